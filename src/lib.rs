@@ -1,0 +1,5 @@
+//! Describe a puzzle in a short TOML file; get its best solution, its counts, or a proof that it has none.
+
+mod model;
+mod plan;
+mod search;

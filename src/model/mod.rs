@@ -1,0 +1,121 @@
+//! A puzzle with every name resolved and every move expanded, and the plain interpreter that defines its meaning.
+//!
+//! Everything here is slow and obviously right. Each solution is replayed on it before it is shown, and
+//! the property tests hold every table, fact and search to it.
+
+mod board;
+mod fold;
+mod interpreter;
+mod naming;
+mod range;
+mod rule;
+mod solution;
+mod term;
+mod value;
+
+pub use board::{Block, Board, Family, Piece, Rgb, Shape, Spot};
+pub use interpreter::{AtGoal, Move, Refusal, Step};
+pub use range::Range;
+pub use rule::{Forbid, Instance, InstanceId, Phrase, Rule, RuleId, Slide, Stepper, Write};
+pub use solution::{Cost, Solution};
+pub use term::{Binary, Reader, Term, Unary};
+pub(crate) use value::id;
+pub use value::{BlockId, CellId, Domain, PieceId, SymbolId, Value};
+
+/// A checked puzzle.
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub name: Option<String>,
+    pub about: Option<String>,
+    pub source: Option<String>,
+    pub metric: Metric,
+    pub board: Option<Board>,
+    pub pieces: Vec<Piece>,
+    pub family: Option<Family>,
+    pub blocks: Vec<Block>,
+    pub symbols: Vec<String>,
+    /// The board's cells, then the jugs, then the variables.
+    pub cells: Vec<Cell>,
+    pub groups: Vec<Group>,
+    pub start: Position,
+    pub goal: Option<Goal>,
+    pub rules: Vec<Rule>,
+    pub instances: Vec<Instance>,
+    pub forbids: Vec<Forbid>,
+    /// `[search] prefer`.
+    pub prefer: Option<Term>,
+}
+
+/// What counts as one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Metric {
+    /// Each step.
+    Step,
+    /// A run of steps by one piece.
+    Piece,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cell {
+    /// How output names it: `d4`, `12`, `small`, `disc[0]`, `wolf`.
+    pub name: String,
+    pub kind: CellKind,
+    /// What a move may write there. A board cell may also be covered by a block.
+    pub domain: Domain,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CellKind {
+    Board,
+    Jug,
+    Variable,
+}
+
+/// A group of variables.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub name: String,
+    pub members: Vec<CellId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Goal {
+    /// The cells whose values the goal gives. A block that it places is listed on all of its cells.
+    pub placed: Vec<(CellId, Value)>,
+    pub when: Term,
+    /// The DSL text of `when`, if it has one.
+    pub when_text: Option<String>,
+}
+
+/// A value for every cell.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Position(pub(crate) Box<[Value]>);
+
+impl Position {
+    /// The values: the board's in reading order, then the jugs', then the variables'.
+    pub fn values(&self) -> &[Value] {
+        &self.0
+    }
+}
+
+impl Reader for Position {
+    #[inline]
+    fn cell(&self, cell: CellId) -> Value {
+        self.0[cell.index()]
+    }
+}
+
+impl Model {
+    pub fn cell_ids(&self) -> impl Iterator<Item = CellId> + Clone + use<> {
+        (0..self.cells.len()).map(CellId::new)
+    }
+
+    pub fn instance_ids(&self) -> impl Iterator<Item = InstanceId> + Clone + use<> {
+        (0..self.instances.len()).map(InstanceId::new)
+    }
+
+    /// What an empty board cell holds.
+    pub fn empty(&self) -> Value {
+        if self.family.is_some() { Value::Number(0) } else { Value::Empty }
+    }
+}

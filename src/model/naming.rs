@@ -1,0 +1,46 @@
+//! Values and steps in the user's own words.
+
+use std::borrow::Cow;
+
+use super::{CellId, CellKind, InstanceId, Model, Phrase, Position, Value};
+
+impl Model {
+    /// A value as the spec would write it.
+    pub fn value_name(&self, value: Value) -> Cow<'_, str> {
+        match value {
+            Value::Empty => "empty".into(),
+            Value::Number(number) => number.to_string().into(),
+            Value::Bool(truth) => truth.to_string().into(),
+            Value::Piece(piece) => self.pieces[piece.index()].name.as_str().into(),
+            Value::Symbol(symbol) => self.symbols[symbol.index()].as_str().into(),
+            Value::Block(block) => self.blocks[block.index()].letter.to_string().into(),
+            Value::Covered => "a block".into(),
+            Value::Outside => "outside".into(),
+        }
+    }
+
+    /// Whether this value, in this cell, is `empty`. A jug that holds 0 holds a number.
+    pub fn is_empty(&self, cell: CellId, value: Value) -> bool {
+        value == Value::Empty || self.cells[cell.index()].kind == CellKind::Board && value == self.empty()
+    }
+
+    /// An instance as its move's name and its arguments: `jump 3 1 0`.
+    pub fn instance_name(&self, id: InstanceId) -> String {
+        let instance = &self.instances[id.index()];
+        let name = self.rules[instance.rule.index()].name.clone();
+        instance.args.iter().fold(name, |text, arg| text + " " + arg)
+    }
+
+    /// A step in words: its `say`, read in the position before it, or else its name.
+    pub fn step_text(&self, id: InstanceId, before: &Position) -> String {
+        let say = &self.instances[id.index()].say;
+        if say.is_empty() {
+            return self.instance_name(id);
+        }
+        let words = say.iter().map(|phrase| match phrase {
+            Phrase::Text(text) => text.as_str().into(),
+            Phrase::Value(term) => term.eval(before).map_or("?".into(), |value| self.value_name(value)),
+        });
+        words.collect()
+    }
+}
