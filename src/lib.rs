@@ -2,4 +2,5 @@
 
 mod model;
 mod plan;
+mod report;
 mod search;
