@@ -1,11 +1,80 @@
 //! The graph of positions, for Graphviz.
+//!
+//! A move and the move that undoes it share one two-headed edge, which halves the work of laying most graphs out.
 
-use std::io::{self, Write};
+use std::collections::{HashMap, HashSet};
+use std::io::{self, BufWriter, Write};
 
-use crate::model::Model;
+use itertools::Itertools;
+
+use super::terminal::{Painter, Screen};
+use super::words::{move_text, off_board_values, plain};
+use crate::model::{Model, Position};
 use crate::plan::Graph;
 
+/// With more moves than this, only the best path's are worded: each label costs `dot` as much as a position.
+const MOST_WORDED: usize = 200;
+/// With more positions than this, `dot`'s layers take minutes, and a layout by springs is asked for instead.
+const MOST_LAYERED: usize = 500;
+
+const START: &str = r##"fillcolor="#dbeafe", xlabel="start""##;
+const GOAL: &str = r##"fillcolor="#d1f2dc", peripheries=2"##;
+const BEST: &str = r##"color="#e8590c", penwidth=2.5"##;
+
 /// Writes the graph with its start, goals and best path marked.
-pub fn write(_out: &mut dyn Write, _model: &Model, _graph: &Graph) -> io::Result<()> {
-    todo!()
+pub fn write(out: &mut dyn Write, model: &Model, graph: &Graph) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    let title = escaped(&plain(model.name.as_deref().unwrap_or_default()));
+    writeln!(out, "digraph positions {{")?;
+    writeln!(out, r#"  graph [label="{title}", labelloc=t, fontname="Helvetica", fontsize=20];"#)?;
+    if graph.positions.len() > MOST_LAYERED {
+        writeln!(out, "  graph [layout=sfdp, outputorder=edgesfirst];")?;
+    }
+    writeln!(
+        out,
+        r##"  node [shape=box, style="rounded,filled", fillcolor=white, color="#94a3b8", fontname="Courier"];"##
+    )?;
+    writeln!(out, r##"  edge [color="#94a3b8", fontcolor="#475569", fontname="Helvetica", fontsize=10];"##)?;
+
+    let painter = Painter::new(model, Screen::default());
+    let on_path: HashSet<usize> = graph.best_path.iter().copied().collect();
+    for (place, position) in graph.positions.iter().enumerate() {
+        let marks = [(place == 0, START), (model.is_goal(position), GOAL), (on_path.contains(&place), BEST)];
+        let marks: String = marks.into_iter().filter(|(holds, _)| *holds).flat_map(|(_, mark)| [", ", mark]).collect();
+        writeln!(out, r#"  {place} [label="{}"{marks}];"#, label(model, &painter, position))?;
+    }
+
+    let best: HashSet<(usize, usize)> = graph.best_path.iter().copied().tuple_windows().collect();
+    let moves: HashMap<_, _> = graph.moves.iter().map(|(from, to, made)| ((*from, *to), made)).collect();
+    let words = |from: usize, to: usize| escaped(&move_text(model, &graph.positions[from], &moves[&(from, to)].steps));
+    for &(from, to, _) in &graph.moves {
+        let (is_best, undone) = (best.contains(&(from, to)), moves.contains_key(&(to, from)));
+        if undone && !is_best && (from > to || best.contains(&(to, from))) {
+            continue;
+        }
+        let key = if is_best || graph.moves.len() <= MOST_WORDED { "label" } else { "tooltip" };
+        write!(out, r#"  {from} -> {to} [{key}="{}""#, words(from, to))?;
+        if undone {
+            write!(out, r#", dir=both, arrowtail=empty, tailtooltip="{}""#, words(to, from))?;
+        }
+        if is_best {
+            write!(out, ", {BEST}, weight=4")?;
+        }
+        writeln!(out, "];")?;
+    }
+    writeln!(out, "}}")?;
+    out.flush()
+}
+
+/// The position in its own shape, each line set flush left.
+fn label(model: &Model, painter: &Painter, position: &Position) -> String {
+    match off_board_values(model, position) {
+        Some(values) if model.board.is_none() => escaped(&values),
+        _ => painter.position(position, None).iter().map(|line| escaped(line) + " \\l").collect(),
+    }
+}
+
+/// Text for a quoted string, in which Graphviz would act on backslashes and on HTML entities.
+fn escaped(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }

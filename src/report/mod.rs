@@ -1,6 +1,7 @@
 //! Answers as text, JSON and pictures.
 
 pub mod dot;
+mod drawing;
 pub mod html;
 pub mod picture;
 pub mod svg;

@@ -2,24 +2,107 @@
 
 use std::borrow::Cow;
 
-use crate::model::{InstanceId, Model, Position};
+use itertools::Itertools;
+
+use crate::model::{CellId, InstanceId, Model, Position, Reader, Shape, Step, Value};
 
 /// Text on one line that cannot steer a terminal or break XML.
-pub fn plain(_text: &str) -> Cow<'_, str> {
-    todo!()
+pub fn plain(text: &str) -> Cow<'_, str> {
+    // Besides the controls: line separators, overrides of the writing direction, and two that XML refuses.
+    let unsafe_to_print = |c: char| {
+        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(unsafe_to_print) {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            _ if !unsafe_to_print(c) => safe.push(c),
+            '\r' => {}
+            _ if c.is_whitespace() => safe.push(' '),
+            _ => safe.extend(c.escape_unicode()),
+        }
+    }
+    safe.into()
+}
+
+/// A count with its digits in groups of three.
+pub fn grouped(count: u64) -> String {
+    let digits = count.to_string();
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+/// What a map would show for this value on the board.
+pub fn glyph(model: &Model, value: Value) -> Cow<'_, str> {
+    match value {
+        _ if value == model.empty() => ".".into(),
+        Value::Piece(piece) => plain(&model.pieces[piece.index()].glyph),
+        _ => model.value_name(value),
+    }
+}
+
+/// The board's glyphs, row by row, with `separator` between those of a row.
+pub fn glyph_rows(model: &Model, position: &Position, separator: &str) -> Vec<String> {
+    let Some(board) = &model.board else { return Vec::new() };
+    let rows = board.cells().chunk_by(|cell| (board.shape != Shape::Graph).then(|| board.spots[cell.index()].0));
+    rows.into_iter().map(|(_, row)| row.map(|cell| glyph(model, position.cell(cell))).join(separator)).collect()
+}
+
+/// The values of the jugs and variables, in the spec's order: `(3, 2)`. `None` if there are none.
+pub fn off_board_values(model: &Model, position: &Position) -> Option<String> {
+    let on_board = model.board.as_ref().map_or(0, |board| board.spots.len());
+    let values = (on_board..model.cells.len()).map(|cell| model.value_name(position.cell(CellId::new(cell))));
+    (on_board < model.cells.len()).then(|| format!("({})", values.format(", ")))
 }
 
 /// A position on one line: `(3, 2)` for jugs and variables, `./oo/ooo` for a board.
-pub fn position_line(_model: &Model, _position: &Position) -> String {
-    todo!()
+pub fn position_line(model: &Model, position: &Position) -> String {
+    let rows = glyph_rows(model, position, if model.family.is_some() { " " } else { "" });
+    let board = (!rows.is_empty()).then(|| rows.join(if model.family.is_some() { " / " } else { "/" }));
+    board.into_iter().chain(off_board_values(model, position)).join(" ")
 }
 
 /// A move for people: its steps' texts, joined by `, `. `steps` must apply, in turn, to `before`.
-pub fn move_text(_model: &Model, _before: &Position, _steps: &[InstanceId]) -> String {
-    todo!()
+pub fn move_text(model: &Model, before: &Position, steps: &[InstanceId]) -> String {
+    chain_text(model, before, &replayed(model, before, steps))
 }
 
 /// A move for `verify` to read back: as `move_text`, but a step with a `say` ends in ` [its instance name]`.
-pub fn move_line(_model: &Model, _before: &Position, _steps: &[InstanceId]) -> String {
-    todo!()
+pub fn move_line(model: &Model, before: &Position, steps: &[InstanceId]) -> String {
+    let mut line = String::new();
+    push_chain(&mut line, model, before, &replayed(model, before, steps), true);
+    line
+}
+
+/// As `move_text`, of steps that have been applied already.
+pub(super) fn chain_text(model: &Model, before: &Position, chain: &[Step]) -> String {
+    let mut text = String::new();
+    push_chain(&mut text, model, before, chain, false);
+    text
+}
+
+/// Adds a move's words to `text`; if `named`, with the name of each instance that its `say` hides.
+pub(super) fn push_chain(text: &mut String, model: &Model, before: &Position, chain: &[Step], named: bool) {
+    let mut before = before;
+    for (place, step) in chain.iter().enumerate() {
+        let said = model.step_text(step.instance, before);
+        text.extend([if place == 0 { "" } else { ", " }, &plain(&said)]);
+        if named && !model.instances[step.instance.index()].say.is_empty() {
+            let name = model.instance_name(step.instance);
+            if name != said {
+                text.extend([" [", &plain(&name), "]"]);
+            }
+        }
+        before = &step.position;
+    }
+}
+
+fn replayed(model: &Model, before: &Position, steps: &[InstanceId]) -> Vec<Step> {
+    let mut chain: Vec<Step> = Vec::with_capacity(steps.len());
+    for &instance in steps {
+        let position = chain.last().map_or(before, |step| &step.position);
+        chain.push(model.apply(position, instance).expect("a move holds only steps that apply"));
+    }
+    chain
 }

@@ -1,8 +1,22 @@
 //! Positions and solutions as lines of text.
+//!
+//! What a move changed stands in brackets, so that nothing is lost without colour. Drawings are appended to one
+//! reused string, since a solution may have millions of moves.
 
-use std::io::{self, Write};
+mod blocks;
+mod board;
+mod ink;
+mod panels;
+mod shelves;
+mod solution;
 
-use crate::model::{Model, Position, Solution};
+use super::drawing::palette::Palette;
+use super::drawing::shelves::Shelves;
+use super::drawing::{goal_view, view};
+use super::words::plain;
+use crate::model::{CellId, Model, Position, Value};
+use board::Plan;
+use ink::Ink;
 
 /// Where the text goes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,40 +31,79 @@ pub struct Screen {
 pub struct Painter<'a> {
     model: &'a Model,
     screen: Screen,
+    ink: Ink,
+    palette: Palette<'a>,
+    shelves: Shelves<'a>,
+    /// The board's layout for glyphs.
+    plan: Plan,
+    /// For each of the board's cells, whether it is in a region.
+    in_region: Vec<bool>,
+}
+
+/// What to draw: each cell's value, `None` where a goal leaves it free, and the position that it came from.
+#[derive(Clone, Copy)]
+struct Frame<'a> {
+    values: &'a [Option<Value>],
+    before: Option<&'a Position>,
+}
+
+impl Frame<'_> {
+    fn value(&self, cell: CellId) -> Option<Value> {
+        self.values[cell.index()]
+    }
+
+    fn changed(&self, cell: CellId) -> bool {
+        self.before.is_some_and(|before| Some(before.values()[cell.index()]) != self.value(cell))
+    }
 }
 
 impl<'a> Painter<'a> {
     pub fn new(model: &'a Model, screen: Screen) -> Self {
-        Self { model, screen }
+        let mut in_region = vec![false; model.cells.len()];
+        let regions = model.board.iter().flat_map(|board| &board.regions);
+        regions.flat_map(|(_, cells)| cells).for_each(|cell| in_region[cell.index()] = true);
+        Self {
+            model,
+            screen,
+            ink: Ink { color: screen.color },
+            palette: Palette::new(model),
+            shelves: Shelves::new(model),
+            plan: Plan::new(model, board::widest_glyph(model)),
+            in_region,
+        }
     }
 
     /// The board in its own shape, then the jugs and variables. Cells that differ from `before` are marked.
-    pub fn position(&self, _position: &Position, _before: Option<&Position>) -> Vec<String> {
-        todo!()
+    pub fn position(&self, position: &Position, before: Option<&Position>) -> Vec<String> {
+        self.lines(Frame { values: &view(position), before })
     }
 
     /// The board with each cell's name; no lines if there is no board.
     pub fn cell_names(&self) -> Vec<String> {
-        todo!()
+        let names: Vec<String> = self.model.cells.iter().map(|cell| cell.name.clone()).collect();
+        self.labelled_board(&names, false)
     }
 
     /// The cells that the goal places, with `?` for the free ones; no lines if it places none. Its `when` is not shown.
     pub fn goal(&self) -> Vec<String> {
-        todo!()
+        goal_view(self.model).map_or(Vec::new(), |values| self.lines(Frame { values: &values, before: None }))
     }
 
     /// The board, jugs and variables with a short label for each of the model's cells. An empty label is none.
-    pub fn labelled(&self, _labels: &[String]) -> Vec<String> {
-        todo!()
+    pub fn labelled(&self, labels: &[String]) -> Vec<String> {
+        let on_board = self.model.board.as_ref().map_or(0, |board| board.spots.len());
+        let any_on_board = labels.iter().take(on_board).any(|label| !label.is_empty());
+        let mut lines = if any_on_board { self.labelled_board(labels, true) } else { Vec::new() };
+        let rest = || self.model.cells.iter().zip(labels).skip(on_board).filter(|(_, label)| !label.is_empty());
+        let widest = rest().map(|(cell, _)| ink::width(&cell.name)).max().unwrap_or(0);
+        lines.extend(rest().map(|(cell, label)| format!("{}  {}", ink::padded(&cell.name, widest), plain(label))));
+        lines
     }
 
-    /// Titled drawings side by side, as many to a row as fit the screen. Those with no lines are left out.
-    pub fn beside(&self, _panels: &[(&str, Vec<String>)]) -> Vec<String> {
-        todo!()
-    }
-
-    /// The start and every move with the position that it leads to. Buffers its own writes.
-    pub fn solution(&self, _out: &mut dyn Write, _solution: &Solution) -> io::Result<()> {
-        todo!()
+    fn lines(&self, frame: Frame) -> Vec<String> {
+        let mut text = String::new();
+        self.draw_board(&mut text, frame);
+        self.draw_shelves(&mut text, frame, shelves::Form::Stacked);
+        text.lines().map(str::to_owned).collect()
     }
 }

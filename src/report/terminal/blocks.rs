@@ -1,0 +1,87 @@
+//! A board of blocks, each drawn as one outlined shape.
+//!
+//! ```text
+//! ┌───┬───────┐
+//! │ B │ A   A │
+//! │   ├───┬───┤
+//! │ B │ . │[C]│
+//! └───┴───┴───┘
+//! ```
+
+use itertools::Itertools;
+
+use super::ink::{self, DIM};
+use super::{Frame, Painter};
+use crate::model::{BlockId, Board, Spot, Value};
+use crate::report::words::glyph;
+
+/// Indexed by the walls that meet there: up 1, down 2, left 4, right 8.
+const CORNERS: [&str; 16] = [" ", "╵", "╷", "│", "╴", "┘", "┐", "┤", "╶", "└", "┌", "├", "─", "┴", "┬", "┼"];
+
+/// A wall stands between spots that differ in this.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Area {
+    Outside,
+    Floor,
+    Block(BlockId),
+}
+
+impl Painter<'_> {
+    pub(super) fn draw_blocks(&self, out: &mut String, board: &Board, frame: Frame) {
+        let area = |spot: Spot| match board.cell_at(spot).map(|cell| frame.value(cell)) {
+            None => Area::Outside,
+            Some(Some(Value::Block(block))) => Area::Block(block),
+            Some(_) => Area::Floor,
+        };
+        let fill = |out: &mut String, text: &str, area: Area| match area {
+            Area::Block(block) => self.ink.push(out, text, || ink::written_on(self.palette.of(Value::Block(block)))),
+            _ => out.push_str(text),
+        };
+        let between = |out: &mut String, a: Area, b: Area, wall: &str, gap: &str| {
+            if a == b { fill(out, gap, a) } else { self.ink.push(out, wall, || DIM) }
+        };
+        let span = |part: fn(&Spot) -> i32| board.spots.iter().map(part).minmax().into_option().unwrap_or_default();
+        let ((top, bottom), (left, right)) = (span(|spot| spot.0), span(|spot| spot.1));
+        let (wall, gap) = ("─".repeat(self.plan.entry + 2), " ".repeat(self.plan.entry + 2));
+        let moved =
+            board.cells().filter(|&cell| frame.changed(cell)).map(|cell| frame.value(cell)).dedup().collect_vec();
+
+        for row in top..=bottom + 1 {
+            for col in left..=right + 1 {
+                let [a, b, c, d] = [(row - 1, col - 1), (row - 1, col), (row, col - 1), (row, col)].map(area);
+                match [a != b, c != d, a != c, b != d]
+                    .into_iter()
+                    .rev()
+                    .fold(0, |bits, wall| bits * 2 + usize::from(wall))
+                {
+                    0 => fill(out, " ", d),
+                    walls => self.ink.push(out, CORNERS[walls], || DIM),
+                }
+                between(out, b, d, &wall, &gap);
+            }
+            ink::end_line(out);
+            if row > bottom {
+                break;
+            }
+            for col in left..=right + 1 {
+                let here = area((row, col));
+                between(out, area((row, col - 1)), here, "│", " ");
+                match (board.cell_at((row, col)), here) {
+                    (None, _) => out.push_str(&gap),
+                    (Some(cell), Area::Block(block)) => {
+                        let letter = ink::padded(&glyph(self.model, Value::Block(block)), self.plan.entry);
+                        let moved = moved.contains(&Some(Value::Block(block)));
+                        let (open, close) = match (moved, self.in_region[cell.index()]) {
+                            (true, _) => ('[', ']'),
+                            (false, true) => ('(', ')'),
+                            (false, false) => (' ', ' '),
+                        };
+                        fill(out, &format!("{open}{letter}{close}"), here);
+                    }
+                    (Some(cell), _) => self.draw_cell(out, frame, cell),
+                }
+            }
+            ink::end_line(out);
+        }
+    }
+}
