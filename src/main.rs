@@ -1,1 +1,5 @@
-fn main() {}
+//! The `solve` command.
+
+fn main() -> std::process::ExitCode {
+    puzzlespec::cli::main()
+}

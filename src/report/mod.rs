@@ -3,7 +3,9 @@
 pub mod dot;
 mod drawing;
 pub mod html;
+pub mod json;
 pub mod picture;
 pub mod svg;
 pub mod terminal;
+pub mod text;
 pub mod words;

@@ -1,0 +1,125 @@
+//! A spec and its overlays, as one value that is cheap to vary.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostics, Source};
+use crate::ground::{self, Grounded, Warnings};
+use crate::plan::Puzzle;
+use crate::spec::{self, Document, Set};
+
+/// A puzzle as it is written, with any overlays. Variants share the parsed file, so they are cheap to make.
+///
+/// ```
+/// use puzzlespec::{Limits, Spec};
+///
+/// let teaser = Spec::open("puzzles/teaser.toml")?;
+/// let from_the_middle = teaser.set("hole", 4).compile()?;
+/// let count = from_the_middle.count(&Limits::default()).result?;
+/// assert_eq!(count.solutions, 1550u32.into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Spec {
+    document: Arc<Document>,
+    /// A place in the document's cases.
+    case: Option<usize>,
+    sets: Vec<Set>,
+}
+
+impl Spec {
+    /// Reads a file, and those that it extends. To read a string, use [`str::parse`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+        Document::open(path.as_ref()).map(Self::of)
+    }
+
+    /// The names of the file's cases, in order.
+    pub fn cases(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.document.cases().iter().map(|case| case.name())
+    }
+
+    /// One of the file's cases, as `--case` picks it.
+    pub fn case(&self, name: &str) -> Result<Self, Diagnostics> {
+        let case = self.document.case(name)?;
+        Ok(Self { case: self.document.cases().element_offset(case), ..self.clone() })
+    }
+
+    /// This spec with one more key overlaid, as `--set KEY=VALUE` does it.
+    ///
+    /// `key` is a param or a dotted path; `value` is TOML, or else a string. [`compile`](Self::compile) checks them.
+    #[must_use]
+    pub fn set(&self, key: &str, value: impl Display) -> Self {
+        self.with([Set { flag: "--set", key: key.into(), value: value.to_string() }])
+    }
+
+    /// Checks the spec and compiles it to tables, or gives all of its independent errors.
+    pub fn compile(&self) -> Result<Puzzle, Diagnostics> {
+        Ok(Puzzle::compile(self.ground()?.model))
+    }
+
+    /// What is valid but cannot be as its author meant, such as a move that can never apply.
+    pub fn warnings(&self) -> Result<Diagnostics, Diagnostics> {
+        Ok(self.confirm(self.ground()?.warnings))
+    }
+
+    pub(crate) fn of(document: Document) -> Self {
+        Self { document: Arc::new(document), case: None, sets: Vec::new() }
+    }
+
+    pub(crate) fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub(crate) fn case_name(&self) -> Option<&str> {
+        self.case.map(|case| self.document.cases()[case].name())
+    }
+
+    /// Every puzzle of the file, under the same `set`s: its own, unless it is a template, and then its cases.
+    pub(crate) fn puzzles(&self) -> impl Iterator<Item = Self> {
+        let own = (!self.document.is_template()).then_some(None);
+        own.into_iter().chain((0..self.document.cases().len()).map(Some)).map(|case| Self { case, ..self.clone() })
+    }
+
+    /// A later value for a key takes the place of an earlier one.
+    pub(crate) fn with(&self, sets: impl IntoIterator<Item = Set>) -> Self {
+        let mut spec = self.clone();
+        for set in sets {
+            spec.sets.retain(|earlier| earlier.key != set.key);
+            spec.sets.push(set);
+        }
+        spec
+    }
+
+    pub(crate) fn merged(&self) -> Result<spec::Spec, Diagnostics> {
+        self.document.spec(self.case.map(|case| &self.document.cases()[case]), &self.sets)
+    }
+
+    pub(crate) fn ground(&self) -> Result<Grounded, Diagnostics> {
+        ground::ground(&self.merged()?)
+    }
+
+    /// Those of this puzzle's warnings that the file's other puzzles bear out. Most have none, and pay nothing.
+    pub(crate) fn confirm(&self, mut warnings: Warnings) -> Diagnostics {
+        let mut standing = warnings.diagnostics();
+        let mut others = self.puzzles().filter(|other| other.case != self.case).filter_map(|other| other.ground().ok());
+        while !standing.is_empty()
+            && let Some(other) = others.next()
+        {
+            warnings.merge(other.warnings);
+            let borne_out = warnings.diagnostics();
+            standing.retain(|warning| borne_out.contains(warning));
+        }
+        Diagnostics(standing)
+    }
+}
+
+/// Reads a spec from its text. What it extends is looked for from the current folder.
+impl FromStr for Spec {
+    type Err = Diagnostics;
+
+    fn from_str(text: &str) -> Result<Self, Diagnostics> {
+        Document::new(Source::new("<spec>", text)).map(Self::of)
+    }
+}

@@ -1,0 +1,187 @@
+//! The commands and their options. The help, the man page and the completions are all made from these.
+
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+use super::values;
+
+const EXAMPLES: &str = "\
+Examples:
+  solve new teaser                          write a built-in puzzle to teaser.toml
+  solve teaser.toml                         find a best solution
+  solve teaser.toml --set hole=4 -o a.html  change a param; write a page that plays the solution
+  solve count teaser.toml --each hole=cells count the solutions from every start
+  solve explore teaser.toml --winning       measure the whole space
+  solve check puzzles/                      test every spec in a folder
+
+Exit status:
+  0  solved, counted, explored, check passed, or solution valid
+  1  proved to have no solution, an expectation failed, or solution invalid
+  2  bad spec or bad usage
+  3  stopped at a limit with no verdict (130 on Ctrl-C)";
+
+/// Solve a puzzle that a short TOML file describes
+#[derive(Parser)]
+#[command(name = "solve", version, after_help = EXAMPLES)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, arg_required_else_help = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub solve: SolveArgs,
+}
+
+// Deferred, so that a run builds the options of its own command only.
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub enum Command {
+    /// Count the solutions exactly, without listing them
+    #[command(after_help = "Examples:\n  solve count teaser.toml\n  solve count teaser.toml --each hole=0..14 --json")]
+    Count(QuestionArgs),
+    /// Visit every position: how many at each depth, the goals, the dead ends, a farthest one
+    #[command(after_help = "Examples:\n  solve explore teaser.toml --winning\n  solve explore jugs.toml -o jugs.dot")]
+    Explore(ExploreArgs),
+    /// Show the rules, the labelled board, the start and the goal
+    #[command(after_help = "Examples:\n  solve show teaser.toml --table\n  solve show teaser.toml -o board.svg")]
+    Show(ShowArgs),
+}
+
+// The structs below have no doc comments, since clap would take those for their command's description.
+
+#[derive(Args)]
+pub struct SpecArgs {
+    /// The puzzle's TOML file; `-` is standard input
+    #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
+    pub file: Option<PathBuf>,
+    /// Overlay the spec. KEY is a param (hole=4) or a dotted path (goal.peg=12); VALUE is TOML, or else a string
+    #[arg(long, value_name = "KEY=VALUE", help_heading = "Variants")]
+    pub set: Vec<String>,
+    /// Pick one of the file's cases. Without it a template runs every case
+    #[arg(long, value_name = "NAME", help_heading = "Variants")]
+    pub case: Option<String>,
+    /// Explain the puzzle, then ask for its start and goal on standard input
+    #[arg(long, help_heading = "Variants")]
+    pub ask: bool,
+}
+
+// What `solve`, `count` and `explore` have in common.
+#[derive(Args)]
+pub struct QuestionArgs {
+    #[command(flatten)]
+    pub spec: SpecArgs,
+    /// Run once for each value (hole=0..14, hole=cells) and print one table; may be repeated
+    #[arg(long, value_name = "KEY=LIST", help_heading = "Variants")]
+    pub each: Vec<String>,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+#[derive(Args, Default)]
+pub struct OutputArgs {
+    /// What to write [default: from the extension of -o, or else text]
+    #[arg(long, ignore_case = true, help_heading = "Output")]
+    pub format: Option<Format>,
+    /// Short for --format json
+    #[arg(long, conflicts_with = "format", help_heading = "Output")]
+    pub json: bool,
+    /// Write to this file, all or nothing
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[value(alias = "txt")]
+    Text,
+    #[value(aliases = ["jsonl", "ndjson"])]
+    Json,
+    Svg,
+    #[value(alias = "htm")]
+    Html,
+    #[value(alias = "gv")]
+    Dot,
+    Github,
+}
+
+#[derive(Args)]
+pub struct LimitArgs {
+    /// Stop each search after this long, such as 30s or 5min [default: none; for `check`, 60s]
+    #[arg(long, value_name = "TIME", value_parser = values::time, help_heading = "Limits")]
+    pub time_limit: Option<Duration>,
+    /// Use no more memory than this, such as 2G or 512MiB [default: three quarters of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = values::size, help_heading = "Limits")]
+    pub memory_limit: Option<u64>,
+    /// Stop each search after expanding this many positions
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub node_limit: Option<u64>,
+    /// Use this many threads [default: every core]
+    #[arg(long, value_name = "N", value_parser = values::threads, help_heading = "Limits")]
+    pub threads: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+pub struct SolveArgs {
+    /// The search to use; dfs and bfs are the textbook algorithms
+    #[arg(long, default_value = "auto", ignore_case = true, help_heading = "Search")]
+    pub search: SearchName,
+    /// With dfs, bfs or astar: print the open and closed lists for the first N steps [default N: 100]
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "100")]
+    #[arg(help_heading = "Search")]
+    pub trace: Option<usize>,
+    /// Accept any solution, not only a best one
+    #[arg(long, help_heading = "Search")]
+    pub any: bool,
+    /// List every best solution; with --max-moves, every one within it that repeats no position
+    #[arg(long, conflicts_with_all = ["any", "trace"], help_heading = "Search")]
+    pub all: bool,
+    /// With --all: stop after N solutions
+    #[arg(long, value_name = "N", requires = "all", help_heading = "Search")]
+    pub limit: Option<NonZeroU64>,
+    /// Look at no line of play longer than N moves
+    #[arg(long, value_name = "N", help_heading = "Search")]
+    pub max_moves: Option<u64>,
+    #[command(flatten)]
+    pub question: QuestionArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum SearchName {
+    Auto,
+    Dfs,
+    Bfs,
+    Astar,
+    Ida,
+}
+
+#[derive(Args)]
+pub struct ExploreArgs {
+    /// Also count the positions that can still be solved
+    #[arg(long)]
+    pub winning: bool,
+    /// Also find the position farthest from a goal
+    #[arg(long)]
+    pub hardest: bool,
+    /// Count positions up to the puzzle's symmetries
+    #[arg(long)]
+    pub symmetry: bool,
+    #[command(flatten)]
+    pub question: QuestionArgs,
+}
+
+#[derive(Args)]
+pub struct ShowArgs {
+    /// Add the bit layout, the rows, and what the compiler found out
+    #[arg(long)]
+    pub table: bool,
+    #[command(flatten)]
+    pub spec: SpecArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}

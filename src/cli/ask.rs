@@ -1,0 +1,87 @@
+//! `--ask`: explains the puzzle, puts its questions, and takes the answers as an overlay.
+
+use std::io::{self, BufRead, IsTerminal, Write};
+
+use itertools::Itertools;
+
+use super::failure::{Failure, complain, usage};
+use super::output::screen;
+use super::variants::require_one;
+use crate::report::text::Text;
+use crate::report::words::plain;
+use crate::spec::Set;
+use crate::{Diagnostics, Spec};
+
+/// `results_are_text` says that standard output is for people, so that the questions may stand there.
+pub fn interview(spec: &Spec, results_are_text: bool) -> Result<Spec, Failure> {
+    require_one(spec, "`--ask`")?;
+    let typed = io::stdin().is_terminal();
+    let (mut out, seen_on): (Box<dyn Write>, _) = if results_are_text && (io::stdout().is_terminal() || !typed) {
+        (Box::new(io::stdout()), screen(&io::stdout()))
+    } else {
+        (Box::new(io::stderr()), screen(&io::stderr()))
+    };
+    let model = spec.ground()?.model;
+    let text = Text::new(&model, seen_on);
+    text.title(&mut out, spec.case_name().unwrap_or(""))?;
+    text.introduction(&mut out)?;
+
+    let written = spec.merged()?;
+    let mut questions = written.questions();
+    if questions.is_empty() {
+        questions = written.params().into_iter().map(|(name, _)| (name.clone(), format!("What is {name}?"))).collect();
+    }
+    if questions.is_empty() {
+        writeln!(out, "This puzzle has no [ask] and no [params], so there is nothing to ask.")?;
+    }
+    let mut spec = spec.clone();
+    for (key, question) in questions {
+        let blank = written.written(&key).map_or("blank to skip".into(), |value| plain(&value).into_owned());
+        spec = put(&mut out, &format!("{} [{blank}] ", plain(&question)), &spec, &key, !typed)?;
+    }
+    writeln!(out)?;
+    Ok(spec)
+}
+
+/// Asks until the answer is blank or makes a valid spec.
+fn put(out: &mut dyn Write, prompt: &str, spec: &Spec, key: &str, echo: bool) -> Result<Spec, Failure> {
+    let mut refused = false;
+    loop {
+        write!(out, "{prompt}")?;
+        out.flush()?;
+        let mut bytes = Vec::new();
+        let ended = io::stdin().lock().read_until(b'\n', &mut bytes)? == 0;
+        let line = encoding_rs::UTF_8.decode(&bytes).0;
+        let answer = line.trim();
+        if echo || ended {
+            writeln!(out, "{}", plain(answer))?;
+        }
+        if ended && refused {
+            return Err(usage(
+                format!("the input ended with no valid answer for `{key}`"),
+                "a blank line keeps the file's value",
+            )
+            .into());
+        }
+        if answer.is_empty() {
+            return Ok(spec.clone());
+        }
+        match accept(spec, key, answer) {
+            Ok(spec) => return Ok(spec),
+            Err(diagnostics) => complain(&diagnostics),
+        }
+        refused = true;
+    }
+}
+
+/// An answer is a value as `--set` takes it; or, if that makes no sense, a list without its brackets.
+fn accept(spec: &Spec, key: &str, answer: &str) -> Result<Spec, Diagnostics> {
+    let attempt = |value: String| {
+        let spec = spec.with([Set { flag: "--ask", key: key.into(), value }]);
+        spec.ground().map(|_| spec)
+    };
+    let words = || answer.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+    let is_list = words().next() != Some(answer) && words().all(|word| word.chars().any(char::is_alphanumeric));
+    attempt(answer.into())
+        .or_else(|errors| if is_list { attempt(format!("[{}]", words().join(", "))) } else { Err(errors) })
+}

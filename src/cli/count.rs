@@ -1,0 +1,45 @@
+//! `solve count`.
+
+use std::io::{self, Write};
+
+use super::args::{Format, QuestionArgs};
+use super::failure::Failure;
+use super::session::{Session, Turn};
+use super::status::Status;
+use super::table::{self, Question, Row};
+use crate::report::json::Json;
+use crate::report::text::figures::number;
+use crate::{Answer, Count, Limits, Puzzle};
+
+pub fn run(args: &QuestionArgs) -> Result<Status, Failure> {
+    table::answer(Session::open(args.request(&[Format::Text, Format::Json], Some("`count`")))?, &Counting)
+}
+
+struct Counting;
+
+impl Question for Counting {
+    type Found = Count;
+    const UNIT: &str = "best solution";
+
+    fn put(&self, puzzle: &Puzzle, limits: &Limits) -> Answer<Count> {
+        puzzle.count(limits)
+    }
+
+    fn json(&self, json: &Json, out: &mut impl Write, answer: &Answer<Count>) -> io::Result<()> {
+        json.count(out, answer)
+    }
+
+    fn present(&self, turn: &mut Turn, answer: &Answer<Count>) -> io::Result<()> {
+        turn.text().count(turn.out(), answer)
+    }
+
+    fn columns(&self) -> Vec<&'static str> {
+        vec!["solutions", "moves", "cost"]
+    }
+
+    fn row(&self, count: &Count) -> Row {
+        let mut figures = vec![number(&count.solutions)];
+        figures.extend(count.best.iter().flat_map(|(moves, cost)| [number(moves), number(cost)]));
+        Row { figures, remark: String::new(), units: count.solutions.clone() }
+    }
+}

@@ -1,0 +1,81 @@
+//! `solve explore`: the whole space, in figures or as a graph.
+
+use std::io::{self, Write};
+
+use super::args::{ExploreArgs, Format};
+use super::failure::{Failure, complain};
+use super::session::{Session, Turn};
+use super::status::Status;
+use super::table::{self, Question, Row};
+use crate::report::dot;
+use crate::report::json::Json;
+use crate::report::picture::Subject;
+use crate::report::text::figures::number;
+use crate::report::text::verdict;
+use crate::{Answer, Code, Diagnostic, Exploration, ExploreOptions, Limits, Puzzle};
+
+/// Graphviz cannot lay out many more, and nobody could read them.
+const MOST_IN_GRAPH: usize = 10_000;
+
+pub fn run(args: &ExploreArgs) -> Result<Status, Failure> {
+    let needs_goal = args.winning.then_some("`--winning`").or(args.hardest.then_some("`--hardest`"));
+    let formats = [Format::Text, Format::Json, Format::Svg, Format::Html, Format::Dot];
+    let session = Session::open(args.question.request(&formats, needs_goal))?;
+    if session.format == Format::Dot {
+        return session.in_turn(graph);
+    }
+    table::answer(session, &ExploreOptions { winning: args.winning, hardest: args.hardest, symmetry: args.symmetry })
+}
+
+fn graph(turn: &mut Turn) -> Result<Status, Failure> {
+    match turn.search(|turn, limits| turn.puzzle.graph(MOST_IN_GRAPH, limits)).result {
+        Ok(Some(graph)) => {
+            dot::write(&mut turn.output.writer, turn.puzzle.model(), &graph)?;
+            Ok(Status::Success)
+        }
+        Ok(None) => {
+            let message =
+                format!("this puzzle has more positions than the limit of {} for a graph", number(MOST_IN_GRAPH));
+            let help = "make it smaller with `--set`, or chart its depths with `--format svg`";
+            Err(Diagnostic::error(Code::Limit, message).with_help(help).into())
+        }
+        Err(stop) => {
+            turn.output.abandon();
+            complain(&[Diagnostic::error(Code::Stopped, verdict::stop_reason(&stop))]);
+            Ok(Status::Stopped)
+        }
+    }
+}
+
+impl Question for ExploreOptions {
+    type Found = Exploration;
+    const UNIT: &str = "position";
+
+    fn put(&self, puzzle: &Puzzle, limits: &Limits) -> Answer<Exploration> {
+        puzzle.explore(*self, limits)
+    }
+
+    fn json(&self, json: &Json, out: &mut impl Write, answer: &Answer<Exploration>) -> io::Result<()> {
+        json.exploration(out, answer, self.hardest)
+    }
+
+    fn present(&self, turn: &mut Turn, answer: &Answer<Exploration>) -> io::Result<()> {
+        match &answer.result {
+            _ if turn.format == Format::Text => turn.text().exploration(turn.out(), answer),
+            Ok(space) => turn.picture(Subject::Exploration(space), &verdict::exploration(space)),
+            Err(stop) => turn.picture(Subject::Unsolved, &verdict::stopped(stop)),
+        }
+    }
+
+    fn columns(&self) -> Vec<&'static str> {
+        let asked = [self.winning.then_some("winning"), self.hardest.then_some("hardest")];
+        ["positions", "depth", "goals", "dead ends"].into_iter().chain(asked.into_iter().flatten()).collect()
+    }
+
+    fn row(&self, space: &Exploration) -> Row {
+        let always = [space.positions(), space.depth(), space.goals, space.dead_ends];
+        let asked = space.winning.into_iter().chain(space.hardest.as_ref().map(|(_, moves)| *moves));
+        let figures = always.into_iter().chain(asked).map(number).collect();
+        Row { figures, remark: String::new(), units: space.positions().into() }
+    }
+}

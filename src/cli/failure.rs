@@ -1,0 +1,109 @@
+//! What ends a command early, and how the user hears of it.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::error::ErrorKind;
+use itertools::Itertools;
+
+use super::output::screen;
+use super::status::Status;
+use crate::report::json::{self, Variant};
+use crate::{Code, Diagnostic, Diagnostics};
+
+pub enum Failure {
+    /// A bad spec or bad usage.
+    Invalid(Diagnostics),
+    /// The results could not be written.
+    Output(io::Error),
+    /// The help or the version was asked for, or is the best reply.
+    Help(clap::Error),
+}
+
+impl Failure {
+    pub fn report(self) -> Status {
+        match self {
+            Self::Invalid(diagnostics) => {
+                let as_json = || {
+                    json::invalid(
+                        &mut io::stdout(),
+                        &Variant { diagnostics: diagnostics.to_vec(), ..Variant::default() },
+                    )
+                };
+                if !json_is_expected() || as_json().is_err() {
+                    complain(&diagnostics);
+                }
+                Status::Invalid
+            }
+            // The reader has all that it wants, as in `solve --all | head`.
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Status::Success,
+            Self::Output(error) => {
+                complain(&[Diagnostic::error(Code::Io, format!("cannot write the output: {}", error.kind()))]);
+                Status::Invalid
+            }
+            Self::Help(help) => {
+                let _ = help.print();
+                if help.use_stderr() { Status::Invalid } else { Status::Success }
+            }
+        }
+    }
+}
+
+/// Whether a script is reading JSON from standard output. Read from the raw arguments, since they may be the mistake.
+fn json_is_expected() -> bool {
+    let words: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().to_lowercase()).collect();
+    words.iter().any(|word| word == "--json" || word == "--format=json")
+        || words.windows(2).any(|pair| pair == ["--format", "json"])
+}
+
+/// Shows diagnostics on standard error. If that fails there is nowhere left to say so.
+pub fn complain(diagnostics: &[Diagnostic]) {
+    for diagnostic in diagnostics {
+        let _ = writeln!(io::stderr(), "{}", diagnostic.render(screen(&io::stderr()).color));
+    }
+}
+
+pub fn usage(message: impl AsRef<str>, help: impl AsRef<str>) -> Diagnostic {
+    Diagnostic::error(Code::Usage, message).with_help(help)
+}
+
+pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    let why = match error.kind() {
+        io::ErrorKind::NotFound => "its folder does not exist".into(),
+        kind => kind.to_string(),
+    };
+    Diagnostic::error(Code::Io, format!("cannot write `{}`: {why}", path.display()))
+}
+
+impl From<clap::Error> for Failure {
+    fn from(error: clap::Error) -> Self {
+        use ErrorKind::{DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion};
+        if matches!(error.kind(), DisplayHelp | DisplayHelpOnMissingArgumentOrSubcommand | DisplayVersion) {
+            return Self::Help(error);
+        }
+        // clap's paragraphs are the mistake, perhaps some tips, the usage, and a pointer to the help.
+        let text = error.to_string();
+        let mut paragraphs = text.split("\n\n").map(|paragraph| paragraph.split_whitespace().join(" "));
+        let message = paragraphs.next().unwrap_or_default();
+        let tip = paragraphs.find_map(|paragraph| Some(paragraph.split("tip: ").nth(1)?.trim().to_owned()));
+        usage(message.trim_start_matches("error: "), tip.as_deref().unwrap_or("`--help` lists the options")).into()
+    }
+}
+
+impl From<Diagnostics> for Failure {
+    fn from(diagnostics: Diagnostics) -> Self {
+        Self::Invalid(diagnostics)
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Invalid(diagnostic.into())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}

@@ -1,0 +1,42 @@
+//! The `solve` command: one file for each of its commands, and the plumbing that they share.
+
+mod args;
+mod ask;
+mod batch;
+mod count;
+mod explore;
+mod failure;
+mod interrupt;
+mod output;
+mod progress;
+mod session;
+mod show;
+mod solve;
+mod status;
+mod table;
+mod values;
+mod variants;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Cli, Command};
+use failure::Failure;
+use status::Status;
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let outcome = Cli::try_parse().map_err(Failure::from).and_then(run);
+    let status = outcome.unwrap_or_else(Failure::report);
+    status.into()
+}
+
+fn run(cli: Cli) -> Result<Status, Failure> {
+    match cli.command {
+        None => solve::run(&cli.solve),
+        Some(Command::Count(args)) => count::run(&args),
+        Some(Command::Explore(args)) => explore::run(&args),
+        Some(Command::Show(args)) => show::run(&args),
+    }
+}

@@ -1,0 +1,24 @@
+//! `solve show`.
+
+use super::args::{Format, ShowArgs};
+use super::failure::Failure;
+use super::session::{Request, Session};
+use super::status::Status;
+use crate::report::picture::Subject;
+use crate::report::text::verdict::Wording;
+
+pub fn run(args: &ShowArgs) -> Result<Status, Failure> {
+    let formats = [Format::Text, Format::Json, Format::Svg, Format::Html];
+    let formats = if args.table { &formats[..2] } else { &formats };
+    let request =
+        Request { spec: &args.spec, each: &[], output: &args.output, limits: &args.limits, formats, needs_goal: None };
+    Session::open(request)?.in_turn(|turn| {
+        let sections = if args.table { turn.search(|turn, limits| turn.puzzle.describe(limits)) } else { Vec::new() };
+        match turn.format {
+            Format::Text => turn.text().puzzle(turn.out(), &sections)?,
+            Format::Json => turn.json().puzzle(turn.out(), &sections)?,
+            _ => turn.picture(Subject::Puzzle, &Wording::default())?,
+        }
+        Ok(Status::Success)
+    })
+}

@@ -1,0 +1,142 @@
+//! `solve FILE`: one solution, a traced search, or every solution.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use super::args::{Format, SearchName, SolveArgs};
+use super::failure::{Failure, usage};
+use super::session::{Session, Turn};
+use super::status::Status;
+use super::table::{self, Question, Row};
+use crate::report::json::Json;
+use crate::report::picture::Subject;
+use crate::report::text::figures::number;
+use crate::report::text::verdict::{self, Wording};
+use crate::{Answer, Limit, Limits, Listed, Puzzle, Search, SolveOptions, Stopped, Verdict};
+
+pub fn run(args: &SolveArgs) -> Result<Status, Failure> {
+    let search = match args.search {
+        SearchName::Auto => Search::Auto,
+        SearchName::Dfs => Search::Dfs,
+        SearchName::Bfs => Search::Bfs,
+        SearchName::Astar => Search::Astar,
+        SearchName::Ida => Search::Ida,
+    };
+    if args.trace.is_some() && matches!(search, Search::Auto | Search::Ida) {
+        let help = "add `--search dfs`, `--search bfs` or `--search astar`";
+        return Err(usage("`--trace` needs a search with open and closed lists", help).into());
+    }
+    if args.all && search != Search::Auto {
+        return Err(usage("`--all` has a search of its own", "leave out `--search`").into());
+    }
+    let options = SolveOptions { search, any: args.any, max_moves: args.max_moves };
+    let formats = [Format::Text, Format::Json, Format::Svg, Format::Html];
+    let formats = if args.all || args.trace.is_some() { &formats[..2] } else { &formats };
+    let session = Session::open(args.question.request(formats, Some("solving")))?;
+    match args.trace {
+        Some(steps) => session.in_turn(|turn| trace(turn, options, steps)),
+        None if args.all => session.in_turn(|turn| list(turn, args)),
+        None => table::answer(session, &options),
+    }
+}
+
+impl Question for SolveOptions {
+    type Found = Verdict;
+    const UNIT: &str = "move";
+
+    fn put(&self, puzzle: &Puzzle, limits: &Limits) -> Answer<Verdict> {
+        puzzle.solve(*self, limits)
+    }
+
+    fn status(verdict: &Verdict) -> Status {
+        if matches!(verdict, Verdict::Solved { .. }) { Status::Success } else { Status::Failed }
+    }
+
+    fn json(&self, json: &Json, out: &mut impl Write, answer: &Answer<Verdict>) -> io::Result<()> {
+        json.verdict(out, answer, None)
+    }
+
+    fn present(&self, turn: &mut Turn, answer: &Answer<Verdict>) -> io::Result<()> {
+        if turn.format == Format::Text {
+            return turn.text().verdict(turn.out(), answer);
+        }
+        let subject = match &answer.result {
+            Ok(Verdict::Solved { solution, .. }) => Subject::Solution(solution),
+            _ => Subject::Unsolved,
+        };
+        turn.picture(subject, &verdict::verdict(turn.puzzle.model(), &answer.result))
+    }
+
+    fn columns(&self) -> Vec<&'static str> {
+        vec!["moves", "cost"]
+    }
+
+    fn row(&self, verdict: &Verdict) -> Row {
+        match verdict {
+            Verdict::Solved { solution, best } => Row {
+                figures: vec![number(solution.moves()), number(solution.cost())],
+                remark: if *best { "best" } else { "solved" }.into(),
+                units: solution.moves().into(),
+            },
+            Verdict::Unsolvable(reason) => Row { remark: verdict::reason_remark(reason).into(), ..Row::default() },
+        }
+    }
+}
+
+fn trace(turn: &mut Turn, options: SolveOptions, steps: usize) -> Result<Status, Failure> {
+    let text = turn.text();
+    let (mut kept, mut shown, mut written) = (Vec::new(), 0, Ok(()));
+    let answer = turn.search(|turn, limits| {
+        turn.puzzle.trace(options, steps, limits, &mut |step| {
+            shown += 1;
+            if turn.format == Format::Json {
+                kept.push(step);
+            } else if written.is_ok() {
+                written = turn.stream(|turn| text.trace_step(turn.out(), shown, &step));
+            }
+        })
+    });
+    written?;
+    if turn.format == Format::Json {
+        turn.json().verdict(turn.out(), &answer, Some(&kept))?;
+        return Ok(SolveOptions::status_of(&answer));
+    }
+    if answer.stats.expanded >= shown as u64 && shown == steps {
+        writeln!(turn.out(), "(The trace ends here; `--trace=N` shows the first N steps.)")?;
+    }
+    writeln!(turn.out())?;
+    options.conclude(turn, &answer)
+}
+
+fn list(turn: &mut Turn, args: &SolveArgs) -> Result<Status, Failure> {
+    let (text, json, best) = (turn.text(), turn.json(), args.max_moves.is_none());
+    let (mut listed, mut written) = (0, Ok(()));
+    let is_enough = |listed| args.limit.is_some_and(|limit| listed >= limit.get());
+    let Answer { result, stats } = turn.search(|turn, limits| {
+        turn.puzzle.solutions(args.max_moves, limits, &mut |solution| {
+            listed += 1;
+            written = turn.stream(|turn| match turn.format {
+                Format::Json => json.solution(turn.out(), solution, best),
+                _ => text.listed(turn.out(), listed, solution),
+            });
+            if written.is_err() || is_enough(listed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
+    });
+    written?;
+    if turn.format == Format::Text && listed > 0 {
+        writeln!(turn.out())?;
+    }
+    let result = match result {
+        Err(stop) => Err(stop),
+        Ok(Listed { unsolvable: Some(reason), .. }) => Ok(Verdict::Unsolvable(reason)),
+        Ok(_) if listed == 0 => Err(Stopped { limit: Limit::Moves, none_within: args.max_moves, positions: None }),
+        Ok(_) => {
+            if turn.format == Format::Text {
+                let headline = verdict::listed(listed, args.max_moves, is_enough(listed));
+                text.conclude(turn.out(), &Wording { headline, paragraphs: Vec::new() }, &stats)?;
+            }
+            return Ok(Status::Success);
+        }
+    };
+    SolveOptions::default().conclude(turn, &Answer { result, stats })
+}

@@ -1,0 +1,248 @@
+//! Answers as JSON, one object to a line. Scripts rely on these fields: add to them, and change none.
+
+mod position;
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use toml::Table;
+
+use super::text::verdict;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Cost, Model, Solution};
+use crate::plan::{Answer, Count, Exploration, Section, Stats, Stopped, TraceStep, Verdict};
+use crate::search::Limit;
+use position::{Keys, Moves, Shown};
+
+/// Which variant of a file a line is about.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Variant {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+    /// The values of an `--each` row.
+    #[serde(skip_serializing_if = "Table::is_empty")]
+    pub set: Table,
+    /// Its warnings, or what makes it invalid.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    body: Body<'a>,
+    #[serde(flatten)]
+    variant: &'a Variant,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trace: Option<Vec<Lists<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<Work>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "lowercase")]
+enum Body<'a> {
+    Solved {
+        moves: usize,
+        cost: Cost,
+        best: bool,
+        start: Shown<'a>,
+        steps: Moves<'a>,
+    },
+    Unsolvable {
+        reason: String,
+    },
+    Stopped {
+        reason: String,
+        limit: &'static str,
+        none_within: Option<u64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        positions_at_least: Option<u64>,
+    },
+    Counted {
+        moves: Option<u64>,
+        cost: Option<Cost>,
+        solutions: String,
+        all: Option<String>,
+    },
+    Explored {
+        positions: u64,
+        depth: u64,
+        by_depth: &'a [u64],
+        goals: u64,
+        dead_ends: u64,
+        farthest: Shown<'a>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        winning: Option<u64>,
+        /// Left out unless asked for; `null` if no goal can be reached.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        hardest: Option<Option<Hardest<'a>>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        symmetries: Option<u64>,
+    },
+    Invalid,
+    Shown {
+        name: Option<&'a str>,
+        about: Option<&'a str>,
+        source: Option<&'a str>,
+        cells: Vec<&'a str>,
+        start: Shown<'a>,
+        rules: Table,
+        forbid: Table,
+        instances: usize,
+        #[serde(skip_serializing_if = "Table::is_empty")]
+        table: Table,
+    },
+}
+
+#[derive(Serialize)]
+struct Hardest<'a> {
+    moves: u64,
+    position: Shown<'a>,
+}
+
+#[derive(Serialize)]
+struct Lists<'a> {
+    taken: Shown<'a>,
+    open: Vec<Shown<'a>>,
+    closed: Vec<Shown<'a>>,
+}
+
+#[derive(Serialize)]
+struct Work {
+    search: &'static str,
+    expanded: u64,
+    seconds: f64,
+}
+
+/// Writes one object and ends the line.
+pub fn line(out: &mut impl Write, object: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, object)?;
+    out.write_all(b"\n")
+}
+
+/// The line for a bad spec or bad usage.
+pub fn invalid(out: &mut impl Write, variant: &Variant) -> io::Result<()> {
+    line(out, &Line { body: Body::Invalid, variant, trace: None, stats: None })
+}
+
+/// Writes the answers about one puzzle.
+pub struct Json<'a> {
+    model: &'a Model,
+    keys: Keys<'a>,
+    variant: &'a Variant,
+}
+
+impl<'a> Json<'a> {
+    pub fn new(model: &'a Model, variant: &'a Variant) -> Self {
+        Self { model, keys: Keys::new(model), variant }
+    }
+
+    pub fn verdict(
+        &self,
+        out: &mut impl Write,
+        answer: &Answer<Verdict>,
+        trace: Option<&[TraceStep]>,
+    ) -> io::Result<()> {
+        let mut whole = self.answer(answer, |verdict| match verdict {
+            Verdict::Solved { solution, best } => self.solved(solution, *best),
+            Verdict::Unsolvable(reason) => Body::Unsolvable { reason: verdict::reason(self.model, reason) },
+        });
+        whole.trace = trace.map(|steps| steps.iter().map(|step| self.lists(step)).collect());
+        line(out, &whole)
+    }
+
+    /// One of many solutions. It has no `stats`, since the search is still running.
+    pub fn solution(&self, out: &mut impl Write, solution: &Solution, best: bool) -> io::Result<()> {
+        line(out, &self.whole(self.solved(solution, best), None))
+    }
+
+    pub fn count(&self, out: &mut impl Write, answer: &Answer<Count>) -> io::Result<()> {
+        let body = |count: &Count| Body::Counted {
+            moves: count.best.map(|(moves, _)| moves),
+            cost: count.best.map(|(_, cost)| cost),
+            solutions: count.solutions.to_string(),
+            all: count.all.as_ref().map(ToString::to_string),
+        };
+        line(out, &self.answer(answer, body))
+    }
+
+    pub fn exploration(&self, out: &mut impl Write, answer: &Answer<Exploration>, hardest: bool) -> io::Result<()> {
+        let whole = self.answer(answer, |space| Body::Explored {
+            positions: space.positions(),
+            depth: space.depth(),
+            by_depth: &space.by_depth,
+            goals: space.goals,
+            dead_ends: space.dead_ends,
+            farthest: self.keys.position(&space.farthest),
+            winning: space.winning,
+            hardest: hardest.then(|| {
+                let (position, moves) = space.hardest.as_ref()?;
+                Some(Hardest { moves: *moves, position: self.keys.position(position) })
+            }),
+            symmetries: space.symmetries,
+        });
+        line(out, &whole)
+    }
+
+    pub fn puzzle(&self, out: &mut impl Write, table: &[Section]) -> io::Result<()> {
+        let model = self.model;
+        let body = Body::Shown {
+            name: model.name.as_deref(),
+            about: model.about.as_deref(),
+            source: model.source.as_deref(),
+            cells: model.cells.iter().map(|cell| &*cell.name).collect(),
+            start: self.keys.position(&model.start),
+            rules: model.rules.iter().map(|rule| (rule.name.clone(), rule.text.as_str().into())).collect(),
+            forbid: model.forbids.iter().map(|forbid| (forbid.name.clone(), forbid.text.as_str().into())).collect(),
+            instances: model.instances.len(),
+            table: table.iter().map(|section| (section.title.clone(), section.lines.clone().into())).collect(),
+        };
+        line(out, &self.whole(body, None))
+    }
+
+    fn solved<'b>(&'b self, solution: &'b Solution, best: bool) -> Body<'b> {
+        Body::Solved {
+            moves: solution.moves(),
+            cost: solution.cost(),
+            best,
+            start: self.keys.position(solution.start()),
+            steps: self.keys.moves(solution),
+        }
+    }
+
+    fn lists<'b>(&'b self, step: &'b TraceStep) -> Lists<'b> {
+        let [open, closed] =
+            [&step.open, &step.closed].map(|list| list.iter().map(|position| self.keys.position(position)).collect());
+        Lists { taken: self.keys.position(&step.taken), open, closed }
+    }
+
+    fn answer<'b, T>(&'b self, answer: &'b Answer<T>, body: impl FnOnce(&'b T) -> Body<'b>) -> Line<'b> {
+        self.whole(answer.result.as_ref().map_or_else(|stop| stopped(stop), body), Some(&answer.stats))
+    }
+
+    fn whole<'b>(&'b self, body: Body<'b>, stats: Option<&Stats>) -> Line<'b> {
+        let work = |stats: &Stats| Work {
+            search: stats.search,
+            expanded: stats.expanded,
+            seconds: stats.elapsed.as_micros() as f64 / 1e6,
+        };
+        Line { body, variant: self.variant, trace: None, stats: stats.map(work) }
+    }
+}
+
+fn stopped<'a>(stop: &Stopped) -> Body<'a> {
+    let limit = match stop.limit {
+        Limit::Time => "time",
+        Limit::Memory => "memory",
+        Limit::Nodes => "nodes",
+        Limit::Moves => "moves",
+        Limit::Cancelled => "cancelled",
+    };
+    Body::Stopped {
+        reason: verdict::stop_reason(stop),
+        limit,
+        none_within: stop.none_within,
+        positions_at_least: stop.positions,
+    }
+}

@@ -1,0 +1,148 @@
+//! Positions and moves as JSON, written straight to the output: a solution may have millions of them.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::model::{CellId, CellKind, Metric, Model, Position, Reader, Solution, Step, Value};
+
+/// The keys of a position's object. Worked out once, for all the positions of an answer.
+pub struct Keys<'a> {
+    model: &'a Model,
+    keys: Vec<(&'a str, Cells)>,
+}
+
+enum Cells {
+    One(CellId),
+    Many(Vec<CellId>),
+}
+
+impl<'a> Keys<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        let mut keys: Vec<_> =
+            model.board.iter().map(|board| ("board", Cells::Many(board.cells().collect()))).collect();
+        let mut groups = vec![None; model.cells.len()];
+        for group in &model.groups {
+            group.members.iter().for_each(|member| groups[member.index()] = Some(group));
+        }
+        for (id, cell) in model.cell_ids().zip(&model.cells).filter(|(_, cell)| cell.kind != CellKind::Board) {
+            match groups[id.index()] {
+                None => keys.push((&cell.name, Cells::One(id))),
+                Some(group) if group.members[0] == id => keys.push((&group.name, Cells::Many(group.members.clone()))),
+                Some(_) => {}
+            }
+        }
+        Self { model, keys }
+    }
+
+    pub fn position(&'a self, position: &'a Position) -> Shown<'a> {
+        Shown { keys: self, position }
+    }
+
+    pub fn moves(&'a self, solution: &'a Solution) -> Moves<'a> {
+        Moves { keys: self, solution }
+    }
+}
+
+/// A position as an object.
+pub struct Shown<'a> {
+    keys: &'a Keys<'a>,
+    position: &'a Position,
+}
+
+impl Serialize for Shown<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let held = |&cell: &CellId| Held { model: self.keys.model, cell, value: self.position.cell(cell) };
+        let mut object = serializer.serialize_map(None)?;
+        for (key, cells) in &self.keys.keys {
+            match cells {
+                Cells::One(cell) => object.serialize_entry(key, &held(cell))?,
+                Cells::Many(cells) => object.serialize_entry(key, &Array(cells.iter().map(held)))?,
+            }
+        }
+        object.end()
+    }
+}
+
+struct Held<'a> {
+    model: &'a Model,
+    cell: CellId,
+    value: Value,
+}
+
+impl Serialize for Held<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.value {
+            value if self.model.is_empty(self.cell, value) => serializer.serialize_str("empty"),
+            Value::Number(number) => serializer.serialize_i64(number),
+            Value::Bool(truth) => serializer.serialize_bool(truth),
+            value => serializer.serialize_str(&self.model.value_name(value)),
+        }
+    }
+}
+
+struct Array<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Array<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
+/// A solution's moves as an array.
+pub struct Moves<'a> {
+    keys: &'a Keys<'a>,
+    solution: &'a Solution,
+}
+
+/// A step, or a chain. A chain has its first step's `move` and `args`.
+#[derive(serde::Serialize)]
+struct Move<'a> {
+    #[serde(rename = "move")]
+    name: &'a str,
+    args: &'a [String],
+    text: String,
+    position: Shown<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    steps: Vec<Move<'a>>,
+}
+
+impl<'a> Move<'a> {
+    fn step(keys: &'a Keys, before: &Position, step: &'a Step) -> Self {
+        let instance = &keys.model.instances[step.instance.index()];
+        Self {
+            name: &keys.model.rules[instance.rule.index()].name,
+            args: &instance.args,
+            text: keys.model.step_text(step.instance, before),
+            position: keys.position(&step.position),
+            steps: Vec::new(),
+        }
+    }
+
+    fn chain(keys: &'a Keys, before: &'a Position, chain: &'a [Step]) -> Self {
+        let befores = std::iter::once(before).chain(chain.iter().map(|step| &step.position));
+        let steps: Vec<_> = befores.zip(chain).map(|(before, step)| Self::step(keys, before, step)).collect();
+        Self {
+            name: steps[0].name,
+            args: steps[0].args,
+            text: itertools::join(steps.iter().map(|step| &step.text), ", "),
+            position: keys.position(&chain[chain.len() - 1].position),
+            steps,
+        }
+    }
+}
+
+impl Serialize for Moves<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeSeq;
+
+        let mut array = serializer.serialize_seq(None)?;
+        let mut before = self.solution.start().clone();
+        for mut chain in self.solution.walk(self.keys.model) {
+            array.serialize_element(&match self.keys.model.metric {
+                Metric::Step => Move::step(self.keys, &before, &chain[0]),
+                Metric::Piece => Move::chain(self.keys, &before, &chain),
+            })?;
+            before = chain.pop().expect("a move has a step").position;
+        }
+        array.end()
+    }
+}

@@ -1,0 +1,57 @@
+//! A puzzle explained: what `show` prints, and what `--ask` prints before its questions.
+
+use std::io::{self, Write};
+
+use super::Text;
+use super::figures::{counted, table};
+use crate::model::Metric;
+use crate::plan::Section;
+use crate::report::words::plain;
+
+impl Text<'_> {
+    /// The rules in prose, the board with its cells labelled, the start and the goal.
+    pub fn introduction(&self, out: &mut dyn Write) -> io::Result<()> {
+        if let Some(about) = &self.model.about {
+            about.trim().lines().try_for_each(|line| writeln!(out, "{}", plain(line)))?;
+            writeln!(out)?;
+        }
+        let start = self.painter.position(&self.model.start, None);
+        let placed = self.painter.goal();
+        let also = if placed.is_empty() { "Goal" } else { "The goal also needs" };
+        self.panels(out, &[("Cells", self.painter.cell_names()), ("Start", start), ("Goal", placed)])?;
+        let when = self.model.goal.as_ref().and_then(|goal| goal.when_text.as_ref());
+        when.map_or(Ok(()), |when| writeln!(out, "{also}: {}\n", plain(when.trim())))
+    }
+
+    /// The introduction, the moves and forbids as written, and any sections on the tables.
+    pub fn puzzle(&self, out: &mut dyn Write, sections: &[Section]) -> io::Result<()> {
+        let model = self.model;
+        self.introduction(out)?;
+        let mut instances = vec![0; model.rules.len()];
+        model.instances.iter().for_each(|instance| instances[instance.rule.index()] += 1);
+
+        let bold = self.bold();
+        let chains = if model.metric == Metric::Piece { " (steps in a row by one piece count as one)" } else { "" };
+        writeln!(out, "{bold}Moves{bold:#}{chains}")?;
+        for (rule, instances) in model.rules.iter().zip(instances) {
+            definition(out, &format!("{} ({})", rule.name, counted(instances, "instance")), &rule.text)?;
+        }
+        if !model.forbids.is_empty() {
+            writeln!(out, "\n{bold}Forbidden{bold:#}")?;
+            model.forbids.iter().try_for_each(|forbid| definition(out, &forbid.name, &forbid.text))?;
+        }
+        if let Some(source) = &model.source {
+            writeln!(out, "\nSource: {}", plain(source.trim()))?;
+        }
+        for section in sections {
+            writeln!(out, "\n{bold}{}{bold:#}", plain(&section.title))?;
+            table(out, "  ", &section.lines)?;
+        }
+        Ok(())
+    }
+}
+
+fn definition(out: &mut dyn Write, name: &str, text: &str) -> io::Result<()> {
+    writeln!(out, "  {}", plain(name))?;
+    text.trim().lines().try_for_each(|line| writeln!(out, "      {}", plain(line.trim_end())))
+}

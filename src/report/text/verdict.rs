@@ -1,0 +1,123 @@
+//! The sentences that state an answer. Text, JSON and pictures all quote these, so they cannot disagree.
+
+use super::figures::{counted, number, time};
+use crate::model::{Cost, Model};
+use crate::plan::{Count, Exploration, Reason, Stats, Stopped, Verdict};
+use crate::report::words::plain;
+use crate::search::Limit;
+
+/// An answer in words: a headline, and the sentences that follow it.
+#[derive(Default)]
+pub struct Wording {
+    pub headline: String,
+    pub paragraphs: Vec<String>,
+}
+
+/// How long a solution is: `6 moves`, or `22 moves at a cost of 5`.
+pub fn length(moves: u64, cost: Cost) -> String {
+    let length = counted(moves, "move");
+    if cost == Cost::from(moves) { length } else { format!("{length} at a cost of {}", number(cost)) }
+}
+
+pub fn verdict(model: &Model, result: &Result<Verdict, Stopped>) -> Wording {
+    match result {
+        Ok(Verdict::Solved { solution, best }) => {
+            let length = length(solution.moves() as u64, solution.cost());
+            let rank = if *best { ", the best possible" } else { "; there may be a better solution" };
+            Wording { headline: format!("Solved in {length}{rank}"), paragraphs: Vec::new() }
+        }
+        Ok(Verdict::Unsolvable(why)) => {
+            Wording { headline: "No solution".into(), paragraphs: vec![reason(model, why)] }
+        }
+        Err(stop) => stopped(stop),
+    }
+}
+
+/// Why there is no solution.
+pub fn reason(model: &Model, reason: &Reason) -> String {
+    match reason {
+        Reason::Exhausted => "Every line of play was ruled out: none leads to a goal.".into(),
+        Reason::GoalNeverHolds => "No position at all meets the goal.".into(),
+        Reason::GoalContradictsWhen => {
+            let when = model.goal.as_ref().and_then(|goal| goal.when_text.as_deref()).unwrap_or("when");
+            format!(
+                "What the goal places contradicts its condition, `{}`. To drop the condition, add `--set goal.when=true`.",
+                plain(when.trim())
+            )
+        }
+    }
+}
+
+/// The reason in a few words, for a table.
+pub fn reason_remark(reason: &Reason) -> &'static str {
+    match reason {
+        Reason::GoalContradictsWhen => "no solution without `--set goal.when=true`",
+        _ => "no solution",
+    }
+}
+
+/// The end of a list of solutions, which `--limit` may have cut short.
+pub fn listed(solutions: u64, max_moves: Option<u64>, cut_short: bool) -> String {
+    let found = match max_moves {
+        None => counted(solutions, "best solution"),
+        Some(moves) => format!("{} within {}", counted(solutions, "solution"), counted(moves, "move")),
+    };
+    if cut_short { format!("{found} listed, as many as --limit allows") } else { format!("{found} in all") }
+}
+
+pub fn stopped(stop: &Stopped) -> Wording {
+    Wording { headline: "Stopped with no verdict".into(), paragraphs: vec![stop_reason(stop)] }
+}
+
+/// Why a search stopped, and what it knew by then.
+pub fn stop_reason(stop: &Stopped) -> String {
+    format!("The search was {}.", stop_remark(stop))
+}
+
+/// As `stop_reason`, for a table.
+pub fn stop_remark(stop: &Stopped) -> String {
+    let mut text = String::from(match stop.limit {
+        Limit::Time => "stopped at the time limit",
+        Limit::Memory => "stopped at the memory limit",
+        Limit::Nodes => "stopped at the node limit",
+        Limit::Moves => "stopped at the move limit",
+        Limit::Cancelled => "interrupted",
+    });
+    if let Some(moves) = stop.none_within {
+        text += &format!(", having found none within {}", counted(moves, "move"));
+    }
+    if let Some(positions) = stop.positions {
+        text += &format!(", having reached {}", counted(positions, "position"));
+    }
+    text
+}
+
+pub fn count(count: &Count) -> Wording {
+    let Some((moves, cost)) = count.best else {
+        return Wording { headline: "0 solutions".into(), paragraphs: vec!["No line of play leads to a goal.".into()] };
+    };
+    let all = match &count.all {
+        Some(all) => format!("In all, {} can lead to a goal.", counted(all, "step sequence")),
+        None => "Positions can recur, so longer solutions are not counted.".into(),
+    };
+    let headline = format!("{}, of {}", counted(&count.solutions, "best solution"), length(moves, cost));
+    Wording { headline, paragraphs: vec![all] }
+}
+
+pub fn exploration(space: &Exploration) -> Wording {
+    let mut paragraphs =
+        vec![format!("{} and {}.", counted(space.goals, "goal"), counted(space.dead_ends, "dead end"))];
+    paragraphs.extend(space.winning.map(|winning| format!("{} can still be solved.", counted(winning, "position"))));
+    paragraphs.extend(space.symmetries.map(|symmetries| match symmetries {
+        1 => "The puzzle has no symmetry.".into(),
+        _ => format!("Every count is up to the puzzle's {} symmetries.", number(symmetries)),
+    }));
+    let hardest = space.hardest.as_ref().map(|(_, moves)| counted(moves, "move"));
+    paragraphs.extend(hardest.map(|moves| format!("The hardest position is {moves} from a goal.")));
+    let (positions, depth) = (counted(space.positions(), "position"), counted(space.depth(), "move"));
+    Wording { headline: format!("{positions}, the farthest {depth} from the start"), paragraphs }
+}
+
+pub fn work(stats: &Stats) -> String {
+    format!("{} expanded in {} ({})", counted(stats.expanded, "node"), time(stats.elapsed), stats.search)
+}
