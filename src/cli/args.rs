@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
-use super::values;
+use super::values::{self, Shard};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,6 +47,28 @@ pub enum Command {
     /// Show the rules, the labelled board, the start and the goal
     #[command(after_help = "Examples:\n  solve show teaser.toml --table\n  solve show teaser.toml -o board.svg")]
     Show(ShowArgs),
+    /// Validate the specs in these files and folders, and test each [expect] and case
+    #[command(
+        after_help = "Examples:\n  solve check puzzles/ --deny-warnings\n  solve check . --format github --shard 2/4"
+    )]
+    Check(CheckArgs),
+    /// Play in the terminal, with undo and hints
+    Play(PlayArgs),
+    /// Replay a solution, and point at the first illegal move
+    #[command(
+        after_help = "Examples:\n  solve verify jugs.toml moves.txt --best\n  solve jugs.toml | solve verify jugs.toml -"
+    )]
+    Verify(VerifyArgs),
+    /// Print the JSON Schema of a spec, for editors
+    Schema,
+    /// Print the completion script for a shell
+    Completions {
+        /// The shell that will read it
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page; read it with `solve man | man -l -`
+    Man,
 }
 
 // The structs below have no doc comments, since clap would take those for their command's description.
@@ -81,7 +103,7 @@ pub struct QuestionArgs {
     pub limits: LimitArgs,
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct OutputArgs {
     /// What to write [default: from the extension of -o, or else text]
     #[arg(long, ignore_case = true, help_heading = "Output")]
@@ -110,7 +132,7 @@ pub enum Format {
 
 #[derive(Args)]
 pub struct LimitArgs {
-    /// Stop each search after this long, such as 30s or 5min [default: none; for `check`, 60s]
+    /// Stop each search after this long, such as 30s or 5min [default: none; for check 60s a case; for play 20s a position]
     #[arg(long, value_name = "TIME", value_parser = values::time, help_heading = "Limits")]
     pub time_limit: Option<Duration>,
     /// Use no more memory than this, such as 2G or 512MiB [default: three quarters of what is available]
@@ -180,6 +202,50 @@ pub struct ShowArgs {
     pub table: bool,
     #[command(flatten)]
     pub spec: SpecArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Specs, and folders to search for them
+    #[arg(value_name = "PATH", default_value = ".", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// Validate only
+    #[arg(long)]
+    pub no_solve: bool,
+    /// Treat a spec with a warning as invalid
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// Run only the Kth of N equal shares of the cases
+    #[arg(long, value_name = "K/N", default_value = "1/1", value_parser = values::shard)]
+    pub shard: Shard,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+#[derive(Args)]
+pub struct PlayArgs {
+    #[command(flatten)]
+    pub spec: SpecArgs,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// Also fail a solution that can be beaten
+    #[arg(long)]
+    pub best: bool,
+    #[command(flatten)]
+    pub spec: SpecArgs,
+    /// The text or JSON that `solve` prints, or one move a line; `-` is standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub moves: PathBuf,
     #[command(flatten)]
     pub output: OutputArgs,
     #[command(flatten)]

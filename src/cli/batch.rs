@@ -20,11 +20,11 @@ pub trait Outcome: Send {
 }
 
 /// Does `work` on each job, and hands the outcomes to `report` in order. Ctrl-C leaves the later jobs undone.
-pub fn run<J: Sync, O: Outcome>(
-    jobs: &[J],
+pub fn run<'a, J: Sync, O: Outcome>(
+    jobs: &'a [J],
     limits: &Limits,
     work: impl Fn(&J, &Limits) -> O + Sync,
-    mut report: impl FnMut(&J, O) -> io::Result<()>,
+    mut report: impl FnMut(&'a J, O) -> io::Result<()>,
 ) -> io::Result<()> {
     let cancelled = || limits.cancel.as_ref().is_some_and(|cancel| cancel.load(SeqCst));
     let cores = || limits.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));

@@ -3,19 +3,23 @@
 mod args;
 mod ask;
 mod batch;
+mod check;
 mod count;
 mod explore;
 mod failure;
 mod interrupt;
 mod output;
+mod play;
 mod progress;
 mod session;
 mod show;
 mod solve;
 mod status;
+mod support;
 mod table;
 mod values;
 mod variants;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -38,5 +42,11 @@ fn run(cli: Cli) -> Result<Status, Failure> {
         Some(Command::Count(args)) => count::run(&args),
         Some(Command::Explore(args)) => explore::run(&args),
         Some(Command::Show(args)) => show::run(&args),
+        Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Play(args)) => play::run(&args),
+        Some(Command::Verify(args)) => verify::run(&args),
+        Some(Command::Schema) => support::schema(),
+        Some(Command::Completions { shell }) => support::completions(shell),
+        Some(Command::Man) => support::man(),
     }
 }

@@ -18,15 +18,20 @@ use crate::report::{html, svg};
 use crate::{Code, Diagnostic, Diagnostics, Limits, Puzzle, Spec};
 
 impl LimitArgs {
-    pub fn limits(&self, meter: &Meter) -> Limits {
+    pub fn bounds(&self) -> Limits {
+        let threads = self.threads.map(Into::into);
         Limits {
             time: self.time_limit,
             memory: self.memory_limit,
             nodes: self.node_limit,
-            threads: self.threads.map(Into::into),
-            cancel: Some(interrupt::flag()),
-            progress: meter.listener(),
+            threads,
+            ..Limits::default()
         }
+    }
+
+    /// The bounds, with Ctrl-C and the progress line.
+    pub fn limits(&self, meter: &Meter) -> Limits {
+        Limits { cancel: Some(interrupt::flag()), progress: meter.listener(), ..self.bounds() }
     }
 }
 

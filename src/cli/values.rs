@@ -21,3 +21,18 @@ pub fn threads(text: &str) -> Result<NonZeroUsize, String> {
     let threads = text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= MOST_THREADS);
     threads.ok_or_else(|| format!("write a number from 1 to {MOST_THREADS}"))
 }
+
+/// Every `of`th case, from the one at `place`, which counts from 0.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    pub place: usize,
+    pub of: usize,
+}
+
+pub fn shard(text: &str) -> Result<Shard, &'static str> {
+    let read = || {
+        let (kth, of) = text.split_once('/')?;
+        Some(Shard { place: kth.trim().parse::<usize>().ok()?.checked_sub(1)?, of: of.trim().parse().ok()? })
+    };
+    read().filter(|shard| shard.place < shard.of).ok_or("write K/N with K from 1 to N, such as `2/4`")
+}

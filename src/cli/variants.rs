@@ -79,12 +79,15 @@ pub fn require_one(spec: &Spec, what: &str) -> Result<(), Diagnostic> {
     ))
 }
 
+/// Every puzzle of a file, of which there must be one.
+pub fn puzzles(spec: &Spec) -> Result<Vec<Spec>, Diagnostics> {
+    let none = || usage("this file is a template, and has no cases to run", "add a `[[cases]]` entry").into();
+    Some(spec.puzzles().collect_vec()).filter(|puzzles| !puzzles.is_empty()).ok_or_else(none)
+}
+
 /// Each list is read under the values to its left, so `--each size=4..6 --each hole=cells` fits every board.
 pub fn runs(spec: &Spec, each: &[String]) -> Result<Vec<Run>, Diagnostics> {
-    let specs = if is_many(spec) { spec.puzzles().collect() } else { vec![spec.clone()] };
-    if specs.is_empty() {
-        return Err(usage("this file is a template, and has no cases to run", "add a `[[cases]]` entry").into());
-    }
+    let specs = if is_many(spec) { puzzles(spec)? } else { vec![spec.clone()] };
     let mut runs: Vec<Run> = specs.into_iter().map(|spec| Run { spec, row: Vec::new() }).collect();
     for text in each {
         let list = Set::parse("--each", text)?;

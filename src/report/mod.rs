@@ -2,6 +2,7 @@
 
 pub mod dot;
 mod drawing;
+pub mod github;
 pub mod html;
 pub mod json;
 pub mod picture;

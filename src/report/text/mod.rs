@@ -3,6 +3,7 @@
 mod depths;
 pub mod figures;
 mod puzzle;
+pub mod refusal;
 pub mod verdict;
 
 use std::io::{self, Write};
@@ -15,6 +16,9 @@ use super::words::{move_text, plain, position_line};
 use crate::model::{Model, Position, Solution};
 use crate::plan::{Answer, Count, Exploration, Stats, TraceStep, Verdict};
 use verdict::Wording;
+
+/// How a list of solutions shows the one of no moves.
+pub const NO_MOVES: &str = "(no moves)";
 
 /// Writes the answers about one puzzle.
 pub struct Text<'a> {
@@ -46,7 +50,7 @@ impl<'a> Text<'a> {
 
     /// One of many solutions, on one line.
     pub fn listed(&self, out: &mut dyn Write, number: u64, solution: &Solution) -> io::Result<()> {
-        write!(out, "#{number}  {}", if solution.moves() == 0 { "(no moves)" } else { "" })?;
+        write!(out, "#{number}  {}", if solution.moves() == 0 { NO_MOVES } else { "" })?;
         let mut before = solution.start().clone();
         for (place, mut chain) in solution.walk(self.model).enumerate() {
             let steps: Vec<_> = chain.iter().map(|step| step.instance).collect();

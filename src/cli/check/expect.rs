@@ -1,0 +1,129 @@
+//! Tests one puzzle's `[expect]`, with the cheapest questions that settle it.
+
+use std::fmt::Display;
+use std::time::Instant;
+
+use crate::cli::status::Status;
+use crate::ground::{Expect, Expected};
+use crate::model::Model;
+use crate::report::text::figures::number;
+use crate::report::text::verdict;
+use crate::{Answer, Code, Cost, Diagnostic, ExploreOptions, Limit, Limits, Location, Puzzle, SolveOptions, Verdict};
+
+#[derive(Default)]
+pub struct Tested {
+    pub status: Status,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether a search ran out of memory.
+    pub starved: bool,
+}
+
+struct Test<'a> {
+    puzzle: Puzzle,
+    expect: &'a Expect,
+    limits: &'a Limits,
+    began: Instant,
+    tested: Tested,
+}
+
+pub fn test(model: Model, expect: &Expect, limits: &Limits) -> Tested {
+    let space = at(&expect.positions).or(at(&expect.depth));
+    let length = at(&expect.moves).or(at(&expect.cost));
+    let play = at(&expect.solutions).or(length).or(at(&expect.solvable));
+    if space.or(play).is_none() {
+        return Tested::default();
+    }
+    let began = Instant::now();
+    let mut test = Test { puzzle: Puzzle::compile(model), expect, limits, began, tested: Tested::default() };
+    match play {
+        Some(key) if expect.solutions.is_some() => test.count(key),
+        Some(key) => test.solve(key, SolveOptions { any: length.is_none(), ..SolveOptions::default() }),
+        None => {}
+    }
+    if let Some(key) = space {
+        test.explore(key);
+    }
+    test.tested
+}
+
+fn at<T>(expected: &Option<Expected<T>>) -> Option<&Location> {
+    expected.as_ref().map(|expected| &expected.location)
+}
+
+impl Test<'_> {
+    fn count(&mut self, key: &Location) {
+        let Some(count) = self.put(key, Puzzle::count) else { return };
+        if self.best(count.best, None) {
+            self.compare(&self.expect.solutions, "the number of best solutions", count.solutions);
+        }
+    }
+
+    fn solve(&mut self, key: &Location, options: SolveOptions) {
+        match self.put(key, |puzzle, limits| puzzle.solve(options, limits)) {
+            Some(Verdict::Solved { solution, .. }) => self.best(Some((solution.moves() as u64, solution.cost())), None),
+            Some(Verdict::Unsolvable(why)) => self.best(None, Some(verdict::reason(self.puzzle.model(), &why))),
+            None => return,
+        };
+    }
+
+    fn explore(&mut self, key: &Location) {
+        let Some(space) = self.put(key, |puzzle, limits| puzzle.explore(ExploreOptions::default(), limits)) else {
+            return;
+        };
+        self.compare(&self.expect.positions, "the number of positions", space.positions().into());
+        self.compare(&self.expect.depth, "the depth", space.depth());
+    }
+
+    /// Tests `solvable`, `moves` and `cost`. False if the puzzle is so unlike the one expected that no figure matters.
+    fn best(&mut self, best: Option<(u64, Cost)>, why_none: Option<String>) -> bool {
+        let expect = self.expect;
+        let denied = expect.solvable.as_ref().filter(|solvable| solvable.value != best.is_some());
+        let denied = denied.map(|solvable| &solvable.location);
+        let Some((moves, cost)) = best else {
+            let Some(key) = at(&expect.moves).or(at(&expect.cost)).or(denied) else { return true };
+            let help = why_none.unwrap_or_else(|| "if that is right, write `solvable = false` under `[expect]`".into());
+            let error = Diagnostic::error(Code::Expectation, "expected a solution, but there is none");
+            self.note(Status::Failed, error.with_label(key.clone(), "this needs a solution").with_help(help));
+            return false;
+        };
+        if let Some(key) = denied {
+            let error = Diagnostic::error(Code::Expectation, "expected no solution, but there is one");
+            self.note(
+                Status::Failed,
+                error.with_label(key.clone(), format!("solved in {}", verdict::length(moves, cost))),
+            );
+            return false;
+        }
+        self.compare(&expect.moves, "the number of moves", moves);
+        let widened =
+            expect.cost.clone().map(|Expected { value, location }| Expected { value: Cost::from(value), location });
+        self.compare(&widened, "the cost", cost);
+        true
+    }
+
+    fn compare<T: PartialEq + Display>(&mut self, expected: &Option<Expected<T>>, what: &str, found: T) {
+        if let Some(Expected { value, location }) = expected.as_ref().filter(|expected| expected.value != found) {
+            let error =
+                Diagnostic::error(Code::Expectation, format!("{what} is {}, not {}", number(&found), number(value)));
+            self.note(Status::Failed, error.with_label(location.clone(), format!("found {found}")));
+        }
+    }
+
+    /// Puts a question in the time that the case has left. `key` is the expectation that needs it.
+    fn put<T>(&mut self, key: &Location, question: impl FnOnce(&Puzzle, &Limits) -> Answer<T>) -> Option<T> {
+        let time = self.limits.time.map(|time| time.saturating_sub(self.began.elapsed()));
+        let result = question(&self.puzzle, &Limits { time, ..self.limits.clone() }).result;
+        let stopped = result.inspect_err(|stop| {
+            self.tested.starved |= stop.limit == Limit::Memory;
+            let error = Diagnostic::error(Code::Stopped, format!("the search was {}", verdict::stop_remark(stop)));
+            let error = error.with_label(key.clone(), "so this is not tested");
+            self.note(Status::Stopped, error.with_help("raise the limit, or leave out the searches with `--no-solve`"));
+        });
+        stopped.ok()
+    }
+
+    fn note(&mut self, status: Status, diagnostic: Diagnostic) {
+        self.tested.status = self.tested.status.max(status);
+        self.tested.diagnostics.push(diagnostic);
+    }
+}

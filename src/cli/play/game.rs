@@ -1,0 +1,69 @@
+//! The state of a game: the moves made, the moves on offer, and the one that the player has picked out.
+
+use crate::model::Cost;
+use crate::{Move, Position, Puzzle};
+
+pub struct Game<'a> {
+    pub puzzle: &'a Puzzle,
+    pub played: Vec<Move>,
+    /// None once the goal is reached.
+    pub offered: Vec<Move>,
+    pub picked: usize,
+    /// Whether the player has asked for a hint in this position.
+    pub wants_hint: bool,
+    /// The digits of a move's number typed so far.
+    typed: usize,
+}
+
+impl<'a> Game<'a> {
+    pub fn new(puzzle: &'a Puzzle) -> Self {
+        let mut game = Self { puzzle, played: Vec::new(), offered: Vec::new(), picked: 0, wants_hint: false, typed: 0 };
+        game.go_back_to(0);
+        game
+    }
+
+    pub fn position(&self) -> &Position {
+        self.played.last().map_or(self.puzzle.start(), |last| &last.position)
+    }
+
+    pub fn won(&self) -> bool {
+        self.puzzle.is_goal(self.position())
+    }
+
+    pub fn cost(&self) -> Cost {
+        self.played.iter().map(|played| Cost::from(played.cost)).sum()
+    }
+
+    pub fn play_picked(&mut self) {
+        self.played.extend(self.offered.get(self.picked).cloned());
+        self.go_back_to(self.played.len());
+    }
+
+    /// Keeps the first so many moves, and offers the next.
+    pub fn go_back_to(&mut self, moves: usize) {
+        self.played.truncate(moves);
+        self.offered = if self.won() { Vec::new() } else { self.puzzle.moves(self.position()) };
+        (self.picked, self.typed, self.wants_hint) = (0, 0, false);
+    }
+
+    /// Picks the move so many places on, going round at the ends.
+    pub fn pick_by(&mut self, places: isize) {
+        self.picked = (self.picked as isize + places).rem_euclid(self.offered.len().max(1) as isize) as usize;
+        self.typed = 0;
+    }
+
+    /// Picks the move whose number has been typed. A digit that would pass the last move starts a new number.
+    pub fn pick_by_digit(&mut self, digit: usize) {
+        let number =
+            [self.typed * 10 + digit, digit].into_iter().find(|number| (1..=self.offered.len()).contains(number));
+        self.typed = number.unwrap_or(0);
+        self.picked = number.map_or(self.picked, |number| number - 1);
+    }
+
+    /// The place among the moves on offer of the one that leads to `position`.
+    pub fn way_to(&self, position: &Position) -> Option<usize> {
+        let model = self.puzzle.model();
+        let wanted = model.canonical(position);
+        self.offered.iter().position(|offer| model.canonical(&offer.position) == wanted)
+    }
+}

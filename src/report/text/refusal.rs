@@ -1,0 +1,79 @@
+//! Why a step does not apply, in the puzzle's own terms.
+
+use itertools::Itertools;
+
+use crate::model::{Binary, CellId, CellKind, InstanceId, Model, Position, Reader, Refusal, Term, Unary, Value};
+
+/// A condition that reads more cells than this is not explained by listing them.
+const MOST_CELLS: usize = 8;
+
+pub fn explain(model: &Model, position: &Position, instance: InstanceId, refusal: Refusal) -> String {
+    let words = Words { model, position };
+    match refusal {
+        Refusal::Condition => {
+            let guard = &model.instances[instance.index()].guard;
+            words.unmet(guard.conjuncts().iter().find(|term| !term.holds(position)).unwrap_or(guard))
+        }
+        Refusal::NoValue => "something that it works out has no value here".into(),
+        Refusal::OutOfRange(cell, value) => format!("{} cannot hold {}", words.name(cell), model.value_name(value)),
+        Refusal::Covered(cell) => format!("a block covers {}", words.name(cell)),
+        Refusal::Blocked(Some(cell)) => format!("{} is not empty", words.name(cell)),
+        Refusal::Blocked(None) => "the block would leave the board".into(),
+        Refusal::Forbidden(forbid) => format!("it leads to a forbidden position: {}", model.forbids[forbid].name),
+        Refusal::NoChange => "it would change nothing".into(),
+    }
+}
+
+struct Words<'a> {
+    model: &'a Model,
+    position: &'a Position,
+}
+
+impl Words<'_> {
+    fn unmet(&self, condition: &Term) -> String {
+        match condition {
+            Term::Binary(Binary::Equal, pair) => match &**pair {
+                [Term::Cell(cell), Term::Const(wanted)] | [Term::Const(wanted), Term::Cell(cell)] => {
+                    return self.lacks(*cell, *wanted);
+                }
+                _ => {}
+            },
+            Term::Unary(Unary::IsFamily | Unary::IsPiece, operand) => {
+                if let Term::Cell(cell) = **operand {
+                    return self.state(cell);
+                }
+            }
+            _ => {}
+        }
+        match condition.cells() {
+            cells if cells.is_empty() || cells.len() > MOST_CELLS => "its condition does not hold".into(),
+            cells => format!(
+                "its condition does not hold while {}",
+                cells.iter().map(|&cell| self.state(cell)).join(" and ")
+            ),
+        }
+    }
+
+    fn lacks(&self, cell: CellId, wanted: Value) -> String {
+        if self.model.is_empty(cell, wanted) {
+            format!("{} is not empty", self.name(cell))
+        } else {
+            format!("{}, and the move needs {} there", self.state(cell), self.model.value_name(wanted))
+        }
+    }
+
+    /// `cell 4 holds peg`, `boat is left`.
+    fn state(&self, cell: CellId) -> String {
+        let value = self.position.cell(cell);
+        if self.model.is_empty(cell, value) {
+            return format!("{} is empty", self.name(cell));
+        }
+        let verb = if self.model.cells[cell.index()].kind == CellKind::Variable { "is" } else { "holds" };
+        format!("{} {verb} {}", self.name(cell), self.model.value_name(value))
+    }
+
+    fn name(&self, cell: CellId) -> String {
+        let cell = &self.model.cells[cell.index()];
+        if cell.kind == CellKind::Board { format!("cell {}", cell.name) } else { cell.name.clone() }
+    }
+}
