@@ -54,3 +54,5 @@ pub use num_bigint::BigUint;
 pub use plan::{Answer, Count, Exploration, Listed, Reason, Stats, Stopped, TraceStep, Verdict};
 pub use plan::{ExploreOptions, Puzzle, Search, SolveOptions};
 pub use search::{Limit, Limits, Progress};
+#[cfg(test)]
+mod testing;

@@ -1,0 +1,3 @@
+//! What the unit tests share.
+
+pub mod random;
