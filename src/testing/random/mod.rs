@@ -21,7 +21,9 @@ use std::collections::HashSet;
 
 use self::dice::Dice;
 use self::draft::Draft;
+use crate::diagnostic::Source;
 use crate::model::{Model, Position};
+use crate::spec::Document;
 
 /// Enough for every order of seven pieces. A goal that names a block can multiply it a few times.
 const MOST_POSITIONS: usize = 5040;
@@ -90,7 +92,10 @@ fn generate(mut dice: Dice, theme: Theme, twists: u32) -> String {
 }
 
 fn ground(text: &str) -> Model {
-    todo!("{text}")
+    let grounded = Document::new(Source::new("random.toml", text))
+        .and_then(|document| document.spec(None, &[]))
+        .and_then(|spec| crate::ground::ground(&spec));
+    grounded.unwrap_or_else(|errors| panic!("a random spec is invalid:\n{text}\n{}", errors.render(false))).model
 }
 
 /// The positions in breadth-first order, unless there are too many.
