@@ -31,20 +31,26 @@
 //! A search that reaches a limit comes back as [`Stopped`], never as "no solution".
 
 #![warn(missing_docs)]
+#![deny(unsafe_code)]
 
 mod api;
 #[doc(hidden)]
 pub mod cli;
+mod cpu;
 #[doc(hidden)]
 pub mod diagnostic;
+mod facts;
 #[doc(hidden)]
 pub mod ground;
+mod machine;
 mod model;
 mod plan;
 mod report;
 mod search;
 #[doc(hidden)]
 pub mod spec;
+mod sweep;
+mod table;
 
 pub use api::{Move, Spec};
 #[doc(inline)]

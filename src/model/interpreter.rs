@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use indexmap::IndexMap;
 
-use super::{BlockId, CellId, InstanceId, Metric, Model, Position, Reader, Slide, Value};
+use super::{BlockId, CellId, Domain, InstanceId, Metric, Model, Position, Reader, Slide, Value, Write};
 
 /// One instance, applied.
 #[derive(Clone, Debug)]
@@ -59,6 +59,24 @@ impl Reader for GoalReader<'_> {
     }
 }
 
+impl Write {
+    /// The value that it puts in its cell, or `None` where its condition leaves the cell alone.
+    #[inline]
+    pub fn value_from(&self, before: &impl Reader, domain: &Domain) -> Result<Option<Value>, Refusal> {
+        if self.when.eval(before).ok_or(Refusal::NoValue)? == Value::Bool(false) {
+            return Ok(None);
+        }
+        if before.cell(self.cell).as_read() == Value::Covered {
+            return Err(Refusal::Covered(self.cell));
+        }
+        let value = self.value.eval(before).ok_or(Refusal::NoValue)?;
+        if value == Value::Covered || !domain.contains(value) {
+            return Err(Refusal::OutOfRange(self.cell, value));
+        }
+        Ok(Some(value))
+    }
+}
+
 impl Model {
     pub fn apply(&self, before: &Position, id: InstanceId) -> Result<Step, Refusal> {
         let instance = &self.instances[id.index()];
@@ -68,17 +86,9 @@ impl Model {
         let mut position = before.clone();
         let slid = instance.slide.map(|slide| self.slide(&mut position, slide)).transpose()?;
         for write in &instance.writes {
-            if write.when.eval(before).ok_or(Refusal::NoValue)? == Value::Bool(false) {
-                continue;
+            if let Some(value) = write.value_from(before, &self.cells[write.cell.index()].domain)? {
+                position.0[write.cell.index()] = value;
             }
-            if before.cell(write.cell).as_read() == Value::Covered {
-                return Err(Refusal::Covered(write.cell));
-            }
-            let value = write.value.eval(before).ok_or(Refusal::NoValue)?;
-            if !self.cells[write.cell.index()].domain.contains(value) {
-                return Err(Refusal::OutOfRange(write.cell, value));
-            }
-            position.0[write.cell.index()] = value;
         }
         let cost = instance.cost.eval(before).and_then(Value::number).ok_or(Refusal::NoValue)?.unsigned_abs();
         if position == *before {

@@ -55,6 +55,7 @@ pub struct Slide {
 
 #[derive(Clone, Debug)]
 pub struct Stepper {
+    /// Has a value wherever the instance applies.
     pub when: Term,
     pub from: CellId,
     pub to: CellId,

@@ -61,6 +61,8 @@ pub enum Reason {
     GoalContradictsWhen,
     /// No position at all is a goal.
     GoalNeverHolds,
+    /// The goal needs a value in some cell that no sequence of moves can put there.
+    GoalOutOfReach,
 }
 
 /// How many solutions there are.

@@ -1,36 +1,87 @@
 //! Chooses the search that answers a question, runs it, and replays what it finds on the model.
 
 mod answer;
+mod count;
+mod describe;
+mod explore;
+mod graph;
+mod job;
 mod question;
+mod replay;
+mod solve;
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 pub use answer::{Answer, Count, Exploration, Graph, Listed, Reason, Stats, Stopped, TraceStep, Verdict};
+pub use describe::Section;
 pub use question::{ExploreOptions, Search, SolveOptions};
 
-use crate::model::{Model, Position, Solution};
-use crate::search::Limits;
+use self::job::Job;
+use crate::machine::{Machine, Wide, Words};
+use crate::model::{Goal, Model, Position, Solution};
+use crate::search::{Budget, Limit, Limits, Tracer};
+use crate::table::{Guard, Table};
 
 /// A puzzle compiled to tables, ready for questions.
 pub struct Puzzle {
     model: Model,
+    machine: AnyMachine,
+    no_goal: Option<Reason>,
 }
 
-/// What `show --table` prints: titled sections of aligned lines.
-pub struct Section {
-    pub title: String,
-    /// Each line's columns.
-    pub lines: Vec<Vec<String>>,
+enum AnyMachine {
+    One(Machine<Words<1>>),
+    Two(Machine<Words<2>>),
+    Many(Machine<Wide>),
 }
 
-#[allow(unused_variables)]
+/// Answers a question with a [`Job`] of the puzzle's own width. A closure could not be generic over that.
+macro_rules! answer {
+    ($puzzle:expr, $origin:expr, $limits:expr, |$job:ident| $body:expr) => {{
+        let (budget, method) = (Budget::new($limits), Cell::new("none"));
+        let result = match &$puzzle.machine {
+            AnyMachine::One(machine) => answer!(@run $puzzle.job(machine, $origin, &budget, &method), $job, $body),
+            AnyMachine::Two(machine) => answer!(@run $puzzle.job(machine, $origin, &budget, &method), $job, $body),
+            AnyMachine::Many(machine) => answer!(@run $puzzle.job(machine, $origin, &budget, &method), $job, $body),
+        };
+        Answer::of(result, &budget, method.get())
+    }};
+    (@run $made:expr, $job:ident, $body:expr) => {{
+        let $job = $made;
+        $body
+    }};
+}
+
 impl Puzzle {
     pub(crate) fn compile(model: Model) -> Self {
-        Self { model }
+        let declared = Table::of(&model);
+        let never = model.goal.as_ref().filter(|_| declared.goal.is_none()).map(|goal| why_never(goal, &declared));
+        let table = Arc::new(declared.narrowed());
+        let no_goal = table.goal.is_none().then(|| never.unwrap_or(Reason::GoalOutOfReach));
+        let machine = match table.layout.words() {
+            1 => AnyMachine::One(Machine::new(table)),
+            2 => AnyMachine::Two(Machine::new(table)),
+            _ => AnyMachine::Many(Machine::new(table)),
+        };
+        Self { model, machine, no_goal }
     }
 
     pub(crate) fn model(&self) -> &Model {
         &self.model
+    }
+
+    fn job<'a, S: crate::machine::Packed>(
+        &'a self,
+        machine: &'a Machine<S>,
+        origin: &'a Position,
+        budget: &'a Budget,
+        method: &'a Cell<&'static str>,
+    ) -> Job<'a, S> {
+        let start =
+            job::pack(origin, &self.model, machine).expect("play from this puzzle's start reached the position");
+        Job { model: &self.model, machine, no_goal: self.no_goal.as_ref(), origin, start, budget, method }
     }
 
     /// Looks for a solution.
@@ -39,8 +90,11 @@ impl Puzzle {
     }
 
     /// Looks for a solution from a position that play has reached.
+    ///
+    /// # Panics
+    /// May panic if the position is another puzzle's.
     pub fn solve_from(&self, start: &Position, options: SolveOptions, limits: &Limits) -> Answer<Verdict> {
-        todo!()
+        answer!(self, start, limits, |job| job.solve(options, None)).within(options.max_moves)
     }
 
     /// Runs a textbook search (`Dfs`, `Bfs` or `Astar`), and hands over its lists for the first `steps` steps.
@@ -51,7 +105,18 @@ impl Puzzle {
         limits: &Limits,
         each: &mut dyn FnMut(TraceStep),
     ) -> Answer<Verdict> {
-        todo!()
+        answer!(self, &self.model.start, limits, |job| {
+            let mut show = |taken: &_, open: Vec<&_>, closed: &[_]| {
+                let open = open.into_iter().map(|state| job.position(state)).collect();
+                each(TraceStep {
+                    taken: job.position(taken),
+                    open,
+                    closed: closed.iter().map(|state| job.position(state)).collect(),
+                });
+            };
+            job.solve(options, Some(Tracer::new(steps, &mut show)))
+        })
+        .within(options.max_moves)
     }
 
     /// Hands over every best solution; or, given `max_moves`, every one within it that repeats no position.
@@ -61,26 +126,54 @@ impl Puzzle {
         limits: &Limits,
         each: &mut dyn FnMut(&Solution) -> ControlFlow<()>,
     ) -> Answer<Listed> {
-        todo!()
+        answer!(self, &self.model.start, limits, |job| job.list(max_moves, each)).within(max_moves)
     }
 
     /// Counts solutions without listing them.
     pub fn count(&self, limits: &Limits) -> Answer<Count> {
-        todo!()
+        answer!(self, &self.model.start, limits, |job| job.count())
     }
 
     /// Visits every position that can be reached.
     pub fn explore(&self, options: ExploreOptions, limits: &Limits) -> Answer<Exploration> {
-        todo!()
+        answer!(self, &self.model.start, limits, |job| job.explore(options))
     }
 
     /// The graph of positions, or `None` if there are more than `most`.
     pub(crate) fn graph(&self, most: usize, limits: &Limits) -> Answer<Option<Graph>> {
-        todo!()
+        answer!(self, &self.model.start, limits, |job| job.graph(most))
     }
 
     /// The bit layout, the rows, and what the compiler found out.
     pub(crate) fn describe(&self, limits: &Limits) -> Vec<Section> {
-        todo!()
+        answer!(self, &self.model.start, limits, |job| Ok(job.describe())).result.unwrap_or_default()
+    }
+}
+
+/// Why a goal holds nowhere: its `when` is at fault only together with the cells it places, or alone.
+fn why_never(goal: &Goal, table: &Table) -> Reason {
+    let when_alone = Guard { tests: Vec::new(), residue: vec![goal.when.clone()] }.settled(&table.layout);
+    if when_alone.is_some() { Reason::GoalContradictsWhen } else { Reason::GoalNeverHolds }
+}
+
+impl<T> Answer<T> {
+    fn of(result: Result<T, Limit>, budget: &Budget, search: &'static str) -> Self {
+        let stopped = |limit| Stopped {
+            limit,
+            none_within: budget.cleared(),
+            positions: Some(budget.reached()).filter(|&count| count > 0),
+        };
+        Self {
+            result: budget.spoiled().map_or(result, Err).map_err(stopped),
+            stats: Stats { search, expanded: budget.expanded(), elapsed: budget.elapsed() },
+        }
+    }
+
+    /// A search that stopped at the bound on moves has ruled out everything within it.
+    fn within(mut self, max_moves: Option<u64>) -> Self {
+        if let Err(stopped @ Stopped { limit: Limit::Moves, .. }) = &mut self.result {
+            stopped.none_within = max_moves;
+        }
+        self
     }
 }

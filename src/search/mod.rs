@@ -1,5 +1,30 @@
-//! The searches, generic over a space that knows nothing of pegs or jugs.
+//! Searches that take one position at a time, over a space that knows nothing of pegs or jugs.
+//!
+//! Each gives `Err(Limit)` when it stops early, so that "none" always means that there is none.
 
+mod breadth;
+mod budget;
+mod cheapest;
+mod index;
+pub mod layers;
 mod limits;
+mod memory;
+pub mod paths;
+mod shortest;
+mod space;
+mod textbook;
+mod tour;
+mod web;
 
+pub use breadth::{Breadth, Keep};
+pub use budget::{Budget, Charge, Meter};
+pub use cheapest::{Cheapest, Distance};
+pub use index::Index;
+pub use layers::Layers;
 pub use limits::{Limit, Limits, Progress};
+pub use memory::{List, Zeros};
+pub use shortest::{Outcome, Shortest};
+pub use space::{Filtered, SharedSpace, Space};
+pub use textbook::{Order, Textbook, Tracer};
+pub use tour::Tour;
+pub use web::{LOST, Web};

@@ -38,6 +38,7 @@ pub fn reason(model: &Model, reason: &Reason) -> String {
     match reason {
         Reason::Exhausted => "Every line of play was ruled out: none leads to a goal.".into(),
         Reason::GoalNeverHolds => "No position at all meets the goal.".into(),
+        Reason::GoalOutOfReach => "The goal needs a value in some cell that no sequence of moves can put there.".into(),
         Reason::GoalContradictsWhen => {
             let when = model.goal.as_ref().and_then(|goal| goal.when_text.as_deref()).unwrap_or("when");
             format!(

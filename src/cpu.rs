@@ -1,0 +1,93 @@
+//! What the processor can do beyond portable Rust. All of the crate's `unsafe` code stands here.
+#![allow(unsafe_code)]
+
+/// Starts loading a value that will soon be read. Searches wait on memory, not on arithmetic.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither faults nor changes memory.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
+/// The vector instructions that a kernel may use. Holding one proves that this processor has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Level(Width);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Width {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+impl Level {
+    /// Every level that this processor has, the widest last.
+    pub fn available() -> Vec<Self> {
+        #[allow(unused_mut, reason = "only x86-64 has more")]
+        let mut levels = vec![Self(Width::Portable)];
+        #[cfg(target_arch = "x86_64")]
+        {
+            use std::arch::is_x86_feature_detected as has;
+            if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
+                levels.push(Self(Width::Avx2));
+                if has!("avx512f") && has!("avx512bw") && has!("avx512vl") && has!("avx512vpopcntdq") {
+                    levels.push(Self(Width::Avx512));
+                }
+            }
+        }
+        levels
+    }
+
+    /// The widest level, or the one that `SOLVE_VECTORS` names, so that each can be timed on one machine.
+    pub fn best() -> Self {
+        let named = std::env::var("SOLVE_VECTORS").unwrap_or_default();
+        let levels = Self::available();
+        levels
+            .iter()
+            .copied()
+            .find(|level| level.name().eq_ignore_ascii_case(&named))
+            .unwrap_or(levels[levels.len() - 1])
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Width::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx2 => "AVX2",
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx512 => "AVX-512",
+        }
+    }
+
+    /// Runs a kernel compiled for this level. Mark it, and all that it calls, `#[inline(always)]`.
+    #[inline]
+    pub fn run<T>(self, kernel: impl FnOnce() -> T) -> T {
+        match self.0 {
+            Width::Portable => kernel(),
+            // SAFETY: `available` makes this level only after detecting each feature that `with_avx2` enables.
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx2 => unsafe { with_avx2(kernel) },
+            // SAFETY: likewise for `with_avx512`.
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx512 => unsafe { with_avx512(kernel) },
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn with_avx2<T>(kernel: impl FnOnce() -> T) -> T {
+    kernel()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512vpopcntdq")]
+fn with_avx512<T>(kernel: impl FnOnce() -> T) -> T {
+    kernel()
+}

@@ -1,0 +1,185 @@
+//! One row, compiled to masks, shifts and look-ups.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::condition::{Compiler, Condition, Subject};
+use super::memo::Memo;
+use super::packed::{Mark, Packed};
+use super::slices::word;
+use crate::model::{CellId, Term, Value, Write};
+use crate::table::{Change, Code, Field, Layout, Row};
+
+pub struct Action<S: Packed> {
+    /// Sets and flips bits, and clears the fields that copies and maps then fill.
+    stamp: S::Stencil,
+    cost: u64,
+    copies: Box<[Copy]>,
+    /// Most rows have none, and then cost the search a single test.
+    rest: Option<Box<Rest>>,
+}
+
+/// Moves every field that goes the same way at once.
+#[derive(Clone, Copy)]
+struct Copy {
+    from: u32,
+    to: u32,
+    turn: u32,
+    mask: u64,
+}
+
+struct Rest {
+    /// Tests of cells too wide for the finder.
+    tests: Box<[(Field, Code)]>,
+    conditions: Box<[Arc<Condition>]>,
+    maps: Box<[(Field, Arc<[Code]>)]>,
+    programs: Box<[Program]>,
+    cost: Option<Term>,
+}
+
+/// Residual writes to the fields of one word.
+struct Program {
+    word: usize,
+    writes: Vec<Write>,
+    memo: Option<Memo>,
+}
+
+/// No program with a memo flips this many bits.
+const REFUSED: u64 = u64::MAX - 1;
+
+impl Program {
+    /// One program for all the writes to a word if a memo can hold it, else one for each.
+    fn all(writes: Vec<Write>, word: usize, compiler: &mut Compiler) -> Vec<Self> {
+        let cells: Vec<CellId> = writes.iter().flat_map(Write::cells).sorted().dedup().collect();
+        match Memo::new(&cells, compiler.layout, &mut compiler.memo_allowance) {
+            None if writes.len() > 1 => {
+                writes.into_iter().flat_map(|write| Self::all(vec![write], word, compiler)).collect()
+            }
+            memo => vec![Self { word, writes, memo }],
+        }
+    }
+
+    /// The bits to flip, or `REFUSED`.
+    #[inline]
+    fn run(&self, words: &[u64], layout: &Layout) -> u64 {
+        match &self.memo {
+            Some(memo) => memo.get(words, || self.evaluate(words, layout)),
+            None => self.evaluate(words, layout),
+        }
+    }
+
+    fn evaluate(&self, words: &[u64], layout: &Layout) -> u64 {
+        let flips = |write: &Write| {
+            let field = &layout[write.cell];
+            let written = write.value_from(&layout.reader(words), &field.values).ok()?;
+            written.map_or(Some(0), |value| Some(field.placed(field.code_of(value)? ^ field.get(words))))
+        };
+        self.writes.iter().try_fold(0, |all, write| Some(all | flips(write)?)).unwrap_or(REFUSED)
+    }
+}
+
+impl<S: Packed> Action<S> {
+    pub fn new(row: &Row, compiler: &mut Compiler) -> Self {
+        let layout = compiler.layout;
+        let (mut marks, mut copies, mut maps) = (Vec::new(), Vec::new(), Vec::new());
+        for (cell, change) in &row.changes {
+            let field = &layout[*cell];
+            marks.push(match change {
+                Change::Set(code) => Mark::code(field, *code),
+                Change::Copy(source) => {
+                    let source = &layout[*source];
+                    let turn = (u64::BITS + field.shift - source.shift) % u64::BITS;
+                    copies.push(Copy { from: source.word as u32, to: field.word as u32, turn, mask: source.mask() });
+                    Mark::code(field, 0)
+                }
+                Change::Map(map) => match row
+                    .guard
+                    .allowed(*cell, layout)
+                    .iter()
+                    .map(|&code| code ^ map[code as usize])
+                    .all_equal_value()
+                {
+                    Ok(bits) => Mark::flip(field, bits),
+                    Err(_) => {
+                        maps.push((field.clone(), map.clone()));
+                        Mark::code(field, 0)
+                    }
+                },
+            });
+        }
+        let way = |copy: &Copy| (copy.from, copy.to, copy.turn);
+        copies.sort_by_key(way);
+        let copies = copies
+            .into_iter()
+            .coalesce(|a, b| if way(&a) == way(&b) { Ok(Copy { mask: a.mask | b.mask, ..a }) } else { Err((a, b)) });
+
+        let wide = row.guard.tests.iter().filter(|(cell, _)| !layout[*cell].is_narrow());
+        let by_word =
+            row.residue.iter().cloned().sorted_by_key(|write| write.cell).chunk_by(|write| layout[write.cell].word);
+        let rest = Rest {
+            tests: wide.map(|(cell, codes)| (layout[*cell].clone(), codes[0])).collect(),
+            conditions: compiler.each(&row.guard.residue),
+            maps: maps.into(),
+            programs: by_word
+                .into_iter()
+                .flat_map(|(word, writes)| Program::all(writes.collect(), word, compiler))
+                .collect(),
+            cost: row.constant_cost().is_none().then(|| row.cost.clone()),
+        };
+        let is_needed = !row.is_plain() || !rest.tests.is_empty() || !rest.maps.is_empty() || rest.cost.is_some();
+        Self {
+            stamp: S::stencil(marks.into_iter()),
+            cost: row.constant_cost().unwrap_or(0),
+            copies: copies.collect(),
+            rest: is_needed.then(|| Box::new(rest)),
+        }
+    }
+
+    /// The result and the cost, where the tests of narrow cells have passed. The result may be unchanged or forbidden.
+    #[inline(always)]
+    pub fn apply(&self, state: &S, layout: &Layout) -> Option<(S, u64)> {
+        let words = state.words();
+        let Some(rest) = &self.rest else { return Some((self.moved(state), self.cost)) };
+        if !rest.tests.iter().all(|(field, code)| field.get(words) == *code)
+            || !rest.conditions.iter().all(|condition| condition.holds(&Subject::plain(words, layout)))
+        {
+            return None;
+        }
+        let mut next = self.moved(state);
+        for (field, map) in &rest.maps {
+            flip(next.words_mut(), field.word, field.placed(map[field.get(words) as usize]));
+        }
+        for program in &rest.programs {
+            flip(next.words_mut(), program.word, Some(program.run(words, layout)).filter(|&flips| flips != REFUSED)?);
+        }
+        let cost = match &rest.cost {
+            Some(cost) => cost.eval(&layout.reader(words)).and_then(Value::number)?.unsigned_abs(),
+            None => self.cost,
+        };
+        Some((next, cost))
+    }
+
+    #[inline(always)]
+    fn moved(&self, state: &S) -> S {
+        let mut next = state.stamped(&self.stamp);
+        for copy in &self.copies {
+            flip(
+                next.words_mut(),
+                copy.to as usize,
+                (word(state.words(), copy.from as usize) & copy.mask).rotate_left(copy.turn),
+            );
+        }
+        next
+    }
+}
+
+/// `words[index] ^= bits`, in a form that leaves a narrow position in registers.
+#[inline(always)]
+fn flip(words: &mut [u64], index: usize, bits: u64) {
+    match words {
+        [only] => *only ^= bits,
+        [low, high] => (*low, *high) = if index == 0 { (*low ^ bits, *high) } else { (*low, *high ^ bits) },
+        _ => words[index] ^= bits,
+    }
+}

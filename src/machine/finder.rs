@@ -1,0 +1,56 @@
+//! Finds the rows whose tests a position passes.
+//!
+//! Most rows fail on most positions, so a scan wastes its time. Instead each slice of the position looks up the
+//! rows it allows, and the rows that every slice allows apply. Rows go in bands of 64, each with slices only for
+//! the cells that it tests, which keeps the tables small on a large board.
+
+use std::collections::BTreeMap;
+
+use super::slices::Slices;
+use crate::model::CellId;
+use crate::table::{Layout, Row};
+
+const BAND: usize = u64::BITS as usize;
+
+pub struct Finder {
+    /// Each band's rows as a set, and its tables.
+    bands: Box<[(u64, Slices<u64>)]>,
+}
+
+impl Finder {
+    /// Covers the tests of narrow cells; the caller makes the others.
+    pub fn new(rows: &[Row], layout: &Layout) -> Self {
+        // Wider slices mean fewer reads but larger tables, which stop fitting the cache as rows grow in number.
+        let tests: usize = rows.iter().map(|row| row.guard.tests.len()).sum();
+        let slice_bits = if tests < 1 << 16 { 8 } else { 4 };
+        let band = |rows: &[Row]| {
+            let all = u64::MAX >> (BAND - rows.len());
+            let mut allowing: BTreeMap<CellId, Vec<u64>> = BTreeMap::new();
+            for (place, row) in rows.iter().enumerate() {
+                for (cell, codes) in row.guard.tests.iter().filter(|(cell, _)| layout[*cell].is_narrow()) {
+                    let sets = allowing.entry(*cell).or_insert_with(|| layout[*cell].codes().map(|_| all).collect());
+                    sets.iter_mut().for_each(|set| *set &= !(1 << place));
+                    codes.iter().for_each(|&code| sets[code as usize] |= 1 << place);
+                }
+            }
+            let fields: Vec<_> = allowing.into_iter().map(|(cell, sets)| (&layout[cell], sets)).collect();
+            (all, Slices::new(&fields, slice_bits, all, |a, b| a & b))
+        };
+        Self { bands: rows.chunks(BAND).map(band).collect() }
+    }
+
+    /// Hands over the rows in order, until `each` wants no more. Gives whether it got to the end.
+    #[inline]
+    pub fn all(&self, words: &[u64], mut each: impl FnMut(usize) -> bool) -> bool {
+        for (band, (all, slices)) in self.bands.iter().enumerate() {
+            let mut rows = slices.read(words).fold(*all, |rows, allowed| rows & allowed);
+            while rows != 0 {
+                if !each(band * BAND + rows.trailing_zeros() as usize) {
+                    return false;
+                }
+                rows &= rows - 1;
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,57 @@
+//! Remembers a function of a few fields, so that its residual program runs once for each combination.
+//!
+//! Filling the table up front would cost a small search more than the search itself, so entries are filled as
+//! they are met. Threads that race to fill one write the same value.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use itertools::Itertools;
+
+use super::slices::word;
+use crate::model::CellId;
+use crate::table::Layout;
+
+/// The widest key: 8 MiB of entries, of which only the pages in use are ever touched.
+const MOST_BITS: u32 = 20;
+
+pub struct Memo {
+    /// Each run of neighbouring bits in the key: its word, its mask there, and how far to rotate it into place.
+    runs: Box<[(usize, u64, u32)]>,
+    /// The complement of each result, so that zero can mean unknown.
+    entries: Box<[AtomicU64]>,
+}
+
+impl Memo {
+    /// A table keyed by these cells, which are in order, if it fits what is left of the allowance of entries.
+    pub fn new(cells: &[CellId], layout: &Layout, allowance: &mut usize) -> Option<Self> {
+        let bits = Some(cells.iter().map(|&cell| layout[cell].bits).sum::<u32>()).filter(|&bits| bits <= MOST_BITS)?;
+        *allowance = allowance.checked_sub(1 << bits)?;
+        let mut filled = 0;
+        let runs = cells.iter().map(|&cell| &layout[cell]).map(|field| {
+            filled += field.bits;
+            (field.word, field.mask(), (u64::BITS + filled - field.bits - field.shift) % u64::BITS)
+        });
+        let runs = runs.coalesce(|a, b| if (a.0, a.2) == (b.0, b.2) { Ok((a.0, a.1 | b.1, a.2)) } else { Err((a, b)) });
+        Some(Self { runs: runs.collect(), entries: bytemuck::zeroed_slice_box(1usize << bits) })
+    }
+
+    /// The function's value. It must depend on the key's cells alone.
+    #[inline]
+    pub fn get(&self, words: &[u64], compute: impl FnOnce() -> u64) -> u64 {
+        let key =
+            self.runs.iter().fold(0, |key, &(index, mask, turn)| key | (word(words, index) & mask).rotate_left(turn));
+        let entry = &self.entries[key as usize];
+        match entry.load(Relaxed) {
+            0 => fill(entry, compute),
+            known => !known,
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn fill(entry: &AtomicU64, compute: impl FnOnce() -> u64) -> u64 {
+    let value = compute();
+    entry.store(!value, Relaxed);
+    value
+}

@@ -1,0 +1,164 @@
+//! Runs a table on packed positions, one at a time: the space that the searches see.
+
+mod action;
+mod chains;
+mod condition;
+mod finder;
+mod memo;
+mod packed;
+mod slices;
+
+use std::sync::Arc;
+
+pub use packed::{Mark, Packed, Wide, Words};
+pub use slices::Slices;
+
+use self::action::Action;
+use self::chains::Link;
+use self::condition::{Compiler, Condition, Subject};
+use self::finder::Finder;
+use crate::model::{AtGoal, Metric};
+use crate::search::{Budget, Space};
+use crate::table::{Code, Table};
+
+/// A table compiled for one width of position.
+pub struct Machine<S: Packed> {
+    table: Arc<Table>,
+    bits: u32,
+    finder: Finder,
+    actions: Box<[Action<S>]>,
+    /// One for each row under the `piece` metric, and otherwise none.
+    links: Box<[Link<S>]>,
+    forbids: Box<[Arc<Condition>]>,
+    goal: Option<(S::Stencil, Vec<Arc<Condition>>)>,
+}
+
+impl<S: Packed> Machine<S> {
+    pub fn new(table: Arc<Table>) -> Self {
+        let layout = &table.layout;
+        let mut compiler = Compiler::new(layout);
+        let goal = table.goal.as_ref().map(|goal| {
+            let single = goal.tests.iter().filter(|(_, codes)| codes.len() == 1);
+            (
+                S::stencil(single.map(|(cell, codes)| Mark::code(&layout[*cell], codes[0]))),
+                compiler.beyond_stencil(goal),
+            )
+        });
+        Self {
+            bits: layout.bits(),
+            finder: Finder::new(&table.rows, layout),
+            forbids: compiler.each(&table.forbids),
+            actions: table.rows.iter().map(|row| Action::new(row, &mut compiler)).collect(),
+            links: if table.metric == Metric::Piece { chains::links(&table) } else { Box::default() },
+            goal,
+            table,
+        }
+    }
+
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    pub fn pack(&self, codes: &[Code]) -> S {
+        S::pack(codes, &self.table.layout)
+    }
+
+    pub fn unpack(&self, state: &S) -> Vec<Code> {
+        self.table.layout.unpack(state.words())
+    }
+
+    /// Hands over each row that applies, with its result and cost, until `each` wants no more.
+    /// Gives whether it got to the end.
+    #[inline(always)]
+    pub fn steps(&self, state: &S, mut each: impl FnMut(usize, S, u64) -> bool) -> bool {
+        self.finder.all(
+            state.words(),
+            #[inline(always)]
+            |row| self.step(state, row).is_none_or(|(next, cost)| each(row, next, cost)),
+        )
+    }
+
+    /// The result and cost of a row whose tests of narrow cells have passed, if it applies.
+    #[inline(always)]
+    fn step(&self, state: &S, row: usize) -> Option<(S, u64)> {
+        self.actions[row].apply(state, &self.table.layout).filter(|(next, _)| next != state && !self.is_forbidden(next))
+    }
+
+    #[inline(always)]
+    pub fn is_forbidden(&self, state: &S) -> bool {
+        !self.forbids.is_empty() && self.breaks_a_forbid(state.clone())
+    }
+
+    /// Takes a copy, so that the caller's position can stay in registers.
+    #[inline(never)]
+    fn breaks_a_forbid(&self, state: S) -> bool {
+        self.forbids.iter().any(|forbid| forbid.holds(&Subject::plain(state.words(), &self.table.layout)))
+    }
+
+    #[inline]
+    pub fn is_goal(&self, state: &S) -> bool {
+        self.goal.as_ref().is_some_and(|(stencil, rest)| {
+            let stuck = || self.steps(state, |_, _, _| false);
+            let subject = Subject { words: state.words(), layout: &self.table.layout, stuck: &stuck };
+            state.matches(stencil) && rest.iter().all(|condition| condition.holds(&subject))
+        })
+    }
+
+    fn heap_bytes(&self) -> usize {
+        S::heap_bytes(self.table.layout.words())
+    }
+
+    /// The space of moves under the table's metric.
+    pub fn moves<'a>(&'a self, at_goal: AtGoal, budget: &'a Budget) -> Moves<'a, S> {
+        Moves { machine: self, chains: (self.table.metric == Metric::Piece).then_some((at_goal, budget)) }
+    }
+
+    /// The space of single steps, whatever the metric.
+    pub fn single_steps(&self) -> Moves<'_, S> {
+        Moves { machine: self, chains: None }
+    }
+}
+
+/// A machine as a space.
+pub struct Moves<'a, S: Packed> {
+    machine: &'a Machine<S>,
+    chains: Option<(AtGoal, &'a Budget)>,
+}
+
+/// A position with more bits than this is never an index into an array.
+const WIDEST_RANK: u32 = 36;
+
+impl<S: Packed> Space for Moves<'_, S> {
+    type State = S;
+
+    #[inline]
+    fn successors(&self, state: &S, mut each: impl FnMut(S, u64)) {
+        match self.chains {
+            Some((at_goal, budget)) => self.machine.chain_ends(state, at_goal, budget, |end| each(end, 1)),
+            None => {
+                self.machine.steps(state, |_, next, cost| {
+                    each(next, cost);
+                    true
+                });
+            }
+        }
+    }
+
+    #[inline]
+    fn is_goal(&self, state: &S) -> bool {
+        self.machine.is_goal(state)
+    }
+
+    fn ranks(&self) -> Option<u64> {
+        Some(self.machine.bits).filter(|&bits| bits <= WIDEST_RANK).map(|bits| 1 << bits)
+    }
+
+    #[inline]
+    fn rank(&self, state: &S) -> u64 {
+        state.words()[0]
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.machine.heap_bytes()
+    }
+}

@@ -1,0 +1,66 @@
+//! Tables indexed by a few neighbouring bits of a position.
+//!
+//! Where something is a product or a sum of one factor for each field, a table for each slice of the position
+//! gives the factors of several fields in one read.
+
+use crate::table::{Code, Field};
+
+#[derive(Clone, Copy)]
+struct Slice {
+    word: u32,
+    shift: u32,
+    mask: u32,
+    start: u32,
+}
+
+pub struct Slices<T> {
+    slices: Box<[Slice]>,
+    entries: Box<[T]>,
+}
+
+impl<T: Copy> Slices<T> {
+    /// `fields` are in layout order, each with its factor for every code. A slice takes neighbouring fields
+    /// up to `most_bits`, or one wider field alone.
+    pub fn new(fields: &[(&Field, Vec<T>)], most_bits: u32, neutral: T, join: impl Fn(T, T) -> T) -> Self {
+        let (mut slices, mut entries) = (Vec::new(), Vec::new());
+        let mut fields = fields.iter().peekable();
+        while let Some(&&(first, _)) = fields.peek() {
+            let fits = |field: &Field| {
+                field.word == first.word && field.shift + field.bits - first.shift <= most_bits.max(first.bits)
+            };
+            let start = entries.len();
+            entries.push(neutral);
+            while let Some((field, factors)) = fields.next_if(|(field, _)| fits(field)) {
+                // Untested bits below this field repeat the table so far; each of its codes then repeats it again.
+                let below = 1 << (field.shift - first.shift);
+                while entries.len() - start < below {
+                    entries.extend_from_within(start..);
+                }
+                for _ in 0..field.bits {
+                    entries.extend_from_within(start..);
+                }
+                for (run, &factor) in entries[start..].chunks_mut(below).zip(factors) {
+                    run.iter_mut().for_each(|entry| *entry = join(*entry, factor));
+                }
+            }
+            let mask = (entries.len() - start - 1) as Code;
+            slices.push(Slice { word: first.word as u32, shift: first.shift, mask, start: start as u32 });
+        }
+        Self { slices: slices.into(), entries: entries.into() }
+    }
+
+    /// One entry for each slice: together, the factors of all the fields.
+    #[inline]
+    pub fn read(&self, words: &[u64]) -> impl Iterator<Item = T> {
+        self.slices.iter().map(move |slice| {
+            self.entries
+                [(slice.start + ((word(words, slice.word as usize) >> slice.shift) as u32 & slice.mask)) as usize]
+        })
+    }
+}
+
+/// `words[index]`, with no check or indexing left when the position is one word.
+#[inline(always)]
+pub fn word(words: &[u64], index: usize) -> u64 {
+    if let [only] = words { *only } else { words[index] }
+}

@@ -1,0 +1,140 @@
+//! Counts and lists solutions.
+//!
+//! Both first cut the space down to the moves that best solutions can make, and then walk what is left.
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+
+use super::job::Job;
+use super::{Count, Listed, Reason};
+use crate::machine::Packed;
+use crate::model::{AtGoal, Solution};
+use crate::search::{Breadth, Budget, Cheapest, Distance, Filtered, Keep, Limit, SharedSpace, Web, paths};
+
+/// Something to do with the space of best ways, whatever its type. It is given a best solution's cost and moves.
+trait Walk<S> {
+    type Output;
+
+    fn walk(self, space: &impl SharedSpace<State = S>, start: S, best: Distance) -> Result<Self::Output, Limit>;
+}
+
+struct Counting<'a>(&'a Budget);
+
+impl<S> Walk<S> for Counting<'_> {
+    type Output = (BigUint, Distance);
+
+    fn walk(self, space: &impl SharedSpace<State = S>, start: S, best: Distance) -> Result<Self::Output, Limit> {
+        Ok((paths::count(space, start, |state| state, self.0)?.expect("no position recurs on a best way"), best))
+    }
+}
+
+struct Listing<'a, S>(&'a Budget, &'a mut dyn FnMut(&[S]) -> ControlFlow<()>);
+
+impl<S> Walk<S> for Listing<'_, S> {
+    type Output = u64;
+
+    fn walk(self, space: &impl SharedSpace<State = S>, start: S, _: Distance) -> Result<u64, Limit> {
+        paths::list(space, start, self.0, self.1)
+    }
+}
+
+impl<S: Packed> Job<'_, S> {
+    pub fn count(&self) -> Result<Count, Limit> {
+        let counted = self.on_best_ways(Counting(self.budget))?.filter(|(solutions, _)| *solutions != BigUint::ZERO);
+        let (solutions, best) =
+            counted.map_or((BigUint::ZERO, None), |(solutions, (cost, moves))| (solutions, Some((moves, cost))));
+        let all = match self.only_length() {
+            Some(_) => Some(solutions.clone()),
+            None => paths::count(&self.machine.single_steps(), self.start.clone(), |state| state, self.budget)?,
+        };
+        Ok(Count { best, solutions, all })
+    }
+
+    pub fn list(
+        &self,
+        max_moves: Option<u64>,
+        each: &mut dyn FnMut(&Solution) -> ControlFlow<()>,
+    ) -> Result<Listed, Limit> {
+        let mut each = |path: &[S]| {
+            if self.budget.spoiled().is_some() { ControlFlow::Break(()) } else { each(&self.replay(path)) }
+        };
+        // Where every solution is a best one, a bound that allows them changes nothing.
+        let bound =
+            max_moves.filter(|&most| self.no_goal.is_none() && self.only_length().is_none_or(|length| length > most));
+        let solutions = match bound {
+            None => self.on_best_ways(Listing(self.budget, &mut each))?.unwrap_or(0),
+            Some(_) if self.only_length().is_some() => return Err(Limit::Moves),
+            Some(bound) => {
+                self.method.set("dfs");
+                let web = Web::new(
+                    &self.machine.moves(AtGoal::Stop, self.budget),
+                    self.start.clone(),
+                    Some(bound),
+                    self.budget,
+                )?;
+                Some(web.simple_paths(bound, &mut each)?)
+                    .filter(|&listed| listed > 0 || !web.is_cut)
+                    .ok_or(Limit::Moves)?
+            }
+        };
+        Ok(Listed {
+            solutions,
+            unsolvable: (solutions == 0).then(|| self.no_goal.cloned().unwrap_or(Reason::Exhausted)),
+        })
+    }
+
+    /// `None` if there is found to be no solution before the walk.
+    fn on_best_ways<W: Walk<S>>(&self, walk: W) -> Result<Option<W::Output>, Limit> {
+        let (space, start) = (self.machine.moves(AtGoal::Stop, self.budget), self.start.clone());
+        let step_cost = self.table().rows.first().and_then(|row| row.constant_cost()).unwrap_or(1);
+        let after = |moves: u64| (u128::from(moves) * u128::from(step_cost), moves);
+        if self.no_goal.is_some() {
+            return Ok(None);
+        }
+        if let Some(length) = self.only_length() {
+            self.method.set("dfs");
+            return walk.walk(&space, start, after(length)).map(Some);
+        }
+        if !self.table().has_equal_costs() {
+            self.method.set("cheapest-first");
+            let mut search = Cheapest::new(&space, start.clone(), |_| Some((0, 0)), None, self.budget)?;
+            let Some((best, _)) = search.next_goal(None, None)? else { return Ok(None) };
+            while search.next_goal(Some(best), None)?.is_some() {}
+            return walk.walk(&best_ways(&space, &|state| search.distance(state), best), start, best).map(Some);
+        }
+        self.method.set("bfs");
+        let mut search = Breadth::new(&space, vec![start.clone()], Keep::Ids, self.budget)?;
+        let (mut layer_ends, mut meter) = (vec![1], self.budget.meter());
+        while !search.layer().iter().any(|state| self.machine.is_goal(state)) {
+            self.budget.clear(search.depth());
+            search.advance(&mut meter, |_| false)?;
+            layer_ends.push(search.states().len());
+            if search.layer().is_empty() {
+                return Ok(None);
+            }
+        }
+        drop(meter);
+        let distance =
+            |state: &S| search.find(state).map(|id| after(layer_ends.partition_point(|&end| end <= id) as u64));
+        let best = after(search.depth());
+        walk.walk(&best_ways(&space, &distance, best), start, best).map(Some)
+    }
+}
+
+/// The moves that keep to a best way from the start, and go no farther than `best`.
+fn best_ways<'a, P: SharedSpace>(
+    space: &'a P,
+    distance: &'a (impl Fn(&P::State) -> Option<Distance> + Sync),
+    best: Distance,
+) -> impl SharedSpace<State = P::State> + 'a {
+    let keeps = move |state: &P::State| {
+        let here = distance(state);
+        move |next: &P::State, cost: u64| {
+            let there =
+                here.map(|(so_far, moves)| (so_far + u128::from(cost), moves + 1)).filter(|&there| there <= best);
+            there.is_some() && distance(next) == there
+        }
+    };
+    Filtered { space, keeps }
+}

@@ -1,0 +1,147 @@
+//! What `show --table` prints: the layout, the rows, and what the compiler found out.
+
+use itertools::Itertools;
+
+use super::job::Job;
+use crate::facts::Measure;
+use crate::machine::Packed;
+use crate::model::{CellId, Value};
+use crate::table::{Change, Code, Guard, Row};
+
+/// A titled table.
+pub struct Section {
+    pub title: String,
+    /// Each line's columns.
+    pub lines: Vec<Vec<String>>,
+}
+
+/// A list of values longer than this is shown by its ends.
+const MOST_LISTED: usize = 8;
+
+impl<S: Packed> Job<'_, S> {
+    pub fn describe(&self) -> Vec<Section> {
+        let table = self.table();
+        let (bits, words) = (table.layout.bits(), table.layout.words());
+        let goal = table.goal.as_ref().map(|goal| vec![self.tests(goal)]);
+        vec![
+            Section {
+                title: format!("Layout: {bits} bits in {words} {}", if words == 1 { "word" } else { "words" }),
+                lines: table.layout.cells().map(|cell| self.field(cell)).collect(),
+            },
+            Section {
+                title: format!("Rows: {}", table.rows.len()),
+                lines: table.rows.iter().map(|row| self.row(row)).collect(),
+            },
+            Section {
+                title: "Goal test".into(),
+                lines: vec![goal.unwrap_or_else(|| vec!["no position is a goal".into()])],
+            },
+            Section { title: "Facts".into(), lines: self.facts() },
+        ]
+    }
+
+    fn name(&self, cell: CellId) -> &str {
+        &self.model.cells[cell.index()].name
+    }
+
+    fn value(&self, cell: CellId, code: Code) -> String {
+        match self.table().layout[cell].value_of(code) {
+            Value::Covered => "covered".into(),
+            value if self.model.is_empty(cell, value) => "empty".into(),
+            value => self.model.value_name(value).into(),
+        }
+    }
+
+    fn field(&self, cell: CellId) -> Vec<String> {
+        let field = &self.table().layout[cell];
+        let low = field.word as u32 * u64::BITS + field.shift;
+        let place = match field.bits {
+            0 => "never changes".into(),
+            1 => format!("bit {low}"),
+            bits => format!("bits {low}..{}", low + bits - 1),
+        };
+        let values = match field.values.len() {
+            len if len <= MOST_LISTED as u64 => field.codes().map(|code| self.value(cell, code)).join(", "),
+            len => format!("{} to {} ({len} values)", self.value(cell, 0), self.value(cell, (len - 1) as Code)),
+        };
+        vec![self.name(cell).into(), place, values]
+    }
+
+    fn tests(&self, guard: &Guard) -> String {
+        let tests = guard.tests.iter().map(|(cell, codes)| {
+            let others = self.table().layout[*cell].codes().filter(|&code| !guard.allows(*cell, code));
+            let list = |codes: &mut dyn Iterator<Item = Code>| codes.map(|code| self.value(*cell, code)).join("|");
+            if codes.len() > 1 && 2 * codes.len() as u64 > self.table().layout[*cell].values.len() {
+                format!("{} != {}", self.name(*cell), list(&mut { others }))
+            } else {
+                format!("{} == {}", self.name(*cell), list(&mut codes.iter().copied()))
+            }
+        });
+        let programs = guard.residue.iter().map(|condition| format!("a program on {}", self.cells(&condition.cells())));
+        Some(tests.chain(programs).join(", ")).filter(|tests| !tests.is_empty()).unwrap_or_else(|| "always".into())
+    }
+
+    fn cells(&self, cells: &[CellId]) -> String {
+        match cells.len() {
+            1..=MOST_LISTED => cells.iter().map(|&cell| self.name(cell)).join(" "),
+            0 => "the moves".into(),
+            count => format!("{count} cells"),
+        }
+    }
+
+    fn row(&self, row: &Row) -> Vec<String> {
+        let changes = row.changes.iter().map(|(cell, change)| match change {
+            Change::Set(code) => format!("{} = {}", self.name(*cell), self.value(*cell, *code)),
+            Change::Copy(source) => format!("{} = copy of {}", self.name(*cell), self.name(*source)),
+            Change::Map(_) => format!("{} by table", self.name(*cell)),
+        });
+        let programs = row.residue.iter().map(|write| format!("{} by program", self.name(write.cell)));
+        let cost = match row.constant_cost() {
+            Some(1) => None,
+            Some(cost) => Some(format!("cost {cost}")),
+            None => Some("cost by program".into()),
+        };
+        let effect = changes.chain(programs).chain(cost).join(", ");
+        vec![
+            self.model.instance_name(row.instance),
+            self.masks(row),
+            format!("if {}: {effect}", self.tests(&row.guard)),
+        ]
+    }
+
+    /// A one-word row's single-value tests and constant changes, as the bit operations that the search runs.
+    fn masks(&self, row: &Row) -> String {
+        let layout = &self.table().layout;
+        if layout.words() > 1 {
+            return String::new();
+        }
+        let join = |marks: &mut dyn Iterator<Item = (CellId, Code)>| {
+            marks.fold((0, 0), |(mask, bits), (cell, code)| {
+                (mask | layout[cell].mask(), bits | layout[cell].placed(code))
+            })
+        };
+        let (mask, want) = join(
+            &mut row.guard.tests.iter().filter(|(_, codes)| codes.len() == 1).map(|(cell, codes)| (*cell, codes[0])),
+        );
+        let (clear, set) =
+            join(&mut row.changes.iter().filter_map(|(cell, _)| Some((*cell, row.known_after(*cell, layout)?))));
+        let digits = layout.bits().div_ceil(4) as usize;
+        format!("mask {mask:0digits$x} want {want:0digits$x} clear {clear:0digits$x} set {set:0digits$x}")
+    }
+
+    fn facts(&self) -> Vec<Vec<String>> {
+        let table = self.table();
+        let measure = match (Measure::of(table), self.only_length()) {
+            (_, Some(length)) => format!("every solution has {length} moves, so the first found is a best one"),
+            (Some(_), None) => "every step changes one sum by the same amount, so no position can recur".into(),
+            (None, None) => "none found".into(),
+        };
+        let reversible =
+            if table.is_reversible() { "every move can be undone" } else { "not every row has an inverse" };
+        let costs =
+            if table.has_equal_costs() { "all equal" } else { "unequal, so the cheapest way may not be the shortest" };
+        [("measure", measure.as_str()), ("inverses", reversible), ("costs", costs)]
+            .map(|(name, text)| vec![name.into(), text.into()])
+            .into()
+    }
+}

@@ -1,0 +1,48 @@
+//! One question in progress, at one width of position.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use super::Reason;
+use crate::machine::{Machine, Packed};
+use crate::model::{Model, Position};
+use crate::search::Budget;
+use crate::table::Table;
+
+pub struct Job<'a, S: Packed> {
+    pub model: &'a Model,
+    pub machine: &'a Machine<S>,
+    /// Why no position is a goal, if the compiler found that.
+    pub no_goal: Option<&'a Reason>,
+    /// Where play starts, with the user's block letters.
+    pub origin: &'a Position,
+    pub start: S,
+    pub budget: &'a Budget,
+    /// The name of the search that is running.
+    pub method: &'a Cell<&'static str>,
+}
+
+impl<S: Packed> Job<'_, S> {
+    pub fn table(&self) -> &Table {
+        self.machine.table()
+    }
+
+    /// A packed position as the model's. Look-alike blocks take their letters in reading order.
+    pub fn position(&self, state: &S) -> Position {
+        self.model.lettered(&self.table().layout.position(&self.machine.unpack(state)))
+    }
+
+    /// The machine that runs backward, and every goal, if the rows can be reversed and the goals are at most `most`.
+    pub fn backward(&self, most: usize) -> Option<(Machine<S>, Vec<S>)> {
+        let candidates = self.table().goal_candidates(most)?.into_iter().map(|codes| self.machine.pack(&codes));
+        let goals = candidates.filter(|goal| self.machine.is_goal(goal) && !self.machine.is_forbidden(goal)).collect();
+        Some((Machine::new(Arc::new(self.table().reversed()?)), goals))
+    }
+}
+
+/// `None` if the position holds a value that play from the table's start cannot put there.
+pub fn pack<S: Packed>(position: &Position, model: &Model, machine: &Machine<S>) -> Option<S> {
+    let layout = &machine.table().layout;
+    let codes = if model.blocks.is_empty() { layout.codes(position) } else { layout.codes(&model.canonical(position)) };
+    Some(machine.pack(&codes?))
+}

@@ -1,0 +1,113 @@
+//! Turns a path of packed positions into a solution, by playing it on the model.
+//!
+//! The tables only suggest each step. The plain interpreter applies it, and must come to the same position,
+//! so a fault in a fast path stops the program instead of printing a wrong solution.
+
+use indexmap::IndexMap;
+
+use super::job::{Job, pack};
+use crate::machine::Packed;
+use crate::model::{CellId, Metric, Position, Reader, Solution, Step, Value};
+use crate::table::Row;
+
+const DISAGREE: &str = "the tables and the interpreter agree on every move";
+
+impl<S: Packed> Job<'_, S> {
+    pub fn replay(&self, path: &[S]) -> Solution {
+        let mut solution = Solution::new(self.origin.clone());
+        let mut position = self.origin.clone();
+        let (mut links, mut instances) = (Vec::new(), Vec::new());
+        for pair in path.windows(2) {
+            assert!(!self.model.is_goal(&position), "a solution ends at its first goal");
+            self.links(&pair[0], &pair[1], &mut links);
+            let (mut cost, mut landed) = (1, None);
+            for (row, result) in links.drain(..) {
+                let step = self.step_like(&self.table().rows[row], &position, &result).expect(DISAGREE);
+                assert!(
+                    instances.is_empty() || landed.is_some() && landed == step.stepped.map(|(from, _)| from),
+                    "{DISAGREE}"
+                );
+                landed = step.stepped.map(|(_, to)| to);
+                cost = if self.model.metric == Metric::Step { step.cost } else { cost };
+                instances.push(step.instance);
+                position = step.position;
+            }
+            solution.push(&instances, cost);
+            instances.clear();
+        }
+        assert!(self.model.is_goal(&position), "a solution ends at a goal");
+        solution
+    }
+
+    /// The rows of the move between two positions, each with its result: the cheapest step, or the shortest chain.
+    fn links(&self, from: &S, to: &S, links: &mut Vec<(usize, S)>) {
+        if self.model.metric == Metric::Piece {
+            // A search from the goal may have run a last chain through a nearer goal.
+            let chain = self.chain(from, |end| end == to).or_else(|| self.chain(from, |end| self.machine.is_goal(end)));
+            return links.extend(chain.expect(DISAGREE));
+        }
+        let mut cheapest = None;
+        self.machine.steps(from, |row, next, cost| {
+            if next == *to && cheapest.is_none_or(|(least, _)| cost < least) {
+                cheapest = Some((cost, row));
+            }
+            true
+        });
+        links.push((cheapest.expect(DISAGREE).1, to.clone()));
+    }
+
+    /// The shortest chain to a position that `ends` accepts, passing no goal on the way.
+    fn chain(&self, from: &S, ends: impl Fn(&S) -> bool) -> Option<Vec<(usize, S)>> {
+        // Each stop is a position and where the piece stands, with the stop before it and the row between.
+        let mut stops: IndexMap<(S, Option<CellId>), (usize, usize), foldhash::fast::FixedState> = IndexMap::default();
+        stops.insert((from.clone(), None), (0, 0));
+        let mut current = 0;
+        while let Some(((state, landed), _)) = stops.get_index(current).map(|(stop, link)| (stop.clone(), link)) {
+            if current == 0 || landed.is_some() && !self.machine.is_goal(&state) {
+                let mut last = None;
+                self.machine.steps(&state, |row, next, _| {
+                    let (left, entered) = self.table().rows[row].stepped.unzip();
+                    if current == 0 || left == landed {
+                        last = ends(&next).then(|| (row, next.clone()));
+                        stops.entry((next, entered)).or_insert((current, row));
+                    }
+                    last.is_none()
+                });
+                if let Some(last) = last {
+                    let earlier =
+                        std::iter::successors(Some(current), |&stop| Some(stops[stop].0)).take_while(|&stop| stop != 0);
+                    let mut chain = vec![last];
+                    chain.extend(
+                        earlier
+                            .filter_map(|stop| stops.get_index(stop))
+                            .map(|((state, _), (_, row))| (*row, state.clone())),
+                    );
+                    chain.reverse();
+                    return Some(chain);
+                }
+            }
+            current += 1;
+        }
+        None
+    }
+
+    /// The model's step that does what a row did. A row of a slide stands for every look-alike block.
+    fn step_like(&self, row: &Row, before: &Position, result: &S) -> Option<Step> {
+        let model = self.model;
+        let agrees = |id| {
+            model
+                .apply(before, id)
+                .ok()
+                .filter(|step| pack(&step.position, model, self.machine).as_ref() == Some(result))
+        };
+        let sample = &model.instances[row.instance.index()];
+        let Some(way) = sample.slide else { return agrees(row.instance) };
+        let is_moved = |block| row.changes.iter().any(|(cell, _)| before.cell(*cell) == Value::Block(block));
+        let alike = model.instance_ids().filter(|id| {
+            let instance = &model.instances[id.index()];
+            instance.rule == sample.rule
+                && instance.slide.is_some_and(|slide| slide.by == way.by && is_moved(slide.block))
+        });
+        alike.filter_map(agrees).min_by_key(|step| step.cost)
+    }
+}

@@ -1,0 +1,105 @@
+//! Chooses the search for one solution.
+
+use super::job::Job;
+use super::{Reason, Search, SolveOptions, Verdict};
+use crate::facts::Measure;
+use crate::machine::Packed;
+use crate::model::{AtGoal, Metric, Value};
+use crate::search::{Cheapest, Limit, Order, Outcome, Shortest, Textbook, Tracer};
+
+/// A plain search goes this far before anything is spent on a cleverer one: about a millisecond.
+const FIRST_TRY: u64 = 1 << 15;
+/// The most goals that a search starts backward from.
+const MOST_GOALS: usize = 1 << 12;
+
+/// The positions from the start to a goal and whether that is proved best, or why there are none.
+pub type Found<S> = Result<(Vec<S>, bool), Reason>;
+
+impl<S: Packed> Job<'_, S> {
+    pub fn solve(&self, options: SolveOptions, tracer: Option<Tracer<S>>) -> Result<Verdict, Limit> {
+        let found = match (options.search, self.no_goal) {
+            (_, Some(reason @ (Reason::GoalContradictsWhen | Reason::GoalNeverHolds))) => Err(reason.clone()),
+            (Search::Dfs, _) => self.textbook(Order::DepthFirst, options.max_moves, tracer)?,
+            (Search::Bfs, _) => self.textbook(Order::BreadthFirst, options.max_moves, tracer)?,
+            (_, Some(reason)) => Err(reason.clone()),
+            (Search::Astar | Search::Ida, _) => self.cheapest(options.max_moves, tracer)?,
+            (Search::Auto, _) => self.auto(options)?,
+        };
+        Ok(match found {
+            Ok((path, best)) => Verdict::Solved { solution: self.replay(&path), best },
+            Err(reason) => Verdict::Unsolvable(reason),
+        })
+    }
+
+    fn auto(&self, options: SolveOptions) -> Result<Found<S>, Limit> {
+        if let Some(length) = self.only_length() {
+            if options.max_moves.is_some_and(|most| length > most) {
+                return Err(Limit::Moves);
+            }
+            return self.textbook(Order::DepthFirst, None, None);
+        }
+        if !options.any && !self.table().has_equal_costs() {
+            return self.cheapest(options.max_moves, None);
+        }
+        self.shortest(options.max_moves)
+    }
+
+    /// The number of moves of every solution, if a measure fixes it and they all cost the same.
+    pub fn only_length(&self) -> Option<u64> {
+        let table = self.table();
+        (table.metric == Metric::Step && table.has_equal_costs()).then_some(())?;
+        Measure::of(table)?.steps_to_goal(&self.machine.unpack(&self.start))
+    }
+
+    fn textbook(&self, order: Order, max_moves: Option<u64>, tracer: Option<Tracer<S>>) -> Result<Found<S>, Limit> {
+        self.method.set(if order == Order::DepthFirst { "dfs" } else { "bfs" });
+        let layout = &self.table().layout;
+        let prefer = self
+            .model
+            .prefer
+            .as_ref()
+            .map(|prefer| |state: &S| prefer.eval(&layout.reader(state.words())).and_then(Value::number));
+        let search = Textbook {
+            order,
+            max_moves,
+            prefer: prefer.as_ref().map(|prefer| prefer as _),
+            tracer: tracer.map(Tracer::shortened),
+        };
+        let path = search.run(&self.machine.moves(AtGoal::Stop, self.budget), self.start.clone(), self.budget)?;
+        let is_best = |path: &[S]| match order {
+            _ if path.len() == 1 => true,
+            Order::BreadthFirst => self.table().has_equal_costs(),
+            Order::DepthFirst => self.only_length().is_some(),
+        };
+        Ok(path.map(|path| (is_best(&path), path)).map(|(best, path)| (path, best)).ok_or(Reason::Exhausted))
+    }
+
+    fn cheapest(&self, max_moves: Option<u64>, tracer: Option<Tracer<S>>) -> Result<Found<S>, Limit> {
+        self.method.set("cheapest-first");
+        let space = self.machine.moves(AtGoal::Stop, self.budget);
+        let search = Cheapest::new(&space, self.start.clone(), |_| Some((0, 0)), max_moves, self.budget)?;
+        Ok(search.solve(tracer)?.ok_or(Reason::Exhausted))
+    }
+
+    /// Breadth first, and from both ends if that goes on for long and the rows allow it.
+    fn shortest(&self, max_moves: Option<u64>) -> Result<Found<S>, Limit> {
+        self.method.set("bfs");
+        let (backward, reversed);
+        let space = self.machine.moves(AtGoal::Stop, self.budget);
+        let mut search = Shortest::new(&space, self.start.clone(), max_moves, self.budget)?;
+        let mut outcome = search.run(FIRST_TRY)?;
+        if let Outcome::Paused = outcome {
+            if let Some((machine, goals)) = self.backward(MOST_GOALS) {
+                self.method.set("bidirectional");
+                backward = machine;
+                reversed = backward.moves(AtGoal::PlayOn, self.budget);
+                search.add_backward(&reversed, goals)?;
+            }
+            outcome = search.run(u64::MAX)?;
+        }
+        Ok(match outcome {
+            Outcome::Path(path) => Ok((path, self.table().has_equal_costs())),
+            Outcome::Nothing | Outcome::Paused => Err(Reason::Exhausted),
+        })
+    }
+}

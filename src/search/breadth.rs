@@ -1,0 +1,256 @@
+//! Breadth-first search, a layer at a time, built for speed.
+//!
+//! One list is queue and closed list at once. Children are made in batches, so that their slots can be
+//! prefetched. They enter the list in the order of their parents, then of the space, with any number of threads.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::index::{self, Id, Slots, hash};
+use super::{Budget, Limit, List, Meter, SharedSpace, Zeros};
+use crate::cpu;
+
+/// Children in one batch: enough to hide memory's latency, few enough to stay in the nearest cache.
+const BATCH: usize = 256;
+/// Parents in one thread's task, and tasks between two merges. A smaller layer stays on one thread.
+const TASK: usize = if cfg!(test) { 4 } else { 2048 };
+const TASKS: usize = 32;
+
+/// What the search must be able to tell afterwards. The less, the leaner it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    LastLayer,
+    Paths,
+    /// Each position's id, and so its depth.
+    Ids,
+}
+
+enum Seen<'a> {
+    Hashed(Slots<'a>),
+    /// One bit for each rank.
+    Direct(Zeros<'a, u64>),
+}
+
+/// A child, its parent's id, and its hash or rank.
+struct Child<S> {
+    state: S,
+    parent: u32,
+    key: u64,
+}
+
+pub struct Breadth<'a, P: SharedSpace> {
+    space: &'a P,
+    budget: &'a Budget,
+    keep: Keep,
+    seen: Seen<'a>,
+    states: List<'a, P::State>,
+    parents: List<'a, u32>,
+    /// Where the deepest layer starts in `states`.
+    layer_start: usize,
+    depth: u64,
+    dead_ends: u64,
+    batch: Vec<Child<P::State>>,
+}
+
+impl<'a, P: SharedSpace> Breadth<'a, P> {
+    /// A search whose first layer is these distinct positions.
+    pub fn new(space: &'a P, starts: Vec<P::State>, keep: Keep, budget: &'a Budget) -> Result<Self, Limit> {
+        let mut search = Self {
+            space,
+            budget,
+            keep,
+            seen: Seen::Hashed(Slots::new(budget)?),
+            states: List::owning(space.heap_bytes(), budget),
+            parents: List::new(budget),
+            layer_start: 0,
+            depth: 0,
+            dead_ends: 0,
+            batch: Vec::new(),
+        };
+        let mut roots = (0..).zip(starts).map(|(parent, state)| Child { key: hash(&state), state, parent }).collect();
+        search.admit(&mut roots, &mut |_| false)?;
+        Ok(search)
+    }
+
+    /// The positions that are `depth` moves away.
+    pub fn layer(&self) -> &[P::State] {
+        &self.states[self.layer_start..]
+    }
+
+    pub fn depth(&self) -> u64 {
+        self.depth
+    }
+
+    /// Every position met, by id. Not for `Keep::LastLayer`.
+    pub fn states(&self) -> &[P::State] {
+        &self.states
+    }
+
+    /// How many of the positions expanded are no goal and have no move.
+    pub fn dead_ends(&self) -> u64 {
+        self.dead_ends
+    }
+
+    /// For `Keep::Ids`.
+    pub fn find(&self, state: &P::State) -> Option<Id> {
+        match &self.seen {
+            Seen::Hashed(slots) => slots.find(&self.states, hash(state), state),
+            Seen::Direct(_) => unreachable!("a search that keeps ids stays hashed"),
+        }
+    }
+
+    pub fn has_met(&self, state: &P::State) -> bool {
+        self.holds(self.key(state), state)
+    }
+
+    /// For `Keep::Paths`: the positions from a start to this one.
+    pub fn path(&self, last: Id) -> Vec<P::State> {
+        index::lineage(last, |id| self.parents[id] as Id).map(|id| self.states[id].clone()).collect()
+    }
+
+    /// Makes the next layer, showing `stop` each new position. If it stops at one, gives that one's id
+    /// and leaves the layer unfinished.
+    pub fn advance(&mut self, meter: &mut Meter, mut stop: impl FnMut(&P::State) -> bool) -> Result<Option<Id>, Limit> {
+        self.choose_store();
+        let mut parents = self.layer_start..self.states.len();
+        self.layer_start = parents.end;
+        self.depth += 1;
+        let pool = if parents.len() >= 4 * TASK { self.budget.pool() } else { None };
+        let mut batch = std::mem::take(&mut self.batch);
+        while !parents.is_empty() {
+            let stopped = if let Some(pool) = pool {
+                let starts: Vec<_> = parents.clone().step_by(TASK).take(TASKS).collect();
+                let task = |start| self.unseen_children(start..parents.end.min(start + TASK));
+                let results: Vec<_> = pool.install(|| starts.into_par_iter().map(task).collect::<Result<_, _>>())?;
+                parents.start = parents.end.min(parents.start + TASK * TASKS);
+                self.dead_ends += results.iter().map(|(_, dead_ends)| dead_ends).sum::<u64>();
+                let admitted = results.into_iter().map(|(mut children, _)| self.admit(&mut children, &mut stop));
+                admitted.filter_map(Result::transpose).next().transpose()?
+            } else {
+                self.dead_ends += self.fill(&mut parents, &mut batch, meter)?;
+                self.admit(&mut batch, &mut stop)?
+            };
+            if stopped.is_some() {
+                return Ok(stopped);
+            }
+        }
+        self.batch = batch;
+        Ok(None)
+    }
+
+    /// Goes over to a bitmap once that is no larger than the hash table is about to be.
+    fn choose_store(&mut self) {
+        if let (Seen::Hashed(slots), Some(ranks)) = (&self.seen, self.space.ranks())
+            && self.keep != Keep::Ids
+            && ranks / 64 <= 8 * slots.as_slice().len() as u64
+            && let Ok(mut bits) = Zeros::new(ranks.div_ceil(64) as usize, self.budget)
+        {
+            self.states.iter().for_each(|state| _ = mark(&mut bits, self.space.rank(state)));
+            self.seen = Seen::Direct(bits);
+        }
+        if matches!(self.seen, Seen::Direct(_)) && self.keep == Keep::LastLayer {
+            self.states.drop_first(std::mem::take(&mut self.layer_start));
+        }
+    }
+
+    #[inline]
+    fn key(&self, state: &P::State) -> u64 {
+        match self.seen {
+            Seen::Hashed(_) => hash(state),
+            Seen::Direct(_) => self.space.rank(state),
+        }
+    }
+
+    #[inline]
+    fn holds(&self, key: u64, state: &P::State) -> bool {
+        match &self.seen {
+            Seen::Hashed(slots) => slots.find(&self.states, key, state).is_some(),
+            Seen::Direct(bits) => bits[key as usize / 64] >> (key % 64) & 1 != 0,
+        }
+    }
+
+    /// Expands parents until the batch is full, and starts loading its keys' memory. Gives the dead ends among them.
+    #[inline]
+    fn fill(&self, parents: &mut Range<Id>, batch: &mut Vec<Child<P::State>>, meter: &mut Meter) -> Result<u64, Limit> {
+        let mut dead_ends = 0;
+        while batch.len() < BATCH
+            && let Some(parent) = parents.next()
+        {
+            meter.tick()?;
+            let (state, before) = (&self.states[parent], batch.len());
+            self.space.successors(state, |state, _| batch.push(Child { state, parent: parent as u32, key: 0 }));
+            dead_ends += u64::from(batch.len() == before && !self.space.is_goal(state));
+        }
+        match &self.seen {
+            Seen::Hashed(slots) => {
+                let slots = slots.as_slice();
+                for child in batch {
+                    child.key = hash(&child.state);
+                    index::prefetch(slots, child.key);
+                }
+            }
+            Seen::Direct(bits) => {
+                let bits: &[u64] = bits;
+                for child in batch {
+                    child.key = self.space.rank(&child.state);
+                    cpu::prefetch(&bits[child.key as usize / 64]);
+                }
+            }
+        }
+        Ok(dead_ends)
+    }
+
+    /// One thread's share of a layer: the children that were not met before this merge, and the dead ends.
+    fn unseen_children(&self, mut parents: Range<Id>) -> Result<(Vec<Child<P::State>>, u64), Limit> {
+        let (mut unseen, mut batch, mut dead_ends) = (Vec::new(), Vec::new(), 0);
+        let (mut meter, mut charge) = (self.budget.meter(), self.budget.no_charge());
+        while !parents.is_empty() {
+            dead_ends += self.fill(&mut parents, &mut batch, &mut meter)?;
+            charge.add((batch.len() * (size_of::<Child<P::State>>() + self.space.heap_bytes())) as u64)?;
+            unseen.extend(batch.drain(..).filter(|child| !self.holds(child.key, &child.state)));
+        }
+        Ok((unseen, dead_ends))
+    }
+
+    /// Adds the children that are new to the list, and gives the first that `stop` wants.
+    #[inline]
+    fn admit(
+        &mut self,
+        batch: &mut Vec<Child<P::State>>,
+        stop: &mut impl FnMut(&P::State) -> bool,
+    ) -> Result<Option<Id>, Limit> {
+        let (first, most) = (self.states.len(), self.states.len() + batch.len());
+        u32::try_from(most).or(Err(Limit::Memory))?;
+        let states = self.states.reserve(batch.len())?;
+        let mut parents = if self.keep == Keep::Paths { Some(self.parents.reserve(batch.len())?) } else { None };
+        let mut adopt = |parent| parents.iter_mut().for_each(|parents| parents.push(parent));
+        match &mut self.seen {
+            Seen::Hashed(slots) => {
+                let slots = slots.reserve(most)?;
+                for Child { state, parent, key } in batch.drain(..) {
+                    if index::insert(slots, states, key, state).1 {
+                        adopt(parent);
+                    }
+                }
+            }
+            Seen::Direct(bits) => {
+                let bits: &mut [u64] = bits;
+                for Child { state, parent, key } in batch.drain(..) {
+                    if mark(bits, key) {
+                        states.push(state);
+                        adopt(parent);
+                    }
+                }
+            }
+        }
+        Ok(states[first..].iter().position(stop).map(|offset| first + offset))
+    }
+}
+
+/// Sets a bit, and gives whether it was clear.
+#[inline]
+fn mark(bits: &mut [u64], rank: u64) -> bool {
+    let (word, bit) = (&mut bits[rank as usize / 64], 1 << (rank % 64));
+    std::mem::replace(word, *word | bit) & bit == 0
+}

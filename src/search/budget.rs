@@ -1,0 +1,258 @@
+//! Holds one question to its limits, and remembers what its searches have shown so far.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{LazyLock, OnceLock};
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::{Limit, Limits, Progress};
+
+/// Finding the default memory limit takes longer than solving a small puzzle, so this much is granted unasked.
+const SURELY_AVAILABLE: u64 = 16 << 20;
+const REPORT_EVERY: Duration = Duration::from_millis(100);
+
+/// Three quarters of what the process can still take, within its container if it has one.
+static DEFAULT_MEMORY: LazyLock<u64> = LazyLock::new(|| {
+    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+    // A platform that reports nothing gets no limit, rather than one of zero.
+    let Ok(mut system) = System::new() else { return u64::MAX };
+    system.refresh_memory();
+    let contained = sysinfo::get_current_pid().ok().and_then(|pid| {
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
+        system.process(pid)?.cgroup_limits()
+    });
+    let available = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(u64::MAX);
+    contained.map_or(available, |limits| available.min(limits.total_memory.saturating_sub(limits.rss))) / 4 * 3
+});
+
+/// What all questions in this process hold against the default limit, which they share.
+static HELD_BY_DEFAULT: AtomicU64 = AtomicU64::new(0);
+
+pub struct Budget {
+    limits: Limits,
+    started: Instant,
+    expanded: AtomicU64,
+    /// The node count at which the current trial ends.
+    trial_end: AtomicU64,
+    memory: AtomicU64,
+    /// One more than the most moves known to be too few; 0 while nothing is known.
+    cleared: AtomicU64,
+    reached: AtomicU64,
+    depth: AtomicU64,
+    last_report: AtomicU64,
+    spoiled: OnceLock<Limit>,
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl Budget {
+    pub fn new(limits: &Limits) -> Self {
+        Self {
+            limits: limits.clone(),
+            started: Instant::now(),
+            expanded: 0.into(),
+            trial_end: u64::MAX.into(),
+            memory: 0.into(),
+            cleared: 0.into(),
+            reached: 0.into(),
+            depth: 0.into(),
+            last_report: 0.into(),
+            spoiled: OnceLock::new(),
+            pool: OnceLock::new(),
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub fn expanded(&self) -> u64 {
+        self.expanded.load(Relaxed)
+    }
+
+    /// Checks the clock and the cancel flag, and reports progress when it is due.
+    pub fn poll(&self) -> Result<Duration, Limit> {
+        let elapsed = self.elapsed();
+        if let Some(report) = &self.limits.progress {
+            let period = (elapsed.as_millis() / REPORT_EVERY.as_millis()) as u64;
+            if self.last_report.fetch_max(period, Relaxed) < period {
+                let depth = Some(self.cleared.load(Relaxed).max(self.depth.load(Relaxed))).filter(|&depth| depth > 0);
+                report(Progress { depth, expanded: self.expanded(), memory: self.memory.load(Relaxed), elapsed });
+            }
+        }
+        if self.limits.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+            return Err(Limit::Cancelled);
+        }
+        if self.limits.time.is_some_and(|time| elapsed >= time) {
+            return Err(Limit::Time);
+        }
+        self.spoiled().map_or(Ok(elapsed), Err)
+    }
+
+    /// Counts up to `wanted` nodes that are about to be expanded, and gives how many the limit allows.
+    fn grant(&self, wanted: u64) -> u64 {
+        let end = self.limits.nodes.unwrap_or(u64::MAX).min(self.trial_end.load(Relaxed));
+        let granted = |spent: u64| wanted.min(end.saturating_sub(spent));
+        self.expanded.fetch_update(Relaxed, Relaxed, |spent| Some(spent + granted(spent))).map_or(0, granted)
+    }
+
+    /// Counts nodes that are about to be expanded together.
+    pub fn spend(&self, nodes: u64) -> Result<(), Limit> {
+        self.poll()?;
+        let granted = self.grant(nodes);
+        if granted < nodes {
+            self.expanded.fetch_sub(granted, Relaxed);
+            return Err(Limit::Nodes);
+        }
+        Ok(())
+    }
+
+    /// A counter for one thread that expands nodes one at a time.
+    pub fn meter(&self) -> Meter<'_> {
+        Meter { budget: self, left: 0, stride: 1, last_poll: Duration::ZERO }
+    }
+
+    /// Runs a search that is only worth so many nodes. `None` if it needs more, or more memory than there is.
+    /// For every run to choose alike, the search must count nodes alike with any number of threads.
+    pub fn trial<T>(&self, nodes: u64, search: impl FnOnce() -> Result<T, Limit>) -> Result<Option<T>, Limit> {
+        let end = self.expanded().saturating_add(nodes);
+        let outer = self.trial_end.fetch_min(end, Relaxed);
+        let result = search();
+        self.trial_end.store(outer, Relaxed);
+        match result {
+            Err(Limit::Nodes) if end < outer.min(self.limits.nodes.unwrap_or(u64::MAX)) => Ok(None),
+            Err(Limit::Memory) if self.spoiled().is_none() => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// The bytes that may still be charged.
+    pub fn memory_left(&self) -> u64 {
+        match self.limits.memory {
+            Some(limit) => limit.saturating_sub(self.memory.load(Relaxed)),
+            None => DEFAULT_MEMORY.saturating_sub(HELD_BY_DEFAULT.load(Relaxed)),
+        }
+    }
+
+    /// Sets memory aside before it is allocated, until the charge is dropped.
+    pub fn charge(&self, bytes: u64) -> Result<Charge<'_>, Limit> {
+        let mut charge = self.no_charge();
+        charge.add(bytes)?;
+        Ok(charge)
+    }
+
+    pub fn no_charge(&self) -> Charge<'_> {
+        Charge { budget: self, bytes: 0 }
+    }
+
+    /// The threads to share work among, or `None` to do it all on this one.
+    pub fn pool(&self) -> Option<&ThreadPool> {
+        let build = || {
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            // More threads than cores only help the tests, so a huge number is not taken at its word.
+            let threads = self.limits.threads.unwrap_or(cores).min(4 * cores);
+            (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten()
+        };
+        if self.limits.threads == Some(1) { None } else { self.pool.get_or_init(build).as_ref() }
+    }
+
+    /// Records that no solution has this many moves or fewer.
+    pub fn clear(&self, moves: u64) {
+        if self.spoiled().is_none() {
+            self.cleared.store(self.cleared.load(Relaxed).max(moves + 1), Relaxed);
+        }
+    }
+
+    pub fn cleared(&self) -> Option<u64> {
+        self.cleared.load(Relaxed).checked_sub(1)
+    }
+
+    /// Records the depth that progress reports give.
+    pub fn set_depth(&self, depth: u64) {
+        self.depth.store(depth, Relaxed);
+    }
+
+    /// Records that at least this many positions can be reached.
+    pub fn reach(&self, positions: u64) {
+        self.reached.store(self.reached.load(Relaxed).max(positions), Relaxed);
+    }
+
+    pub fn reached(&self) -> u64 {
+        self.reached.load(Relaxed)
+    }
+
+    /// Records that a space met a limit and left moves out, so that nothing found from now on can be trusted.
+    pub fn spoil(&self, limit: Limit) {
+        self.spoiled.get_or_init(|| limit);
+    }
+
+    pub fn spoiled(&self) -> Option<Limit> {
+        self.spoiled.get().copied()
+    }
+}
+
+/// Counts nodes exactly, but looks at the clock only about once a millisecond, however long a node takes.
+pub struct Meter<'a> {
+    budget: &'a Budget,
+    left: u64,
+    stride: u64,
+    last_poll: Duration,
+}
+
+impl Meter<'_> {
+    /// Counts one node that is about to be expanded.
+    #[inline]
+    pub fn tick(&mut self) -> Result<(), Limit> {
+        if self.left == 0 {
+            self.refill()?;
+        }
+        self.left -= 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn refill(&mut self) -> Result<(), Limit> {
+        let now = self.budget.poll()?;
+        let quick = now - std::mem::replace(&mut self.last_poll, now) < Duration::from_millis(1);
+        self.stride = if quick { self.stride * 2 } else { self.stride.div_ceil(2) };
+        self.left = self.budget.grant(self.stride);
+        if self.left == 0 { Err(Limit::Nodes) } else { Ok(()) }
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.budget.expanded.fetch_sub(self.left, Relaxed);
+    }
+}
+
+/// Memory set aside, until this is dropped.
+pub struct Charge<'a> {
+    budget: &'a Budget,
+    bytes: u64,
+}
+
+impl Charge<'_> {
+    pub fn add(&mut self, bytes: u64) -> Result<(), Limit> {
+        let Budget { limits, memory, .. } = self.budget;
+        let take = |held: &AtomicU64, fits: &dyn Fn(u64) -> bool| {
+            held.fetch_update(Relaxed, Relaxed, |held| held.checked_add(bytes).filter(|&total| fits(total)))
+                .or(Err(Limit::Memory))
+        };
+        if limits.memory.is_none() {
+            take(&HELD_BY_DEFAULT, &|total| total <= SURELY_AVAILABLE || total <= *DEFAULT_MEMORY)?;
+        }
+        take(memory, &|total| limits.memory.is_none_or(|limit| total <= limit))?;
+        self.bytes += bytes;
+        Ok(())
+    }
+}
+
+impl Drop for Charge<'_> {
+    fn drop(&mut self) {
+        self.budget.memory.fetch_sub(self.bytes, Relaxed);
+        if self.budget.limits.memory.is_none() {
+            HELD_BY_DEFAULT.fetch_sub(self.bytes, Relaxed);
+        }
+    }
+}

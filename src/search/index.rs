@@ -1,0 +1,167 @@
+//! Numbers positions in the order they are met, and finds them again.
+//!
+//! A general hash map cannot prefetch, and a search spends its time waiting for the slot. Here a caller hashes
+//! a batch of positions, asks for their slots, and only then inserts them. Positions are always compared whole.
+
+use std::hash::{BuildHasher, Hash};
+
+use super::{Budget, Limit, List, Space, Zeros};
+use crate::cpu;
+
+/// A position's number.
+pub type Id = usize;
+
+#[inline]
+pub fn hash(state: &impl Hash) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(state)
+}
+
+/// An open-addressed table over a list of positions that its owner keeps.
+///
+/// ```text
+/// slot: | high half of the hash | id + 1 |      0 is a free slot
+/// ```
+/// The hash's top bits give the slot's place, so growing never looks at a position.
+pub struct Slots<'a> {
+    slots: Zeros<'a, u64>,
+    budget: &'a Budget,
+}
+
+const ID_BITS: u64 = u32::MAX as u64;
+
+#[inline]
+fn home(slots: &[u64], hash: u64) -> usize {
+    (((hash >> 32) * slots.len() as u64) >> 32) as usize
+}
+
+/// The position's id, or the free slot where it belongs.
+#[inline]
+fn probe<S: Eq>(slots: &[u64], states: &[S], hash: u64, state: &S) -> Result<Id, usize> {
+    let mut place = home(slots, hash);
+    loop {
+        let slot = slots[place];
+        if slot == 0 {
+            return Err(place);
+        }
+        let id = (slot & ID_BITS) as usize - 1;
+        if (slot ^ hash) & !ID_BITS == 0 && states[id] == *state {
+            return Ok(id);
+        }
+        place = (place + 1) & (slots.len() - 1);
+    }
+}
+
+/// Gives the position's id, and whether it is new. There must be room for it.
+#[inline]
+pub fn insert<S: Eq>(slots: &mut [u64], states: &mut Vec<S>, hash: u64, state: S) -> (Id, bool) {
+    match probe(slots, states, hash, &state) {
+        Ok(id) => (id, false),
+        Err(free) => {
+            states.push(state);
+            slots[free] = hash & !ID_BITS | states.len() as u64;
+            (states.len() - 1, true)
+        }
+    }
+}
+
+#[inline]
+pub fn prefetch(slots: &[u64], hash: u64) {
+    cpu::prefetch(&slots[home(slots, hash)]);
+}
+
+impl<'a> Slots<'a> {
+    pub fn new(budget: &'a Budget) -> Result<Self, Limit> {
+        Ok(Self { slots: Zeros::new(256, budget)?, budget })
+    }
+
+    #[inline]
+    pub fn as_slice(&self) -> &[u64] {
+        &self.slots
+    }
+
+    /// Makes room for this many positions in all, and lends the slots to put them in.
+    #[inline]
+    pub fn reserve(&mut self, positions: usize) -> Result<&mut [u64], Limit> {
+        if positions > self.slots.len() / 8 * 5 {
+            self.grow(positions)?;
+        }
+        Ok(&mut self.slots)
+    }
+
+    #[cold]
+    fn grow(&mut self, positions: usize) -> Result<(), Limit> {
+        // A small table grows by more, since its memory matters less than the time to refill it.
+        let len = (positions * if positions < 1 << 16 { 4 } else { 2 }).next_power_of_two();
+        u32::try_from(len - 1).or(Err(Limit::Memory))?;
+        let mut grown = Zeros::new(len, self.budget)?;
+        let slots: &mut [u64] = &mut grown;
+        for &slot in self.slots.iter().filter(|&&slot| slot != 0) {
+            let mut place = home(slots, slot);
+            while slots[place] != 0 {
+                place = (place + 1) & (len - 1);
+            }
+            slots[place] = slot;
+        }
+        self.slots = grown;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn find<S: Eq>(&self, states: &[S], hash: u64, state: &S) -> Option<Id> {
+        probe(&self.slots, states, hash, state).ok()
+    }
+}
+
+/// Positions with their numbers.
+pub struct Index<'a, S> {
+    slots: Slots<'a>,
+    states: List<'a, S>,
+    hashes: Vec<u64>,
+}
+
+impl<'a, S: Eq + Hash> Index<'a, S> {
+    /// An index in which `start` is number 0.
+    pub fn starting(space: &impl Space<State = S>, start: S, budget: &'a Budget) -> Result<Self, Limit> {
+        let mut index =
+            Self { slots: Slots::new(budget)?, states: List::owning(space.heap_bytes(), budget), hashes: Vec::new() };
+        index.add_all(&mut vec![(start, ())], |_, _, ()| Ok(()))?;
+        Ok(index)
+    }
+
+    /// Takes a batch of positions, and hands over each one's id, whether it is new, and what came with it.
+    #[inline]
+    pub fn add_all<T>(
+        &mut self,
+        batch: &mut Vec<(S, T)>,
+        mut each: impl FnMut(Id, bool, T) -> Result<(), Limit>,
+    ) -> Result<(), Limit> {
+        let slots = self.slots.reserve(self.states.len() + batch.len())?;
+        let states = self.states.reserve(batch.len())?;
+        self.hashes.clear();
+        self.hashes.extend(batch.iter().map(|(state, _)| hash(state)).inspect(|&hash| prefetch(slots, hash)));
+        batch.drain(..).zip(&self.hashes).try_for_each(|((state, extra), &hash)| {
+            let (id, is_new) = insert(slots, states, hash, state);
+            each(id, is_new, extra)
+        })
+    }
+
+    pub fn find(&self, state: &S) -> Option<Id> {
+        self.slots.find(&self.states, hash(state), state)
+    }
+}
+
+impl<S> std::ops::Deref for Index<'_, S> {
+    type Target = [S];
+
+    #[inline]
+    fn deref(&self) -> &[S] {
+        &self.states
+    }
+}
+
+/// The ids from a root, which is its own parent, down to `last`.
+pub fn lineage(last: Id, parent: impl Fn(Id) -> Id) -> impl Iterator<Item = Id> {
+    let upward: Vec<Id> =
+        std::iter::successors(Some(last), |&id| Some(parent(id)).filter(|&above| above != id)).collect();
+    upward.into_iter().rev()
+}

@@ -1,0 +1,78 @@
+//! The fewest moves to a goal: breadth first from the start, and from the goals too once they are given.
+//!
+//! Each side finishes a layer before the other begins one, and looks each new position up among all of the
+//! other's. So until they meet no solution is as short as their two depths together, and the first meeting is a best one.
+
+use super::{Breadth, Budget, Keep, Limit, SharedSpace};
+
+/// What a search that may pause has come to.
+pub enum Outcome<S> {
+    /// The positions from the start to a goal.
+    Path(Vec<S>),
+    Nothing,
+    Paused,
+}
+
+pub struct Shortest<'a, P: SharedSpace> {
+    space: &'a P,
+    forward: Breadth<'a, P>,
+    backward: Option<Breadth<'a, P>>,
+    max_moves: Option<u64>,
+    /// The positions in the layers expanded so far.
+    expanded: u64,
+    budget: &'a Budget,
+}
+
+impl<'a, P: SharedSpace> Shortest<'a, P> {
+    pub fn new(space: &'a P, start: P::State, max_moves: Option<u64>, budget: &'a Budget) -> Result<Self, Limit> {
+        let forward = Breadth::new(space, vec![start], Keep::Paths, budget)?;
+        Ok(Self { space, forward, backward: None, max_moves, expanded: 0, budget })
+    }
+
+    /// Also searches from every goal, in the space whose moves are reversed. Call it while paused.
+    pub fn add_backward(&mut self, reversed: &'a P, goals: Vec<P::State>) -> Result<(), Limit> {
+        self.backward = Some(Breadth::new(reversed, goals, Keep::Paths, self.budget)?);
+        Ok(())
+    }
+
+    /// Searches on, but pauses before a layer that would bring its work so far past `nodes`.
+    pub fn run(&mut self, nodes: u64) -> Result<Outcome<P::State>, Limit> {
+        let Self { space, forward, backward, budget, .. } = self;
+        if forward.depth() == 0 && space.is_goal(&forward.layer()[0]) {
+            return Ok(Outcome::Path(forward.path(0)));
+        }
+        let mut meter = budget.meter();
+        loop {
+            let depth = forward.depth() + backward.as_ref().map_or(0, Breadth::depth);
+            let width = forward.layer().len().min(backward.as_ref().map_or(usize::MAX, |side| side.layer().len()));
+            if width == 0 {
+                return Ok(Outcome::Nothing);
+            }
+            budget.clear(depth);
+            if self.max_moves == Some(depth) {
+                return Err(Limit::Moves);
+            }
+            if self.expanded + width as u64 > nodes {
+                return Ok(Outcome::Paused);
+            }
+            self.expanded += width as u64;
+            let Some(backward) = backward else {
+                match forward.advance(&mut meter, |state| space.is_goal(state))? {
+                    Some(goal) => return Ok(Outcome::Path(forward.path(goal))),
+                    None => continue,
+                }
+            };
+            let (near, far) =
+                if forward.layer().len() == width { (&mut *forward, &*backward) } else { (&mut *backward, &*forward) };
+            if let Some(met) = near.advance(&mut meter, |state| far.has_met(state))? {
+                let met = near.states()[met].clone();
+                let half = |side: &Breadth<P>| {
+                    side.path(side.states().iter().rposition(|state| *state == met).expect("both sides met it"))
+                };
+                return Ok(Outcome::Path(
+                    half(forward).into_iter().chain(half(backward).into_iter().rev().skip(1)).collect(),
+                ));
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Compiles a model to a table: a bit layout, rows and a goal test.
+//!
+//! From here on nothing knows what a peg, a jug or a tile is. A search is fast because of what the rows
+//! are like, so a new puzzle gets the same speed.
+
+mod classes;
+mod goals;
+mod layout;
+mod linear;
+mod lower;
+mod narrow;
+mod reverse;
+mod row;
+mod settle;
+
+pub use classes::Classes;
+pub use layout::{Code, Field, Layout};
+pub use linear::Linear;
+pub use row::{Change, Codes, Guard, Row};
+
+use crate::model::{Metric, Model, Term};
+
+/// A puzzle as rows over coded positions.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Table {
+    pub layout: Layout,
+    /// A code for every cell.
+    pub start: Vec<Code>,
+    /// In instance order.
+    pub rows: Vec<Row>,
+    /// `None` if no position is a goal.
+    pub goal: Option<Guard>,
+    /// No move ends where one of these holds.
+    pub forbids: Vec<Term>,
+    pub metric: Metric,
+}
+
+impl Table {
+    /// The table over every value that the cells are declared to hold. Searches want it [`Table::narrowed`].
+    pub fn of(model: &Model) -> Self {
+        let layout = lower::layout(model);
+        let mut rows = lower::rows(model, &layout);
+        if model.metric == Metric::Step {
+            rows.iter_mut().for_each(|row| row.stepped = None);
+        }
+        Self {
+            start: layout.codes(&model.canonical(&model.start)).expect("the start's values are in range"),
+            goal: lower::goal(model, &layout),
+            forbids: model
+                .forbids
+                .iter()
+                .map(|forbid| forbid.condition.clone())
+                .filter(|forbid| *forbid != Term::FALSE)
+                .collect(),
+            metric: model.metric,
+            layout,
+            rows,
+        }
+    }
+
+    /// Whether every move costs the same, so that the fewest moves are also the cheapest.
+    pub fn has_equal_costs(&self) -> bool {
+        self.rows.iter().all(|row| row.cost == self.rows[0].cost && row.constant_cost().is_some())
+    }
+}

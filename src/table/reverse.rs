@@ -1,0 +1,103 @@
+//! Rows that run backward, for searches that start from the goal.
+
+use foldhash::HashSet;
+use itertools::Itertools;
+
+use super::{Change, Code, Codes, Guard, Layout, Row, Table};
+use crate::model::CellId;
+
+/// A row that forgets so much that it has more predecessors than this is not worth reversing.
+const MOST_PREDECESSORS: u64 = 256;
+
+impl Row {
+    /// Rows that together lead from each result of this one to every position that it came from.
+    pub fn reversed(&self, layout: &Layout) -> Option<Vec<Row>> {
+        self.constant_cost().filter(|_| self.is_plain())?;
+        let Some(cell) = self.forgotten(layout) else { return Some(self.inverse(layout).into_iter().collect()) };
+        layout[cell].is_narrow().then_some(())?;
+        let mut reversed = Vec::new();
+        for case in self.split_on(cell, layout) {
+            reversed.extend(case.reversed(layout)?);
+            (reversed.len() as u64 <= MOST_PREDECESSORS).then_some(())?;
+        }
+        Some(reversed)
+    }
+
+    /// The cells that it copies this one to.
+    fn copies_of(&self, source: CellId) -> impl Iterator<Item = CellId> {
+        self.changes.iter().filter(move |(_, change)| *change == Change::Copy(source)).map(|(cell, _)| *cell)
+    }
+
+    /// A cell whose old value does not stand in exactly one cell of the result, and is not known either.
+    fn forgotten(&self, layout: &Layout) -> Option<CellId> {
+        let sources = self
+            .changes
+            .iter()
+            .filter_map(|(_, change)| if let Change::Copy(source) = change { Some(*source) } else { None });
+        let copied = sources.counts();
+        let traces = |cell: CellId| {
+            let own = match self.change(cell) {
+                None => 1,
+                Some(Change::Map(map))
+                    if self.guard.allowed(cell, layout).iter().map(|&code| map[code as usize]).all_unique() =>
+                {
+                    1
+                }
+                Some(Change::Map(_)) => 2,
+                Some(_) => 0,
+            };
+            own + copied.get(&cell).copied().unwrap_or(0)
+        };
+        let touched = self.changes.iter().map(|(cell, _)| *cell).chain(copied.keys().copied().sorted());
+        touched.into_iter().find(|&cell| self.guard.known(cell, layout).is_none() && traces(cell) != 1)
+    }
+
+    /// The one row that undoes this one, which forgets nothing.
+    fn inverse(&self, layout: &Layout) -> Option<Row> {
+        let mut guard = Guard::default();
+        guard.tests.extend(self.guard.tests.iter().filter(|(cell, _)| self.change(*cell).is_none()).cloned());
+        let mut changes = Vec::new();
+        for (cell, change) in &self.changes {
+            let restored = || match self.guard.known(*cell, layout) {
+                Some(code) => Some(Change::Set(code)),
+                None => self.copies_of(*cell).next().map(Change::Copy),
+            };
+            let undo = match change {
+                Change::Set(code) => guard.require(*cell, *code, layout).and_then(|()| restored())?,
+                Change::Copy(source) => {
+                    self.guard.test(*source).map_or(Some(()), |codes| guard.restrict(*cell, codes.clone(), layout))?;
+                    restored()?
+                }
+                Change::Map(map) => {
+                    let allowed = self.guard.allowed(*cell, layout);
+                    let mut back: Vec<Code> = layout[*cell].codes().collect();
+                    allowed.iter().for_each(|&code| back[map[code as usize] as usize] = code);
+                    let images: Codes = allowed.iter().map(|&code| map[code as usize]).sorted().collect();
+                    guard.restrict(*cell, images, layout)?;
+                    Change::Map(back.into())
+                }
+            };
+            changes.push((*cell, undo));
+        }
+        Row { guard, changes, stepped: self.stepped.map(|(from, to)| (to, from)), ..self.clone() }.normalised(layout)
+    }
+}
+
+impl Table {
+    /// The table whose moves lead to this one's predecessors, if every row can be reversed.
+    /// Its forbids keep the predecessors legal; its start and goal are unchanged.
+    pub fn reversed(&self) -> Option<Self> {
+        let reversed: Option<Vec<_>> = self.rows.iter().map(|row| row.reversed(&self.layout)).collect();
+        Some(Self { rows: reversed?.concat(), ..self.clone() })
+    }
+
+    /// Whether the rows show that every move can be undone by one move.
+    pub fn is_reversible(&self) -> bool {
+        let action = |row: &Row| (row.guard.clone(), row.changes.clone(), row.stepped);
+        let actions: HashSet<_> = self.rows.iter().filter(|row| row.is_plain()).map(action).collect();
+        let undone = |row: &Row| {
+            row.reversed(&self.layout).is_some_and(|back| back.iter().all(|row| actions.contains(&action(row))))
+        };
+        self.rows.iter().all(undone)
+    }
+}
