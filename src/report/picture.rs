@@ -27,3 +27,10 @@ pub enum Subject<'a> {
     /// A chart of positions by depth, and a farthest position.
     Exploration(&'a Exploration),
 }
+
+impl Picture<'_> {
+    /// What a viewer's tab or title bar calls it.
+    pub(super) fn title(&self) -> &str {
+        self.model.name.as_deref().unwrap_or("Puzzle")
+    }
+}

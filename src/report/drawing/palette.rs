@@ -33,6 +33,11 @@ pub fn nth(place: usize) -> Rgb {
     SERIES[place % SERIES.len()]
 }
 
+/// The colour of a region. The first is green, like a place to aim for.
+pub fn of_region(place: usize) -> Rgb {
+    nth(place + 2)
+}
+
 /// `from`, moved this share of the way to `to`.
 pub fn mix(from: Rgb, to: Rgb, share: f64) -> Rgb {
     std::array::from_fn(|i| (f64::from(from[i]) * (1.0 - share) + f64::from(to[i]) * share).round() as u8)

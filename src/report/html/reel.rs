@@ -1,0 +1,102 @@
+//! A solution as data for the page's script: the SVG's sprites, and for each step only those that changed.
+//!
+//! A sprite that the move carries from one cell to another keeps its actor, which is what makes it glide.
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use crate::model::{CellId, Model, Position, Step};
+use crate::report::drawing::view;
+use crate::report::svg::{Layers, Look, Motion, Sprite, Stage, px};
+
+/// The script's `Reel`.
+#[derive(Serialize)]
+struct Data<'a> {
+    looks: Vec<&'a str>,
+    moves: &'a [Vec<Frame>],
+}
+
+/// One step: the looks of the marks under and over the sprites, the actors that it places, and those that it removes.
+#[derive(Serialize)]
+struct Frame(usize, usize, Vec<Placed>, Vec<usize>);
+
+/// An actor, its look, its x and y, and its stretch in each.
+#[derive(Serialize)]
+struct Placed(usize, usize, f64, f64, f64, f64);
+
+pub struct Reel<'a> {
+    model: &'a Model,
+    stage: &'a Stage<'a>,
+    looks: IndexSet<Look, foldhash::fast::RandomState>,
+    /// For each cell, its face and then its level: the actor, and its sprite as last recorded.
+    cast: Vec<Option<(usize, Sprite)>>,
+    actors: usize,
+    moves: Vec<Vec<Frame>>,
+}
+
+impl<'a> Reel<'a> {
+    pub fn new(model: &'a Model, stage: &'a Stage<'a>) -> Self {
+        let cast = vec![None; 2 * model.cells.len()];
+        Self { model, stage, looks: IndexSet::default(), cast, actors: 0, moves: Vec::new() }
+    }
+
+    /// Adds a position that no single move leads to.
+    pub fn cut_to(&mut self, position: &Position) {
+        let frame = self.frame(position, &[], Layers::default());
+        self.moves.push(vec![frame]);
+    }
+
+    pub fn add_move(&mut self, before: &Position, chain: &[Step]) {
+        let mut motion = Motion::at_rest(before);
+        let mut frames = Vec::with_capacity(chain.len());
+        for step in chain {
+            let hops = motion.advance(self.model, step);
+            frames.push(self.frame(&step.position, &hops, self.stage.marks(&motion)));
+        }
+        self.moves.push(frames);
+    }
+
+    fn frame(&mut self, position: &Position, hops: &[(CellId, CellId)], marks: Layers) -> Frame {
+        let slot = |cell: CellId, level: bool| 2 * cell.index() + usize::from(level);
+        let (mut placed, mut removed) = (Vec::new(), Vec::new());
+        let mut old = std::mem::replace(&mut self.cast, vec![None; 2 * self.model.cells.len()]);
+        let lifted: Vec<_> = hops.iter().map(|&(from, to)| (old[slot(from, false)].take(), to)).collect();
+        for (actor, to) in lifted {
+            removed.extend(std::mem::replace(&mut old[slot(to, false)], actor).map(|(actor, _)| actor));
+        }
+        for sprite in self.stage.sprites(&view(position)) {
+            let slot = slot(sprite.cell, sprite.level);
+            let (actor, was) = old[slot].take().unzip();
+            let actor = actor.unwrap_or_else(|| {
+                self.actors += 1;
+                self.actors
+            });
+            if was.as_ref() != Some(&sprite) {
+                let fine = |share: f64| (share * 1000.0).round() / 1000.0;
+                let Sprite { at, stretch, .. } = sprite;
+                placed.push(Placed(
+                    actor,
+                    self.look(sprite.look.clone()),
+                    px(at.x),
+                    px(at.y),
+                    fine(stretch.x),
+                    fine(stretch.y),
+                ));
+            }
+            self.cast[slot] = Some((actor, sprite));
+        }
+        removed.extend(old.into_iter().flatten().map(|(actor, _)| actor));
+        Frame(self.look(marks.under.0.into()), self.look(marks.over.0.into()), placed, removed)
+    }
+
+    fn look(&mut self, look: Look) -> usize {
+        self.looks.insert_full(look).0
+    }
+
+    /// JSON that is safe inside a `script` element. Users' text in a look is already escaped, so every `<` opens one of
+    /// our own tags; none is a comment or a script, and no closing tag can end the element once its slash is escaped.
+    pub fn json(&self) -> String {
+        let data = Data { looks: self.looks.iter().map(|look| &**look).collect(), moves: &self.moves };
+        serde_json::to_string(&data).expect("numbers and strings serialize").replace("</", "<\\/")
+    }
+}

@@ -1,0 +1,83 @@
+//! How each thing on the board looks: discs, tiles and blocks, drawn about their cell's centre.
+
+use maud::{Markup, html};
+
+use super::{BoardPart, DISC, PITCH};
+use crate::model::{Block, Rgb, Spot, Value};
+use crate::report::drawing::geometry::{Point, bounds, point};
+use crate::report::drawing::palette::{WHITE, mix};
+use crate::report::svg::shapes::{Paint, edge, fitted, hex, inked, merged, rounded, text};
+use crate::report::words::glyph;
+
+const ORIGIN: Point = point(0.0, 0.0);
+
+impl BoardPart<'_> {
+    /// `None` is a cell that a goal leaves free.
+    pub(super) fn piece(&self, value: Option<Value>) -> Markup {
+        let Some(value) = value else { return text(ORIGIN, 14.0, "middle muted", "?") };
+        let words = glyph(self.model, value);
+        let color = self.palette.of(value);
+        if let Value::Block(block) = value {
+            return self::block(&self.model.blocks[block.index()], color, &words);
+        }
+        // A pictograph brings its own colours, and needs a pale ground.
+        let pictograph = words.chars().any(|c| c > '\u{2000}' && !c.is_alphanumeric());
+        let color = if pictograph { mix(color, WHITE, 0.7) } else { color };
+        let (side, radius) = if self.is_tile(value) { (40.0, 6.0) } else { (2.0 * DISC, DISC) };
+        // A lone kind of piece is told apart by nothing, so a glyph that only stood for a dot is left off.
+        let bare = self.model.pieces.len() == 1
+            && self.model.family.is_none()
+            && matches!(&*words, "o" | "O" | "*" | "x" | "X" | "@");
+        html! {
+            (rounded(ORIGIN, point(side, side), radius, Paint::Color(color)))
+            @if !bare {
+                (inked(ORIGIN, fitted(&words, side - 7.0, if pictograph { 22.0 } else { side * 0.5 }), color, &words))
+            } @else if !self.is_tile(value) {
+                circle cx="-5" cy="-5" r="4.5" fill="#fff" fill-opacity="0.35" {}
+            }
+        }
+    }
+
+    /// Numbers are tiles, and so is whatever covers a whole board: stickers, lights.
+    fn is_tile(&self, value: Value) -> bool {
+        let start = &self.model.start.values()[..self.centres.len()];
+        self.squares && (matches!(value, Value::Number(_)) || !start.contains(&self.model.empty()))
+    }
+}
+
+fn offset((row, col): Spot) -> Point {
+    point(col.into(), row.into()) * PITCH
+}
+
+fn block(block: &Block, color: Rgb, letter: &str) -> Markup {
+    let squares: Vec<_> = block.shape.iter().map(|&spot| (spot, offset(spot))).collect();
+    let data = merged(&squares, PITCH, 15.0);
+    html! {
+        g stroke-linejoin="round" {
+            path d=(data) fill=(edge(color)) stroke=(edge(color)) stroke-width="12" {}
+            path d=(data) fill=(hex(color)) stroke=(hex(color)) stroke-width="10" {}
+        }
+        (inked(heart(block), 19.0, color, letter))
+        // A square that touches no other would not look like a part of the block.
+        @for &(_, at) in squares.iter().filter(|(spot, at)| *at != heart(block) && is_alone(block, *spot)) {
+            (inked(at, 19.0, color, letter))
+        }
+    }
+}
+
+fn is_alone(block: &Block, (row, col): Spot) -> bool {
+    [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
+        .iter()
+        .all(|spot| block.shape.binary_search(spot).is_err())
+}
+
+/// Where a block's letter goes, from its anchor: a rectangle's middle, or else the square nearest to the middle.
+pub(super) fn heart(block: &Block) -> Point {
+    let squares = block.shape.iter().map(|&spot| offset(spot));
+    let (least, most) = bounds(squares.clone());
+    let (middle, size) = ((least + most) * 0.5, (most - least) * PITCH.recip() + point(1.0, 1.0));
+    if (size.x * size.y).round() as usize == block.shape.len() {
+        return middle;
+    }
+    squares.min_by(|a, b| (*a - middle).length().total_cmp(&(*b - middle).length())).unwrap_or(ORIGIN)
+}
