@@ -9,6 +9,8 @@ pub(super) fn printable(character: char) -> char {
         '\t' => ' ',
         '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)).expect("each has a control picture"),
         '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        // XML refuses these two.
+        '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
         _ => character,
     }
 }

@@ -4,27 +4,21 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
+use crate::diagnostic::safe;
 use crate::model::{CellId, InstanceId, Model, Position, Reader, Shape, Step, Value};
 
-/// Text on one line that cannot steer a terminal or break XML.
+/// Text on one line that cannot steer a terminal or break XML. A line break becomes a space.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    // Besides the controls: line separators, overrides of the writing direction, and two that XML refuses.
-    let unsafe_to_print = |c: char| {
-        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(unsafe_to_print) {
-        return text.into();
+    match () {
+        () if is_plain_ascii(text) => text.into(),
+        () if text.contains('\n') => text.lines().map(safe).join(" ").into(),
+        () => safe(text),
     }
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            _ if !unsafe_to_print(c) => safe.push(c),
-            '\r' => {}
-            _ if c.is_whitespace() => safe.push(' '),
-            _ => safe.extend(c.escape_unicode()),
-        }
-    }
-    safe.into()
+}
+
+/// Whether each byte is a character that prints in one column: the usual case, and far quicker to handle.
+pub(super) fn is_plain_ascii(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
 }
 
 /// A count with its digits in groups of three.

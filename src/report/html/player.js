@@ -112,8 +112,8 @@ function go(target) {
   /** @param {number} step */
   const show = (step) => {
     draw(move, step, time);
-    if (step < final) timer = setTimeout(() => show(step + 1), time);
-    else if (playing && move < last) timer = setTimeout(() => go(move + 1), time + REST / pace);
+    if (step < final) timer = window.setTimeout(() => show(step + 1), time);
+    else if (playing && move < last) timer = window.setTimeout(() => go(move + 1), time + REST / pace);
     else setPlaying(false);
   };
   const first = move === current + 1 ? 0 : final;

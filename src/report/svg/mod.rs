@@ -7,6 +7,7 @@ mod board;
 mod chart;
 mod figures;
 mod jugs;
+mod key;
 mod motion;
 mod readouts;
 mod shapes;

@@ -11,6 +11,7 @@ use maud::{Markup, PreEscaped, html};
 
 use super::board::BoardPart;
 use super::jugs::Jugs;
+use super::key::Key;
 use super::motion::Motion;
 use super::readouts::Readouts;
 use super::shapes::{Paint, inked, moved, rounded, text_width};
@@ -73,16 +74,18 @@ pub struct Layers {
     pub over: Markup,
 }
 
-/// The board, the jugs, a yard or the readouts, in coordinates of its own.
+/// The board, its key, the jugs, a yard or the readouts, in coordinates of its own.
 pub trait Part {
     fn size(&self) -> Point;
 
     fn backdrop(&self) -> Layers;
 
     /// Adds the sprites for these values. `None` is a cell that a goal leaves free.
-    fn sprites(&self, values: &[Option<Value>], out: &mut Vec<Sprite>);
+    fn sprites(&self, _values: &[Option<Value>], _out: &mut Vec<Sprite>) {}
 
-    fn marks(&self, motion: &Motion) -> Layers;
+    fn marks(&self, _motion: &Motion) -> Layers {
+        Layers::default()
+    }
 
     /// Draws a proof's labels, each in its tint.
     fn labelled(&self, start: &[Option<Value>], label: &dyn Fn(CellId) -> Option<(String, Rgb)>) -> Markup {
@@ -119,6 +122,9 @@ impl<'a> Stage<'a> {
         let Shelves { jugs, yards, readouts } = Shelves::new(model);
         let mut parts: Vec<Box<dyn Part>> = Vec::new();
         parts.extend(model.board.iter().map(|board| Box::new(BoardPart::new(model, board)) as _));
+        parts.extend(
+            model.board.iter().filter(|board| !board.regions.is_empty()).map(|board| Box::new(Key::new(board)) as _),
+        );
         parts.extend((!jugs.is_empty()).then(|| Box::new(Jugs::new(model, jugs)) as _));
         parts.extend(yards.into_iter().map(|yard| Box::new(YardPart::new(model, yard)) as _));
         parts.extend((!readouts.is_empty()).then(|| Box::new(Readouts::new(model, readouts)) as _));

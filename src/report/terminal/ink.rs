@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::model::Rgb;
 use crate::report::drawing::palette::{ACCENT, ink_on, lightness};
+use crate::report::words::is_plain_ascii;
 
 pub const DIM: Style = Style::new().dimmed();
 pub const BOLD: Style = Style::new().bold();
@@ -57,7 +58,7 @@ pub fn written_on(color: Rgb) -> Style {
 
 /// The columns that text takes, its styles aside.
 pub fn width(text: &str) -> usize {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+    if is_plain_ascii(text) {
         return text.len();
     }
     anstream::adapter::strip_str(text).map(UnicodeWidthStr::width).sum()

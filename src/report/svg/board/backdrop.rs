@@ -6,8 +6,8 @@ use maud::{Markup, html};
 use super::{BoardPart, DISC, PITCH};
 use crate::model::{CellId, Value};
 use crate::report::drawing::geometry::{Point, bounds, is_staggered, point};
-use crate::report::drawing::palette;
-use crate::report::svg::shapes::{Paint, circle, edge, hex, path, push_box, px, rounded};
+use crate::report::svg::key::in_region_color;
+use crate::report::svg::shapes::{Paint, circle, edge, path, push_box, px, rounded};
 
 /// A goal that places more pieces than this is a pattern, and outlining it would only clutter each step.
 const MOST_TARGETS: usize = 3;
@@ -49,10 +49,7 @@ impl BoardPart<'_> {
     pub(super) fn regions(&self) -> Markup {
         html! {
             @for (place, (_, cells)) in self.board.regions.iter().enumerate() {
-                @let color = hex(palette::of_region(place));
-                g fill=(color) fill-opacity="0.25" stroke=(color) stroke-width="1.5" {
-                    @for &cell in cells { (self.surround(self.centre(cell))) }
-                }
+                (in_region_color(place, html! { @for &cell in cells { (self.surround(self.centre(cell))) } }))
             }
         }
     }
