@@ -1,0 +1,126 @@
+//! Makes all the images of a packed position at once, to find the least.
+//!
+//! Each cell puts its own bits into each image. So a table for each slice of the position holds what those cells
+//! put into several images side by side, and a few reads and ORs make them all.
+//!
+//! ```text
+//! lanes:  | image 1, word 0 | image 1, word 1 | image 2, word 0 | ...      in bands of 2 or 8
+//! ```
+
+use std::marker::PhantomData;
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use super::{Symmetries, Symmetry};
+use crate::machine::{Packed, Slices};
+use crate::table::{Field, Layout};
+
+/// A cache line of words.
+const MANY: usize = 8;
+/// A mirror alone has one image, and its tables stay small.
+const FEW: usize = 2;
+
+/// The classes of positions under a group of symmetries.
+pub struct Orbits<S> {
+    bands: Bands,
+    /// The words of every image but the identity's.
+    lanes: usize,
+    order: u64,
+    /// Cells too wide for a table: where each is read, and the lane and shift that it goes to.
+    copies: Box<[(Field, usize, u32)]>,
+    state: PhantomData<S>,
+}
+
+enum Bands {
+    Few(Slices<[u64; FEW]>),
+    Many(Box<[Slices<[u64; MANY]>]>),
+}
+
+fn or<const N: usize>(a: [u64; N], b: [u64; N]) -> [u64; N] {
+    std::array::from_fn(|lane| a[lane] | b[lane])
+}
+
+#[inline(always)]
+fn read<const N: usize>(band: &Slices<[u64; N]>, words: &[u64]) -> [u64; N] {
+    band.read(words).fold([0; N], or)
+}
+
+/// The tables for `N` lanes from `first` on. Lanes past the end repeat the first ones.
+fn band<const N: usize>(first: usize, symmetries: &[Symmetry], layout: &Layout) -> Slices<[u64; N]> {
+    let words = layout.words();
+    let factors = layout.live_cells().filter(|&cell| layout[cell].is_narrow()).map(|cell| {
+        let bits = |lane: usize, code| {
+            let (target, code) = symmetries[lane / words % symmetries.len()].image(cell, code);
+            if layout[target].word == lane % words { layout[target].placed(code) } else { 0 }
+        };
+        let by_code = layout[cell].codes().map(|code| std::array::from_fn(|lane| bits(first + lane, code)));
+        (&layout[cell], by_code.collect_vec())
+    });
+    let factors = factors.filter(|(_, by_code)| by_code.iter().any(|lanes| *lanes != [0; N])).collect_vec();
+    // Slices of about one size take the least room for the same number of reads.
+    let bits = layout.bits().max(1);
+    Slices::new(&factors, bits.div_ceil(bits.div_ceil(8)), [0; N], or)
+}
+
+impl<S: Packed> Orbits<S> {
+    pub fn new(symmetries: &Symmetries, layout: &Layout) -> Self {
+        // The identity's image is the position itself, so it gets lanes only when it is alone.
+        let others = &symmetries.elements()[usize::from(symmetries.len() > 1)..];
+        let lanes = others.len() * layout.words();
+        let wide = layout.cells().filter(|&cell| !layout[cell].is_narrow());
+        let copies = wide.cartesian_product(others.iter().enumerate()).map(|(cell, (image, symmetry))| {
+            let target = &layout[symmetry.cells[cell.index()]];
+            (layout[cell].clone(), image * layout.words() + target.word, target.shift)
+        });
+        let bands = match lanes {
+            ..=FEW => Bands::Few(band(0, others, layout)),
+            _ => Bands::Many((0..lanes).step_by(MANY).map(|first| band(first, others, layout)).collect()),
+        };
+        Self { bands, lanes, order: symmetries.len() as u64, copies: copies.collect(), state: PhantomData }
+    }
+
+    /// The position that stands for this one's class.
+    #[inline]
+    pub fn least(&self, state: &S) -> S {
+        let mut least = state.clone();
+        match least.words_mut() {
+            [word] if self.copies.is_empty() => {
+                let words = [*word];
+                let lower = |least: u64, lanes: &[u64]| lanes.iter().fold(least, |least, &image| least.min(image));
+                *word = match &self.bands {
+                    Bands::Few(band) => lower(*word, &read(band, &words)),
+                    Bands::Many(bands) => bands.iter().fold(*word, |least, band| lower(least, &read(band, &words))),
+                };
+            }
+            words => self.each_image(state, |image| {
+                if image < words {
+                    words.copy_from_slice(image);
+                }
+            }),
+        }
+        least
+    }
+
+    /// How many positions this one's class has.
+    #[inline]
+    pub fn size(&self, state: &S) -> u64 {
+        let mut keeping = u64::from(self.order > 1);
+        self.each_image(state, |image| keeping += u64::from(image == state.words()));
+        self.order / keeping
+    }
+
+    #[inline]
+    fn each_image(&self, state: &S, each: impl FnMut(&[u64])) {
+        let words = state.words();
+        let mut lanes: SmallVec<[u64; 4 * MANY]> = SmallVec::new();
+        match &self.bands {
+            Bands::Few(band) => lanes.extend_from_slice(&read(band, words)),
+            Bands::Many(bands) => bands.iter().for_each(|band| lanes.extend_from_slice(&read(band, words))),
+        }
+        for (field, lane, shift) in &self.copies {
+            lanes[*lane] |= u64::from(field.get(words)) << shift;
+        }
+        lanes[..self.lanes].chunks_exact(words.len()).for_each(each);
+    }
+}
