@@ -55,6 +55,7 @@ mod table;
 pub use api::{Move, Spec};
 #[doc(inline)]
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Label, LineColumn, Location, Severity};
+pub use facts::proof::Proof;
 pub use model::{Cost, Position, Solution, Value};
 pub use num_bigint::BigUint;
 pub use plan::{Answer, Count, Exploration, Listed, Reason, Stats, Stopped, TraceStep, Verdict};

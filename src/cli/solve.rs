@@ -10,6 +10,7 @@ use super::status::Status;
 use super::table::{self, Question, Row};
 use crate::report::json::Json;
 use crate::report::picture::Subject;
+use crate::report::proof;
 use crate::report::text::figures::number;
 use crate::report::text::verdict::{self, Wording};
 use crate::{Answer, Limit, Limits, Listed, Puzzle, Search, SolveOptions, Stopped, Verdict};
@@ -60,9 +61,10 @@ impl Question for SolveOptions {
         if turn.format == Format::Text {
             return turn.text().verdict(turn.out(), answer);
         }
+        let labels = proof::labels(turn.puzzle.model(), &answer.result);
         let subject = match &answer.result {
             Ok(Verdict::Solved { solution, .. }) => Subject::Solution(solution),
-            _ => Subject::Unsolved,
+            _ => labels.as_deref().map_or(Subject::Unsolved, Subject::Proof),
         };
         turn.picture(subject, &verdict::verdict(turn.puzzle.model(), &answer.result))
     }

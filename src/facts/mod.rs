@@ -1,9 +1,15 @@
 //! What the rows show about every line of play, found without playing.
 
+pub mod linear;
 mod measure;
+pub mod proof;
+mod pruning;
+mod ration;
 mod symmetry;
 mod weights;
 
 pub use measure::Measure;
+pub use pruning::Pagodas;
+pub use ration::Ration;
 pub use symmetry::{Effort, Orbits, Quotient, Symmetries, Symmetry};
 pub use weights::Weights;

@@ -1,9 +1,11 @@
 //! What each question returns. A verdict carries its evidence, so a search that gave up cannot be shown as a proof.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use num_bigint::BigUint;
 
+use crate::facts::proof::Proof;
 use crate::model::{Cost, Move, Position, Solution};
 use crate::search::Limit;
 
@@ -63,6 +65,8 @@ pub enum Reason {
     GoalNeverHolds,
     /// The goal needs a value in some cell that no sequence of moves can put there.
     GoalOutOfReach,
+    /// Something that no move changes, or raises, sets the start apart from every goal.
+    Proof(Arc<Proof>),
 }
 
 /// How many solutions there are.

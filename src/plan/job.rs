@@ -20,6 +20,8 @@ pub struct Job<'a, S: Packed> {
     pub budget: &'a Budget,
     /// The name of the search that is running.
     pub method: &'a Cell<&'static str>,
+    /// The most effort that has failed to find a proof.
+    pub proof_effort: Cell<u64>,
 }
 
 impl<S: Packed> Job<'_, S> {

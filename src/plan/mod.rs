@@ -6,6 +6,7 @@ mod describe;
 mod explore;
 mod graph;
 mod job;
+mod prove;
 mod question;
 mod replay;
 mod solve;
@@ -81,7 +82,16 @@ impl Puzzle {
     ) -> Job<'a, S> {
         let start =
             job::pack(origin, &self.model, machine).expect("play from this puzzle's start reached the position");
-        Job { model: &self.model, machine, no_goal: self.no_goal.as_ref(), origin, start, budget, method }
+        Job {
+            model: &self.model,
+            machine,
+            no_goal: self.no_goal.as_ref(),
+            origin,
+            start,
+            budget,
+            method,
+            proof_effort: 0.into(),
+        }
     }
 
     /// Looks for a solution.

@@ -21,9 +21,9 @@ impl<S: Packed> Job<'_, S> {
             (_, Some(reason @ (Reason::GoalContradictsWhen | Reason::GoalNeverHolds))) => Err(reason.clone()),
             (Search::Dfs, _) => self.textbook(Order::DepthFirst, options.max_moves, tracer)?,
             (Search::Bfs, _) => self.textbook(Order::BreadthFirst, options.max_moves, tracer)?,
-            (_, Some(reason)) => Err(reason.clone()),
-            (Search::Astar | Search::Ida, _) => self.cheapest(options.max_moves, tracer)?,
-            (Search::Auto, _) => self.auto(options)?,
+            (_, Some(reason)) => Err(self.explained(reason.clone())),
+            (Search::Astar | Search::Ida, _) => self.unless_proved(|| self.cheapest(options.max_moves, tracer))?,
+            (Search::Auto, _) => self.proving(|| self.auto(options))?,
         };
         Ok(match found {
             Ok((path, best)) => Verdict::Solved { solution: self.replay(&path), best },
@@ -36,10 +36,10 @@ impl<S: Packed> Job<'_, S> {
             if options.max_moves.is_some_and(|most| length > most) {
                 return Err(Limit::Moves);
             }
-            return self.textbook(Order::DepthFirst, None, None);
+            return self.unless_proved(|| self.textbook(Order::DepthFirst, None, None));
         }
         if !options.any && !self.table().has_equal_costs() {
-            return self.cheapest(options.max_moves, None);
+            return self.unless_proved(|| self.cheapest(options.max_moves, None));
         }
         self.shortest(options.max_moves)
     }
@@ -89,6 +89,9 @@ impl<S: Packed> Job<'_, S> {
         let mut search = Shortest::new(&space, self.start.clone(), max_moves, self.budget)?;
         let mut outcome = search.run(FIRST_TRY)?;
         if let Outcome::Paused = outcome {
+            if let Some(proof) = self.proof()? {
+                return Ok(Err(proof));
+            }
             if let Some((machine, goals)) = self.backward(MOST_GOALS) {
                 self.method.set("bidirectional");
                 backward = machine;

@@ -6,6 +6,7 @@ pub mod github;
 pub mod html;
 pub mod json;
 pub mod picture;
+pub mod proof;
 pub mod svg;
 pub mod terminal;
 pub mod text;

@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use toml::Table;
 
+use super::proof::Certificate;
 use super::text::verdict;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Cost, Model, Solution};
@@ -51,6 +52,8 @@ enum Body<'a> {
     },
     Unsolvable {
         reason: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        proof: Option<Certificate<'a>>,
     },
     Stopped {
         reason: String,
@@ -146,7 +149,10 @@ impl<'a> Json<'a> {
     ) -> io::Result<()> {
         let mut whole = self.answer(answer, |verdict| match verdict {
             Verdict::Solved { solution, best } => self.solved(solution, *best),
-            Verdict::Unsolvable(reason) => Body::Unsolvable { reason: verdict::reason(self.model, reason) },
+            Verdict::Unsolvable(reason) => Body::Unsolvable {
+                reason: verdict::reason(self.model, reason),
+                proof: Certificate::of(self.model, reason),
+            },
         });
         whole.trace = trace.map(|steps| steps.iter().map(|step| self.lists(step)).collect());
         line(out, &whole)

@@ -11,6 +11,7 @@ use std::io::{self, Write};
 use anstyle::Style;
 use itertools::Itertools;
 
+use super::proof;
 use super::terminal::{Painter, Screen};
 use super::words::{move_text, plain, position_line};
 use crate::model::{Model, Position, Solution};
@@ -44,6 +45,9 @@ impl<'a> Text<'a> {
         if let Ok(Verdict::Solved { solution, .. }) = &answer.result {
             self.painter.solution(out, solution)?;
             writeln!(out)?;
+        }
+        if let Some(labels) = proof::labels(self.model, &answer.result) {
+            writeln!(out, "{}\n", self.painter.labelled(&labels).join("\n"))?;
         }
         self.conclude(out, &verdict::verdict(self.model, &answer.result), &answer.stats)
     }

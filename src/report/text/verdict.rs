@@ -3,6 +3,7 @@
 use super::figures::{counted, number, time};
 use crate::model::{Cost, Model};
 use crate::plan::{Count, Exploration, Reason, Stats, Stopped, Verdict};
+use crate::report::proof::Explanation;
 use crate::report::words::plain;
 use crate::search::Limit;
 
@@ -26,6 +27,9 @@ pub fn verdict(model: &Model, result: &Result<Verdict, Stopped>) -> Wording {
             let rank = if *best { ", the best possible" } else { "; there may be a better solution" };
             Wording { headline: format!("Solved in {length}{rank}"), paragraphs: Vec::new() }
         }
+        Ok(Verdict::Unsolvable(Reason::Proof(proof))) => {
+            Wording { headline: "No solution".into(), paragraphs: Explanation::of(model, proof).paragraphs }
+        }
         Ok(Verdict::Unsolvable(why)) => {
             Wording { headline: "No solution".into(), paragraphs: vec![reason(model, why)] }
         }
@@ -37,6 +41,7 @@ pub fn verdict(model: &Model, result: &Result<Verdict, Stopped>) -> Wording {
 pub fn reason(model: &Model, reason: &Reason) -> String {
     match reason {
         Reason::Exhausted => "Every line of play was ruled out: none leads to a goal.".into(),
+        Reason::Proof(proof) => Explanation::of(model, proof).paragraphs.join(" "),
         Reason::GoalNeverHolds => "No position at all meets the goal.".into(),
         Reason::GoalOutOfReach => "The goal needs a value in some cell that no sequence of moves can put there.".into(),
         Reason::GoalContradictsWhen => {

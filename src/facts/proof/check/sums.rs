@@ -1,0 +1,79 @@
+//! Checks claims about weighted sums.
+
+use itertools::Itertools;
+
+use super::{Argument, Proof};
+use crate::facts::Ration;
+use crate::facts::linear::{Goals, Ledger, Tally};
+use crate::model::Position;
+
+/// Keeps every total far from overflow.
+const HEAVIEST: u64 = 1 << 32;
+
+/// For each row, for each of its independent choices, what each option adds to the sum.
+fn changes(tally: &Tally, ledger: &Ledger, ration: &Ration) -> Option<Vec<Vec<Vec<i128>>>> {
+    tally.0.iter().all(|(&entry, weight)| ledger.follows(entry) && weight.unsigned_abs() <= HEAVIEST).then_some(())?;
+    ration.spend(32 * ledger.effects.iter().flatten().map(Vec::len).sum::<usize>())?;
+    let added =
+        |amounts: &[_]| amounts.iter().map(|&(entry, amount)| tally.weight(entry) * i128::from(amount as i64)).sum();
+    let effects = ledger.effects.iter();
+    Some(
+        effects
+            .map(|effect| effect.iter().map(|choice| choice.iter().map(|amounts| added(amounts)).collect()).collect())
+            .collect(),
+    )
+}
+
+/// The most that any row adds to the sum, or 0.
+fn greatest_rise(tally: &Tally, ledger: &Ledger, ration: &Ration) -> Option<i128> {
+    let rise = |row: &Vec<Vec<i128>>| row.iter().filter_map(|choice| choice.iter().max()).sum();
+    Some(changes(tally, ledger, ration)?.iter().map(rise).fold(0, i128::max))
+}
+
+/// The least total of any goal, if no move raises the sum.
+pub fn floor(tally: &Tally, ledger: &Ledger, goals: &Goals, ration: &Ration) -> Option<i128> {
+    (greatest_rise(tally, ledger, ration)? == 0).then_some(())?;
+    Some(goals.span(tally, ledger, ration)?.0)
+}
+
+/// The claim that no move raises a sum, or that none changes it, and that so no goal can be reached.
+pub fn bound(tally: Tally, ledger: &Ledger, goals: &Goals, start: &Position, ration: &Ration) -> Option<Proof> {
+    (greatest_rise(&tally, ledger, ration)? == 0).then_some(())?;
+    let is_constant = greatest_rise(&tally.negated(), ledger, ration)? == 0;
+    let (start, goals) = (tally.total(start), goals.span(&tally, ledger, ration)?);
+    (start < goals.0 || is_constant && start > goals.1).then(|| {
+        Proof::new(if is_constant {
+            Argument::Constant { tally, start, goals }
+        } else {
+            Argument::Falling { tally, start, goals }
+        })
+    })
+}
+
+/// The claim that no move changes the remainders of these sums, and that no goal has the same as the start.
+pub fn remainders(
+    tallies: Vec<Tally>,
+    modulus: u32,
+    ledger: &Ledger,
+    goals: &Goals,
+    start: &Position,
+    ration: &Ration,
+) -> Option<Proof> {
+    let rest = |total: i128| total.rem_euclid(modulus.into());
+    let keeps = |row: &Vec<Vec<i128>>| {
+        row.iter().all(|choice| choice.iter().map(|&added| rest(added)).all_equal())
+            && rest(row.iter().map(|choice| choice[0]).sum()) == 0
+    };
+    for tally in &tallies {
+        changes(tally, ledger, ration)?.iter().all(keeps).then_some(())?;
+    }
+    let start = tallies.iter().map(|tally| tally.total(start)).collect_vec();
+    let at_goals = goals.remainders(&tallies, modulus, ledger, ration)?;
+    let at_goals = at_goals.iter().map(|rests| rests.iter().map(|&rest| i128::from(rest)).collect_vec()).collect_vec();
+    (!at_goals.contains(&start.iter().map(|&total| rest(total)).collect())).then_some(())?;
+
+    let only_total = |tally| goals.span(tally, ledger, ration).filter(|span| span.0 == span.1).map(|span| span.0);
+    let exact: Option<Vec<i128>> = tallies.iter().map(only_total).collect();
+    let (is_exact, goals) = (exact.is_some(), exact.map_or(at_goals, |totals| vec![totals]));
+    Some(Proof::new(Argument::Remainders { tallies, modulus, start, goals, is_exact }))
+}

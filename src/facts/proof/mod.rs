@@ -1,0 +1,50 @@
+//! Proofs that no goal can be reached: something that no move changes, or raises, and that every goal lacks.
+//!
+//! The finders here only propose. A [`Proof`] can be made by nothing but [`check`], which uses none of them.
+
+pub mod check;
+mod invariants;
+mod multiples;
+mod parity;
+
+pub use check::{Argument, Class, Parity, Proof};
+
+use super::Ration;
+use super::linear::{Goals, Ledger, Program, Unknowns};
+use crate::model::{Model, Position};
+use crate::table::Table;
+
+/// The simplest proof that the ration finds. `narrowed` is the model's table, and play can reach `start`.
+pub fn find(model: &Model, narrowed: &Table, start: &Position, ration: &Ration) -> Option<Proof> {
+    let start = &model.canonical(start);
+    if let Some(proof) = multiples::find(model, start, ration) {
+        return Some(proof);
+    }
+    // Whatever holds for the rules as written holds for the narrowed table, which is smaller and at hand.
+    let assuming = narrowed.goal.as_ref().map(|_| on_table(narrowed, start, ration));
+    if let Some(None) = assuming {
+        return None;
+    }
+    let declared = Table::of(model);
+    if declared.layout == narrowed.layout && declared.rows.len() == narrowed.rows.len() && assuming.is_some() {
+        return assuming.flatten();
+    }
+    on_table(&declared, start, ration).or_else(|| assuming.flatten().map(Proof::assuming_narrowed))
+}
+
+fn on_table(table: &Table, start: &Position, ration: &Ration) -> Option<Proof> {
+    let goals = &Goals::of(table, ration).filter(|goals| !goals.0.is_empty())?;
+    if let Some(proof) = parity::find(table, goals, start, ration) {
+        return Some(proof);
+    }
+    let ledger = &Ledger::of(table, ration)?;
+    invariants::find(ledger, goals, start, ration).or_else(|| {
+        // Where every move can be undone, a sum that never rises never changes.
+        (!table.is_reversible()).then_some(())?;
+        let solve = |unknowns: Unknowns| {
+            Program::new(&unknowns, goals, ration)?
+                .solve(start, ration, |tally| check::bound(tally, ledger, goals, start, ration))
+        };
+        solve(Unknowns::general(ledger))
+    })
+}

@@ -1,0 +1,47 @@
+//! A ration of work for one piece of analysis.
+//!
+//! It is counted in steps of a few nanoseconds, never by the clock, so that every run finds the same facts.
+
+use std::cell::Cell;
+
+use crate::search::Budget;
+
+const POLL_EVERY: u64 = 1 << 18;
+
+pub struct Ration<'a> {
+    left: Cell<u64>,
+    fell_short: Cell<bool>,
+    budget: Option<&'a Budget>,
+}
+
+impl<'a> Ration<'a> {
+    /// It also ends when the budget does. The caller learns of that by polling the budget afterwards.
+    pub fn new(steps: u64, budget: &'a Budget) -> Self {
+        Self { budget: Some(budget), ..Self::brief(steps) }
+    }
+
+    /// For work that is over before any limit could matter.
+    pub fn brief(steps: u64) -> Self {
+        Self { left: steps.into(), fell_short: false.into(), budget: None }
+    }
+
+    /// Takes steps from the ration. `None`, with nothing taken, if there are too few: a cheaper job may still fit.
+    pub fn spend(&self, steps: usize) -> Option<()> {
+        let before = self.left.get();
+        let is_stopped = || self.budget.is_some_and(|budget| budget.poll().is_err());
+        let left = match before.checked_sub(steps as u64) {
+            Some(left) if left / POLL_EVERY != before / POLL_EVERY && is_stopped() => {
+                self.left.set(0);
+                None
+            }
+            left => left,
+        };
+        self.fell_short.set(self.fell_short.get() || left.is_none());
+        left.map(|left| self.left.set(left))
+    }
+
+    /// Whether something was given up that a larger ration might have finished.
+    pub fn fell_short(&self) -> bool {
+        self.fell_short.get()
+    }
+}

@@ -1,0 +1,88 @@
+//! Decides when to look for a proof of impossibility, and how hard.
+//!
+//! A small puzzle is searched first, so that one with a solution pays nothing. The effort grows with the table and with
+//! the search so far, and a try that came to its end is never made again.
+
+use std::sync::Arc;
+
+use super::Reason;
+use super::job::Job;
+use crate::facts::{Ration, proof};
+use crate::machine::Packed;
+use crate::search::Limit;
+
+/// About ten milliseconds, of which a puzzle of the usual size uses a twentieth.
+const LEAST_EFFORT: u64 = 1 << 22;
+/// A few times what it took to compile a row.
+const EFFORT_EACH_ROW: u64 = 1 << 12;
+/// About what it takes to expand a node.
+const EFFORT_EACH_NODE: u64 = 32;
+/// With more rows than this, times the words of a position, even a first short search costs more than a proof.
+const SLOW_NODES: usize = 1 << 11;
+/// A space with positions of no more bits than this is quick to search to its end.
+const SMALL_SPACE: u32 = 20;
+
+impl<S: Packed> Job<'_, S> {
+    /// A proof that there is no solution, if the work so far pays for finding one. Call it whenever a search pauses.
+    pub fn proof(&self) -> Result<Option<Reason>, Limit> {
+        let earned =
+            self.budget.expanded().checked_ilog2().map_or(0, |bits| EFFORT_EACH_NODE.saturating_mul(1 << bits));
+        self.proof_within(earned.saturating_add(LEAST_EFFORT + EFFORT_EACH_ROW * self.model.instances.len() as u64))
+    }
+
+    pub fn proof_within(&self, steps: u64) -> Result<Option<Reason>, Limit> {
+        if steps / 4 < self.proof_effort.get() {
+            return Ok(None);
+        }
+        let ration = Ration::new(steps, self.budget);
+        let Some(proof) = proof::find(self.model, self.table(), self.origin, &ration) else {
+            self.proof_effort.set(if ration.fell_short() { steps } else { u64::MAX });
+            return if ration.fell_short() { self.budget.poll().map(|_| None) } else { Ok(None) };
+        };
+        self.method.set("proof");
+        Ok(Some(Reason::Proof(Arc::new(proof))))
+    }
+
+    /// Runs a search, and puts a proof in place of a bare "no" or of a stop for lack of room.
+    /// The search should ask for [`Job::proof`] itself once it has gone on for a while.
+    pub fn proving<T>(
+        &self,
+        search: impl FnOnce() -> Result<Result<T, Reason>, Limit>,
+    ) -> Result<Result<T, Reason>, Limit> {
+        let table = self.table();
+        if table.rows.len() * table.layout.words() > SLOW_NODES
+            && let Some(proof) = self.proof()?
+        {
+            return Ok(Err(proof));
+        }
+        match search() {
+            Ok(Err(reason)) => Ok(Err(self.explained(reason))),
+            Err(limit @ (Limit::Moves | Limit::Nodes | Limit::Memory)) if self.budget.spoiled().is_none() => {
+                self.proof()?.map(Err).ok_or(limit)
+            }
+            result => result,
+        }
+    }
+
+    /// As [`Job::proving`], for a search that cannot pause: unless it is sure to be short, the proof is tried first.
+    pub fn unless_proved<T>(
+        &self,
+        search: impl FnOnce() -> Result<Result<T, Reason>, Limit>,
+    ) -> Result<Result<T, Reason>, Limit> {
+        let proof = if self.table().layout.bits() > SMALL_SPACE { self.proof()? } else { None };
+        proof.map_or_else(|| self.proving(search), |proof| Ok(Err(proof)))
+    }
+
+    /// The most telling reason for a verdict that is already certain.
+    pub fn explained(&self, reason: Reason) -> Reason {
+        if !matches!(reason, Reason::Exhausted | Reason::GoalOutOfReach) {
+            return reason;
+        }
+        let method = self.method.get();
+        let proof = self.proof().ok().flatten();
+        if self.budget.expanded() > 0 {
+            self.method.set(method);
+        }
+        proof.unwrap_or(reason)
+    }
+}

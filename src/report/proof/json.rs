@@ -1,0 +1,96 @@
+//! A proof as data, complete enough for a script to check it again.
+
+use serde::Serialize;
+
+use super::value_name;
+use crate::facts::linear::{Entry, Tally};
+use crate::facts::proof::Argument;
+use crate::model::{CellId, Model};
+use crate::plan::Reason;
+
+#[derive(Serialize)]
+pub struct Certificate<'a> {
+    #[serde(flatten)]
+    kind: Kind<'a>,
+    /// Whether it holds only for the values that play can bring to each cell.
+    narrowed: bool,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Kind<'a> {
+    Invariant(Bound<'a>),
+    Pagoda(Bound<'a>),
+    Modular { modulus: u32, sums: Vec<Vec<Weight<'a>>>, start: Vec<i128>, goals: Vec<Vec<i128>> },
+    Congruence { cells: Vec<Class<'a>> },
+    Parity { groups: Vec<Vec<&'a str>>, gap: Option<String>, marked: Vec<&'a str>, start: u64, goals: Vec<u64> },
+}
+
+#[derive(Serialize)]
+struct Bound<'a> {
+    sum: Vec<Weight<'a>>,
+    start: i128,
+    least_goal: i128,
+    greatest_goal: i128,
+}
+
+#[derive(Serialize)]
+struct Weight<'a> {
+    cell: &'a str,
+    /// Without one, the weight multiplies the number in the cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<String>,
+    weight: i64,
+}
+
+#[derive(Serialize)]
+struct Class<'a> {
+    cell: &'a str,
+    remainder: i128,
+    modulus: i128,
+}
+
+impl<'a> Certificate<'a> {
+    /// `None` if the reason is no proof.
+    pub fn of(model: &'a Model, reason: &Reason) -> Option<Self> {
+        let Reason::Proof(proof) = reason else { return None };
+        let name = |cell: &CellId| model.cells[cell.index()].name.as_str();
+        let weight = |(&entry, &weight): (&Entry, &i64)| Weight {
+            cell: name(&entry.cell()),
+            value: if let Entry::Holds(cell, value) = entry { Some(value_name(model, cell, value)) } else { None },
+            weight,
+        };
+        let sum = |tally: &Tally| tally.0.iter().map(weight).collect();
+        let bound = |tally, start, goals: (i128, i128)| Bound {
+            sum: sum(tally),
+            start,
+            least_goal: goals.0,
+            greatest_goal: goals.1,
+        };
+        let count = |&(pairs, on_mark): &(u64, bool)| pairs + u64::from(on_mark);
+        let kind = match proof.argument() {
+            Argument::Constant { tally, start, goals } => Kind::Invariant(bound(tally, *start, *goals)),
+            Argument::Falling { tally, start, goals } => Kind::Pagoda(bound(tally, *start, *goals)),
+            Argument::Remainders { tallies, modulus, start, goals, .. } => {
+                let rests =
+                    |totals: &Vec<i128>| totals.iter().map(|total| total.rem_euclid((*modulus).into())).collect();
+                let sums = tallies.iter().map(sum).collect();
+                Kind::Modular { modulus: *modulus, sums, start: rests(start), goals: goals.iter().map(rests).collect() }
+            }
+            Argument::Multiples(classes) => Kind::Congruence {
+                cells: classes
+                    .iter()
+                    .map(|(cell, class)| Class { cell: name(cell), remainder: class.rest, modulus: class.step })
+                    .collect(),
+            },
+            Argument::Parity { parity, start, goals } => Kind::Parity {
+                groups: parity.groups.iter().map(|group| group.iter().map(name).collect()).collect(),
+                gap: parity.gap.as_ref().map(|(gap, _)| value_name(model, parity.groups[0][0], *gap)),
+                marked: parity.gap.iter().flat_map(|(_, marked)| marked).map(name).collect(),
+                start: count(start),
+                goals: goals.iter().map(count).collect(),
+            },
+        };
+        Some(Self { kind, narrowed: proof.is_narrowed() })
+    }
+}

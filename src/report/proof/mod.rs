@@ -1,0 +1,177 @@
+//! A proof in the puzzle's own terms: a label on some cells, and a few sentences that a person can check by hand.
+
+mod json;
+mod sums;
+
+use itertools::Itertools;
+
+pub use self::json::Certificate;
+use self::sums::Sums;
+use super::text::figures::{counted, number};
+use super::words::plain;
+use crate::facts::proof::{Argument, Class, Parity, Proof};
+use crate::model::{CellId, CellKind, Model, Reader, Value};
+use crate::plan::{Reason, Stopped, Verdict};
+
+/// The label of a cell that is only marked.
+const MARK: &str = "x";
+/// More cells or values than this are not named one by one.
+const MOST_NAMED: usize = 20;
+
+pub struct Explanation {
+    /// For each of the model's cells. An empty label is none.
+    pub labels: Vec<String>,
+    pub paragraphs: Vec<String>,
+}
+
+impl Explanation {
+    pub fn of(model: &Model, proof: &Proof) -> Self {
+        let mut explanation = match proof.argument() {
+            Argument::Constant { tally, start, goals } => {
+                Sums::of(model, std::slice::from_ref(tally)).constant(*start, *goals)
+            }
+            Argument::Falling { tally, start, goals } => Sums::falling(model, tally, *start, *goals),
+            Argument::Remainders { tallies, modulus, start, goals, is_exact } => {
+                Sums::of(model, tallies).remainders(*modulus, start, goals, *is_exact)
+            }
+            Argument::Multiples(classes) => multiples(model, classes),
+            Argument::Parity { parity: claim, start, goals } => parity(model, claim, *start, goals),
+        };
+        if proof.is_narrowed() {
+            let assumed = "This leaves out the values that no play can bring to a cell, and the moves that need them; \
+                           `solve show --table` lists those that remain.";
+            explanation.paragraphs.push(assumed.into());
+        }
+        explanation
+    }
+}
+
+/// The labels to draw with a verdict, if it has a proof that needs any.
+pub fn labels(model: &Model, result: &Result<Verdict, Stopped>) -> Option<Vec<String>> {
+    let Ok(Verdict::Unsolvable(Reason::Proof(proof))) = result else { return None };
+    Some(Explanation::of(model, proof).labels).filter(|labels| labels.iter().any(|label| !label.is_empty()))
+}
+
+fn name(model: &Model, cell: CellId) -> String {
+    plain(&model.cells[cell.index()].name).into()
+}
+
+fn value_name(model: &Model, cell: CellId, value: Value) -> String {
+    if model.is_empty(cell, value) { "empty".into() } else { plain(&model.value_name(value)).into() }
+}
+
+/// `a, b and c`.
+fn listed(items: impl IntoIterator<Item = String>, last: &str) -> String {
+    match &items.into_iter().collect_vec()[..] {
+        [rest @ .., end] if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
+        few => few.concat(),
+    }
+}
+
+/// The cells' names, or how many they are.
+fn named(model: &Model, cells: &[CellId]) -> String {
+    match cells.len() {
+        ..=MOST_NAMED => listed(cells.iter().map(|&cell| name(model, cell)), "and"),
+        count => counted(count, "cell"),
+    }
+}
+
+/// A whole number with its thousands set apart.
+fn signed(total: i128) -> String {
+    format!("{}{}", if total < 0 { "-" } else { "" }, number(total.unsigned_abs()))
+}
+
+fn odd_or_even(total: i128) -> &'static str {
+    if total % 2 == 0 { "even" } else { "odd" }
+}
+
+fn is_whole_board(model: &Model, cells: &[CellId]) -> bool {
+    model.board.as_ref().is_some_and(|board| board.cells().eq(cells.iter().copied()))
+}
+
+fn marks(model: &Model, cells: &[CellId]) -> Vec<String> {
+    let mut labels = vec![String::new(); model.cells.len()];
+    cells.iter().for_each(|cell| labels[cell.index()] = MARK.into());
+    labels
+}
+
+fn multiples(model: &Model, classes: &[(CellId, Class)]) -> Explanation {
+    let describe = |class: Class| match (class.rest, class.step) {
+        (rest, 0) => signed(rest),
+        (rest, 2) => format!("an {} number", odd_or_even(rest)),
+        (0, step) => format!("a multiple of {}", signed(step)),
+        (rest, step) => format!("{} more than a multiple of {}", signed(rest), signed(step)),
+    };
+    let claims = classes.iter().map(|(_, class)| *class).unique().map(|class| {
+        let cells = classes.iter().filter(|claim| claim.1 == class).map(|claim| claim.0).collect_vec();
+        format!("{} {} {}", named(model, &cells), if cells.len() == 1 { "holds" } else { "each hold" }, describe(class))
+    });
+    let goal = model.goal.as_ref().expect("a proof is about a goal");
+    let placed =
+        goal.placed.iter().find(|&&(cell, value)| classes.iter().any(|claim| claim.0 == cell && !claim.1.holds(value)));
+    let ending = match (placed, &goal.when_text) {
+        (Some(&(cell, value)), _) => {
+            format!("The goal needs {} in {}.", value_name(model, cell, value), name(model, cell))
+        }
+        (None, when) => {
+            format!("The goal, `{}`, holds for no such numbers.", plain(when.as_deref().unwrap_or("when").trim()))
+        }
+    };
+    let paragraphs = vec![
+        format!("At the start, {}.", claims.format("; ")),
+        "From such numbers every move makes only such numbers, so that stays true.".into(),
+        ending,
+    ];
+    Explanation { labels: Vec::new(), paragraphs }
+}
+
+fn parity(model: &Model, parity: &Parity, start: (u64, bool), goals: &[(u64, bool)]) -> Explanation {
+    let read = |group: &Vec<CellId>| match is_whole_board(model, group) {
+        true => "the board row by row".into(),
+        false if group.len() > MOST_NAMED => format!("the {} from {} on", named(model, group), name(model, group[0])),
+        false => named(model, group),
+    };
+    let cells = || parity.groups.iter().flatten().copied();
+    let canonical = model.canonical(&model.start);
+    let held = cells().map(|cell| (canonical.cell(cell), cell));
+    let order = if cells().all(|cell| model.start.cell(cell).number().is_some()) {
+        let has_gap = cells().any(|cell| model.is_empty(cell, model.start.cell(cell)));
+        if has_gap { ", taking empty as 0".into() } else { String::new() }
+    } else {
+        let values = held.sorted().map(|(value, cell)| value_name(model, cell, value)).unique();
+        format!(", the order being {}", values.format(", "))
+    };
+    let groups = parity.groups.iter().map(read).join("; then read ");
+    let each = if parity.groups.len() > 1 { " within each list" } else { "" };
+    let mut count = format!("Read {groups}, and count the pairs that are out of order{each}{order}.");
+    let moves = match &parity.gap {
+        None => "Every move comes to an even number of exchanges, so it changes that count by an even number.".into(),
+        Some((gap, marked)) => {
+            let cell = parity.groups[0][0];
+            let is_gap = model.is_empty(cell, *gap) && model.cells[cell.index()].kind == CellKind::Board;
+            let gap = if is_gap { "the gap".into() } else { value_name(model, cell, *gap) };
+            count += &format!(" Add 1 if {gap} is on a marked cell ({}).", named(model, marked));
+            format!(
+                "A move changes the pairs by an odd number just when it takes {gap} onto or off the marked cells, \
+                 so it changes the total by an even number."
+            )
+        }
+    };
+    let total = |(pairs, on_mark): (u64, bool)| match parity.gap {
+        None => number(pairs),
+        Some(_) => format!("{} + {}", number(pairs), u8::from(on_mark)),
+    };
+    let at_start = i128::from(start.0) + i128::from(start.1);
+    let at_goal = match goals {
+        [only] => format!("At the goal it is {}, which is {}.", total(*only), odd_or_even(at_start + 1)),
+        _ => format!("At every goal it is {}.", odd_or_even(at_start + 1)),
+    };
+    Explanation {
+        labels: parity.gap.as_ref().map_or(Vec::new(), |(_, marked)| marks(model, marked)),
+        paragraphs: vec![
+            count,
+            moves,
+            format!("At the start it is {}, which is {}. {at_goal}", total(start), odd_or_even(at_start)),
+        ],
+    }
+}
