@@ -7,34 +7,57 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::job::Job;
+use super::swept::is_ripe;
 use super::{Count, Listed, Reason};
+use crate::cpu::Level;
+use crate::facts::Orbits;
 use crate::machine::Packed;
 use crate::model::{AtGoal, Solution};
-use crate::search::{Breadth, Budget, Cheapest, Distance, Filtered, Keep, Limit, SharedSpace, Web, paths};
+use crate::search::{Breadth, Budget, Cheapest, Distance, Filtered, Keep, Limit, List, SharedSpace, Web, paths};
 
-/// Something to do with the space of best ways, whatever its type. It is given a best solution's cost and moves.
-trait Walk<S> {
+/// Something to do with the space of best ways, whatever its type. It is given a best solution's cost and moves,
+/// and perhaps the classes of positions that have as many ways onward as each other.
+pub trait Walk<S> {
     type Output;
 
-    fn walk(self, space: &impl SharedSpace<State = S>, start: S, best: Distance) -> Result<Self::Output, Limit>;
+    fn walk(
+        &mut self,
+        space: &impl SharedSpace<State = S>,
+        start: S,
+        best: Distance,
+        orbits: Option<&Orbits<S>>,
+    ) -> Result<Self::Output, Limit>;
 }
 
-struct Counting<'a>(&'a Budget);
+pub struct Counting<'a>(pub &'a Budget);
 
-impl<S> Walk<S> for Counting<'_> {
+impl<S: Packed> Walk<S> for Counting<'_> {
     type Output = (BigUint, Distance);
 
-    fn walk(self, space: &impl SharedSpace<State = S>, start: S, best: Distance) -> Result<Self::Output, Limit> {
-        Ok((paths::count(space, start, |state| state, self.0)?.expect("no position recurs on a best way"), best))
+    fn walk(
+        &mut self,
+        space: &impl SharedSpace<State = S>,
+        start: S,
+        best: Distance,
+        orbits: Option<&Orbits<S>>,
+    ) -> Result<Self::Output, Limit> {
+        let class = |state| orbits.map(|orbits| orbits.least(&state)).unwrap_or(state);
+        Ok((paths::count(space, start, class, self.0)?.expect("no position recurs on a best way"), best))
     }
 }
 
-struct Listing<'a, S>(&'a Budget, &'a mut dyn FnMut(&[S]) -> ControlFlow<()>);
+pub struct Listing<'a, S>(pub &'a Budget, pub &'a mut dyn FnMut(&[S]) -> ControlFlow<()>);
 
 impl<S> Walk<S> for Listing<'_, S> {
     type Output = u64;
 
-    fn walk(self, space: &impl SharedSpace<State = S>, start: S, _: Distance) -> Result<u64, Limit> {
+    fn walk(
+        &mut self,
+        space: &impl SharedSpace<State = S>,
+        start: S,
+        _: Distance,
+        _: Option<&Orbits<S>>,
+    ) -> Result<u64, Limit> {
         paths::list(space, start, self.0, self.1)
     }
 }
@@ -84,46 +107,69 @@ impl<S: Packed> Job<'_, S> {
         })
     }
 
+    /// The distance of so many moves, where all cost the same.
+    pub fn after(&self, moves: u64) -> Distance {
+        let cost = self.table().rows.first().and_then(|row| row.constant_cost()).unwrap_or(1);
+        (u128::from(moves) * u128::from(cost), moves)
+    }
+
     /// `None` if there is found to be no solution before the walk.
-    fn on_best_ways<W: Walk<S>>(&self, walk: W) -> Result<Option<W::Output>, Limit> {
+    fn on_best_ways<W: Walk<S>>(&self, mut walk: W) -> Result<Option<W::Output>, Limit> {
         let (space, start) = (self.machine.moves(AtGoal::Stop, self.budget), self.start.clone());
-        let step_cost = self.table().rows.first().and_then(|row| row.constant_cost()).unwrap_or(1);
-        let after = |moves: u64| (u128::from(moves) * u128::from(step_cost), moves);
+        let by_sweep = |walk: &mut W| match self.sweep_of_moves(Level::best()) {
+            Ok(sweep) => self.on_swept_ways(&sweep, walk, None),
+            Err(_) => Ok(None),
+        };
         if self.no_goal.is_some() {
             return Ok(None);
         }
-        if let Some(length) = self.only_length() {
+        if let Some(best) = self.only_length().map(|length| self.after(length)) {
+            let count = || Counting(self.budget).walk(&space, start.clone(), best, None);
+            if self.may_repay_a_sweep()
+                && self.budget.trial(self.nodes_worth_a_sweep(), count)?.is_none()
+                && let Some(walked) = by_sweep(&mut walk)?
+            {
+                return Ok(walked);
+            }
             self.method.set("dfs");
-            return walk.walk(&space, start, after(length)).map(Some);
+            return walk.walk(&space, start, best, None).map(Some);
         }
         if !self.table().has_equal_costs() {
             self.method.set("cheapest-first");
             let mut search = Cheapest::new(&space, start.clone(), |_| Some((0, 0)), None, self.budget)?;
             let Some((best, _)) = search.next_goal(None, None)? else { return Ok(None) };
             while search.next_goal(Some(best), None)?.is_some() {}
-            return walk.walk(&best_ways(&space, &|state| search.distance(state), best), start, best).map(Some);
+            return walk.walk(&best_ways(&space, &|state| search.distance(state), best), start, best, None).map(Some);
         }
-        self.method.set("bfs");
         let mut search = Breadth::new(&space, vec![start.clone()], Keep::Ids, self.budget)?;
-        let (mut layer_ends, mut meter) = (vec![1], self.budget.meter());
+        let (mut layer_ends, mut meter) = (List::filled(1, 1, self.budget)?, self.budget.meter());
+        let mut sweep_is_due_at = Some(self.nodes_worth_a_sweep());
         while !search.layer().iter().any(|state| self.machine.is_goal(state)) {
             self.budget.clear(search.depth());
+            if sweep_is_due_at
+                .take_if(|&mut due_at| is_ripe(due_at, search.depth(), search.states().len() as u64))
+                .is_some()
+                && let Some(walked) = by_sweep(&mut walk)?
+            {
+                return Ok(walked);
+            }
             search.advance(&mut meter, |_| false)?;
-            layer_ends.push(search.states().len());
+            layer_ends.push(search.states().len())?;
             if search.layer().is_empty() {
                 return Ok(None);
             }
         }
         drop(meter);
-        let distance =
-            |state: &S| search.find(state).map(|id| after(layer_ends.partition_point(|&end| end <= id) as u64));
-        let best = after(search.depth());
-        walk.walk(&best_ways(&space, &distance, best), start, best).map(Some)
+        self.method.set("bfs");
+        let distances: Vec<Distance> = (0..=search.depth()).map(|depth| self.after(depth)).collect();
+        let distance = |state: &S| search.find(state).map(|id| distances[layer_ends.partition_point(|&end| end <= id)]);
+        let best = self.after(search.depth());
+        walk.walk(&best_ways(&space, &distance, best), start, best, None).map(Some)
     }
 }
 
 /// The moves that keep to a best way from the start, and go no farther than `best`.
-fn best_ways<'a, P: SharedSpace>(
+pub fn best_ways<'a, P: SharedSpace>(
     space: &'a P,
     distance: &'a (impl Fn(&P::State) -> Option<Distance> + Sync),
     best: Distance,

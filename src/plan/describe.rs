@@ -3,9 +3,11 @@
 use itertools::Itertools;
 
 use super::job::Job;
+use crate::cpu::Level;
 use crate::facts::Measure;
 use crate::machine::Packed;
 use crate::model::{CellId, Value};
+use crate::sweep::Declined;
 use crate::table::{Change, Code, Guard, Row};
 
 /// A titled table.
@@ -140,7 +142,13 @@ impl<S: Packed> Job<'_, S> {
             if table.is_reversible() { "every move can be undone" } else { "not every row has an inverse" };
         let costs =
             if table.has_equal_costs() { "all equal" } else { "unequal, so the cheapest way may not be the shortest" };
-        [("measure", measure.as_str()), ("inverses", reversible), ("costs", costs)]
+        let sweep = match self.sweep_of_moves(Level::best()) {
+            Ok(sweep) => {
+                format!("used once a plain search passes {} positions: {}", self.nodes_worth_a_sweep(), sweep.summary())
+            }
+            Err(Declined(reason)) => format!("does not fit: {reason}"),
+        };
+        [("measure", measure.as_str()), ("inverses", reversible), ("costs", costs), ("bitmap sweep", &sweep)]
             .map(|(name, text)| vec![name.into(), text.into()])
             .into()
     }

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::job::Job;
+use super::swept::is_ripe;
 use super::{Exploration, ExploreOptions};
+use crate::cpu::Level;
 use crate::machine::Packed;
 use crate::model::AtGoal;
 use crate::search::{LOST, Limit, Tour, Web, layers};
@@ -11,29 +13,51 @@ use crate::sweep::Census;
 
 impl<S: Packed> Job<'_, S> {
     pub fn explore(&self, options: ExploreOptions) -> Result<Exploration, Limit> {
-        let mut exploration = self.tour()?;
+        // Only a plain search can tell that a space is large enough to repay a sweep.
+        let (mut due_at, mut sweep) = (Some(self.nodes_worth_a_sweep()), None);
+        let has_better = |depth, positions| {
+            if due_at.take_if(|&mut due_at| is_ripe(due_at, depth, positions)).is_some() {
+                sweep = self.sweep_of_moves(Level::best()).ok();
+            }
+            sweep.is_some()
+        };
+        if let Some(exploration) = self.toured(options, has_better)? {
+            return Ok(exploration);
+        }
+        if let Some(sweep) = sweep
+            && let Some(exploration) = self.swept_exploration(&sweep, options, None)?
+        {
+            return Ok(exploration);
+        }
+        self.toured(options, |_, _| false)?.ok_or(Limit::Memory)
+    }
+
+    /// One position at a time, which fits any space; unless it gives up, as [`layers::sizes_unless`] does.
+    pub fn toured(
+        &self,
+        options: ExploreOptions,
+        gives_up: impl FnMut(u64, u64) -> bool,
+    ) -> Result<Option<Exploration>, Limit> {
+        self.method.set("bfs");
+        let space = self.machine.moves(AtGoal::PlayOn, self.budget);
+        let mut tour = Tour::new(&space, self.start.clone(), self.budget)?;
+        let Some(by_depth) = layers::sizes_unless(&mut tour, self.budget, gives_up)? else { return Ok(None) };
+        let census =
+            Census { goals: tour.goals, dead_ends: tour.dead_ends(), farthest: self.machine.unpack(&tour.farthest) };
+        let mut exploration = self.exploration(by_depth, census);
+        drop(tour);
         if options.winning || options.hardest {
-            let web =
-                Web::new(&self.machine.moves(AtGoal::PlayOn, self.budget), self.start.clone(), None, self.budget)?;
+            let web = Web::new(&space, self.start.clone(), None, self.budget)?;
             let distances = web.distances_to_goal()?;
             let winning = distances.iter().positions(|&distance| distance != LOST);
             exploration.winning = options.winning.then(|| winning.clone().count() as u64);
             let hardest = winning.rev().max_by_key(|&id| distances[id]).filter(|_| options.hardest);
             exploration.hardest = hardest.map(|id| (self.position(&web.states[id]), distances[id].into()));
         }
-        Ok(exploration)
+        Ok(Some(exploration))
     }
 
-    fn tour(&self) -> Result<Exploration, Limit> {
-        self.method.set("bfs");
-        let space = self.machine.moves(AtGoal::PlayOn, self.budget);
-        let mut tour = Tour::new(&space, self.start.clone(), self.budget)?;
-        let by_depth = layers::sizes(&mut tour, self.budget)?;
-        let farthest = self.machine.unpack(&tour.farthest);
-        Ok(self.exploration(by_depth, Census { goals: tour.goals, dead_ends: tour.dead_ends(), farthest }))
-    }
-
-    fn exploration(&self, by_depth: Vec<u64>, census: Census) -> Exploration {
+    pub fn exploration(&self, by_depth: Vec<u64>, census: Census) -> Exploration {
         let Census { goals, dead_ends, farthest } = census;
         let farthest = self.position(&self.machine.pack(&farthest));
         Exploration { by_depth, goals, dead_ends, farthest, winning: None, hardest: None, symmetries: None }

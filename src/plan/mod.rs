@@ -4,12 +4,14 @@ mod answer;
 mod count;
 mod describe;
 mod explore;
+mod graded;
 mod graph;
 mod job;
 mod prove;
 mod question;
 mod replay;
 mod solve;
+mod swept;
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
@@ -54,6 +56,9 @@ macro_rules! answer {
         $body
     }};
 }
+
+#[cfg(test)]
+mod tests;
 
 impl Puzzle {
     pub(crate) fn compile(model: Model) -> Self {

@@ -1,6 +1,7 @@
 //! Chooses the search for one solution.
 
 use super::job::Job;
+use super::swept::is_ripe;
 use super::{Reason, Search, SolveOptions, Verdict};
 use crate::facts::Measure;
 use crate::machine::Packed;
@@ -36,7 +37,7 @@ impl<S: Packed> Job<'_, S> {
             if options.max_moves.is_some_and(|most| length > most) {
                 return Err(Limit::Moves);
             }
-            return self.unless_proved(|| self.textbook(Order::DepthFirst, None, None));
+            return self.graded(length);
         }
         if !options.any && !self.table().has_equal_costs() {
             return self.unless_proved(|| self.cheapest(options.max_moves, None));
@@ -51,7 +52,7 @@ impl<S: Packed> Job<'_, S> {
         Measure::of(table)?.steps_to_goal(&self.machine.unpack(&self.start))
     }
 
-    fn textbook(&self, order: Order, max_moves: Option<u64>, tracer: Option<Tracer<S>>) -> Result<Found<S>, Limit> {
+    pub fn textbook(&self, order: Order, max_moves: Option<u64>, tracer: Option<Tracer<S>>) -> Result<Found<S>, Limit> {
         self.method.set(if order == Order::DepthFirst { "dfs" } else { "bfs" });
         let layout = &self.table().layout;
         let prefer = self
@@ -92,17 +93,37 @@ impl<S: Packed> Job<'_, S> {
             if let Some(proof) = self.proof()? {
                 return Ok(Err(proof));
             }
+            if let Some(found) = self.shortest_among_winning(max_moves)? {
+                return Ok(found);
+            }
             if let Some((machine, goals)) = self.backward(MOST_GOALS) {
                 self.method.set("bidirectional");
                 backward = machine;
                 reversed = backward.moves(AtGoal::PlayOn, self.budget);
                 search.add_backward(&reversed, goals)?;
             }
+            outcome = search.run(16 * self.nodes_worth_a_sweep())?;
+        }
+        if let Outcome::Paused = outcome {
+            let method = self.method.get();
+            if is_ripe(0, self.budget.cleared().unwrap_or(0), search.expanded())
+                && self.table().has_equal_costs()
+                && let Some(found) = self.swept_solution(max_moves)?
+            {
+                return Ok(found);
+            }
+            self.method.set(method);
             outcome = search.run(u64::MAX)?;
         }
-        Ok(match outcome {
+        Ok(self.found(outcome))
+    }
+
+    /// What a breadth-first search that ran to its end has shown.
+    pub fn found(&self, outcome: Outcome<S>) -> Found<S> {
+        match outcome {
             Outcome::Path(path) => Ok((path, self.table().has_equal_costs())),
-            Outcome::Nothing | Outcome::Paused => Err(Reason::Exhausted),
-        })
+            Outcome::Nothing => Err(Reason::Exhausted),
+            Outcome::Paused => unreachable!("a search without a bound does not pause"),
+        }
     }
 }

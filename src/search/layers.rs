@@ -15,17 +15,31 @@ pub trait Layers {
 
 /// The size of each layer of a search from one position.
 pub fn sizes(layers: &mut impl Layers, budget: &Budget) -> Result<Vec<u64>, Limit> {
+    Ok(sizes_unless(layers, budget, |_, _| false)?.unwrap_or_default())
+}
+
+/// The same, or `None` once `gives_up` says so of the depth and the positions so far. Unlike a trial of so many
+/// nodes, that happens at the same point with any number of threads.
+pub fn sizes_unless(
+    layers: &mut impl Layers,
+    budget: &Budget,
+    mut gives_up: impl FnMut(u64, u64) -> bool,
+) -> Result<Option<Vec<u64>>, Limit> {
     let mut sizes = List::new(budget);
     let (mut size, mut positions) = (1, 0);
     while size > 0 {
+        let depth = sizes.len() as u64;
         positions += size;
         budget.reach(positions);
-        budget.set_depth(sizes.len() as u64);
+        budget.set_depth(depth);
         if layers.has_no_goal_yet() {
-            budget.clear(sizes.len() as u64);
+            budget.clear(depth);
+        }
+        if gives_up(depth, positions) {
+            return Ok(None);
         }
         sizes.push(size)?;
         size = layers.advance()?;
     }
-    Ok(sizes.to_vec())
+    Ok(Some(sizes.to_vec()))
 }

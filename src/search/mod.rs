@@ -2,6 +2,7 @@
 //!
 //! Each gives `Err(Limit)` when it stops early, so that "none" always means that there is none.
 
+mod beam;
 mod breadth;
 mod budget;
 mod cheapest;
@@ -16,6 +17,7 @@ mod textbook;
 mod tour;
 mod web;
 
+pub use beam::{Favour, beam};
 pub use breadth::{Breadth, Keep};
 pub use budget::{Budget, Charge, Meter};
 pub use cheapest::{Cheapest, Distance};

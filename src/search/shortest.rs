@@ -29,6 +29,10 @@ impl<'a, P: SharedSpace> Shortest<'a, P> {
         Ok(Self { space, forward, backward: None, max_moves, expanded: 0, budget })
     }
 
+    pub fn expanded(&self) -> u64 {
+        self.expanded
+    }
+
     /// Also searches from every goal, in the space whose moves are reversed. Call it while paused.
     pub fn add_backward(&mut self, reversed: &'a P, goals: Vec<P::State>) -> Result<(), Limit> {
         self.backward = Some(Breadth::new(reversed, goals, Keep::Paths, self.budget)?);

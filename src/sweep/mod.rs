@@ -1,5 +1,7 @@
 //! Searches that move a whole set of positions at a time, each position one bit.
 
+pub mod bitmap;
+
 use crate::table::Code;
 
 /// Why a search does not fit a table, in words for `show --table`.

@@ -1,3 +1,4 @@
 //! What the unit tests share.
 
+pub mod oracle;
 pub mod random;

@@ -1,0 +1,69 @@
+//! Solves puzzles in which every step changes one measure alike, so that all solutions have the same steps.
+//!
+//! Any solution is then a best one, and the only question is how to meet one soonest.
+
+use super::Reason;
+use super::job::Job;
+use super::solve::Found;
+use crate::facts::{Pagodas, Ration};
+use crate::machine::Packed;
+use crate::search::{Favour, Filtered, Limit, Order, Outcome, Textbook, beam};
+
+/// Depth-first search settles a small puzzle in this many nodes, in about a quarter of a millisecond.
+const FIRST_TRY: u64 = 1 << 12;
+/// Each beam is this many times as wide as the one before.
+const WIDENING: usize = 4;
+/// Pagoda functions are looked for after this many nodes, at about the same cost again.
+const PAGODAS_AFTER: u64 = 1 << 19;
+const PAGODA_GAMES: usize = 32;
+const PAGODA_STEPS: u64 = 1 << 24;
+
+impl<S: Packed> Job<'_, S> {
+    /// Every solution must have `length` moves.
+    pub fn graded(&self, length: u64) -> Result<Found<S>, Limit> {
+        if let Some(found) = self.budget.trial(FIRST_TRY + length, || self.textbook(Order::DepthFirst, None, None))? {
+            return Ok(found);
+        }
+        if let Some(proof) = self.proof()? {
+            return Ok(Err(proof));
+        }
+        let steps = self.machine.single_steps();
+        let (mut sweep_is_due_at, mut pagodas_are_due_at) = (Some(8 * self.nodes_worth_a_sweep()), Some(PAGODAS_AFTER));
+        let mut pagodas = None;
+        // Beams and depth-first search take turns with equal and growing shares, so the luckier costs little extra.
+        for width in std::iter::successors(Some(WIDENING), |width| width.checked_mul(WIDENING)) {
+            let before = self.budget.expanded();
+            if pagodas_are_due_at.take_if(|nodes| before > *nodes).is_some() {
+                pagodas = Pagodas::of(self.machine, &self.start, PAGODA_GAMES, &Ration::new(PAGODA_STEPS, self.budget));
+            }
+            let is_alive = |next: &S, _| pagodas.as_ref().is_none_or(|pagodas| !pagodas.is_dead(next.words()));
+            let space = Filtered { space: &steps, keeps: |_: &S| is_alive };
+            let depth_first = || {
+                self.method.set("dfs");
+                let path = Textbook::new(Order::DepthFirst, None).run(&space, self.start.clone(), self.budget)?;
+                Ok(path.map(|path| (path, true)).ok_or(Reason::Exhausted))
+            };
+            for favour in [Favour::Freedom, Favour::Urgency] {
+                self.method.set("beam");
+                match self
+                    .budget
+                    .trial(u64::MAX, || beam(&space, self.start.clone(), length, (width, favour), self.budget))?
+                {
+                    Some(Outcome::Path(path)) => return Ok(Ok((path, true))),
+                    Some(Outcome::Nothing) => return Ok(Err(Reason::Exhausted)),
+                    Some(Outcome::Paused) => {}
+                    None => return depth_first(),
+                }
+            }
+            if let Some(found) = self.budget.trial((self.budget.expanded() - before) / 2, depth_first)? {
+                return Ok(found);
+            }
+            if sweep_is_due_at.take_if(|nodes| self.budget.expanded() > *nodes).is_some()
+                && let Some(found) = self.swept_solution(None)?
+            {
+                return Ok(found);
+            }
+        }
+        Err(Limit::Memory)
+    }
+}

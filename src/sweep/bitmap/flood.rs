@@ -1,0 +1,175 @@
+//! Moves a layer by every row at once.
+//!
+//! Each target chunk gathers from the chunks that lead to it. The old layer is only read and each chunk has one
+//! owner, so threads need no locks and the result does not depend on their number.
+
+use itertools::Itertools;
+
+use super::Sweep;
+use super::block::Block;
+use super::classes::Tally;
+use super::layer::{Bitmap, Layer, Part, PartBuilder};
+use super::moves::{Route, Touched};
+use crate::search::{Budget, Layers, Limit};
+
+/// Where a layer's results may lie.
+#[derive(Clone, Copy)]
+pub enum Within<'a> {
+    /// Wherever no forbid holds.
+    Allowed,
+    Bitmap(&'a Bitmap<'a>),
+    Layer(&'a Layer<'a>),
+}
+
+/// One chunk's work: the parts that lead to it, each by a route, and its share of the positions seen.
+struct Target<'a> {
+    chunk: usize,
+    sources: &'a [(u32, u32, u32)],
+    seen: Option<(&'a mut [Block], &'a mut Block)>,
+}
+
+impl Sweep {
+    /// The positions one move from a layer. Those in `seen` are left out, and the rest added to it.
+    pub(super) fn spread<'a>(
+        &self,
+        layer: &Layer,
+        routes: &[Route],
+        within: Within,
+        seen: Option<&mut Bitmap>,
+        budget: &'a Budget,
+    ) -> Result<Layer<'a>, Limit> {
+        budget.spend(layer.len())?;
+        let is_open = |chunk: u32| match within {
+            Within::Allowed => true,
+            Within::Bitmap(bitmap) => !bitmap.chunk(chunk as usize).1.is_empty(),
+            Within::Layer(layer) => layer.part(chunk as usize).is_some(),
+        };
+        let _charge = budget.charge((layer.parts().len() * routes.len() * size_of::<[u32; 3]>()) as u64)?;
+        // Most routes keep the order of chunks, so this is a list of sorted runs, which a stable sort merges quickly.
+        let mut links = Vec::new();
+        for (number, route) in (0..).zip(routes) {
+            let targets =
+                (0..).zip(layer.parts()).filter_map(|(place, part)| Some((route.targets[part.chunk]?, number, place)));
+            links.extend(targets.filter(|link| is_open(link.0)));
+        }
+        links.sort_by_key(|link| link.0);
+        let groups = links.chunk_by(|a, b| a.0 == b.0);
+        let mut targets =
+            groups.map(|sources| Target { chunk: sources[0].0 as usize, sources, seen: None }).collect_vec();
+        if let Some(seen) = seen {
+            let shares = seen.chunks_mut(targets.iter().map(|target| target.chunk).collect_vec().into_iter());
+            targets.iter_mut().zip(shares).for_each(|(target, share)| target.seen = Some(share));
+        }
+        self.in_tasks(&mut targets, budget, |targets, next| {
+            let (mut results, mut builder) =
+                (vec![Block::EMPTY; self.numbering.middle.len()], PartBuilder::new(&self.numbering));
+            targets.iter_mut().try_for_each(|target| {
+                self.level.run(
+                    #[inline(always)]
+                    || self.gather(target, layer.parts(), routes, within, &mut results, &mut builder),
+                );
+                builder.finish(target.chunk, next)
+            })
+        })
+    }
+
+    /// Makes one chunk of the next layer. `results` is empty before and after.
+    #[inline(always)]
+    fn gather(
+        &self,
+        target: &mut Target,
+        parts: &[Part],
+        routes: &[Route],
+        within: Within,
+        results: &mut [Block],
+        builder: &mut PartBuilder,
+    ) {
+        let (numbering, chunk) = (&self.numbering, target.chunk);
+        let mut touched = Touched::default();
+        for &(_, route, part) in target.sources {
+            let source = &parts[part as usize];
+            for bundle in &routes[route as usize].bundles {
+                bundle.apply(
+                    source,
+                    numbering.top.classes[source.chunk],
+                    &numbering.middle.classes,
+                    results,
+                    &mut touched,
+                );
+            }
+        }
+        let touched = touched.blocks();
+        match within {
+            Within::Allowed => {
+                for block in (touched & self.forbidden.blocks(chunk)).ones() {
+                    results[block] = results[block] & !self.forbidden.mask(chunk, block, numbering);
+                }
+            }
+            Within::Bitmap(bitmap) => {
+                let blocks = bitmap.chunk(chunk).0;
+                for block in touched.ones() {
+                    results[block] = results[block] & blocks[block];
+                }
+            }
+            Within::Layer(layer) => {
+                let part = layer.part(chunk).expect("only its chunks are targets");
+                for block in touched.ones() {
+                    results[block] = results[block] & part.block(block);
+                }
+            }
+        }
+        for word in 0..super::block::WORDS {
+            for block in super::block::ones(touched.0[word]).map(|bit| 64 * word + bit) {
+                let mut new = std::mem::take(&mut results[block]);
+                if let Some((seen, _)) = &mut target.seen {
+                    new = new & !seen[block];
+                    seen[block] |= new;
+                }
+                builder.push(block, new);
+            }
+        }
+        if let Some((_, present)) = &mut target.seen {
+            **present |= builder.present();
+        }
+    }
+}
+
+/// Breadth-first search by whole layers.
+pub struct Flood<'a, 'w> {
+    sweep: &'a Sweep,
+    routes: &'a [Route],
+    within: Within<'w>,
+    budget: &'a Budget,
+    pub seen: Bitmap<'a>,
+    /// The deepest layer that is not empty.
+    pub layer: Layer<'a>,
+}
+
+impl<'a, 'w> Flood<'a, 'w> {
+    pub fn new(
+        sweep: &'a Sweep,
+        routes: &'a [Route],
+        layer: Layer<'a>,
+        within: Within<'w>,
+        budget: &'a Budget,
+    ) -> Result<Self, Limit> {
+        let mut seen = Bitmap::new(&sweep.numbering, budget)?;
+        seen.add(&layer);
+        Ok(Self { sweep, routes, within, budget, seen, layer })
+    }
+
+    /// Makes the next layer and gives back the one before it; or `None` at the end.
+    pub fn step(&mut self) -> Result<Option<Layer<'a>>, Limit> {
+        let next = self.sweep.spread(&self.layer, self.routes, self.within, Some(&mut self.seen), self.budget)?;
+        Ok((next.len() > 0).then(|| std::mem::replace(&mut self.layer, next)))
+    }
+}
+
+/// A flood whose layers are counted by a tally.
+pub struct Counted<'f, 'a>(pub &'f mut Flood<'a, 'a>, pub &'f Tally<'f>);
+
+impl Layers for Counted<'_, '_> {
+    fn advance(&mut self) -> Result<u64, Limit> {
+        Ok(self.0.step()?.map_or(0, |_| self.1.count(&self.0.layer)))
+    }
+}

@@ -1,0 +1,208 @@
+//! The bitmap sweep: every position has a bit, and one row moves 512 of them in a few instructions.
+//!
+//! It fits where positions can be numbered in about 35 bits and rows act on each cell by itself. It works in single
+//! steps, and ignores costs.
+
+mod block;
+mod classes;
+mod ends;
+mod flood;
+mod layer;
+mod moves;
+mod numbering;
+mod parity;
+mod region;
+mod separate;
+
+use rayon::prelude::*;
+
+pub use self::classes::Tally;
+use self::ends::{Among, End};
+use self::flood::{Counted, Flood, Within};
+pub use self::layer::{Bitmap, Layer};
+use self::moves::Route;
+use self::numbering::Numbering;
+use self::region::Region;
+use super::{Census, Declined};
+use crate::cpu::Level;
+use crate::model::Term;
+use crate::search::{Budget, Limit, layers};
+use crate::table::{Code, Guard, Table};
+
+/// Chunks in one thread's task: well under a millisecond's work.
+const TASK: usize = if cfg!(test) { 1 } else { 8 };
+
+/// A table compiled to moves of blocks.
+pub struct Sweep {
+    numbering: Numbering,
+    start: Vec<u64>,
+    forward: Vec<Route>,
+    backward: Vec<Route>,
+    goal: Region,
+    /// The goal among positions with no move, if it asks about that.
+    goal_if_stuck: Option<Region>,
+    forbidden: Region,
+    /// Every move can be undone, so whatever a move reaches has a move.
+    always_has_move: bool,
+    level: Level,
+}
+
+/// All that can be reached from the start.
+pub struct Reached<'a> {
+    pub positions: Bitmap<'a>,
+    pub by_depth: Vec<u64>,
+    pub goals: Layer<'a>,
+    pub last: Layer<'a>,
+}
+
+/// The positions from which a goal can be reached, of those that the start reaches.
+pub struct Winning<'a> {
+    pub positions: Bitmap<'a>,
+    pub len: u64,
+    /// One that is farthest from a goal, and its moves to the nearest.
+    pub hardest: Option<(Vec<Code>, u64)>,
+}
+
+/// The size of the bitmap for a table, found quickly enough to decide whether a sweep could pay.
+pub fn rough_bits(table: &Table) -> f64 {
+    table.layout.fields().iter().map(|field| field.values.len() as f64).product()
+}
+
+impl Sweep {
+    /// For a start that has a move.
+    pub fn new(table: &Table, start: &[Code], level: Level) -> Result<Self, Declined> {
+        let numbering = Numbering::new(table, start)?;
+        let layout = &table.layout;
+        let always_has_move = table.is_reversible();
+        if !table.forbids.is_empty() && !always_has_move {
+            return Err("with forbids, it needs moves that can be undone".into());
+        }
+        let goal = |stuck| Region::new(table.goal.as_ref(), stuck, &numbering, layout);
+        let asks_stuck = table.goal.iter().flat_map(|goal| &goal.residue).any(Term::mentions_stuck);
+        if table.forbids.iter().any(|forbid| Guard::default().range(forbid, layout).may_lack_value) {
+            return Err("a forbid may have no value".into());
+        }
+        let forbidden = Guard { tests: Vec::new(), residue: vec![Term::or(table.forbids.iter().cloned())] };
+        let mut words = vec![0; layout.words()];
+        layout.pack(start, &mut words);
+        Ok(Self {
+            start: words,
+            forward: moves::routes(table, &numbering)?,
+            backward: moves::routes(&table.reversed().ok_or("a row has too many predecessors")?, &numbering)?,
+            goal: goal(false)?,
+            goal_if_stuck: asks_stuck.then(|| goal(true)).transpose()?,
+            forbidden: Region::new(Some(&forbidden), false, &numbering, layout)?,
+            always_has_move,
+            level,
+            numbering,
+        })
+    }
+
+    /// The size of its bitmap.
+    pub fn bits(&self) -> u64 {
+        self.numbering.bits()
+    }
+
+    /// How it is set up, for `show --table`.
+    pub fn summary(&self) -> String {
+        let (size, implied) = (bytesize::ByteSize(self.bits() / 8), self.numbering.implied.len());
+        format!("a bitmap of {size}, moved with {} vectors; parity implies {implied} of the cells", self.level.name())
+    }
+
+    pub fn reach<'a>(&'a self, tally: &Tally, budget: &'a Budget) -> Result<Reached<'a>, Limit> {
+        let mut flood = self.flood_from_start(budget)?;
+        let by_depth = layers::sizes(&mut Counted(&mut flood, tally), budget)?;
+        let goals = self.ends(End::Goal, Among::Bitmap(&flood.seen), budget)?;
+        Ok(Reached { positions: flood.seen, by_depth, goals, last: flood.layer })
+    }
+
+    pub fn census(&self, reached: &Reached, tally: &Tally, budget: &Budget) -> Result<Census, Limit> {
+        let dead_ends = self.ends(End::Dead, Among::Bitmap(&reached.positions), budget)?;
+        let farthest = self.first(&reached.last).expect("the last layer is not empty");
+        Ok(Census { goals: tally.count(&reached.goals), dead_ends: tally.count(&dead_ends), farthest })
+    }
+
+    /// Searches back from the goals, among the positions reached.
+    pub fn winning<'a>(&'a self, reached: &Reached, tally: &Tally, budget: &'a Budget) -> Result<Winning<'a>, Limit> {
+        let goals = self.ends(End::Goal, Among::Layer(&reached.goals), budget)?;
+        let mut flood = Flood::new(self, &self.backward, goals, Within::Bitmap(&reached.positions), budget)?;
+        let (mut len, mut moves) = (tally.count(&flood.layer), 0);
+        while flood.step()?.is_some() {
+            (len, moves) = (len + tally.count(&flood.layer), moves + 1);
+        }
+        Ok(Winning { hardest: self.first(&flood.layer).map(|codes| (codes, moves)), positions: flood.seen, len })
+    }
+
+    /// At each depth, the positions that lie on a shortest way to a goal. `None` if there is no way.
+    pub fn shortest_ways<'a>(
+        &'a self,
+        max_moves: Option<u64>,
+        budget: &'a Budget,
+    ) -> Result<Option<Vec<Layer<'a>>>, Limit> {
+        let (mut flood, mut earlier) = (self.flood_from_start(budget)?, Vec::new());
+        let goals = loop {
+            let goals = self.ends(End::Goal, Among::Layer(&flood.layer), budget)?;
+            if goals.len() > 0 {
+                break goals;
+            }
+            budget.clear(earlier.len() as u64);
+            if max_moves == Some(earlier.len() as u64) {
+                return Err(Limit::Moves);
+            }
+            let Some(layer) = flood.step()? else { return Ok(None) };
+            earlier.push(layer);
+        };
+        let mut ways = vec![goals];
+        while let Some(layer) = earlier.pop() {
+            ways.push(self.spread(&ways[ways.len() - 1], &self.backward, Within::Layer(&layer), None, budget)?);
+        }
+        ways.reverse();
+        Ok(Some(ways))
+    }
+
+    /// Whether a set holds a packed position, which must have the start's parities: any that play reaches does.
+    #[inline]
+    pub fn bitmap_has(&self, bitmap: &Bitmap, words: &[u64]) -> bool {
+        bitmap.has(self.numbering.place(words))
+    }
+
+    /// The first of some layers that holds a packed position with the start's parities.
+    pub fn layer_of(&self, layers: &[Layer], words: &[u64]) -> Option<usize> {
+        let place = self.numbering.place(words);
+        layers.iter().position(|layer| layer.has(place))
+    }
+
+    fn first(&self, layer: &Layer) -> Option<Vec<Code>> {
+        layer.places().next().map(|place| self.numbering.codes(place))
+    }
+
+    fn flood_from_start<'a>(&'a self, budget: &'a Budget) -> Result<Flood<'a, 'a>, Limit> {
+        let first = Layer::of_one(self.numbering.place(&self.start), &self.numbering, budget)?;
+        Flood::new(self, &self.forward, first, Within::Allowed, budget)
+    }
+
+    fn stuck_goal(&self) -> &Region {
+        self.goal_if_stuck.as_ref().unwrap_or(&self.goal)
+    }
+
+    /// Makes a layer from work on its chunks, which are in rising order, on all threads.
+    fn in_tasks<'a, T: Send>(
+        &self,
+        chunks: &mut [T],
+        budget: &'a Budget,
+        work: impl Fn(&mut [T], &mut Layer<'a>) -> Result<(), Limit> + Sync,
+    ) -> Result<Layer<'a>, Limit> {
+        let task = |chunks: &mut [T]| {
+            budget.poll()?;
+            let mut layer = Layer::empty(budget);
+            work(chunks, &mut layer).map(|()| layer)
+        };
+        let pieces: Result<Vec<_>, Limit> = match (chunks.len() > 2 * TASK).then(|| budget.pool()).flatten() {
+            Some(pool) => pool.install(|| chunks.par_chunks_mut(TASK).map(task).collect()),
+            None => chunks.chunks_mut(16 * TASK).map(task).collect(),
+        };
+        let mut layer = Layer::empty(budget);
+        pieces?.into_iter().for_each(|piece| layer.append(piece));
+        Ok(layer)
+    }
+}

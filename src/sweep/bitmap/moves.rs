@@ -1,0 +1,205 @@
+//! Separated rows as moves of whole blocks.
+//!
+//! A row takes each chunk to one chunk, some of its blocks a fixed distance along, and the bits of each by a few
+//! masked shifts. Rows that agree on chunks and blocks are merged, and share the shifts that they have in common.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::block::{self, Block, Shift, WORDS};
+use super::layer::Part;
+use super::numbering::{Class, Digits, Numbering};
+use super::separate::{images, mentions, separate};
+use crate::sweep::Declined;
+use crate::table::{Code, Layout, Row, Table};
+
+/// The rows that do the same to the top digits.
+pub struct Route {
+    /// The chunk that each chunk goes to, if the rows' tests pass there.
+    pub targets: Vec<Option<u32>>,
+    pub bundles: Vec<Bundle>,
+}
+
+/// The rows of a route that also do the same to the middle digits.
+pub struct Bundle {
+    /// For each class of chunk: the blocks in which it may apply.
+    sources: Vec<Block>,
+    /// How many blocks along it moves them.
+    distance: isize,
+    shifts: Vec<Shift>,
+    /// For each class of block, and then each shift: the bits that it may set.
+    masks: Vec<Block>,
+    /// For each class of block: the positions where it applies.
+    applies: Vec<Block>,
+    /// Whether that is all of them.
+    applies_throughout: bool,
+}
+
+/// What a row does to each digit of one part: the new value for each old one that it allows.
+type Action = Vec<Vec<Option<Code>>>;
+
+fn action(row: &Row, part: &Digits, layout: &Layout) -> Action {
+    let on_digit = |digit: &super::numbering::Digit| {
+        let mut map = (0..digit.radix).map(|value| (!mentions(row, digit.cell)).then_some(value)).collect_vec();
+        images(row, digit.cell, layout).for_each(|(from, to)| map[digit.of(from) as usize] = Some(digit.of(to)));
+        map
+    };
+    part.digits.iter().map(on_digit).collect()
+}
+
+/// Where an action takes each value of its part.
+fn targets(action: &Action, part: &Digits) -> Vec<Option<u32>> {
+    part.table(Some(0), |so_far, place, value, stride| Some(so_far? + action[place][value as usize]? * stride as u32))
+}
+
+/// For each shift, the bits that it sets in each class; and the bits where it applies in each class.
+#[derive(Default)]
+struct Draft(BTreeMap<Shift, Vec<Block>>, Vec<Block>);
+
+/// The tables of all routes together have at most this many entries, and the masks this many blocks.
+const MOST_TARGETS: usize = 1 << 24;
+const MOST_MASKS: usize = 1 << 18;
+
+pub fn routes(table: &Table, numbering: &Numbering) -> Result<Vec<Route>, Declined> {
+    let (layout, classes) = (&table.layout, numbering.classes());
+    let mut drafts: IndexMap<Action, IndexMap<(isize, Block), Draft>> = IndexMap::new();
+    let mut masks = 0;
+    for row in separate(&table.rows, numbering.split, layout)? {
+        let mut by_distance: BTreeMap<isize, Block> = BTreeMap::new();
+        for (from, to) in pairs(targets(&action(&row, &numbering.middle, layout), &numbering.middle)) {
+            by_distance.entry(to as isize - from as isize).or_default().insert(from);
+        }
+        let shifts = shifts(&row, numbering, layout);
+        let route = drafts.entry(action(&row, &numbering.top, layout)).or_default();
+        for key in by_distance {
+            let draft = route.entry(key).or_insert_with(|| Draft(BTreeMap::new(), vec![Block::EMPTY; classes]));
+            let unite =
+                |all: &mut Vec<Block>, more: &[Block]| all.iter_mut().zip(more).for_each(|(all, more)| *all |= *more);
+            shifts.0.iter().for_each(|(shift, more)| {
+                unite(draft.0.entry(*shift).or_insert_with(|| vec![Block::EMPTY; classes]), more)
+            });
+            unite(&mut draft.1, &shifts.1);
+            masks += classes * (shifts.0.len() + 2);
+        }
+        if masks > MOST_MASKS || drafts.len() * numbering.top.len() > MOST_TARGETS {
+            return Err("the rows would need too many masks".into());
+        }
+    }
+    let route = |(action, bundles): (Action, IndexMap<_, _>)| Route {
+        targets: targets(&action, &numbering.top),
+        bundles: bundles
+            .into_iter()
+            .map(|((distance, sources), draft)| Bundle::new(distance, sources, draft, numbering))
+            .collect(),
+    };
+    Ok(drafts.into_iter().map(route).collect())
+}
+
+fn pairs(targets: Vec<Option<u32>>) -> impl Iterator<Item = (usize, usize)> {
+    targets.into_iter().enumerate().filter_map(|(from, to)| Some((from, to? as usize)))
+}
+
+/// What a row does within a block. It tests the implied cells by class, and need not change them: they follow.
+fn shifts(row: &Row, numbering: &Numbering, layout: &Layout) -> Draft {
+    let classes = numbering.classes();
+    let allows = |class: usize| {
+        numbering.implied.iter().enumerate().all(|(bit, &cell)| row.guard.allows(cell, (class >> bit & 1) as Code))
+    };
+    let allowed = (0..classes).filter(|&class| allows(class)).collect_vec();
+    let mut draft = Draft(BTreeMap::new(), vec![Block::EMPTY; classes]);
+    for (from, to) in pairs(targets(&action(row, &numbering.low, layout), &numbering.low)) {
+        let masks = draft.0.entry(Shift::between(from, to)).or_insert_with(|| vec![Block::EMPTY; classes]);
+        for class in allowed.iter().map(|whole| whole ^ usize::from(numbering.low.classes[from])) {
+            masks[class].insert(to);
+            draft.1[class].insert(from);
+        }
+    }
+    draft
+}
+
+impl Bundle {
+    fn new(distance: isize, sources: Block, Draft(shifts, applies): Draft, numbering: &Numbering) -> Self {
+        let classes = 0..numbering.classes();
+        let live = |class: usize| {
+            sources
+                .ones()
+                .filter(|&block| !applies[class ^ usize::from(numbering.middle.classes[block])].is_empty())
+                .collect()
+        };
+        Self {
+            sources: classes.clone().map(live).collect(),
+            distance,
+            masks: classes.flat_map(|class| shifts.values().map(move |masks| masks[class])).collect(),
+            shifts: shifts.into_keys().collect(),
+            applies_throughout: applies
+                .iter()
+                .all(|bits| bits.is_empty() || bits.count() == numbering.low.len() as u64),
+            applies,
+        }
+    }
+
+    /// Adds the results from one part to a chunk's blocks, and marks those as touched.
+    #[inline(always)]
+    pub fn apply(
+        &self,
+        source: &Part,
+        class: Class,
+        middle_classes: &[Class],
+        results: &mut [Block],
+        touched: &mut Touched,
+    ) {
+        let live = source.present & self.sources[usize::from(class)];
+        if live.is_empty() {
+            return;
+        }
+        for word in 0..WORDS {
+            touched.insert((64 * word) as isize + self.distance, live.0[word]);
+            for bit in block::ones(live.0[word]) {
+                let (block, around) = (64 * word + bit, source.around(word, bit));
+                let masks =
+                    &self.masks[usize::from(class ^ middle_classes[block]) * self.shifts.len()..][..self.shifts.len()];
+                let result = &mut results[block.wrapping_add_signed(self.distance)];
+                let mut moved = *result;
+                for (shift, &mask) in self.shifts.iter().zip(masks) {
+                    moved |= shift.of(around) & mask;
+                }
+                *result = moved;
+            }
+        }
+    }
+
+    /// The blocks of a chunk of this class in which it applies to every position.
+    #[inline(always)]
+    pub fn covered(&self, class: Class) -> Block {
+        if self.applies_throughout { self.sources[usize::from(class)] } else { Block::EMPTY }
+    }
+
+    /// Removes the positions where it applies from some of a chunk's blocks.
+    #[inline(always)]
+    pub fn strike(&self, among: Block, class: Class, middle_classes: &[Class], blocks: &mut [Block]) {
+        for block in (among & self.sources[usize::from(class)]).ones() {
+            blocks[block] = blocks[block] & !self.applies[usize::from(class ^ middle_classes[block])];
+        }
+    }
+}
+
+/// A set of a chunk's blocks, with room on both sides so that a word can be added at any place.
+#[derive(Default)]
+pub struct Touched([u64; 4 * WORDS]);
+
+impl Touched {
+    #[inline(always)]
+    fn insert(&mut self, first: isize, word: u64) {
+        let first = (first + block::BITS as isize) as usize;
+        let spread = u128::from(word) << (first % 64);
+        self.0[first / 64] |= spread as u64;
+        self.0[first / 64 + 1] |= (spread >> 64) as u64;
+    }
+
+    #[inline(always)]
+    pub fn blocks(&self) -> Block {
+        bytemuck::cast::<_, [Block; 4]>(self.0)[1]
+    }
+}

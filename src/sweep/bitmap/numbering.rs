@@ -1,0 +1,239 @@
+//! Gives each position a place in a bitmap.
+//!
+//! ```text
+//! number = | top digits: the chunk | middle digits: the block in it | low digits: the bit in that |
+//! ```
+//! A digit is a cell, in that cell's own radix, so three values take no fourth place. One cell may be split between
+//! the block and the bit, to fill the block. Cells that a parity implies have no digit: the *class* of a number has one
+//! bit for each of them, which is that cell's code.
+
+use itertools::Itertools;
+
+use super::block::BITS;
+use super::parity::{self, Implied};
+use super::separate::separate;
+use crate::machine::Slices;
+use crate::model::CellId;
+use crate::sweep::Declined;
+use crate::table::{Code, Layout, Row, Table};
+
+/// Each implied cell halves the bitmap but doubles the masks.
+const MOST_IMPLIED: usize = 6;
+/// The largest bitmap: 4 GiB.
+const MOST_BITS: f64 = (1u64 << 35) as f64;
+/// The tests' puzzles are small, and must still have many blocks and chunks.
+const BLOCK_POSITIONS: usize = if cfg!(test) { 128 } else { BITS };
+/// 32 KiB, which stays in the nearest cache while every row writes to it.
+const CHUNK_BLOCKS: usize = if cfg!(test) { 6 } else { BITS };
+
+const CLASS_SHIFT: u32 = 56;
+
+pub type Class = u8;
+
+/// `code / unit % radix` of one cell.
+#[derive(Clone, Copy)]
+pub struct Digit {
+    pub cell: CellId,
+    pub unit: Code,
+    pub radix: Code,
+}
+
+impl Digit {
+    pub fn of(self, code: Code) -> Code {
+        code / self.unit % self.radix
+    }
+}
+
+/// One of the three parts of a number.
+#[derive(Default)]
+pub struct Digits {
+    /// The least significant first.
+    pub digits: Vec<Digit>,
+    /// What each value of this part adds to the class.
+    pub classes: Vec<Class>,
+}
+
+impl Digits {
+    pub fn len(&self) -> usize {
+        self.digits.iter().map(|digit| digit.radix as usize).product()
+    }
+
+    /// For each value of this part, a fold over its digits. `step` is given the digit, its value and its stride.
+    pub fn table<T: Copy>(&self, start: T, step: impl Fn(T, usize, Code, usize) -> T) -> Vec<T> {
+        self.digits.iter().enumerate().fold(vec![start], |table, (place, digit)| {
+            (0..digit.radix)
+                .cartesian_product(&table)
+                .map(|(value, &so_far)| step(so_far, place, value, table.len()))
+                .collect()
+        })
+    }
+
+    /// Each digit with its value in a number.
+    pub fn split(&self, mut number: usize) -> impl Iterator<Item = (Digit, Code)> {
+        self.digits.iter().map(move |&digit| {
+            let value = number % digit.radix as usize;
+            number /= digit.radix as usize;
+            (digit, value as Code)
+        })
+    }
+
+    /// Takes cells from the list, in order, while they fit.
+    fn take(&mut self, digits: &mut Vec<Digit>, most: usize) {
+        digits.retain(|&digit| {
+            let fits = self.len() * digit.radix as usize <= most;
+            self.digits.extend(fits.then_some(digit));
+            !fits
+        });
+    }
+}
+
+/// Where a position's bit is.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub chunk: usize,
+    pub block: usize,
+    pub bit: usize,
+}
+
+pub struct Numbering {
+    pub top: Digits,
+    pub middle: Digits,
+    pub low: Digits,
+    pub implied: Vec<CellId>,
+    /// The cell that has both a low and a middle digit.
+    pub split: Option<CellId>,
+    cells: usize,
+    /// Sums to `codes of the implied cells << 56 | chunk << 32 | block << 16 | bit`.
+    places: Slices<u64>,
+}
+
+impl Numbering {
+    /// Numbers the positions that have the parities of `start`.
+    pub fn new(table: &Table, start: &[Code]) -> Result<Self, Declined> {
+        let layout = &table.layout;
+        let too_wide = || Declined::from("a bitmap of all positions would be too large");
+        let radix = |cell: CellId| layout[cell].values.len();
+        if layout.live_cells().map(|cell| radix(cell) as f64).product::<f64>() > MOST_BITS * (1 << MOST_IMPLIED) as f64
+        {
+            return Err(too_wide());
+        }
+        if !layout.fields().iter().all(|field| field.is_narrow()) {
+            return Err("a cell has too many values".into());
+        }
+        let rows = separate(&table.rows, None, layout)?;
+        let cells = busiest_first(&rows, layout);
+        let binary = cells.iter().copied().filter(|&cell| radix(cell) == 2).collect_vec();
+        let implied = parity::implied(&rows, &binary).into_iter().rev().take(MOST_IMPLIED).collect_vec();
+        let kept = cells.into_iter().filter(|&cell| implied.iter().all(|implied| implied.cell != cell));
+        let mut digits = kept.map(|cell| Digit { cell, unit: 1, radix: radix(cell) as Code }).collect_vec();
+
+        let [mut low, mut middle] = [Digits::default(), Digits::default()];
+        low.take(&mut digits, BLOCK_POSITIONS);
+        let room = (BLOCK_POSITIONS / low.len()) as Code;
+        let split = digits.first_mut().filter(|_| room > 1).map(|digit| {
+            let blocks = digit.radix.div_ceil(room);
+            let unit = digit.radix.div_ceil(blocks);
+            low.digits.push(Digit { radix: unit, ..*digit });
+            *digit = Digit { unit, radix: blocks, ..*digit };
+            digit.cell
+        });
+        middle.digits.extend(digits.drain(..digits.len().min(1)));
+        middle.take(&mut digits, CHUNK_BLOCKS);
+        let mut top = Digits { digits, classes: Vec::new() };
+        if top.len() as f64 * (middle.len() * BITS) as f64 > MOST_BITS {
+            return Err(too_wide());
+        }
+
+        let parity_at_start = |implied: &Implied| {
+            implied.by.iter().fold(start[implied.cell.index()], |sum, cell| sum ^ start[cell.index()]) != 0
+        };
+        let class_where =
+            |holds: &dyn Fn(&Implied) -> bool| implied.iter().positions(holds).map(|bit| 1 << bit).sum::<Class>();
+        for (part, base) in [(&mut top, 0), (&mut middle, 0), (&mut low, class_where(&parity_at_start))] {
+            let flips =
+                part.digits.iter().map(|digit| class_where(&|implied| implied.by.contains(&digit.cell))).collect_vec();
+            part.classes =
+                part.table(base, |class, place, value, _| if value == 0 { class } else { class ^ flips[place] });
+        }
+        let places = places([&low, &middle, &top], &implied, layout);
+        Ok(Self {
+            top,
+            middle,
+            low,
+            implied: implied.iter().map(|implied| implied.cell).collect(),
+            split,
+            cells: start.len(),
+            places,
+        })
+    }
+
+    pub fn classes(&self) -> usize {
+        1 << self.implied.len()
+    }
+
+    /// The size of the bitmap.
+    pub fn bits(&self) -> u64 {
+        (self.top.len() * self.middle.len() * BITS) as u64
+    }
+
+    /// The place of a packed position that has the start's parities.
+    #[inline]
+    pub fn place(&self, words: &[u64]) -> Place {
+        let sum: u64 = self.places.read(words).sum();
+        Place {
+            chunk: (sum >> 32) as usize % (1 << (CLASS_SHIFT - 32)),
+            block: (sum >> 16) as u16 as usize,
+            bit: sum as u16 as usize,
+        }
+    }
+
+    /// The place of any packed position, which is one word, if it has the start's parities.
+    #[inline]
+    pub fn place_if_numbered(&self, word: u64) -> Option<Place> {
+        let place = self.place(&[word]);
+        let class = self.top.classes[place.chunk] ^ self.middle.classes[place.block] ^ self.low.classes[place.bit];
+        (class == (self.places.read(&[word]).sum::<u64>() >> CLASS_SHIFT) as Class).then_some(place)
+    }
+
+    pub fn codes(&self, place: Place) -> Vec<Code> {
+        let mut codes = vec![0; self.cells];
+        let mut class = 0;
+        for (part, number) in [(&self.top, place.chunk), (&self.middle, place.block), (&self.low, place.bit)] {
+            part.split(number).for_each(|(digit, value)| codes[digit.cell.index()] += value * digit.unit);
+            class ^= part.classes[number];
+        }
+        self.implied.iter().enumerate().for_each(|(bit, cell)| codes[cell.index()] = Code::from(class >> bit & 1));
+        codes
+    }
+}
+
+/// The live cells, those likeliest to change first. With those in the low digits, neighbours share a block,
+/// and so each layer fills few blocks.
+fn busiest_first(rows: &[Row], layout: &Layout) -> Vec<CellId> {
+    let mut changes = vec![0.0; layout.fields().len()];
+    for row in rows {
+        let chance: f64 = row
+            .guard
+            .tests
+            .iter()
+            .map(|(cell, codes)| codes.len() as f64 / layout[*cell].values.len() as f64)
+            .product();
+        row.changes.iter().for_each(|(cell, _)| changes[cell.index()] += chance);
+    }
+    layout.live_cells().sorted_by(|a, b| changes[b.index()].total_cmp(&changes[a.index()])).collect()
+}
+
+fn places(parts: [&Digits; 3], implied: &[Implied], layout: &Layout) -> Slices<u64> {
+    let mut weights = layout.fields().iter().map(|field| (field, field.codes().map(|_| 0).collect_vec())).collect_vec();
+    for (part, mut stride) in parts.into_iter().zip([1u64, 1 << 16, 1 << 32]) {
+        for digit in &part.digits {
+            (0..)
+                .zip(&mut weights[digit.cell.index()].1)
+                .for_each(|(code, weight)| *weight += stride * u64::from(digit.of(code)));
+            stride *= u64::from(digit.radix);
+        }
+    }
+    (CLASS_SHIFT..).zip(implied).for_each(|(bit, implied)| weights[implied.cell.index()].1[1] = 1 << bit);
+    weights.retain(|(field, _)| field.bits > 0);
+    Slices::new(&weights, 11, 0, |a, b| a + b)
+}
