@@ -1,5 +1,6 @@
 //! What the rows show about every line of play, found without playing.
 
+mod commuting;
 pub mod linear;
 mod measure;
 pub mod proof;
@@ -8,6 +9,7 @@ mod ration;
 mod symmetry;
 mod weights;
 
+pub use commuting::{Commuting, Times};
 pub use measure::Measure;
 pub use pruning::Pagodas;
 pub use ration::Ration;

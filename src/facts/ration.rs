@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 
-use crate::search::Budget;
+use crate::search::{Budget, Limit};
 
 const POLL_EVERY: u64 = 1 << 18;
 
@@ -38,6 +38,11 @@ impl<'a> Ration<'a> {
         };
         self.fell_short.set(self.fell_short.get() || left.is_none());
         left.map(|left| self.left.set(left))
+    }
+
+    /// For a ration with no end of its own: the result, or the limit that cut the work short.
+    pub fn or_limit<T>(&self, result: Option<T>) -> Result<T, Limit> {
+        result.ok_or_else(|| self.budget.and_then(|budget| budget.poll().err()).unwrap_or(Limit::Cancelled))
     }
 
     /// Whether something was given up that a larger ration might have finished.

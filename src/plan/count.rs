@@ -64,6 +64,9 @@ impl<S> Walk<S> for Listing<'_, S> {
 
 impl<S: Packed> Job<'_, S> {
     pub fn count(&self) -> Result<Count, Limit> {
+        if let Some(count) = self.count_without_search()? {
+            return Ok(count);
+        }
         let counted = self.on_best_ways(Counting(self.budget))?.filter(|(solutions, _)| *solutions != BigUint::ZERO);
         let (solutions, best) =
             counted.map_or((BigUint::ZERO, None), |(solutions, (cost, moves))| (solutions, Some((moves, cost))));
@@ -82,6 +85,9 @@ impl<S: Packed> Job<'_, S> {
         let mut each = |path: &[S]| {
             if self.budget.spoiled().is_some() { ControlFlow::Break(()) } else { each(&self.replay(path)) }
         };
+        if let Some(listed) = self.list_without_search(max_moves, &mut each)? {
+            return Ok(listed);
+        }
         // Where every solution is a best one, a bound that allows them changes nothing.
         let bound =
             max_moves.filter(|&most| self.no_goal.is_none() && self.only_length().is_none_or(|length| length > most));
@@ -103,7 +109,7 @@ impl<S: Packed> Job<'_, S> {
         };
         Ok(Listed {
             solutions,
-            unsolvable: (solutions == 0).then(|| self.no_goal.cloned().unwrap_or(Reason::Exhausted)),
+            unsolvable: (solutions == 0).then(|| self.explained(self.no_goal.cloned().unwrap_or(Reason::Exhausted))),
         })
     }
 

@@ -1,5 +1,6 @@
 //! Chooses the search that answers a question, runs it, and replays what it finds on the model.
 
+mod algebra;
 mod answer;
 mod count;
 mod describe;

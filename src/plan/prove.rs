@@ -3,13 +3,16 @@
 //! A small puzzle is searched first, so that one with a solution pays nothing. The effort grows with the table and with
 //! the search so far, and a try that came to its end is never made again.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::Reason;
+use num_bigint::BigUint;
+
 use super::job::Job;
-use crate::facts::{Ration, proof};
+use super::{Count, Listed, Reason};
+use crate::facts::{Measure, Ration, proof};
 use crate::machine::Packed;
-use crate::search::Limit;
+use crate::search::{Limit, paths};
 
 /// About ten milliseconds, of which a puzzle of the usual size uses a twentieth.
 const LEAST_EFFORT: u64 = 1 << 22;
@@ -21,6 +24,8 @@ const EFFORT_EACH_NODE: u64 = 32;
 const SLOW_NODES: usize = 1 << 11;
 /// A space with positions of no more bits than this is quick to search to its end.
 const SMALL_SPACE: u32 = 20;
+/// Depth first, a position that can recur is nearly always met within this many nodes.
+const LOOK_FOR_CYCLE: u64 = 1 << 15;
 
 impl<S: Packed> Job<'_, S> {
     /// A proof that there is no solution, if the work so far pays for finding one. Call it whenever a search pauses.
@@ -69,8 +74,47 @@ impl<S: Packed> Job<'_, S> {
         &self,
         search: impl FnOnce() -> Result<Result<T, Reason>, Limit>,
     ) -> Result<Result<T, Reason>, Limit> {
-        let proof = if self.table().layout.bits() > SMALL_SPACE { self.proof()? } else { None };
-        proof.map_or_else(|| self.proving(search), |proof| Ok(Err(proof)))
+        self.proof_first()?.map_or_else(|| self.proving(search), |proof| Ok(Err(proof)))
+    }
+
+    fn proof_first(&self) -> Result<Option<Reason>, Limit> {
+        if self.table().layout.bits() > SMALL_SPACE { self.proof() } else { Ok(None) }
+    }
+
+    /// The count, where algebra gives it or there is shown to be no solution.
+    pub fn count_without_search(&self) -> Result<Option<Count>, Limit> {
+        let counted = match self.best_by_algebra()? {
+            Some(system) => system.count()?,
+            None if self.no_goal.is_some() || self.proof_first()?.is_some() => None,
+            None => return Ok(None),
+        };
+        let all = || paths::count(&self.machine.single_steps(), self.start.clone(), |state| state, self.budget);
+        Ok(Some(match counted {
+            // Moves that commute go round in cycles, so this soon finds a position that recurs.
+            Some((solutions, (cost, moves))) => Count { best: Some((moves, cost)), solutions, all: all()? },
+            // There are none in all either; that is only withheld where a position is seen to recur.
+            None => {
+                let may_recur = Measure::of(self.table()).is_none();
+                let all = if may_recur { self.budget.trial(LOOK_FOR_CYCLE, all)? } else { None };
+                Count { best: None, solutions: BigUint::ZERO, all: all.unwrap_or(Some(BigUint::ZERO)) }
+            }
+        }))
+    }
+
+    /// Lists the solutions where algebra gives them, or there is shown to be none.
+    pub fn list_without_search(
+        &self,
+        max_moves: Option<u64>,
+        each: &mut dyn FnMut(&[S]) -> ControlFlow<()>,
+    ) -> Result<Option<Listed>, Limit> {
+        let system = if max_moves.is_none() { self.best_by_algebra()? } else { None };
+        let listed = match system {
+            Some(system) => Some(system.list(each)?),
+            None if self.no_goal.is_some() => None,
+            None if max_moves.is_some() => self.proof()?.map(Err),
+            None => self.proof_first()?.map(Err),
+        };
+        Ok(listed.map(|listed| Listed { solutions: *listed.as_ref().unwrap_or(&0), unsolvable: listed.err() }))
     }
 
     /// The most telling reason for a verdict that is already certain.

@@ -24,7 +24,10 @@ impl<S: Packed> Job<'_, S> {
             (Search::Bfs, _) => self.textbook(Order::BreadthFirst, options.max_moves, tracer)?,
             (_, Some(reason)) => Err(self.explained(reason.clone())),
             (Search::Astar | Search::Ida, _) => self.unless_proved(|| self.cheapest(options.max_moves, tracer))?,
-            (Search::Auto, _) => self.proving(|| self.auto(options))?,
+            (Search::Auto, _) => match self.solve_by_algebra(options)? {
+                Some(found) => found,
+                None => self.proving(|| self.auto(options))?,
+            },
         };
         Ok(match found {
             Ok((path, best)) => Verdict::Solved { solution: self.replay(&path), best },

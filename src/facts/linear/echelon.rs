@@ -15,26 +15,27 @@ pub const EXACT: u32 = 1_048_573;
 /// A sum of multiples of unknowns. An unknown may appear more than once.
 pub type Form = Vec<(usize, i64)>;
 
-/// Every solution is, in exactly one way, a sum of the generators, each taken fewer times than its order.
-pub struct Generator {
-    /// Its last unknown that is not 0.
-    pub last: usize,
-    pub order: u32,
-    pub values: Vec<u32>,
-}
-
+/// Every solution is, in exactly one way, a sum of generators, each taken fewer times than its order.
+/// A generator is known by its last unknown that is not 0.
 pub struct Echelon {
     modulus: u64,
     /// For each unknown, the equation that begins with it. Its first factor divides the modulus. May be empty.
     rows: Vec<Vec<(u32, u32)>>,
     /// The equation being reduced, its factors not yet taken modulo anything. All 0 between calls.
     work: Vec<u64>,
+    /// The room that rows have taken, in factors.
+    stored: usize,
 }
 
 impl Echelon {
     pub fn new(unknowns: usize, modulus: u32) -> Self {
         assert!((2..=EXACT).contains(&modulus), "callers keep the modulus small");
-        Self { modulus: modulus.into(), rows: vec![Vec::new(); unknowns], work: vec![0; unknowns] }
+        Self { modulus: modulus.into(), rows: vec![Vec::new(); unknowns], work: vec![0; unknowns], stored: 0 }
+    }
+
+    /// At least the memory that its rows take. Never falls.
+    pub fn bytes(&self) -> u64 {
+        (self.stored * size_of::<(u32, u32)>()) as u64
     }
 
     fn pivot(&self, unknown: usize) -> u64 {
@@ -46,7 +47,9 @@ impl Echelon {
         let mut span = self.load(form);
         while let Some(unknown) = self.reduce(&mut span, ration)? {
             ration.spend(8 * span.len())?;
+            let before = self.rows[unknown].capacity();
             self.exchange(unknown, &mut span);
+            self.stored += self.rows[unknown].capacity().saturating_sub(before);
         }
         Some(())
     }
@@ -121,7 +124,7 @@ impl Echelon {
         (0..self.rows.len()).map(|unknown| (unknown, self.pivot(unknown) as u32)).filter(|&(_, order)| order > 1)
     }
 
-    pub fn generator(&self, last: usize, ration: &Ration) -> Option<Generator> {
+    pub fn generator(&self, last: usize, ration: &Ration) -> Option<Vec<u32>> {
         ration.spend(self.rows.len() + self.rows[..last].iter().map(|row| 4 + row.len() / 2).sum::<usize>())?;
         let mut values = vec![0; self.rows.len()];
         values[last] = (self.modulus / self.pivot(last)) as u32;
@@ -131,7 +134,7 @@ impl Echelon {
                 products.map(|&(other, factor)| u64::from(factor) * u64::from(values[other as usize])).sum();
             values[unknown] = ((self.modulus - rest % self.modulus) % self.modulus / self.pivot(unknown)) as u32;
         }
-        Some(Generator { last, order: self.pivot(last) as u32, values })
+        Some(values)
     }
 
     /// Every solution, if there are at most `most`.
@@ -142,7 +145,7 @@ impl Echelon {
         for (last, order) in self.freedoms() {
             let generator = self.generator(last, ration)?;
             for earlier in 0..all.len() * (order as usize - 1) {
-                all.push(self.sum(&all[earlier], 1, &generator.values));
+                all.push(self.sum(&all[earlier], 1, &generator));
             }
         }
         Some(all)
@@ -183,16 +186,12 @@ impl Echelon {
             return all.iter().filter_map(rank).min().map(|(_, _, lifted)| lifted.0);
         }
         // Too many to try them all: go downhill, one generator at a time.
-        let mut best = self.generator(last, ration)?.values;
+        let mut best = self.generator(last, ration)?;
         let others: Vec<_> =
             self.freedoms().take(MOST_TRIED).map_while(|(last, _)| self.generator(last, ration)).collect();
         while ration.spend(32 * best.len() * others.len()).is_some() {
-            let around = |other: &Generator| {
-                [
-                    self.sum(&best, 1, &other.values),
-                    self.sum(&best, self.modulus as u32 - 1, &other.values),
-                    other.values.clone(),
-                ]
+            let around = |other: &Vec<u32>| {
+                [self.sum(&best, 1, other), self.sum(&best, self.modulus as u32 - 1, other), other.clone()]
             };
             match others.iter().flat_map(around).filter_map(|values| Some((rank(&values)?, values))).min() {
                 Some((better, values)) if rank(&best).is_none_or(|known| better < known) => best = values,
@@ -224,7 +223,7 @@ mod tests {
             let wanted = every.filter(|values| forms.iter().all(|form| echelon.value(form, values) == 0)).collect_vec();
             assert_eq!(echelon.solutions(usize::MAX, &ration).unwrap().into_iter().sorted().collect_vec(), wanted);
             let is_free = wanted.iter().any(|values| echelon.value(&target, values) != 0);
-            let witness = echelon.frees(&target, &ration).map(|last| echelon.generator(last, &ration).unwrap().values);
+            let witness = echelon.frees(&target, &ration).map(|last| echelon.generator(last, &ration).unwrap());
             assert_eq!(witness.map(|values| echelon.value(&target, &values) != 0), is_free.then_some(true));
         }
     }

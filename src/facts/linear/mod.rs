@@ -8,7 +8,7 @@ mod pagoda;
 mod tally;
 mod unknowns;
 
-pub use echelon::{EXACT, Echelon, Form, Generator};
+pub use echelon::{EXACT, Echelon, Form};
 pub use goals::{Case, Goals};
 pub use ledger::Ledger;
 pub use pagoda::Program;

@@ -72,7 +72,7 @@ impl Finder<'_> {
         equations.fix_at(&general.effects(ration)?, &[], ration)?;
         (1..=MOST_SUMS).contains(&equations.freedoms().count()).then_some(())?;
         let tally = |values: &[u32]| Some(general.tally(&equations.lifted(values)?));
-        let basis = equations.freedoms().map(|(last, _)| tally(&equations.generator(last, ration)?.values));
+        let basis = equations.freedoms().map(|(last, _)| tally(&equations.generator(last, ration)?));
         let mut basis: Vec<Tally> = basis.collect::<Option<_>>()?;
         let prove = |tallies: Vec<Tally>| check::remainders(tallies, modulus, ledger, goals, start, ration);
         let mut proof = prove(basis.clone())?;
