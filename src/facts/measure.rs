@@ -5,9 +5,15 @@
 
 use itertools::Itertools;
 
-use super::Weights;
+use super::linear::{EXACT, Echelon, Goals, Ledger, Unknowns};
+use super::{Ration, Weights};
 use crate::model::Value;
-use crate::table::{Code, Guard, Layout, Linear, Table};
+use crate::table::{Code, Guard, Layout, Linear, Row, Table};
+
+const LEAST_EFFORT: u64 = 1 << 15;
+const EFFORT_EACH_ROW: u64 = 1 << 11;
+/// Nothing polls the limits here, so it must be over in some milliseconds.
+const MOST_EFFORT: u64 = 1 << 23;
 
 #[derive(Clone, Debug)]
 pub struct Measure {
@@ -19,8 +25,16 @@ pub struct Measure {
 }
 
 impl Measure {
-    /// Tries the sums that puzzles count by: how many cells hold some value, the sum of all numbers, and the goal's own sum.
+    /// One that has the same total at every goal, if one is found.
     pub fn of(table: &Table) -> Option<Self> {
+        match Self::guessed(table) {
+            Some(measure) if measure.at_goal.is_some() => Some(measure),
+            guessed => Self::solved(table).filter(|solved| solved.at_goal.is_some() || guessed.is_none()).or(guessed),
+        }
+    }
+
+    /// Tries the sums that puzzles count by: how many cells hold some value, the sum of all numbers, and the goal's own sum.
+    fn guessed(table: &Table) -> Option<Self> {
         let layout = &table.layout;
         let by_value = |weight: &dyn Fn(Value) -> i64| {
             let fields = layout.fields().iter();
@@ -46,6 +60,33 @@ impl Measure {
             .chain(sums.map(|sum| weights_of(sum, layout)))
             .filter_map(|weights| Self::with(weights, table));
         measures.find_or_first(|measure| measure.at_goal.is_some())
+    }
+
+    /// Solves for the weights, at no more cost than compiling the table had.
+    fn solved(table: &Table) -> Option<Self> {
+        let layout = &table.layout;
+        // Most puzzles without a measure show it at once, by a move that undoes the first.
+        let undoing = table.rows.first()?.reversed(layout).unwrap_or_default();
+        let undoes = |row: &Row| undoing.iter().any(|back| back.changes == row.changes && back.guard == row.guard);
+        (!table.rows.iter().any(undoes)).then_some(())?;
+
+        let ration = &Ration::brief((LEAST_EFFORT + EFFORT_EACH_ROW * table.rows.len() as u64).min(MOST_EFFORT));
+        let (ledger, goals) = (Ledger::of(table, ration)?, Goals::of(table, ration)?);
+        let unknowns = Unknowns::listed(&ledger);
+        let step = unknowns.weights + Unknowns::multipliers(&goals).count();
+        let mut equations = Echelon::new(step + 1, EXACT);
+        equations.fix_at(&unknowns.effects(ration)?, &[(step, 1)], ration)?;
+        let solve = |equations: &mut Echelon| {
+            let last = equations.frees(&[(step, 1)], ration)?;
+            let tally = unknowns.tally(&equations.lifted(&equations.generator(last, ration)?)?);
+            let at_goal = goals.span(&tally, &ledger, ration).filter(|span| span.0 == span.1);
+            let measure = Self::with(Weights::of_tally(&tally, layout), table)?;
+            Some(Self { at_goal: at_goal.and_then(|span| span.0.try_into().ok()), ..measure })
+        };
+        let any = solve(&mut equations)?;
+        let gaps = unknowns.gaps(&goals, &layout.position(&table.start), ration).filter(|_| any.at_goal.is_none());
+        let fixed = gaps.and_then(|gaps| equations.fix_gaps(&gaps, &goals, unknowns.weights, ration));
+        fixed.and_then(|_| solve(&mut equations)).or(Some(any))
     }
 
     /// The measure with these weights, if they make one.
@@ -84,4 +125,39 @@ fn total_where(guard: &Guard, weights: &Weights, layout: &Layout) -> Option<i64>
         Some(fixed(&rest)? + sign * equation.most)
     };
     fixed(weights).or_else(|| equations.cartesian_product([1, -1]).find_map(with_equation))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{oracle, random};
+
+    #[test]
+    fn a_measure_that_was_solved_for_holds_at_every_step_and_goal() {
+        let holds = |sample: &oracle::Sample| {
+            let model = sample.puzzle.model();
+            let table = Table::of(model).narrowed();
+            let Some(measure) = Measure::solved(&table) else { return false };
+            let total = |position: &_| measure.weights.total(&table.layout.codes(&model.canonical(position)).unwrap());
+            for position in sample.truth.depths.keys().map(|position| model.lettered(position)) {
+                assert!(model.steps(&position).all(|step| total(&step.position) == total(&position) + measure.step));
+                assert!(!model.is_goal(&position) || measure.at_goal.is_none_or(|at_goal| at_goal == total(&position)));
+            }
+            true
+        };
+        assert!(
+            oracle::for_samples(random::pegs, 20, holds) + oracle::for_samples(random::random_spec, 40, holds) >= 10
+        );
+    }
+
+    #[test]
+    fn weights_that_differ_from_cell_to_cell_are_found() {
+        let puzzle = oracle::puzzle(
+            "board = { shape = 'grid', size = 4 }\npieces.man = 'm'\nstart.man = ['a1', 'b1']\n\
+             goal = { fill = 'empty', man = ['c4', 'd4'] }\nmoves.step = 'man empty -> empty man along [south, east]'",
+        );
+        let table = Table::of(puzzle.model()).narrowed();
+        assert!(Measure::guessed(&table).is_none());
+        assert_eq!(Measure::of(&table).unwrap().steps_to_goal(&table.start), Some(10));
+    }
 }

@@ -117,3 +117,28 @@ impl Pagodas {
         (0..LANES).fold(false, |dead, lane| dead | (totals[lane] < self.floors[lane]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::machine::Wide;
+    use crate::table::Table;
+    use crate::testing::{oracle, random};
+
+    #[test]
+    fn no_position_that_can_be_won_is_called_dead() {
+        let prunes = |sample: &oracle::Sample| {
+            let machine = Machine::<Wide>::new(Arc::new(Table::of(sample.puzzle.model()).narrowed()));
+            let start = machine.pack(&machine.table().start);
+            let Some(pagodas) = Pagodas::of(&machine, &start, 4, &Ration::brief(1 << 21)) else { return false };
+            let is_dead =
+                |position| pagodas.is_dead(machine.pack(&machine.table().layout.codes(position).unwrap()).words());
+            let dead = sample.truth.depths.keys().zip(&sample.truth.to_goal).filter(|(position, _)| is_dead(position));
+            dead.inspect(|(position, to_goal)| assert_eq!(**to_goal, None, "{position:?}")).count() > 0
+        };
+        let generators = [random::pegs, random::pushers, random::random_spec];
+        assert!(generators.map(|generator| oracle::for_samples(generator, 25, prunes)).iter().sum::<usize>() >= 10);
+    }
+}

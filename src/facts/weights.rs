@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::linear::Tally;
 use crate::model::CellId;
 use crate::table::{Change, Code, Guard, Layout, Row};
 
@@ -13,6 +14,15 @@ pub struct Weights(pub Vec<Vec<i64>>);
 pub type Span = (i64, i64);
 
 impl Weights {
+    /// The same sum by codes. It must count only narrow cells, and weigh little.
+    pub fn of_tally(tally: &Tally, layout: &Layout) -> Self {
+        let mut weights = vec![Vec::new(); layout.fields().len()];
+        for cell in tally.0.keys().map(|entry| entry.cell()).dedup() {
+            weights[cell.index()] = layout[cell].values.values().map(|value| tally.of(cell, value) as i64).collect();
+        }
+        Self(weights)
+    }
+
     pub fn of(&self, cell: CellId, code: Code) -> i64 {
         self.0[cell.index()].get(code as usize).copied().unwrap_or(0)
     }

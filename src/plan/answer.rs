@@ -6,7 +6,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use crate::facts::proof::Proof;
-use crate::model::{Cost, Move, Position, Solution};
+use crate::model::{Cost, Move, Position, Solution, Value};
 use crate::search::Limit;
 
 /// A result, or what was known when a limit stopped the search; and the work that it took.
@@ -65,6 +65,13 @@ pub enum Reason {
     GoalNeverHolds,
     /// The goal needs a value in some cell that no sequence of moves can put there.
     GoalOutOfReach,
+    /// As `GoalOutOfReach`, where one cell is at fault.
+    ValueOutOfReach {
+        /// Its place among a position's values.
+        cell: usize,
+        /// What the goal allows there.
+        values: Vec<Value>,
+    },
     /// Something that no move changes, or raises, sets the start apart from every goal.
     Proof(Arc<Proof>),
 }

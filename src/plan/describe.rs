@@ -149,7 +149,10 @@ impl<S: Packed> Job<'_, S> {
             Err(Declined(reason)) => format!("does not fit: {reason}"),
         };
         [("measure", measure.as_str()), ("inverses", reversible), ("costs", costs), ("bitmap sweep", &sweep)]
-            .map(|(name, text)| vec![name.into(), text.into()])
-            .into()
+            .map(|(name, text)| (name, text.into()))
+            .into_iter()
+            .chain(self.algebraic_facts())
+            .map(|(name, text)| vec![name.into(), text])
+            .collect()
     }
 }

@@ -10,9 +10,10 @@ use num_bigint::BigUint;
 
 use super::job::Job;
 use super::{Count, Listed, Reason};
-use crate::facts::{Measure, Ration, proof};
+use crate::facts::{Commuting, Measure, Ration, proof};
 use crate::machine::Packed;
 use crate::search::{Limit, paths};
+use crate::table::Table;
 
 /// About ten milliseconds, of which a puzzle of the usual size uses a twentieth.
 const LEAST_EFFORT: u64 = 1 << 22;
@@ -127,6 +128,27 @@ impl<S: Packed> Job<'_, S> {
         if self.budget.expanded() > 0 {
             self.method.set(method);
         }
-        proof.unwrap_or(reason)
+        proof.or_else(|| self.no_goal.and_then(|_| self.value_out_of_reach())).unwrap_or(reason)
+    }
+
+    fn value_out_of_reach(&self) -> Option<Reason> {
+        let table = Table::of(self.model);
+        let (cell, codes) = table.unmet_test()?;
+        let values = codes.iter().map(|&code| table.layout[*cell].value_of(code)).collect();
+        Some(Reason::ValueOutOfReach { cell: cell.index(), values })
+    }
+
+    /// What `show --table` says of proofs and algebra.
+    pub fn algebraic_facts(&self) -> [(&'static str, String); 2] {
+        let proof = match self.proof() {
+            Ok(Some(Reason::Proof(proof))) => format!("there is no solution, by {}; `solve` shows it", proof.name()),
+            Ok(_) => "none found that there is no solution".into(),
+            Err(_) => "stopped at a limit".into(),
+        };
+        let order = match Commuting::of(self.table()) {
+            Some(_) => "all moves commute, so the solutions are those of linear equations",
+            None => "the order of moves may matter",
+        };
+        [("proof", proof), ("algebra", order.into())]
     }
 }

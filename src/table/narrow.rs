@@ -2,7 +2,7 @@
 //!
 //! Sound: it pretends that a cell keeps every value it has ever held, which only lets more rows apply.
 
-use super::{Change, Classes, Code, Guard, Layout, Row, Table};
+use super::{Change, Classes, Code, Codes, Guard, Layout, Row, Table};
 use crate::model::{CellId, Domain};
 
 /// The codes that a cell may hold.
@@ -94,6 +94,12 @@ fn reach(table: &Table) -> Vec<Held> {
 }
 
 impl Table {
+    /// A cell that can never come to hold any of the codes that the goal allows there, and those codes.
+    pub fn unmet_test(&self) -> Option<&(CellId, Codes)> {
+        let held = reach(self);
+        self.goal.as_ref()?.tests.iter().find(|(cell, codes)| !codes.iter().any(|&code| held[cell.index()].has(code)))
+    }
+
     /// The same puzzle, packed into only the values that play from its start may use.
     pub fn narrowed(self) -> Self {
         let mut held = reach(&self);

@@ -4,6 +4,8 @@
 //! solve linear equations. No search over positions is needed, however many there are.
 
 mod coset;
+#[cfg(test)]
+mod tests;
 
 use indexmap::IndexMap;
 use itertools::Itertools;

@@ -6,6 +6,8 @@ pub mod check;
 mod invariants;
 mod multiples;
 mod parity;
+#[cfg(test)]
+mod tests;
 
 pub use check::{Argument, Class, Parity, Proof};
 
@@ -38,13 +40,13 @@ fn on_table(table: &Table, start: &Position, ration: &Ration) -> Option<Proof> {
         return Some(proof);
     }
     let ledger = &Ledger::of(table, ration)?;
-    invariants::find(ledger, goals, start, ration).or_else(|| {
-        // Where every move can be undone, a sum that never rises never changes.
-        (!table.is_reversible()).then_some(())?;
-        let solve = |unknowns: Unknowns| {
-            Program::new(&unknowns, goals, ration)?
-                .solve(start, ration, |tally| check::bound(tally, ledger, goals, start, ration))
-        };
-        solve(Unknowns::general(ledger))
-    })
+    // Where every move can be undone, a sum that never rises never changes.
+    let may_fall = || !table.is_reversible();
+    invariants::find(ledger, goals, start, ration)
+        .or_else(|| may_fall().then(|| pagoda(ledger, goals, start, ration))?)
+}
+
+fn pagoda(ledger: &Ledger, goals: &Goals, start: &Position, ration: &Ration) -> Option<Proof> {
+    let accept = |tally| check::bound(tally, ledger, goals, start, ration);
+    Program::new(&Unknowns::general(ledger), goals, ration)?.solve(start, ration, accept)
 }

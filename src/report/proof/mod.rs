@@ -52,6 +52,18 @@ pub fn labels(model: &Model, result: &Result<Verdict, Stopped>) -> Option<Vec<St
     Some(Explanation::of(model, proof).labels).filter(|labels| labels.iter().any(|label| !label.is_empty()))
 }
 
+/// Why there is no solution, when a cell can never hold any of the values that the goal allows there.
+pub fn out_of_reach(model: &Model, cell: CellId, values: &[Value]) -> String {
+    let needed = match values {
+        [_, .., last] if values.len() > MOST_NAMED => {
+            format!("one of {} values, such as {}", values.len(), value_name(model, cell, *last))
+        }
+        _ => listed(values.iter().map(|&value| value_name(model, cell, value)), "or"),
+    };
+    let place = if model.cells[cell.index()].kind == CellKind::Board { "cell " } else { "" };
+    format!("The goal needs {place}{} to be {needed}, and no sequence of moves can make it so.", name(model, cell))
+}
+
 fn name(model: &Model, cell: CellId) -> String {
     plain(&model.cells[cell.index()].name).into()
 }

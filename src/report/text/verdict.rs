@@ -1,9 +1,9 @@
 //! The sentences that state an answer. Text, JSON and pictures all quote these, so they cannot disagree.
 
 use super::figures::{counted, number, time};
-use crate::model::{Cost, Model};
+use crate::model::{CellId, Cost, Model};
 use crate::plan::{Count, Exploration, Reason, Stats, Stopped, Verdict};
-use crate::report::proof::Explanation;
+use crate::report::proof::{self, Explanation};
 use crate::report::words::plain;
 use crate::search::Limit;
 
@@ -42,6 +42,7 @@ pub fn reason(model: &Model, reason: &Reason) -> String {
     match reason {
         Reason::Exhausted => "Every line of play was ruled out: none leads to a goal.".into(),
         Reason::Proof(proof) => Explanation::of(model, proof).paragraphs.join(" "),
+        Reason::ValueOutOfReach { cell, values } => proof::out_of_reach(model, CellId::new(*cell), values),
         Reason::GoalNeverHolds => "No position at all meets the goal.".into(),
         Reason::GoalOutOfReach => "The goal needs a value in some cell that no sequence of moves can put there.".into(),
         Reason::GoalContradictsWhen => {

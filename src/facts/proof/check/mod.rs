@@ -8,6 +8,8 @@ mod sums;
 
 pub use multiples::{Class, multiples, written};
 pub use parity::{Parity, Shuffle, arrangement, inversions, parity};
+#[cfg(test)]
+pub use sums::changes;
 pub use sums::{bound, floor, remainders};
 
 use crate::facts::linear::Tally;
@@ -42,6 +44,17 @@ impl Proof {
 
     pub(crate) fn argument(&self) -> &Argument {
         &self.argument
+    }
+
+    /// What kind of argument it is, such as `permutation parity`.
+    pub fn name(&self) -> &'static str {
+        match self.argument {
+            Argument::Constant { .. } => "a sum that never changes",
+            Argument::Falling { .. } => "a pagoda function",
+            Argument::Remainders { .. } => "a remainder that never changes",
+            Argument::Multiples(_) => "a common divisor",
+            Argument::Parity { .. } => "permutation parity",
+        }
     }
 
     /// Whether it speaks only of the values that play can bring to each cell, and of the moves that those allow.

@@ -11,7 +11,7 @@ use crate::model::Position;
 const HEAVIEST: u64 = 1 << 32;
 
 /// For each row, for each of its independent choices, what each option adds to the sum.
-fn changes(tally: &Tally, ledger: &Ledger, ration: &Ration) -> Option<Vec<Vec<Vec<i128>>>> {
+pub fn changes(tally: &Tally, ledger: &Ledger, ration: &Ration) -> Option<Vec<Vec<Vec<i128>>>> {
     tally.0.iter().all(|(&entry, weight)| ledger.follows(entry) && weight.unsigned_abs() <= HEAVIEST).then_some(())?;
     ration.spend(32 * ledger.effects.iter().flatten().map(Vec::len).sum::<usize>())?;
     let added =
