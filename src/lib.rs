@@ -39,6 +39,7 @@ pub mod cli;
 mod cpu;
 #[doc(hidden)]
 pub mod diagnostic;
+pub mod engine;
 mod facts;
 #[doc(hidden)]
 pub mod ground;

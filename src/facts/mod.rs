@@ -13,5 +13,5 @@ pub use commuting::{Commuting, Times};
 pub use measure::Measure;
 pub use pruning::Pagodas;
 pub use ration::Ration;
-pub use symmetry::{Effort, Orbits, Quotient, Symmetries, Symmetry};
+pub use symmetry::{Effort, Orbits, Quotient, Symmetries, Symmetry, Unanchored};
 pub use weights::Weights;

@@ -72,7 +72,9 @@ impl<S: Packed> Job<'_, S> {
             counted.map_or((BigUint::ZERO, None), |(solutions, (cost, moves))| (solutions, Some((moves, cost))));
         let all = match self.only_length() {
             Some(_) => Some(solutions.clone()),
-            None => paths::count(&self.machine.single_steps(), self.start.clone(), |state| state, self.budget)?,
+            None => {
+                paths::count(&self.machine.single_steps(), self.start.clone(), self.folding().classes(), self.budget)?
+            }
         };
         Ok(Count { best, solutions, all })
     }
@@ -126,6 +128,8 @@ impl<S: Packed> Job<'_, S> {
             Ok(sweep) => self.on_swept_ways(&sweep, walk, None),
             Err(_) => Ok(None),
         };
+        let folding = self.folding();
+        let orbits_if_large = || folding.fold_past(self.budget.expanded());
         if self.no_goal.is_some() {
             return Ok(None);
         }
@@ -138,16 +142,19 @@ impl<S: Packed> Job<'_, S> {
                 return Ok(walked);
             }
             self.method.set("dfs");
-            return walk.walk(&space, start, best, None).map(Some);
+            return walk.walk(&space, start, best, orbits_if_large()).map(Some);
         }
         if !self.table().has_equal_costs() {
             self.method.set("cheapest-first");
             let mut search = Cheapest::new(&space, start.clone(), |_| Some((0, 0)), None, self.budget)?;
             let Some((best, _)) = search.next_goal(None, None)? else { return Ok(None) };
             while search.next_goal(Some(best), None)?.is_some() {}
-            return walk.walk(&best_ways(&space, &|state| search.distance(state), best), start, best, None).map(Some);
+            return walk
+                .walk(&best_ways(&space, &|state| search.distance(state), best), start, best, orbits_if_large())
+                .map(Some);
         }
-        let mut search = Breadth::new(&space, vec![start.clone()], Keep::Ids, self.budget)?;
+        let classes = folding.of(self.machine.moves(AtGoal::Stop, self.budget));
+        let mut search = Breadth::new(&classes, vec![start.clone()], Keep::Ids, self.budget)?;
         let (mut layer_ends, mut meter) = (List::filled(1, 1, self.budget)?, self.budget.meter());
         let mut sweep_is_due_at = Some(self.nodes_worth_a_sweep());
         while !search.layer().iter().any(|state| self.machine.is_goal(state)) {
@@ -159,6 +166,7 @@ impl<S: Packed> Job<'_, S> {
             {
                 return Ok(walked);
             }
+            folding.fold_past(search.states().len() as u64);
             search.advance(&mut meter, |_| false)?;
             layer_ends.push(search.states().len())?;
             if search.layer().is_empty() {
@@ -168,9 +176,11 @@ impl<S: Packed> Job<'_, S> {
         drop(meter);
         self.method.set("bfs");
         let distances: Vec<Distance> = (0..=search.depth()).map(|depth| self.after(depth)).collect();
-        let distance = |state: &S| search.find(state).map(|id| distances[layer_ends.partition_point(|&end| end <= id)]);
+        let distance = |state: &S| {
+            search.find(&classes.class(state)).map(|id| distances[layer_ends.partition_point(|&end| end <= id)])
+        };
         let best = self.after(search.depth());
-        walk.walk(&best_ways(&space, &distance, best), start, best, None).map(Some)
+        walk.walk(&best_ways(&space, &distance, best), start, best, folding.orbits()).map(Some)
     }
 }
 

@@ -6,9 +6,10 @@ use super::job::Job;
 use super::swept::is_ripe;
 use super::{Exploration, ExploreOptions};
 use crate::cpu::Level;
+use crate::facts::{Effort, Orbits};
 use crate::machine::Packed;
 use crate::model::AtGoal;
-use crate::search::{LOST, Limit, Tour, Web, layers};
+use crate::search::{LOST, Limit, Space, Tour, Web, layers};
 use crate::sweep::Census;
 
 impl<S: Packed> Job<'_, S> {
@@ -24,8 +25,10 @@ impl<S: Packed> Job<'_, S> {
         if let Some(exploration) = self.toured(options, has_better)? {
             return Ok(exploration);
         }
-        if let Some(sweep) = sweep
-            && let Some(exploration) = self.swept_exploration(&sweep, options, None)?
+        // The sweep counts classes only under symmetries that go cell for cell.
+        let (symmetries, unanchored) = options.symmetry.then(|| self.symmetries(Effort::THOROUGH)).unzip();
+        if let Some(sweep) = sweep.filter(|_| unanchored.flatten().is_none())
+            && let Some(exploration) = self.swept_exploration(&sweep, options, symmetries.as_ref())?
         {
             return Ok(exploration);
         }
@@ -36,21 +39,28 @@ impl<S: Packed> Job<'_, S> {
     pub fn toured(
         &self,
         options: ExploreOptions,
-        gives_up: impl FnMut(u64, u64) -> bool,
+        mut gives_up: impl FnMut(u64, u64) -> bool,
     ) -> Result<Option<Exploration>, Limit> {
         self.method.set("bfs");
-        let space = self.machine.moves(AtGoal::PlayOn, self.budget);
+        let folding = if options.symmetry { self.folded() } else { self.folding() };
+        let space = folding.of(self.machine.moves(AtGoal::PlayOn, self.budget)).counting_classes(options.symmetry);
+        let gives_up = |depth, positions| {
+            folding.fold_past(positions);
+            gives_up(depth, positions)
+        };
         let mut tour = Tour::new(&space, self.start.clone(), self.budget)?;
         let Some(by_depth) = layers::sizes_unless(&mut tour, self.budget, gives_up)? else { return Ok(None) };
         let census =
             Census { goals: tour.goals, dead_ends: tour.dead_ends(), farthest: self.machine.unpack(&tour.farthest) };
         let mut exploration = self.exploration(by_depth, census);
+        exploration.symmetries = folding.orbits().map(Orbits::order).filter(|_| options.symmetry);
         drop(tour);
         if options.winning || options.hardest {
             let web = Web::new(&space, self.start.clone(), None, self.budget)?;
             let distances = web.distances_to_goal()?;
             let winning = distances.iter().positions(|&distance| distance != LOST);
-            exploration.winning = options.winning.then(|| winning.clone().count() as u64);
+            exploration.winning =
+                options.winning.then(|| winning.clone().map(|id| space.weight(&web.states[id])).sum());
             let hardest = winning.rev().max_by_key(|&id| distances[id]).filter(|_| options.hardest);
             exploration.hardest = hardest.map(|id| (self.position(&web.states[id]), distances[id].into()));
         }

@@ -13,6 +13,7 @@ mod question;
 mod replay;
 mod solve;
 mod swept;
+mod symmetric;
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
@@ -173,7 +174,7 @@ fn why_never(goal: &Goal, table: &Table) -> Reason {
 }
 
 impl<T> Answer<T> {
-    fn of(result: Result<T, Limit>, budget: &Budget, search: &'static str) -> Self {
+    pub(crate) fn of(result: Result<T, Limit>, budget: &Budget, search: &'static str) -> Self {
         let stopped = |limit| Stopped {
             limit,
             none_within: budget.cleared(),

@@ -88,8 +88,9 @@ impl<S: Packed> Job<'_, S> {
     /// Breadth first, and from both ends if that goes on for long and the rows allow it.
     fn shortest(&self, max_moves: Option<u64>) -> Result<Found<S>, Limit> {
         self.method.set("bfs");
+        let folding = self.folding();
         let (backward, reversed);
-        let space = self.machine.moves(AtGoal::Stop, self.budget);
+        let space = folding.of(self.machine.moves(AtGoal::Stop, self.budget));
         let mut search = Shortest::new(&space, self.start.clone(), max_moves, self.budget)?;
         let mut outcome = search.run(FIRST_TRY)?;
         if let Outcome::Paused = outcome {
@@ -99,12 +100,14 @@ impl<S: Packed> Job<'_, S> {
             if let Some(found) = self.shortest_among_winning(max_moves)? {
                 return Ok(found);
             }
-            if let Some((machine, goals)) = self.backward(MOST_GOALS) {
+            if let Some((machine, mut goals)) = self.backward(MOST_GOALS) {
                 self.method.set("bidirectional");
                 backward = machine;
-                reversed = backward.moves(AtGoal::PlayOn, self.budget);
+                reversed = folding.of(backward.moves(AtGoal::PlayOn, self.budget));
+                folding.fold_with(&mut goals);
                 search.add_backward(&reversed, goals)?;
             }
+            folding.fold();
             outcome = search.run(16 * self.nodes_worth_a_sweep())?;
         }
         if let Outcome::Paused = outcome {
@@ -118,7 +121,7 @@ impl<S: Packed> Job<'_, S> {
             self.method.set(method);
             outcome = search.run(u64::MAX)?;
         }
-        Ok(self.found(outcome))
+        self.found_in(&space, outcome)
     }
 
     /// What a breadth-first search that ran to its end has shown.

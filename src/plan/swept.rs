@@ -145,10 +145,10 @@ impl<S: Packed> Job<'_, S> {
         self.with_sweep(|| {
             let winning = self.winning(sweep)?;
             let space = self.machine.moves(AtGoal::Stop, self.budget);
-            let orbits = self.orbits_of_start();
-            let space = Quotient { space: among(&space, sweep, &winning), orbits: &orbits };
+            let orbits = self.orbits_of_start().into();
+            let space = Quotient::new(among(&space, sweep, &winning), &orbits);
             let outcome = Shortest::new(&space, self.start.clone(), max_moves, self.budget)?.run(u64::MAX)?;
-            Ok(self.found(outcome).map(|(classes, best)| (space.lift(self.start.clone(), &classes), best)))
+            self.found_in(&space, outcome)
         })
     }
 

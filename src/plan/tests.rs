@@ -31,6 +31,8 @@ macro_rules! on_job {
     };
 }
 
+mod symmetric;
+
 fn packed<S: Packed>(job: &Job<S>, canonical: &Position) -> S {
     job.machine.pack(&job.table().layout.codes(canonical).expect("narrowing keeps every value that play uses"))
 }

@@ -180,7 +180,9 @@ impl<'a, P: SharedSpace> Breadth<'a, P> {
             meter.tick()?;
             let (state, before) = (&self.states[parent], batch.len());
             self.space.successors(state, |state, _| batch.push(Child { state, parent: parent as u32, key: 0 }));
-            dead_ends += u64::from(batch.len() == before && !self.space.is_goal(state));
+            if batch.len() == before && !self.space.is_goal(state) {
+                dead_ends += self.space.weight(state);
+            }
         }
         match &self.seen {
             Seen::Hashed(slots) => {

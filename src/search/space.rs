@@ -7,10 +7,15 @@ pub trait Space {
     type State: Clone + Eq + Hash;
 
     /// Hands over each position one move away, with the move's cost, always in the same order.
-    /// Never the position itself; possibly another more than once.
+    /// Possibly one more than once. A space that hands over the position itself says so.
     fn successors(&self, state: &Self::State, each: impl FnMut(Self::State, u64));
 
     fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// How many positions this one stands for in a count.
+    fn weight(&self, _state: &Self::State) -> u64 {
+        1
+    }
 
     /// If positions can be numbered without hashing: a bound on [`Space::rank`].
     fn ranks(&self) -> Option<u64> {

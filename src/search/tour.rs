@@ -25,10 +25,10 @@ impl<'a, P: SharedSpace> Tour<'a, P> {
 impl<P: SharedSpace> Layers for Tour<'_, P> {
     fn advance(&mut self) -> Result<u64, Limit> {
         self.search.advance(&mut self.meter, |_| false)?;
-        let layer = self.search.layer();
-        self.goals += layer.iter().filter(|state| self.space.is_goal(state)).count() as u64;
+        let (layer, weight) = (self.search.layer(), |state| self.space.weight(state));
+        self.goals += layer.iter().filter(|state| self.space.is_goal(state)).map(weight).sum::<u64>();
         self.farthest = layer.first().unwrap_or(&self.farthest).clone();
-        Ok(layer.len() as u64)
+        Ok(layer.iter().map(weight).sum())
     }
 
     fn has_no_goal_yet(&self) -> bool {

@@ -9,9 +9,13 @@ mod encode;
 mod orbits;
 mod quotient;
 mod search;
+#[cfg(test)]
+mod tests;
+mod unanchored;
 
 pub use orbits::Orbits;
 pub use quotient::Quotient;
+pub use unanchored::Unanchored;
 
 use self::encode::Leaves;
 use crate::model::CellId;
@@ -59,7 +63,7 @@ impl Effort {
 }
 
 /// The most codes that all symmetries together may list. [`Orbits`] takes about 200 bytes for each.
-const MOST_CODES: usize = 1 << 19;
+const MOST_CODES: usize = 1 << 18;
 
 /// A group of symmetries: any two in a row make a third.
 #[derive(Clone, Debug)]

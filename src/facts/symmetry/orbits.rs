@@ -1,7 +1,7 @@
 //! Makes all the images of a packed position at once, to find the least.
 //!
 //! Each cell puts its own bits into each image. So a table for each slice of the position holds what those cells
-//! put into several images side by side, and a few reads and ORs make them all.
+//! put into several images side by side, and a few reads and XORs make them all.
 //!
 //! ```text
 //! lanes:  | image 1, word 0 | image 1, word 1 | image 2, word 0 | ...      in bands of 2 or 8
@@ -10,11 +10,12 @@
 use std::marker::PhantomData;
 
 use itertools::Itertools;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Symmetries, Symmetry};
 use crate::machine::{Packed, Slices};
-use crate::table::{Field, Layout};
+use crate::model::CellId;
+use crate::table::{Code, Field, Layout};
 
 /// A cache line of words.
 const MANY: usize = 8;
@@ -37,22 +38,31 @@ enum Bands {
     Many(Box<[Slices<[u64; MANY]>]>),
 }
 
-fn or<const N: usize>(a: [u64; N], b: [u64; N]) -> [u64; N] {
-    std::array::from_fn(|lane| a[lane] | b[lane])
+fn xor<const N: usize>(a: [u64; N], b: [u64; N]) -> [u64; N] {
+    std::array::from_fn(|lane| a[lane] ^ b[lane])
 }
 
 #[inline(always)]
 fn read<const N: usize>(band: &Slices<[u64; N]>, words: &[u64]) -> [u64; N] {
-    band.read(words).fold([0; N], or)
+    band.read(words).fold([0; N], xor)
 }
 
+/// The bits that a code of a narrow cell flips in an image, as codes of cells.
+pub type Share = SmallVec<[(CellId, Code); 2]>;
+
 /// The tables for `N` lanes from `first` on. Lanes past the end repeat the first ones.
-fn band<const N: usize>(first: usize, symmetries: &[Symmetry], layout: &Layout) -> Slices<[u64; N]> {
+fn band<const N: usize>(
+    first: usize,
+    symmetries: &[Symmetry],
+    layout: &Layout,
+    share: &dyn Fn(&Symmetry, CellId, Code) -> Share,
+) -> Slices<[u64; N]> {
     let words = layout.words();
     let factors = layout.live_cells().filter(|&cell| layout[cell].is_narrow()).map(|cell| {
         let bits = |lane: usize, code| {
-            let (target, code) = symmetries[lane / words % symmetries.len()].image(cell, code);
-            if layout[target].word == lane % words { layout[target].placed(code) } else { 0 }
+            let flips = share(&symmetries[lane / words % symmetries.len()], cell, code).into_iter();
+            let here = flips.filter(|&(target, _)| layout[target].word == lane % words);
+            here.fold(0, |bits, (target, code)| bits ^ layout[target].placed(code))
         };
         let by_code = layout[cell].codes().map(|code| std::array::from_fn(|lane| bits(first + lane, code)));
         (&layout[cell], by_code.collect_vec())
@@ -60,11 +70,19 @@ fn band<const N: usize>(first: usize, symmetries: &[Symmetry], layout: &Layout) 
     let factors = factors.filter(|(_, by_code)| by_code.iter().any(|lanes| *lanes != [0; N])).collect_vec();
     // Slices of about one size take the least room for the same number of reads.
     let bits = layout.bits().max(1);
-    Slices::new(&factors, bits.div_ceil(bits.div_ceil(8)), [0; N], or)
+    Slices::new(&factors, bits.div_ceil(bits.div_ceil(8)), [0; N], xor)
 }
 
 impl<S: Packed> Orbits<S> {
     pub fn new(symmetries: &Symmetries, layout: &Layout) -> Self {
+        Self::with_shares(symmetries, layout, &|symmetry, cell, code| smallvec![symmetry.image(cell, code)])
+    }
+
+    pub(super) fn with_shares(
+        symmetries: &Symmetries,
+        layout: &Layout,
+        share: &dyn Fn(&Symmetry, CellId, Code) -> Share,
+    ) -> Self {
         // The identity's image is the position itself, so it gets lanes only when it is alone.
         let others = &symmetries.elements()[usize::from(symmetries.len() > 1)..];
         let lanes = others.len() * layout.words();
@@ -74,10 +92,15 @@ impl<S: Packed> Orbits<S> {
             (layout[cell].clone(), image * layout.words() + target.word, target.shift)
         });
         let bands = match lanes {
-            ..=FEW => Bands::Few(band(0, others, layout)),
-            _ => Bands::Many((0..lanes).step_by(MANY).map(|first| band(first, others, layout)).collect()),
+            ..=FEW => Bands::Few(band(0, others, layout, share)),
+            _ => Bands::Many((0..lanes).step_by(MANY).map(|first| band(first, others, layout, share)).collect()),
         };
         Self { bands, lanes, order: symmetries.len() as u64, copies: copies.collect(), state: PhantomData }
+    }
+
+    /// The number of symmetries.
+    pub fn order(&self) -> u64 {
+        self.order
     }
 
     /// The position that stands for this one's class.
@@ -102,12 +125,15 @@ impl<S: Packed> Orbits<S> {
         least
     }
 
-    /// How many positions this one's class has.
+    /// The size of the class that this position stands for, or 0 if another stands for it.
     #[inline]
-    pub fn size(&self, state: &S) -> u64 {
-        let mut keeping = u64::from(self.order > 1);
-        self.each_image(state, |image| keeping += u64::from(image == state.words()));
-        self.order / keeping
+    pub fn weight(&self, state: &S) -> u64 {
+        let (mut keeping, mut is_least) = (u64::from(self.order > 1), true);
+        self.each_image(state, |image| {
+            keeping += u64::from(image.iter().eq(state.words()));
+            is_least &= image >= state.words();
+        });
+        if is_least { self.order / keeping } else { 0 }
     }
 
     #[inline]

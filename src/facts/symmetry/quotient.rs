@@ -3,37 +3,58 @@
 //! Sound: a symmetry maps moves to moves and goals to goals, so the positions of a class are equally far from a
 //! goal, and a way through classes can be followed from any position of the first. Keeps a best solution; keeps
 //! each position's depth only if the symmetries leave the start as it is.
+//!
+//! Such symmetries may also be given between two layers of a breadth-first search, which then loses none of its
+//! work: each layer so far holds whole classes, and so the position that stands for each.
+
+use std::sync::OnceLock;
 
 use super::Orbits;
 use crate::machine::Packed;
 use crate::search::Space;
 
-/// Its positions are those that [`Orbits::least`] gives. A move to a mirror image leads from a class to itself,
-/// and is kept, since the class is no dead end.
+/// A move to a mirror image leads from a class to itself. It is handed over, since the class is no dead end.
 pub struct Quotient<'a, P: Space> {
-    pub space: P,
-    pub orbits: &'a Orbits<P::State>,
+    space: P,
+    /// Until these are set, this is the space itself.
+    orbits: &'a OnceLock<Orbits<P::State>>,
+    counts_classes: bool,
 }
 
-impl<S: Packed, P: Space<State = S>> Quotient<'_, P> {
-    /// The real positions that lead from `start` through these classes, the first of which is its own.
-    pub fn lift(&self, start: S, classes: &[S]) -> Vec<S> {
-        let mut path = vec![start];
-        for class in &classes[1..] {
+impl<'a, S: Packed, P: Space<State = S>> Quotient<'a, P> {
+    /// In counts, a class stands for all of its positions.
+    pub fn new(space: P, orbits: &'a OnceLock<Orbits<S>>) -> Self {
+        Self { space, orbits, counts_classes: false }
+    }
+
+    /// Says whether a class counts as one instead.
+    pub fn counting_classes(self, counts_classes: bool) -> Self {
+        Self { counts_classes, ..self }
+    }
+
+    /// The position that stands for this one's class.
+    #[inline]
+    pub fn class(&self, state: &S) -> S {
+        self.orbits.get().map_or_else(|| state.clone(), |orbits| orbits.least(state))
+    }
+
+    /// Turns a way through classes into real moves from its first position.
+    /// `None` only if a limit cut a chain short.
+    pub fn lift(&self, mut path: Vec<S>) -> Option<Vec<S>> {
+        let Some(orbits) = self.orbits.get() else { return Some(path) };
+        for place in 1..path.len() {
             // The cheapest move into the class. A search from the goal may have run its last chain through a
             // nearer goal, and then that one will do.
-            let mut best = None;
-            self.space.successors(&path[path.len() - 1], |next, cost| {
-                let rank = (self.orbits.least(&next) != *class, cost);
+            let (class, mut best) = (orbits.least(&path[place]), None);
+            self.space.successors(&path[place - 1], |next, cost| {
+                let rank = (orbits.least(&next) != class, cost);
                 if (!rank.0 || self.space.is_goal(&next)) && best.as_ref().is_none_or(|(least, _)| rank < *least) {
                     best = Some((rank, next));
                 }
             });
-            // Only a limit that cuts a chain short hides the move, and that spoils the answer anyway.
-            let Some((_, next)) = best else { break };
-            path.push(next);
+            path[place] = best?.1;
         }
-        path
+        Some(path)
     }
 }
 
@@ -42,12 +63,20 @@ impl<S: Packed, P: Space<State = S>> Space for Quotient<'_, P> {
 
     #[inline]
     fn successors(&self, state: &S, mut each: impl FnMut(S, u64)) {
-        self.space.successors(state, |next, cost| each(self.orbits.least(&next), cost));
+        match self.orbits.get() {
+            None => self.space.successors(state, each),
+            Some(orbits) => self.space.successors(state, |next, cost| each(orbits.least(&next), cost)),
+        }
     }
 
     #[inline]
     fn is_goal(&self, state: &S) -> bool {
         self.space.is_goal(state)
+    }
+
+    #[inline]
+    fn weight(&self, state: &S) -> u64 {
+        self.orbits.get().filter(|_| !self.counts_classes).map_or(1, |orbits| orbits.weight(state))
     }
 
     fn ranks(&self) -> Option<u64> {

@@ -116,8 +116,8 @@ pub fn exploration(space: &Exploration) -> Wording {
         vec![format!("{} and {}.", counted(space.goals, "goal"), counted(space.dead_ends, "dead end"))];
     paragraphs.extend(space.winning.map(|winning| format!("{} can still be solved.", counted(winning, "position"))));
     paragraphs.extend(space.symmetries.map(|symmetries| match symmetries {
-        1 => "The puzzle has no symmetry.".into(),
-        _ => format!("Every count is up to the puzzle's {} symmetries.", number(symmetries)),
+        1 => "No symmetry was found that keeps the rules, the start and the goal.".into(),
+        _ => format!("Every count is up to {} symmetries of the puzzle.", number(symmetries)),
     }));
     let hardest = space.hardest.as_ref().map(|(_, moves)| counted(moves, "move"));
     paragraphs.extend(hardest.map(|moves| format!("The hardest position is {moves} from a goal.")));
