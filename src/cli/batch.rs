@@ -34,13 +34,14 @@ pub fn run<'a, J: Sync, O: Outcome>(
         return jobs.iter().take_while(|_| !cancelled()).try_for_each(|job| report(job, work(job, limits)));
     }
 
-    let memory = limits.memory.unwrap_or_else(default_memory);
+    // Searches share the default limit by themselves.
+    let memory = limits.memory.map(|memory| memory / workers as u64);
     let (next, machine) = (AtomicUsize::new(0), RwLock::new(()));
     let take = || Some(next.fetch_add(1, SeqCst)).filter(|&place| place < jobs.len());
     let attempt = |place: usize| {
         // Towards the end the other workers run dry, so the last jobs get their cores.
         let threads = cores / workers.min(jobs.len() - place);
-        let share = Limits { threads: Some(threads), memory: Some(memory / workers as u64), ..limits.clone() };
+        let share = Limits { threads: Some(threads), memory, ..limits.clone() };
         let beside_others = machine.read().unwrap_or_else(PoisonError::into_inner);
         let outcome = work(&jobs[place], &share);
         drop(beside_others);
@@ -76,10 +77,4 @@ pub fn run<'a, J: Sync, O: Outcome>(
         }
         Ok(())
     })
-}
-
-fn default_memory() -> u64 {
-    let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
-    system.refresh_memory();
-    system.available_memory() / 4 * 3
 }

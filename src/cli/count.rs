@@ -8,7 +8,7 @@ use super::session::{Session, Turn};
 use super::status::Status;
 use super::table::{self, Question, Row};
 use crate::report::json::Json;
-use crate::report::text::figures::number;
+use crate::report::words::grouped;
 use crate::{Answer, Count, Limits, Puzzle};
 
 pub fn run(args: &QuestionArgs) -> Result<Status, Failure> {
@@ -38,8 +38,8 @@ impl Question for Counting {
     }
 
     fn row(&self, count: &Count) -> Row {
-        let mut figures = vec![number(&count.solutions)];
-        figures.extend(count.best.iter().flat_map(|(moves, cost)| [number(moves), number(cost)]));
+        let mut figures = vec![grouped(&count.solutions)];
+        figures.extend(count.best.iter().flat_map(|(moves, cost)| [grouped(moves), grouped(cost)]));
         Row { figures, remark: String::new(), units: count.solutions.clone() }
     }
 }

@@ -10,8 +10,8 @@ use super::table::{self, Question, Row};
 use crate::report::dot;
 use crate::report::json::Json;
 use crate::report::picture::Subject;
-use crate::report::text::figures::number;
 use crate::report::text::verdict;
+use crate::report::words::grouped;
 use crate::{Answer, Code, Diagnostic, Exploration, ExploreOptions, Limits, Puzzle};
 
 /// Graphviz cannot lay out many more, and nobody could read them.
@@ -35,7 +35,7 @@ fn graph(turn: &mut Turn) -> Result<Status, Failure> {
         }
         Ok(None) => {
             let message =
-                format!("this puzzle has more positions than the limit of {} for a graph", number(MOST_IN_GRAPH));
+                format!("this puzzle has more positions than the limit of {} for a graph", grouped(MOST_IN_GRAPH));
             let help = "make it smaller with `--set`, or chart its depths with `--format svg`";
             Err(Diagnostic::error(Code::Limit, message).with_help(help).into())
         }
@@ -75,7 +75,7 @@ impl Question for ExploreOptions {
     fn row(&self, space: &Exploration) -> Row {
         let always = [space.positions(), space.depth(), space.goals, space.dead_ends];
         let asked = space.winning.into_iter().chain(space.hardest.as_ref().map(|(_, moves)| *moves));
-        let figures = always.into_iter().chain(asked).map(number).collect();
+        let figures = always.into_iter().chain(asked).map(grouped).collect();
         Row { figures, remark: String::new(), units: space.positions().into() }
     }
 }

@@ -8,7 +8,8 @@ use bytesize::ByteSize;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::Progress;
-use crate::report::text::figures::{counted, number};
+use crate::report::text::figures::counted;
+use crate::report::words::grouped;
 
 /// A job that ends sooner shows no progress, and pays nothing for it.
 const QUIET_FOR: Duration = Duration::from_millis(500);
@@ -41,7 +42,7 @@ impl Meter {
     }
 
     pub fn batch(&self, done: usize, of: usize) {
-        self.with(|state| state.batch = format!("{} of {} done  ", number(done), number(of)));
+        self.with(|state| state.batch = format!("{} of {} done  ", grouped(done), grouped(of)));
         self.draw("");
     }
 
@@ -82,7 +83,7 @@ impl Meter {
 
 fn describe(progress: Progress) -> String {
     let seconds = progress.elapsed.as_secs_f64();
-    let depth = progress.depth.map(|depth| format!("depth {}, ", number(depth))).unwrap_or_default();
+    let depth = progress.depth.map(|depth| format!("depth {}, ", grouped(depth))).unwrap_or_default();
     let (positions, rate) = (counted(progress.expanded, "position"), (progress.expanded as f64 / seconds) as u64);
-    format!("{depth}{positions}, {} a second, {}, {seconds:.0} s", number(rate), ByteSize(progress.memory))
+    format!("{depth}{positions}, {} a second, {}, {seconds:.0} s", grouped(rate), ByteSize(progress.memory))
 }

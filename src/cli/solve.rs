@@ -11,8 +11,8 @@ use super::table::{self, Question, Row};
 use crate::report::json::Json;
 use crate::report::picture::Subject;
 use crate::report::proof;
-use crate::report::text::figures::number;
 use crate::report::text::verdict::{self, Wording};
+use crate::report::words::grouped;
 use crate::{Answer, Limit, Limits, Listed, Puzzle, Search, SolveOptions, Stopped, Verdict};
 
 pub fn run(args: &SolveArgs) -> Result<Status, Failure> {
@@ -76,7 +76,7 @@ impl Question for SolveOptions {
     fn row(&self, verdict: &Verdict) -> Row {
         match verdict {
             Verdict::Solved { solution, best } => Row {
-                figures: vec![number(solution.moves()), number(solution.cost())],
+                figures: vec![grouped(solution.moves()), grouped(solution.cost())],
                 remark: if *best { "best" } else { "solved" }.into(),
                 units: solution.moves().into(),
             },

@@ -11,8 +11,9 @@ use super::variants::Run;
 use super::{batch, interrupt};
 use crate::ground::Warnings;
 use crate::report::json::Json;
-use crate::report::text::figures::{self, counted, number, time};
+use crate::report::text::figures::{self, counted, time};
 use crate::report::text::verdict;
+use crate::report::words::grouped;
 use crate::{Answer, BigUint, Diagnostics, Limit, Limits, Puzzle};
 
 pub trait Question: Sync {
@@ -113,7 +114,7 @@ fn tabulate<Q: Question>(mut session: Session, question: &Q) -> Result<Status, F
                 (units, expanded) = (&units + worded.row.units, expanded + worded.expanded);
                 line.extend(worded.row.figures);
                 line.resize(width, String::new());
-                line.extend([number(worded.expanded), format!("{:.4}", worded.seconds), worded.row.remark]);
+                line.extend([grouped(worded.expanded), format!("{:.4}", worded.seconds), worded.row.remark]);
             }
             Err(errors) => {
                 findings.reject(output, format, run, errors)?;

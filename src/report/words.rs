@@ -22,7 +22,7 @@ pub(super) fn is_plain_ascii(text: &str) -> bool {
 }
 
 /// A count with its digits in groups of three.
-pub fn grouped(count: u64) -> String {
+pub fn grouped(count: impl ToString) -> String {
     let digits = count.to_string();
     digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }

@@ -6,8 +6,8 @@ use std::time::Instant;
 use crate::cli::status::Status;
 use crate::ground::{Expect, Expected};
 use crate::model::Model;
-use crate::report::text::figures::number;
 use crate::report::text::verdict;
+use crate::report::words::grouped;
 use crate::{Answer, Code, Cost, Diagnostic, ExploreOptions, Limit, Limits, Location, Puzzle, SolveOptions, Verdict};
 
 #[derive(Default)]
@@ -104,7 +104,7 @@ impl Test<'_> {
     fn compare<T: PartialEq + Display>(&mut self, expected: &Option<Expected<T>>, what: &str, found: T) {
         if let Some(Expected { value, location }) = expected.as_ref().filter(|expected| expected.value != found) {
             let error =
-                Diagnostic::error(Code::Expectation, format!("{what} is {}, not {}", number(&found), number(value)));
+                Diagnostic::error(Code::Expectation, format!("{what} is {}, not {}", grouped(&found), grouped(value)));
             self.note(Status::Failed, error.with_label(location.clone(), format!("found {found}")));
         }
     }

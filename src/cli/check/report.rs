@@ -12,8 +12,8 @@ use crate::cli::args::Format;
 use crate::cli::failure::complain;
 use crate::cli::output::Output;
 use crate::cli::status::Status;
-use crate::report::text::figures::{counted, number, time};
-use crate::report::words::plain;
+use crate::report::text::figures::{counted, time};
+use crate::report::words::{grouped, plain};
 use crate::report::{github, json};
 use crate::{Diagnostic, Severity};
 
@@ -93,7 +93,7 @@ impl Report {
         }
         let warnings = self.shown.iter().filter(|diagnostic| diagnostic.severity() == Severity::Warning).count();
         let mut tally =
-            self.cases.iter().map(|(status, count)| format!("{} {}", number(count), word(*status))).collect_vec();
+            self.cases.iter().map(|(status, count)| format!("{} {}", grouped(count), word(*status))).collect_vec();
         tally.extend(tally.is_empty().then(|| "none to run".into()));
         tally.extend((warnings > 0).then(|| counted(warnings, "warning")));
         tally.extend((skipped > 0).then(|| format!("{} skipped", counted(skipped, "other TOML file"))));

@@ -8,9 +8,9 @@ use super::phrases::Phrases;
 use super::script::{Line, Script};
 use crate::diagnostic::{Source, listed};
 use crate::model::{AtGoal, CellId, InstanceId, Metric, Model, Step};
-use crate::report::text::figures::{counted, number};
+use crate::report::text::figures::counted;
 use crate::report::text::refusal;
-use crate::report::words::position_line;
+use crate::report::words::{grouped, position_line};
 use crate::{Code, Cost, Diagnostic, Position};
 
 pub struct Replay<'a> {
@@ -78,7 +78,7 @@ impl<'a> Replay<'a> {
         let (model, position) = (self.model, &self.position);
         let fault = |code, fault: &str, label: &str, help: String| {
             let unit = if model.metric == Metric::Piece { "step" } else { "move" };
-            let error = Diagnostic::error(code, format!("{unit} {}, `{words}`, {fault}", number(self.steps + 1)));
+            let error = Diagnostic::error(code, format!("{unit} {}, `{words}`, {fault}", grouped(self.steps + 1)));
             self.labelled(error.with_help(help), bytes.clone(), label)
         };
         if model.is_goal(position) {

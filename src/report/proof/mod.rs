@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 pub use self::json::Certificate;
 use self::sums::Sums;
-use super::text::figures::{counted, number};
-use super::words::plain;
+use super::text::figures::counted;
+use super::words::{grouped, plain};
 use crate::facts::proof::{Argument, Class, Parity, Proof};
 use crate::model::{CellId, CellKind, Model, Reader, Value};
 use crate::plan::{Reason, Stopped, Verdict};
@@ -90,7 +90,7 @@ fn named(model: &Model, cells: &[CellId]) -> String {
 
 /// A whole number with its thousands set apart.
 fn signed(total: i128) -> String {
-    format!("{}{}", if total < 0 { "-" } else { "" }, number(total.unsigned_abs()))
+    format!("{}{}", if total < 0 { "-" } else { "" }, grouped(total.unsigned_abs()))
 }
 
 fn odd_or_even(total: i128) -> &'static str {
@@ -170,8 +170,8 @@ fn parity(model: &Model, parity: &Parity, start: (u64, bool), goals: &[(u64, boo
         }
     };
     let total = |(pairs, on_mark): (u64, bool)| match parity.gap {
-        None => number(pairs),
-        Some(_) => format!("{} + {}", number(pairs), u8::from(on_mark)),
+        None => grouped(pairs),
+        Some(_) => format!("{} + {}", grouped(pairs), u8::from(on_mark)),
     };
     let at_start = i128::from(start.0) + i128::from(start.1);
     let at_goal = match goals {

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::figures::{counted, number};
+use super::figures::counted;
 use crate::report::terminal::Screen;
+use crate::report::words::grouped;
 
 /// Past this many rows, depths in a row with equal counts share one; a terminal then gets only the two ends.
 const MOST_ROWS: usize = 120;
@@ -14,9 +15,9 @@ pub fn write(out: &mut dyn Write, by_depth: &[u64], screen: Screen) -> io::Resul
     let runs: Vec<&[u64]> = by_depth.chunk_by(|a, b| merge && a == b).collect();
     let left_out = if screen.width.is_some() { MOST_ROWS / 2..runs.len().saturating_sub(MOST_ROWS / 2) } else { 0..0 };
     let most = by_depth.iter().copied().max().unwrap_or(1);
-    let deepest = number(by_depth.len()).len();
+    let deepest = grouped(by_depth.len()).len();
     let moves_width = "moves".len().max(if runs.len() < by_depth.len() { 2 * deepest + "..".len() } else { deepest });
-    let count_width = "positions".len().max(number(most).len());
+    let count_width = "positions".len().max(grouped(most).len());
 
     writeln!(out, "{:>moves_width$}  {:>count_width$}", "moves", "positions")?;
     let mut depth = 0;
@@ -25,10 +26,10 @@ pub fn write(out: &mut dyn Write, by_depth: &[u64], screen: Screen) -> io::Resul
         depth += run.len();
         if !left_out.contains(&row) {
             let moves =
-                if run.len() == 1 { number(first) } else { format!("{}..{}", number(first), number(depth - 1)) };
+                if run.len() == 1 { grouped(first) } else { format!("{}..{}", grouped(first), grouped(depth - 1)) };
             let bar = "█".repeat((count * BAR_WIDTH).div_ceil(most) as usize);
             let each = if run.len() == 1 { "" } else { " each" };
-            writeln!(out, "{moves:>moves_width$}  {:>count_width$}  {bar}{each}", number(count))?;
+            writeln!(out, "{moves:>moves_width$}  {:>count_width$}  {bar}{each}", grouped(count))?;
         } else if row == left_out.start {
             writeln!(out, "... {} left out: add `| less` to see them all", counted(left_out.len(), "row"))?;
         }

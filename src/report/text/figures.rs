@@ -6,24 +6,11 @@ use std::time::Duration;
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use crate::report::words::plain;
-
-/// A whole number with its thousands set apart: `29,760`.
-pub fn number(number: impl Display) -> String {
-    let digits = number.to_string();
-    let mut text = String::with_capacity(digits.len() * 4 / 3);
-    for (place, digit) in digits.chars().enumerate() {
-        if place > 0 && (digits.len() - place).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
-}
+use crate::report::words::{grouped, plain};
 
 /// A number of things: `1 move`, `2 moves`.
 pub fn counted(count: impl Display, noun: &str) -> String {
-    let count = number(count);
+    let count = grouped(count);
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
@@ -47,14 +34,4 @@ pub fn table(out: &mut dyn Write, indent: &str, rows: &[Vec<String>]) -> io::Res
         }
     }
     table.lines().try_for_each(|line| writeln!(out, "{indent}{}", line.trim_end()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn thousands_are_set_apart() {
-        assert_eq!([0, 999, 1000, 187_636_299].map(number), ["0", "999", "1,000", "187,636,299"]);
-    }
 }

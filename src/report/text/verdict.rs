@@ -1,10 +1,10 @@
 //! The sentences that state an answer. Text, JSON and pictures all quote these, so they cannot disagree.
 
-use super::figures::{counted, number, time};
+use super::figures::{counted, time};
 use crate::model::{CellId, Cost, Model};
 use crate::plan::{Count, Exploration, Reason, Stats, Stopped, Verdict};
 use crate::report::proof::{self, Explanation};
-use crate::report::words::plain;
+use crate::report::words::{grouped, plain};
 use crate::search::Limit;
 
 /// An answer in words: a headline, and the sentences that follow it.
@@ -17,7 +17,7 @@ pub struct Wording {
 /// How long a solution is: `6 moves`, or `22 moves at a cost of 5`.
 pub fn length(moves: u64, cost: Cost) -> String {
     let length = counted(moves, "move");
-    if cost == Cost::from(moves) { length } else { format!("{length} at a cost of {}", number(cost)) }
+    if cost == Cost::from(moves) { length } else { format!("{length} at a cost of {}", grouped(cost)) }
 }
 
 pub fn verdict(model: &Model, result: &Result<Verdict, Stopped>) -> Wording {
@@ -117,7 +117,7 @@ pub fn exploration(space: &Exploration) -> Wording {
     paragraphs.extend(space.winning.map(|winning| format!("{} can still be solved.", counted(winning, "position"))));
     paragraphs.extend(space.symmetries.map(|symmetries| match symmetries {
         1 => "No symmetry was found that keeps the rules, the start and the goal.".into(),
-        _ => format!("Every count is up to {} symmetries of the puzzle.", number(symmetries)),
+        _ => format!("Every count is up to {} symmetries of the puzzle.", grouped(symmetries)),
     }));
     let hardest = space.hardest.as_ref().map(|(_, moves)| counted(moves, "move"));
     paragraphs.extend(hardest.map(|moves| format!("The hardest position is {moves} from a goal.")));
