@@ -226,3 +226,30 @@ impl fmt::Display for Diagnostics {
 }
 
 impl std::error::Error for Diagnostics {}
+
+/// A report of the first diagnostic, with the others as related to it.
+impl miette::Diagnostic for Diagnostics {
+    fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
+        miette::Diagnostic::code(self.first()?)
+    }
+
+    fn severity(&self) -> Option<miette::Severity> {
+        miette::Diagnostic::severity(self.first()?)
+    }
+
+    fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
+        miette::Diagnostic::help(self.first()?)
+    }
+
+    fn source_code(&self) -> Option<&dyn miette::SourceCode> {
+        self.first()?.source_code()
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = miette::LabeledSpan> + '_>> {
+        miette::Diagnostic::labels(self.first()?)
+    }
+
+    fn related(&self) -> Option<Box<dyn Iterator<Item = &dyn miette::Diagnostic> + '_>> {
+        Some(Box::new(self.iter().skip(1).map(|other| other as _)))
+    }
+}
