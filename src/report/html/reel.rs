@@ -100,3 +100,45 @@ impl<'a> Reel<'a> {
         serde_json::to_string(&data).expect("numbers and strings serialize").replace("</", "<\\/")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::Spec;
+    use crate::testing::random::random_spec;
+
+    /// The script's own way of reading the reel must give the still picture, whatever glided, came or went.
+    #[test]
+    fn the_reel_replays_to_the_still_picture_of_each_position() {
+        for seed in 0..60 {
+            let spec = random_spec(seed);
+            let puzzle = spec.parse::<Spec>().unwrap().compile().unwrap();
+            let (model, stage) = (puzzle.model(), Stage::new(puzzle.model()));
+            let mut reel = Reel::new(model, &stage);
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut positions = vec![model.start.clone()];
+            reel.cut_to(&model.start);
+            while let Some(before) = positions.last().filter(|_| positions.len() < 12)
+                && let Some(step) = random.choice(model.steps(before).collect_vec())
+            {
+                reel.add_move(before, std::slice::from_ref(&step));
+                positions.push(step.position);
+            }
+
+            let mut cast = HashMap::new();
+            for (Frame(_, _, placed, removed), position) in reel.moves.iter().flatten().zip_eq(&positions) {
+                removed.iter().for_each(|actor| assert!(cast.remove(actor).is_some(), "{spec}"));
+                for &Placed(actor, look, x, y, ..) in placed {
+                    cast.insert(actor, format!("{x} {y} {}", reel.looks[look]));
+                }
+                let still = stage.sprites(&view(position));
+                let still = still.iter().map(|sprite| format!("{} {}", sprite.at, sprite.look));
+                assert_eq!(cast.values().cloned().sorted().collect_vec(), still.sorted().collect_vec(), "{spec}");
+            }
+        }
+    }
+}

@@ -88,3 +88,43 @@ fn hops(model: &Model, before: &Position, step: &Step) -> Vec<(CellId, CellId)> 
     }
     hops
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::Spec;
+
+    /// The journeys of each step from the start, on a line that begins as `map`.
+    fn journeys(map: &str, rule: &str) -> Vec<Vec<(usize, usize)>> {
+        let spec = format!(
+            "board.shape = 'line'\npieces = {{ peg = 'o', box = 'b' }}\nstart.map = '{map}'\nmoves.go = '{rule}'"
+        );
+        let puzzle = spec.parse::<Spec>().unwrap().compile().unwrap();
+        let model = puzzle.model();
+        let hops =
+            |step| hops(model, &model.start, &step).iter().map(|hop| (hop.0.index(), hop.1.index())).sorted().collect();
+        model.steps(&model.start).map(hops).collect()
+    }
+
+    #[test]
+    fn the_peg_that_jumps_travels_and_the_one_that_it_takes_does_not() {
+        assert_eq!(journeys("oo.oo", "peg peg empty -> empty empty peg"), [[(0, 2)], [(4, 2)]]);
+    }
+
+    #[test]
+    fn a_push_moves_both_pieces() {
+        assert_eq!(journeys("ob.", "peg box empty -> empty peg box"), [[(0, 1), (1, 2)]]);
+    }
+
+    #[test]
+    fn a_rotation_carries_even_pieces_that_look_alike() {
+        assert_eq!(journeys("oob", "rotate(cells)"), [[(0, 1), (1, 2), (2, 0)]]);
+    }
+
+    #[test]
+    fn lights_that_toggle_go_nowhere() {
+        assert_eq!(journeys("b.", "toggle(cells)"), [[]]);
+    }
+}

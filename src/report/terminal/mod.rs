@@ -9,6 +9,8 @@ mod ink;
 mod panels;
 mod shelves;
 mod solution;
+#[cfg(test)]
+mod tests;
 
 use super::drawing::palette::Palette;
 use super::drawing::shelves::Shelves;

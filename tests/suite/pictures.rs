@@ -1,0 +1,182 @@
+//! SVG, HTML and DOT, as the binary writes them. The ignored tests need Chromium, Node and Graphviz: see `.ci/run`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use roxmltree::Document;
+use tempfile::TempDir;
+
+/// Markup, quotes and control characters wherever a spec takes free text.
+const MARKUP: &str = r#"
+name = "</title><b>\"bold\" & \u001b[31m \uFFFF \\"
+about = "<img src=x onerror=alert(1)> ]]> \u0007"
+source = "</style><i>"
+board = { shape = "line", size = 3 }
+pieces.mark = "<"
+start.mark = 0
+goal.mark = 2
+moves."\"<i>\\" = "mark empty -> empty mark say '</script><!-- <i> \"&amp;\" \u001b'"
+"#;
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        fs::write(folder.path("markup.toml"), MARKUP).unwrap();
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Runs `solve` with `-o`, and gives what it wrote. `MARKUP` among the arguments is that spec.
+    fn write(&self, name: &str, arguments: &str) -> String {
+        let arguments =
+            arguments.split(' ').map(|it| if it == "MARKUP" { self.path("markup.toml") } else { it.into() });
+        let run = Command::new(env!("CARGO_BIN_EXE_solve")).args(arguments).arg("-o").arg(self.path(name)).output();
+        let run = run.unwrap();
+        assert!(matches!(run.status.code(), Some(0 | 1 | 3)), "{}", String::from_utf8_lossy(&run.stderr));
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+}
+
+/// The words of each `text` element of a well-formed SVG.
+fn texts(svg: &str) -> Vec<String> {
+    assert!(!svg.contains("NaN") && !svg.contains("inf\""), "{svg}");
+    let words =
+        |text: roxmltree::Node| text.descendants().filter(|it| it.is_text()).filter_map(|it| it.text()).collect();
+    Document::parse(svg).unwrap().descendants().filter(|node| node.has_tag_name("text")).map(words).collect()
+}
+
+fn has(texts: &[String], words: &str) -> bool {
+    texts.iter().any(|text| text == words)
+}
+
+#[test]
+fn a_strip_shows_every_move_and_the_amounts_that_it_leaves() {
+    let texts = texts(&Folder::new().write("x.svg", "puzzles/jugs.toml"));
+    let amounts: Vec<&str> = texts.iter().filter(|text| text.contains('/')).map(|text| &text[..1]).collect();
+    assert_eq!(amounts.concat(), "00053202202534");
+    assert!(has(&texts, "1. fill large") && has(&texts, "6. pour large into small"), "{texts:?}");
+}
+
+#[test]
+fn a_block_is_one_shape_with_one_letter() {
+    let texts = texts(&Folder::new().write("x.svg", "show puzzles/sliding/klotski.toml"));
+    let letters: String =
+        texts.iter().filter(|text| text.len() == 1 && text.as_str() >= "A" && text.as_str() <= "Z").cloned().collect();
+    assert_eq!(letters, "BACDEFGHIJA", "the start's blocks, and then the goal's");
+}
+
+#[test]
+fn a_long_strip_keeps_its_two_ends() {
+    let texts = texts(&Folder::new().write("x.svg", "puzzles/stacks/hanoi.toml --set discs=10"));
+    assert!(has(&texts, "1. disc 0 to B") && has(&texts, "989") && has(&texts, "1023. disc 0 to C"), "{texts:?}");
+}
+
+#[test]
+fn a_chart_has_a_bar_for_each_depth() {
+    let svg = Folder::new().write("x.svg", "explore puzzles/sliding/eight.toml --set start.map=[1,2,3,4,5,6,7,8,0]");
+    let svg = Document::parse(&svg).unwrap();
+    let bars: Vec<_> =
+        svg.descendants().filter_map(|node| node.text()?.strip_prefix("depth ").filter(|_| node.is_text())).collect();
+    assert_eq!((bars.len(), bars[0], bars[24], bars[31]), (32, "0: 1", "24: 24,047", "31: 2"));
+}
+
+#[test]
+fn no_solution_is_a_picture_too() {
+    let texts =
+        texts(&Folder::new().write("x.svg", "puzzles/jugs.toml --set jugs.small=2 --set jugs.large=6 --set target=5"));
+    assert!(texts.iter().any(|text| text.starts_with("No solution")) && has(&texts, "target in jugs"), "{texts:?}");
+}
+
+#[test]
+fn every_puzzle_in_the_catalogue_can_be_shown() {
+    let folder = Folder::new();
+    let files = ignore::Walk::new("puzzles").map(|entry| entry.unwrap().into_path());
+    let specs: Vec<_> = files.filter(|path| path.extension().is_some_and(|it| it == "toml")).collect();
+    assert!(specs.len() >= 30);
+    for spec in specs.iter().filter(|spec| !fs::read_to_string(spec).unwrap().contains("template = true")) {
+        assert!(has(&texts(&folder.write("x.svg", &format!("show {}", spec.display()))), "Start"), "{spec:?}");
+    }
+}
+
+#[test]
+fn markup_and_control_characters_stay_text() {
+    let folder = Folder::new();
+    for command in ["MARKUP", "show MARKUP", "explore MARKUP"] {
+        let texts = texts(&folder.write("x.svg", command));
+        assert!(texts[0].starts_with("</title><b>\"bold\" & ␛[31m") && has(&texts, "<"), "{texts:?}");
+        let page = folder.write("x.html", command);
+        assert!(["<b>", "<i>", "<img", "<!--"].iter().all(|tag| !page.contains(tag)), "{page}");
+        assert_eq!(page.matches("<script").count(), page.matches("</script").count());
+        for written in [page, folder.write("x.txt", command)] {
+            assert!(!written.contains(|c: char| c.is_control() && c != '\n'), "{written}");
+        }
+    }
+}
+
+#[test]
+fn the_graph_marks_the_start_the_goals_and_a_best_path() {
+    let dot = Folder::new().write("x.dot", "explore puzzles/jugs.toml");
+    let lines = |words: &str| dot.lines().filter(|line| line.contains(words)).collect::<Vec<_>>();
+    assert!(matches!(lines("start")[..], [line] if line.contains("(0, 0)")), "{dot}");
+    assert!(matches!(lines("peripheries")[..], [a, b] if a.contains("(3, 4)") && b.contains("(0, 4)")), "{dot}");
+    assert_eq!(lines("penwidth").iter().filter(|line| line.contains("->")).count(), 6);
+}
+
+#[test]
+fn the_pictures_in_the_docs_are_what_the_product_draws() {
+    let folder = Folder::new();
+    for line in fs::read_to_string("docs/images/commands.txt").unwrap().lines() {
+        let (arguments, file) = line.strip_prefix("solve ").unwrap().split_once(" -o ").unwrap();
+        assert!(folder.write("x.svg", arguments) == fs::read_to_string(file).unwrap(), "stale: run `{line}`");
+    }
+}
+
+#[test]
+#[ignore = "needs Graphviz"]
+fn graphviz_draws_the_graph() {
+    let folder = Folder::new();
+    let drawn = |arguments: &str| {
+        folder.write("x.dot", arguments);
+        let run = Command::new("dot").arg("-Tsvg").arg(folder.path("x.dot")).output().expect("Graphviz is installed");
+        assert!(run.status.success() && run.stderr.is_empty(), "{}", String::from_utf8_lossy(&run.stderr));
+        let svg = String::from_utf8(run.stdout).unwrap();
+        svg[svg.find("<svg").unwrap()..].to_owned()
+    };
+    for (spec, positions) in [("jugs", 16), ("stacks/hanoi", 729), ("counters/toads-and-frogs", 72)] {
+        assert_eq!(drawn(&format!("explore puzzles/{spec}.toml")).matches("class=\"node\"").count(), positions);
+    }
+    let texts = texts(&drawn("explore MARKUP"));
+    assert!(
+        has(&texts, "</title><b>\"bold\" & ␛[31m \u{fffd} \\") && has(&texts, "</script><!-- <i> \"&amp;\" ␛"),
+        "{texts:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs Chromium, and `npm ci` in tests/browser"]
+fn chromium_plays_the_page() {
+    let folder = Folder::new();
+    for (name, arguments) in [
+        ("eight.html", "puzzles/sliding/eight.toml"),
+        ("teaser.html", "puzzles/teaser.toml"),
+        ("chains.html", "puzzles/teaser.toml --set metric=piece --set hole=3"),
+        ("jugs.html", "puzzles/jugs.toml"),
+        ("klotski.html", "puzzles/sliding/klotski.toml"),
+        ("long.html", "puzzles/jugs.toml --set jugs.small=5003 --set jugs.large=5005 --set target=1"),
+        ("markup.html", "MARKUP"),
+        ("markup.svg", "MARKUP"),
+    ] {
+        folder.write(name, arguments);
+    }
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let on_path = || std::env::split_paths(&path).map(|folder| folder.join("chromium")).find(|it| it.exists());
+    let chromium = std::env::var_os("CHROMIUM").map(PathBuf::from).or_else(on_path).expect("Chromium is installed");
+    let run = Command::new("node").args([Path::new("tests/browser/player.js"), &chromium, folder.0.path()]).status();
+    assert!(run.expect("Node is installed").success());
+}
