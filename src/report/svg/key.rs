@@ -21,7 +21,7 @@ pub struct Key<'a> {
 /// Paints unpainted shapes as the region at this place in the board's list.
 pub fn in_region_color(place: usize, shapes: Markup) -> Markup {
     let color = hex(palette::of_region(place));
-    html! { g fill=(color) fill-opacity="0.28" stroke=(color) stroke-width="1.5" { (shapes) } }
+    html! { @if !shapes.0.is_empty() { g fill=(color) fill-opacity="0.28" stroke=(color) stroke-width="1.5" { (shapes) } } }
 }
 
 impl<'a> Key<'a> {

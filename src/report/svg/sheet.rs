@@ -3,13 +3,15 @@
 use maud::{Markup, html};
 
 use super::figures::{Figure, Note};
-use super::shapes::{moved, px, text, text_width};
+use super::shapes::{Paint, moved, px, rounded, text, text_width};
 use crate::report::drawing::geometry::{Point, point};
 use crate::report::picture::Picture;
 use crate::report::words::plain;
 
 const MARGIN: f64 = 28.0;
-const GUTTER: Point = point(24.0, 20.0);
+const GUTTER: Point = point(40.0, 38.0);
+/// Between a figure and the edge of its card, which stands in the gutter.
+const PADDING: f64 = 13.0;
 const NARROWEST: f64 = 480.0;
 /// Prose is hard to read in longer lines.
 const WIDEST_PROSE: f64 = 900.0;
@@ -31,7 +33,7 @@ pub fn lay_out(picture: &Picture, figures: &[Figure], notes: &[Note]) -> (Markup
     let rows: Vec<_> = figures.chunks(columns(figures)).collect();
     let width = rows
         .iter()
-        .map(|row| row.iter().map(|it| slot(it) + GUTTER.x).sum::<f64>() - GUTTER.x)
+        .map(|row| row.iter().map(|it| slot(it) + GUTTER.x).sum::<f64>() - GUTTER.x + 2.0 * PADDING)
         .fold(NARROWEST, f64::max);
     let mut sheet = Sheet { width, top: 0.0, body: String::new() };
     // A wide sheet is seen from afar, so its heading grows with it.
@@ -56,7 +58,7 @@ fn columns(figures: &[Figure]) -> usize {
     let Some(last) = figures.last().filter(|_| count > 3) else { return count.max(1) };
     let ugliness = |columns: usize| {
         let rows = count.div_ceil(columns);
-        let aspect = (slot(last) + GUTTER.x) * columns as f64 / ((last.size.y + 50.0) * rows as f64 + 110.0);
+        let aspect = (slot(last) + GUTTER.x) * columns as f64 / ((last.size.y + 65.0) * rows as f64 + 110.0);
         (aspect / ASPECT).ln().abs() + 2.0 * (rows * columns - count) as f64 / count as f64
     };
     (1..=count).min_by(|&a, &b| ugliness(a).total_cmp(&ugliness(b))).unwrap_or(1)
@@ -95,9 +97,12 @@ impl Sheet {
     fn row(&mut self, figures: &[Figure]) {
         let captions: Vec<_> = figures.iter().map(caption).collect();
         let heading = captions.iter().map(Vec::len).fold(1, usize::max) as f64 * CAPTION * 1.25 + 6.0;
-        let mut left = 0.0;
+        let height = heading + figures.iter().map(|figure| figure.size.y).fold(0.0, f64::max);
+        let mut left = PADDING;
         for (figure, lines) in figures.iter().zip(captions) {
+            let inside = point(slot(figure), height);
             let body = html! {
+                (rounded(inside * 0.5, inside + point(PADDING, PADDING) * 2.0, 10.0, Paint::Class("card")))
                 @for (place, line) in lines.iter().enumerate() {
                     @let number = figure.number.filter(|_| place == 0).map(|number| format!("{number}."));
                     text x="0" y=(px(CAPTION * (0.9 + 1.25 * place as f64))) font-size=(CAPTION) .bold[figure.number.is_none()] {
@@ -107,18 +112,18 @@ impl Sheet {
                         }
                     }
                 }
-                (moved(point(0.0, heading), figure.body.clone()))
+                (moved(point((inside.x - figure.size.x) / 2.0, heading), figure.body.clone()))
             };
-            self.body += &moved(point(left, self.top), body).0;
+            self.body += &moved(point(left, self.top + PADDING), body).0;
             left += slot(figure) + GUTTER.x;
         }
-        self.top += heading + figures.iter().map(|figure| figure.size.y).fold(0.0, f64::max) + GUTTER.y;
+        self.top += height + GUTTER.y;
     }
 }
 
 fn caption(figure: &Figure) -> Vec<String> {
     let number = figure.number.map_or(String::new(), |number| format!("{number}. "));
-    let mut lines = wrapped(&(number + &figure.caption), slot(figure) + GUTTER.x / 2.0, CAPTION);
+    let mut lines = wrapped(&(number + &figure.caption), slot(figure) + PADDING, CAPTION);
     if lines.len() > MOST_CAPTION_LINES {
         lines.truncate(MOST_CAPTION_LINES);
         lines[MOST_CAPTION_LINES - 1] += " …";

@@ -115,7 +115,7 @@ impl Part for YardPart<'_> {
             marks.under.0 += &rounded(from, size, 6.0, Paint::Class("ghost")).0;
             marks.under.0 += &rounded(to, size + point(5.0, 5.0), 8.0, Paint::Class("ring")).0;
             let side = point((size.x / 2.0 + 6.0).copysign(to.x - from.x), 0.0);
-            marks.over.0 += &arrow(from, &[Leg { to: to - side, bow: 0.0 }], (0.0, 0.0)).0;
+            marks.under.0 += &arrow(from, &[Leg { to: to - side, bow: 0.0 }], (0.0, 0.0)).0;
         }
         marks
     }

@@ -8,18 +8,20 @@ use itertools::Itertools;
 use super::ink::{self, DIM};
 use super::{Frame, Painter};
 use crate::model::{Board, CellId, Model, Shape, Value};
-use crate::report::drawing::geometry::{centres, drawn_spot, is_staggered};
+use crate::report::drawing::geometry::{centres, drawn_spot, is_staggered, walls};
 use crate::report::drawing::palette;
 use crate::report::words::{glyph, plain};
 
 /// A graph that would need more columns than this is listed instead.
 const WIDEST_GRAPH: usize = 100;
 
+type Line = Vec<(usize, Option<CellId>)>;
+
 /// The line and column at which each cell is written.
 #[derive(Default)]
 pub struct Plan {
-    /// The cells of each line, from the left, each with its first column.
-    lines: Vec<Vec<(usize, CellId)>>,
+    /// The cells of each line, from the left, each with its first column. `None` is a wall.
+    lines: Vec<Line>,
     /// The columns of an entry, without the bracket or space on either side.
     pub entry: usize,
     /// Whether the cells are merely listed, so that only their names can tell which is which.
@@ -40,7 +42,8 @@ impl Plan {
             let (row, col) = (i64::from(row), i64::from(col));
             (row, if is_staggered(board) { (2 * col - row) * ((pitch + 1) / 2) } else { col * pitch })
         };
-        Self { listed, ..Self::of(board.cells().map(|cell| place(drawn_spot(board, cell))).collect(), entry) }
+        let spots = board.cells().map(|cell| drawn_spot(board, cell)).chain(walls(board));
+        Self { listed, ..Self::of(board, spots.map(place).collect(), entry) }
     }
 
     /// The smallest scale at which a graph's cells keep clear of one another, if there is one.
@@ -50,8 +53,8 @@ impl Plan {
         [1.0, 1.5, 2.0, 3.0].into_iter().find_map(|scale| {
             let across = scale * (pitch + pitch % 2) as f64;
             let places = centres.iter().map(|at| ((at.y * scale).round() as i64, (at.x * across).round() as i64));
-            let plan = Self::of(places.collect(), entry);
-            let fits = |line: &Vec<(usize, CellId)>| {
+            let plan = Self::of(board, places.collect(), entry);
+            let fits = |line: &Line| {
                 line.iter().tuple_windows().all(|(a, b)| a.0 + pitch <= b.0)
                     && line.last().is_none_or(|last| last.0 < WIDEST_GRAPH)
             };
@@ -59,24 +62,29 @@ impl Plan {
         })
     }
 
-    fn of(places: Vec<(i64, i64)>, entry: usize) -> Self {
+    /// The plan with these lines and columns: the cells' first, and then any walls'.
+    fn of(board: &Board, places: Vec<(i64, i64)>, entry: usize) -> Self {
         let top = places.iter().map(|place| place.0).min().unwrap_or(0);
         let left = places.iter().map(|place| place.1).min().unwrap_or(0);
-        let mut lines: Vec<Vec<(usize, CellId)>> = Vec::new();
+        let mut lines: Vec<Line> = Vec::new();
         for (cell, (line, column)) in places.into_iter().enumerate().sorted_by_key(|&(_, place)| place) {
             lines.resize_with((line - top) as usize + 1, Vec::new);
-            lines[(line - top) as usize].push(((column - left) as usize, CellId::new(cell)));
+            lines[(line - top) as usize]
+                .push(((column - left) as usize, (cell < board.spots.len()).then(|| CellId::new(cell))));
         }
         Self { lines, entry, listed: false }
     }
 
     /// Calls `slot` to write each cell in `entry + 2` columns. A listed cell's name goes above it, if `names` are given.
     fn draw(&self, out: &mut String, names: Option<&Painter>, mut slot: impl FnMut(&mut String, CellId)) {
-        let draw_line = |out: &mut String, line: &[(usize, CellId)], slot: &mut dyn FnMut(&mut String, CellId)| {
+        let draw_line = |out: &mut String, line: &Line, slot: &mut dyn FnMut(&mut String, CellId)| {
             let mut written = 0;
             for &(column, cell) in line {
                 ink::pad(out, column - written);
-                slot(out, cell);
+                match cell {
+                    Some(cell) => slot(out, cell),
+                    None => out.extend([" ", &"#".repeat(self.entry), " "]),
+                }
                 written = column + self.entry + 2;
             }
             ink::end_line(out);

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{BoardPart, DISC, PITCH};
+use super::{BoardPart, DISC, PITCH, offset};
 use crate::model::{CellId, Value};
-use crate::report::drawing::geometry::{Point, bounds, is_staggered, point};
+use crate::report::drawing::geometry::{Point, bounds, is_staggered, point, walls};
 use crate::report::svg::key::in_region_color;
-use crate::report::svg::shapes::{Paint, circle, edge, path, push_box, px, rounded};
+use crate::report::svg::shapes::{Paint, circle, edge, merged, path, push_box, px, rounded};
 
 /// A goal that places more pieces than this is a pattern, and outlining it would only clutter each step.
 const MOST_TARGETS: usize = 3;
@@ -21,9 +21,12 @@ impl BoardPart<'_> {
         let (least, most) = bounds(self.centres.iter().copied());
         let mut squares = String::new();
         self.centres.iter().for_each(|&at| push_box(&mut squares, at - point(17.5, 17.5), point(35.0, 35.0)));
+        let centre = |spot| self.centres[0] + offset(spot) - offset(self.board.spots[0]);
+        let walls = walls(self.board).into_iter().map(|spot| (spot, centre(spot))).collect_vec();
         html! {
             @if self.board.wrap { (rounded((least + most) * 0.5, most - least + point(69.0, 69.0), 12.0, Paint::Class("seam"))) }
-            (path("plate", &self.area(self.board.cells(), 22.0)))
+            (path("plate", &(self.area(self.board.cells(), 22.0) + &merged(&walls, PITCH, 22.0))))
+            (path("wall", &merged(&walls, PITCH, 17.5)))
             (path("square", &squares))
         }
     }
@@ -46,10 +49,11 @@ impl BoardPart<'_> {
         strokes.collect()
     }
 
-    pub(super) fn regions(&self) -> Markup {
+    /// The tint of each cell that is in a region and is `wanted`.
+    pub(super) fn regions(&self, wanted: impl Fn(CellId) -> bool) -> Markup {
         html! {
             @for (place, (_, cells)) in self.board.regions.iter().enumerate() {
-                (in_region_color(place, html! { @for &cell in cells { (self.surround(self.centre(cell))) } }))
+                (in_region_color(place, html! { @for &cell in cells.iter().filter(|&&cell| wanted(cell)) { (self.surround(self.centre(cell))) } }))
             }
         }
     }
@@ -83,7 +87,6 @@ impl BoardPart<'_> {
 
     /// Path data for the sides of a block's squares that face outward.
     fn outline(&self, anchor: CellId, shape: &[(i32, i32)]) -> String {
-        let offset = |(row, col): (i32, i32)| point(col.into(), row.into()) * PITCH;
         let sides = shape.iter().cartesian_product([(0, 1), (1, 0), (0, -1), (-1, 0)]);
         let outward = sides.filter(|(spot, by)| shape.binary_search(&(spot.0 + by.0, spot.1 + by.1)).is_err());
         let side = |(&spot, by): (&(i32, i32), (i32, i32))| {

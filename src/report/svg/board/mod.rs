@@ -74,6 +74,11 @@ impl<'a> BoardPart<'a> {
     }
 }
 
+/// How far apart two squares are, given their rows and columns apart.
+fn offset((row, col): Spot) -> Point {
+    point(col.into(), row.into()) * PITCH
+}
+
 /// Whether squares tell the whole truth: the links join all neighbours in rows and columns, and nothing far apart.
 fn has_squares(board: &Board) -> bool {
     if board.shape != Shape::Grid && (board.shape != Shape::Line || board.wrap) {
@@ -98,7 +103,7 @@ impl Part for BoardPart<'_> {
     }
 
     fn backdrop(&self) -> Layers {
-        let under = html! { (self.ground()) (self.regions()) };
+        let under = html! { (self.ground()) (self.regions(|_| true)) };
         Layers { under, over: html! { (self.targets()) @for name in &self.names { (name.markup()) } } }
     }
 
@@ -116,7 +121,8 @@ impl Part for BoardPart<'_> {
     }
 
     fn marks(&self, motion: &Motion) -> Layers {
-        Layers { under: self.highlight(motion), over: self.journeys(motion) }
+        let under = html! { (self.highlight(motion)) (self.regions(|cell| motion.changed(cell))) };
+        Layers { under, over: self.journeys(motion) }
     }
 
     fn labelled(&self, _start: &[Option<Value>], label: &dyn Fn(CellId) -> Option<(String, Rgb)>) -> Markup {

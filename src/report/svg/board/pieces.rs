@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{BoardPart, DISC, PITCH};
+use super::{BoardPart, DISC, PITCH, offset};
 use crate::model::{Block, Rgb, Spot, Value};
 use crate::report::drawing::geometry::{Point, bounds, point};
 use crate::report::drawing::palette::{WHITE, mix};
@@ -43,10 +43,6 @@ impl BoardPart<'_> {
         let start = &self.model.start.values()[..self.centres.len()];
         self.squares && (matches!(value, Value::Number(_)) || !start.contains(&self.model.empty()))
     }
-}
-
-fn offset((row, col): Spot) -> Point {
-    point(col.into(), row.into()) * PITCH
 }
 
 fn block(block: &Block, color: Rgb, letter: &str) -> Markup {
