@@ -8,8 +8,8 @@ use std::io::{self, BufWriter, Write};
 use itertools::Itertools;
 
 use super::terminal::{Painter, Screen};
-use super::words::{move_text, off_board_values, plain};
-use crate::model::{Model, Position};
+use super::words::{glyph_rows, move_text, off_board_values, plain};
+use crate::model::{Board, Model, Position};
 use crate::plan::Graph;
 
 /// With more moves than this, only the best path's are worded: each label costs `dot` as much as a position.
@@ -68,10 +68,19 @@ pub fn write(out: &mut dyn Write, model: &Model, graph: &Graph) -> io::Result<()
 
 /// The position in its own shape, each line set flush left.
 fn label(model: &Model, painter: &Painter, position: &Position) -> String {
+    let flush = |line: String| escaped(&line) + " \\l";
     match off_board_values(model, position) {
         Some(values) if model.board.is_none() => escaped(&values),
-        _ => painter.position(position, None).iter().map(|line| escaped(line) + " \\l").collect(),
+        // Outlines would make each position four times as large, and the letters tell the blocks apart.
+        values if !model.blocks.is_empty() && model.board.as_ref().is_some_and(is_whole) => {
+            glyph_rows(model, position, " ").into_iter().chain(values).map(flush).collect()
+        }
+        _ => painter.position(position, None).into_iter().map(flush).collect(),
     }
+}
+
+fn is_whole(board: &Board) -> bool {
+    board.spots.len() as i64 == i64::from(board.extent.0) * i64::from(board.extent.1)
 }
 
 /// Text for a quoted string, in which Graphviz would act on backslashes and on HTML entities.
