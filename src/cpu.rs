@@ -13,6 +13,17 @@ pub fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
+/// Keeps the compiler from running several turns of a loop at once. Where each turn is already one whole vector,
+/// it would otherwise gather single words from each, at a third of the speed.
+#[inline(always)]
+pub fn one_turn_at_a_time() {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    // SAFETY: it has no instructions.
+    unsafe {
+        std::arch::asm!("", options(nomem, nostack, preserves_flags));
+    }
+}
+
 /// The vector instructions that a kernel may use. Holding one proves that this processor has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Level(Width);

@@ -127,7 +127,7 @@ impl<'a, S: Clone + Eq + Hash> Problem<'a, S> {
     fn priced(&self, states: Vec<S>) -> Path<S> {
         let cheapest = |pair: &[S]| {
             let mut costs = Vec::new();
-            self.rules.successors(&pair[0], |next, cost| costs.extend((next == pair[1]).then_some(cost)));
+            self.rules.successors(&pair[0], &mut |next, cost| costs.extend((next == pair[1]).then_some(cost)));
             Cost::from(costs.into_iter().min().expect("the successor function gives the same states every time"))
         };
         Path { cost: states.windows(2).map(cheapest).sum(), states }
@@ -137,8 +137,8 @@ impl<'a, S: Clone + Eq + Hash> Problem<'a, S> {
 impl<S: Clone + Eq + Hash> Space for Rules<'_, S> {
     type State = S;
 
-    fn successors(&self, state: &S, mut each: impl FnMut(S, u64)) {
-        (self.successors)(state, &mut each);
+    fn successors(&self, state: &S, each: &mut dyn FnMut(S, u64)) {
+        (self.successors)(state, each);
     }
 
     fn is_goal(&self, state: &S) -> bool {

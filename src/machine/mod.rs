@@ -98,10 +98,16 @@ impl<S: Packed> Machine<S> {
     #[inline]
     pub fn is_goal(&self, state: &S) -> bool {
         self.goal.as_ref().is_some_and(|(stencil, rest)| {
-            let stuck = || self.steps(state, |_, _, _| false);
+            let stuck = || self.is_stuck(state);
             let subject = Subject { words: state.words(), layout: &self.table.layout, stuck: &stuck };
             state.matches(stencil) && rest.iter().all(|condition| condition.holds(&subject))
         })
+    }
+
+    /// Whether no step applies.
+    #[inline(never)]
+    pub fn is_stuck(&self, state: &S) -> bool {
+        self.steps(state, |_, _, _| false)
     }
 
     fn heap_bytes(&self) -> usize {
@@ -128,11 +134,9 @@ pub struct Moves<'a, S: Packed> {
 /// A position with more bits than this is never an index into an array.
 const WIDEST_RANK: u32 = 36;
 
-impl<S: Packed> Space for Moves<'_, S> {
-    type State = S;
-
-    #[inline]
-    fn successors(&self, state: &S, mut each: impl FnMut(S, u64)) {
+impl<S: Packed> Moves<'_, S> {
+    #[inline(always)]
+    fn each_move(&self, state: &S, mut each: impl FnMut(S, u64)) {
         match self.chains {
             Some((at_goal, budget)) => self.machine.chain_ends(state, at_goal, budget, |end| each(end, 1)),
             None => {
@@ -142,6 +146,18 @@ impl<S: Packed> Space for Moves<'_, S> {
                 });
             }
         }
+    }
+}
+
+impl<S: Packed> Space for Moves<'_, S> {
+    type State = S;
+
+    fn successors(&self, state: &S, each: &mut dyn FnMut(S, u64)) {
+        self.each_move(state, each);
+    }
+
+    fn children(&self, state: &S, children: &mut Vec<S>) {
+        self.each_move(state, |child, _| children.push(child));
     }
 
     #[inline]

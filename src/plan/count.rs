@@ -13,7 +13,9 @@ use crate::cpu::Level;
 use crate::facts::Orbits;
 use crate::machine::Packed;
 use crate::model::{AtGoal, Solution};
-use crate::search::{Breadth, Budget, Cheapest, Distance, Filtered, Keep, Limit, List, SharedSpace, Web, paths};
+use crate::search::{
+    Breadth, Budget, Cheapest, Distance, Filtered, Keep, Limit, List, Shared, Space, State, Web, paths,
+};
 
 /// Something to do with the space of best ways, whatever its type. It is given a best solution's cost and moves,
 /// and perhaps the classes of positions that have as many ways onward as each other.
@@ -22,7 +24,7 @@ pub trait Walk<S> {
 
     fn walk(
         &mut self,
-        space: &impl SharedSpace<State = S>,
+        space: &Shared<S>,
         start: S,
         best: Distance,
         orbits: Option<&Orbits<S>>,
@@ -36,28 +38,22 @@ impl<S: Packed> Walk<S> for Counting<'_> {
 
     fn walk(
         &mut self,
-        space: &impl SharedSpace<State = S>,
+        space: &Shared<S>,
         start: S,
         best: Distance,
         orbits: Option<&Orbits<S>>,
     ) -> Result<Self::Output, Limit> {
         let class = |state| orbits.map(|orbits| orbits.least(&state)).unwrap_or(state);
-        Ok((paths::count(space, start, class, self.0)?.expect("no position recurs on a best way"), best))
+        Ok((paths::count(space, start, &class, self.0)?.expect("no position recurs on a best way"), best))
     }
 }
 
 pub struct Listing<'a, S>(pub &'a Budget, pub &'a mut dyn FnMut(&[S]) -> ControlFlow<()>);
 
-impl<S> Walk<S> for Listing<'_, S> {
+impl<S: State> Walk<S> for Listing<'_, S> {
     type Output = u64;
 
-    fn walk(
-        &mut self,
-        space: &impl SharedSpace<State = S>,
-        start: S,
-        _: Distance,
-        _: Option<&Orbits<S>>,
-    ) -> Result<u64, Limit> {
+    fn walk(&mut self, space: &Shared<S>, start: S, _: Distance, _: Option<&Orbits<S>>) -> Result<u64, Limit> {
         paths::list(space, start, self.0, self.1)
     }
 }
@@ -73,7 +69,7 @@ impl<S: Packed> Job<'_, S> {
         let all = match self.only_length() {
             Some(_) => Some(solutions.clone()),
             None => {
-                paths::count(&self.machine.single_steps(), self.start.clone(), self.folding().classes(), self.budget)?
+                paths::count(&self.machine.single_steps(), self.start.clone(), &self.folding().classes(), self.budget)?
             }
         };
         Ok(Count { best, solutions, all })
@@ -167,7 +163,7 @@ impl<S: Packed> Job<'_, S> {
                 return Ok(walked);
             }
             folding.fold_past(search.states().len() as u64);
-            search.advance(&mut meter, |_| false)?;
+            search.advance(&mut meter, &mut |_| false)?;
             layer_ends.push(search.states().len())?;
             if search.layer().is_empty() {
                 return Ok(None);
@@ -185,11 +181,11 @@ impl<S: Packed> Job<'_, S> {
 }
 
 /// The moves that keep to a best way from the start, and go no farther than `best`.
-pub fn best_ways<'a, P: SharedSpace>(
+pub fn best_ways<'a, P: Space + Sync>(
     space: &'a P,
     distance: &'a (impl Fn(&P::State) -> Option<Distance> + Sync),
     best: Distance,
-) -> impl SharedSpace<State = P::State> + 'a {
+) -> impl Space<State = P::State> + Sync + 'a {
     let keeps = move |state: &P::State| {
         let here = distance(state);
         move |next: &P::State, cost: u64| {

@@ -7,7 +7,7 @@ use super::job::Job;
 use super::solve::Found;
 use crate::facts::{Pagodas, Ration};
 use crate::machine::Packed;
-use crate::search::{Favour, Filtered, Limit, Order, Outcome, Textbook, beam};
+use crate::search::{Favour, Limit, Order, Outcome, Pruned, Textbook, beam};
 
 /// Depth-first search settles a small puzzle in this many nodes, in about a quarter of a millisecond.
 const FIRST_TRY: u64 = 1 << 12;
@@ -36,8 +36,8 @@ impl<S: Packed> Job<'_, S> {
             if pagodas_are_due_at.take_if(|nodes| before > *nodes).is_some() {
                 pagodas = Pagodas::of(self.machine, &self.start, PAGODA_GAMES, &Ration::new(PAGODA_STEPS, self.budget));
             }
-            let is_alive = |next: &S, _| pagodas.as_ref().is_none_or(|pagodas| !pagodas.is_dead(next.words()));
-            let space = Filtered { space: &steps, keeps: |_: &S| is_alive };
+            let is_alive = |next: &S| pagodas.as_ref().is_none_or(|pagodas| !pagodas.is_dead(next.words()));
+            let space = Pruned { space: &steps, keeps: is_alive };
             let depth_first = || {
                 self.method.set("dfs");
                 let path = Textbook::new(Order::DepthFirst, None).run(&space, self.start.clone(), self.budget)?;

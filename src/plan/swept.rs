@@ -10,7 +10,7 @@ use crate::cpu::Level;
 use crate::facts::{Measure, Orbits, Quotient, Symmetries, Symmetry};
 use crate::machine::Packed;
 use crate::model::{AtGoal, CellId, Metric};
-use crate::search::{Filtered, Limit, SharedSpace, Shortest};
+use crate::search::{Limit, Pruned, Shared, Shortest, Space};
 use crate::sweep::Declined;
 use crate::sweep::bitmap::{self, Sweep, Tally, Winning};
 use crate::table::Layout;
@@ -43,7 +43,7 @@ impl<S: Packed> Job<'_, S> {
 
     /// The sweep of single steps.
     pub fn sweep(&self, level: Level) -> Result<Sweep, Declined> {
-        if self.machine.steps(&self.start, |_, _, _| false) {
+        if self.machine.is_stuck(&self.start) {
             return Err("the start has no move".into());
         }
         Sweep::new(self.table(), &self.machine.unpack(&self.start), level)
@@ -183,13 +183,10 @@ fn unchanged_by(symmetry: &Symmetry, layout: &Layout) -> Vec<Vec<u64>> {
 }
 
 /// Sound: every position on a way to a goal is winning. Keeps every solution, but not every position.
-fn among<'a, P: SharedSpace<State: Packed>>(
-    space: &'a P,
+fn among<'a, S: Packed>(
+    space: &'a Shared<S>,
     sweep: &'a Sweep,
     winning: &'a Winning,
-) -> impl SharedSpace<State = P::State> + 'a {
-    Filtered {
-        space,
-        keeps: move |_: &P::State| move |next: &P::State, _| sweep.bitmap_has(&winning.positions, next.words()),
-    }
+) -> impl Space<State = S> + Sync + 'a {
+    Pruned { space, keeps: move |next: &S| sweep.bitmap_has(&winning.positions, next.words()) }
 }

@@ -122,7 +122,7 @@ impl<S: Packed> Job<'_, S> {
     fn wander(&self) -> impl Iterator<Item = S> {
         (0usize..).scan(self.start.clone(), |state, step| {
             let mut options = Vec::new();
-            self.machine.single_steps().successors(state, |next, _| options.push(next));
+            self.machine.single_steps().successors(state, &mut |next, _| options.push(next));
             let choice = (step * step * 7919 / 61).checked_rem(options.len());
             *state = choice.map_or_else(|| self.start.clone(), |choice| options.swap_remove(choice));
             Some(state.clone())

@@ -39,7 +39,7 @@ fn packed<S: Packed>(job: &Job<S>, canonical: &Position) -> S {
 
 fn successors<P: Space<State: Ord>>(space: &P, state: &P::State) -> BTreeSet<P::State> {
     let mut found = BTreeSet::new();
-    space.successors(state, |next, _| _ = found.insert(next));
+    space.successors(state, &mut |next, _| _ = found.insert(next));
     found
 }
 
@@ -54,7 +54,7 @@ fn tables_make_the_moves_that_the_interpreter_does() {
             let state = packed(job, position);
             assert_eq!(job.machine.is_goal(&state), truth.is_goal[place], "{position:?}");
             let mut cheapest = std::collections::BTreeMap::new();
-            job.machine.moves(AtGoal::Stop, job.budget).successors(&state, |next, cost| {
+            job.machine.moves(AtGoal::Stop, job.budget).successors(&state, &mut |next, cost| {
                 cheapest.entry(next).and_modify(|least: &mut u64| *least = cost.min(*least)).or_insert(cost);
             });
             let expected =

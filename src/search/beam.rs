@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::index::{Index, lineage};
-use super::{Budget, Limit, List, Outcome, Space};
+use super::{Budget, Limit, List, Outcome, Space, State};
 
 /// Which positions a beam keeps. Either is a good rule in some puzzles and a bad one in others.
 #[derive(Clone, Copy)]
@@ -19,13 +19,13 @@ pub enum Favour {
 
 /// Looks for a goal within `length` moves, keeping `width` positions a layer; ties go to the first met.
 /// It pauses, rather than finds nothing, if it had to leave a position out.
-pub fn beam<P: Space>(
-    space: &P,
-    start: P::State,
+pub fn beam<S: State>(
+    space: &dyn Space<State = S>,
+    start: S,
     length: u64,
     (width, favour): (usize, Favour),
     budget: &Budget,
-) -> Result<Outcome<P::State>, Limit> {
+) -> Result<Outcome<S>, Limit> {
     // Every position kept, with its parent's place in this list.
     let mut kept = List::owning(space.heap_bytes(), budget);
     kept.push((start.clone(), 0))?;
@@ -37,7 +37,7 @@ pub fn beam<P: Space>(
         let mut parents = List::filled(0, 1, budget)?;
         for parent in layer {
             meter.tick()?;
-            space.successors(&kept[parent].0, |child, _| batch.push((child, ())));
+            space.successors(&kept[parent].0, &mut |child, _| batch.push((child, ())));
             children.add_all(&mut batch, |_, is_new, ()| if is_new { parents.push(parent) } else { Ok(()) })?;
         }
         let mut ranked = List::new(budget);
@@ -48,7 +48,7 @@ pub fn beam<P: Space>(
             }
             meter.tick()?;
             let mut moves = 0i64;
-            space.successors(child, |_, _| moves += 1);
+            space.successors(child, &mut |_, _| moves += 1);
             if moves > 0 {
                 ranked.push((Reverse(if let Favour::Freedom = favour { moves } else { -moves }), id))?;
             }

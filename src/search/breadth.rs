@@ -8,7 +8,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::index::{self, Id, Slots, hash};
-use super::{Budget, Limit, List, Meter, SharedSpace, Zeros};
+use super::{Budget, Limit, List, Meter, Shared, State, Zeros};
 use crate::cpu;
 
 /// Children in one batch: enough to hide memory's latency, few enough to stay in the nearest cache.
@@ -32,30 +32,42 @@ enum Seen<'a> {
     Direct(Zeros<'a, u64>),
 }
 
-/// A child, its parent's id, and its hash or rank.
-struct Child<S> {
-    state: S,
-    parent: u32,
-    key: u64,
+/// Children, each with its parent's id and its hash or rank.
+struct Batch<S> {
+    states: Vec<S>,
+    parents: Vec<u32>,
+    keys: Vec<u64>,
 }
 
-pub struct Breadth<'a, P: SharedSpace> {
-    space: &'a P,
+impl<S> Default for Batch<S> {
+    fn default() -> Self {
+        Self { states: Vec::new(), parents: Vec::new(), keys: Vec::new() }
+    }
+}
+
+impl<S> Batch<S> {
+    fn drain(&mut self) -> impl Iterator<Item = (S, u32, u64)> {
+        itertools::izip!(self.states.drain(..), self.parents.drain(..), self.keys.drain(..))
+    }
+}
+
+pub struct Breadth<'a, S: State> {
+    space: &'a Shared<'a, S>,
     budget: &'a Budget,
     keep: Keep,
     seen: Seen<'a>,
-    states: List<'a, P::State>,
+    states: List<'a, S>,
     parents: List<'a, u32>,
     /// Where the deepest layer starts in `states`.
     layer_start: usize,
     depth: u64,
     dead_ends: u64,
-    batch: Vec<Child<P::State>>,
+    batch: Batch<S>,
 }
 
-impl<'a, P: SharedSpace> Breadth<'a, P> {
+impl<'a, S: State> Breadth<'a, S> {
     /// A search whose first layer is these distinct positions.
-    pub fn new(space: &'a P, starts: Vec<P::State>, keep: Keep, budget: &'a Budget) -> Result<Self, Limit> {
+    pub fn new(space: &'a Shared<'a, S>, starts: Vec<S>, keep: Keep, budget: &'a Budget) -> Result<Self, Limit> {
         let mut search = Self {
             space,
             budget,
@@ -66,15 +78,16 @@ impl<'a, P: SharedSpace> Breadth<'a, P> {
             layer_start: 0,
             depth: 0,
             dead_ends: 0,
-            batch: Vec::new(),
+            batch: Batch::default(),
         };
-        let mut roots = (0..).zip(starts).map(|(parent, state)| Child { key: hash(&state), state, parent }).collect();
+        let keys = starts.iter().map(hash).collect();
+        let mut roots = Batch { parents: (0..starts.len() as u32).collect(), keys, states: starts };
         search.admit(&mut roots, &mut |_| false)?;
         Ok(search)
     }
 
     /// The positions that are `depth` moves away.
-    pub fn layer(&self) -> &[P::State] {
+    pub fn layer(&self) -> &[S] {
         &self.states[self.layer_start..]
     }
 
@@ -83,7 +96,7 @@ impl<'a, P: SharedSpace> Breadth<'a, P> {
     }
 
     /// Every position met, by id. Not for `Keep::LastLayer`.
-    pub fn states(&self) -> &[P::State] {
+    pub fn states(&self) -> &[S] {
         &self.states
     }
 
@@ -93,25 +106,25 @@ impl<'a, P: SharedSpace> Breadth<'a, P> {
     }
 
     /// For `Keep::Ids`.
-    pub fn find(&self, state: &P::State) -> Option<Id> {
+    pub fn find(&self, state: &S) -> Option<Id> {
         match &self.seen {
             Seen::Hashed(slots) => slots.find(&self.states, hash(state), state),
             Seen::Direct(_) => unreachable!("a search that keeps ids stays hashed"),
         }
     }
 
-    pub fn has_met(&self, state: &P::State) -> bool {
+    pub fn has_met(&self, state: &S) -> bool {
         self.holds(self.key(state), state)
     }
 
     /// For `Keep::Paths`: the positions from a start to this one.
-    pub fn path(&self, last: Id) -> Vec<P::State> {
+    pub fn path(&self, last: Id) -> Vec<S> {
         index::lineage(last, |id| self.parents[id] as Id).map(|id| self.states[id].clone()).collect()
     }
 
     /// Makes the next layer, showing `stop` each new position. If it stops at one, gives that one's id
     /// and leaves the layer unfinished.
-    pub fn advance(&mut self, meter: &mut Meter, mut stop: impl FnMut(&P::State) -> bool) -> Result<Option<Id>, Limit> {
+    pub fn advance(&mut self, meter: &mut Meter, stop: &mut dyn FnMut(&S) -> bool) -> Result<Option<Id>, Limit> {
         self.choose_store();
         let mut parents = self.layer_start..self.states.len();
         self.layer_start = parents.end;
@@ -125,11 +138,11 @@ impl<'a, P: SharedSpace> Breadth<'a, P> {
                 let results: Vec<_> = pool.install(|| starts.into_par_iter().map(task).collect::<Result<_, _>>())?;
                 parents.start = parents.end.min(parents.start + TASK * TASKS);
                 self.dead_ends += results.iter().map(|(_, dead_ends)| dead_ends).sum::<u64>();
-                let admitted = results.into_iter().map(|(mut children, _)| self.admit(&mut children, &mut stop));
+                let admitted = results.into_iter().map(|(mut children, _)| self.admit(&mut children, stop));
                 admitted.filter_map(Result::transpose).next().transpose()?
             } else {
                 self.dead_ends += self.fill(&mut parents, &mut batch, meter)?;
-                self.admit(&mut batch, &mut stop)?
+                self.admit(&mut batch, stop)?
             };
             if stopped.is_some() {
                 return Ok(stopped);
@@ -155,7 +168,7 @@ impl<'a, P: SharedSpace> Breadth<'a, P> {
     }
 
     #[inline]
-    fn key(&self, state: &P::State) -> u64 {
+    fn key(&self, state: &S) -> u64 {
         match self.seen {
             Seen::Hashed(_) => hash(state),
             Seen::Direct(_) => self.space.rank(state),
@@ -163,7 +176,7 @@ impl<'a, P: SharedSpace> Breadth<'a, P> {
     }
 
     #[inline]
-    fn holds(&self, key: u64, state: &P::State) -> bool {
+    fn holds(&self, key: u64, state: &S) -> bool {
         match &self.seen {
             Seen::Hashed(slots) => slots.find(&self.states, key, state).is_some(),
             Seen::Direct(bits) => bits[key as usize / 64] >> (key % 64) & 1 != 0,
@@ -172,65 +185,61 @@ impl<'a, P: SharedSpace> Breadth<'a, P> {
 
     /// Expands parents until the batch is full, and starts loading its keys' memory. Gives the dead ends among them.
     #[inline]
-    fn fill(&self, parents: &mut Range<Id>, batch: &mut Vec<Child<P::State>>, meter: &mut Meter) -> Result<u64, Limit> {
+    fn fill(&self, parents: &mut Range<Id>, batch: &mut Batch<S>, meter: &mut Meter) -> Result<u64, Limit> {
         let mut dead_ends = 0;
-        while batch.len() < BATCH
+        while batch.states.len() < BATCH
             && let Some(parent) = parents.next()
         {
             meter.tick()?;
-            let (state, before) = (&self.states[parent], batch.len());
-            self.space.successors(state, |state, _| batch.push(Child { state, parent: parent as u32, key: 0 }));
-            if batch.len() == before && !self.space.is_goal(state) {
+            let (state, before) = (&self.states[parent], batch.states.len());
+            self.space.children(state, &mut batch.states);
+            batch.parents.extend(std::iter::repeat_n(parent as u32, batch.states.len() - before));
+            if batch.states.len() == before && !self.space.is_goal(state) {
                 dead_ends += self.space.weight(state);
             }
         }
         match &self.seen {
             Seen::Hashed(slots) => {
                 let slots = slots.as_slice();
-                for child in batch {
-                    child.key = hash(&child.state);
-                    index::prefetch(slots, child.key);
-                }
+                batch.keys.extend(batch.states.iter().map(hash).inspect(|&key| index::prefetch(slots, key)));
             }
             Seen::Direct(bits) => {
                 let bits: &[u64] = bits;
-                for child in batch {
-                    child.key = self.space.rank(&child.state);
-                    cpu::prefetch(&bits[child.key as usize / 64]);
-                }
+                self.space.rank_all(&batch.states, &mut batch.keys);
+                batch.keys.iter().for_each(|&key| cpu::prefetch(&bits[key as usize / 64]));
             }
         }
         Ok(dead_ends)
     }
 
     /// One thread's share of a layer: the children that were not met before this merge, and the dead ends.
-    fn unseen_children(&self, mut parents: Range<Id>) -> Result<(Vec<Child<P::State>>, u64), Limit> {
-        let (mut unseen, mut batch, mut dead_ends) = (Vec::new(), Vec::new(), 0);
+    fn unseen_children(&self, mut parents: Range<Id>) -> Result<(Batch<S>, u64), Limit> {
+        let (mut unseen, mut batch, mut dead_ends) = (Batch::default(), Batch::default(), 0);
         let (mut meter, mut charge) = (self.budget.meter(), self.budget.no_charge());
         while !parents.is_empty() {
             dead_ends += self.fill(&mut parents, &mut batch, &mut meter)?;
-            charge.add((batch.len() * (size_of::<Child<P::State>>() + self.space.heap_bytes())) as u64)?;
-            unseen.extend(batch.drain(..).filter(|child| !self.holds(child.key, &child.state)));
+            charge.add((batch.states.len() * (size_of::<(S, u32, u64)>() + self.space.heap_bytes())) as u64)?;
+            for (state, parent, key) in batch.drain().filter(|(state, _, key)| !self.holds(*key, state)) {
+                unseen.states.push(state);
+                unseen.parents.push(parent);
+                unseen.keys.push(key);
+            }
         }
         Ok((unseen, dead_ends))
     }
 
     /// Adds the children that are new to the list, and gives the first that `stop` wants.
     #[inline]
-    fn admit(
-        &mut self,
-        batch: &mut Vec<Child<P::State>>,
-        stop: &mut impl FnMut(&P::State) -> bool,
-    ) -> Result<Option<Id>, Limit> {
-        let (first, most) = (self.states.len(), self.states.len() + batch.len());
+    fn admit(&mut self, batch: &mut Batch<S>, stop: &mut dyn FnMut(&S) -> bool) -> Result<Option<Id>, Limit> {
+        let (first, most) = (self.states.len(), self.states.len() + batch.states.len());
         u32::try_from(most).or(Err(Limit::Memory))?;
-        let states = self.states.reserve(batch.len())?;
-        let mut parents = if self.keep == Keep::Paths { Some(self.parents.reserve(batch.len())?) } else { None };
+        let states = self.states.reserve(batch.states.len())?;
+        let mut parents = if self.keep == Keep::Paths { Some(self.parents.reserve(batch.states.len())?) } else { None };
         let mut adopt = |parent| parents.iter_mut().for_each(|parents| parents.push(parent));
         match &mut self.seen {
             Seen::Hashed(slots) => {
                 let slots = slots.reserve(most)?;
-                for Child { state, parent, key } in batch.drain(..) {
+                for (state, parent, key) in batch.drain() {
                     if index::insert(slots, states, key, state).1 {
                         adopt(parent);
                     }
@@ -238,7 +247,7 @@ impl<'a, P: SharedSpace> Breadth<'a, P> {
             }
             Seen::Direct(bits) => {
                 let bits: &mut [u64] = bits;
-                for Child { state, parent, key } in batch.drain(..) {
+                for (state, parent, key) in batch.drain() {
                     if mark(bits, key) {
                         states.push(state);
                         adopt(parent);

@@ -125,7 +125,7 @@ impl<'a, P: Space, E: Fn(&P::State) -> Option<Distance>> Cheapest<'a, P, E> {
                 self.cut.get_or_insert(entry.total);
             } else {
                 meter.tick()?;
-                self.space.successors(state, |child, cost| children.push((child, cost)));
+                self.space.successors(state, &mut |child, cost| children.push((child, cost)));
                 self.index.add_all(&mut children, |id, is_new, cost| {
                     offers.push(Way {
                         cost: way.cost + u128::from(cost),

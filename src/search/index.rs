@@ -119,9 +119,9 @@ pub struct Index<'a, S> {
     hashes: Vec<u64>,
 }
 
-impl<'a, S: Eq + Hash> Index<'a, S> {
+impl<'a, S: Clone + Eq + Hash> Index<'a, S> {
     /// An index in which `start` is number 0.
-    pub fn starting(space: &impl Space<State = S>, start: S, budget: &'a Budget) -> Result<Self, Limit> {
+    pub fn starting(space: &dyn Space<State = S>, start: S, budget: &'a Budget) -> Result<Self, Limit> {
         let mut index =
             Self { slots: Slots::new(budget)?, states: List::owning(space.heap_bytes(), budget), hashes: Vec::new() };
         index.add_all(&mut vec![(start, ())], |_, _, ()| Ok(()))?;

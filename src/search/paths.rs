@@ -9,7 +9,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::index::{Id, Index};
-use super::{Budget, Limit, List, SharedSpace};
+use super::{Budget, Limit, List, Space, State};
 
 /// A count that allocates only once it outgrows a word.
 #[derive(Clone)]
@@ -41,10 +41,10 @@ impl Ways {
 ///
 /// `class` may give, for each position, one that stands for all with the same ways onward. It must not
 /// put two positions of one line of play in the same class.
-pub fn count<P: SharedSpace>(
-    space: &P,
-    start: P::State,
-    class: impl Fn(P::State) -> P::State,
+pub fn count<S: State>(
+    space: &dyn Space<State = S>,
+    start: S,
+    class: &dyn Fn(S) -> S,
     budget: &Budget,
 ) -> Result<Option<BigUint>, Limit> {
     let mut index = Index::starting(space, class(start), budget)?;
@@ -75,7 +75,7 @@ pub fn count<P: SharedSpace>(
                 ways[id] = Ways::Open;
                 frames.push((id, children.len(), next))?;
                 next = children.len();
-                space.successors(&index[id], |child, _| found.push(child));
+                space.children(&index[id], &mut found);
                 found.sort_unstable();
                 batch.extend(found.drain(..).dedup().map(|child| (class(child), ())));
                 let mut recurs = false;
@@ -97,11 +97,11 @@ pub fn count<P: SharedSpace>(
 
 /// Hands over each way as its positions, in the space's order, and gives how many. No position may recur.
 /// A position found to lead nowhere is never entered again.
-pub fn list<P: SharedSpace>(
-    space: &P,
-    start: P::State,
+pub fn list<S: State>(
+    space: &dyn Space<State = S>,
+    start: S,
     budget: &Budget,
-    each: &mut dyn FnMut(&[P::State]) -> ControlFlow<()>,
+    each: &mut dyn FnMut(&[S]) -> ControlFlow<()>,
 ) -> Result<u64, Limit> {
     let mut index = Index::starting(space, start, budget)?;
     let mut is_dead = List::filled(false, 1, budget)?;
@@ -133,7 +133,7 @@ pub fn list<P: SharedSpace>(
             continue;
         }
         meter.tick()?;
-        space.successors(&index[id], |child, _| batch.push((child, ())));
+        space.successors(&index[id], &mut |child, _| batch.push((child, ())));
         index.add_all(&mut batch, |child, is_new, ()| {
             ids.push(child);
             if is_new { is_dead.push(false) } else { Ok(()) }

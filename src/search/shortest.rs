@@ -3,7 +3,7 @@
 //! Each side finishes a layer before the other begins one, and looks each new position up among all of the
 //! other's. So until they meet no solution is as short as their two depths together, and the first meeting is a best one.
 
-use super::{Breadth, Budget, Keep, Limit, SharedSpace};
+use super::{Breadth, Budget, Keep, Limit, Shared, State};
 
 /// What a search that may pause has come to.
 pub enum Outcome<S> {
@@ -13,18 +13,18 @@ pub enum Outcome<S> {
     Paused,
 }
 
-pub struct Shortest<'a, P: SharedSpace> {
-    space: &'a P,
-    forward: Breadth<'a, P>,
-    backward: Option<Breadth<'a, P>>,
+pub struct Shortest<'a, S: State> {
+    space: &'a Shared<'a, S>,
+    forward: Breadth<'a, S>,
+    backward: Option<Breadth<'a, S>>,
     max_moves: Option<u64>,
     /// The positions in the layers expanded so far.
     expanded: u64,
     budget: &'a Budget,
 }
 
-impl<'a, P: SharedSpace> Shortest<'a, P> {
-    pub fn new(space: &'a P, start: P::State, max_moves: Option<u64>, budget: &'a Budget) -> Result<Self, Limit> {
+impl<'a, S: State> Shortest<'a, S> {
+    pub fn new(space: &'a Shared<'a, S>, start: S, max_moves: Option<u64>, budget: &'a Budget) -> Result<Self, Limit> {
         let forward = Breadth::new(space, vec![start], Keep::Paths, budget)?;
         Ok(Self { space, forward, backward: None, max_moves, expanded: 0, budget })
     }
@@ -34,13 +34,13 @@ impl<'a, P: SharedSpace> Shortest<'a, P> {
     }
 
     /// Also searches from every goal, in the space whose moves are reversed. Call it while paused.
-    pub fn add_backward(&mut self, reversed: &'a P, goals: Vec<P::State>) -> Result<(), Limit> {
+    pub fn add_backward(&mut self, reversed: &'a Shared<'a, S>, goals: Vec<S>) -> Result<(), Limit> {
         self.backward = Some(Breadth::new(reversed, goals, Keep::Paths, self.budget)?);
         Ok(())
     }
 
     /// Searches on, but pauses before a layer that would bring its work so far past `nodes`.
-    pub fn run(&mut self, nodes: u64) -> Result<Outcome<P::State>, Limit> {
+    pub fn run(&mut self, nodes: u64) -> Result<Outcome<S>, Limit> {
         let Self { space, forward, backward, budget, .. } = self;
         if forward.depth() == 0 && space.is_goal(&forward.layer()[0]) {
             return Ok(Outcome::Path(forward.path(0)));
@@ -61,16 +61,16 @@ impl<'a, P: SharedSpace> Shortest<'a, P> {
             }
             self.expanded += width as u64;
             let Some(backward) = backward else {
-                match forward.advance(&mut meter, |state| space.is_goal(state))? {
+                match forward.advance(&mut meter, &mut |state| space.is_goal(state))? {
                     Some(goal) => return Ok(Outcome::Path(forward.path(goal))),
                     None => continue,
                 }
             };
             let (near, far) =
                 if forward.layer().len() == width { (&mut *forward, &*backward) } else { (&mut *backward, &*forward) };
-            if let Some(met) = near.advance(&mut meter, |state| far.has_met(state))? {
+            if let Some(met) = near.advance(&mut meter, &mut |state| far.has_met(state))? {
                 let met = near.states()[met].clone();
-                let half = |side: &Breadth<P>| {
+                let half = |side: &Breadth<S>| {
                     side.path(side.states().iter().rposition(|state| *state == met).expect("both sides met it"))
                 };
                 return Ok(Outcome::Path(

@@ -1,4 +1,7 @@
 //! All that a search knows of a puzzle.
+//!
+//! Searches take a space as a trait object, so each is compiled once for each width of position and not again for
+//! every kind of space. The calls that would then be too frequent come in batches.
 
 use std::hash::Hash;
 
@@ -8,7 +11,12 @@ pub trait Space {
 
     /// Hands over each position one move away, with the move's cost, always in the same order.
     /// Possibly one more than once. A space that hands over the position itself says so.
-    fn successors(&self, state: &Self::State, each: impl FnMut(Self::State, u64));
+    fn successors(&self, state: &Self::State, each: &mut dyn FnMut(Self::State, u64));
+
+    /// Adds the same positions to a list, without their costs.
+    fn children(&self, state: &Self::State, children: &mut Vec<Self::State>) {
+        self.successors(state, &mut |child, _| children.push(child));
+    }
 
     fn is_goal(&self, state: &Self::State) -> bool;
 
@@ -27,16 +35,62 @@ pub trait Space {
         0
     }
 
+    /// Adds the rank of each position to a list.
+    fn rank_all(&self, states: &[Self::State], ranks: &mut Vec<u64>) {
+        ranks.extend(states.iter().map(|state| self.rank(state)));
+    }
+
     /// The bytes that each position owns on the heap, for the memory budget.
     fn heap_bytes(&self) -> usize {
         0
     }
 }
 
-/// A space that threads can share, and whose positions can be sorted.
-pub trait SharedSpace: Space<State: Ord + Send + Sync> + Sync {}
+/// A space that threads can share.
+pub type Shared<'a, S> = dyn Space<State = S> + Sync + 'a;
 
-impl<P: Space<State: Ord + Send + Sync> + Sync> SharedSpace for P {}
+/// A position that threads can share, and that can be sorted.
+pub trait State: Clone + Ord + Hash + Send + Sync {}
+
+impl<S: Clone + Ord + Hash + Send + Sync> State for S {}
+
+/// A space without the positions that `keeps` rejects.
+pub struct Pruned<'a, S, F> {
+    pub space: &'a Shared<'a, S>,
+    pub keeps: F,
+}
+
+impl<S: State, F: Fn(&S) -> bool> Space for Pruned<'_, S, F> {
+    type State = S;
+
+    fn successors(&self, state: &S, each: &mut dyn FnMut(S, u64)) {
+        self.space.successors(state, &mut |next, cost| {
+            if (self.keeps)(&next) {
+                each(next, cost);
+            }
+        });
+    }
+
+    fn children(&self, state: &S, children: &mut Vec<S>) {
+        let mut kept = children.len();
+        self.space.children(state, children);
+        // With no branch on the test, its reads of memory overlap.
+        for place in kept..children.len() {
+            let is_kept = (self.keeps)(&children[place]);
+            children.swap(kept, place);
+            kept += usize::from(is_kept);
+        }
+        children.truncate(kept);
+    }
+
+    fn is_goal(&self, state: &S) -> bool {
+        self.space.is_goal(state)
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.space.heap_bytes()
+    }
+}
 
 /// A space with some of its moves left out: those from `state` to `next`, at `cost`, that `keeps(state)(next, cost)` rejects.
 pub struct Filtered<'a, P, F> {
@@ -48,9 +102,9 @@ impl<P: Space, F: Fn(&P::State) -> G, G: Fn(&P::State, u64) -> bool> Space for F
     type State = P::State;
 
     #[inline]
-    fn successors(&self, state: &P::State, mut each: impl FnMut(P::State, u64)) {
+    fn successors(&self, state: &P::State, each: &mut dyn FnMut(P::State, u64)) {
         let keeps = (self.keeps)(state);
-        self.space.successors(state, |next, cost| {
+        self.space.successors(state, &mut |next, cost| {
             if keeps(&next, cost) {
                 each(next, cost);
             }

@@ -62,7 +62,7 @@ impl<S: Clone + Eq + std::hash::Hash> Textbook<'_, S> {
     }
 
     /// The positions from the start to a goal, or `None` if no goal can be reached.
-    pub fn run(mut self, space: &impl Space<State = S>, start: S, budget: &Budget) -> Result<Option<Vec<S>>, Limit> {
+    pub fn run(mut self, space: &dyn Space<State = S>, start: S, budget: &Budget) -> Result<Option<Vec<S>>, Limit> {
         let is_stack = self.order == Order::DepthFirst;
         let mut index = Index::starting(space, start, budget)?;
         let mut parents_and_depths = List::filled((0u32, 0u32), 1, budget)?;
@@ -79,7 +79,7 @@ impl<S: Clone + Eq + std::hash::Hash> Textbook<'_, S> {
             }
             if !is_goal && self.max_moves != Some(depth.into()) {
                 meter.tick()?;
-                space.successors(&index[taken as Id], |child, _| children.push((child, ())));
+                space.successors(&index[taken as Id], &mut |child, _| children.push((child, ())));
                 if let Some(prefer) = self.prefer.filter(|_| is_stack) {
                     children.sort_by_cached_key(|(child, ())| Reverse(prefer(child)));
                 }

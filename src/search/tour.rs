@@ -1,18 +1,18 @@
 //! Visits a whole space breadth first, one position at a time. It fits any space.
 
-use super::{Breadth, Budget, Keep, Layers, Limit, Meter, SharedSpace};
+use super::{Breadth, Budget, Keep, Layers, Limit, Meter, Shared, State};
 
-pub struct Tour<'a, P: SharedSpace> {
-    space: &'a P,
-    search: Breadth<'a, P>,
+pub struct Tour<'a, S: State> {
+    space: &'a Shared<'a, S>,
+    search: Breadth<'a, S>,
     meter: Meter<'a>,
     pub goals: u64,
     /// The first position of the deepest layer.
-    pub farthest: P::State,
+    pub farthest: S,
 }
 
-impl<'a, P: SharedSpace> Tour<'a, P> {
-    pub fn new(space: &'a P, start: P::State, budget: &'a Budget) -> Result<Self, Limit> {
+impl<'a, S: State> Tour<'a, S> {
+    pub fn new(space: &'a Shared<'a, S>, start: S, budget: &'a Budget) -> Result<Self, Limit> {
         let search = Breadth::new(space, vec![start.clone()], Keep::LastLayer, budget)?;
         Ok(Self { space, search, meter: budget.meter(), goals: space.is_goal(&start).into(), farthest: start })
     }
@@ -22,9 +22,9 @@ impl<'a, P: SharedSpace> Tour<'a, P> {
     }
 }
 
-impl<P: SharedSpace> Layers for Tour<'_, P> {
+impl<S: State> Layers for Tour<'_, S> {
     fn advance(&mut self) -> Result<u64, Limit> {
-        self.search.advance(&mut self.meter, |_| false)?;
+        self.search.advance(&mut self.meter, &mut |_| false)?;
         let (layer, weight) = (self.search.layer(), |state| self.space.weight(state));
         self.goals += layer.iter().filter(|state| self.space.is_goal(state)).map(weight).sum::<u64>();
         self.farthest = layer.first().unwrap_or(&self.farthest).clone();

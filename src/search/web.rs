@@ -25,7 +25,7 @@ pub struct Web<'a, S> {
 impl<'a, S: Clone + Eq + std::hash::Hash> Web<'a, S> {
     /// Every position that can be reached. Given a bound, only those that a solution within it could pass:
     /// no deeper than that, and not past a goal.
-    pub fn new(space: &impl Space<State = S>, start: S, bound: Option<u64>, budget: &'a Budget) -> Result<Self, Limit> {
+    pub fn new(space: &dyn Space<State = S>, start: S, bound: Option<u64>, budget: &'a Budget) -> Result<Self, Limit> {
         let mut states = Index::starting(space, start, budget)?;
         let (mut children, mut ends, mut goals) = (List::new(budget), List::new(budget), List::new(budget));
         let mut last_parents = List::filled(u32::MAX, 1, budget)?;
@@ -43,7 +43,7 @@ impl<'a, S: Clone + Eq + std::hash::Hash> Web<'a, S> {
             is_cut |= !is_goal && bound == Some(depth);
             if bound.is_none_or(|bound| depth < bound && !is_goal) {
                 meter.tick()?;
-                space.successors(&states[id], |child, _| batch.push((child, ())));
+                space.successors(&states[id], &mut |child, _| batch.push((child, ())));
                 states.add_all(&mut batch, |child, is_new, ()| {
                     if is_new {
                         last_parents.push(u32::MAX)?;

@@ -46,7 +46,7 @@ impl<'a, S: Packed, P: Space<State = S>> Quotient<'a, P> {
             // The cheapest move into the class. A search from the goal may have run its last chain through a
             // nearer goal, and then that one will do.
             let (class, mut best) = (orbits.least(&path[place]), None);
-            self.space.successors(&path[place - 1], |next, cost| {
+            self.space.successors(&path[place - 1], &mut |next, cost| {
                 let rank = (orbits.least(&next) != class, cost);
                 if (!rank.0 || self.space.is_goal(&next)) && best.as_ref().is_none_or(|(least, _)| rank < *least) {
                     best = Some((rank, next));
@@ -62,10 +62,18 @@ impl<S: Packed, P: Space<State = S>> Space for Quotient<'_, P> {
     type State = S;
 
     #[inline]
-    fn successors(&self, state: &S, mut each: impl FnMut(S, u64)) {
+    fn successors(&self, state: &S, each: &mut dyn FnMut(S, u64)) {
         match self.orbits.get() {
             None => self.space.successors(state, each),
-            Some(orbits) => self.space.successors(state, |next, cost| each(orbits.least(&next), cost)),
+            Some(orbits) => self.space.successors(state, &mut |next, cost| each(orbits.least(&next), cost)),
+        }
+    }
+
+    fn children(&self, state: &S, children: &mut Vec<S>) {
+        let first = children.len();
+        self.space.children(state, children);
+        if let Some(orbits) = self.orbits.get() {
+            children[first..].iter_mut().for_each(|child| *child = orbits.least(child));
         }
     }
 

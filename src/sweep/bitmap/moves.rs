@@ -12,6 +12,7 @@ use super::block::{self, Block, Shift, WORDS};
 use super::layer::Part;
 use super::numbering::{Class, Digits, Numbering};
 use super::separate::{images, mentions, separate};
+use crate::cpu;
 use crate::sweep::Declined;
 use crate::table::{Code, Layout, Row, Table};
 
@@ -164,6 +165,7 @@ impl Bundle {
                 let mut moved = *result;
                 for (shift, &mask) in self.shifts.iter().zip(masks) {
                     moved |= shift.of(around) & mask;
+                    cpu::one_turn_at_a_time();
                 }
                 *result = moved;
             }
