@@ -51,6 +51,7 @@ mod search;
 #[doc(hidden)]
 pub mod spec;
 mod sweep;
+mod syntax;
 mod table;
 
 pub use api::{Move, Spec};

@@ -4,6 +4,7 @@
 
 mod code;
 mod excerpt;
+mod problem;
 mod source;
 mod words;
 
@@ -15,6 +16,7 @@ use serde::Serialize;
 
 pub use code::Code;
 use excerpt::Excerpt;
+pub(crate) use problem::{Problem, Sources, Span};
 pub use source::{LineColumn, Location, MAX_FILE_BYTES, Source};
 pub(crate) use words::{clipped, counted, listed};
 pub use words::{closest, safe, safe_lines, suggest};
@@ -199,6 +201,9 @@ impl Serialize for Diagnostic {
 pub struct Diagnostics(pub Vec<Diagnostic>);
 
 impl Diagnostics {
+    /// The most errors that one run reports.
+    pub(crate) const MOST: usize = 50;
+
     /// Each as [`Diagnostic::render`] gives it, with a blank line between.
     pub fn render(&self, color: bool) -> String {
         self.0.iter().map(|diagnostic| diagnostic.render(color)).collect::<Vec<_>>().join("\n")

@@ -1,11 +1,30 @@
 //! [`Spec`] to [`Model`]: resolves names, checks kinds, and expands every move into its instances.
-#![allow(unused_variables)]
+//!
+//! A part that fails is reported, and whatever needs it then fails in silence. So one run gives every independent
+//! error, and no echo of one.
 
-use num_bigint::BigUint;
+mod declare;
+mod each;
+mod expect;
+mod expr;
+mod limits;
+mod position;
+mod rules;
+mod warnings;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Location};
-use crate::model::Model;
-use crate::spec::{Set, Spec};
+use std::collections::HashMap;
+
+use crate::diagnostic::{Code, Diagnostics, Problem, Span, listed};
+use crate::model::{Block, Board, CellId, Family, Forbid, Goal, Metric, Model, Position, Rule, RuleId, Term, Value};
+use crate::spec::types::METRICS;
+use crate::spec::{Constant, Field, Given, Named, PLAIN_KEYS, Spec, below_a_header};
+use declare::{Part, World};
+pub use each::each;
+pub use expect::{Expect, Expected};
+use expr::{Checker, Context};
+use rules::Checked;
+use warnings::Reviewer;
+pub use warnings::Warnings;
 
 /// A valid spec.
 pub struct Grounded {
@@ -17,54 +36,204 @@ pub struct Grounded {
     pub warnings: Warnings,
 }
 
-/// The `[expect]` table.
-#[derive(Clone, Debug)]
-pub struct Expect {
-    /// Whether there is a solution. Where the spec has a goal and does not say, true, located at the case or goal.
-    pub solvable: Option<Expected<bool>>,
-    /// The moves of a best solution.
-    pub moves: Option<Expected<u64>>,
-    /// The cost of a best solution.
-    pub cost: Option<Expected<u64>>,
-    /// How many best solutions there are.
-    pub solutions: Option<Expected<BigUint>>,
-    /// How many positions can be reached.
-    pub positions: Option<Expected<BigUint>>,
-    /// The most moves that any of them needs.
-    pub depth: Option<Expected<u64>>,
+/// Why some work gave no result.
+#[derive(Debug)]
+enum Stop {
+    Error(Box<Problem>),
+    /// It depends on an error that has been reported.
+    Reported,
+    /// A constant has no value, so the instance does not apply.
+    NoValue,
+    /// A declaration must wait for another, which it uses here.
+    Needs(Part, Span),
 }
 
-/// One key of `[expect]`.
-#[derive(Clone, Debug)]
-pub struct Expected<T> {
-    /// The figure.
-    pub value: T,
-    /// The key and its value.
-    pub location: Location,
-}
-
-/// The warnings of one spec, or of several cases of one file.
-#[derive(Clone, Debug, Default)]
-pub struct Warnings {}
-
-impl Warnings {
-    /// Takes in another case of the same file: what is used or alive in either gets no warning.
-    pub fn merge(&mut self, other: Warnings) {
-        todo!()
-    }
-
-    /// The warnings, each once.
-    pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        todo!()
+impl From<Problem> for Stop {
+    fn from(problem: Problem) -> Self {
+        Self::Error(Box::new(problem))
     }
 }
+
+type Res<T> = Result<T, Stop>;
 
 /// Checks a spec and expands it, or gives all of its independent errors.
 pub fn ground(spec: &Spec) -> Result<Grounded, Diagnostics> {
-    todo!()
+    let world = World::new(spec);
+    let metric = match world.settle(world.word(&spec.puzzle.metric, "metrics", METRICS)).flatten() {
+        Some("piece") => Metric::Piece,
+        _ => Metric::Step,
+    };
+    let written = spec
+        .puzzle
+        .moves
+        .entries()
+        .enumerate()
+        .filter_map(|(rule, (_, field))| Some((RuleId::new(rule), field.given()?)));
+    let mut moves: Vec<Checked> =
+        written.filter_map(|(rule, given)| world.settle(Checked::new(&world, rule, given, metric))).collect();
+    let (model, expect) = (assemble(&world, metric, &mut moves), Expect::read(&world));
+    match (model, world.take_problems()) {
+        (Some(model), problems) if problems.is_empty() => {
+            Ok(Grounded { warnings: Reviewer::review(&world, &model, &mut moves), model, expect })
+        }
+        (_, problems) => Err(report(&world, problems)),
+    }
 }
 
-/// The `KEY=VALUE`s that `--each KEY=LIST` stands for in this spec.
-pub fn each(spec: &Spec, list: &Set) -> Result<Vec<Set>, Diagnostics> {
-    todo!()
+fn assemble<'w>(world: &'w World<'w>, metric: Metric, moves: &mut [Checked<'w>]) -> Option<Model> {
+    let puzzle = &world.spec.puzzle;
+    let when = puzzle.goal.entries().find(|(key, _)| *key == "when").map(|(_, field)| field);
+    let goal_condition = when.map_or(Some(Term::TRUE), |field| formula(world, field, Context::Goal, true));
+    let forbids: Vec<_> = puzzle
+        .forbid
+        .entries()
+        .map(|(name, field)| (name, field, formula(world, field, Context::Elsewhere, true)))
+        .collect();
+    let prefer = puzzle.search.get().and_then(|search| formula(world, &search.prefer, Context::Elsewhere, false));
+    if !world.is_laid_out() {
+        return None;
+    }
+    let cells = world.cells();
+    if cells.is_empty() {
+        let help = "add a `[board]`, `[jugs]` or `[vars]`; `solve new` lists puzzles to start from";
+        let top = Span { end: world.spec.file.start, ..world.spec.file };
+        return world.settle(Err(world.missing(top, "this spec has no cells, so it is no puzzle yet", help)));
+    }
+    let start = position::placed(world, &puzzle.start, false, cells.len()).map(|given| {
+        Position(
+            given
+                .into_iter()
+                .zip(&cells)
+                .map(|(given, cell)| given.map_or(cell.domain.at(0), |(value, _)| value))
+                .collect(),
+        )
+    });
+    let placed = position::placed(world, &puzzle.goal, true, cells.len());
+    let forbid = |(name, field, condition): (&str, &Field<Constant>, Option<Term>)| {
+        let forbid = Forbid { name: name.into(), text: text_of(world, field.given()?), condition: condition? };
+        allows_start(world, &forbid, start.as_ref()?, field.given()?.span).then_some(forbid)
+    };
+    let forbids: Vec<Option<Forbid>> = forbids.into_iter().map(forbid).collect();
+    let instances = rules::expand(world, moves);
+    let placed: Vec<(CellId, Value)> =
+        placed?.into_iter().enumerate().filter_map(|(cell, given)| Some((CellId::new(cell), given?.0))).collect();
+    let when =
+        Some(goal_condition?).zip(Some(when.and_then(Field::given).filter(|given| given.value.text().is_some())))?;
+    let whole = Span::default();
+    let family = |keys: &declare::FamilyKeys| {
+        Some(Family { name: keys.name.into(), numbers: world.contents(whole).ok()?.1.clone()?, color: keys.color })
+    };
+    let board = world.board(whole).ok().zip(world.lines(whole).ok());
+    Some(Model {
+        name: puzzle.name.get().cloned(),
+        about: puzzle.about.get().cloned(),
+        source: puzzle.source.get().cloned(),
+        metric,
+        board: board.map(|(geometry, lines)| Board { links: lines.links(), ..geometry.board.clone() }),
+        pieces: world.pieces.clone(),
+        family: world.family.as_ref().map_or(Some(None), |keys| family(keys).map(Some))?,
+        blocks: with_kinds(world.blocks(whole).unwrap_or_default(), &placed),
+        symbols: world.symbols.clone(),
+        cells,
+        groups: world.groups(),
+        start: start?,
+        goal: puzzle.goal.key().map(|_| Goal {
+            placed,
+            when: when.0,
+            when_text: when.1.map(|given| text_of(world, given)),
+        }),
+        rules: puzzle
+            .moves
+            .entries()
+            .filter_map(|(name, field)| {
+                Some(Rule { name: name.into(), text: field.get()?.trim().replace("\r\n", "\n") })
+            })
+            .collect(),
+        instances,
+        forbids: forbids.into_iter().collect::<Option<_>>()?,
+        prefer,
+    })
+}
+
+/// A condition on the position, or else a number. Its names and kinds are checked even if the cells are in doubt.
+fn formula<'w>(world: &'w World<'w>, field: &Field<Constant>, context: Context, is_condition: bool) -> Option<Term> {
+    let check = if is_condition { Checker::condition } else { Checker::number };
+    let (mut evaluator, expr, _) =
+        world.settle(world.prepare(field.get()?, context, check)).filter(|_| world.is_laid_out())?;
+    world.settle(if is_condition { evaluator.condition(&expr) } else { evaluator.number(&expr) })
+}
+
+fn text_of(world: &World, given: &Given<Constant>) -> String {
+    given.value.text().unwrap_or_else(|| world.spec.sources.text(given.span)).trim().replace("\r\n", "\n")
+}
+
+fn allows_start(world: &World, forbid: &Forbid, start: &Position, span: Span) -> bool {
+    if !forbid.condition.holds(start) {
+        return true;
+    }
+    let holds = |cell: CellId| {
+        format!("`{}` is {}", world.place_name(world.place_of(cell)), world.value_name(start.values()[cell.index()]))
+    };
+    let cells = forbid.condition.cells();
+    let label = if (1..=6).contains(&cells.len()) {
+        format!("at the start, {}", listed(cells.into_iter().map(holds), "and"))
+    } else {
+        String::new()
+    };
+    let problem = Problem::new(Code::ForbiddenStart, span, format!("the start is forbidden by `{}`", forbid.name));
+    world.report(problem.label(label).help("a forbid names positions to avoid: narrow it, or change the start"));
+    false
+}
+
+/// The blocks, where those of one shape that the goal does not name are of one kind.
+fn with_kinds(blocks: &[Block], placed: &[(CellId, Value)]) -> Vec<Block> {
+    let mut named = vec![false; blocks.len()];
+    for (_, value) in placed {
+        if let Value::Block(block) = value {
+            named[block.index()] = true;
+        }
+    }
+    let mut kinds = HashMap::new();
+    let of_kind = |(block, is_named): (&Block, bool)| Block {
+        kind: if is_named { block.kind } else { *kinds.entry(block.shape.clone()).or_insert(block.kind) },
+        ..block.clone()
+    };
+    blocks.iter().zip(named).map(of_kind).collect()
+}
+
+/// The errors in the order of their places, each as the user can best act on it.
+fn report(world: &World, mut problems: Vec<Problem>) -> Diagnostics {
+    fn strays<'a, T>(table: &'a Field<Named<T>>, name: &'a str) -> impl Iterator<Item = (Span, Problem)> {
+        table.entries().filter(|(key, _)| PLAIN_KEYS.contains(key)).filter_map(move |(key, field)| {
+            let span = field.key()?;
+            Some((field.given().map_or(span, |given| span.to(given.span)), below_a_header(key, span, name)))
+        })
+    }
+    let (spec, puzzle) = (world.spec, &world.spec.puzzle);
+    let tables = [
+        (&puzzle.params, "params"),
+        (&puzzle.legend, "legend"),
+        (&puzzle.jugs, "jugs"),
+        (&puzzle.start, "start"),
+        (&puzzle.goal, "goal"),
+        (&puzzle.forbid, "forbid"),
+    ];
+    let others =
+        strays(&puzzle.moves, "moves").chain(strays(&puzzle.pieces, "pieces")).chain(strays(&puzzle.vars, "vars"));
+    // A key of the file that landed under a header fails as whatever that table holds, which would be baffling.
+    for (entry, misplaced) in tables.into_iter().flat_map(|(table, name)| strays(table, name)).chain(others) {
+        let before = problems.len();
+        problems.retain(|problem| !entry.contains(problem.span()));
+        problems.extend((problems.len() < before).then_some(misplaced));
+    }
+    assert!(!problems.is_empty(), "whatever fails in silence follows an error");
+    problems.sort_by_key(|problem| problem.span().start);
+    problems.dedup_by_key(|problem| (problem.span(), problem.code));
+    let in_case = |problem: Problem| match spec.case {
+        Some((name, whole)) if problem.labels.iter().any(|(span, _)| whole.contains(*span)) => {
+            problem.also(name, "in this case")
+        }
+        _ => problem,
+    };
+    Diagnostics(problems.into_iter().map(|problem| spec.sources.error(in_case(problem))).collect())
 }

@@ -1,107 +1,121 @@
 //! TOML to [`Spec`]: reads a file and those that it extends, and lays a case and `--set`s over them.
-#![allow(unused_variables)]
+//!
+//! Overlays merge on the TOML tree, and the result is deserialized once.
 
-use std::path::Path;
+mod document;
+mod keys;
+mod overlay;
+mod reader;
+mod schema;
+mod set;
+mod toml_mistakes;
+mod tree;
+pub(crate) mod types;
+mod values;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use crate::diagnostic::{Code, Diagnostic, Problem, Sources, Span};
+pub use document::{Case, Document};
+pub(crate) use keys::{PLAIN_KEYS, below_a_header};
+pub(crate) use reader::{Field, Given};
+use reader::{Findings, Reader};
+pub use schema::schema;
+pub use set::Set;
+use tree::{Data, Node, Table};
+pub(crate) use values::{Constant, Literal, Named, Offsets, OrTable};
 
 /// The most cases in a file, or rows of `--each`.
 pub const MAX_CASES: usize = 100_000;
 
-/// A spec's file, laid over those that it extends, with its cases. `Send + Sync`.
-pub struct Document {}
-
-/// One `[[cases]]` entry.
-pub struct Case {}
-
-impl Case {
-    /// Its name, which is unique in its file.
-    pub fn name(&self) -> &str {
-        todo!()
-    }
-}
-
-/// One `KEY=VALUE` from the command line.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Set {
-    /// What diagnostics call its source: `--set`, `--each` or `--ask`.
-    pub flag: &'static str,
-    /// A param, or a dotted path.
-    pub key: String,
-    /// TOML, or else a string.
-    pub value: String,
-}
-
-impl Set {
-    /// Splits `KEY=VALUE`.
-    pub fn parse(flag: &'static str, text: &str) -> Result<Self, Diagnostic> {
-        todo!()
-    }
-}
-
 /// One puzzle as written, with every overlay merged. Mistakes in its keys are reported when it is grounded.
-pub struct Spec {}
+pub struct Spec {
+    tree: Node,
+    pub(crate) puzzle: types::Puzzle,
+    pub(crate) sources: Sources,
+    /// The span of the file itself, as against those that it extends and the flags.
+    pub(crate) file: Span,
+    /// The spans of the case's name, and of the whole case.
+    pub(crate) case: Option<(Span, Span)>,
+    pub(crate) problems: Vec<Problem>,
+    /// Whether a key could not be read, so that what seems to be missing may be in it.
+    pub(crate) incomplete: bool,
+}
 
 impl Spec {
+    fn read(tree: Table, sources: Sources, file: Span, case: Option<(Span, Span)>, problems: Vec<Problem>) -> Self {
+        let tree = Node { data: Data::Table(Arc::new(tree)), span: file };
+        let findings = RefCell::new(Findings { problems, skipped: false });
+        let reader = Reader { node: &tree, name: "", key: file, findings: &findings };
+        let puzzle = types::Puzzle::deserialize(reader).expect("each field recovers from its own mistakes");
+        let Findings { problems, skipped } = findings.into_inner();
+        let mut spec = Self { tree, puzzle, sources, file, case, problems, incomplete: skipped };
+        let unanswerable: Vec<_> = spec.asked().filter_map(|(key, span, _)| spec.check_key(&key, span).err()).collect();
+        spec.problems.extend(unanswerable);
+        spec
+    }
+
+    fn path<'a>(&self, key: &'a str, span: Span) -> Result<Vec<&'a str>, Problem> {
+        let top = self.tree.table().expect("a spec is a table");
+        Ok(set::path(key, span, top)?.into_iter().map(|(name, _)| name).collect())
+    }
+
+    fn check_key(&self, key: &str, span: Span) -> Result<(), Problem> {
+        match self.path(key, span)?[0] {
+            first if keys::is_top_key(first) => Ok(()),
+            first => Err(Problem::new(Code::UnknownKey, span, format!("there is no table `{first}`"))),
+        }
+    }
+
+    /// Each key of `[ask]`, with its span and question. TOML makes a table of a dotted key without quotes.
+    fn asked(&self) -> impl Iterator<Item = (String, Span, &str)> {
+        self.puzzle.ask.entries().filter_map(|(key, field)| Some((key, field.given()?))).flat_map(|(key, given)| {
+            match &given.value {
+                OrTable::Short(question) => vec![(key.into(), given.key, question.as_str())],
+                OrTable::Table(inner) => inner
+                    .entries()
+                    .filter_map(|(name, field)| Some((format!("{key}.{name}"), given.key, field.get()?.as_str())))
+                    .collect(),
+            }
+        })
+    }
+
     /// Each param's name, and its value as written.
     pub fn params(&self) -> Vec<(String, String)> {
-        todo!()
+        let params = self.tree.get("params").and_then(Node::table).into_iter().flatten();
+        params.map(|(name, entry)| (name.to_string(), self.as_written(&entry.node))).collect()
     }
 
     /// Each key of `[ask]`, and its question.
     pub fn questions(&self) -> Vec<(String, String)> {
-        todo!()
+        self.asked().map(|(key, _, question)| (key, question.into())).collect()
     }
 
     /// The value of a `--set` key as written, if the spec gives it one.
     pub fn written(&self, key: &str) -> Option<String> {
-        todo!()
-    }
-}
-
-impl Document {
-    /// Reads a file.
-    pub fn open(path: &Path) -> Result<Self, Diagnostics> {
-        todo!()
+        let node = self.path(key, self.file).ok()?.into_iter().try_fold(&self.tree, |node, key| node.get(key))?;
+        Some(self.as_written(node))
     }
 
-    /// Reads a text that is no file. What it extends is looked for from the current folder.
-    pub fn new(source: Source) -> Result<Self, Diagnostics> {
-        todo!()
+    fn as_written(&self, node: &Node) -> String {
+        node.text().unwrap_or_else(|| self.sources.text(node.span)).into()
     }
 
-    /// Reads a text whose `extends` paths are looked up by `find`, not on disk.
-    pub fn with_library(source: Source, find: &dyn Fn(&Path) -> Option<Source>) -> Result<Self, Diagnostics> {
-        todo!()
+    /// The list of an `--each`, and this spec with that flag among its sources.
+    pub(crate) fn with_list(&self, list: &Set) -> Result<(Self, Constant), Diagnostic> {
+        let mut sources = self.sources.clone();
+        let constant = list.read(&mut sources).and_then(|entry| {
+            self.check_key(&list.key, entry.key)?;
+            let findings = RefCell::default();
+            let reader = Reader { node: &entry.node, name: &list.key, key: entry.key, findings: &findings };
+            let message = format!("`{}` takes a list, such as `0..14`, `cells` or `[1, 3]`", list.flag);
+            Constant::deserialize(reader).map_err(|_| Problem::new(Code::BadValue, entry.node.span, message))
+        });
+        let constant = constant.map_err(|problem| sources.error(problem))?;
+        let tree = self.tree.table().expect("a spec is a table").clone();
+        Ok((Self::read(tree, sources, self.file, self.case, self.problems.clone()), constant))
     }
-
-    /// False for TOML that is plainly something else, such as a `Cargo.toml`.
-    pub fn is_spec(&self) -> bool {
-        todo!()
-    }
-
-    /// Whether it is no puzzle itself, only the rules for its cases.
-    pub fn is_template(&self) -> bool {
-        todo!()
-    }
-
-    /// Its cases, in the file's order.
-    pub fn cases(&self) -> &[Case] {
-        todo!()
-    }
-
-    /// The case that `--case` names.
-    pub fn case(&self, name: &str) -> Result<&Case, Diagnostic> {
-        todo!()
-    }
-
-    /// The file's own puzzle or one of its cases, under these `--set`s.
-    pub fn spec(&self, case: Option<&Case>, sets: &[Set]) -> Result<Spec, Diagnostics> {
-        todo!()
-    }
-}
-
-/// The JSON Schema of a spec.
-pub fn schema() -> serde_json::Value {
-    todo!()
 }

@@ -1,0 +1,280 @@
+//! Everything that a spec declares: its names, params, board, pieces, jugs and variables.
+//!
+//! These may use one another in any order. Each is tried, and one that needs another waits for it: nothing recurses,
+//! so a chain of any length is safe, and whatever still waits at the end is in a cycle.
+
+mod board;
+mod geometry;
+mod lines;
+mod map;
+mod names;
+mod naming;
+mod order;
+mod pieces;
+mod settings;
+mod variables;
+
+use std::cell::{Cell, RefCell};
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::expr::{Item, Kind, Place, Sorts};
+use super::limits::Budget;
+use super::{Res, Stop};
+use crate::diagnostic::{Code, Diagnostics, Problem, Span};
+use crate::model::{Binary, Block, CellId, Domain, Piece, Range, Rgb, Term, Unary, Value};
+use crate::spec::{Constant, Field, Spec, types};
+pub(super) use geometry::{COMPASS, Geometry, coordinate};
+pub(super) use lines::{Lines, Paths};
+pub(super) use map::Mark;
+pub(super) use order::Part;
+use pieces::Glyphs;
+pub(super) use settings::optional;
+use variables::{Declared, Variable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Meaning {
+    Param(usize),
+    /// A piece or a symbol.
+    Value(Value),
+    Family,
+    /// A jug or a variable, and which member of it.
+    Variable(usize, usize),
+    Group(usize),
+    Region(usize),
+    GraphCell(usize),
+    /// Its declaration has a mistake, which has been reported.
+    Broken,
+}
+
+#[derive(Default)]
+enum Slot<T> {
+    #[default]
+    Pending,
+    Failed,
+    Ready(T),
+}
+
+impl<T> Slot<T> {
+    fn get(&self, part: Part, span: Span) -> Res<&T> {
+        match self {
+            Self::Pending => Err(Stop::Needs(part, span)),
+            Self::Failed => Err(Stop::Reported),
+            Self::Ready(value) => Ok(value),
+        }
+    }
+}
+
+pub(super) struct Param<'s> {
+    pub(super) name: &'s str,
+    pub(super) field: &'s Field<Constant>,
+    pub(super) used: Cell<bool>,
+    value: Slot<(Item, Kind)>,
+}
+
+/// What a cell can hold.
+pub(super) struct Holder {
+    pub(super) domain: Domain,
+    pub(super) range: Range,
+    pub(super) sorts: Sorts,
+}
+
+pub(super) struct FamilyKeys<'s> {
+    pub(super) name: &'s str,
+    pub(super) key: Span,
+    pub(super) color: Option<Rgb>,
+    numbers: &'s Field<Constant>,
+    /// How many named pieces are declared before it.
+    place: usize,
+}
+
+pub(super) struct World<'s> {
+    pub(super) spec: &'s Spec,
+    pub(super) budget: Budget,
+    problems: RefCell<IndexSet<Problem>>,
+    pub(super) names: IndexMap<&'s str, (Meaning, Span), foldhash::fast::RandomState>,
+    pub(super) params: Vec<Param<'s>>,
+    pub(super) pieces: Vec<Piece>,
+    pub(super) family: Option<FamilyKeys<'s>>,
+    pub(super) symbols: Vec<String>,
+    has_bad_name: bool,
+    glyphs: Glyphs<'s>,
+    /// The jugs, then the variables and groups.
+    variables: Vec<Declared<'s>>,
+    board: Slot<Geometry>,
+    lines: Slot<Lines>,
+    /// What a board cell can hold, and the family's numbers.
+    contents: Slot<(Holder, Option<Domain>)>,
+    /// Once every size is known: for each cell off the board, its variable.
+    owners: Option<Vec<u32>>,
+}
+
+impl<'s> World<'s> {
+    pub(super) fn new(spec: &'s Spec) -> Self {
+        let mut world = Self {
+            spec,
+            budget: Budget::default(),
+            problems: RefCell::new(spec.problems.iter().cloned().collect()),
+            names: IndexMap::default(),
+            params: Vec::new(),
+            pieces: Vec::new(),
+            family: None,
+            symbols: Vec::new(),
+            has_bad_name: false,
+            glyphs: Glyphs::default(),
+            variables: Vec::new(),
+            board: Slot::Pending,
+            lines: Slot::Pending,
+            contents: Slot::Pending,
+            owners: None,
+        };
+        world.declare_names();
+        world.resolve();
+        world.owners = world.settle(world.lay_out());
+        world
+    }
+
+    pub(super) fn report(&self, problem: Problem) {
+        if !self.is_full() {
+            self.problems.borrow_mut().insert(problem);
+        }
+    }
+
+    /// Whether there are as many errors as one run reports.
+    pub(super) fn is_full(&self) -> bool {
+        self.problems.borrow().len() >= Diagnostics::MOST
+    }
+
+    pub(super) fn take_problems(&self) -> Vec<Problem> {
+        self.problems.take().into_iter().collect()
+    }
+
+    /// Reports a failure, so that work can go on with something else.
+    pub(super) fn settle<T>(&self, result: Res<T>) -> Option<T> {
+        if let Err(Stop::Error(problem)) = &result {
+            self.report((**problem).clone());
+        }
+        result.ok()
+    }
+
+    /// The error for a key that is needed, unless it may be among those that could not be read.
+    pub(super) fn missing(&self, span: Span, message: impl Into<String>, help: &str) -> Stop {
+        if self.spec.incomplete {
+            Stop::Reported
+        } else {
+            Problem::new(Code::MissingKey, span, message).help(help).into()
+        }
+    }
+
+    fn board_keys(&self) -> Option<&'s types::Board> {
+        self.spec.puzzle.board.get()
+    }
+
+    pub(super) fn board(&self, span: Span) -> Res<&Geometry> {
+        match self.spec.puzzle.board {
+            Field::Absent if !self.spec.incomplete => {
+                let problem = Problem::new(Code::Unavailable, span, "this needs a board, and the puzzle has none");
+                Err(problem.help("add a `[board]` with a `shape`").into())
+            }
+            _ => self.board.get(Part::Board, span),
+        }
+    }
+
+    pub(super) fn lines(&self, span: Span) -> Res<&Lines> {
+        self.board(span).and_then(|_| self.lines.get(Part::Lines, span))
+    }
+
+    pub(super) fn blocks(&self, span: Span) -> Res<&[Block]> {
+        let board = self.board(span)?;
+        let problem = || {
+            Problem::new(Code::Unavailable, span, "this board has no blocks").help("add `blocks = true` to `[board]`")
+        };
+        Ok(board.blocks.as_deref().ok_or_else(problem)?)
+    }
+
+    pub(super) fn contents(&self, span: Span) -> Res<&(Holder, Option<Domain>)> {
+        self.contents.get(Part::Contents, span)
+    }
+
+    pub(super) fn param(&self, param: usize, span: Span) -> Res<&(Item, Kind)> {
+        self.params[param].used.set(true);
+        self.params[param].value.get(Part::Param(param), span)
+    }
+
+    pub(super) fn variable(&self, variable: usize, span: Span) -> Res<&Variable> {
+        self.variables[variable].value.get(Part::Variable(variable), span)
+    }
+
+    pub(super) fn holder_of(&self, place: Place, span: Span) -> Res<&Holder> {
+        match place {
+            Place::Member(variable, _) => Ok(&self.variable(variable as usize, span)?.holder),
+            _ => Ok(&self.contents(span)?.0),
+        }
+    }
+
+    pub(super) fn is_laid_out(&self) -> bool {
+        self.owners.is_some()
+    }
+
+    pub(super) fn board_len(&self) -> usize {
+        if let Slot::Ready(board) = &self.board { board.board.spots.len() } else { 0 }
+    }
+
+    /// The cell at a place, unless that is off the board.
+    pub(super) fn cell_id(&self, place: Place) -> Option<CellId> {
+        match place {
+            Place::Board(cell) => Some(cell),
+            Place::Member(variable, member) => {
+                Some(CellId::new(self.variables[variable as usize].first.get() + member as usize))
+            }
+            Place::Off(_) => None,
+        }
+    }
+
+    pub(super) fn place_of(&self, cell: CellId) -> Place {
+        let owners = self.owners.as_ref().expect("cells are read only once they are laid out");
+        cell.index().checked_sub(self.board_len()).map_or(Place::Board(cell), |off_board| {
+            let variable = owners[off_board];
+            Place::Member(variable, (cell.index() - self.variables[variable as usize].first.get()) as u32)
+        })
+    }
+
+    pub(super) fn holder(&self, cell: CellId) -> &Holder {
+        self.holder_of(self.place_of(cell), Span::default()).ok().expect("a cell that is laid out has its values")
+    }
+
+    pub(super) fn range(&self, term: &Term) -> Range {
+        term.range(&|cell| self.holder(cell).range)
+    }
+
+    pub(super) fn empty(&self) -> Value {
+        if self.family.is_some() { Value::Number(0) } else { Value::Empty }
+    }
+
+    pub(super) fn board_cell_kind(&self) -> Kind {
+        Kind::cell(if self.family.is_some() { Sorts::PIECE | Sorts::NUMBER } else { Sorts::PIECE })
+    }
+
+    /// The sorts of value that a term can give.
+    pub(super) fn sorts(&self, term: &Term) -> Sorts {
+        match term {
+            Term::Const(Value::Outside) => self.board_cell_kind().held,
+            Term::Const(value) if *value == self.empty() => self.board_cell_kind().held,
+            Term::Const(value) => Sorts::of(*value),
+            Term::Undefined | Term::Unary(Unary::Next(_), _) => Sorts::VALUE,
+            Term::Cell(cell) => self.holder(*cell).sorts,
+            Term::If(parts) => self.sorts(&parts[1]) | self.sorts(&parts[2]),
+            Term::Stuck
+            | Term::And(_)
+            | Term::Or(_)
+            | Term::Unary(Unary::Not | Unary::IsFamily | Unary::IsPiece, _) => Sorts::BOOL,
+            Term::Binary(Binary::Equal | Binary::NotEqual | Binary::Less | Binary::LessOrEqual, _) => Sorts::BOOL,
+            _ => Sorts::NUMBER,
+        }
+    }
+
+    pub(super) fn comparable(&self, a: Sorts, b: Sorts) -> bool {
+        let tests = |class: Sorts, other: Sorts| class.meets(Sorts::CLASS) && other.meets(self.board_cell_kind().held);
+        a.meets(b.without(Sorts::BLOCK | Sorts::CLASS)) || tests(a, b) || tests(b, a)
+    }
+}

@@ -1,0 +1,107 @@
+//! Fills the one namespace. Which names there are is plain from the keys, before anything is evaluated.
+
+use std::cell::Cell;
+
+use super::variables::Declared;
+use super::{Meaning, Param, Slot, World};
+use crate::diagnostic::{Code, Problem, Span};
+use crate::model::{SymbolId, Value};
+use crate::spec::{Constant, Field, OrTable};
+use crate::syntax::check_name;
+
+impl Meaning {
+    fn describe(self) -> &'static str {
+        match self {
+            Self::Param(_) => "a param",
+            Self::Value(Value::Symbol(_)) => "a symbol",
+            Self::Value(_) | Self::Family => "a piece",
+            Self::Variable(..) => "a jug or a variable",
+            Self::Group(_) => "a group",
+            Self::Region(_) => "a region",
+            Self::GraphCell(_) => "a cell",
+            Self::Broken => "a name",
+        }
+    }
+}
+
+impl<'s> World<'s> {
+    pub(super) fn declare(&mut self, name: &'s str, span: Span, meaning: Meaning) {
+        if let Err(problem) = check_name(name, span) {
+            self.report(problem);
+            // The rules may spell it as it is, or as it should be. Neither is a further mistake.
+            self.has_bad_name = true;
+        } else if let Some((earlier, first)) = self.names.insert(name, (meaning, span)) {
+            let mut both = [(first, earlier), (span, meaning)];
+            both.sort_by_key(|(span, _)| *span);
+            let problem = Problem::new(Code::DuplicateName, both[1].0, format!("`{name}` is declared twice"));
+            let problem = problem
+                .label(format!("here as {}", both[1].1.describe()))
+                .also(both[0].0, format!("first as {}", both[0].1.describe()));
+            self.report(problem.help(match (earlier, meaning) {
+                (Meaning::Param(_), Meaning::Value(Value::Symbol(_))) => "a string in an array of values declares a symbol; to use a param, write the whole list as one string",
+                _ => "params, pieces, jugs, variables, symbols, regions and cells share one set of names: rename one",
+            }));
+            self.names.insert(name, (Meaning::Broken, first));
+        }
+    }
+
+    pub(super) fn declare_names(&mut self) {
+        let puzzle = &self.spec.puzzle;
+        for (name, field) in puzzle.params.entries() {
+            self.declare(name, key(field), Meaning::Param(self.params.len()));
+            self.params.push(Param { name, field, used: Cell::new(false), value: Slot::Pending });
+        }
+        self.declare_pieces();
+        self.declare_legend();
+        if let Some(cells) = self.board_keys().and_then(|board| board.cells.get()?.items()) {
+            self.declare_each(cells, Meaning::GraphCell);
+        }
+        for (name, field) in puzzle.jugs.entries() {
+            self.declare(name, key(field), Meaning::Variable(self.variables.len(), 0));
+            self.variables.push(Declared::jug(name, field));
+        }
+        for (name, field) in puzzle.vars.entries() {
+            let variable = self.variables.len();
+            self.variables.push(Declared::variable(name, field));
+            let values = match field.get() {
+                Some(OrTable::Table(group)) => {
+                    self.declare(name, key(field), Meaning::Group(variable));
+                    let members = group.names.get().and_then(Constant::items).unwrap_or_default();
+                    self.declare_each(members, |member| Meaning::Variable(variable, member));
+                    group.values.get()
+                }
+                short => {
+                    self.declare(name, key(field), Meaning::Variable(variable, 0));
+                    short.and_then(|short| if let OrTable::Short(values) = short { Some(values) } else { None })
+                }
+            };
+            values.and_then(Constant::items).unwrap_or_default().iter().for_each(|value| self.declare_symbol(value));
+        }
+    }
+
+    fn declare_each(&mut self, names: &'s [Constant], meaning: impl Fn(usize) -> Meaning) {
+        for (place, name) in names.iter().enumerate() {
+            match name.text() {
+                Some(text) => self.declare(text, name.span, meaning(place)),
+                None => self.report(Problem::new(Code::BadName, name.span, "a name is needed here, in quotes")),
+            }
+        }
+    }
+
+    fn declare_symbol(&mut self, value: &'s Constant) {
+        let Some(name) = value.text().filter(|name| *name != "empty") else { return };
+        if !matches!(self.names.get(name), Some((Meaning::Value(_) | Meaning::Broken, _))) {
+            self.declare(name, value.span, Meaning::Value(Value::Symbol(SymbolId::new(self.symbols.len()))));
+            self.symbols.push(name.into());
+        }
+    }
+
+    /// Whether a name that nothing has may be one whose declaration was refused.
+    pub(crate) fn may_lack_names(&self) -> bool {
+        self.spec.incomplete || self.has_bad_name || self.is_full()
+    }
+}
+
+pub(super) fn key<T>(field: &Field<T>) -> Span {
+    field.key().expect("an entry of a table has a key")
+}

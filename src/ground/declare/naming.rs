@@ -1,0 +1,60 @@
+//! Cells, values and lists as the spec would write them.
+
+use super::{Slot, World};
+use crate::diagnostic::{Span, listed};
+use crate::ground::Res;
+use crate::ground::expr::{Item, List, Place};
+use crate::model::{Domain, Term, Value};
+
+impl World<'_> {
+    pub(crate) fn value_name(&self, value: Value) -> String {
+        match value {
+            Value::Number(number) => number.to_string(),
+            Value::Bool(truth) => truth.to_string(),
+            Value::Piece(piece) => self.pieces[piece.index()].name.clone(),
+            Value::Symbol(symbol) => self.symbols[symbol.index()].clone(),
+            Value::Block(block) => {
+                self.blocks(Span::default()).map_or('?', |blocks| blocks[block.index()].letter).into()
+            }
+            Value::Empty => "empty".into(),
+            Value::Covered => "a block".into(),
+            Value::Outside => "outside".into(),
+        }
+    }
+
+    /// `0 to 5`, or `left or right`.
+    pub(crate) fn domain_name(&self, domain: &Domain) -> String {
+        match domain.as_range() {
+            Some((least, most)) if least < most => format!("{least} to {most}"),
+            _ => listed(domain.values().map(|value| self.value_name(value)), "or"),
+        }
+    }
+
+    pub(crate) fn place_name(&self, place: Place) -> String {
+        match (place, &self.board) {
+            (Place::Board(cell), Slot::Ready(board)) => board.labels[cell.index()].clone(),
+            (Place::Member(variable, member), _) => self.variables[variable as usize].member_name(member as usize),
+            _ => "outside".into(),
+        }
+    }
+
+    /// An item as one word, with no space in it.
+    pub(crate) fn item_name(&self, item: &Item, span: Span) -> Res<String> {
+        self.budget.spend(1, span)?;
+        Ok(match item {
+            Item::Value(Term::Const(value)) => self.value_name(*value),
+            Item::Value(_) => "?".into(),
+            Item::Place(place) => self.place_name(*place),
+            Item::Direction(by) => self.board(span)?.direction_name(*by),
+            Item::Block(block) => self.value_name(Value::Block(*block)),
+            Item::Family => self.family.as_ref().map_or("", |family| family.name).into(),
+            Item::AnyPiece => "piece".into(),
+            Item::List(list) => format!("[{}]", self.member_names(list, span)?.join(",")),
+        })
+    }
+
+    pub(crate) fn member_names(&self, list: &List, span: Span) -> Res<Vec<String>> {
+        self.budget.spend(list.len(), span)?;
+        list.iter().map(|member| self.item_name(&member, span)).collect()
+    }
+}

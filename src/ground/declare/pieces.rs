@@ -1,0 +1,234 @@
+//! The pieces, and what each glyph of a map stands for.
+
+use indexmap::{IndexMap, IndexSet};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::names::key;
+use super::variables::too_many_values;
+use super::{FamilyKeys, Holder, Mark, Meaning, World};
+use crate::diagnostic::{Code, Problem, Span, closest, safe, suggest};
+use crate::ground::limits::{MAX_MEMBERS, MAX_VALUES, too_many_members};
+use crate::ground::{Res, Stop};
+use crate::model::{Domain, Piece, PieceId, Range, Rgb, Value};
+use crate::spec::{Constant, Field, Given, Literal, OrTable};
+
+pub(super) struct Glyph {
+    pub(super) mark: Mark,
+    /// The regions that a cell with this glyph is in.
+    pub(super) regions: Vec<usize>,
+    span: Span,
+}
+
+#[derive(Default)]
+pub(super) struct Glyphs<'s> {
+    pub(super) known: IndexMap<&'s str, Glyph, foldhash::fast::RandomState>,
+    pub(super) regions: IndexSet<&'s str>,
+    /// Whether a glyph was refused, so that a map may hold one that we do not know.
+    pub(super) incomplete: bool,
+}
+
+fn color(given: &Given<String>) -> Result<Rgb, Problem> {
+    let text = given.value.trim();
+    let names = || csscolorparser::NAMED_COLORS.entries().map(|(name, rgb)| (name.as_str(), *rgb));
+    let hex = text.strip_prefix('#').filter(|hex| hex.len() == 6 && hex.bytes().all(|digit| digit.is_ascii_hexdigit()));
+    let from_hex =
+        hex.and_then(|hex| u32::from_str_radix(hex, 16).ok()).map(|rgb| [16, 8, 0].map(|shift| (rgb >> shift) as u8));
+    from_hex.or_else(|| names().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, rgb)| rgb)).ok_or_else(
+        || {
+            let meant = closest(text, names().map(|(name, _)| name)).map(|name| format!("did you mean `{name}`?"));
+            Problem::new(Code::BadValue, given.span, format!("`{text}` is not a colour"))
+                .help(meant.unwrap_or("write a CSS colour name, such as `tomato`, or `#rrggbb`".into()))
+        },
+    )
+}
+
+impl<'s> World<'s> {
+    pub(super) fn declare_pieces(&mut self) {
+        let mut glyphs = Vec::new();
+        for (name, field) in self.spec.puzzle.pieces.entries() {
+            let (glyph, keys) = match field {
+                Field::Given(Given { value: OrTable::Short(glyph), span, .. }) => (Some((glyph.as_str(), *span)), None),
+                Field::Given(Given { value: OrTable::Table(keys), .. }) => {
+                    (keys.glyph.given().map(|glyph| (glyph.value.as_str(), glyph.span)), Some(keys))
+                }
+                _ => {
+                    self.declare(name, key(field), Meaning::Broken);
+                    self.glyphs.incomplete = true;
+                    continue;
+                }
+            };
+            let color = keys
+                .and_then(|keys| keys.color.given())
+                .and_then(|given| self.settle(color(given).map_err(Stop::from)));
+            match keys.filter(|keys| keys.numbers.key().is_some()) {
+                Some(keys) => self.declare_family(
+                    FamilyKeys { name, key: key(field), color, numbers: &keys.numbers, place: self.pieces.len() },
+                    glyph,
+                ),
+                None => {
+                    let piece = Value::Piece(PieceId::new(self.pieces.len()));
+                    let (glyph, span) =
+                        glyph.unwrap_or_else(|| (name.graphemes(true).next().unwrap_or("x"), key(field)));
+                    self.declare(name, key(field), Meaning::Value(piece));
+                    self.pieces.push(Piece { name: name.into(), glyph: glyph.into(), color });
+                    glyphs.push((glyph, Glyph { mark: Mark::Value(piece), regions: Vec::new(), span }));
+                }
+            }
+        }
+        for (text, glyph) in glyphs {
+            let redefined = self.spec.puzzle.legend.entries().any(|(key, _)| key == text);
+            let meaning = match text {
+                "." => "`empty`",
+                "#" | " " => "no cell",
+                _ => "",
+            };
+            if meaning.is_empty() || redefined {
+                self.add_glyph(text, glyph);
+            } else {
+                let problem =
+                    Problem::new(Code::BadGlyph, glyph.span, format!("in a map, `{text}` already means {meaning}"));
+                self.refuse_glyph(problem.help(format!(
+                    "choose another glyph, or give it this meaning in `[legend]` too: `\"{text}\" = \"NAME\"`"
+                )));
+            }
+        }
+    }
+
+    fn declare_family(&mut self, family: FamilyKeys<'s>, glyph: Option<(&str, Span)>) {
+        if let Some((_, span)) = glyph {
+            self.report(Problem::new(
+                Code::ConflictingKeys,
+                span,
+                "numbered pieces show their numbers, so a family has no glyph",
+            ));
+        }
+        if let Some(first) = &self.family {
+            let problem =
+                Problem::new(Code::ConflictingKeys, family.key, "a puzzle can have only one family of numbered pieces");
+            self.report(problem.also(first.key, "the first").help("give one family all the numbers"));
+            return self.declare(family.name, family.key, Meaning::Broken);
+        }
+        self.declare(family.name, family.key, Meaning::Family);
+        self.family = Some(family);
+    }
+
+    fn refuse_glyph(&mut self, problem: Problem) {
+        self.report(problem);
+        self.glyphs.incomplete = true;
+    }
+
+    fn add_glyph(&mut self, text: &'s str, glyph: Glyph) {
+        let is_word =
+            self.family.is_some() && !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || c == ',');
+        let number = text.parse::<i64>().ok().filter(|_| self.family.is_some());
+        let problem = |message: String| Problem::new(Code::BadGlyph, glyph.span, message);
+        let problem = if safe(text) != text || !is_word && text.graphemes(true).count() != 1 {
+            problem(format!("a glyph is one character that shows, and `{text}` is not"))
+        } else if text == "?" {
+            problem("in a goal's map, `?` already means anything".into())
+        } else if number.is_some_and(|number| glyph.mark != Mark::Value(Value::Number(number))) {
+            problem(format!("in a map, `{text}` is already a number"))
+        } else if let Some(first) = self.glyphs.known.get(text).filter(|first| first.mark != glyph.mark) {
+            let meaning = if let Mark::Value(value) = first.mark { self.value_name(value) } else { "outside".into() };
+            problem(format!("`{text}` is already the glyph of `{meaning}`"))
+                .also(first.span, "first given here")
+                .help("give each its own glyph")
+        } else {
+            self.glyphs.known.insert(text, glyph);
+            return;
+        };
+        self.refuse_glyph(problem);
+    }
+
+    pub(super) fn declare_legend(&mut self) {
+        for (text, field) in self.spec.puzzle.legend.entries() {
+            let meaning = field.get().ok_or(Stop::Reported).and_then(|meaning| self.legend_entry(meaning));
+            match self.settle(meaning) {
+                Some((mark, regions)) => self.add_glyph(text, Glyph { mark, regions, span: key(field) }),
+                None => self.glyphs.incomplete = true,
+            }
+        }
+    }
+
+    /// `VALUE`, or `VALUE on REGION`.
+    fn legend_entry(&mut self, meaning: &'s Constant) -> Res<(Mark, Vec<usize>)> {
+        let malformed = || {
+            Problem::new(
+                Code::BadValue,
+                meaning.span,
+                "a glyph stands for a piece, `empty` or `outside`, and may add `on REGION`",
+            )
+            .help("write, say, `\"*\" = \"box on target\"`")
+        };
+        let text = match &meaning.literal {
+            Literal::Number(number) if self.family.is_some() => {
+                return Ok((Mark::Value(Value::Number(*number)), Vec::new()));
+            }
+            Literal::Text(text) => text,
+            _ => return Err(malformed().into()),
+        };
+        let offsets = self.offsets(text, meaning.span);
+        let span = |word: &str| {
+            let at = word.as_ptr().addr() - text.as_ptr().addr();
+            offsets.span(at..at + word.len())
+        };
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let (&name, rest) = words.split_first().ok_or_else(malformed)?;
+        let mut regions = Vec::new();
+        for pair in rest.chunks(2) {
+            let &[on, region] = pair else { return Err(malformed().into()) };
+            if !on.eq_ignore_ascii_case("on") {
+                return Err(malformed().into());
+            }
+            let (index, is_new) = self.glyphs.regions.insert_full(region);
+            if is_new {
+                self.declare(region, span(region), Meaning::Region(index));
+            }
+            regions.push(index);
+        }
+        let mark = match (self.names.get(name), name.parse()) {
+            (Some(&(Meaning::Value(piece), _)), _) => Mark::Value(piece),
+            (Some((Meaning::Broken, _)), _) => return Err(Stop::Reported),
+            (_, Ok(number)) if self.family.is_some() => Mark::Value(Value::Number(number)),
+            _ if name.eq_ignore_ascii_case("empty") => Mark::Value(self.empty()),
+            _ if name.eq_ignore_ascii_case("outside") && regions.is_empty() => Mark::Outside,
+            _ if name.eq_ignore_ascii_case("outside") => return Err(malformed().into()),
+            _ if self.may_lack_names() => return Err(Stop::Reported),
+            _ => {
+                let known = self.pieces.iter().map(|piece| piece.name.as_str()).chain(["empty", "outside"]);
+                let problem = Problem::new(Code::UnknownName, span(name), format!("there is no piece `{name}`"));
+                return Err(problem.help(suggest(name, "meanings", known)).into());
+            }
+        };
+        Ok((mark, regions))
+    }
+
+    /// What a board cell can hold: `empty`, then the pieces as declared. Also gives the family's numbers.
+    pub(super) fn build_contents(&self) -> Res<(Holder, Option<Domain>)> {
+        let mut values: Vec<Value> = (0..self.pieces.len()).map(|piece| Value::Piece(PieceId::new(piece))).collect();
+        let (mut lazy, mut numbers) = (None, None);
+        if let Some(family) = &self.family {
+            let given = family.numbers.given().ok_or(Stop::Reported)?;
+            let members = self.listed_domain(&given.value)?;
+            let range = Range::of_domain(&members);
+            if range.may_be_no_number() || range.numbers.is_some_and(|(least, _)| least < 1) {
+                let problem = Problem::new(Code::BadValue, given.span, "a family's members are numbers from 1 up");
+                return Err(problem.help("0 is `empty`, and needs no declaring").into());
+            }
+            match members.as_range() {
+                _ if members.len() >= MAX_VALUES => return Err(too_many_values(given.span).into()),
+                Some((1, most)) if values.is_empty() => lazy = Some(Domain::range(0, most)),
+                _ if members.len() > MAX_MEMBERS => return Err(too_many_members(given.span).into()),
+                _ => drop(values.splice(family.place..family.place, members.values())),
+            }
+            numbers = Some(members);
+        }
+        values.insert(0, self.empty());
+        let domain = lazy.unwrap_or_else(|| Domain::of(values));
+        let mut range = Range::of_domain(&domain);
+        if self.board_keys().is_some_and(|board| board.blocks.get() == Some(&true)) {
+            range = range.join(Range::of(Value::Covered));
+        }
+        Ok((Holder { domain, range, sorts: self.board_cell_kind().held }, numbers))
+    }
+}

@@ -1,0 +1,158 @@
+//! Reads the value of a key: a string is parsed, and anything else is already its own tree.
+
+use super::{Meaning, World};
+use crate::diagnostic::{Code, Problem, Span, clipped, suggest};
+use crate::ground::expr::{Checker, Context, Evaluator, Kind};
+use crate::ground::{Res, Stop};
+use crate::spec::{Constant, Field, Given, Literal, Offsets};
+use crate::syntax::{Builder, Expr, Form, Referent};
+
+impl<'s> World<'s> {
+    pub(crate) fn offsets(&self, text: &str, span: Span) -> Offsets {
+        Offsets::new(text, self.spec.sources.text(span), span)
+    }
+
+    /// Parses a string. Gives the tree, and whether it is free of mistakes.
+    pub(crate) fn parse<T>(&self, text: &str, span: Span, build: impl FnOnce(Builder) -> T) -> (T, bool) {
+        let (offsets, mut problems) = (self.offsets(text, span), Vec::new());
+        let tree = build(Builder::new(text, &|bytes| offsets.span(bytes), &mut problems));
+        let is_sound = problems.is_empty();
+        problems.into_iter().for_each(|problem| self.report(problem));
+        (tree, is_sound)
+    }
+
+    fn tree(&self, constant: &Constant, is_sound: &mut bool) -> Expr {
+        let form = match &constant.literal {
+            Literal::Number(number) => Form::Number(*number),
+            Literal::Bool(truth) => Form::Bool(*truth),
+            Literal::Array(items) => Form::List(items.iter().map(|item| self.tree(item, is_sound)).collect()),
+            Literal::Text(text) => {
+                let (expr, parsed) = self.parse(text, constant.span, |builder| builder.whole_expression());
+                *is_sound &= parsed;
+                return expr;
+            }
+        };
+        Expr { form, span: constant.span }
+    }
+
+    /// Parses and checks a value, ready to be evaluated.
+    pub(crate) fn prepare<'w>(
+        &'w self,
+        constant: &Constant,
+        context: Context,
+        check: fn(&mut Checker<'w>, &mut Expr) -> Kind,
+    ) -> Res<(Evaluator<'w>, Expr, Kind)> {
+        // A declaration is read again after each wait, so reading it is paid for.
+        self.budget.spend(u64::from(constant.span.end - constant.span.start), constant.span)?;
+        let mut is_sound = true;
+        let mut expr = self.tree(constant, &mut is_sound);
+        let mut checker = Checker::new(self, context);
+        let kind = check(&mut checker, &mut expr);
+        let evaluator = checker.finish()?;
+        if is_sound { Ok((evaluator, expr, kind)) } else { Err(Stop::Reported) }
+    }
+
+    /// Evaluates a constant.
+    pub(crate) fn setting<T>(
+        &self,
+        constant: &Constant,
+        read: impl FnOnce(&mut Evaluator, &Expr, Kind) -> Res<T>,
+    ) -> Res<T> {
+        let (mut evaluator, expr, kind) = self.prepare(constant, Context::Elsewhere, Checker::expr)?;
+        read(&mut evaluator, &expr, kind).map_err(|stop| match stop {
+            Stop::NoValue => Problem::new(Code::BadValue, expr.span, "this has no value")
+                .help("it divides by zero, takes `min` or `max` of nothing, or asks about a place off the board")
+                .into(),
+            stop => stop,
+        })
+    }
+
+    /// A number of at least `least`, which `judge` may still refuse.
+    pub(crate) fn amount(
+        &self,
+        given: &Given<Constant>,
+        least: i64,
+        judge: impl FnOnce(i64) -> Option<Problem>,
+    ) -> Res<i64> {
+        self.setting(&given.value, |evaluator, expr, _| {
+            let number = evaluator.integer(expr)?;
+            let problem = if number < least {
+                let message = format!("`{}` must be at least {least}, and this is {number}", self.quote(given.key));
+                Some(Problem::new(Code::OutOfRange, expr.span, message))
+            } else {
+                judge(number)
+            };
+            problem.map_or(Ok(number), |problem| Err(self.via_param(problem, expr).into()))
+        })
+    }
+
+    /// Which of some fixed words a key holds, in any letter case.
+    pub(crate) fn word(
+        &self,
+        field: &Field<String>,
+        plural: &str,
+        words: &[&'static str],
+    ) -> Res<Option<&'static str>> {
+        let Some(given) = optional(field)? else { return Ok(None) };
+        let word = words.iter().find(|word| word.eq_ignore_ascii_case(given.value.trim())).ok_or_else(|| {
+            let meant = match given.value.to_lowercase().as_str() {
+                "square" | "rectangle" if words.contains(&"grid") => "did you mean `grid`?".into(),
+                "ring" | "circle" if words.contains(&"line") => "a ring is a `line` with `wrap = true`".into(),
+                _ => suggest(&given.value, plural, words.iter().copied()),
+            };
+            Problem::new(Code::BadValue, given.span, format!("`{}` cannot be `{}`", self.quote(given.key), given.value))
+                .help(meant)
+        })?;
+        Ok(Some(word))
+    }
+
+    /// Some of the spec's text, short enough for a message.
+    pub(crate) fn quote(&self, span: Span) -> String {
+        let text = clipped(self.spec.sources.text(span).trim_matches('"'), 60);
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// An error in the value of an expression.
+    pub(crate) fn blame(&self, code: Code, expr: &Expr, message: String) -> Problem {
+        self.via_param(Problem::new(code, expr.span, message), expr)
+    }
+
+    /// Where the expression at fault is just a param, it is the param's value that wants changing.
+    pub(crate) fn via_param(&self, mut problem: Problem, expr: &Expr) -> Problem {
+        if let Form::Name(name) = &expr.form
+            && let (Referent::Global(_), Some(&(Meaning::Param(param), _))) =
+                (name.referent, self.names.get(&*name.text))
+            && let Some(given) = self.params[param].field.given()
+        {
+            problem.labels[0].0 = given.span;
+            return problem.also(expr.span, format!("`{}` is used here", name.text));
+        }
+        problem
+    }
+
+    pub(crate) fn wrong_kind(&self, expr: &Expr, found: &str, wanted: &str) -> Problem {
+        self.blame(
+            Code::WrongKind,
+            expr,
+            format!("`{}` is {found}, and here {wanted} is needed", self.quote(expr.span)),
+        )
+    }
+
+    pub(crate) fn mismatch(&self, (left, a): (&Expr, &str), (right, b): (&Expr, &str), verb: &str) -> Problem {
+        let message = match verb {
+            "assigned" => format!("{b} cannot be assigned to {a}"),
+            _ => format!("{a} cannot be {verb} with {b}"),
+        };
+        Problem::new(Code::WrongKind, right.span, message).label(b).also(left.span, a)
+    }
+
+    pub(crate) fn not_lines(&self, expr: &Expr) -> Problem {
+        Problem::new(Code::WrongKind, expr.span, "here a list of lines is needed, each of them a list of cells")
+            .help(format!("one line needs its own brackets: `[{}]`", self.quote(expr.span)))
+    }
+}
+
+/// A key that may be left out.
+pub(crate) fn optional<T>(field: &Field<T>) -> Res<Option<&Given<T>>> {
+    if let Field::Invalid(_) = field { Err(Stop::Reported) } else { Ok(field.given()) }
+}

@@ -1,0 +1,35 @@
+//! `--each KEY=LIST`: the values that the list stands for.
+
+use super::declare::World;
+use super::expr::Item;
+use super::limits::past;
+use super::{Res, Stop, report};
+use crate::diagnostic::Diagnostics;
+use crate::spec::{Constant, MAX_CASES, Set, Spec};
+
+/// The `KEY=VALUE`s that `--each KEY=LIST` stands for in this spec.
+pub fn each(spec: &Spec, list: &Set) -> Result<Vec<Set>, Diagnostics> {
+    let (spec, constant) = spec.with_list(list)?;
+    let world = World::new(&spec);
+    // The spec need not be valid before its rows give it their values, so its errors matter only if the list fails.
+    match world.settle(values(&world, &constant)) {
+        Some(values) => Ok(values.into_iter().map(|value| Set { value, ..list.clone() }).collect()),
+        None => Err(report(&world, world.take_problems())),
+    }
+}
+
+fn values(world: &World, list: &Constant) -> Res<Vec<String>> {
+    let too_many = || Err(Stop::from(past(list.span, "this would make more rows", "100,000")));
+    match list.items() {
+        Some(items) if items.len() > MAX_CASES => too_many(),
+        Some(items) => Ok(items.iter().map(|item| world.spec.sources.text(item.span).into()).collect()),
+        None => world.setting(list, |evaluator, expr, _| match evaluator.item(expr)? {
+            Item::List(members) if members.len() > MAX_CASES as u64 => too_many(),
+            Item::List(members) => world.member_names(&members, expr.span),
+            other => Err(world
+                .wrong_kind(expr, other.describe(), "a list")
+                .help("write, say, `0..14`, `cells` or `[1, 3]`")
+                .into()),
+        }),
+    }
+}

@@ -1,0 +1,134 @@
+//! What a name means where no `for` or `let` hides it: a declared name, else a built-in one, else a coordinate.
+
+use super::{Item, Kind, Place, Point, Sorts};
+use crate::diagnostic::{Code, Problem, Span, closest};
+use crate::ground::declare::{COMPASS, Meaning, World, coordinate};
+use crate::ground::{Res, Stop};
+use crate::model::{BlockId, Shape, Term, Value};
+use crate::syntax::Function;
+
+const BUILT_IN: &[&str] = &[
+    "cells",
+    "jugs",
+    "blocks",
+    "directions",
+    "orthogonal",
+    "diagonal",
+    "rows",
+    "cols",
+    "piece",
+    "stuck",
+    "empty",
+    "outside",
+    "true",
+    "false",
+];
+
+fn directions(directions: &[(&str, Point)]) -> (Item, Kind) {
+    (Item::list(directions.iter().map(|&(_, by)| Item::Direction(by))), Kind::DIRECTION.list())
+}
+
+impl World<'_> {
+    /// What a name stands for, or `None` if nothing has it.
+    pub(super) fn lookup(&self, name: &str, span: Span) -> Res<Option<(Item, Kind)>> {
+        match self.names.get(name) {
+            Some(&(meaning, _)) => self.declared(meaning, span).map(Some),
+            None => self.built_in(name, span),
+        }
+    }
+
+    fn declared(&self, meaning: Meaning, span: Span) -> Res<(Item, Kind)> {
+        let board_cell = self.board_cell_kind();
+        Ok(match meaning {
+            Meaning::Param(param) => self.param(param, span)?.clone(),
+            Meaning::Value(value) => (Item::of(value), Kind::plain(Sorts::of(value))),
+            Meaning::Family => (Item::Family, Kind::plain(Sorts::CLASS)),
+            Meaning::Variable(variable, member) => {
+                let kind = Kind::cell(self.variable(variable, span)?.holder.sorts);
+                (Item::Place(Place::Member(variable as u32, member as u32)), kind)
+            }
+            Meaning::Group(variable) => {
+                let group = self.variable(variable, span)?;
+                let members = (0..group.count).map(|member| Item::Place(Place::Member(variable as u32, member as u32)));
+                (Item::list(members), Kind::cell(group.holder.sorts).list())
+            }
+            Meaning::Region(region) => {
+                (Item::cells(self.board(span)?.board.regions[region].1.iter().copied()), board_cell.list())
+            }
+            Meaning::GraphCell(place) => {
+                (Item::cell(self.board(span)?.drawn_cell((0, place as i64), span)?), board_cell)
+            }
+            Meaning::Broken => return Err(Stop::Reported),
+        })
+    }
+
+    fn built_in(&self, name: &str, span: Span) -> Res<Option<(Item, Kind)>> {
+        let board_cell = self.board_cell_kind();
+        Ok(Some(match name {
+            "empty" => (Item::of(self.empty()), Kind::plain(board_cell.held)),
+            "outside" => (Item::of(Value::Outside), Kind::plain(Sorts::PIECE)),
+            "piece" => (Item::AnyPiece, Kind::plain(Sorts::CLASS)),
+            "stuck" => (Item::Value(Term::Stuck), Kind::BOOL),
+            "cells" => (Item::cells(self.board(span)?.board.cells()), board_cell.list()),
+            "jugs" => {
+                let jugs =
+                    (0..self.spec.puzzle.jugs.entries().count()).map(|jug| Item::Place(Place::Member(jug as u32, 0)));
+                (Item::list(jugs), Kind::cell(Sorts::NUMBER).list())
+            }
+            "blocks" => {
+                let count = self.blocks(span)?.len();
+                (Item::list((0..count).map(|block| Item::Block(BlockId::new(block)))), Kind::plain(Sorts::BLOCK).list())
+            }
+            "rows" | "cols" => {
+                let lines = self.board(span)?.rows_or_cols(name == "rows", span)?;
+                (Item::list(lines.iter().map(|line| Item::cells(line.iter().copied()))), board_cell.list().list())
+            }
+            "directions" => directions(self.board(span)?.directions(span)?),
+            "orthogonal" | "diagonal" => {
+                self.board(span)?.need_grid(name, span)?;
+                directions(if name == "orthogonal" { &COMPASS[..4] } else { &COMPASS[4..] })
+            }
+            _ if COMPASS.iter().any(|(compass, _)| *compass == name) => {
+                (Item::Direction(self.board(span)?.direction(name, span)?), Kind::DIRECTION)
+            }
+            _ => {
+                let Some(point) = coordinate(name).filter(|_| self.spec.puzzle.board.key().is_some()) else {
+                    return Ok(None);
+                };
+                let board = self.board(span)?;
+                // A long word is more likely a slip for a name than a far column.
+                if board.board.shape == Shape::Graph || point.1 >= i64::from(board.board.extent.1).max(26) {
+                    return Ok(None);
+                }
+                (Item::cell(board.drawn_cell(point, span)?), board_cell)
+            }
+        }))
+    }
+
+    pub(super) fn unknown_name<'a>(&'a self, name: &str, span: Span, locals: impl Iterator<Item = &'a str>) -> Problem {
+        let compass = COMPASS.iter().map(|(name, _)| *name);
+        let known = locals.chain(self.names.keys().copied()).chain(BUILT_IN.iter().copied()).chain(compass);
+        let glyph_of = self.pieces.iter().find(|piece| piece.glyph == name);
+        let is_block = self.blocks(span).is_ok_and(|blocks| blocks.iter().any(|block| name.chars().eq([block.letter])));
+        let help = match (glyph_of, closest(name, known)) {
+            (Some(piece), _) => {
+                Some(format!("`{name}` is a glyph, for maps; elsewhere write its piece, `{}`", piece.name))
+            }
+            _ if is_block => {
+                Some("rules reach blocks only through `for b in blocks`; a goal places one as `A = \"b4\"`".into())
+            }
+            (_, Some(other)) => Some(format!("did you mean `{other}`?")),
+            _ if Function::named(name).is_some() => Some(format!("`{name}` is a function: write `{name}(...)`")),
+            _ => match name {
+                "up" | "down" | "left" | "right" if self.board(span).is_ok() => {
+                    Some("the directions are `north`, `south`, `west` and `east`")
+                }
+                "hole" | "blank" | "gap" | "space" | "none" | "nothing" => Some("a cell with no piece holds `empty`"),
+                "board" => Some("the list of the board's cells is `cells`"),
+                _ => Some("declare it in `[params]`, `[pieces]`, `[jugs]` or `[vars]`, or with `for` or `let`"),
+            }
+            .map(String::from),
+        };
+        Problem::new(Code::UnknownName, span, format!("there is no name `{name}`")).maybe_help(help)
+    }
+}

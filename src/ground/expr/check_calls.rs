@@ -1,0 +1,88 @@
+//! The kinds of the built-in functions and attributes.
+
+use super::{Checker, Kind, Sorts};
+use crate::diagnostic::Span;
+use crate::syntax::{Attribute, Expr, Function};
+
+impl Checker<'_> {
+    pub(super) fn attribute(&mut self, owner: &mut Expr, attribute: Attribute) -> Kind {
+        match attribute {
+            Attribute::Width | Attribute::Height | Attribute::Axis => {
+                self.expect(owner, Sorts::BLOCK, "a block");
+                if attribute == Attribute::Axis { Kind::DIRECTION.list() } else { Kind::NUMBER }
+            }
+            _ => match self.expr(owner) {
+                kind if !kind.may_be_cell() => self.wrong(owner, kind, "a cell"),
+                kind if attribute == Attribute::Values => {
+                    Kind { unknown: kind.unknown, ..Kind::plain(kind.held) }.list()
+                }
+                kind if attribute == Attribute::Capacity && !kind.may_be(Sorts::NUMBER) => {
+                    self.wrong(owner, kind, "a jug or a variable that holds numbers")
+                }
+                _ => Kind::NUMBER,
+            },
+        }
+    }
+
+    fn list_holding(&mut self, list: &mut Expr, sorts: Sorts, wanted: &str) {
+        let member = self.members(list);
+        if !member.may_be(sorts) {
+            let problem =
+                self.world.wrong_kind(list, &format!("a list in which each member is {}", member.describe()), wanted);
+            self.fail(problem);
+        }
+    }
+
+    pub(super) fn call(&mut self, function: Function, arguments: &mut [Expr], span: Span) -> Kind {
+        let board_cells = self.world.board_cell_kind().list();
+        match (function, arguments) {
+            (Function::Count, [counted, among @ ..]) => {
+                let kind = self.expr(counted);
+                let held = among.first_mut().map_or(board_cells, |cells| self.cells(cells, 1));
+                if kind.is_list() && among.is_empty() {
+                    if !kind.member().may_be(Sorts::BOOL) {
+                        let problem = self.world.wrong_kind(counted, "a list of other things", "a list of conditions");
+                        self.fail(problem.help("the length of a list is `len(LIST)`; `count(VALUE, CELLS)` counts the cells that hold a value"));
+                    }
+                } else if !(kind.unknown
+                    || held.unknown
+                    || kind.depth == 0 && self.world.comparable(kind.sorts(), held.held))
+                {
+                    let problem = self.world.wrong_kind(counted, &kind.describe(), &held.held.describe());
+                    self.fail(
+                        problem.help("write `count(VALUE)`, `count(VALUE, CELLS)` or `count(CONDITION for x in LIST)`"),
+                    );
+                }
+                Kind::NUMBER
+            }
+            (Function::Any | Function::All, [list]) => {
+                self.list_holding(list, Sorts::BOOL, "a list of conditions");
+                Kind::BOOL
+            }
+            (Function::Sum | Function::Min | Function::Max, [list]) => {
+                self.list_holding(list, Sorts::NUMBER, "a list of numbers");
+                Kind::NUMBER
+            }
+            (Function::Len, [list]) => {
+                self.members(list);
+                Kind::NUMBER
+            }
+            (Function::Row | Function::Col | Function::Neighbors | Function::Ray, [cell, direction @ ..]) => {
+                self.cells(cell, 0);
+                direction.iter_mut().for_each(|direction| _ = self.expect(direction, Sorts::DIRECTION, "a direction"));
+                board_cells
+            }
+            (Function::Subsets, [list, sizes]) => {
+                let (member, kind) = (self.members(list), self.expr(sizes));
+                if !kind.member().may_be(Sorts::NUMBER) {
+                    self.wrong(sizes, kind, "a number");
+                }
+                self.list_of(member.list(), span)
+            }
+            (_, numbers) => {
+                numbers.iter_mut().for_each(|number| _ = self.number(number));
+                if function == Function::Leaps { Kind::DIRECTION.list() } else { Kind::NUMBER }
+            }
+        }
+    }
+}

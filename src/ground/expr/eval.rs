@@ -1,0 +1,220 @@
+//! The second pass: evaluates an expression for one choice of the `for` names, folding what is constant.
+
+use super::{Item, List, Place, Sorts};
+use crate::diagnostic::{Code, Problem, Span};
+use crate::ground::declare::World;
+use crate::ground::limits::{MAX_MEMBERS, too_many_members};
+use crate::ground::{Res, Stop};
+use crate::model::{Term, Value};
+use crate::syntax::{Expr, Form, Local, Referent};
+
+pub(crate) struct Evaluator<'w> {
+    pub(crate) world: &'w World<'w>,
+    globals: Vec<Item>,
+    /// The values of the `for` and `let` names in scope.
+    pub(super) locals: Vec<Item>,
+    /// The places in `locals` of the `for` names, and where each is written.
+    pub(super) chosen: Vec<(usize, Span)>,
+    /// The cells that the pattern has matched.
+    pub(crate) matched: Vec<Place>,
+}
+
+impl<'w> Evaluator<'w> {
+    pub(super) fn new(world: &'w World<'w>, globals: Vec<Item>) -> Self {
+        Self { world, globals, locals: Vec::new(), chosen: Vec::new(), matched: Vec::new() }
+    }
+
+    #[inline]
+    pub(crate) fn spend(&self, steps: u64, span: Span) -> Res<()> {
+        self.world.budget.spend(steps, span)
+    }
+
+    /// A copy of a term, paid for.
+    pub(crate) fn copy(&self, term: &Term, span: Span) -> Res<Term> {
+        self.spend(term.size() as u64, span)?;
+        Ok(term.clone())
+    }
+
+    pub(crate) fn item(&mut self, expr: &Expr) -> Res<Item> {
+        let span = expr.span;
+        self.spend(1, span)?;
+        match &expr.form {
+            Form::Number(number) => Ok(Item::number(*number)),
+            Form::Bool(truth) => Ok(Item::of(Value::Bool(*truth))),
+            Form::Name(name) => {
+                let item = match name.referent {
+                    Referent::Local(slot) => &self.locals[slot],
+                    Referent::Global(slot) => &self.globals[slot],
+                    Referent::Unresolved => unreachable!("the first pass resolves every name"),
+                };
+                self.spend(item.weight() - 1, span).map(|()| item.clone())
+            }
+            Form::Matched(place) => Ok(Item::Place(self.matched[place - 1])),
+            Form::List(members) => {
+                members.iter().map(|member| self.item_or_nothing(member)).collect::<Res<Vec<_>>>().map(Item::list)
+            }
+            Form::Each(member, clauses) => self.built_list(member, clauses, span),
+            Form::If(parts) => self.choice(parts),
+            Form::Or(parts) => self.connective(parts, true).map(Item::Value),
+            Form::And(parts) => self.connective(parts, false).map(Item::Value),
+            Form::Not(operand) => self.condition(operand).map(|term| Item::Value(term.negated())),
+            Form::Compare(first, rest) => self.comparison(first, rest).map(Item::Value),
+            Form::In(sides) => self.membership(sides).map(Item::Value),
+            Form::Is(sides) | Form::IsIn(sides) => self.identity(sides),
+            Form::Range(ends) => self.range(ends),
+            Form::Sum(first, rest) => self.sum(first, rest),
+            Form::Product(first, rest) => self.product(first, rest),
+            Form::Negate(operand) => self.negation(operand, span),
+            Form::At(operand) => self.item(operand).and_then(|item| self.at(item, operand)),
+            Form::Attribute(owner, attribute) => self.attribute(owner, *attribute, span),
+            Form::Index(parts) => self.index(parts),
+            Form::Call(function, arguments) => self.call(*function, arguments, span),
+            Form::Invalid => Err(Stop::Reported),
+        }
+    }
+
+    /// As [`Self::item`], where having no value is the value of a term instead of the end of the instance.
+    pub(crate) fn item_or_nothing(&mut self, expr: &Expr) -> Res<Item> {
+        match self.item(expr) {
+            Err(Stop::NoValue) => Ok(Item::Value(Term::Undefined)),
+            result => result,
+        }
+    }
+
+    pub(crate) fn wrong(&self, expr: &Expr, item: &Item, wanted: &str) -> Stop {
+        match item {
+            Item::Value(Term::Undefined) => Stop::NoValue,
+            Item::Value(term) if term.constant().is_none() => self.not_constant(expr),
+            _ => self.world.wrong_kind(expr, item.describe(), wanted).into(),
+        }
+    }
+
+    pub(crate) fn not_constant(&self, expr: &Expr) -> Stop {
+        let message =
+            format!("`{}` depends on the position, and here a constant is needed", self.world.quote(expr.span));
+        let help = if self.world.is_laid_out() {
+            "lists, indexes, directions and targets are constant: write `for v in x.values if x == v`, and use `v`"
+        } else {
+            "a cell used as a value is what it holds; `x.capacity`, `x.values` and `c.index` are constant"
+        };
+        Problem::new(Code::NotConstant, expr.span, message).help(help).into()
+    }
+
+    /// An item used as a value: a cell is what it holds.
+    pub(crate) fn read(&self, item: Item, expr: &Expr) -> Res<Term> {
+        match item {
+            Item::Value(term) => Ok(term),
+            Item::Place(_) if !self.world.is_laid_out() => Err(self.not_constant(expr)),
+            Item::Place(place) => Ok(self.world.cell_id(place).map_or(Term::Const(Value::Outside), Term::Cell)),
+            other => Err(self.wrong(expr, &other, "a value")),
+        }
+    }
+
+    pub(super) fn read_as(&self, item: Item, expr: &Expr, sorts: Sorts) -> Res<Term> {
+        let term = self.read(item, expr)?;
+        match self.world.sorts(&term) {
+            found if self.world.comparable(found, sorts) => Ok(term),
+            found => Err(self.world.wrong_kind(expr, &found.describe(), &sorts.describe()).into()),
+        }
+    }
+
+    pub(crate) fn term(&mut self, expr: &Expr) -> Res<Term> {
+        self.item_or_nothing(expr).and_then(|item| self.read(item, expr))
+    }
+
+    pub(crate) fn condition(&mut self, expr: &Expr) -> Res<Term> {
+        self.item_or_nothing(expr).and_then(|item| self.read_as(item, expr, Sorts::BOOL))
+    }
+
+    pub(crate) fn number(&mut self, expr: &Expr) -> Res<Term> {
+        self.item_or_nothing(expr).and_then(|item| self.read_as(item, expr, Sorts::NUMBER))
+    }
+
+    pub(crate) fn as_constant(&self, item: Item, expr: &Expr) -> Res<Value> {
+        match self.read(item, expr)? {
+            Term::Const(value) => Ok(value),
+            Term::Undefined => Err(Stop::NoValue),
+            _ => Err(self.not_constant(expr)),
+        }
+    }
+
+    pub(crate) fn as_integer(&self, item: Item, expr: &Expr) -> Res<i64> {
+        match self.as_constant(item, expr)? {
+            Value::Number(number) => Ok(number),
+            Value::Outside => Err(Stop::NoValue),
+            other => Err(self.wrong(expr, &Item::of(other), "a number")),
+        }
+    }
+
+    pub(crate) fn integer(&mut self, expr: &Expr) -> Res<i64> {
+        self.item(expr).and_then(|item| self.as_integer(item, expr))
+    }
+
+    pub(crate) fn list(&mut self, expr: &Expr) -> Res<List> {
+        match self.item(expr)? {
+            Item::List(list) => Ok(list),
+            other => Err(self.wrong(expr, &other, "a list")),
+        }
+    }
+
+    /// The members of a list, paid for.
+    pub(crate) fn unrolled(&self, list: &List, span: Span) -> Res<Vec<Item>> {
+        if list.len() > MAX_MEMBERS {
+            return Err(too_many_members(span).into());
+        }
+        let weight = if let List::Items(items) = list { items.iter().map(Item::weight).sum() } else { list.len() };
+        self.spend(weight, span).map(|()| list.iter().collect())
+    }
+
+    /// One item, or the members of a list.
+    pub(crate) fn one_or_more(&self, item: Item, span: Span) -> Res<Vec<Item>> {
+        if let Item::List(list) = &item { self.unrolled(list, span) } else { Ok(vec![item]) }
+    }
+
+    pub(super) fn choose(&mut self, local: &Local, item: Item) {
+        self.chosen.push((self.locals.len(), local.span));
+        self.locals.push(item);
+    }
+
+    fn choice(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> Res<Item> {
+        match self.condition(condition)? {
+            Term::Const(Value::Bool(truth)) => self.item(if truth { then } else { otherwise }),
+            Term::Undefined => Err(Stop::NoValue),
+            test => {
+                let mut branch = |expr| match self.item_or_nothing(expr)? {
+                    item @ (Item::Value(_) | Item::Place(_)) => self.read(item, expr),
+                    _ => Err(self.not_constant(condition)),
+                };
+                Ok(Item::Value(Term::choice(test, branch(then)?, branch(otherwise)?)))
+            }
+        }
+    }
+
+    fn range(&mut self, [least, most]: &[Expr; 2]) -> Res<Item> {
+        Ok(Item::List(List::range(self.integer(least)?, self.integer(most)?)))
+    }
+
+    fn index(&mut self, [list, index]: &[Expr; 2]) -> Res<Item> {
+        let (members, chosen) = (self.list(list)?, self.item(index)?);
+        let pick = |item| {
+            let place = self.as_integer(item, index)?;
+            let member =
+                u64::try_from(place).ok().filter(|&place| place < members.len()).map(|place| members.at(place));
+            let member = member.ok_or_else(|| {
+                let has =
+                    members.len().checked_sub(1).map_or("is empty".into(), |last| format!("has indexes 0 to {last}"));
+                let message = format!("this index is {place}, and `{}` {has}", self.world.quote(list.span));
+                self.world
+                    .blame(Code::OutOfRange, index, message)
+                    .help("indexes count from 0; an `if` on constants, to the left, can rule this one out")
+            })?;
+            self.spend(member.weight(), index.span).map(|()| member)
+        };
+        match chosen {
+            Item::List(places) => {
+                self.unrolled(&places, index.span)?.into_iter().map(pick).collect::<Res<Vec<_>>>().map(Item::list)
+            }
+            place => pick(place),
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Expressions, in two passes. The first resolves names and checks kinds, once, even where no instance reaches.
+//! The second runs for each instance, and leaves a term wherever a cell is read.
+
+mod arithmetic;
+mod builtins;
+mod check;
+mod check_calls;
+mod compare;
+mod eval;
+mod functions;
+mod item;
+mod kind;
+mod loops;
+mod places;
+
+pub(super) use check::{Checker, Context};
+pub(super) use eval::Evaluator;
+pub(super) use item::{Item, List, Place, Point};
+pub(super) use kind::{Kind, Sorts};

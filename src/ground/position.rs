@@ -1,0 +1,272 @@
+//! `[start]` and `[goal]`: the values that they give to cells.
+
+use std::collections::HashMap;
+
+use super::declare::{Mark, Meaning, World};
+use super::expr::{Item, Place};
+use super::{Res, Stop};
+use crate::diagnostic::{Code, Problem, Span, counted, suggest};
+use crate::model::{Block, BlockId, CellId, Value};
+use crate::spec::{Constant, Field, Given, Named};
+use crate::syntax::{Expr, Form};
+
+/// How a cell came by its value. A later one is laid over an earlier.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Layer {
+    Fill,
+    Map,
+    Group,
+    Key,
+}
+
+#[derive(Clone, Copy)]
+struct Placed {
+    /// `None` for a `?`.
+    value: Option<Value>,
+    layer: Layer,
+    span: Span,
+}
+
+struct Placer<'w> {
+    world: &'w World<'w>,
+    is_goal: bool,
+    cells: Vec<Option<Placed>>,
+}
+
+/// The value that a table gives to each cell, with where it says so.
+pub(super) fn placed<'w>(
+    world: &'w World<'w>,
+    table: &'w Field<Named<Constant>>,
+    is_goal: bool,
+    cells: usize,
+) -> Option<Vec<Option<(Value, Span)>>> {
+    let mut placer = Placer { world, is_goal, cells: vec![None; cells] };
+    let mut is_sound = !matches!(table, Field::Invalid(_));
+    // The map comes first, so that a piece laid over a block is noticed.
+    let (map, others): (Vec<_>, Vec<_>) = table.entries().partition(|(key, _)| *key == "map");
+    for (key, field) in map.into_iter().chain(others).filter(|(key, _)| !is_goal || *key != "when") {
+        is_sound &=
+            world.settle(field.given().ok_or(Stop::Reported).and_then(|given| placer.key(key, given))).is_some();
+    }
+    is_sound.then(|| placer.cells.into_iter().map(|placed| Some((placed?.value?, placed?.span))).collect())
+}
+
+impl<'w> Placer<'w> {
+    fn key(&mut self, key: &str, given: &'w Given<Constant>) -> Res<()> {
+        let world = self.world;
+        let has_family = world.family.is_some();
+        let block = world
+            .blocks(given.key)
+            .ok()
+            .and_then(|blocks| blocks.iter().position(|block| key.chars().eq([block.letter])));
+        match (key, world.names.get(key).map(|(meaning, _)| *meaning), block, key.parse()) {
+            ("map", ..) => self.map(given),
+            ("fill", ..) => self.fill(given),
+            ("empty", ..) => self.piece(world.empty(), given),
+            (_, Some(Meaning::Value(piece @ Value::Piece(_))), ..) => self.piece(piece, given),
+            (_, Some(Meaning::Variable(variable, member)), ..) => self.variable(variable, Some(member), given),
+            (_, Some(Meaning::Group(variable)), ..) => self.variable(variable, None, given),
+            (_, Some(Meaning::Broken), ..) => Err(Stop::Reported),
+            (_, _, Some(block), _) => self.block(BlockId::new(block), given),
+            (.., Ok(number)) if has_family => self.piece(Value::Number(number), given),
+            _ => match self.member(key) {
+                Some((variable, member)) => self.variable(variable, Some(member), given),
+                None => Err(self.unknown(key, given.key)),
+            },
+        }
+    }
+
+    /// The group and the member that a key such as `disc[0]` names.
+    fn member(&self, key: &str) -> Option<(usize, usize)> {
+        let (group, index) = key.strip_suffix(']')?.split_once('[')?;
+        let (&(Meaning::Group(variable), span), member) = (self.world.names.get(group)?, index.parse().ok()?) else {
+            return None;
+        };
+        (member < self.world.variable(variable, span).ok()?.count).then_some((variable, member))
+    }
+
+    fn unknown(&self, key: &str, span: Span) -> Stop {
+        let (world, table) = (self.world, if self.is_goal { "goal" } else { "start" });
+        let can_be_key = |meaning: &Meaning| {
+            matches!(meaning, Meaning::Value(Value::Piece(_)) | Meaning::Variable(..) | Meaning::Group(_))
+        };
+        let names = world.names.iter().filter(|(_, (meaning, _))| can_be_key(meaning)).map(|(name, _)| *name);
+        let fixed = ["fill", "map", "empty"]
+            .into_iter()
+            .filter(|_| world.board_len() > 0)
+            .chain(self.is_goal.then_some("when"));
+        let is_cell = super::declare::coordinate(key).is_some() || key.parse::<i64>().is_ok();
+        let help = match world.names.get(key) {
+            _ if world.may_lack_names() => return Stop::Reported,
+            Some((Meaning::Family, _)) => "a family does not say which number goes where: draw a `map`".into(),
+            Some((Meaning::Param(_), _)) => format!("`{key}` is a param, and gets its value in `[params]`"),
+            _ if key == "when" => "only a goal has a condition".into(),
+            meaning if world.board_len() > 0 && (is_cell || matches!(meaning, Some((Meaning::GraphCell(_), _)))) => {
+                format!("the piece comes first, as in `PIECE = \"{key}\"`")
+            }
+            _ => suggest(key, "keys", names.chain(fixed)),
+        };
+        Problem::new(Code::UnknownKey, span, format!("`{table}` has no key `{key}`")).help(help).into()
+    }
+
+    fn put(&mut self, cell: CellId, placed: Placed) -> Res<()> {
+        let world = self.world;
+        if let Some(earlier) = self.cells[cell.index()] {
+            let covers = matches!(earlier.value, Some(Value::Block(_))) && placed.layer > Layer::Fill;
+            if let Some((a, b)) =
+                earlier.value.zip(placed.value).filter(|(a, b)| a != b && (covers || earlier.layer == placed.layer))
+            {
+                let (name, a, b) = (world.place_name(world.place_of(cell)), world.value_name(a), world.value_name(b));
+                let problem = Problem::new(
+                    Code::DoubleWrite,
+                    placed.span,
+                    format!("cell {name} cannot hold both `{a}` and `{b}`"),
+                );
+                return Err(problem.label(format!("`{b}` here")).also(earlier.span, format!("`{a}` here")).into());
+            } else if earlier.layer > placed.layer {
+                return Ok(());
+            }
+        }
+        self.cells[cell.index()] = Some(placed);
+        Ok(())
+    }
+
+    fn in_range(&self, cell: CellId, value: Value, span: Span) -> Result<Value, Problem> {
+        let (world, domain) = (self.world, &self.world.holder(cell).domain);
+        if domain.contains(value) {
+            return Ok(value);
+        }
+        let name = match world.place_of(cell) {
+            Place::Board(_) => "a board cell".into(),
+            place => format!("`{}`", world.place_name(place)),
+        };
+        let problem = Problem::new(Code::OutOfRange, span, format!("{name} cannot hold `{}`", world.value_name(value)));
+        Err(problem.help(format!("it holds {}", world.domain_name(domain))))
+    }
+
+    fn value_for(&self, cell: CellId, value: Value, expr: &Expr) -> Res<Value> {
+        Ok(self.in_range(cell, value, expr.span).map_err(|problem| self.world.via_param(problem, expr))?)
+    }
+
+    fn fill(&mut self, given: &Given<Constant>) -> Res<()> {
+        let board = &self.world.board(given.key)?.board;
+        let value = self.world.setting(&given.value, |evaluator, expr, _| {
+            let value = evaluator.item(expr).and_then(|item| evaluator.as_constant(item, expr))?;
+            self.value_for(CellId::new(0), value, expr)
+        })?;
+        board
+            .cells()
+            .try_for_each(|cell| self.put(cell, Placed { value: Some(value), layer: Layer::Fill, span: given.span }))
+    }
+
+    fn map(&mut self, given: &'w Given<Constant>) -> Res<()> {
+        let world = self.world;
+        let geometry = world.board(given.key)?;
+        let blocks = geometry.blocks.as_deref().unwrap_or_default();
+        let letters: HashMap<char, BlockId> = blocks.iter().map(|block| (block.letter, block.kind)).collect();
+        let mut drawn: Vec<Vec<(CellId, Span)>> = vec![Vec::new(); blocks.len()];
+        let map = world.read_map(&given.value, false)?;
+        for (cell, entry) in geometry.board.cells().zip(map.fit(&geometry.board.spots, false)?) {
+            let value = match entry.mark {
+                Mark::Value(value) => Some(self.in_range(cell, value, entry.span)?),
+                Mark::Free if self.is_goal => None,
+                Mark::Block(letter) => {
+                    let unknown =
+                        || Problem::new(Code::BadBlock, entry.span, format!("the start has no block `{letter}`"));
+                    let block = *letters.get(&letter).ok_or_else(unknown)?;
+                    drawn[block.index()].push((cell, entry.span));
+                    Some(Value::Block(block))
+                }
+                _ => return Err(world.unknown_entry(entry)),
+            };
+            self.put(cell, Placed { value, layer: Layer::Map, span: entry.span })?;
+        }
+        for (block, drawn) in blocks.iter().zip(drawn).filter(|(_, drawn)| !drawn.is_empty()) {
+            if self.cover(block, drawn[0].0).is_none_or(|cells| !cells.iter().eq(drawn.iter().map(|(cell, _)| cell))) {
+                let message = format!("block `{}` has another shape here than at the start", block.letter);
+                let help = "a block keeps its shape and never turns; `?` stands for a cell that may hold anything";
+                return Err(Problem::new(Code::BadBlock, drawn[0].1, message).help(help).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// The cells of a block whose first cell is `anchor`, if it fits there.
+    fn cover(&self, block: &Block, anchor: CellId) -> Option<Vec<CellId>> {
+        let board = &self.world.board(Span::default()).ok()?.board;
+        block.shape.iter().map(|&by| board.offset(anchor, by)).collect()
+    }
+
+    fn block(&mut self, id: BlockId, given: &Given<Constant>) -> Res<()> {
+        let block = &self.world.blocks(given.key)?[id.index()];
+        let bad = |span, message: &str, help: &str| {
+            Problem::new(Code::BadBlock, span, format!("block `{}` {message}", block.letter)).help(help)
+        };
+        if !self.is_goal {
+            return Err(bad(given.key, "starts where the map draws it", "move it in the map").into());
+        }
+        let anchor = self.world.setting(&given.value, |evaluator, expr, _| evaluator.place(expr))?;
+        let cells = if let Place::Board(anchor) = anchor { self.cover(block, anchor) } else { None };
+        let cells = cells.ok_or_else(|| {
+            bad(
+                given.span,
+                "does not fit on the board there",
+                "name the block's first cell in reading order: its top left one",
+            )
+        })?;
+        let value = Some(Value::Block(id));
+        let elsewhere = |(index, placed): (usize, &Option<Placed>)| {
+            placed.filter(|placed| placed.value == value && cells.binary_search(&CellId::new(index)).is_err())
+        };
+        if let Some(other) = self.cells.iter().enumerate().find_map(elsewhere) {
+            return Err(bad(given.span, "is placed twice", "keep one of the two")
+                .also(other.span, "the map puts it here")
+                .into());
+        }
+        cells.into_iter().try_for_each(|cell| self.put(cell, Placed { value, layer: Layer::Key, span: given.span }))
+    }
+
+    fn piece(&mut self, value: Value, given: &Given<Constant>) -> Res<()> {
+        self.world.board(given.key)?;
+        self.in_range(CellId::new(0), value, given.key)?;
+        for place in self.world.setting(&given.value, |evaluator, expr, _| evaluator.places(expr))? {
+            let Place::Board(cell) = place else {
+                return Err(Problem::new(
+                    Code::UnknownCell,
+                    given.span,
+                    "a piece stands on a cell of the board, and this is none",
+                )
+                .into());
+            };
+            self.put(cell, Placed { value: Some(value), layer: Layer::Key, span: given.span })?;
+        }
+        Ok(())
+    }
+
+    /// Gives a value to one member, or to the whole group.
+    fn variable(&mut self, variable: usize, member: Option<usize>, given: &Given<Constant>) -> Res<()> {
+        let world = self.world;
+        let members = member.map_or(0..world.variable(variable, given.key)?.count, |member| member..member + 1);
+        let layer = if member.is_some() { Layer::Key } else { Layer::Group };
+        world.setting(&given.value, |evaluator, expr, _| {
+            let item = evaluator.item(expr)?;
+            let list = if let (Item::List(list), None) = (&item, member) { Some(list) } else { None };
+            if let Some(list) = list.filter(|list| list.len() != members.len() as u64) {
+                let message =
+                    format!("this group has {}, and this list has {}", counted(members.len(), "member"), list.len());
+                return Err(world
+                    .blame(Code::BadValue, expr, message)
+                    .help("give one value for each member, or one for all")
+                    .into());
+            }
+            for index in members {
+                let cell = world.cell_id(Place::Member(variable as u32, index as u32)).expect("a variable is a cell");
+                let expr = if let (Form::List(parts), Some(_)) = (&expr.form, list) { &parts[index] } else { expr };
+                let value =
+                    evaluator.as_constant(list.map_or_else(|| item.clone(), |list| list.at(index as u64)), expr)?;
+                self.put(cell, Placed { value: Some(self.value_for(cell, value, expr)?), layer, span: expr.span })?;
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,132 @@
+//! The first pass over a move: its names and kinds, and what the `piece` metric asks of it.
+
+use crate::diagnostic::{Code, Problem, Span};
+use crate::ground::declare::World;
+use crate::ground::expr::{Checker, Context, Evaluator, Kind, Sorts};
+use crate::ground::{Res, Stop};
+use crate::syntax::{Action, Effect, Expr, Form, Move, Pattern, Verb, Words};
+
+pub(super) fn check<'w>(world: &'w World<'w>, tree: &mut Move) -> Res<Evaluator<'w>> {
+    let mut checker = Checker::new(world, Context::Elsewhere);
+    checker.within(&mut tree.clauses, |checker| {
+        tree.pattern.iter_mut().for_each(|rewrite| pattern(checker, rewrite));
+        tree.effects.iter_mut().for_each(|change| effect(checker, change));
+        tree.conditions.iter_mut().for_each(|condition| _ = checker.condition(condition));
+        tree.cost.iter_mut().for_each(|(_, cost)| _ = checker.number(cost));
+        for words in &mut tree.say {
+            if let Words::Value(expr) = words {
+                checker.expr(expr);
+            }
+        }
+    });
+    checker.finish()
+}
+
+fn pattern(checker: &mut Checker, pattern: &mut Pattern) {
+    let board_cell = checker.world.board_cell_kind();
+    let cell = match pattern.along.as_mut().map(|along| (checker.expr(along), along)) {
+        None => checker.world.board(pattern.span).map_or_else(|stop| checker.fail(stop), |_| board_cell),
+        Some((kind, _)) if kind.unknown => kind,
+        Some((kind, _)) if kind.depth < 2 && kind.plain.meets(Sorts::DIRECTION) => board_cell,
+        Some((kind, along)) if kind.depth == 2 => checker.as_cells(along, kind, 2).member().member(),
+        Some((kind, along)) if kind.depth == 1 => checker.fail(checker.world.not_lines(along)),
+        Some((kind, along)) => checker.wrong(along, kind, "a direction, a list of directions or a list of lines"),
+    };
+    checker.matched = (pattern.left.len(), cell);
+    for (is_right, side) in [(false, &mut pattern.left), (true, &mut pattern.right)] {
+        for slot in side {
+            let kinds: Vec<Kind> = slot.choices.iter_mut().map(|choice| checker.expr(choice)).collect();
+            if is_right && (kinds.len() > 1 || kinds.iter().any(|kind| !kind.unknown && kind.plain == Sorts::CLASS)) {
+                let message = format!("`{}` does not say which piece to put here", checker.world.quote(slot.span));
+                let help = "write `$1` for what the first matched cell held, `$2` for the second, and so on";
+                checker.fail(Problem::new(Code::BadPattern, slot.span, message).help(help));
+                continue;
+            }
+            for (choice, kind) in slot.choices.iter().zip(kinds) {
+                if !(kind.unknown
+                    || cell.unknown
+                    || kind.depth == 0 && checker.world.comparable(kind.sorts(), cell.held))
+                {
+                    checker.wrong(choice, kind, &cell.held.describe());
+                }
+            }
+        }
+    }
+}
+
+fn effect(checker: &mut Checker, change: &mut Effect) {
+    match &mut change.action {
+        Action::Invalid => _ = checker.fail(Stop::Reported),
+        Action::Each(inner, clauses) => checker.within(clauses, |checker| effect(checker, inner)),
+        Action::Assign(target, sign, value) => {
+            let cell = written(checker, target);
+            if sign.is_none() {
+                let kind = checker.expect(value, Sorts::VALUE, "a value");
+                checker.alike((cell, target), (kind, value), "assigned");
+            } else if cell.may_be(Sorts::NUMBER) {
+                checker.number(value);
+            } else {
+                checker.wrong(target, cell, "a number");
+            }
+        }
+        Action::Call(verb, arguments) => match (verb, &mut arguments[..]) {
+            (Verb::Swap, [a, b]) => {
+                let kinds = (checker.cells(a, 0), checker.cells(b, 0));
+                checker.alike((kinds.0, a), (kinds.1, b), "swapped");
+            }
+            (Verb::Slide, [block, direction]) => {
+                checker.expect(block, Sorts::BLOCK, "a block");
+                checker.expect(direction, Sorts::DIRECTION, "a direction");
+            }
+            (_, arguments) => {
+                checker.cells(&mut arguments[0], 1);
+                arguments[1..].iter_mut().for_each(|places| _ = checker.number(places));
+            }
+        },
+    }
+}
+
+/// Checks the left of an `=`, and gives the kind of one cell of it.
+fn written(checker: &mut Checker, target: &mut Expr) -> Kind {
+    let kind = checker.expr(target);
+    if kind.depth <= 1 && kind.member().may_be_cell() || kind.unknown {
+        return kind.member();
+    }
+    let message = format!("`{}` is {}, and only a cell can be set", checker.world.quote(target.span), kind.describe());
+    let help = match target.form {
+        Form::Number(number) => format!("board cell {number} is written `@{number}`"),
+        _ => "params and `let` names never change; declare what does in `[vars]`".into(),
+    };
+    checker.fail(Problem::new(Code::WrongKind, target.span, message).help(help))
+}
+
+fn moves_a_piece(effect: &Effect) -> bool {
+    match &effect.action {
+        Action::Each(inner, _) => moves_a_piece(inner),
+        action => matches!(action, Action::Call(Verb::Swap | Verb::Slide, _)),
+    }
+}
+
+pub(super) fn suits_piece_metric(world: &World, tree: &Move, pattern_steps: bool, key: Span) -> Res<()> {
+    let problem = if let Some((span, _)) = tree.cost {
+        Problem::new(Code::PieceMetric, span, "a move cannot have a cost when the metric is `piece`")
+            .help("each chain of steps costs 1; take the cost out, or use `metric = \"step\"`")
+    } else if !pattern_steps && !tree.effects.iter().any(moves_a_piece) {
+        Problem::new(
+            Code::PieceMetric,
+            key,
+            format!("the metric is `piece`, and no piece steps in `{}`", world.quote(key)),
+        )
+        .help("write it as a `slide`, a `swap`, or a pattern that puts the piece at one end in another cell")
+    } else {
+        return Ok(());
+    };
+    Err(world
+        .spec
+        .puzzle
+        .metric
+        .given()
+        .into_iter()
+        .fold(problem, |problem, metric| problem.also(metric.span, "the metric"))
+        .into())
+}

@@ -1,0 +1,217 @@
+//! An instance in the making: each effect becomes writes, all of which read the position before the move.
+
+use itertools::Itertools;
+
+use super::rules_out;
+use crate::diagnostic::{Code, Problem, Span};
+use crate::ground::declare::World;
+use crate::ground::expr::{Evaluator, Item, Place, Sorts};
+use crate::ground::{Res, Stop};
+use crate::model::{Binary, Metric, Slide, Stepper, Term, Unary, Value, Write};
+use crate::syntax::{Action, Effect, Expr, Sign, Verb};
+
+pub(super) struct Draft {
+    pub(super) guard: Vec<Term>,
+    writes: Vec<Write>,
+    /// The effect that made each write.
+    origins: Vec<Span>,
+    slide: Option<(Slide, Span)>,
+    metric: Metric,
+    steppers: Vec<Stepper>,
+    /// That no swap so far is carried out.
+    unswapped: Term,
+}
+
+/// A guard, writes, a slide and steppers.
+type Parts = (Term, Vec<Write>, Option<Slide>, Vec<Stepper>);
+
+impl Draft {
+    pub(super) fn new(guard: Vec<Term>, metric: Metric) -> Self {
+        Self {
+            guard,
+            writes: Vec::new(),
+            origins: Vec::new(),
+            slide: None,
+            metric,
+            steppers: Vec::new(),
+            unswapped: Term::TRUE,
+        }
+    }
+
+    /// Adds an effect that is carried out where `when` holds.
+    pub(super) fn effect(&mut self, evaluator: &mut Evaluator, effect: &Effect, when: &Term) -> Res<()> {
+        match self.action(evaluator, effect, when) {
+            // A target is off the board or has no value, so the instance applies only where this is not carried out.
+            Err(Stop::NoValue) if *when != Term::TRUE => self.guard.push(evaluator.copy(when, effect.span)?.negated()),
+            outcome => outcome?,
+        }
+        Ok(())
+    }
+
+    fn action(&mut self, evaluator: &mut Evaluator, effect: &Effect, when: &Term) -> Res<()> {
+        let span = effect.span;
+        match &effect.action {
+            Action::Invalid => Err(Stop::Reported),
+            Action::Each(inner, clauses) => evaluator.each(clauses, &mut |evaluator, conditions| {
+                let when = Term::and([evaluator.copy(when, span)?, evaluator.all_of(conditions, span)?]);
+                if when != Term::FALSE {
+                    self.effect(evaluator, inner, &when)?;
+                }
+                Ok(true)
+            }),
+            Action::Assign(target, sign, value) => {
+                let places = targets(evaluator, target)?;
+                let term = if sign.is_some() { evaluator.number(value)? } else { evaluator.term(value)? };
+                for place in places {
+                    let mut term = evaluator.copy(&term, span)?;
+                    if let Some(sign) = *sign {
+                        term = evaluator.total(
+                            vec![(Sign::Plus, evaluator.read(Item::Place(place), target)?), (sign, term)],
+                            span,
+                        )?;
+                    }
+                    self.assign(evaluator, (place, target), (term, value), when, span)?;
+                }
+                Ok(())
+            }
+            Action::Call(Verb::Slide, arguments) => self.slide(evaluator, arguments, when, span),
+            Action::Call(verb, arguments) => self.rearrange(evaluator, *verb, arguments, when, span),
+        }
+    }
+
+    fn rearrange(
+        &mut self,
+        evaluator: &mut Evaluator,
+        verb: Verb,
+        arguments: &[Expr],
+        when: &Term,
+        span: Span,
+    ) -> Res<()> {
+        let (world, list) = (evaluator.world, &arguments[0]);
+        let places = on_board(if verb == Verb::Swap {
+            vec![evaluator.place(list)?, evaluator.place(&arguments[1])?]
+        } else {
+            evaluator.places(list)?
+        })?;
+        let mut sources = places.clone();
+        match verb {
+            Verb::Swap if places[0] == places[1] => return Ok(()),
+            Verb::Swap if self.metric == Metric::Piece => {
+                evaluator.spend(4 * (self.unswapped.size() + when.size()) as u64, span)?;
+                self.stepper(world, places[0], places[1], when);
+                self.stepper(world, places[1], places[0], when);
+                self.unswapped =
+                    Term::and([std::mem::replace(&mut self.unswapped, Term::TRUE), when.clone().negated()]);
+                sources.reverse();
+            }
+            Verb::Swap | Verb::Reverse => sources.reverse(),
+            Verb::Rotate => {
+                let by = arguments.get(1).map_or(Ok(1), |by| evaluator.integer(by))?;
+                sources.rotate_right(by.checked_rem_euclid(places.len() as i64).unwrap_or(0) as usize);
+            }
+            Verb::Toggle | Verb::Slide => {}
+        }
+        for (place, source) in places.into_iter().zip(sources) {
+            let mut term = evaluator.read(Item::Place(source), list)?;
+            if verb == Verb::Toggle {
+                term = Term::unary(Unary::Next(world.holder_of(place, span)?.domain.clone()), term);
+            }
+            self.assign(evaluator, (place, list), (term, list), when, span)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        evaluator: &Evaluator,
+        (place, target): (Place, &Expr),
+        (value, source): (Term, &Expr),
+        when: &Term,
+        span: Span,
+    ) -> Res<()> {
+        let cell = evaluator.world.cell_id(place).ok_or(Stop::NoValue)?;
+        evaluator.must_be_alike((&Term::Cell(cell), target), (&value, source), "assigned")?;
+        evaluator.spend(2, span)?;
+        self.writes.push(Write { cell, value, when: evaluator.copy(when, span)? });
+        self.origins.push(span);
+        Ok(())
+    }
+
+    /// Notes that what stands on `from` steps, where it is not `empty` and no earlier swap is carried out.
+    pub(super) fn stepper(&mut self, world: &World, from: Place, to: Place, when: &Term) {
+        let (Metric::Piece, Some(from), Some(to)) = (self.metric, world.cell_id(from), world.cell_id(to)) else {
+            return;
+        };
+        let holder = world.holder(from);
+        let may_be_empty = holder.sorts.meets(Sorts::PIECE);
+        let stands = if may_be_empty { Term::cell_holds(from, world.empty()).negated() } else { Term::TRUE };
+        // A pattern that names the piece has already made sure of it.
+        let named = |test: &Term| matches!(test, Term::Binary(Binary::Equal, pair) if pair[0] == Term::Cell(from) && pair[1].constant().is_some_and(|value: Value| value != world.empty()));
+        let when = Term::and([
+            self.unswapped.clone(),
+            when.clone(),
+            if self.guard.iter().any(named) { Term::TRUE } else { stands },
+        ]);
+        if when != Term::FALSE && self.steppers.last().is_none_or(|last| last.when != Term::TRUE) {
+            self.steppers.push(Stepper { when, from, to });
+        }
+    }
+
+    fn slide(&mut self, evaluator: &mut Evaluator, arguments: &[Expr], when: &Term, span: Span) -> Res<()> {
+        let (block, by) = match (evaluator.item(&arguments[0])?, evaluator.item(&arguments[1])?) {
+            (Item::Block(block), Item::Direction(by)) => (block, by),
+            (Item::Block(_), other) => return Err(evaluator.wrong(&arguments[1], &other, "a direction")),
+            (other, _) => return Err(evaluator.wrong(&arguments[0], &other, "a block")),
+        };
+        if *when != Term::TRUE {
+            let problem = Problem::new(Code::BadBlock, span, "whether this slides depends on the position");
+            return Err(problem.help("put the condition on the whole move, with `if`").into());
+        }
+        let by = i32::try_from(by.0).ok().zip(i32::try_from(by.1).ok()).ok_or(Stop::NoValue)?;
+        self.slide.replace((Slide { block, by }, span)).map_or(Ok(()), |(_, first)| Err(beside_slide(span, first)))
+    }
+
+    /// The parts of the instance, unless constants rule it out.
+    pub(super) fn finish(self, world: &World) -> Res<Option<Parts>> {
+        let guard = Term::and(self.guard);
+        if rules_out(&guard) {
+            return Ok(None);
+        }
+        let written = || self.writes.iter().map(|write| write.cell).zip(&self.origins);
+        let by_cell = written().sorted_by_key(|(cell, _)| *cell);
+        if let Some(((cell, first), (_, second))) = by_cell.tuple_windows().find(|(a, b)| a.0 == b.0) {
+            let name = world.place_name(world.place_of(cell));
+            let problem = Problem::new(Code::DoubleWrite, *second, format!("this move writes cell `{name}` twice"));
+            let problem =
+                if first == second { problem } else { problem.label("the second write").also(*first, "the first") };
+            return Err(problem.help("all effects happen at once; `for a, b in LIST` takes different members, and `if a is not b` rules a pair out").into());
+        }
+        if let Some(((_, slide), (_, other))) =
+            self.slide.zip(written().find(|(cell, _)| cell.index() < world.board_len()))
+        {
+            return Err(beside_slide(*other, slide));
+        }
+        if self.writes.iter().any(|write| write.value == Term::Undefined && write.when == Term::TRUE) {
+            return Ok(None);
+        }
+        let steppers = if self.slide.is_some() { Vec::new() } else { self.steppers };
+        Ok(Some((guard, self.writes, self.slide.map(|(slide, _)| slide), steppers)))
+    }
+}
+
+fn beside_slide(other: Span, slide: Span) -> Stop {
+    let problem = Problem::new(Code::BadBlock, other, "a `slide` is its move's only effect on the board");
+    problem.also(slide, "the slide").help("make this a move of its own").into()
+}
+
+fn on_board(places: Vec<Place>) -> Res<Vec<Place>> {
+    if places.iter().any(|place| matches!(place, Place::Off(_))) { Err(Stop::NoValue) } else { Ok(places) }
+}
+
+/// The cells on the left of an `=`, where a number is no cell.
+fn targets(evaluator: &mut Evaluator, target: &Expr) -> Res<Vec<Place>> {
+    let items = evaluator.item(target).and_then(|item| evaluator.one_or_more(item, target.span))?;
+    let place =
+        |item| if let Item::Place(place) = item { Ok(place) } else { Err(evaluator.wrong(target, &item, "a cell")) };
+    on_board(items.into_iter().map(place).collect::<Res<_>>()?)
+}

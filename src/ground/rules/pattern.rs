@@ -1,0 +1,59 @@
+//! A pattern on one run of cells: its left side as conditions, its right side as writes, and the piece that steps.
+
+use super::effects::Draft;
+use crate::ground::Res;
+use crate::ground::expr::{Evaluator, Item};
+use crate::model::Term;
+use crate::syntax::{Expr, Form, Pattern, Slot};
+
+/// For the first end and then the last, the nearest other place to which the right side moves what stands there.
+pub(super) fn steps(pattern: &Pattern) -> Vec<(usize, usize)> {
+    let last = pattern.left.len() - 1;
+    let only = |slot: &'_ Slot| slot.choices.len() == 1;
+    let step = |from: usize| {
+        let left = Some(&pattern.left[from]).filter(|slot| only(slot)).map(|slot| &slot.choices[0].form);
+        if matches!(left, Some(Form::Name(name)) if &*name.text == "empty") {
+            return None;
+        }
+        let takes_it = |to: &usize| match (pattern.right[*to].choices.first().map(|choice| &choice.form), left) {
+            (Some(Form::Matched(place)), _) => *place == from + 1,
+            (Some(Form::Name(put)), Some(Form::Name(held))) => put.text == held.text,
+            (Some(Form::Number(put)), Some(Form::Number(held))) => put == held,
+            _ => false,
+        };
+        (0..=last).filter(|to| *to != from).filter(takes_it).min_by_key(|to| to.abs_diff(from)).map(|to| (from, to))
+    };
+    [0, last].into_iter().filter_map(step).collect()
+}
+
+impl Draft {
+    pub(super) fn pattern(&mut self, evaluator: &mut Evaluator, pattern: &Pattern) -> Res<()> {
+        let whole = Expr { form: Form::Invalid, span: pattern.span };
+        let mut matches = Vec::with_capacity(pattern.left.len());
+        for (index, (left, right)) in pattern.left.iter().zip(&pattern.right).enumerate() {
+            let place = evaluator.matched[index];
+            let mut holds = |choice| {
+                evaluator
+                    .item_or_nothing(choice)
+                    .and_then(|item| evaluator.equal((Item::Place(place), &whole), (item, choice)))
+            };
+            match &left.choices[..] {
+                [] => {}
+                [only] => matches.push(holds(only)?),
+                several => matches.push(Term::or(several.iter().map(holds).collect::<Res<Vec<_>>>()?)),
+            }
+            if let Some(put) = right.choices.first() {
+                let value = evaluator.term(put)?;
+                self.assign(evaluator, (place, &whole), (value, put), &Term::TRUE, right.span)?;
+            }
+        }
+        self.guard.splice(..0, matches);
+        Ok(())
+    }
+
+    pub(super) fn pattern_steppers(&mut self, evaluator: &Evaluator, steps: &[(usize, usize)]) {
+        for &(from, to) in steps {
+            self.stepper(evaluator.world, evaluator.matched[from], evaluator.matched[to], &Term::TRUE);
+        }
+    }
+}

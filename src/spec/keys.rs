@@ -1,0 +1,99 @@
+//! Which table each key belongs in, for telling a slip from a key under the wrong header.
+
+use serde::de::{Deserialize, Deserializer, Error, Visitor, value};
+
+use super::tree::Entry;
+use super::types::{Board, Expect, Puzzle, Search};
+use crate::diagnostic::{Code, Problem, Span, closest, suggest};
+
+/// The keys that only a file can have.
+pub(super) const NOT_IN_CASES: &[&str] = &["extends", "template", "cases"];
+
+/// The file's keys that are no tables, and so must stand above the first header.
+pub(crate) const PLAIN_KEYS: &[&str] = &["name", "about", "source", "extends", "metric", "template"];
+
+/// The keys of a struct, as its `Deserialize` announces them.
+pub(super) fn keys_of<'de, T: Deserialize<'de>>() -> &'static [&'static str] {
+    struct Probe<'a>(&'a mut &'static [&'static str]);
+    impl<'de> Deserializer<'de> for Probe<'_> {
+        type Error = value::Error;
+
+        fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
+            Err(Error::custom("only the keys are wanted"))
+        }
+
+        fn deserialize_struct<V: Visitor<'de>>(
+            self,
+            _: &'static str,
+            keys: &'static [&'static str],
+            visitor: V,
+        ) -> Result<V::Value, Self::Error> {
+            *self.0 = keys;
+            self.deserialize_any(visitor)
+        }
+
+        serde::forward_to_deserialize_any! {
+            bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit unit_struct seq tuple
+            map enum identifier ignored_any newtype_struct tuple_struct
+        }
+    }
+    let mut keys: &[&str] = &[];
+    let _ = T::deserialize(Probe(&mut keys));
+    keys
+}
+
+/// The error for a key of the file that stands under a table's header.
+pub(crate) fn below_a_header(key: &str, span: Span, table: &str) -> Problem {
+    Problem::new(Code::MisplacedKey, span, format!("written here, `{key}` is part of `[{table}]`"))
+        .help("move it to the top of the file, above the first table")
+}
+
+/// The error for a key that `table` does not have. The file itself is the table with no name.
+pub(super) fn unknown_key(key: &str, entry: &Entry, table: &str, keys: &[&str]) -> Problem {
+    let is_table = entry.node.table().is_some();
+    if !table.is_empty() && PLAIN_KEYS.contains(&key) && closest(key, keys.iter().copied()).is_none() {
+        return below_a_header(key, entry.key, table);
+    }
+    let homes = [
+        ("board", keys_of::<Board>()),
+        ("expect", keys_of::<Expect>()),
+        ("search", keys_of::<Search>()),
+        ("goal", &["when"]),
+        ("start", &["fill", "empty"]),
+    ];
+    let message = match table {
+        "" if is_table => format!("there is no table `{key}`"),
+        "" => format!("a spec has no key `{key}`"),
+        _ => format!("`{table}` has no key `{key}`"),
+    };
+    if let Some((home, _)) = homes.into_iter().find(|(_, keys)| keys.contains(&key) && !is_table) {
+        let help = format!("`{key}` belongs under `[{home}]`; in a case, write `{home}.{key}`");
+        return Problem::new(Code::MisplacedKey, entry.key, message).help(help);
+    }
+    let synonym = match key {
+        "title" => "name",
+        "description" => "about",
+        "variables" => "vars",
+        "parameters" | "constants" => "params",
+        "rules" | "actions" => "moves",
+        "initial" | "init" => "start",
+        "target" | "end" => "goal",
+        "width" | "columns" => "cols",
+        "height" => "rows",
+        "type" | "kind" => "shape",
+        "symbol" | "char" => "glyph",
+        "steps" | "length" => "moves",
+        "states" => "positions",
+        _ => "",
+    };
+    let help = if keys.contains(&synonym) {
+        format!("did you mean `{synonym}`?")
+    } else {
+        suggest(key, "keys", keys.iter().copied())
+    };
+    Problem::new(Code::UnknownKey, entry.key, message).help(help)
+}
+
+pub(super) fn is_top_key(key: &str) -> bool {
+    keys_of::<Puzzle>().contains(&key)
+}

@@ -1,0 +1,120 @@
+//! Says why a text is not TOML. The parser's errors after a first are mostly its echoes, so few are kept.
+
+use std::ops::Range;
+
+use crate::diagnostic::{Code, Problem, Span};
+
+const CURLY: [char; 5] = ['“', '”', '„', '‘', '’'];
+
+pub(super) fn explain(text: &str, whole: Span, errors: &[toml::de::Error]) -> Vec<Problem> {
+    let mut errors: Vec<_> = errors.iter().map(|error| (error.span().unwrap_or(0..0), error.message())).collect();
+    errors.sort_by_key(|(bytes, _)| bytes.start);
+    let mut problems = Vec::new();
+    let mut next_line = 0;
+    for (bytes, message) in errors {
+        let at = text.floor_char_boundary(bytes.start);
+        if at < next_line {
+            continue;
+        }
+        let start = text[..at].rfind('\n').map_or(0, |before| before + 1);
+        let end = text[at..].find('\n').map_or(text.len(), |after| at + after);
+        next_line = end + 1;
+        let line = Line { text: text[start..end].trim_end(), span: whole.part(start..end) };
+        match line.slip(message, whole.part(bytes.clone())) {
+            Some(problem) => problems.push(problem),
+            None if problems.is_empty() => return vec![unexplained(text, whole, bytes, message)],
+            None => break,
+        }
+    }
+    problems
+}
+
+struct Line<'a> {
+    text: &'a str,
+    span: Span,
+}
+
+impl Line<'_> {
+    /// A mistake that stays within its line, so that the lines after it can be trusted.
+    fn slip(&self, message: &str, at: Span) -> Option<Problem> {
+        let problem = |bytes, message: &str| Problem::new(Code::Toml, self.span.part(bytes), message);
+        let indent = self.text.len() - self.text.trim_start().len();
+        if message.starts_with("duplicate key") {
+            return Some(
+                Problem::new(Code::Toml, at, "this key is given twice").help("keep one of the two, or rename one"),
+            );
+        }
+        if let Some(first) = self.text.find(CURLY).filter(|&first| !self.text[..first].contains(['"', '\''])) {
+            let last = self.text.rfind(CURLY)?;
+            let problem = problem(
+                first..self.text.ceil_char_boundary(last + 1),
+                "these are curly quotes, and TOML needs straight ones",
+            );
+            return Some(problem.help(format!("write `{}`", self.text.trim().replace(CURLY, "\""))));
+        }
+        if self.text[indent..].starts_with("//") || self.text[indent..].starts_with(';') {
+            return Some(problem(indent..self.text.len(), "a comment starts with `#`"));
+        }
+        let split = self.text.find(['=', ':'])?;
+        let (key, value) = (self.text[..split].trim(), self.text[split + 1..].trim_start());
+        if key.is_empty() || key.contains(['"', '\'', '[', '{']) {
+            return None;
+        }
+        if self.text[split..].starts_with(':') {
+            return Some(
+                problem(split..split + 1, "TOML puts `=` between a key and its value")
+                    .help(format!("write `{key} = ...`")),
+            );
+        }
+        if key.contains(|character: char| !character.is_ascii_alphanumeric() && !"_-.".contains(character)) {
+            let problem = problem(indent..indent + key.len(), "a key with spaces, signs or accents needs quotes");
+            return Some(problem.help(format!("write `\"{key}\" = ...`")));
+        }
+        if value.is_empty() || value.starts_with(['"', '\'', '[', '{', '#']) {
+            return None;
+        }
+        let start = self.text.len() - value.len();
+        let value = value.split(" #").next()?.trim_end();
+        let mended = match value.to_lowercase().as_str() {
+            "true" | "yes" => "true".into(),
+            "false" | "no" => "false".into(),
+            _ if value.split(',').all(|part| part.trim().parse::<i64>().is_ok()) && value.contains(',') => {
+                format!("[{value}]")
+            }
+            _ => format!("\"{value}\""),
+        };
+        Some(
+            problem(start..start + value.len(), &format!("`{value}` is not a TOML value"))
+                .help(format!("write `{key} = {mended}`")),
+        )
+    }
+}
+
+fn unexplained(text: &str, whole: Span, bytes: Range<usize>, message: &str) -> Problem {
+    let at = whole.part(bytes.clone());
+    let before = &text[..text.floor_char_boundary(bytes.start)];
+    let opened = |quotes: &str, from: Option<usize>| from.map_or(at, |from| whole.part(from..from + quotes.len()));
+    let multi_line = if message.contains("literal") { "'''" } else { "\"\"\"" };
+    let (span, message, help) = match message {
+        _ if message.contains("recurs") => {
+            return Problem::new(Code::Limit, at, "this value is nested more deeply than the limit of 64");
+        }
+        _ if message.starts_with("invalid multi-line") && bytes.start >= text.trim_end().len() => {
+            (opened(multi_line, before.rfind(multi_line)), "this string is never closed", "end it with three quotes")
+        }
+        _ if message.starts_with("invalid basic string, expected `\"`")
+            || message.starts_with("invalid literal string, expected `'`") =>
+        {
+            (
+                opened("\"", before.rfind(['"', '\''])),
+                "this string is not closed on its line",
+                "add the closing quote; a string of several lines stands between `\"\"\"` and `\"\"\"`",
+            )
+        }
+        _ if message.contains("escape") => {
+            (at, "TOML reads a backslash as the start of an escape", "write `\\\\`, or put the string in single quotes")
+        }
+        _ => return Problem::new(Code::Toml, at, format!("this is not TOML: {message}")),
+    };
+    Problem::new(Code::Toml, span, message).help(help)
+}

@@ -1,0 +1,110 @@
+//! DSL text to a syntax tree.
+
+mod expression;
+mod mistakes;
+mod moves;
+mod tree;
+
+use std::ops::Range;
+
+use pest::Parser;
+use pest::iterators::Pairs;
+
+use crate::diagnostic::{Code, Problem, Span};
+use grammar::{Grammar, Rule};
+pub(crate) use tree::*;
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "../grammar/moves.pest"]
+    pub(super) struct Grammar;
+}
+
+type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+
+/// The deepest nesting in an expression.
+pub(crate) const MAX_NESTING: usize = 64;
+
+const KEYWORDS: &[&str] = &[
+    "for", "in", "let", "if", "then", "else", "do", "cost", "say", "along", "and", "or", "not", "is", "true", "false",
+    "_",
+];
+
+/// Words that mean something of their own in an expression, in `[start]` or in `[goal]`.
+const RESERVED: &[&str] = &["empty", "outside", "board", "map", "fill", "when"];
+
+/// Why a word cannot be declared as a name, if it cannot.
+pub(crate) fn check_name(word: &str, span: Span) -> Result<(), Problem> {
+    if KEYWORDS.contains(&word) || RESERVED.contains(&word) {
+        let problem =
+            Problem::new(Code::BadName, span, format!("`{word}` is a word of the language, so it cannot be a name"));
+        return Err(problem.help(format!("choose another, such as `my_{word}`")));
+    }
+    if is_name(word) {
+        return Ok(());
+    }
+    let fits = |character: char| is_name(&format!("x{character}"));
+    let why = match word.chars().find(|&character| !fits(character)) {
+        Some('-') => "a name cannot hold `-`, which the rules read as minus".into(),
+        Some(' ') => "a name cannot hold a space".into(),
+        Some(other) => format!("a name cannot hold `{other}`"),
+        None => "a name starts with a letter".into(),
+    };
+    let mended = word.replace(['-', ' ', '.'], "_");
+    let better = [format!("n{mended}"), mended].into_iter().rfind(|better| is_name(better));
+    let problem = Problem::new(Code::BadName, span, format!("`{word}` cannot be a name: {why}"));
+    Err(problem.help(better.map_or("use letters, digits and `_`".into(), |better| format!("write `{better}`"))))
+}
+
+fn is_name(word: &str) -> bool {
+    Grammar::parse(Rule::whole_name, word).is_ok()
+}
+
+/// Builds the tree of one string. A mistake that leaves the rest readable is noted, and the tree still built.
+pub(crate) struct Builder<'a> {
+    text: &'a str,
+    /// Where some bytes of the string stand in its file.
+    locate: &'a dyn Fn(Range<usize>) -> Span,
+    problems: &'a mut Vec<Problem>,
+    nesting: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub(crate) fn new(text: &'a str, locate: &'a dyn Fn(Range<usize>) -> Span, problems: &'a mut Vec<Problem>) -> Self {
+        Self { text, locate, problems, nesting: 0 }
+    }
+
+    pub(crate) fn whole_expression(mut self) -> Expr {
+        let pair = self.parse(Rule::whole_expression).and_then(|mut pairs| pairs.next());
+        let expr = pair.map(|pair| self.expr(pair));
+        expr.unwrap_or_else(|| Expr { form: Form::Invalid, span: (self.locate)(0..self.text.len()) })
+    }
+
+    pub(crate) fn whole_move(mut self) -> Option<Move> {
+        self.parse(Rule::whole_move).map(|pairs| self.move_of(pairs))
+    }
+
+    fn parse(&mut self, rule: Rule) -> Option<Pairs<'a, Rule>> {
+        let parsed = mistakes::check_brackets(self.text, self.locate).and_then(|()| {
+            Grammar::parse(rule, self.text).map_err(|error| mistakes::explain(self.text, rule, &error, self.locate))
+        });
+        parsed.map_err(|problem| self.problems.push(problem)).ok()
+    }
+
+    /// The span of a token. A larger pair may end with white space, so its span comes from its parts.
+    fn span(&self, pair: &Pair) -> Span {
+        let start = pair.as_span().start();
+        (self.locate)(start..start + pair.as_str().trim_end().len())
+    }
+
+    fn invalid(&mut self, problem: Problem) -> Expr {
+        let span = problem.span();
+        self.problems.push(problem);
+        Expr { form: Form::Invalid, span }
+    }
+}
+
+fn too_deep(span: Span) -> Problem {
+    Problem::new(Code::Limit, span, format!("this expression is nested more deeply than the limit of {MAX_NESTING}"))
+        .help("name some of its parts with `let` or as params")
+}
