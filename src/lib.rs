@@ -54,6 +54,11 @@ mod sweep;
 mod syntax;
 mod table;
 
+/// The examples of the manual's page on the library, so that the tests run them.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
+
 pub use api::{Move, Spec};
 #[doc(inline)]
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Label, LineColumn, Location, Severity};

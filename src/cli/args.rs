@@ -59,6 +59,11 @@ pub enum Command {
         after_help = "Examples:\n  solve verify jugs.toml moves.txt --best\n  solve jugs.toml | solve verify jugs.toml -"
     )]
     Verify(VerifyArgs),
+    /// List the built-in puzzles, or write one to NAME.toml to start from
+    New {
+        /// The puzzle to write. An existing file is never overwritten
+        name: Option<String>,
+    },
     /// Print the JSON Schema of a spec, for editors
     Schema,
     /// Print the completion script for a shell

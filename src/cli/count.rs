@@ -7,9 +7,11 @@ use super::failure::Failure;
 use super::session::{Session, Turn};
 use super::status::Status;
 use super::table::{self, Question, Row};
+use crate::model::Model;
 use crate::report::json::Json;
+use crate::report::text::verdict::{self, Wording};
 use crate::report::words::grouped;
-use crate::{Answer, Count, Limits, Puzzle};
+use crate::{Answer, Count, Limits, Puzzle, Stopped};
 
 pub fn run(args: &QuestionArgs) -> Result<Status, Failure> {
     table::answer(Session::open(args.request(&[Format::Text, Format::Json], Some("`count`")))?, &Counting)
@@ -31,6 +33,10 @@ impl Question for Counting {
 
     fn present(&self, turn: &mut Turn, answer: &Answer<Count>) -> io::Result<()> {
         turn.text().count(turn.out(), answer)
+    }
+
+    fn wording(_: &Model, result: &Result<Count, Stopped>) -> Wording {
+        result.as_ref().map_or_else(verdict::stopped, verdict::count)
     }
 
     fn columns(&self) -> Vec<&'static str> {

@@ -7,12 +7,13 @@ use super::failure::{Failure, complain};
 use super::session::{Session, Turn};
 use super::status::Status;
 use super::table::{self, Question, Row};
+use crate::model::Model;
 use crate::report::dot;
 use crate::report::json::Json;
 use crate::report::picture::Subject;
-use crate::report::text::verdict;
+use crate::report::text::verdict::{self, Wording};
 use crate::report::words::grouped;
-use crate::{Answer, Code, Diagnostic, Exploration, ExploreOptions, Limits, Puzzle};
+use crate::{Answer, Code, Diagnostic, Exploration, ExploreOptions, Limits, Puzzle, Stopped};
 
 /// Graphviz cannot lay out many more, and nobody could read them.
 const MOST_IN_GRAPH: usize = 10_000;
@@ -65,6 +66,10 @@ impl Question for ExploreOptions {
             Ok(space) => turn.picture(Subject::Exploration(space), &verdict::exploration(space)),
             Err(stop) => turn.picture(Subject::Unsolved, &verdict::stopped(stop)),
         }
+    }
+
+    fn wording(_: &Model, result: &Result<Exploration, Stopped>) -> Wording {
+        result.as_ref().map_or_else(verdict::stopped, verdict::exploration)
     }
 
     fn columns(&self) -> Vec<&'static str> {

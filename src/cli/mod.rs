@@ -8,6 +8,7 @@ mod count;
 mod explore;
 mod failure;
 mod interrupt;
+mod new;
 mod output;
 mod play;
 mod progress;
@@ -23,17 +24,38 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
+use crate::diagnostic::closest;
 use args::{Cli, Command};
-use failure::Failure;
+use failure::{Failure, usage};
 use status::Status;
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let outcome = Cli::try_parse().map_err(Failure::from).and_then(run);
+    let outcome = parse().and_then(run);
     let status = outcome.unwrap_or_else(Failure::report);
     status.into()
+}
+
+fn parse() -> Result<Cli, Failure> {
+    Cli::try_parse().map_err(|error| {
+        // clap takes a mistyped or misplaced command for the FILE, and blames the word after it.
+        let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect::<Vec<_>>();
+        let solve = Cli::command();
+        let commands = || solve.get_subcommands().map(clap::Command::get_name);
+        let first = words.first().filter(|first| !commands().any(|command| command == *first));
+        let misplaced = || commands().find(|command| words.iter().any(|word| word == command));
+        match first.filter(|_| error.use_stderr()).map(|first| (first, closest(first, commands()), misplaced())) {
+            Some((first, Some(command), _)) => {
+                usage(format!("there is no command `{first}`"), format!("did you mean `{command}`?")).into()
+            }
+            Some((_, _, Some(command))) => {
+                usage(format!("`{command}` must come first"), format!("write `solve {command} ...`")).into()
+            }
+            _ => error.into(),
+        }
+    })
 }
 
 fn run(cli: Cli) -> Result<Status, Failure> {
@@ -45,6 +67,7 @@ fn run(cli: Cli) -> Result<Status, Failure> {
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Verify(args)) => verify::run(&args),
+        Some(Command::New { name }) => new::run(name.as_deref()),
         Some(Command::Schema) => support::schema(),
         Some(Command::Completions { shell }) => support::completions(shell),
         Some(Command::Man) => support::man(),

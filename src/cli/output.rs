@@ -106,6 +106,10 @@ impl Output {
         self.writer.flush()
     }
 
+    pub fn is_file(&self) -> bool {
+        matches!(self.writer.get_ref(), Sink::Staged { .. })
+    }
+
     /// There is nothing to write after all, so an old file must stay.
     pub fn abandon(&mut self) {
         self.abandoned = true;

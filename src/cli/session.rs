@@ -89,7 +89,7 @@ impl Session {
             spec = ask::interview(&spec, format == Format::Text)?;
         }
         let runs = variants::runs(&spec, request.each)?;
-        let output = Output::open(request.output, [request.spec.path()])?;
+        let output = Output::open(request.output, spec.document().files())?;
         let meter = Meter::new();
         let limits = request.limits.limits(&meter);
         Ok(Self { runs, many, format, output, limits, meter, needs_goal: request.needs_goal })

@@ -8,6 +8,7 @@ use super::failure::{Failure, usage};
 use super::session::{Session, Turn};
 use super::status::Status;
 use super::table::{self, Question, Row};
+use crate::model::Model;
 use crate::report::json::Json;
 use crate::report::picture::Subject;
 use crate::report::proof;
@@ -67,6 +68,10 @@ impl Question for SolveOptions {
             _ => labels.as_deref().map_or(Subject::Unsolved, Subject::Proof),
         };
         turn.picture(subject, &verdict::verdict(turn.puzzle.model(), &answer.result))
+    }
+
+    fn wording(model: &Model, result: &Result<Verdict, Stopped>) -> Wording {
+        verdict::verdict(model, result)
     }
 
     fn columns(&self) -> Vec<&'static str> {

@@ -10,11 +10,12 @@ use super::status::Status;
 use super::variants::Run;
 use super::{batch, interrupt};
 use crate::ground::Warnings;
+use crate::model::Model;
 use crate::report::json::Json;
 use crate::report::text::figures::{self, counted, time};
-use crate::report::text::verdict;
+use crate::report::text::verdict::{self, Wording};
 use crate::report::words::grouped;
-use crate::{Answer, BigUint, Diagnostics, Limit, Limits, Puzzle};
+use crate::{Answer, BigUint, Diagnostics, Limit, Limits, Puzzle, Stopped};
 
 pub trait Question: Sync {
     type Found;
@@ -36,6 +37,8 @@ pub trait Question: Sync {
     /// The answer as text or as a picture.
     fn present(&self, turn: &mut Turn, answer: &Answer<Self::Found>) -> io::Result<()>;
 
+    fn wording(model: &Model, result: &Result<Self::Found, Stopped>) -> Wording;
+
     fn columns(&self) -> Vec<&'static str>;
 
     fn row(&self, found: &Self::Found) -> Row;
@@ -45,6 +48,10 @@ pub trait Question: Sync {
         match turn.format {
             Format::Json => self.json(&turn.json(), turn.out(), answer)?,
             _ => self.present(turn, answer)?,
+        }
+        if turn.output.is_file() {
+            // Or else the user would have to open the file to learn how it went.
+            let _ = writeln!(io::stderr(), "{}.", Self::wording(turn.puzzle.model(), &answer.result).headline);
         }
         Ok(Self::status_of(answer))
     }

@@ -59,7 +59,19 @@ pub fn open(path: &Path) -> Result<Spec, Diagnostics> {
     if path == STDIN {
         return Document::new(Source::read("<stdin>", io::stdin(), MAX_FILE_BYTES)?).map(Spec::of);
     }
-    Spec::open(path)
+    match Some(path).filter(|path| !path.exists()).and_then(super::new::built_in) {
+        Some(name) => {
+            let error = Diagnostic::error(Code::Io, format!("there is no file `{}`", path.display()));
+            let file = Path::new(name).with_extension("toml");
+            let help = if file.exists() {
+                format!("did you mean `{name}.toml`?")
+            } else {
+                format!("`solve new {name}` writes the built-in puzzle to `{name}.toml`")
+            };
+            Err(error.with_help(help).into())
+        }
+        None => Spec::open(path),
+    }
 }
 
 /// Whether this stands for all of a template's cases.

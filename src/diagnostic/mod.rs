@@ -196,7 +196,7 @@ impl Serialize for Diagnostic {
     }
 }
 
-/// Everything that one run found wrong. It displays as people read it, without colour.
+/// Everything that one run found wrong. It displays as its first message; [`render`](Self::render) shows it all.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Diagnostics(pub Vec<Diagnostic>);
 
@@ -226,7 +226,7 @@ impl std::ops::Deref for Diagnostics {
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(false))
+        self.first().map_or(Ok(()), |first| first.fmt(f))
     }
 }
 

@@ -17,10 +17,11 @@ const MAX_FILES: usize = 32;
 
 /// A spec's file, laid over those that it extends, with its cases.
 pub struct Document {
-    sources: Sources,
+    pub(super) sources: Sources,
+    paths: Vec<PathBuf>,
     /// The span of the file itself.
     file: Span,
-    base: Table,
+    pub(super) base: Table,
     cases: Vec<Case>,
     is_template: bool,
     is_spec: bool,
@@ -32,7 +33,7 @@ pub struct Document {
 pub struct Case {
     name: Arc<str>,
     name_span: Span,
-    node: Node,
+    pub(super) node: Node,
 }
 
 impl Case {
@@ -71,6 +72,7 @@ impl Document {
             let (_, table) = parse(find(&path).map_err(here)?, &mut sources)?;
             chain.push((path, table));
         }
+        let paths = chain.iter().map(|(path, _)| path.clone()).collect();
         let top = &chain[0].1;
         let (template, cases) = (top.get("template").cloned(), top.get("cases").cloned());
         let is_spec = looks_like_spec(top);
@@ -86,7 +88,12 @@ impl Document {
         let cases =
             cases.map_or(Ok(Vec::new()), |entry| read_cases(&entry)).map_err(|problems| report(&sources, problems))?;
         let is_template = read_template(template).map_err(|problem| sources.error(problem))?;
-        Ok(Self { sources, file, base: base.unwrap_or_default(), cases, is_template, is_spec, problems })
+        Ok(Self { sources, paths, file, base: base.unwrap_or_default(), cases, is_template, is_spec, problems })
+    }
+
+    /// Its own file, and then those that it extends.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = &Path> {
+        self.paths.iter().map(PathBuf::as_path)
     }
 
     /// False for TOML that is plainly something else, such as a `Cargo.toml`.

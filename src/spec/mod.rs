@@ -3,6 +3,7 @@
 //! Overlays merge on the TOML tree, and the result is deserialized once.
 
 mod document;
+mod flatten;
 mod keys;
 mod overlay;
 mod reader;

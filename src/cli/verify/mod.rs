@@ -57,7 +57,7 @@ pub fn run(args: &VerifyArgs) -> Result<Status, Failure> {
         Source::open(&args.moves, MOST_BYTES)
     }?;
     let scripts = script::read(&source)?;
-    let mut output = Output::open(&args.output, [args.spec.path(), &args.moves])?;
+    let mut output = Output::open(&args.output, spec.document().files().chain([&*args.moves]))?;
     let meter = Meter::new();
     let limits = args.limits.limits(&meter);
 
