@@ -1,6 +1,20 @@
 //! What the processor can do beyond portable Rust. All of the crate's `unsafe` code stands here.
 #![allow(unsafe_code)]
 
+mod shuffle;
+
+use std::sync::atomic::AtomicU64;
+
+pub use shuffle::{Fetch, Shuffles};
+
+/// Lets threads share plain words for as long as they are borrowed.
+pub fn atomics(words: &mut [u64]) -> &[AtomicU64] {
+    assert!(words.as_ptr().cast::<AtomicU64>().is_aligned(), "the allocator aligns words to their size");
+    // SAFETY: the two types have the same size and bits, the alignment was just checked, and the exclusive borrow
+    // rules out any access that is not atomic.
+    unsafe { &*(std::ptr::from_mut(words) as *const [AtomicU64]) }
+}
+
 /// Starts loading a value that will soon be read. Searches wait on memory, not on arithmetic.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {

@@ -151,6 +151,7 @@ impl<S: Packed> Job<'_, S> {
         [("measure", measure.as_str()), ("inverses", reversible), ("costs", costs), ("bitmap sweep", &sweep)]
             .map(|(name, text)| (name, text.into()))
             .into_iter()
+            .chain(self.permutation_facts())
             .chain(self.algebraic_facts())
             .map(|(name, text)| vec![name.into(), text])
             .chain(self.symmetry_facts())

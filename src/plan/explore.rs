@@ -1,8 +1,11 @@
 //! Chooses the search that visits a whole space.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 
 use super::job::Job;
+use super::permutations::is_dense;
 use super::swept::is_ripe;
 use super::{Exploration, ExploreOptions};
 use crate::cpu::Level;
@@ -14,21 +17,33 @@ use crate::sweep::Census;
 
 impl<S: Packed> Job<'_, S> {
     pub fn explore(&self, options: ExploreOptions) -> Result<Exploration, Limit> {
+        if let Some(exploration) = self.coset_exploration(options)? {
+            return Ok(exploration);
+        }
+        let stock = LazyCell::new(|| self.stock(options).ok());
         // Only a plain search can tell that a space is large enough to repay a sweep.
         let (mut due_at, mut sweep) = (Some(self.nodes_worth_a_sweep()), None);
         let has_better = |depth, positions| {
             if due_at.take_if(|&mut due_at| is_ripe(due_at, depth, positions)).is_some() {
                 sweep = self.sweep_of_moves(Level::best()).ok();
             }
-            sweep.is_some()
+            sweep.is_some() || is_dense(&stock, depth, positions)
         };
-        if let Some(exploration) = self.toured(options, has_better)? {
-            return Ok(exploration);
+        match self.toured(options, has_better) {
+            Ok(Some(exploration)) => return Ok(exploration),
+            Ok(None) => {}
+            Err(Limit::Memory) if stock.is_some() => {}
+            Err(limit) => return Err(limit),
         }
         // The sweep counts classes only under symmetries that go cell for cell.
         let (symmetries, unanchored) = options.symmetry.then(|| self.symmetries(Effort::THOROUGH)).unzip();
         if let Some(sweep) = sweep.filter(|_| unanchored.flatten().is_none())
             && let Some(exploration) = self.swept_exploration(&sweep, options, symmetries.as_ref())?
+        {
+            return Ok(exploration);
+        }
+        if let Some(stock) = &*stock
+            && let Some(exploration) = self.budget.trial(u64::MAX, || self.search_ranks(stock, options))?
         {
             return Ok(exploration);
         }

@@ -8,6 +8,7 @@ mod explore;
 mod graded;
 mod graph;
 mod job;
+mod permutations;
 mod prove;
 mod question;
 mod replay;

@@ -31,6 +31,7 @@ macro_rules! on_job {
     };
 }
 
+mod permutations;
 mod symmetric;
 
 fn packed<S: Packed>(job: &Job<S>, canonical: &Position) -> S {

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Limit, Limits, Progress};
@@ -154,6 +155,20 @@ impl Budget {
             (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten()
         };
         if self.limits.threads == Some(1) { None } else { self.pool.get_or_init(build).as_ref() }
+    }
+
+    /// Runs tasks, on all threads if that is `worthwhile`, and gives their results in order. Polls before each.
+    pub fn share<T: Send, R: Send>(
+        &self,
+        tasks: Vec<T>,
+        worthwhile: bool,
+        work: impl Fn(T) -> Result<R, Limit> + Sync,
+    ) -> Result<Vec<R>, Limit> {
+        let work = |task| self.poll().and_then(|_| work(task));
+        match (worthwhile && tasks.len() > 1).then(|| self.pool()).flatten() {
+            Some(pool) => pool.install(|| tasks.into_par_iter().with_max_len(1).map(work).collect()),
+            None => tasks.into_iter().map(work).collect(),
+        }
     }
 
     /// Records that no solution has this many moves or fewer.

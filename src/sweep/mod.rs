@@ -1,6 +1,9 @@
 //! Searches that move a whole set of positions at a time, each position one bit.
 
 pub mod bitmap;
+pub mod cosets;
+pub mod permutations;
+pub mod ranked;
 
 use crate::table::Code;
 

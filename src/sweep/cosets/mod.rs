@@ -1,0 +1,116 @@
+//! The sweep over permutations: tiles, pancakes and twisty puzzles, hundreds of positions at a time.
+//!
+//! A move permutes places whatever stands in them, so a position splits in three (see [`factor`]):
+//!
+//! ```text
+//! where some colours stand     where some more stand     the order of the rest
+//!         a block              a lane of that block      a bit of that lane
+//! ```
+//!
+//! A move takes a whole block to one block, each of its lanes to one lane, and shuffles the bits of each. Where the
+//! pieces are distinct, blocks and lanes are cosets of the subgroups that fix the tracked pieces. Nothing relies on
+//! that: all three parts are placements of *colours*, so each position is exactly one bit however many pieces look
+//! alike, and moves need no inverses.
+//!
+//! It needs rows that only move or twist values among at most 64 places, whose guards test single cells, and
+//! enough colours that no guard tells apart to fill a lane. It takes two bits a position, and 16 bytes for each move
+//! of each block.
+
+mod factor;
+mod flood;
+mod goals;
+mod labels;
+mod scatter;
+mod shape;
+
+use self::factor::{Factor, TRACKED};
+pub use self::flood::Flood;
+use self::goals::{Goals, Memo};
+pub use self::shape::{Bounds, Shape};
+use super::Census;
+use super::permutations::{Permutations, members};
+use crate::cpu::Level;
+use crate::machine::{Machine, Packed};
+use crate::search::{Budget, Limit};
+use crate::table::{Code, Layout};
+
+/// A position, as a bit of a block.
+#[derive(Clone, Copy, Default)]
+pub struct Spot {
+    block: usize,
+    bit: usize,
+}
+
+/// A numbering of a puzzle's positions, and what the moves do to it. The start is the first bit of the first block.
+pub struct Cosets<'a> {
+    puzzle: &'a Permutations,
+    layout: &'a Layout,
+    shape: Shape,
+    blocks: Factor<'a>,
+    lanes: Factor<'a>,
+    bits: Factor<'a>,
+    level: Level,
+    budget: &'a Budget,
+}
+
+impl<'a> Cosets<'a> {
+    /// Stops at [`Limit::Memory`] if the tables do not fit.
+    pub fn new(
+        puzzle: &'a Permutations,
+        shape: Shape,
+        layout: &'a Layout,
+        level: Level,
+        budget: &'a Budget,
+    ) -> Result<Self, Limit> {
+        let [blocks, lanes, bits] = shape.factors(puzzle, level, budget)?;
+        Ok(Self { puzzle, layout, shape, blocks, lanes, bits, level, budget })
+    }
+
+    fn lane_words(&self) -> usize {
+        self.bits.len().div_ceil(64)
+    }
+
+    fn block_words(&self) -> usize {
+        (self.lanes.len() * self.lane_words()).next_multiple_of(4)
+    }
+
+    /// Gives the codes of a position that has been met.
+    pub fn codes(&self, spot: Spot, codes: &mut Vec<Code>) {
+        let (lane, bit) = num_integer::div_rem(spot.bit, 64 * self.lane_words());
+        let tokens = self.blocks.tokens(spot.block);
+        let colour = |place: usize| self.bits.resolve(bit, self.lanes.resolve(lane, tokens[place])) - TRACKED;
+        self.puzzle.codes(colour, self.layout, codes);
+    }
+
+    /// A move that leaves a block changes the position, so only a block that has none can hold a stuck position.
+    fn may_be_stuck(&self, block: usize) -> bool {
+        self.blocks.edges.of(block).iter().all(|edge| edge.end as usize == block)
+    }
+
+    /// Ends a sweep that has made every layer, and turns it back from the goals that it met.
+    pub fn census<S: Packed>(&self, flood: &mut Flood, machine: &Machine<S>) -> Result<Census, Limit> {
+        let (mut farthest, mut codes, mut dead_ends) = (Vec::new(), Vec::new(), 0);
+        self.codes(flood.farthest, &mut farthest);
+        for block in (0..self.blocks.len()).filter(|&block| self.may_be_stuck(block)) {
+            self.budget.poll()?;
+            for bit in ones(flood.met(block).unwrap_or_default()) {
+                self.codes(Spot { block, bit }, &mut codes);
+                let state = machine.pack(&codes);
+                dead_ends += u64::from(machine.steps(&state, |_, _, _| false) && !machine.is_goal(&state));
+            }
+        }
+        let Some(goal) = &machine.table().goal else { return Ok(Census { goals: 0, dead_ends, farthest }) };
+        let is_goal = |codes: &[Code]| machine.is_goal(&machine.pack(codes));
+        let goals = &Goals::new(self, goal, &is_goal);
+        let goals = flood.turn_back(|| {
+            let mut memo = Memo::default();
+            move |block, met: &[u64], kept: &mut [u64]| goals.select(block, met, kept, &mut memo)
+        })?;
+        Ok(Census { goals, dead_ends, farthest })
+    }
+}
+
+/// The places of the bits that are set.
+fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
+    words.iter().enumerate().flat_map(|(index, &word)| members(word).map(move |bit| 64 * index + bit))
+}

@@ -1,0 +1,213 @@
+//! Breadth-first search with two bits for each position, where the positions can be numbered with few gaps.
+//!
+//! It takes one position at a time, so it fits any rules: forbids, chains, further variables, guards that compare
+//! pieces. There is no queue and no hash table. A position is unmet, in this layer, in the next, or done, and it is
+//! unpacked from its rank when its turn comes. Threads only ever set bits, so their order cannot show.
+//!
+//! The whole array is taken at once, so it pays only where a good part of the ranks can be reached.
+
+mod ranking;
+mod stock;
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+pub use self::ranking::Ranking;
+pub use self::stock::Stock;
+use super::permutations::members;
+use crate::cpu;
+use crate::machine::Packed;
+use crate::search::{Budget, Layers, Limit, List, Shared, Zeros};
+
+/// A word holds this many positions: one bit of each in its low half, the other in its high half.
+/// A position has neither until it is met, one while it waits in a layer of that parity, and then both.
+const HALF: u32 = 32;
+const BOTH: u64 = 1 << HALF | 1;
+/// Words in a page. A layer looks only at the pages that it has positions in.
+const PAGE: usize = if cfg!(test) { 1 } else { 64 };
+/// Pages in one thread's task.
+const TASK: usize = if cfg!(test) { 2 } else { 16 };
+/// A layer with fewer positions than this stays on one thread.
+const FEWEST_SHARED: u64 = if cfg!(test) { 0 } else { 1 << 12 };
+/// Children whose words are loaded together.
+const BATCH: usize = 256;
+
+pub struct Ranked<'a, S: Packed> {
+    space: &'a Shared<'a, S>,
+    ranking: &'a Ranking<'a>,
+    budget: &'a Budget,
+    marks: Zeros<'a, u64>,
+    /// The pages of the last layer, in order.
+    pages: List<'a, u32>,
+    /// Whether a page is listed for the next layer.
+    is_listed: List<'a, AtomicBool>,
+    /// The shift of the half that marks the last layer.
+    half: u32,
+    layer: u64,
+    /// These count the layers that have been expanded.
+    pub goals: u64,
+    pub dead_ends: u64,
+    /// The first position of the deepest of those.
+    pub farthest: S,
+}
+
+/// What one task found.
+#[derive(Default)]
+struct Found {
+    new: u64,
+    goals: u64,
+    dead_ends: u64,
+    pages: Vec<u32>,
+}
+
+/// One layer in the making, as all threads see it.
+struct Pass<'p, S> {
+    space: &'p Shared<'p, S>,
+    ranking: &'p Ranking<'p>,
+    budget: &'p Budget,
+    marks: &'p [AtomicU64],
+    is_listed: &'p [AtomicBool],
+    half: u32,
+}
+
+/// The ranks that a word has waiting in one half.
+fn waiting(index: usize, word: u64, half: u32) -> impl Iterator<Item = u64> {
+    let bits = (word >> half & !(word >> (HALF - half))) as u32;
+    members(bits.into()).map(move |bit| index as u64 * u64::from(HALF) + bit as u64)
+}
+
+/// A rank's word, and its bit in each half.
+fn place(rank: u64) -> (usize, u64) {
+    ((rank / u64::from(HALF)) as usize, rank % u64::from(HALF))
+}
+
+fn words(page: u32) -> std::ops::Range<usize> {
+    page as usize * PAGE..(page as usize + 1) * PAGE
+}
+
+impl<'a, S: Packed> Ranked<'a, S> {
+    pub fn new(space: &'a Shared<'a, S>, start: S, ranking: &'a Ranking, budget: &'a Budget) -> Result<Self, Limit> {
+        let pages = usize::try_from(ranking.len.div_ceil(u64::from(HALF) * PAGE as u64)).or(Err(Limit::Memory))?;
+        let mut marks = Zeros::new(pages.saturating_mul(PAGE), budget)?;
+        let mut is_listed = List::new(budget);
+        is_listed.reserve(pages)?.resize_with(pages, AtomicBool::default);
+        let mut ranks = Vec::new();
+        ranking.rank(std::slice::from_ref(&start), &mut ranks);
+        let (word, bit) = place(ranks[0]);
+        marks[word] = 1 << bit;
+        let pages = List::filled((word / PAGE) as u32, 1, budget)?;
+        Ok(Self {
+            space,
+            ranking,
+            budget,
+            marks,
+            pages,
+            is_listed,
+            half: 0,
+            layer: 1,
+            goals: 0,
+            dead_ends: 0,
+            farthest: start,
+        })
+    }
+
+    /// After the last layer: searches again from the goals, and gives the depth of that search.
+    pub fn depth_from_goals(&mut self) -> Result<u64, Limit> {
+        let (space, ranking) = (self.space, self.ranking);
+        let tasks = self.marks.chunks_mut(TASK * PAGE).enumerate().collect();
+        let counts = self.budget.share(tasks, true, |(task, words): (usize, &mut [u64])| {
+            let mut cursor = ranking.cursor();
+            for (index, word) in (task * TASK * PAGE..).zip(words.iter_mut()) {
+                let goals = waiting(index, *word >> HALF, 0).filter(|&rank| space.is_goal(cursor.position(rank)));
+                *word = goals.fold(0, |word, rank| word | 1 << place(rank).1);
+            }
+            Ok(words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>())
+        })?;
+        (self.half, self.layer) = (0, counts.iter().sum());
+        for page in 0..self.is_listed.len() as u32 {
+            if self.marks[words(page)].iter().any(|&word| word != 0) {
+                self.pages.push(page)?;
+            }
+        }
+        let mut depth = 0;
+        while self.advance()? > 0 {
+            depth += 1;
+        }
+        Ok(depth)
+    }
+}
+
+impl<S: Packed> Layers for Ranked<'_, S> {
+    fn advance(&mut self) -> Result<u64, Limit> {
+        let Self { space, ranking, budget, half, .. } = *self;
+        budget.spend(self.layer)?;
+        let mut first_page = self.pages.iter().take(1).flat_map(|&page| words(page));
+        if let Some(rank) = first_page.find_map(|index| waiting(index, self.marks[index], half).next()) {
+            self.farthest.clone_from(ranking.cursor().position(rank));
+        }
+        let pass =
+            Pass { space, ranking, budget, marks: cpu::atomics(&mut self.marks), is_listed: &self.is_listed, half };
+        let found =
+            budget.share(self.pages.chunks(TASK).collect(), self.layer > FEWEST_SHARED, |pages| pass.expand(pages))?;
+
+        self.pages.truncate(0);
+        (self.half, self.layer) = (HALF - half, 0);
+        for Found { new, goals, dead_ends, pages } in found {
+            (self.layer, self.goals, self.dead_ends) =
+                (self.layer + new, self.goals + goals, self.dead_ends + dead_ends);
+            self.pages.reserve(pages.len())?.extend(pages);
+        }
+        self.pages.sort_unstable();
+        self.pages.iter().for_each(|&page| *self.is_listed[page as usize].get_mut() = false);
+        Ok(self.layer)
+    }
+}
+
+impl<S: Packed> Pass<'_, S> {
+    fn expand(&self, pages: &[u32]) -> Result<Found, Limit> {
+        let (mut found, mut children, mut ranks) = (Found::default(), Vec::new(), Vec::new());
+        let mut cursor = self.ranking.cursor();
+        for index in pages.iter().flat_map(|&page| words(page)) {
+            let mut done = 0;
+            for rank in waiting(index, self.marks[index].load(Relaxed), self.half) {
+                let (state, before) = (cursor.position(rank), children.len());
+                self.space.children(state, &mut children);
+                let is_goal = self.space.is_goal(state);
+                found.goals += u64::from(is_goal);
+                found.dead_ends += u64::from(children.len() == before && !is_goal);
+                done |= BOTH << place(rank).1;
+                if children.len() >= BATCH {
+                    self.admit(&mut children, &mut ranks, &mut found);
+                    self.budget.poll()?;
+                }
+            }
+            if done != 0 {
+                self.marks[index].fetch_or(done, Relaxed);
+            }
+        }
+        self.admit(&mut children, &mut ranks, &mut found);
+        Ok(found)
+    }
+
+    /// Puts the children that are new in the next layer.
+    #[inline]
+    fn admit(&self, children: &mut Vec<S>, ranks: &mut Vec<u64>, found: &mut Found) {
+        self.ranking.rank(children, ranks);
+        children.clear();
+        ranks.iter().for_each(|&rank| cpu::prefetch(&self.marks[place(rank).0]));
+        // Whether a child is new is a coin toss, so the old ones are dropped without a branch.
+        let mut kept = 0;
+        for index in 0..ranks.len() {
+            let (word, bit) = place(ranks[index]);
+            ranks[kept] = ranks[index];
+            kept += usize::from(self.marks[word].load(Relaxed) & BOTH << bit == 0);
+        }
+        for (word, bit) in ranks[..kept].iter().map(|&rank| place(rank)) {
+            let mark = 1 << (bit + u64::from(HALF - self.half));
+            found.new += u64::from(self.marks[word].fetch_or(mark, Relaxed) & mark == 0);
+            let is_listed = &self.is_listed[word / PAGE];
+            if !is_listed.load(Relaxed) && !is_listed.swap(true, Relaxed) {
+                found.pages.push((word / PAGE) as u32);
+            }
+        }
+    }
+}
