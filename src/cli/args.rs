@@ -10,12 +10,12 @@ use super::values::{self, Shard};
 
 const EXAMPLES: &str = "\
 Examples:
-  solve new teaser                          write a built-in puzzle to teaser.toml
-  solve teaser.toml                         find a best solution
-  solve teaser.toml --set hole=4 -o a.html  change a param; write a page that plays the solution
-  solve count teaser.toml --each hole=cells count the solutions from every start
-  solve explore teaser.toml --winning       measure the whole space
-  solve check puzzles/                      test every spec in a folder
+  solve new teaser                            write a built-in puzzle to teaser.toml
+  solve teaser.toml                           find a best solution
+  solve teaser.toml --set hole=4 -o a.html    change a param; write a page that plays the solution
+  solve count teaser.toml --each hole=cells   count the solutions from every start
+  solve explore teaser.toml --winning         measure the whole space
+  solve check puzzles/                        test every spec in a folder
 
 Exit status:
   0  solved, counted, explored, check passed, or solution valid
@@ -110,7 +110,7 @@ pub struct QuestionArgs {
 
 #[derive(Args)]
 pub struct OutputArgs {
-    /// What to write [default: from the extension of -o, or else text]
+    /// What to write; dot is for explore, and github for check [default: from the extension of -o, or else text]
     #[arg(long, ignore_case = true, help_heading = "Output")]
     pub format: Option<Format>,
     /// Short for --format json

@@ -13,26 +13,23 @@ use crate::report::words::grouped;
 
 /// A job that ends sooner shows no progress, and pays nothing for it.
 const QUIET_FOR: Duration = Duration::from_millis(500);
+/// Redrawing more often would only slow a batch of small jobs.
+const REDRAW_AFTER: Duration = Duration::from_millis(80);
 
-#[derive(Clone)]
-pub struct Meter(Option<Arc<Shared>>);
+pub struct Meter(Option<Arc<Mutex<State>>>);
 
-struct Shared {
-    began: Instant,
-    state: Mutex<State>,
-}
-
-#[derive(Default)]
 struct State {
     bar: Option<ProgressBar>,
-    /// How much of a batch is done, such as `3 of 100 done · `.
-    batch: String,
+    due: Instant,
+    /// How many jobs of a batch are done, and how many it has.
+    batch: Option<(usize, usize)>,
     paused: bool,
 }
 
 impl Meter {
     pub fn new() -> Self {
-        Self(io::stderr().is_terminal().then(|| Arc::new(Shared { began: Instant::now(), state: Mutex::default() })))
+        let state = || State { bar: None, due: Instant::now() + QUIET_FOR, batch: None, paused: false };
+        Self(io::stderr().is_terminal().then(|| Arc::new(Mutex::new(state()))))
     }
 
     /// What a search calls as it goes.
@@ -42,7 +39,7 @@ impl Meter {
     }
 
     pub fn batch(&self, done: usize, of: usize) {
-        self.with(|state| state.batch = format!("{} of {} done  ", grouped(done), grouped(of)));
+        self.with(|state| state.batch = Some((done, of)));
         self.draw("");
     }
 
@@ -62,21 +59,21 @@ impl Meter {
     }
 
     fn draw(&self, news: &str) {
-        if self.0.as_ref().is_none_or(|shared| shared.began.elapsed() < QUIET_FOR) {
-            return;
-        }
         self.with(|state| {
-            if !state.paused {
-                let style = || ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
-                let bar = state.bar.get_or_insert_with(|| ProgressBar::no_length().with_style(style()));
-                bar.set_message(format!("{}{news}", state.batch));
+            if state.paused || Instant::now() < state.due {
+                return;
             }
+            state.due = Instant::now() + REDRAW_AFTER;
+            let batch = state.batch.map(|(done, of)| format!("{} of {} done  ", grouped(done), grouped(of)));
+            let style = || ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
+            let bar = state.bar.get_or_insert_with(|| ProgressBar::no_length().with_style(style()));
+            bar.set_message(batch.unwrap_or_default() + news);
         });
     }
 
     fn with(&self, change: impl FnOnce(&mut State)) {
-        if let Some(shared) = &self.0 {
-            change(&mut shared.state.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some(state) = &self.0 {
+            change(&mut state.lock().unwrap_or_else(PoisonError::into_inner));
         }
     }
 }

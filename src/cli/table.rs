@@ -139,7 +139,7 @@ fn tabulate<Q: Question>(mut session: Session, question: &Q) -> Result<Status, F
     reported?;
     if format == Format::Text {
         figures::table(&mut output.writer, "", &lines)?;
-        let totals = format!("{} in {}", counted(units, Q::UNIT), counted(done, "run"));
+        let totals = format!("{}, with {} in all", counted(done, "run"), counted(units, Q::UNIT));
         writeln!(output.writer, "\n{totals}; {} expanded in {}", counted(expanded, "node"), time(began.elapsed()))?;
     }
     session.close(findings)

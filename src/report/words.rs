@@ -62,13 +62,6 @@ pub fn move_text(model: &Model, before: &Position, steps: &[InstanceId]) -> Stri
     chain_text(model, before, &replayed(model, before, steps))
 }
 
-/// A move for `verify` to read back: as `move_text`, but a step with a `say` ends in ` [its instance name]`.
-pub fn move_line(model: &Model, before: &Position, steps: &[InstanceId]) -> String {
-    let mut line = String::new();
-    push_chain(&mut line, model, before, &replayed(model, before, steps), true);
-    line
-}
-
 /// As `move_text`, of steps that have been applied already.
 pub(super) fn chain_text(model: &Model, before: &Position, chain: &[Step]) -> String {
     let mut text = String::new();

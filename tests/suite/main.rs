@@ -1,4 +1,5 @@
 //! The integration tests, as one binary so that they link once.
 
+mod cli;
 mod engine;
 mod pictures;

@@ -13,6 +13,13 @@ pub struct File {
     pub spec: Result<Spec, Diagnostics>,
 }
 
+impl File {
+    /// Its own path, and those of the files that it extends.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.spec.iter().flat_map(|spec| spec.document().files()).chain([Path::new(&self.name)])
+    }
+}
+
 #[derive(Default)]
 pub struct Found {
     pub files: Vec<File>,

@@ -49,7 +49,7 @@ pub fn run(args: &CheckArgs) -> Result<Status, Failure> {
         )
         .into());
     }
-    let mut output = Output::open(&args.output, found.files.iter().map(|file| file.name.as_ref()))?;
+    let mut output = Output::open(&args.output, found.files.iter().flat_map(File::paths))?;
     let jobs: Vec<Job> = found.files.iter().flat_map(jobs).skip(args.shard.place).step_by(args.shard.of).collect();
 
     let (mut pending, mut done) = (Vec::new(), 0);

@@ -64,6 +64,7 @@ pub fn run(args: &VerifyArgs) -> Result<Status, Failure> {
     let mut status = Status::Success;
     if scripts.is_empty() {
         let error = Diagnostic::error(Code::BadSolution, format!("`{}` holds no solution", source.name()));
+        let error = error.with_help("give it what `solve` writes to a file or a pipe; for a table, add `--json`");
         status = report(&mut output, format, "", judge(Err(error), None, Variant::default()))?;
     }
     for scripts in scripts.chunk_by(|a, b| a.case == b.case && a.row == b.row).take_while(|_| !interrupt::raised()) {

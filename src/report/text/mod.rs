@@ -11,9 +11,10 @@ use std::io::{self, Write};
 use anstyle::Style;
 use itertools::Itertools;
 
+use super::drawing::replay;
 use super::proof;
 use super::terminal::{Painter, Screen};
-use super::words::{move_text, plain, position_line};
+use super::words::{plain, position_line, push_chain};
 use crate::model::{Model, Position, Solution};
 use crate::plan::{Answer, Count, Exploration, Stats, TraceStep, Verdict};
 use verdict::Wording;
@@ -52,16 +53,15 @@ impl<'a> Text<'a> {
         self.conclude(out, &verdict::verdict(self.model, &answer.result), &answer.stats)
     }
 
-    /// One of many solutions, on one line.
+    /// One of many solutions, on one line. Off a terminal it is in the form that `verify` reads back.
     pub fn listed(&self, out: &mut dyn Write, number: u64, solution: &Solution) -> io::Result<()> {
-        write!(out, "#{number}  {}", if solution.moves() == 0 { NO_MOVES } else { "" })?;
-        let mut before = solution.start().clone();
-        for (place, mut chain) in solution.walk(self.model).enumerate() {
-            let steps: Vec<_> = chain.iter().map(|step| step.instance).collect();
-            write!(out, "{}{}", if place == 0 { "" } else { "; " }, move_text(self.model, &before, &steps))?;
-            before = chain.pop().expect("a move has a step").position;
-        }
-        writeln!(out)
+        let mut line = format!("#{number}  {}", if solution.moves() == 0 { NO_MOVES } else { "" });
+        replay(self.model, solution, |number, before, chain| {
+            line += if number == 1 { "" } else { "; " };
+            push_chain(&mut line, self.model, before, chain, self.screen.width.is_none());
+            Ok(())
+        })?;
+        writeln!(out, "{line}")
     }
 
     pub fn trace_step(&self, out: &mut dyn Write, number: usize, step: &TraceStep) -> io::Result<()> {

@@ -69,7 +69,7 @@ pub fn listed(solutions: u64, max_moves: Option<u64>, cut_short: bool) -> String
         None => counted(solutions, "best solution"),
         Some(moves) => format!("{} within {}", counted(solutions, "solution"), counted(moves, "move")),
     };
-    if cut_short { format!("{found} listed, as many as --limit allows") } else { format!("{found} in all") }
+    if cut_short { format!("{found} listed, as many as --limit allows") } else { found }
 }
 
 pub fn stopped(stop: &Stopped) -> Wording {

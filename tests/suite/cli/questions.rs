@@ -1,0 +1,134 @@
+//! What `solve`, `count`, `explore` and `show` answer, and how they end.
+
+use serde_json::json;
+
+use super::{JUGS, STAIRS, TEASER, piped, solve};
+
+#[test]
+fn a_solution_has_the_documented_json() {
+    let step = |at| json!({"move": "climb", "args": ["2"], "text": "climb 2", "position": {"at": at}});
+    assert_eq!(
+        piped(STAIRS, &["-", "--json"]).exits(0).answer(),
+        json!({"status": "solved", "moves": 2, "cost": 2, "best": true, "start": {"at": 0}, "steps": [step(2), step(4)]})
+    );
+}
+
+#[test]
+fn a_position_has_its_board_groups_and_variables() {
+    let spec = r#"
+        board = { shape = "line", size = 3 }
+        pieces.tile = { numbers = "1..2" }
+        vars = { lit = [false, true], crew = { names = ["wolf", "goat"], values = ["left", "right"] } }
+        start = { map = [2, 0, 1], goat = "right" }
+        moves.flip = "toggle(lit), toggle(wolf)"
+    "#;
+    let start = &piped(spec, &["show", "-", "--json"]).exits(0).json()["start"];
+    assert_eq!(*start, json!({"board": [2, "empty", 1], "lit": false, "crew": ["left", "right"]}));
+}
+
+#[test]
+fn a_chain_is_one_move_with_steps_of_its_own() {
+    let spec = r#"
+        metric = "piece"
+        board = { shape = "line", size = 3 }
+        pieces.man = "m"
+        start.man = 0
+        goal.man = 2
+        moves.walk = "man empty -> empty man"
+    "#;
+    piped(spec, &["-"]).exits(0).prints("1. walk 0 1, walk 1 2\n").prints("Solved in 1 move,");
+    let chain = &piped(spec, &["-", "--json"]).json()["steps"][0];
+    assert_eq!(chain["text"], "walk 0 1, walk 1 2");
+    assert_eq!(chain["position"]["board"], json!(["empty", "empty", "man"]));
+    assert_eq!([&chain["steps"][0]["args"], &chain["steps"][1]["args"]], [&json!(["0", "1"]), &json!(["1", "2"])]);
+}
+
+#[test]
+fn best_is_said_only_when_proved() {
+    let run = piped(STAIRS, &["-", "--search", "dfs", "--set", "top=9", "--set", "search.prefer=-at"]).exits(0);
+    assert!(!run.prints("there may be a better solution").stdout.contains("best"));
+}
+
+#[test]
+fn a_limit_is_never_called_no_solution() {
+    let bounded = solve(&[JUGS, "--max-moves", "5"]).exits(3).prints("none within 5 moves");
+    assert!(!bounded.stdout.to_lowercase().contains("no solution"));
+    let answer = solve(&[TEASER, "--search", "bfs", "--node-limit", "10", "--json"]).exits(3).json();
+    assert_eq!([&answer["status"], &answer["limit"]], ["stopped", "nodes"]);
+    solve(&[JUGS, "--all", "--max-moves", "5"]).exits(3).prints("none within 5 moves");
+    solve(&["explore", TEASER, "--node-limit", "10"]).exits(3).prints("node limit");
+}
+
+#[test]
+fn no_solution_comes_with_the_warnings() {
+    let slip = STAIRS.replace("at += n", "at += n if at > 9");
+    piped(&slip, &["-"]).exits(1).prints("No solution.").complains("solve::dead_move");
+    assert_eq!(piped(&slip, &["-", "--json"]).exits(1).json()["diagnostics"][0]["severity"], "warning");
+}
+
+#[test]
+fn all_lists_longer_solutions_only_within_a_bound() {
+    assert_eq!(piped(STAIRS, &["-", "--all", "--json"]).exits(0).column("/best"), json!([true]));
+    let within = piped(STAIRS, &["-", "--all", "--max-moves", "3", "--json"]).exits(0);
+    assert_eq!(
+        itertools::sorted(within.lines().iter().map(|line| line["moves"].as_u64().unwrap())).as_slice(),
+        [2, 3, 3, 3]
+    );
+    assert_eq!(solve(&[TEASER, "--all", "--limit", "7", "--json"]).exits(0).lines().len(), 7);
+    solve(&[JUGS, "--all", "--case", "an odd target from even jugs"]).exits(1).prints("No solution.");
+}
+
+#[test]
+fn a_trace_shows_the_lists_at_each_step() {
+    let run = solve(&[JUGS, "--search", "bfs", "--trace=2"]).exits(0).prints("Solved in 6 moves");
+    let run = run.prints("Step 1: take (0, 0)\n  open:   [(3, 0)  (0, 5)]\n  closed: [(0, 0)]\nStep 2: take (3, 0)\n");
+    assert!(!run.stdout.contains("Step 3"));
+    let trace = &piped(STAIRS, &["-", "--search", "dfs", "--trace", "--json"]).exits(0).json()["trace"];
+    assert_eq!(trace[0], json!({"taken": {"at": 0}, "open": [{"at": 1}, {"at": 2}], "closed": [{"at": 0}]}));
+}
+
+#[test]
+fn a_count_has_the_documented_json() {
+    let counted = piped(STAIRS, &["count", "-", "--json"]).exits(0).answer();
+    assert_eq!(counted, json!({"status": "counted", "moves": 2, "cost": 2, "solutions": "1", "all": "5"}));
+    let none = solve(&["count", JUGS, "--case", "an odd target from even jugs", "--json"]).exits(0).json();
+    assert_eq!([&none["status"], &none["moves"], &none["solutions"]], [&json!("counted"), &json!(null), &json!("0")]);
+}
+
+#[test]
+fn an_exploration_has_the_documented_json() {
+    let mut space =
+        piped(STAIRS, &["explore", "-", "--set", "top=3", "--winning", "--hardest", "--json"]).exits(0).answer();
+    assert_eq!(space["hardest"].take(), json!({"moves": 2, "position": {"at": 0}}));
+    let expected = json!({"status": "explored", "positions": 4, "depth": 2, "by_depth": [1, 2, 1], "goals": 1,
+        "dead_ends": 0, "farthest": {"at": 3}, "winning": 4, "hardest": null});
+    assert_eq!(space, expected);
+    solve(&["explore", TEASER])
+        .exits(0)
+        .prints("3,016 positions, the farthest 13 moves")
+        .prints("4 goals and 118 dead ends");
+}
+
+#[test]
+fn a_deep_space_is_shown_in_few_lines() {
+    let run = piped(STAIRS, &["explore", "-", "--set", "top=20000"]).exits(0).prints("1..10,000");
+    assert!(run.stdout.lines().count() < 20);
+}
+
+#[test]
+fn show_explains_the_puzzle_and_its_tables() {
+    let shown = solve(&["show", TEASER]).exits(0).prints("Jump a peg").prints("14").prints("count(peg) == 1");
+    let shown = shown.prints("jump (36 instances)").prints("peg peg empty -> empty empty peg");
+    let tables = solve(&["show", TEASER, "--table"]).exits(0);
+    assert!(tables.stdout.strip_prefix(&shown.stdout).unwrap().lines().count() > 15);
+}
+
+#[test]
+fn only_some_commands_need_a_goal() {
+    let aimless = STAIRS.replace("goal.at = \"top\"", "");
+    for needs in [&["-"][..], &["count", "-"], &["explore", "-", "--winning"]] {
+        piped(&aimless, needs).exits(2).complains("solve::no_goal");
+    }
+    piped(&aimless, &["explore", "-"]).exits(0).prints("5 positions");
+    piped(&aimless, &["show", "-"]).exits(0);
+}
