@@ -27,12 +27,12 @@ impl Board {
     pub fn any(dice: &mut Dice, cells: RangeInclusive<usize>) -> Self {
         loop {
             let size = dice.roll(cells.clone());
-            let mut board = match dice.below(10) {
+            let mut board = match dice.below(15) {
                 0 => Self::line(size),
                 1 => Self::line(size).with("wrap", true),
                 2..=5 => Self::any_grid(dice, size),
-                6 => Self::triangle(dice.roll(2..=5)),
-                7 => Self::hexagon(dice.roll(2..=3)),
+                6..=9 => Self::triangle(dice.roll(2..=5)),
+                10..=12 => Self::hexagon(dice.roll(2..=3)),
                 _ => Self::graph(dice, size),
             };
             if !board.named && !board.directions.is_empty() && dice.chance(15) {

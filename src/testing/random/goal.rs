@@ -12,12 +12,15 @@ pub fn write(dice: &mut Dice, draft: &Draft, model: &Model, reached: &[Position]
         return dice.pick(&draft.goals);
     }
     let mut target = far_position(dice, draft, reached).values().to_vec();
-    let spoilt = dice.chance(55);
+    let spoilt = dice.chance(65);
     if !model.blocks.is_empty() && dice.chance(85) {
         return place_block(dice, model, &target, spoilt);
     }
-    if spoilt {
-        spoil(dice, model, &mut target);
+    // Many changes lead to another position that can be reached, so try a few.
+    for _ in 0..if spoilt { 4 } else { 0 } {
+        if reached.iter().any(|position| position.values() == target) {
+            spoil(dice, model, &mut target);
+        }
     }
     let goal = Target { model, values: target };
     match dice.below(20) {

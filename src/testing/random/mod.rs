@@ -14,6 +14,8 @@ mod mixed;
 mod pegs;
 mod permutations;
 mod pushers;
+#[cfg(test)]
+mod tests;
 mod toggles;
 mod wide;
 

@@ -5,7 +5,7 @@ use super::dice::Dice;
 use super::draft::Draft;
 
 pub fn draft(dice: &mut Dice) -> Draft {
-    let mut draft = dice.pick(&[sokoban, sokoban, knights, tour, robots])(dice);
+    let mut draft = dice.pick(&[sokoban, sokoban, knights, knights, tour, robots])(dice);
     draft.steps = true;
     draft
 }
