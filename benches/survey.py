@@ -121,7 +121,9 @@ def measure(job: Job, scale: int, solve: str, limit_s: float) -> Run:
                 (folder / f"files/{number}.toml").write_text(workloads.jugs(number + 2))
         if "verify" in arguments:
             moves = folder / arguments[-1]
-            run([solve, "spec.toml", "--format", moves.suffix[1:]], moves, limit_s, cwd=folder)
+            solved = run([solve, "spec.toml", "--format", moves.suffix[1:]], moves, limit_s, cwd=folder)
+            if solved.status:
+                return solved
         best = fastest(lambda: run(command, output, limit_s, job.typed, folder), REPEAT_FOR_S)
         if failed(job, best):
             sys.stderr.write(messages(output).read_text())
