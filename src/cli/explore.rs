@@ -21,7 +21,9 @@ const MOST_IN_GRAPH: usize = 10_000;
 pub fn run(args: &ExploreArgs) -> Result<Status, Failure> {
     let needs_goal = args.winning.then_some("`--winning`").or(args.hardest.then_some("`--hardest`"));
     let formats = [Format::Text, Format::Json, Format::Svg, Format::Html, Format::Dot];
-    let session = Session::open(args.question.request(&formats, needs_goal))?;
+    // The graph has no place for further figures.
+    let formats = if needs_goal.is_some() || args.symmetry { &formats[..4] } else { &formats };
+    let session = Session::open(args.question.request(formats, needs_goal))?;
     if session.format == Format::Dot {
         return session.in_turn(graph);
     }

@@ -3,10 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use clap::error::ErrorKind;
-use itertools::Itertools;
-
 use super::output::screen;
+use super::parse::json_is_expected;
 use super::status::Status;
 use crate::report::json::{self, Variant};
 use crate::{Code, Diagnostic, Diagnostics};
@@ -49,13 +47,6 @@ impl Failure {
     }
 }
 
-/// Whether a script is reading JSON from standard output. Read from the raw arguments, since they may be the mistake.
-fn json_is_expected() -> bool {
-    let words: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().to_lowercase()).collect();
-    words.iter().any(|word| word == "--json" || word == "--format=json")
-        || words.windows(2).any(|pair| pair == ["--format", "json"])
-}
-
 /// Shows diagnostics on standard error. If that fails there is nowhere left to say so.
 pub fn complain(diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
@@ -73,21 +64,6 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
         kind => kind.to_string(),
     };
     Diagnostic::error(Code::Io, format!("cannot write `{}`: {why}", path.display()))
-}
-
-impl From<clap::Error> for Failure {
-    fn from(error: clap::Error) -> Self {
-        use ErrorKind::{DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion};
-        if matches!(error.kind(), DisplayHelp | DisplayHelpOnMissingArgumentOrSubcommand | DisplayVersion) {
-            return Self::Help(error);
-        }
-        // clap's paragraphs are the mistake, perhaps some tips, the usage, and a pointer to the help.
-        let text = error.to_string();
-        let mut paragraphs = text.split("\n\n").map(|paragraph| paragraph.split_whitespace().join(" "));
-        let message = paragraphs.next().unwrap_or_default();
-        let tip = paragraphs.find_map(|paragraph| Some(paragraph.split("tip: ").nth(1)?.trim().to_owned()));
-        usage(message.trim_start_matches("error: "), tip.as_deref().unwrap_or("`--help` lists the options")).into()
-    }
 }
 
 impl From<Diagnostics> for Failure {

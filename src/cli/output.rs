@@ -17,6 +17,8 @@ use super::interrupt::{self, Deferred};
 use crate::Diagnostic;
 use crate::report::terminal::Screen;
 
+/// The second may lead to a log that is being appended to, which must not be replaced.
+const STANDARD_OUTPUT: [&str; 2] = ["-", "/dev/stdout"];
 const BUFFER_BYTES: usize = 64 << 10;
 /// Results that come in a stream are gathered for no longer than this.
 const FLUSH_EVERY: Duration = Duration::from_millis(20);
@@ -77,7 +79,10 @@ impl Output {
 
     /// Opens the destination before any search, so that a bad path costs no waiting. It may be none of `inputs`.
     pub fn open<'a>(args: &OutputArgs, inputs: impl IntoIterator<Item = &'a Path>) -> Result<Self, Diagnostic> {
-        let Some(path) = args.output.as_ref().filter(|path| *path != Path::new("-")) else { return Ok(Self::stdout()) };
+        let Some(path) = args.output.as_ref().filter(|path| !STANDARD_OUTPUT.map(Path::new).contains(&path.as_path()))
+        else {
+            return Ok(Self::stdout());
+        };
         // Resolved, so that a symbolic link is written through, not replaced.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.clone());
         if inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == target)) {

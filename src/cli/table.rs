@@ -7,7 +7,7 @@ use super::args::Format;
 use super::failure::Failure;
 use super::session::{Findings, Session, Turn, compile};
 use super::status::Status;
-use super::variants::Run;
+use super::variants::{Run, shown};
 use super::{batch, interrupt};
 use crate::ground::Warnings;
 use crate::model::Model;
@@ -109,7 +109,7 @@ fn tabulate<Q: Question>(mut session: Session, question: &Q) -> Result<Status, F
     let (began, deferred) = (Instant::now(), interrupt::defer());
     let reported = batch::run(runs, limits, work, |run, worded: Result<Worded, _>| {
         let mut line: Vec<String> = run.spec.case_name().map(String::from).into_iter().collect();
-        line.extend(run.row.iter().map(|set| set.value.clone()));
+        line.extend(run.row.iter().map(|set| shown(set).into()));
         let width = line.len() + columns.len();
         match worded {
             Ok(worded) => {

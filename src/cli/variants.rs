@@ -32,9 +32,14 @@ impl Run {
 
     /// Its case and its row, for a heading.
     pub fn label(&self) -> String {
-        let row = self.row.iter().map(|set| format!("{}={}", set.key, set.value));
+        let row = self.row.iter().map(|set| format!("{}={}", set.key, shown(set)));
         self.spec.case_name().map(String::from).into_iter().chain(row).join(", ")
     }
+}
+
+/// A value of `--each` as people read it: a string without its quotes.
+pub fn shown(set: &Set) -> &str {
+    set.value.trim_matches('"')
 }
 
 impl SpecArgs {
@@ -107,7 +112,7 @@ pub fn runs(spec: &Spec, each: &[String]) -> Result<Vec<Run>, Diagnostics> {
             return Err(usage(format!("`--each` names `{}` twice", list.key), "give it one list").into());
         }
         for run in std::mem::take(&mut runs) {
-            let values = ground::each(&run.spec.merged()?, &list)?;
+            let values = values(&run.spec, &list)?;
             if runs.len() + values.len() > MAX_CASES {
                 let message = format!("`--each` makes more than the limit of {MAX_CASES} rows");
                 return Err(Diagnostic::error(Code::Limit, message).into());
@@ -120,4 +125,13 @@ pub fn runs(spec: &Spec, each: &[String]) -> Result<Vec<Run>, Diagnostics> {
         }
     }
     Ok(runs)
+}
+
+/// A list may be written without its brackets, as in an answer to `--ask`.
+fn values(spec: &Spec, list: &Set) -> Result<Vec<Set>, Diagnostics> {
+    let spec = spec.merged()?;
+    let bracketed = Set { value: format!("[{}]", list.value), ..list.clone() };
+    let is_bare = !list.value.contains("..") && !list.value.contains('[');
+    ground::each(&spec, list)
+        .or_else(|errors| is_bare.then(|| ground::each(&spec, &bracketed).ok()).flatten().ok_or(errors))
 }

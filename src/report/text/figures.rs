@@ -24,7 +24,7 @@ pub fn time(time: Duration) -> String {
 
 /// Writes rows in aligned columns. A column of figures is set to the right, whatever its first row says.
 pub fn table(out: &mut dyn Write, indent: &str, rows: &[Vec<String>]) -> io::Result<()> {
-    let is_figure = |text: &String| text.is_empty() || text.starts_with(|first: char| first.is_ascii_digit());
+    let is_figure = |text: &String| text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b',' | b'.'));
     let mut table = Table::new();
     table.load_style(presets::NOTHING).add_rows(rows.iter().map(|row| row.iter().map(|text| plain(text))));
     for (place, column) in table.column_iter_mut().enumerate() {

@@ -20,7 +20,7 @@ fn a_template_runs_every_case_unless_one_is_picked() {
 
 #[test]
 fn each_may_be_repeated_and_its_lines_say_their_values() {
-    let run = solve(&[JUGS, "--each", "jugs.small=2..3", "--each", "target=[2, 4]", "--json"]).exits(0);
+    let run = solve(&[JUGS, "--each", "jugs.small=2..3", "--each", "target=2,4", "--json"]).exits(0);
     let row = |small, target| json!({"jugs.small": small, "target": target});
     assert_eq!(run.column("/set"), json!([row(2, 2), row(2, 4), row(3, 2), row(3, 4)]));
     assert_eq!(run.column("/moves"), json!([1, 4, 2, 6]));
