@@ -119,7 +119,7 @@ impl<S: Packed> Action<S> {
             row.residue.iter().cloned().sorted_by_key(|write| write.cell).chunk_by(|write| layout[write.cell].word);
         let rest = Rest {
             tests: wide.map(|(cell, codes)| (layout[*cell].clone(), codes[0])).collect(),
-            conditions: compiler.each(&row.guard.residue),
+            conditions: compiler.all(&row.guard.residue),
             maps: maps.into(),
             programs: by_word
                 .into_iter()

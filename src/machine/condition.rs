@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::finder::Finder;
 use super::memo::Memo;
 use super::slices::{Slices, word};
 use crate::model::{Binary, CellId, Reader, Term, Unary, Value};
@@ -11,6 +12,9 @@ use crate::table::{Guard, Layout, Linear};
 
 /// Entries that the memos of one machine may have together.
 const MEMO_ALLOWANCE: usize = 1 << 21;
+
+/// From this many parts on, an `and` is quicker taken as a whole.
+const MANY_PARTS: usize = 8;
 
 pub enum Condition {
     /// One word, masked, is these bits.
@@ -23,6 +27,8 @@ pub enum Condition {
     Sum(Slices<i64>, std::ops::RangeInclusive<i64>),
     All(Box<[Arc<Condition>]>),
     Any(Box<[Arc<Condition>]>),
+    /// The tests of at least one of many guards pass.
+    AnyGuard(Finder),
     Not(Arc<Condition>),
     Remembered(Memo, Term),
     Evaluated(Term),
@@ -61,6 +67,7 @@ impl Condition {
             Self::Sum(slices, range) => range.contains(&slices.read(words).sum()),
             Self::All(parts) => parts.iter().all(|part| part.holds(subject)),
             Self::Any(parts) => parts.iter().any(|part| part.holds(subject)),
+            Self::AnyGuard(finder) => !finder.all(words, |_| false),
             Self::Not(inner) => !inner.holds(subject),
             Self::Remembered(memo, term) => memo.get(words, || term.holds(subject).into()) != 0,
             Self::Evaluated(term) => term.holds(subject),
@@ -88,7 +95,12 @@ impl<'a> Compiler<'a> {
         });
         let tests = Linear { weights: failures.collect(), least: 0, most: 0 };
         let tests = (!tests.weights.is_empty()).then(|| Arc::new(self.sum(tests)));
-        tests.into_iter().chain(self.each(&guard.residue)).collect()
+        tests.into_iter().chain(self.all(&guard.residue)).collect()
+    }
+
+    /// Conditions that all hold just where these terms do.
+    pub fn all(&mut self, terms: &[Term]) -> Box<[Arc<Condition>]> {
+        if terms.len() < MANY_PARTS { self.each(terms) } else { self.each(&[Term::And(terms.to_vec())]) }
     }
 
     pub fn each(&mut self, terms: &[Term]) -> Box<[Arc<Condition>]> {
@@ -133,12 +145,34 @@ impl<'a> Compiler<'a> {
         // A part with no value fails the whole, so only `and` can be taken apart without knowing that each has one.
         let has_value = || !Guard::default().range(term, layout).may_lack_value;
         match term {
+            Term::And(parts) if parts.len() >= MANY_PARTS && has_value() => {
+                Condition::Not(Arc::new(self.any(parts.iter().cloned().map(Term::negated))))
+            }
             Term::And(parts) => Condition::All(self.each(parts)),
-            Term::Or(parts) if has_value() => Condition::Any(self.each(parts)),
+            Term::Or(parts) if has_value() => self.any(parts.iter().cloned()),
             Term::Unary(Unary::Not, inner) if has_value() => Condition::Not(self.term(inner)),
             Term::Binary(Binary::NotEqual, _) if has_value() => Condition::Not(self.term(&term.clone().negated())),
             _ => Condition::Evaluated(term.clone()),
         }
+    }
+
+    /// Parts that only test single cells are looked up together, as rows are. Each must have a value.
+    fn any(&mut self, parts: impl Iterator<Item = Term>) -> Condition {
+        let (mut guards, mut others) = (Vec::new(), Vec::new());
+        for part in parts {
+            match (Guard { tests: Vec::new(), residue: vec![part.clone()] }).settled(self.layout) {
+                Some(guard)
+                    if guard.residue.is_empty()
+                        && guard.tests.iter().all(|(cell, _)| self.layout[*cell].is_narrow()) =>
+                {
+                    guards.push(guard)
+                }
+                Some(_) => others.push(self.term(&part)),
+                None => {}
+            }
+        }
+        others.insert(0, Arc::new(Condition::AnyGuard(Finder::new(&guards.iter().collect::<Vec<_>>(), self.layout))));
+        Condition::Any(others.into())
     }
 
     fn sum(&self, linear: Linear) -> Condition {

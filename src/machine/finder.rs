@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::slices::Slices;
 use crate::model::CellId;
-use crate::table::{Layout, Row};
+use crate::table::{Guard, Layout};
 
 const BAND: usize = u64::BITS as usize;
 
@@ -19,15 +19,15 @@ pub struct Finder {
 
 impl Finder {
     /// Covers the tests of narrow cells; the caller makes the others.
-    pub fn new(rows: &[Row], layout: &Layout) -> Self {
+    pub fn new(guards: &[&Guard], layout: &Layout) -> Self {
         // Wider slices mean fewer reads but larger tables, which stop fitting the cache as rows grow in number.
-        let tests: usize = rows.iter().map(|row| row.guard.tests.len()).sum();
+        let tests: usize = guards.iter().map(|guard| guard.tests.len()).sum();
         let slice_bits = if tests < 1 << 16 { 8 } else { 4 };
-        let band = |rows: &[Row]| {
-            let all = u64::MAX >> (BAND - rows.len());
+        let band = |guards: &[&Guard]| {
+            let all = u64::MAX >> (BAND - guards.len());
             let mut allowing: BTreeMap<CellId, Vec<u64>> = BTreeMap::new();
-            for (place, row) in rows.iter().enumerate() {
-                for (cell, codes) in row.guard.tests.iter().filter(|(cell, _)| layout[*cell].is_narrow()) {
+            for (place, guard) in guards.iter().enumerate() {
+                for (cell, codes) in guard.tests.iter().filter(|(cell, _)| layout[*cell].is_narrow()) {
                     let sets = allowing.entry(*cell).or_insert_with(|| layout[*cell].codes().map(|_| all).collect());
                     sets.iter_mut().for_each(|set| *set &= !(1 << place));
                     codes.iter().for_each(|&code| sets[code as usize] |= 1 << place);
@@ -36,7 +36,7 @@ impl Finder {
             let fields: Vec<_> = allowing.into_iter().map(|(cell, sets)| (&layout[cell], sets)).collect();
             (all, Slices::new(&fields, slice_bits, all, |a, b| a & b))
         };
-        Self { bands: rows.chunks(BAND).map(band).collect() }
+        Self { bands: guards.chunks(BAND).map(band).collect() }
     }
 
     /// Hands over the rows in order, until `each` wants no more. Gives whether it got to the end.

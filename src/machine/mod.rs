@@ -46,7 +46,7 @@ impl<S: Packed> Machine<S> {
         });
         Self {
             bits: layout.bits(),
-            finder: Finder::new(&table.rows, layout),
+            finder: Finder::new(&table.rows.iter().map(|row| &row.guard).collect::<Vec<_>>(), layout),
             forbids: compiler.each(&table.forbids),
             actions: table.rows.iter().map(|row| Action::new(row, &mut compiler)).collect(),
             links: if table.metric == Metric::Piece { chains::links(&table) } else { Box::default() },

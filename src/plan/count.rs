@@ -14,7 +14,7 @@ use crate::facts::Orbits;
 use crate::machine::Packed;
 use crate::model::{AtGoal, Solution};
 use crate::search::{
-    Breadth, Budget, Cheapest, Distance, Filtered, Keep, Limit, List, Shared, Space, State, Web, paths,
+    Breadth, Budget, Cheapest, Distance, Filtered, Keep, Limit, List, Shared, Space, State, Web, paths, ways,
 };
 
 /// Something to do with the space of best ways, whatever its type. It is given a best solution's cost and moves,
@@ -44,7 +44,7 @@ impl<S: Packed> Walk<S> for Counting<'_> {
         orbits: Option<&Orbits<S>>,
     ) -> Result<Self::Output, Limit> {
         let class = |state| orbits.map(|orbits| orbits.least(&state)).unwrap_or(state);
-        Ok((paths::count(space, start, &class, self.0)?.expect("no position recurs on a best way"), best))
+        Ok((ways::by_layers(space, start, &class, self.0)?, best))
     }
 }
 
@@ -68,9 +68,12 @@ impl<S: Packed> Job<'_, S> {
             counted.map_or((BigUint::ZERO, None), |(solutions, (cost, moves))| (solutions, Some((moves, cost))));
         let all = match self.only_length() {
             Some(_) => Some(solutions.clone()),
-            None => {
-                paths::count(&self.machine.single_steps(), self.start.clone(), &self.folding().classes(), self.budget)?
-            }
+            None => ways::unless_cyclic(
+                &self.machine.single_steps(),
+                self.start.clone(),
+                &self.folding().classes(),
+                self.budget,
+            )?,
         };
         Ok(Count { best, solutions, all })
     }

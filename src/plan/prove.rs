@@ -12,7 +12,7 @@ use super::job::Job;
 use super::{Count, Listed, Reason};
 use crate::facts::{Commuting, Measure, Ration, proof};
 use crate::machine::Packed;
-use crate::search::{Limit, paths};
+use crate::search::{Limit, ways};
 use crate::table::Table;
 
 /// About ten milliseconds, of which a puzzle of the usual size uses a twentieth.
@@ -89,7 +89,7 @@ impl<S: Packed> Job<'_, S> {
             None if self.no_goal.is_some() || self.proof_first()?.is_some() => None,
             None => return Ok(None),
         };
-        let all = || paths::count(&self.machine.single_steps(), self.start.clone(), &|state| state, self.budget);
+        let all = || ways::unless_cyclic(&self.machine.single_steps(), self.start.clone(), &|state| state, self.budget);
         Ok(Some(match counted {
             // Moves that commute go round in cycles, so this soon finds a position that recurs.
             Some((solutions, (cost, moves))) => Count { best: Some((moves, cost)), solutions, all: all()? },

@@ -63,7 +63,10 @@ fn tables_make_the_moves_that_the_interpreter_does() {
             assert!(truth.is_goal[place] || cheapest == expected.collect(), "{position:?}");
         }
     }
-    check(150, |sample| on_job!(sample, 1, |job| compare(&job, &sample.truth)) == ());
+    check(150, |sample| {
+        on_job!(sample, 1, |job| compare(&job, &sample.truth));
+        true
+    });
 }
 
 #[test]

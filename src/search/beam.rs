@@ -32,16 +32,14 @@ pub fn beam<S: State>(
     let (mut layer, mut is_whole) = (0..1, true);
     let (mut meter, mut batch) = (budget.meter(), Vec::new());
     for _ in 0..length {
-        // The start stands in for "no child", as number 0.
-        let mut children = Index::starting(space, start.clone(), budget)?;
-        let mut parents = List::filled(0, 1, budget)?;
+        let (mut children, mut parents) = (Index::new(space, layer.len(), budget)?, List::new(budget));
         for parent in layer {
             meter.tick()?;
             space.successors(&kept[parent].0, &mut |child, _| batch.push((child, ())));
             children.add_all(&mut batch, |_, is_new, ()| if is_new { parents.push(parent) } else { Ok(()) })?;
         }
         let mut ranked = List::new(budget);
-        for (id, child) in children.iter().enumerate().skip(1) {
+        for (id, child) in children.iter().enumerate() {
             if space.is_goal(child) {
                 let earlier = lineage(parents[id], |place| kept[place].1).map(|place| kept[place].0.clone());
                 return Ok(Outcome::Path(earlier.chain([child.clone()]).collect()));

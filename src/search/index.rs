@@ -120,10 +120,16 @@ pub struct Index<'a, S> {
 }
 
 impl<'a, S: Clone + Eq + Hash> Index<'a, S> {
+    /// An empty index, with slots for about so many positions.
+    pub fn new(space: &dyn Space<State = S>, expected: usize, budget: &'a Budget) -> Result<Self, Limit> {
+        let mut slots = Slots::new(budget)?;
+        slots.reserve(expected)?;
+        Ok(Self { slots, states: List::owning(space.heap_bytes(), budget), hashes: Vec::new() })
+    }
+
     /// An index in which `start` is number 0.
     pub fn starting(space: &dyn Space<State = S>, start: S, budget: &'a Budget) -> Result<Self, Limit> {
-        let mut index =
-            Self { slots: Slots::new(budget)?, states: List::owning(space.heap_bytes(), budget), hashes: Vec::new() };
+        let mut index = Self::new(space, 1, budget)?;
         index.add_all(&mut vec![(start, ())], |_, _, ()| Ok(()))?;
         Ok(index)
     }

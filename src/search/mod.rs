@@ -15,6 +15,7 @@ mod shortest;
 mod space;
 mod textbook;
 mod tour;
+pub mod ways;
 mod web;
 
 pub use beam::{Favour, beam};

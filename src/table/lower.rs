@@ -120,7 +120,7 @@ fn by_cases(row: &Row, layout: &Layout, allowance: &mut usize, rows: &mut Vec<Ro
     };
     // Values that leave the same row behind stay together, so that `!=` costs one row and not one for each value.
     let mut cases: IndexMap<Row, Codes> = IndexMap::new();
-    for code in row.guard.allowed(cell, layout) {
+    for code in Some(row.guard.allowed(cell, layout)).filter(|codes| codes.len() <= MOST_CASES)? {
         *allowance = allowance.checked_sub(1)?;
         let mut case = row.clone();
         case.guard.require(cell, code, layout)?;

@@ -1,6 +1,7 @@
 //! The right answers for a small puzzle, from the plain interpreter and the slowest methods that will do.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, OnceLock};
 
 use indexmap::IndexMap;
 use num_bigint::BigUint;
@@ -56,10 +57,19 @@ pub fn for_samples(generator: fn(u64) -> String, seeds: u64, mut check: impl FnM
     }
     let times: u64 = std::env::var("SOLVE_SEEDS").map_or(1, |times| times.parse().expect("SOLVE_SEEDS is a number"));
     let applies = |&seed: &u64| {
-        let text = generator(seed);
-        let _shown = Shown(seed, &text);
-        let puzzle = puzzle(&text);
-        Truth::of(puzzle.model()).is_some_and(|truth| check(&Sample { text: text.clone(), puzzle, truth }))
+        // Making a sample costs more than most checks of it, so all tests share one.
+        static SAMPLES: Mutex<BTreeMap<(usize, u64), &OnceLock<Option<Sample>>>> = Mutex::new(BTreeMap::new());
+        let slot =
+            *SAMPLES.lock().unwrap().entry((generator as usize, seed)).or_insert_with(|| Box::leak(Box::default()));
+        let sample = slot.get_or_init(|| {
+            let text = generator(seed);
+            let puzzle = puzzle(&text);
+            Truth::of(puzzle.model()).map(|truth| Sample { text, puzzle, truth })
+        });
+        sample.as_ref().is_some_and(|sample| {
+            let _shown = Shown(seed, &sample.text);
+            check(sample)
+        })
     };
     (0..seeds * times).filter(applies).count()
 }
@@ -147,7 +157,7 @@ fn to_goal(moves: &[Vec<(usize, u64)>], is_goal: &[bool]) -> Vec<Option<u64>> {
 
 fn best_solutions(moves: &[Vec<(usize, u64)>], is_goal: &[bool]) -> (Option<(Cost, u64)>, BigUint) {
     let mut settled = vec![false; moves.len()];
-    let mut ways = std::collections::BTreeMap::from([(((0, 0), 0), BigUint::from(1u8))]);
+    let mut ways = BTreeMap::from([(((0, 0), 0), BigUint::from(1u8))]);
     let (mut best, mut solutions) = (None, BigUint::ZERO);
     while let Some((((cost, length), place), count)) = ways.pop_first() {
         if std::mem::replace(&mut settled[place], true) {

@@ -22,7 +22,7 @@ impl<'a> Tally<'a> {
     /// Counts classes. Each symmetry but the identity is given by the positions that it leaves unchanged: a position
     /// is one choice from each list, the bits of a packed word joined together.
     pub fn of_classes(sweep: &Sweep, unchanged: &[Vec<Vec<u64>>], budget: &'a Budget) -> Result<Self, Limit> {
-        let mut fixed = vec![Vec::new(); sweep.numbering.top.len()];
+        let mut fixed = vec![Vec::new(); sweep.numbering.chunks()];
         let mut charge = budget.no_charge();
         for choices in unchanged {
             let joined = |lists: &[Vec<u64>]| {

@@ -25,7 +25,7 @@ impl Sweep {
     pub(super) fn ends<'a>(&self, end: End, among: Among, budget: &'a Budget) -> Result<Layer<'a>, Limit> {
         let mut chunks = match among {
             Among::Bitmap(bitmap) => {
-                (0..self.numbering.top.len()).map(|chunk| (chunk, bitmap.chunk(chunk).1)).collect_vec()
+                (0..self.numbering.chunks()).map(|chunk| (chunk, bitmap.chunk(chunk).1)).collect_vec()
             }
             Among::Layer(layer) => layer.parts().iter().map(|part| (part.chunk, part.present)).collect(),
         };

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::Sweep;
-use super::block::Block;
+use super::block::{BITS, Block, WORDS, ones};
 use super::classes::Tally;
 use super::layer::{Bitmap, Layer, Part, PartBuilder};
 use super::moves::{Route, Touched};
@@ -61,8 +61,7 @@ impl Sweep {
             targets.iter_mut().zip(shares).for_each(|(target, share)| target.seen = Some(share));
         }
         self.in_tasks(&mut targets, budget, |targets, next| {
-            let (mut results, mut builder) =
-                (vec![Block::EMPTY; self.numbering.middle.len()], PartBuilder::new(&self.numbering));
+            let (mut results, mut builder) = ([Block::EMPTY; BITS], PartBuilder::new(&self.numbering));
             targets.iter_mut().try_for_each(|target| {
                 self.level.run(
                     #[inline(always)]
@@ -81,24 +80,19 @@ impl Sweep {
         parts: &[Part],
         routes: &[Route],
         within: Within,
-        results: &mut [Block],
+        results: &mut [Block; BITS],
         builder: &mut PartBuilder,
     ) {
         let (numbering, chunk) = (&self.numbering, target.chunk);
+        let middle_classes = numbering.middle.classes.first_chunk().expect("it is padded to a whole chunk");
         let mut touched = Touched::default();
         for &(_, route, part) in target.sources {
             let source = &parts[part as usize];
             for bundle in &routes[route as usize].bundles {
-                bundle.apply(
-                    source,
-                    numbering.top.classes[source.chunk],
-                    &numbering.middle.classes,
-                    results,
-                    &mut touched,
-                );
+                bundle.apply(source, numbering.top.classes[source.chunk], middle_classes, results, &mut touched);
             }
         }
-        let touched = touched.blocks();
+        let mut touched = touched.blocks();
         match within {
             Within::Allowed => {
                 for block in (touched & self.forbidden.blocks(chunk)).ones() {
@@ -106,9 +100,14 @@ impl Sweep {
                 }
             }
             Within::Bitmap(bitmap) => {
+                // Few results are left, and each of the others would cost a read of what has been seen.
                 let blocks = bitmap.chunk(chunk).0;
-                for block in touched.ones() {
-                    results[block] = results[block] & blocks[block];
+                for word in 0..WORDS {
+                    for bit in ones(std::mem::take(&mut touched.0[word])) {
+                        let result = &mut results[64 * word + bit];
+                        *result = *result & blocks[64 * word + bit];
+                        touched.0[word] |= u64::from(!result.is_empty()) << bit;
+                    }
                 }
             }
             Within::Layer(layer) => {
@@ -118,8 +117,8 @@ impl Sweep {
                 }
             }
         }
-        for word in 0..super::block::WORDS {
-            for block in super::block::ones(touched.0[word]).map(|bit| 64 * word + bit) {
+        for word in 0..WORDS {
+            for block in ones(touched.0[word]).map(|bit| 64 * word + bit) {
                 let mut new = std::mem::take(&mut results[block]);
                 if let Some((seen, _)) = &mut target.seen {
                     new = new & !seen[block];

@@ -1,6 +1,6 @@
 //! Sets of positions: a layer keeps only its blocks that are not empty, and a bitmap keeps them all.
 
-use super::block::{Block, WORDS};
+use super::block::{Block, WORDS, ones};
 use super::numbering::{Numbering, Place};
 use crate::search::{Budget, Charge, Limit, Zeros};
 
@@ -18,10 +18,19 @@ pub struct Part {
 impl Part {
     /// Block `64 * word + bit` of the chunk, which must be present, with the two around it.
     #[inline(always)]
-    pub fn around(&self, word: usize, bit: usize) -> &[u64; 3 * WORDS] {
-        let rank = usize::from(self.before[word]) + (self.present.0[word] & ((1 << bit) - 1)).count_ones() as usize;
-        let words: &[u64] = bytemuck::cast_slice(&self.padded[rank..rank + 3]);
-        words.try_into().expect("three blocks")
+    fn around(&self, word: usize, bit: usize) -> &[u64; 3 * WORDS] {
+        three_from(&self.padded[self.before[word].into()..], self.present.0[word], bit)
+    }
+
+    /// Hands over some of the blocks that are present, as [`Part::around`] gives them.
+    #[inline(always)]
+    pub fn each_of(&self, blocks: Block, mut each: impl FnMut(usize, &[u64; 3 * WORDS])) {
+        for word in 0..WORDS {
+            let (present, later) = (self.present.0[word], &self.padded[self.before[word].into()..]);
+            for bit in ones(blocks.0[word]) {
+                each(64 * word + bit, three_from(later, present, bit));
+            }
+        }
     }
 
     /// Each block that is not empty, with its place in the chunk.
@@ -43,6 +52,13 @@ impl Part {
             Block::EMPTY
         }
     }
+}
+
+/// Three blocks, from the one that a bit stands for among the bits that are present.
+#[inline(always)]
+fn three_from(blocks: &[Block], present: u64, bit: usize) -> &[u64; 3 * WORDS] {
+    let rank = (present & ((1 << bit) - 1)).count_ones() as usize;
+    bytemuck::cast_ref::<[Block; 3], _>(blocks[rank..rank + 3].try_into().expect("three blocks"))
 }
 
 /// Collects a part, block by block in rising order.
@@ -153,7 +169,7 @@ pub struct Bitmap<'a> {
 
 impl<'a> Bitmap<'a> {
     pub fn new(numbering: &Numbering, budget: &'a Budget) -> Result<Self, Limit> {
-        let (chunks, chunk_blocks) = (numbering.top.len(), numbering.middle.len());
+        let (chunks, chunk_blocks) = (numbering.chunks(), numbering.middle.len());
         Ok(Self {
             blocks: Zeros::new(chunks * chunk_blocks, budget)?,
             present: Zeros::new(chunks, budget)?,

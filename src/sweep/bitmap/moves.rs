@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::block::{self, Block, Shift, WORDS};
+use super::block::{BITS, Block, Shift, WORDS};
 use super::layer::Part;
 use super::numbering::{Class, Digits, Numbering};
 use super::separate::{images, mentions, separate};
@@ -84,18 +84,26 @@ pub fn routes(table: &Table, numbering: &Numbering) -> Result<Vec<Route>, Declin
             unite(&mut draft.1, &shifts.1);
             masks += classes * (shifts.0.len() + 2);
         }
-        if masks > MOST_MASKS || drafts.len() * numbering.top.len() > MOST_TARGETS {
+        if masks > MOST_MASKS || drafts.len() * numbering.chunks() > MOST_TARGETS {
             return Err("the rows would need too many masks".into());
         }
     }
     let route = |(action, bundles): (Action, IndexMap<_, _>)| Route {
-        targets: targets(&action, &numbering.top),
+        targets: in_each_phase(targets(&action, &numbering.top), numbering),
         bundles: bundles
             .into_iter()
             .map(|((distance, sources), draft)| Bundle::new(distance, sources, draft, numbering))
             .collect(),
     };
     Ok(drafts.into_iter().map(route).collect())
+}
+
+/// Where there are two phases, each move leads from one to the other.
+fn in_each_phase(targets: Vec<Option<u32>>, numbering: &Numbering) -> Vec<Option<u32>> {
+    if targets.len() == numbering.chunks() {
+        return targets;
+    }
+    targets.iter().map(|target| Some((*target)? + targets.len() as u32)).chain(targets.iter().copied()).collect()
 }
 
 fn pairs(targets: Vec<Option<u32>>) -> impl Iterator<Item = (usize, usize)> {
@@ -147,28 +155,37 @@ impl Bundle {
         &self,
         source: &Part,
         class: Class,
-        middle_classes: &[Class],
-        results: &mut [Block],
+        middle_classes: &[Class; BITS],
+        results: &mut [Block; BITS],
         touched: &mut Touched,
     ) {
         let live = source.present & self.sources[usize::from(class)];
         if live.is_empty() {
             return;
         }
-        for word in 0..WORDS {
-            touched.insert((64 * word) as isize + self.distance, live.0[word]);
-            for bit in block::ones(live.0[word]) {
-                let (block, around) = (64 * word + bit, source.around(word, bit));
-                let masks =
-                    &self.masks[usize::from(class ^ middle_classes[block]) * self.shifts.len()..][..self.shifts.len()];
-                let result = &mut results[block.wrapping_add_signed(self.distance)];
-                let mut moved = *result;
-                for (shift, &mask) in self.shifts.iter().zip(masks) {
-                    moved |= shift.of(around) & mask;
-                    cpu::one_turn_at_a_time();
-                }
-                *result = moved;
-            }
+        (0..WORDS).for_each(|word| touched.insert((64 * word) as isize + self.distance, live.0[word]));
+        let (distance, masks) = (self.distance, &self.masks[..]);
+        let class_of = |block: usize| usize::from(class ^ middle_classes[block % BITS]);
+        let target = |block: usize| block.wrapping_add_signed(distance) % BITS;
+        // Most bundles have one shift, which then stays in registers.
+        match self.shifts[..] {
+            [shift] => source.each_of(
+                live,
+                #[inline(always)]
+                |block, around| results[target(block)] |= shift.of(around) & masks[class_of(block)],
+            ),
+            ref shifts => source.each_of(
+                live,
+                #[inline(always)]
+                |block, around| {
+                    let mut moved = results[target(block)];
+                    for (shift, &mask) in shifts.iter().zip(&masks[class_of(block) * shifts.len()..]) {
+                        moved |= shift.of(around) & mask;
+                        cpu::one_turn_at_a_time();
+                    }
+                    results[target(block)] = moved;
+                },
+            ),
         }
     }
 
@@ -194,7 +211,7 @@ pub struct Touched([u64; 4 * WORDS]);
 impl Touched {
     #[inline(always)]
     fn insert(&mut self, first: isize, word: u64) {
-        let first = (first + block::BITS as isize) as usize;
+        let first = (first + BITS as isize) as usize;
         let spread = u128::from(word) << (first % 64);
         self.0[first / 64] |= spread as u64;
         self.0[first / 64 + 1] |= (spread >> 64) as u64;

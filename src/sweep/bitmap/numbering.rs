@@ -1,7 +1,7 @@
 //! Gives each position a place in a bitmap.
 //!
 //! ```text
-//! number = | top digits: the chunk | middle digits: the block in it | low digits: the bit in that |
+//! number = | phase, top digits: the chunk | middle digits: the block in it | low digits: the bit in that |
 //! ```
 //! A digit is a cell, in that cell's own radix, so three values take no fourth place. One cell may be split between
 //! the block and the bit, to fill the block. Cells that a parity implies have no digit: the *class* of a number has one
@@ -26,6 +26,9 @@ const BLOCK_POSITIONS: usize = if cfg!(test) { 128 } else { BITS };
 /// 32 KiB, which stays in the nearest cache while every row writes to it.
 const CHUNK_BLOCKS: usize = if cfg!(test) { 6 } else { BITS };
 
+const BLOCK_SHIFT: u32 = 12;
+const CHUNK_SHIFT: u32 = 24;
+const PHASE_SHIFT: u32 = 48;
 const CLASS_SHIFT: u32 = 56;
 
 pub type Class = u8;
@@ -103,7 +106,8 @@ pub struct Numbering {
     /// The cell that has both a low and a middle digit.
     pub split: Option<CellId>,
     cells: usize,
-    /// Sums to `codes of the implied cells << 56 | chunk << 32 | block << 16 | bit`.
+    phase_chunks: usize,
+    /// Sums to `implied cells' codes << 56 | a count with the phase's parity << 48 | chunk << 24 | block << 12 | bit`.
     places: Slices<u64>,
 }
 
@@ -122,7 +126,8 @@ impl Numbering {
         }
         let rows = separate(&table.rows, None, layout)?;
         let cells = busiest_first(&rows, layout);
-        let binary = cells.iter().copied().filter(|&cell| radix(cell) == 2).collect_vec();
+        // The busiest cells are the best to leave out: on the English board that is a fifth quicker than the idlest.
+        let binary = cells.iter().rev().copied().filter(|&cell| radix(cell) == 2).collect_vec();
         let implied = parity::implied(&rows, &binary).into_iter().rev().take(MOST_IMPLIED).collect_vec();
         let kept = cells.into_iter().filter(|&cell| implied.iter().all(|implied| implied.cell != cell));
         let mut digits = kept.map(|cell| Digit { cell, unit: 1, radix: radix(cell) as Code }).collect_vec();
@@ -140,7 +145,8 @@ impl Numbering {
         middle.digits.extend(digits.drain(..digits.len().min(1)));
         middle.take(&mut digits, CHUNK_BLOCKS);
         let mut top = Digits { digits, classes: Vec::new() };
-        if top.len() as f64 * (middle.len() * BITS) as f64 > MOST_BITS {
+        let phases = 1 + usize::from(implied.iter().any(|implied| implied.by_phase));
+        if (phases * top.len()) as f64 * (middle.len() * BITS) as f64 > MOST_BITS {
             return Err(too_wide());
         }
 
@@ -155,16 +161,20 @@ impl Numbering {
             part.classes =
                 part.table(base, |class, place, value, _| if value == 0 { class } else { class ^ flips[place] });
         }
-        let places = places([&low, &middle, &top], &implied, layout);
-        Ok(Self {
-            top,
-            middle,
-            low,
-            implied: implied.iter().map(|implied| implied.cell).collect(),
-            split,
-            cells: start.len(),
-            places,
-        })
+        middle.classes.resize(BITS, 0);
+        let phase_flips = class_where(&|implied| implied.by_phase);
+        if phase_flips != 0 {
+            top.classes =
+                top.classes.iter().copied().chain(top.classes.iter().map(|class| class ^ phase_flips)).collect();
+        }
+        let places = places([&low, &middle, &top], &implied, start, layout);
+        let implied = implied.iter().map(|implied| implied.cell).collect();
+        Ok(Self { phase_chunks: top.len(), top, middle, low, implied, split, cells: start.len(), places })
+    }
+
+    /// In both phases, if there are two.
+    pub fn chunks(&self) -> usize {
+        self.top.classes.len()
     }
 
     pub fn classes(&self) -> usize {
@@ -173,18 +183,16 @@ impl Numbering {
 
     /// The size of the bitmap.
     pub fn bits(&self) -> u64 {
-        (self.top.len() * self.middle.len() * BITS) as u64
+        (self.chunks() * self.middle.len() * BITS) as u64
     }
 
     /// The place of a packed position that has the start's parities.
     #[inline]
     pub fn place(&self, words: &[u64]) -> Place {
         let sum: u64 = self.places.read(words).sum();
-        Place {
-            chunk: (sum >> 32) as usize % (1 << (CLASS_SHIFT - 32)),
-            block: (sum >> 16) as u16 as usize,
-            bit: sum as u16 as usize,
-        }
+        let part = |shift: u32, bits: u32| (sum >> shift) as usize % (1 << bits);
+        let chunk = part(CHUNK_SHIFT, PHASE_SHIFT - CHUNK_SHIFT) + part(PHASE_SHIFT, 1) * self.phase_chunks;
+        Place { chunk, block: part(BLOCK_SHIFT, BLOCK_SHIFT), bit: part(0, BLOCK_SHIFT) }
     }
 
     /// The place of any packed position, which is one word, if it has the start's parities.
@@ -223,9 +231,9 @@ fn busiest_first(rows: &[Row], layout: &Layout) -> Vec<CellId> {
     layout.live_cells().sorted_by(|a, b| changes[b.index()].total_cmp(&changes[a.index()])).collect()
 }
 
-fn places(parts: [&Digits; 3], implied: &[Implied], layout: &Layout) -> Slices<u64> {
+fn places(parts: [&Digits; 3], implied: &[Implied], start: &[Code], layout: &Layout) -> Slices<u64> {
     let mut weights = layout.fields().iter().map(|field| (field, field.codes().map(|_| 0).collect_vec())).collect_vec();
-    for (part, mut stride) in parts.into_iter().zip([1u64, 1 << 16, 1 << 32]) {
+    for (part, mut stride) in parts.into_iter().zip([1u64, 1 << BLOCK_SHIFT, 1 << CHUNK_SHIFT]) {
         for digit in &part.digits {
             (0..)
                 .zip(&mut weights[digit.cell.index()].1)
@@ -234,6 +242,11 @@ fn places(parts: [&Digits; 3], implied: &[Implied], layout: &Layout) -> Slices<u
         }
     }
     (CLASS_SHIFT..).zip(implied).for_each(|(bit, implied)| weights[implied.cell.index()].1[1] = 1 << bit);
+    // The phase is odd where an odd number of these cells differ from the start.
+    let telling = implied.iter().find(|implied| implied.by_phase).into_iter();
+    for cell in telling.flat_map(|implied| implied.by.iter().chain([&implied.cell])) {
+        weights[cell.index()].1[1 - start[cell.index()] as usize] += 1 << PHASE_SHIFT;
+    }
     weights.retain(|(field, _)| field.bits > 0);
     Slices::new(&weights, 11, 0, |a, b| a + b)
 }

@@ -2,6 +2,9 @@
 //!
 //! Each separated row flips a fixed set of the two-valued cells. Reduce those sets by elimination: a cell that never
 //! becomes a pivot changes only together with certain pivots, so its parity with them never changes.
+//!
+//! Every row also flips the *phase*, which is whether the number of moves made is odd. Where that takes part in a
+//! parity, it can stand in the number for one more cell. The bitmap is then no smaller, but a layer lies in half of it.
 
 use crate::model::CellId;
 use crate::table::Row;
@@ -10,15 +13,17 @@ use crate::table::Row;
 pub struct Implied {
     pub cell: CellId,
     pub by: Vec<CellId>,
+    pub by_phase: bool,
 }
 
-/// `binary` are at most 64 two-valued cells. The later in that list, the likelier to be implied.
+/// `binary` are fewer than 64 two-valued cells. The later in that list, the likelier to be implied.
 pub fn implied(rows: &[Row], binary: &[CellId]) -> Vec<Implied> {
-    // Each pivot's place in `binary`, and a set of cells that holds it and no other pivot.
+    // Sets are bits: the phase is bit 0, and the cells follow.
+    let cells = || (1usize..).zip(binary.iter().copied());
+    // Each pivot, and a set that holds it and no other pivot.
     let mut basis: Vec<(usize, u64)> = Vec::new();
     for row in rows {
-        let flipped =
-            (0..binary.len()).filter(|&place| row.change(binary[place]).is_some()).map(|place| 1u64 << place).sum();
+        let flipped = cells().filter(|&(_, cell)| row.change(cell).is_some()).fold(1, |set, (bit, _)| set | 1 << bit);
         let rest = basis
             .iter()
             .fold(flipped, |rest: u64, &(pivot, set)| if rest >> pivot & 1 != 0 { rest ^ set } else { rest });
@@ -28,8 +33,11 @@ pub fn implied(rows: &[Row], binary: &[CellId]) -> Vec<Implied> {
             basis.push((pivot, rest));
         }
     }
-    let free = (0..binary.len()).filter(|place| basis.iter().all(|(pivot, _)| pivot != place));
-    let pivots_with =
-        |place: usize| basis.iter().filter(|(_, set)| set >> place & 1 != 0).map(|&(pivot, _)| binary[pivot]).collect();
-    free.map(|place| Implied { cell: binary[place], by: pivots_with(place) }).collect()
+    let free = cells().filter(|(bit, _)| basis.iter().all(|(pivot, _)| pivot != bit));
+    free.map(|(bit, cell)| {
+        let pivots = basis.iter().filter(|(_, set)| set >> bit & 1 != 0).map(|&(pivot, _)| pivot);
+        let by = pivots.clone().filter_map(|pivot| Some(binary[pivot.checked_sub(1)?])).collect();
+        Implied { cell, by, by_phase: pivots.min() == Some(0) }
+    })
+    .collect()
 }

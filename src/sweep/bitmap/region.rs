@@ -94,7 +94,12 @@ impl Region {
         let blocks = (0..top_nodes).map(|node| fan_out(&middle, node));
         let blocks =
             blocks.map(|nodes| ((0..nodes.len()).filter(|&block| nodes[block] != FAILED).collect(), nodes)).collect();
-        Ok(Self { chunks: fan_out(&top, root), blocks, masks, classes })
+        Ok(Self {
+            chunks: fan_out(&top, root).repeat(numbering.chunks() / numbering.top.len()),
+            blocks,
+            masks,
+            classes,
+        })
     }
 
     /// The blocks of a chunk in which the condition may hold.
