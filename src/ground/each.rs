@@ -20,6 +20,13 @@ pub fn each(spec: &Spec, list: &Set) -> Result<Vec<Set>, Diagnostics> {
 
 fn values(world: &World, list: &Constant) -> Res<Vec<String>> {
     let too_many = || Err(Stop::from(past(list.span, "this would make more rows", "100,000")));
+    // `0,4,7` and `[step, piece]` are how people type a list of plain words, though neither is TOML.
+    let words = list.text().map(|text| text.trim_matches(['[', ']']).split(',').map(str::trim).collect::<Vec<_>>());
+    let is_plain =
+        |word: &&str| !word.is_empty() && word.chars().all(|character| character.is_alphanumeric() || character == '_');
+    if let Some(words) = words.filter(|words| (2..=MAX_CASES).contains(&words.len()) && words.iter().all(is_plain)) {
+        return Ok(words.into_iter().map(String::from).collect());
+    }
     match list.items() {
         Some(items) if items.len() > MAX_CASES => too_many(),
         Some(items) => Ok(items.iter().map(|item| world.spec.sources.text(item.span).into()).collect()),

@@ -4,7 +4,6 @@ use num_bigint::BigUint;
 
 use super::declare::World;
 use crate::diagnostic::{Code, Location, Problem, Span};
-use crate::model::Value;
 use crate::spec::{Constant, Field, Given};
 
 /// The `[expect]` table.
@@ -46,13 +45,7 @@ impl Expect {
         let count = |given: &Given<Constant>| {
             given.value.text().and_then(|text| text.trim().parse().ok()).or_else(|| number(given).map(BigUint::from))
         };
-        let truth = |given: &Given<Constant>| {
-            world.settle(world.setting(&given.value, |evaluator, expr, _| {
-                let item = evaluator.item(expr)?;
-                let value = evaluator.as_constant(item.clone(), expr)?;
-                Value::boolean(value).ok_or_else(|| evaluator.wrong(expr, &item, "`true` or `false`"))
-            }))
-        };
+        let truth = |given: &Given<Constant>| world.settle(world.truth(given));
         let expect = Self {
             solvable: expected(world, &keys.solvable, truth).or(assumed),
             moves: expected(world, &keys.moves, number),

@@ -77,10 +77,6 @@ impl Budget {
         self.spared.get() < MAX_STEPS / 10
     }
 
-    pub(super) fn is_exhausted(&self) -> bool {
-        self.exhausted.get()
-    }
-
     #[cold]
     fn look(&self, span: Span) -> Res<()> {
         if self.exhausted.get() {

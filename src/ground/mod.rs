@@ -125,9 +125,9 @@ fn assemble<'w>(world: &'w World<'w>, metric: Metric, moves: &mut [Checked<'w>])
     };
     let board = world.board(whole).ok().zip(world.lines(whole).ok());
     Some(Model {
-        name: puzzle.name.get().cloned(),
-        about: puzzle.about.get().cloned(),
-        source: puzzle.source.get().cloned(),
+        name: puzzle.name.get().map(|text| plain(text)),
+        about: puzzle.about.get().map(|text| plain(text)),
+        source: puzzle.source.get().map(|text| plain(text)),
         metric,
         board: board.map(|(geometry, lines)| Board { links: lines.links(), ..geometry.board.clone() }),
         pieces: world.pieces.clone(),
@@ -145,9 +145,7 @@ fn assemble<'w>(world: &'w World<'w>, metric: Metric, moves: &mut [Checked<'w>])
         rules: puzzle
             .moves
             .entries()
-            .filter_map(|(name, field)| {
-                Some(Rule { name: name.into(), text: field.get()?.trim().replace("\r\n", "\n") })
-            })
+            .filter_map(|(name, field)| Some(Rule { name: name.into(), text: plain(field.get()?) }))
             .collect(),
         instances,
         forbids: forbids.into_iter().collect::<Option<_>>()?,
@@ -164,7 +162,12 @@ fn formula<'w>(world: &'w World<'w>, field: &Field<Constant>, context: Context, 
 }
 
 fn text_of(world: &World, given: &Given<Constant>) -> String {
-    given.value.text().unwrap_or_else(|| world.spec.sources.text(given.span)).trim().replace("\r\n", "\n")
+    plain(given.value.text().unwrap_or_else(|| world.spec.sources.text(given.span)))
+}
+
+/// Text as it is shown, however the file's lines end.
+fn plain(text: &str) -> String {
+    text.trim().replace("\r\n", "\n")
 }
 
 fn allows_start(world: &World, forbid: &Forbid, start: &Position, span: Span) -> bool {

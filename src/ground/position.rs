@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::declare::{Mark, Meaning, World};
+use super::declare::{Mark, Meaning, World, coordinate};
 use super::expr::{Item, Place};
 use super::{Res, Stop};
 use crate::diagnostic::{Code, Problem, Span, counted, suggest};
 use crate::model::{Block, BlockId, CellId, Value};
-use crate::spec::{Constant, Field, Given, Named};
+use crate::spec::{Constant, Field, Given, Named, looks_like_move};
 use crate::syntax::{Expr, Form};
 
 /// How a cell came by its value. A later one is laid over an earlier.
@@ -71,7 +71,7 @@ impl<'w> Placer<'w> {
             (.., Ok(number)) if has_family => self.piece(Value::Number(number), given),
             _ => match self.member(key) {
                 Some((variable, member)) => self.variable(variable, Some(member), given),
-                None => Err(self.unknown(key, given.key)),
+                None => Err(self.unknown(key, given)),
             },
         }
     }
@@ -85,7 +85,7 @@ impl<'w> Placer<'w> {
         (member < self.world.variable(variable, span).ok()?.count).then_some((variable, member))
     }
 
-    fn unknown(&self, key: &str, span: Span) -> Stop {
+    fn unknown(&self, key: &str, given: &Given<Constant>) -> Stop {
         let (world, table) = (self.world, if self.is_goal { "goal" } else { "start" });
         let can_be_key = |meaning: &Meaning| {
             matches!(meaning, Meaning::Value(Value::Piece(_)) | Meaning::Variable(..) | Meaning::Group(_))
@@ -95,18 +95,19 @@ impl<'w> Placer<'w> {
             .into_iter()
             .filter(|_| world.board_len() > 0)
             .chain(self.is_goal.then_some("when"));
-        let is_cell = super::declare::coordinate(key).is_some() || key.parse::<i64>().is_ok();
+        let is_cell = coordinate(key).is_some() || key.parse::<i64>().is_ok();
         let help = match world.names.get(key) {
             _ if world.may_lack_names() => return Stop::Reported,
             Some((Meaning::Family, _)) => "a family does not say which number goes where: draw a `map`".into(),
             Some((Meaning::Param(_), _)) => format!("`{key}` is a param, and gets its value in `[params]`"),
+            _ if given.value.text().is_some_and(looks_like_move) => "a move belongs under `[moves]`".into(),
             _ if key == "when" => "only a goal has a condition".into(),
             meaning if world.board_len() > 0 && (is_cell || matches!(meaning, Some((Meaning::GraphCell(_), _)))) => {
                 format!("the piece comes first, as in `PIECE = \"{key}\"`")
             }
             _ => suggest(key, "keys", names.chain(fixed)),
         };
-        Problem::new(Code::UnknownKey, span, format!("`{table}` has no key `{key}`")).help(help).into()
+        Problem::new(Code::UnknownKey, given.key, format!("`{table}` has no key `{key}`")).help(help).into()
     }
 
     fn put(&mut self, cell: CellId, placed: Placed) -> Res<()> {

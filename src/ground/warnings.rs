@@ -72,7 +72,9 @@ impl<'w> Reviewer<'w> {
 
     fn params(&mut self) {
         for param in &self.world.params {
-            let Some(key) = param.field.key().filter(|&key| !self.is_inherited(key)) else { continue };
+            let Some(key) = param.field.key().filter(|&key| param.used.get() || !self.is_inherited(key)) else {
+                continue;
+            };
             let unused = || match param.name {
                 name if PLAIN_KEYS.contains(&name) => {
                     Problem { code: Code::UnusedParam, ..below_a_header(name, key, "params") }
@@ -115,7 +117,7 @@ impl<'w> Reviewer<'w> {
             let key = self.world.names[name].1;
             let message = format!("`{name}` is not on the board at the start, and no move puts it there");
             let unused = || Problem::new(Code::UnusedPiece, key, message).help("place it in `[start]`, or take it out");
-            if !self.is_inherited(key) {
+            if is_used || toggled || !self.is_inherited(key) {
                 self.note(Subject::Name(name.into()), (!is_used && !toggled).then(unused));
             }
         }
@@ -225,10 +227,19 @@ impl<'w> Reviewer<'w> {
         let puzzle = &self.world.spec.puzzle;
         let (Some(goal), Some(key)) = (&self.model.goal, puzzle.goal.key()) else { return };
         if let Some(when) = puzzle.goal.entries().find(|(key, _)| *key == "when").and_then(|(_, field)| field.given()) {
+            let placed =
+                |cell| goal.placed.binary_search_by_key(&cell, |&(cell, _)| cell).ok().map(|at| goal.placed[at].1);
             let dead = || {
-                Problem::new(Code::DeadGoal, when.span, "the goal can never hold").maybe_help(self.reach(&goal.when))
+                let problem = Problem::new(Code::DeadGoal, when.span, "the goal can never hold");
+                if self.may_hold(&goal.when) {
+                    problem
+                        .label("this contradicts the goal's other keys")
+                        .help("change one or the other; `when = true` clears an inherited condition")
+                } else {
+                    problem.maybe_help(self.reach(&goal.when))
+                }
             };
-            self.note(Subject::Text(Code::DeadGoal, when.span), (!self.may_hold(&goal.when)).then(dead));
+            self.note(Subject::Text(Code::DeadGoal, when.span), (!self.may_hold(&goal.when.given(&placed))).then(dead));
         }
         let only_explores = puzzle.expect.get().is_some_and(|keys| {
             let of_solutions = [&keys.solvable, &keys.moves, &keys.cost, &keys.solutions];

@@ -2,7 +2,7 @@
 
 use serde::de::{Deserialize, Deserializer, Error, Visitor, value};
 
-use super::tree::Entry;
+use super::tree::{Entry, Node};
 use super::types::{Board, Expect, Puzzle, Search};
 use crate::diagnostic::{Code, Problem, Span, closest, suggest};
 
@@ -49,7 +49,7 @@ pub(crate) fn below_a_header(key: &str, span: Span, table: &str) -> Problem {
 }
 
 /// The error for a key that `table` does not have. The file itself is the table with no name.
-pub(super) fn unknown_key(key: &str, entry: &Entry, table: &str, keys: &[&str]) -> Problem {
+pub(super) fn unknown_key(key: &str, entry: &Entry, (table, node): (&str, &Node), keys: &[&str]) -> Problem {
     let is_table = entry.node.table().is_some();
     if !table.is_empty() && PLAIN_KEYS.contains(&key) && closest(key, keys.iter().copied()).is_none() {
         return below_a_header(key, entry.key, table);
@@ -66,7 +66,11 @@ pub(super) fn unknown_key(key: &str, entry: &Entry, table: &str, keys: &[&str]) 
         "" => format!("a spec has no key `{key}`"),
         _ => format!("`{table}` has no key `{key}`"),
     };
-    if let Some((home, _)) = homes.into_iter().find(|(_, keys)| keys.contains(&key) && !is_table) {
+    let declares = |home: &&str| node.get(home).is_some_and(|names| names.get(key).is_some());
+    let fixed = homes.into_iter().find(|(_, keys)| keys.contains(&key)).map(|(home, _)| home);
+    let rule = entry.node.text().filter(|text| looks_like_move(text)).map(|_| "moves");
+    if let Some(home) = ["params", "jugs", "moves"].into_iter().find(declares).or(fixed).or(rule).filter(|_| !is_table)
+    {
         let help = format!("`{key}` belongs under `[{home}]`; in a case, write `{home}.{key}`");
         return Problem::new(Code::MisplacedKey, entry.key, message).help(help);
     }
@@ -92,6 +96,10 @@ pub(super) fn unknown_key(key: &str, entry: &Entry, table: &str, keys: &[&str]) 
         suggest(key, "keys", keys.iter().copied())
     };
     Problem::new(Code::UnknownKey, entry.key, message).help(help)
+}
+
+pub(crate) fn looks_like_move(text: &str) -> bool {
+    text.contains("->") || text.split_whitespace().any(|word| word == "do")
 }
 
 pub(super) fn is_top_key(key: &str) -> bool {

@@ -21,7 +21,7 @@ use serde::Deserialize;
 
 use crate::diagnostic::{Code, Diagnostic, Problem, Sources, Span};
 pub use document::{Case, Document};
-pub(crate) use keys::{PLAIN_KEYS, below_a_header};
+pub(crate) use keys::{PLAIN_KEYS, below_a_header, looks_like_move};
 pub(crate) use reader::{Field, Given};
 use reader::{Findings, Reader};
 pub use schema::schema;

@@ -12,7 +12,7 @@ use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IntoDeserializ
 
 use super::keys::unknown_key;
 use super::tree::{Data, Entry, Node};
-use crate::diagnostic::{Code, Problem, Span, closest};
+use crate::diagnostic::{Code, Diagnostics, Problem, Span, closest};
 
 /// A key's value, if the key is there.
 #[derive(Debug, Default)]
@@ -125,7 +125,17 @@ impl<'a> Reader<'a> {
         let problem = Problem::new(Code::BadValue, span, format!("`{}` takes {expected}", self.name));
         let mut findings = self.findings.borrow_mut();
         findings.skipped |= expected == "a table";
-        findings.problems.push(problem.label(format!("this is {found}")));
+        let help = match (self.name, found) {
+            ("moves", "a number") => Some("the length of a best solution is `expect.moves`"),
+            ("goal", "a string") => Some("a goal's condition is `goal.when`, and its picture `goal.map`"),
+            ("start", "a string" | "an array") => Some("the start's picture is `start.map`"),
+            (_, "a fraction") => Some("numbers are whole: scale the puzzle up so that no fraction is needed"),
+            (_, "an array") if expected == "a table" => {
+                Some("a table's header has single brackets, and each of its entries is `name = value`")
+            }
+            _ => None,
+        };
+        findings.problems.push(problem.label(format!("this is {found}")).maybe_help(help));
     }
 }
 
@@ -167,7 +177,9 @@ impl<'de> Deserializer<'de> for Reader<'de> {
             known.extend(meant.map(|meant| (meant, entry)));
             let mut findings = self.findings.borrow_mut();
             findings.skipped |= meant.is_none();
-            findings.problems.push(unknown_key(key, entry, self.name, keys));
+            if findings.problems.len() < Diagnostics::MOST {
+                findings.problems.push(unknown_key(key, entry, (self.name, self.node), keys));
+            }
         }
         visitor.visit_map(self.entries(known))
     }

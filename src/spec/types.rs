@@ -94,9 +94,11 @@ pub(crate) struct Board {
     #[schemars(schema_with = "labels")]
     pub(crate) labels: Field<String>,
     /// Joins the opposite edges of a line or a grid.
-    pub(crate) wrap: Field<bool>,
+    #[schemars(with = "Field<Condition>")]
+    pub(crate) wrap: Field<Constant>,
     /// Gives a grid the four diagonal directions too.
-    pub(crate) diagonals: Field<bool>,
+    #[schemars(with = "Field<Condition>")]
+    pub(crate) diagonals: Field<Constant>,
     /// Reads each capital letter in the start's map as a rigid block.
     pub(crate) blocks: Field<bool>,
     /// The jump lines: arrays of cells, each next to the one before.

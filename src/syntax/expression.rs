@@ -1,5 +1,7 @@
 //! Builds expressions from pest's pairs.
 
+use itertools::Itertools;
+
 use super::{
     Attribute, Builder, Clause, Comparison, Expr, Form, Function, Local, MAX_NESTING, Name, Pair, Referent, Rule,
     Scale, Sign, Verb, check_name, too_deep,
@@ -76,7 +78,7 @@ impl Builder<'_> {
 
     fn chain<T>(&mut self, pair: Pair, operator: fn(Rule) -> T, form: fn(Box<Expr>, Vec<(T, Expr)>) -> Form) -> Expr {
         let head = self.expr(first(pair.clone()));
-        let parts = itertools::Itertools::tuples(pair.into_inner().skip(1));
+        let parts = pair.into_inner().skip(1).tuples();
         let rest: Vec<_> =
             parts.map(|(sign, part): (Pair, Pair)| (operator(sign.as_rule()), self.expr(part))).collect();
         Expr { span: head.span.to(rest[rest.len() - 1].1.span), form: form(Box::new(head), rest) }

@@ -7,6 +7,7 @@ mod tree;
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use pest::Parser;
 use pest::iterators::Pairs;
 
@@ -44,11 +45,11 @@ pub(crate) fn check_name(word: &str, span: Span) -> Result<(), Problem> {
         return Ok(());
     }
     let fits = |character: char| is_name(&format!("x{character}"));
-    let why = match word.chars().find(|&character| !fits(character)) {
-        Some('-') => "a name cannot hold `-`, which the rules read as minus".into(),
-        Some(' ') => "a name cannot hold a space".into(),
-        Some(other) => format!("a name cannot hold `{other}`"),
-        None => "a name starts with a letter".into(),
+    let why = match word.chars().unique().find(|&character| !fits(character)) {
+        Some('-') => "the rules would read its `-` as minus".into(),
+        Some(' ') => "it holds a space".into(),
+        Some(other) => format!("it holds `{other}`"),
+        None => "it does not start with a letter".into(),
     };
     let mended = word.replace(['-', ' ', '.'], "_");
     let better = [format!("n{mended}"), mended].into_iter().rfind(|better| is_name(better));

@@ -12,7 +12,7 @@ use crate::ground::limits::{MAX_CELLS, too_many_cells};
 use crate::ground::{Res, Stop};
 use crate::model::{Block, BlockId, Board, CellId, Shape, Spot};
 use crate::spec::types::{self, LABELS, SHAPES};
-use crate::spec::{Constant, Field, Given};
+use crate::spec::{Constant, Given};
 
 fn spots_of(shape: Shape, (rows, cols): Spot) -> Vec<Spot> {
     let side = (rows + 1) / 2;
@@ -42,7 +42,9 @@ impl<'s> World<'s> {
             "hexagon" => Shape::Hexagon,
             _ => Shape::Graph,
         };
-        self.check_keys(keys, shape, word)?;
+        let switch = |field| optional(field)?.map_or(Ok(false), |given| self.truth(given));
+        let (wrap, diagonals) = (switch(&keys.wrap)?, switch(&keys.diagonals)?);
+        self.check_keys(keys, (shape, word), wrap)?;
         let start = self.spec.puzzle.start.entries().find(|(key, _)| *key == "map");
         let start = start.map(|(_, field)| self.read_map(field.get().ok_or(Stop::Reported)?, false)).transpose()?;
         let outline = optional(&keys.map)?.map(|given| self.read_map(&given.value, true)).transpose()?;
@@ -82,7 +84,7 @@ impl<'s> World<'s> {
             return Err(too_many_cells(*key).into());
         }
         let entries = start.as_ref().map(|map| map.fit(&spots, false)).transpose()?.unwrap_or_default();
-        let (wrap, at) = (keys.wrap.get() == Some(&true), self.pictured(keys, spots.len())?);
+        let at = self.pictured(keys, spots.len())?;
         let board = Board { shape, wrap, extent, spots, at, links: Vec::new(), regions: self.regions(&entries) };
         let fits = |given: &Given<Constant>, first: i64| {
             first
@@ -97,13 +99,13 @@ impl<'s> World<'s> {
             blocks: optional(&keys.blocks)?.filter(|given| given.value).map(|_| blocks(&board, &entries)),
             board,
             first,
-            diagonals: optional(&keys.diagonals)?.is_some_and(|given| given.value),
+            diagonals,
             own_lines: keys.lines.key().or(keys.edges.key()),
             rows_and_cols: OnceCell::new(),
         })
     }
 
-    fn check_keys(&self, keys: &types::Board, shape: Shape, word: &str) -> Res<()> {
+    fn check_keys(&self, keys: &types::Board, (shape, word): (Shape, &str), wrap: bool) -> Res<()> {
         let (grid, graph) = (shape == Shape::Grid, shape == Shape::Graph);
         let sized_by = if graph { "its size is `cells`" } else { "its size is `size`" };
         let belongs = [
@@ -121,13 +123,13 @@ impl<'s> World<'s> {
                 Problem::new(Code::UnknownKey, key, format!("a `{word}` has no `{}`", self.quote(key))).help(help)
             })
         });
-        let on = |field: &Field<bool>| field.given().filter(|given| given.value).map(|given| given.key);
+        let blocks = keys.blocks.given().filter(|given| given.value).map(|given| given.key);
         let (sides, count) = (keys.rows.key().or(keys.cols.key()), keys.size.key().or(keys.cells.key()));
         let exclusive = [
             (keys.map.key(), count.or(sides)),
             (sides, count),
             (keys.edges.key(), keys.lines.key()),
-            (on(&keys.wrap), on(&keys.blocks)),
+            (keys.wrap.key().filter(|_| wrap), blocks),
         ];
         let conflicts = exclusive.into_iter().filter_map(|(a, b)| {
             let (first, second) = (a.min(b)?, a.max(b)?);

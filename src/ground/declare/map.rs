@@ -66,10 +66,10 @@ impl<'s> World<'s> {
         let by_entry = self.family.is_some() && (!outline || is_wide(self.spec.sources.text(constant.span)));
         let mut map = Map { span: constant.span, by_entry, ..Map::default() };
         match &constant.literal {
-            Literal::Text(text) => self.add_text(&mut map, text, constant.span, outline)?,
+            Literal::Text(text) => self.add_text(&mut map, (text, margin(text)), constant.span, outline)?,
             Literal::Array(rows) if rows.iter().all(|row| row.text().is_some()) => {
                 for row in rows {
-                    self.add_text(&mut map, row.text().unwrap_or_default(), row.span, outline)?;
+                    self.add_text(&mut map, (row.text().unwrap_or_default(), 0), row.span, outline)?;
                 }
             }
             Literal::Array(rows) if rows.iter().all(|row| row.items().is_some()) => {
@@ -101,7 +101,7 @@ impl<'s> World<'s> {
         Ok(())
     }
 
-    fn add_text(&self, map: &mut Map<'s>, text: &'s str, span: Span, outline: bool) -> Res<()> {
+    fn add_text(&self, map: &mut Map<'s>, (text, margin): (&'s str, usize), span: Span, outline: bool) -> Res<()> {
         let offsets = self.offsets(text, span);
         let spaces_count = !outline && !map.by_entry && self.glyphs.known.contains_key(" ");
         let commas_separate = map.by_entry || !outline && !self.glyphs.known.contains_key(",");
@@ -110,7 +110,8 @@ impl<'s> World<'s> {
             let locate = |bytes: Range<usize>| offsets.span(line_start + bytes.start..line_start + bytes.end);
             let (indent, line_length) = (line.len() - line.trim_start().len(), line.len());
             let line = line.trim_end();
-            map.tab = map.tab.or_else(|| line.find('\t').map(|at| locate(at..at + 1)));
+            let tab = || line.match_indices('\t').find(|(at, _)| *at >= margin);
+            map.tab = map.tab.or_else(|| tab().map(|(at, _)| locate(at..at + 1)));
             let mut found: Vec<(Range<usize>, usize)> = Vec::new();
             let mut column = 0;
             for (at, character) in line.grapheme_indices(true) {
@@ -170,6 +171,14 @@ impl<'s> World<'s> {
         };
         problem.help(help).into()
     }
+}
+
+/// How many bytes of indentation all of a map's rows share.
+fn margin(text: &str) -> usize {
+    let mut rows = text.lines().filter(|line| !line.trim().is_empty());
+    let first = rows.next().unwrap_or_default();
+    let shared = |row: &str| row.bytes().zip(first.bytes()).take_while(|(a, b)| a == b).count();
+    rows.map(shared).fold(first.len() - first.trim_start().len(), usize::min)
 }
 
 fn not_a_map(span: Span) -> Stop {

@@ -104,6 +104,6 @@ impl World<'_> {
         let message = format!("`{}` depends on itself: {}", route[0], clipped(&route.join(" -> "), 200));
         let others = parts.iter().filter(|(_, span)| *span != closing).take(3);
         let problem = Problem::new(Code::Cycle, closing, message).help("give one of these a value of its own");
-        others.fold(problem, |problem, (part, span)| problem.also(*span, format!("{} needs this", name(*part))))
+        others.fold(problem, |problem, (part, span)| problem.also(*span, format!("needed here, by {}", name(*part))))
     }
 }

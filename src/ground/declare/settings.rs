@@ -86,6 +86,16 @@ impl<'s> World<'s> {
         })
     }
 
+    pub(crate) fn truth(&self, given: &Given<Constant>) -> Res<bool> {
+        self.setting(&given.value, |evaluator, expr, _| {
+            let item = evaluator.item(expr)?;
+            evaluator
+                .as_constant(item.clone(), expr)?
+                .boolean()
+                .ok_or_else(|| evaluator.wrong(expr, &item, "`true` or `false`"))
+        })
+    }
+
     /// Which of some fixed words a key holds, in any letter case.
     pub(crate) fn word(
         &self,

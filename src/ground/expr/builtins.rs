@@ -31,10 +31,16 @@ fn directions(directions: &[(&str, Point)]) -> (Item, Kind) {
 impl World<'_> {
     /// What a name stands for, or `None` if nothing has it.
     pub(super) fn lookup(&self, name: &str, span: Span) -> Res<Option<(Item, Kind)>> {
-        match self.names.get(name) {
-            Some(&(meaning, _)) => self.declared(meaning, span).map(Some),
-            None => self.built_in(name, span),
+        let found = match self.names.get(name) {
+            // A param's list is shared, where any other is built for the asking.
+            Some(&(meaning @ Meaning::Param(_), _)) => return self.declared(meaning, span).map(Some),
+            Some(&(meaning, _)) => Some(self.declared(meaning, span)?),
+            None => self.built_in(name, span)?,
+        };
+        if let Some((Item::List(list), kind)) = &found {
+            self.budget.spend(list.len() + if kind.depth > 1 { self.board_len() as u64 } else { 0 }, span)?;
         }
+        Ok(found)
     }
 
     fn declared(&self, meaning: Meaning, span: Span) -> Res<(Item, Kind)> {

@@ -45,13 +45,14 @@ impl Evaluator<'_> {
 
     /// Whether two items have the same value, or one is of the class that the other names.
     pub(crate) fn equal(&self, (a, left): (Item, &Expr), (b, right): (Item, &Expr)) -> Res<Term> {
+        let on_board = self.world.board_cell_kind().held;
         Ok(match (a, b) {
             (Item::Direction(a), Item::Direction(b)) => Term::Const(Value::Bool(a == b)),
             (Item::Family, item) | (item, Item::Family) => {
-                Term::unary(Unary::IsFamily, self.read_as(item, left, Sorts::PIECE)?)
+                Term::unary(Unary::IsFamily, self.read_as(item, left, on_board)?)
             }
             (Item::AnyPiece, item) | (item, Item::AnyPiece) => {
-                Term::unary(Unary::IsPiece, self.read_as(item, left, Sorts::PIECE)?)
+                Term::unary(Unary::IsPiece, self.read_as(item, left, on_board)?)
             }
             (a, b) => {
                 let (a, b) = (self.read(a, left)?, self.read(b, right)?);

@@ -94,7 +94,7 @@ impl Evaluator<'_> {
 
     fn quantifier(&mut self, list: &Expr, any: bool) -> Res<Term> {
         let mut terms = Vec::new();
-        self.each_member(list, &mut |evaluator, condition, item, expr| {
+        let walked = self.each_member(list, &mut |evaluator, condition, item, expr| {
             let term = evaluator.read_as(item, expr, Sorts::BOOL)?;
             let term = if any || condition == Term::TRUE {
                 both(condition, term)
@@ -102,7 +102,12 @@ impl Evaluator<'_> {
                 Term::or([condition.negated(), term])
             };
             Ok(gather(&mut terms, term, any))
-        })?;
+        });
+        match walked {
+            // The members before the one with no value may still decide.
+            Err(Stop::NoValue) => terms.push(Term::Undefined),
+            walked => walked?,
+        }
         Ok(self.connect(terms, any))
     }
 

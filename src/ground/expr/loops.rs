@@ -48,7 +48,10 @@ impl<'w> Evaluator<'w> {
     /// Names the choice that caused an error, unless a loop further in has.
     fn with_choices(&self, problem: Problem) -> Problem {
         const LEAD: &str = "when ";
-        if self.chosen.is_empty() || problem.message.starts_with(LEAD) || problem.code == Code::Limit {
+        if self.chosen.is_empty()
+            || problem.message.starts_with(LEAD)
+            || matches!(problem.code, Code::Limit | Code::NotConstant)
+        {
             return problem;
         }
         let named = self.chosen.iter().filter_map(|&(slot, span)| {

@@ -133,18 +133,12 @@ fn count(moves: &mut [Checked]) -> Res<()> {
     let (spent, mut count) = (world.budget.spent(), 0);
     for checked in moves {
         let widest = checked.widest();
-        let counted = checked.each(&mut |_, _, _| {
+        checked.each(&mut |_, _, _| {
             count += 1;
             Ok(count <= MAX_INSTANCES)
-        });
-        match counted {
-            Err(Stop::Error(problem))
-                if problem.code == Code::Limit && world.budget.is_exhausted() && count > MAX_INSTANCES / 10 =>
-            {
-                return Err(too_many_instances(widest).into());
-            }
-            _ if count > MAX_INSTANCES => return Err(too_many_instances(widest).into()),
-            counted => counted?,
+        })?;
+        if count > MAX_INSTANCES {
+            return Err(too_many_instances(widest).into());
         }
     }
     world.budget.refund_to(spent);
