@@ -122,7 +122,11 @@ impl<'a> Reader<'a> {
 
     fn note(self, Mismatch { expected, found }: Mismatch) {
         let (span, found) = found.unwrap_or((self.node.span, self.node.describe()));
-        let problem = Problem::new(Code::BadValue, span, format!("`{}` takes {expected}", self.name));
+        let message = match found {
+            "a fraction" | "a date" => format!("`{}` cannot take {found}", self.name),
+            _ => format!("`{}` takes {expected}", self.name),
+        };
+        let problem = Problem::new(Code::BadValue, span, message);
         let mut findings = self.findings.borrow_mut();
         findings.skipped |= expected == "a table";
         let help = match (self.name, found) {

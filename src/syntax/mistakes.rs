@@ -127,6 +127,12 @@ impl Stop<'_> {
             .any(|rule| self.tried(rule))
     }
 
+    /// Whether what came before ends as `x = 0 and y` does.
+    fn follows_an_effect_and(&self) -> bool {
+        let words = self.before.split_whitespace().rev().take_while(|word| !["if", "let"].contains(word));
+        self.tried(Rule::EOI) && words.skip_while(|word| *word != "and").any(|word| ["=", "+=", "-="].contains(&word))
+    }
+
     /// The length of the offending token (0 for the one before), the message and the help.
     fn diagnose(&self) -> (usize, String, Option<String>) {
         let token = self.token();
@@ -157,6 +163,9 @@ impl Stop<'_> {
     /// A mistake that the token gives away.
     fn slip(&self, token: &str) -> Option<(String, Option<String>)> {
         let (message, help) = match token {
+            "=" | "+=" | "-=" if self.in_move && self.follows_an_effect_and() => {
+                ("`and` joins conditions, not effects", "put commas between effects")
+            }
             "=" if self.tried(Rule::equal) => ("`=` sets a cell, and here a value is needed", "compare with `==`"),
             "==" | "!=" | "<" | "<=" | ">" | ">=" if self.tried(Rule::increase) => (
                 "this compares, and here an effect is needed",
@@ -169,6 +178,10 @@ impl Stop<'_> {
                 ("a pattern can stand only in `[moves]`", "compare cells instead, as in `a1 == peg`")
             }
             "->" if self.before.contains("->") => ("a move has only one pattern", "write another move for the second"),
+            "->" => (
+                "what stands before this arrow is no pattern",
+                "a pattern comes first in its move, and its items are pieces, `empty` or `_`, with only spaces between",
+            ),
             "_" if self.wants_value() => ("`_` stands only in a pattern", "name a cell or a value"),
             _ if self.last() == "." && token.starts_with(|first: char| first.is_ascii_digit()) => {
                 ("numbers are whole", "scale the puzzle up so that no fraction is needed")

@@ -100,7 +100,10 @@ impl<'a> Builder<'a> {
 
     fn invalid(&mut self, problem: Problem) -> Expr {
         let span = problem.span();
-        self.problems.push(problem);
+        // Every branch at the limit of nesting is past it, and one word of that is enough.
+        if problem.code != Code::Limit || self.problems.last().is_none_or(|last| last.code != Code::Limit) {
+            self.problems.push(problem);
+        }
         Expr { form: Form::Invalid, span }
     }
 }

@@ -1,6 +1,11 @@
 //! The integration tests, as one binary so that they link once.
 
+mod bad_specs;
 mod cli;
 mod engine;
+mod front;
+mod language;
+mod limits;
 mod manual_specs;
 mod pictures;
+mod real_files;
