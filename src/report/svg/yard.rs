@@ -1,7 +1,7 @@
 //! Variables that say where something is, as tokens standing in a column for each place.
 //!
-//! Each token keeps to a lane of its own. The members of one numbered group, alone in a yard, have an order instead:
-//! they grow with their number and pile up, the last at the bottom.
+//! Each token keeps to a lane of its own. The members of one numbered group, alone among three places or more, have an
+//! order instead: they grow with their number and pile up, the last at the bottom.
 
 use itertools::Itertools;
 use maud::html;
@@ -12,7 +12,7 @@ use super::stage::{Layers, Looks, Part, Sprite};
 use crate::model::{CellId, Model, Reader, Value};
 use crate::report::drawing::geometry::{Point, point};
 use crate::report::drawing::palette;
-use crate::report::drawing::shelves::Yard;
+use crate::report::drawing::shelves::{Token, Yard};
 
 const FONT: f64 = 12.0;
 /// Between a token and its tray's edge.
@@ -32,7 +32,7 @@ pub struct YardPart<'a> {
 impl<'a> YardPart<'a> {
     pub fn new(model: &'a Model, yard: Yard<'a>) -> Self {
         let groups = yard.tokens.iter().map(|token| token.member.map(|member| member.group));
-        let piled = matches!(groups.dedup().exactly_one(), Ok(Some(_)));
+        let piled = yard.places.len() > 2 && matches!(groups.dedup().exactly_one(), Ok(Some(_)));
         let names = yard.tokens.iter().map(|token| text_width(&model.cells[token.cell.index()].name, FONT) + 14.0);
         let places = yard.places.values().map(|place| text_width(&model.value_name(place), FONT));
         let width = if piled { places.fold(66.0, f64::max) } else { names.chain(places).fold(40.0, f64::max) };
@@ -63,6 +63,12 @@ impl<'a> YardPart<'a> {
     fn size_of(&self, token: usize) -> Point {
         let share = if self.piled { (token + 1) as f64 / self.yard.tokens.len() as f64 } else { 1.0 };
         point(18.0 + (self.token.x - 18.0) * share, self.token.y)
+    }
+
+    /// Which of the palette's colours a token takes: in lanes, a numbered group's members share one.
+    fn hue(&self, token: usize) -> usize {
+        let begins_a_kind = |token: &&Token| self.piled || token.member.is_none_or(|member| member.index == 0);
+        self.yard.tokens[1..=token].iter().filter(begins_a_kind).count()
     }
 
     /// Where a token stands, unless a goal leaves it free.
@@ -96,7 +102,7 @@ impl Part for YardPart<'_> {
             let Some(at) = self.spot(place, |cell| values[cell.index()]) else { continue };
             let look = self.looks.get(token.cell, || {
                 let name = &self.model.cells[token.cell.index()].name;
-                let (color, origin) = (palette::named(name).unwrap_or(palette::nth(place)), point(0.0, 0.0));
+                let (color, origin) = (palette::named(name).unwrap_or(palette::nth(self.hue(place))), point(0.0, 0.0));
                 html! {
                     (rounded(origin, self.size_of(place), 6.0, Paint::Color(color)))
                     @if self.piled { (inked(origin, 10.5, color, &place.to_string())) } @else { (inked(origin, FONT, color, name)) }

@@ -1,6 +1,6 @@
 //! Where the cells' names are written, so that no piece hides them.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::TAU;
 
 use itertools::Itertools;
 use maud::Markup;
@@ -69,17 +69,18 @@ fn axes<'a>(board: &Board, centres: &[Point], name: impl Fn(CellId) -> &'a str, 
     letters.chain(numbers).collect()
 }
 
-/// For each cell, the angle at the middle of the widest gap between its lines.
+/// For each cell, the angle at the middle of the widest gap between its lines; if it has none, the way outward.
 fn widest_gaps(board: &Board, centres: &[Point]) -> Vec<f64> {
     let mut angles = vec![Vec::new(); centres.len()];
     for (a, b) in board.links.iter().flat_map(|[a, b]| [(a.index(), b.index()), (b.index(), a.index())]) {
         angles[a].push((centres[b] - centres[a]).angle());
     }
-    let widest = |mut angles: Vec<f64>| {
+    let (least, most) = bounds(centres.iter().copied());
+    let widest = |(mut angles, &centre): (Vec<f64>, &Point)| {
         angles.sort_by(f64::total_cmp);
         angles.extend(angles.first().map(|first| first + TAU));
         let gap = angles.into_iter().tuple_windows().max_by(|(a, b), (c, d)| (b - a).total_cmp(&(d - c)));
-        gap.map_or(-FRAC_PI_2, |(from, to)| (from + to) / 2.0)
+        gap.map_or((centre - (least + most) * 0.5).angle(), |(from, to)| (from + to) / 2.0)
     };
-    angles.into_iter().map(widest).collect()
+    angles.into_iter().zip(centres).map(widest).collect()
 }

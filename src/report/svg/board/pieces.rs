@@ -24,10 +24,9 @@ impl BoardPart<'_> {
         let pictograph = words.chars().any(|c| c > '\u{2000}' && !c.is_alphanumeric());
         let color = if pictograph { mix(color, WHITE, 0.7) } else { color };
         let (side, radius) = if self.is_tile(value) { (40.0, 6.0) } else { (2.0 * DISC, DISC) };
-        // A lone kind of piece is told apart by nothing, so a glyph that only stood for a dot is left off.
-        let bare = self.model.pieces.len() == 1
-            && self.model.family.is_none()
-            && matches!(&*words, "o" | "O" | "*" | "x" | "X" | "@");
+        // A glyph that only stood for a dot is left off, unless it may be needed to tell pieces apart.
+        let alone = self.model.pieces.len() == 1 && self.model.family.is_none();
+        let bare = words == "o" || alone && matches!(&*words, "O" | "*" | "x" | "X" | "@");
         html! {
             (rounded(ORIGIN, point(side, side), radius, Paint::Color(color)))
             @if !bare {
