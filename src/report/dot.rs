@@ -47,6 +47,7 @@ pub fn write(out: &mut dyn Write, model: &Model, graph: &Graph) -> io::Result<()
     let best: HashSet<(usize, usize)> = graph.best_path.iter().copied().tuple_windows().collect();
     let moves: HashMap<_, _> = graph.moves.iter().map(|(from, to, made)| ((*from, *to), made)).collect();
     let words = |from: usize, to: usize| escaped(&move_text(model, &graph.positions[from], &moves[&(from, to)].steps));
+    let depths = depths(graph);
     for &(from, to, _) in &graph.moves {
         let (is_best, undone) = (best.contains(&(from, to)), moves.contains_key(&(to, from)));
         if undone && !is_best && (from > to || best.contains(&(to, from))) {
@@ -59,11 +60,24 @@ pub fn write(out: &mut dyn Write, model: &Model, graph: &Graph) -> io::Result<()
         }
         if is_best {
             write!(out, ", {BEST}, weight=4")?;
+        } else if depths[to] <= depths[from] {
+            // Only moves that go deeper rank the positions, so each row of the drawing is one depth.
+            write!(out, ", constraint=false")?;
         }
         writeln!(out, "];")?;
     }
     writeln!(out, "}}")?;
     out.flush()
+}
+
+/// The fewest moves to each position. The moves come in breadth-first order, so one pass settles them.
+fn depths(graph: &Graph) -> Vec<usize> {
+    let mut depths = vec![usize::MAX; graph.positions.len()];
+    depths[0] = 0;
+    for &(from, to, _) in &graph.moves {
+        depths[to] = depths[to].min(depths[from] + 1);
+    }
+    depths
 }
 
 /// The position in its own shape, each line set flush left.

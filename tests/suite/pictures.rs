@@ -79,11 +79,11 @@ fn a_long_strip_keeps_its_two_ends() {
 
 #[test]
 fn a_chart_has_a_bar_for_each_depth() {
-    let svg = Folder::new().write("x.svg", "explore puzzles/sliding/eight.toml --set start.map=[1,2,3,4,5,6,7,8,0]");
+    let svg = Folder::new().write("x.svg", "explore puzzles/teaser.toml");
     let svg = Document::parse(&svg).unwrap();
     let bars: Vec<_> =
         svg.descendants().filter_map(|node| node.text()?.strip_prefix("depth ").filter(|_| node.is_text())).collect();
-    assert_eq!((bars.len(), bars[0], bars[24], bars[31]), (32, "0: 1", "24: 24,047", "31: 2"));
+    assert_eq!((bars.len(), &bars[..3]), (14, &["0: 1", "1: 2", "2: 8"][..]));
 }
 
 #[test]

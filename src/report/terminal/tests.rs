@@ -46,17 +46,42 @@ fn start(spec: &str) -> String {
 
 #[test]
 fn a_pipe_gets_each_move_on_its_own_line_with_the_name_that_its_say_hides() {
-    insta::assert_snapshot!(solved(JUGS, PIPE), @"");
+    insta::assert_snapshot!(solved(JUGS, PIPE), @r"
+    Start
+       small ░░ 0/2 | large ░░░░░░ 0/6
+    1. fill large
+       small ░░ 0/2 | large ██████ 6/6
+    2. pour large into small [pour large small]
+       small ██ 2/2 | large ████░░ 4/6
+    ");
 }
 
 #[test]
 fn a_terminal_gets_gauges_side_by_side() {
-    insta::assert_snapshot!(solved(JUGS, Screen { width: Some(60), color: false }), @"");
+    insta::assert_snapshot!(solved(JUGS, Screen { width: Some(60), color: false }), @r"
+    Start                      1. fill large
+     small  ░░     0/2          small  ░░     0/2
+     large  ░░░░░░ 0/6          large  ██████ [6/6]
+
+    2. pour large into small
+     small  ██     [2/2]
+     large  ████░░ [4/6]
+    ");
 }
 
 #[test]
 fn a_chain_is_one_move_and_marks_what_it_changed() {
-    insta::assert_snapshot!(solved(PEGS, PIPE), @"");
+    insta::assert_snapshot!(solved(PEGS, PIPE), @r"
+    Start
+           o
+         o   .
+       .   o   .
+
+    1. jump 0 1 3, jump 3 4 5
+          [.]
+        [.]  .
+       .  [.] [o]
+    ");
 }
 
 #[test]
@@ -86,7 +111,25 @@ fn blocks_are_single_shapes_with_their_own_letters() {
         goal.C = "b3"
         moves.slide = "for b in blocks, d in directions do slide(b, d)"
     "#;
-    insta::assert_snapshot!(solved(spec, PIPE), @"");
+    insta::assert_snapshot!(solved(spec, PIPE), @r"
+    Start
+      ┌───────┬───┐
+      │ A   A │ B │
+      │   ┌───┤   │
+      │ A │ . │ B │
+      ├───┤   ├───┘
+      │ C │ . │
+      └───┴───┘
+
+    1. slide C east
+      ┌───────┬───┐
+      │ A   A │ B │
+      │   ┌───┤   │
+      │ A │ . │ B │
+      ├───┼───┼───┘
+      │[.]│[C]│
+      └───┴───┘
+    ");
 }
 
 #[test]
@@ -97,7 +140,10 @@ fn wide_glyphs_keep_their_columns() {
         start = { frog = [0, 3], toad = 2 }
         moves.hop = "piece empty -> empty $1"
     "#;
-    insta::assert_snapshot!(start(spec), @"");
+    insta::assert_snapshot!(start(spec), @r"
+    | 🐸   .
+    |  t  🐸
+    ");
 }
 
 #[test]
@@ -110,7 +156,12 @@ fn a_graph_stands_where_the_spec_puts_it_or_else_is_listed() {
              moves.walk = 'peg empty -> empty peg'"
         )
     };
-    insta::assert_snapshot!(start(&spec("")) + &start(&spec(", at = [[0, 0], [10, 10], [20, 0]]")), @"");
+    insta::assert_snapshot!(start(&spec("")) + &start(&spec(", at = [[0, 0], [10, 10], [20, 0]]")), @r"
+    |  inn  mill  ford
+    |    o     .     .
+    | o     .
+    |    .
+    ");
 }
 
 #[test]
@@ -123,7 +174,15 @@ fn variables_that_share_their_symbols_stand_in_places() {
         goal.boat = "right"
         moves.row = "toggle(boat), fuel -= 1"
     "#;
-    insta::assert_snapshot!(start(spec) + &drawn(spec, |painter, _| painter.goal()), @"");
+    insta::assert_snapshot!(start(spec) + &drawn(spec, |painter, _| painter.goal()), @r"
+    | left   boat crew 0 2
+    | right  crew 1
+    | fuel   7
+    | left
+    | right  boat
+    | ?      crew 0 1 2
+    | fuel   ?
+    ");
 }
 
 #[test]
@@ -137,5 +196,10 @@ fn names_goals_and_labels_keep_the_shape_of_the_board() {
             ("Weights", painter.labelled(&labels)),
         ])
     });
-    insta::assert_snapshot!(panels, @"");
+    insta::assert_snapshot!(panels, @r"
+    |Cells         Goal          Weights
+    |     0             ?             -1
+    |   1   2         ?   ?          .  10
+    | 3   4   5     ?   ?   o      0   0   1
+    ");
 }
