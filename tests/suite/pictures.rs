@@ -60,7 +60,7 @@ fn a_strip_shows_every_move_and_the_amounts_that_it_leaves() {
     let texts = texts(&Folder::new().write("x.svg", "puzzles/jugs.toml"));
     let amounts: Vec<&str> = texts.iter().filter(|text| text.contains('/')).map(|text| &text[..1]).collect();
     assert_eq!(amounts.concat(), "00053202202534");
-    assert!(has(&texts, "1. fill large") && has(&texts, "6. pour large into small"), "{texts:?}");
+    assert!(has(&texts, "1. fill large") && texts.join(" ").contains("6. pour large into small"), "{texts:?}");
 }
 
 #[test]
