@@ -56,7 +56,9 @@ impl<S: Packed> Job<'_, S> {
         search: impl FnOnce() -> Result<Result<T, Reason>, Limit>,
     ) -> Result<Result<T, Reason>, Limit> {
         let table = self.table();
-        if table.rows.len() * table.layout.words() > SLOW_NODES
+        // Wide numbers make a long search, and their proofs are the quickest.
+        let is_wide = !table.layout.fields().iter().all(|field| field.is_narrow());
+        if (is_wide || table.rows.len() * table.layout.words() > SLOW_NODES)
             && let Some(proof) = self.proof()?
         {
             return Ok(Err(proof));

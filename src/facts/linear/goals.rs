@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{Entry, Ledger, Tally};
@@ -16,6 +17,7 @@ const MOST_CASES: usize = 1 << 12;
 /// Each further condition multiplies the work of finding totals.
 const MOST_CONDITIONS: usize = 2;
 
+#[derive(Clone)]
 pub struct Case {
     /// Only its tests count.
     pub guard: Guard,
@@ -54,6 +56,30 @@ impl Goals {
             }
         }
         Some(Self(cases))
+    }
+
+    /// The goals at which a sum has a given total. `None` unless that decides more of their cells.
+    pub fn with_total(&self, tally: &Tally, total: i128, ledger: &Ledger, ration: &Ration) -> Option<Self> {
+        let cells = tally.0.keys().map(|entry| entry.cell()).sorted().dedup().collect_vec();
+        let mut cases = self.0.clone();
+        for Case { guard, .. } in &mut cases {
+            for sign in [1, -1] {
+                // If the total is the least that the cells can make, each must make its least.
+                let lightest = |&cell: &CellId| {
+                    let values = ledger.samples(guard, cell);
+                    ration.spend(32 * values.len())?;
+                    Some((cell, values.into_iter().min_set_by_key(|&value| sign * tally.of(cell, value))))
+                };
+                let lightest: Vec<_> = cells.iter().map(lightest).collect::<Option<_>>()?;
+                if lightest.iter().map(|(cell, values)| tally.of(*cell, values[0])).sum::<i128>() == total {
+                    for (cell, values) in lightest {
+                        let codes = values.into_iter().filter_map(|value| ledger.layout[cell].code_of(value));
+                        guard.restrict(cell, codes.collect(), ledger.layout)?;
+                    }
+                }
+            }
+        }
+        cases.iter().zip(&self.0).any(|(new, old)| new.guard.tests != old.guard.tests).then_some(Self(cases))
     }
 
     /// The least and the greatest total. `None` also if there is no goal.

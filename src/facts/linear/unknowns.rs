@@ -52,19 +52,32 @@ impl<'a> Unknowns<'a> {
         Self::new(ledger, Self::holdings(ledger, 1).map(|(_, entry)| [entry]))
     }
 
+    /// For each of the first few values, its entry in every cell.
+    fn by_value(ledger: &'a Ledger) -> impl Iterator<Item = Vec<Entry>> {
+        const MOST_VALUES: usize = 6;
+        let values = Self::holdings(ledger, 1).chain(Self::holdings(ledger, 0)).map(|(value, _)| value).unique();
+        let entries =
+            |value| Self::holdings(ledger, 0).filter(|(held, _)| *held == value).map(|(_, entry)| entry).collect();
+        values.take(MOST_VALUES).map(entries)
+    }
+
+    fn numbers(ledger: &'a Ledger) -> impl Iterator<Item = Entry> {
+        ledger.layout.live_cells().map(Entry::Number)
+    }
+
     /// Kinds of sum that a person takes in at a glance, the plainest first: how many cells hold a value, wherever
     /// they are; a multiple of each cell's number; a weight for each cell that holds one value.
     pub fn plain(ledger: &'a Ledger) -> impl Iterator<Item = Self> {
-        const MOST_VALUES: usize = 6;
-        let values = Self::holdings(ledger, 1).chain(Self::holdings(ledger, 0)).map(|(value, _)| value).unique();
-        let values: Vec<Value> = values.take(MOST_VALUES).collect();
-        let holding =
-            move |value| Self::holdings(ledger, 0).filter(move |(held, _)| *held == value).map(|(_, entry)| entry);
-        let counts = values.clone().into_iter().map(move |value| Self::new(ledger, [holding(value)]));
-        let numbers =
-            std::iter::once_with(|| Self::new(ledger, ledger.layout.live_cells().map(|cell| [Entry::Number(cell)])));
-        let placed = values.into_iter().map(move |value| Self::new(ledger, holding(value).map(|entry| [entry])));
+        let counts = Self::by_value(ledger).map(|entries| Self::new(ledger, [entries]));
+        let numbers = std::iter::once_with(|| Self::new(ledger, Self::numbers(ledger).map(|entry| [entry])));
+        let placed = Self::by_value(ledger).map(|entries| Self::new(ledger, entries.into_iter().map(|entry| [entry])));
         counts.chain(numbers).chain(placed).filter(|unknowns| unknowns.weights > 0)
+    }
+
+    /// The total of all numbers, and how many cells hold each of a few values.
+    pub fn totals(ledger: &'a Ledger) -> impl Iterator<Item = Tally> {
+        let groups = [Self::numbers(ledger).collect()].into_iter().chain(Self::by_value(ledger));
+        groups.map(|entries| Self::new(ledger, [entries]).tally(&[1])).filter(|tally| !tally.0.is_empty())
     }
 
     pub fn tally(&self, solution: &[i64]) -> Tally {

@@ -42,8 +42,15 @@ fn on_table(table: &Table, start: &Position, ration: &Ration) -> Option<Proof> {
     let ledger = &Ledger::of(table, ration)?;
     // Where every move can be undone, a sum that never rises never changes.
     let may_fall = || !table.is_reversible();
-    invariants::find(ledger, goals, start, ration)
-        .or_else(|| may_fall().then(|| pagoda(ledger, goals, start, ration))?)
+    let by_sums = |goals: &Goals| {
+        invariants::find(ledger, goals, start, ration)
+            .or_else(|| may_fall().then(|| pagoda(ledger, goals, start, ration))?)
+    };
+    by_sums(goals).or_else(|| {
+        let conserved =
+            Unknowns::totals(ledger).find_map(|tally| check::conserved(tally, ledger, goals, start, ration))?;
+        Some(conserved.leading_to(by_sums(&conserved.goals)?))
+    })
 }
 
 fn pagoda(ledger: &Ledger, goals: &Goals, start: &Position, ration: &Ration) -> Option<Proof> {

@@ -17,7 +17,7 @@ fn plenty() -> Ration<'static> {
 /// What each finder makes of a table, whether or not a simpler proof exists.
 fn every_proof(model: &Model, table: &Table, start: &Position) -> Vec<Proof> {
     let start = &model.canonical(start);
-    let mut proofs = vec![multiples::find(model, start, &plenty())];
+    let mut proofs = vec![multiples::find(model, start, &plenty()), on_table(table, start, &plenty())];
     if let Some(goals) = &Goals::of(table, &plenty()).filter(|goals| !goals.0.is_empty()) {
         proofs.push(parity::find(table, goals, start, &plenty()));
         if let Some(ledger) = &Ledger::of(table, &plenty()) {

@@ -12,6 +12,8 @@ use crate::plan::Reason;
 pub struct Certificate<'a> {
     #[serde(flatten)]
     kind: Kind<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    conserved: Option<Conserved<'a>>,
     /// Whether it holds only for the values that play can bring to each cell.
     narrowed: bool,
 }
@@ -32,6 +34,12 @@ struct Bound<'a> {
     start: i128,
     least_goal: i128,
     greatest_goal: i128,
+}
+
+#[derive(Serialize)]
+struct Conserved<'a> {
+    sum: Vec<Weight<'a>>,
+    total: i128,
 }
 
 #[derive(Serialize)]
@@ -91,6 +99,7 @@ impl<'a> Certificate<'a> {
                 goals: goals.iter().map(count).collect(),
             },
         };
-        Some(Self { kind, narrowed: proof.is_narrowed() })
+        let conserved = proof.conserved().map(|(tally, total)| Conserved { sum: sum(tally), total: *total });
+        Some(Self { kind, conserved, narrowed: proof.is_narrowed() })
     }
 }

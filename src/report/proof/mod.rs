@@ -9,6 +9,7 @@ pub use self::json::Certificate;
 use self::sums::Sums;
 use super::text::figures::counted;
 use super::words::{grouped, plain};
+use crate::facts::linear::{Entry, Tally};
 use crate::facts::proof::{Argument, Class, Parity, Proof};
 use crate::model::{CellId, CellKind, Model, Reader, Value};
 use crate::plan::{Reason, Stopped, Verdict};
@@ -37,6 +38,9 @@ impl Explanation {
             Argument::Multiples(classes) => multiples(model, classes),
             Argument::Parity { parity: claim, start, goals } => parity(model, claim, *start, goals),
         };
+        if let Some((tally, total)) = proof.conserved() {
+            explanation.paragraphs.insert(0, conserved(model, tally, *total));
+        }
         if proof.is_narrowed() {
             let assumed = "This leaves out the values that no play can bring to a cell, and the moves that need them; \
                            `solve show --table` lists those that remain.";
@@ -105,6 +109,20 @@ fn marks(model: &Model, cells: &[CellId]) -> Vec<String> {
     let mut labels = vec![String::new(); model.cells.len()];
     cells.iter().for_each(|cell| labels[cell.index()] = MARK.into());
     labels
+}
+
+/// The tally counts one value in every cell, or adds up all numbers.
+fn conserved(model: &Model, tally: &Tally, total: i128) -> String {
+    let what = match tally.0.keys().next() {
+        Some(&Entry::Holds(cell, value)) => format!("how many cells {}", holding(model, cell, value)),
+        _ => format!("the total of {}", named(model, &tally.0.keys().map(|entry| entry.cell()).collect_vec())),
+    };
+    format!("No move changes {what}. It is always {}, which decides what the goal leaves open.", signed(total))
+}
+
+/// `hold peg`, or `are empty`.
+fn holding(model: &Model, cell: CellId, value: Value) -> String {
+    if model.is_empty(cell, value) { "are empty".into() } else { format!("hold {}", value_name(model, cell, value)) }
 }
 
 fn multiples(model: &Model, classes: &[(CellId, Class)]) -> Explanation {

@@ -2,7 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Explanation, is_whole_board, listed, marks, name, named, odd_or_even, signed, value_name};
+use super::{
+    Explanation, MOST_NAMED, holding, is_whole_board, listed, marks, name, named, number, odd_or_even, signed,
+    value_name,
+};
 use crate::facts::linear::{Entry, Tally};
 use crate::model::{CellId, Model, Value};
 
@@ -41,14 +44,8 @@ impl Grid {
         labels
     }
 
-    /// `hold peg`, or `are empty`.
     fn holding(&self, model: &Model) -> String {
-        let (cell, value) = (self.cells[0].0, self.values[0]);
-        if model.is_empty(cell, value) {
-            "are empty".into()
-        } else {
-            format!("hold {}", value_name(model, cell, value))
-        }
+        holding(model, self.cells[0].0, self.values[0])
     }
 
     fn one_sum(&self, model: &Model) -> Sums {
@@ -56,6 +53,9 @@ impl Grid {
         if self.cells.iter().all(|(_, weights)| *weights == [1]) {
             let (labels, which) = match is_whole_board(model, &cells) || cells.len() == model.cells.len() {
                 true => (Vec::new(), "cells".into()),
+                false if cells.len() > MOST_NAMED => {
+                    (marks(model, &cells), format!("{} marked cells", number(cells.len())))
+                }
                 false => (marks(model, &cells), format!("marked cells ({})", named(model, &cells))),
             };
             return Sums { labels, recipe: format!("Count the {which} that {holding}."), noun: "count" };
@@ -158,12 +158,17 @@ impl Sums {
     pub fn remainders(self, modulus: u32, start: &[i128], goals: &[Vec<i128>], is_exact: bool) -> Explanation {
         /// More ways for a goal to come out than this are not listed.
         const MOST_WAYS: usize = 8;
-        let rest = |total: i128| match (modulus, total.rem_euclid(modulus.into())) {
-            (2, rest) => odd_or_even(rest).into(),
-            (_, 0) => format!("a multiple of {modulus}"),
-            (_, rest) => format!("{rest} more than a multiple of {modulus}"),
+        let rest = |total: i128| -> String {
+            match (modulus, total.rem_euclid(modulus.into())) {
+                (2, rest) => odd_or_even(rest).into(),
+                (_, 0) => format!("a multiple of {modulus}"),
+                (_, rest) => format!("{rest} more than a multiple of {modulus}"),
+            }
         };
-        let rests = |totals: &[i128]| listed(totals.iter().map(|&total| rest(total)), "and");
+        let rests = |totals: &[i128]| match totals {
+            [a, b] if rest(*a) == rest(*b) => format!("both {}", rest(*a)),
+            _ => listed(totals.iter().map(|&total| rest(total)), "and"),
+        };
         let are = if start.len() == 1 { "it is" } else { "they are" };
         let stated = |totals: &[i128]| {
             format!(

@@ -10,7 +10,7 @@ pub use multiples::{Class, multiples, written};
 pub use parity::{Parity, Shuffle, arrangement, inversions, parity};
 #[cfg(test)]
 pub use sums::changes;
-pub use sums::{bound, floor, remainders};
+pub use sums::{bound, conserved, floor, remainders};
 
 use crate::facts::linear::Tally;
 use crate::model::CellId;
@@ -19,6 +19,7 @@ use crate::model::CellId;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proof {
     argument: Argument,
+    conserved: Option<(Tally, i128)>,
     is_narrowed: bool,
 }
 
@@ -39,11 +40,16 @@ pub enum Argument {
 
 impl Proof {
     fn new(argument: Argument) -> Self {
-        Self { argument, is_narrowed: false }
+        Self { argument, conserved: None, is_narrowed: false }
     }
 
     pub(crate) fn argument(&self) -> &Argument {
         &self.argument
+    }
+
+    /// A total that no move changes, if the argument is only about the goals that have it.
+    pub(crate) fn conserved(&self) -> Option<&(Tally, i128)> {
+        self.conserved.as_ref()
     }
 
     /// What kind of argument it is, such as `permutation parity`.

@@ -36,6 +36,28 @@ pub fn floor(tally: &Tally, ledger: &Ledger, goals: &Goals, ration: &Ration) -> 
     Some(goals.span(tally, ledger, ration)?.0)
 }
 
+/// A total that no move changes, and the goals that have it.
+pub struct Conserved {
+    tally: Tally,
+    total: i128,
+    pub goals: Goals,
+}
+
+impl Conserved {
+    /// The proof against all goals, from one against those that have this total.
+    pub fn leading_to(&self, proof: Proof) -> Proof {
+        Proof { conserved: Some((self.tally.clone(), self.total)), ..proof }
+    }
+}
+
+/// The claim that no move changes a sum, and that this decides cells that the goal leaves open.
+pub fn conserved(tally: Tally, ledger: &Ledger, goals: &Goals, start: &Position, ration: &Ration) -> Option<Conserved> {
+    let total = tally.total(start);
+    let goals = goals.with_total(&tally, total, ledger, ration)?;
+    (greatest_rise(&tally, ledger, ration)? == 0 && greatest_rise(&tally.negated(), ledger, ration)? == 0)
+        .then_some(Conserved { tally, total, goals })
+}
+
 /// The claim that no move raises a sum, or that none changes it, and that so no goal can be reached.
 pub fn bound(tally: Tally, ledger: &Ledger, goals: &Goals, start: &Position, ration: &Ration) -> Option<Proof> {
     (greatest_rise(&tally, ledger, ration)? == 0).then_some(())?;
