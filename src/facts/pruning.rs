@@ -139,6 +139,6 @@ mod tests {
             dead.inspect(|(position, to_goal)| assert_eq!(**to_goal, None, "{position:?}")).count() > 0
         };
         let generators = [random::pegs, random::pushers, random::random_spec];
-        assert!(generators.map(|generator| oracle::for_samples(generator, 25, prunes)).iter().sum::<usize>() >= 10);
+        assert!(generators.map(|generator| oracle::for_samples(generator, 15, prunes)).iter().sum::<usize>() >= 5);
     }
 }

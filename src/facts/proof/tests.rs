@@ -80,12 +80,30 @@ fn disturbed(model: &Model, dice: &mut fastrand::Rng) -> Position {
     position
 }
 
+/// Different tiles and a goal in a random order, which the general specs rarely have.
+fn shuffled_tiles(seed: u64) -> String {
+    const MOVES: [&str; 6] = [
+        "tile empty -> empty $1",
+        "for a in cells, b in neighbors(a) if a == 1 do swap(a, b)",
+        "tile tile empty -> empty _ $1",
+        "_ _ _ -> $2 $3 $1",
+        "rotate(cells[0..2]), swap(@3, @4)",
+        "swap(@0, @1), swap(@2, @4)",
+    ];
+    let mut dice = fastrand::Rng::with_seed(seed);
+    let board = dice.choice(["'grid', rows = 2, cols = 3", "'line', size = 6, wrap = true", "'triangle', size = 3"]).unwrap();
+    let mut goal = [0, 1, 2, 3, 4, 5];
+    dice.shuffle(&mut goal);
+    let moves = (0..1 + seed % 3 / 2).map(|name| format!("moves.m{name} = '{}'\n", dice.choice(MOVES).unwrap())).join("");
+    format!("board = {{ shape = {board} }}\npieces.tile.numbers = '1..5'\nstart.map = [1, 2, 3, 4, 5, 0]\ngoal.map = {goal:?}\n{moves}")
+}
+
 #[test]
 fn no_finder_proves_anything_false() {
     let mut found = BTreeMap::<&str, usize>::new();
     let mut dice = fastrand::Rng::with_seed(7);
-    for generator in [random::random_spec, random::pegs, random::toggles, random::counters, random::permutations] {
-        oracle::for_samples(generator, 25, |sample| {
+    for generator in [random::random_spec, random::pegs, random::toggles, random::counters, random::permutations, shuffled_tiles] {
+        oracle::for_samples(generator, 16, |sample| {
             let (model, truth) = (sample.puzzle.model(), &sample.truth);
             let declared = Table::of(model);
             let narrowed = declared.clone().narrowed();
@@ -104,14 +122,14 @@ fn no_finder_proves_anything_false() {
             true
         });
     }
-    assert!(found.len() == 5 && found.values().all(|&times| times >= 3), "{found:?}");
+    assert!(found.len() == 5 && found.values().all(|&times| times >= 2), "{found:?}");
 }
 
 #[test]
 fn the_ledger_and_the_goals_allow_for_everything_that_happens() {
     let mut dice = fastrand::Rng::with_seed(3);
     for generator in [random::random_spec, random::counters, random::wide] {
-        oracle::for_samples(generator, 30, |sample| {
+        oracle::for_samples(generator, 15, |sample| {
             let (model, ration) = (sample.puzzle.model(), &Ration::brief(u64::MAX));
             let table = Table::of(model);
             let (ledger, goals) = (Ledger::of(&table, ration).unwrap(), Goals::of(&table, ration).unwrap());

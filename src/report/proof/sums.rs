@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    Explanation, MOST_NAMED, holding, is_whole_board, listed, marks, name, named, number, odd_or_even, signed,
+    Explanation, MOST_NAMED, holding, is_whole_board, listed, marks, name, named, grouped, odd_or_even, signed,
     value_name,
 };
 use crate::facts::linear::{Entry, Tally};
@@ -54,7 +54,7 @@ impl Grid {
             let (labels, which) = match is_whole_board(model, &cells) || cells.len() == model.cells.len() {
                 true => (Vec::new(), "cells".into()),
                 false if cells.len() > MOST_NAMED => {
-                    (marks(model, &cells), format!("{} marked cells", number(cells.len())))
+                    (marks(model, &cells), format!("{} marked cells", grouped(cells.len())))
                 }
                 false => (marks(model, &cells), format!("marked cells ({})", named(model, &cells))),
             };
