@@ -94,7 +94,7 @@ fn an_army_that_is_too_small_is_stopped_by_a_pagoda_function() {
 fn a_cell_that_nothing_can_reach_is_named() {
     let text = "vars = { door = ['shut', 'ajar', 'open'], key = [false, true] }\ngoal.door = 'open'\n\
                 moves = { push = 'door = ajar', unlock = 'if key do door = open', drop = 'key = false' }";
-    assert!(reason(text).contains("door"), "{}", reason(text));
+    assert_eq!(reason(text), "The goal needs door to be open, and no sequence of moves can make it so.");
 }
 
 #[test]

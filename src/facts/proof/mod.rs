@@ -46,11 +46,11 @@ fn on_table(table: &Table, start: &Position, ration: &Ration) -> Option<Proof> {
         invariants::find(ledger, goals, start, ration)
             .or_else(|| may_fall().then(|| pagoda(ledger, goals, start, ration))?)
     };
-    by_sums(goals).or_else(|| {
-        let conserved =
-            Unknowns::totals(ledger).find_map(|tally| check::conserved(tally, ledger, goals, start, ration))?;
-        Some(conserved.leading_to(by_sums(&conserved.goals)?))
-    })
+    let conserved = Unknowns::totals(ledger).find_map(|tally| check::conserved(tally, ledger, goals, start, ration));
+    let Some(conserved) = conserved else { return by_sums(goals) };
+    // Fewer goals are easier to rule out, but a proof that needs no such first step is easier to read.
+    let proof = conserved.leading_to(by_sums(&conserved.goals)?);
+    invariants::find(ledger, goals, start, ration).or(Some(proof))
 }
 
 fn pagoda(ledger: &Ledger, goals: &Goals, start: &Position, ration: &Ration) -> Option<Proof> {

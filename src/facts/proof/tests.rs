@@ -91,18 +91,24 @@ fn shuffled_tiles(seed: u64) -> String {
         "swap(@0, @1), swap(@2, @4)",
     ];
     let mut dice = fastrand::Rng::with_seed(seed);
-    let board = dice.choice(["'grid', rows = 2, cols = 3", "'line', size = 6, wrap = true", "'triangle', size = 3"]).unwrap();
+    let board =
+        dice.choice(["'grid', rows = 2, cols = 3", "'line', size = 6, wrap = true", "'triangle', size = 3"]).unwrap();
     let mut goal = [0, 1, 2, 3, 4, 5];
     dice.shuffle(&mut goal);
-    let moves = (0..1 + seed % 3 / 2).map(|name| format!("moves.m{name} = '{}'\n", dice.choice(MOVES).unwrap())).join("");
-    format!("board = {{ shape = {board} }}\npieces.tile.numbers = '1..5'\nstart.map = [1, 2, 3, 4, 5, 0]\ngoal.map = {goal:?}\n{moves}")
+    let moves =
+        (0..1 + seed % 3 / 2).map(|name| format!("moves.m{name} = '{}'\n", dice.choice(MOVES).unwrap())).join("");
+    format!(
+        "board = {{ shape = {board} }}\npieces.tile.numbers = '1..5'\nstart.map = [1, 2, 3, 4, 5, 0]\ngoal.map = {goal:?}\n{moves}"
+    )
 }
 
 #[test]
 fn no_finder_proves_anything_false() {
     let mut found = BTreeMap::<&str, usize>::new();
     let mut dice = fastrand::Rng::with_seed(7);
-    for generator in [random::random_spec, random::pegs, random::toggles, random::counters, random::permutations, shuffled_tiles] {
+    for generator in
+        [random::random_spec, random::pegs, random::toggles, random::counters, random::permutations, shuffled_tiles]
+    {
         oracle::for_samples(generator, 16, |sample| {
             let (model, truth) = (sample.puzzle.model(), &sample.truth);
             let declared = Table::of(model);

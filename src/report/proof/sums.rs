@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    Explanation, MOST_NAMED, holding, is_whole_board, listed, marks, name, named, grouped, odd_or_even, signed,
+    Explanation, MOST_NAMED, grouped, holding, is_whole_board, listed, marks, name, named, odd_or_even, signed,
     value_name,
 };
 use crate::facts::linear::{Entry, Tally};
