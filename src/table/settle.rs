@@ -39,7 +39,7 @@ impl Guard {
 
     fn absorb(&mut self, condition: &Term, layout: &Layout) -> Option<()> {
         if let Term::Binary(Binary::Equal, pair) = condition
-            && let [Term::Cell(cell), Term::Const(value)] = **pair
+            && let [Term::Cell(cell), Term::Const(value)] | [Term::Const(value), Term::Cell(cell)] = **pair
             && value != Value::Covered
         {
             return self.require(cell, layout[cell].code_of(value)?, layout);

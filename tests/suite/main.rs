@@ -8,4 +8,5 @@ mod language;
 mod limits;
 mod manual_specs;
 mod pictures;
+mod proofs;
 mod real_files;

@@ -12,7 +12,7 @@ fn path(name: &str) -> String {
 /// The JSON of a catalogue puzzle's proof, found with next to no search.
 #[track_caller]
 fn proof(name: &str, options: &[&str]) -> Value {
-    let answer = solve(&[&[path(name).as_str(), "--json"], options].concat()).exits(1).json();
+    let answer = solve(&[&[path(name).as_str(), "--json", "--node-limit", "100000"], options].concat()).exits(1).json();
     assert!(answer["proof"].is_object() && answer["stats"]["expanded"].as_u64() < Some(1 << 16), "{answer}");
     answer["proof"].clone()
 }
