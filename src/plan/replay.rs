@@ -106,8 +106,11 @@ impl<S: Packed> Job<'_, S> {
         let alike = model.instance_ids().filter(|id| {
             let instance = &model.instances[id.index()];
             instance.rule == sample.rule
-                && instance.slide.is_some_and(|slide| slide.by == way.by && is_moved(slide.block))
+                && instance.slide.is_some_and(|slide| slide.by == way.by && (way.by == (0, 0) || is_moved(slide.block)))
         });
-        alike.filter_map(agrees).min_by_key(|step| step.cost)
+        alike
+            .filter_map(agrees)
+            .filter(|step| row.stepped.is_none() || step.stepped == row.stepped)
+            .min_by_key(|step| step.cost)
     }
 }

@@ -7,6 +7,7 @@ mod front;
 mod language;
 mod limits;
 mod manual_specs;
+mod look_alike_blocks;
 mod pictures;
 mod proofs;
 mod real_files;

@@ -226,6 +226,11 @@ impl<'w> Checker<'w> {
             Form::Index(parts) => {
                 let (member, index) = (self.members(&mut parts[0]), self.expr(&mut parts[1]));
                 match index.depth {
+                    // Picking one by its place would tell apart blocks that the position does not.
+                    _ if member.plain.meets(Sorts::BLOCK) => {
+                        let problem = Problem::new(Code::BadBlock, span, "a block cannot be picked by its place");
+                        self.fail(problem.help("choose among them with `for b in blocks if ...`"))
+                    }
                     _ if index.unknown => Kind { unknown: true, ..member.list() },
                     0 if index.may_be(Sorts::NUMBER) => member,
                     1 if index.member().may_be(Sorts::NUMBER) => member.list(),
