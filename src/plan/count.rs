@@ -165,6 +165,7 @@ impl<S: Packed> Job<'_, S> {
             {
                 return Ok(walked);
             }
+            self.method.set("bfs");
             folding.fold_past(search.states().len() as u64);
             search.advance(&mut meter, &mut |_| false)?;
             layer_ends.push(search.states().len())?;

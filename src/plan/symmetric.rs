@@ -19,6 +19,8 @@ use crate::search::{Limit, Outcome, Space};
 const LARGE: u64 = if cfg!(test) { 3 } else { 1 << 15 };
 /// The positions whose classes are measured, to see whether the symmetries do anything to those that play reaches.
 const SAMPLE: usize = 64;
+/// Making and storing a child takes about as long as this many reads of a table, besides those that find its row.
+const READS_TO_STORE: usize = 24;
 /// `show --table` spells out this many symmetries, and this many changes in each.
 const MOST_SHOWN: usize = 8;
 
@@ -105,10 +107,16 @@ impl<S: Packed> Job<'_, S> {
     pub fn orbits_that_pay(&self) -> Option<Orbits<S>> {
         let (symmetries, unanchored) = self.symmetries(Effort::FOR_SPEED);
         (symmetries.len() > 1).then_some(())?;
+        let (table, sample) = (self.table(), self.wander().take(SAMPLE).collect_vec());
+        // Each child costs more by its images, and there are fewer children by the size of a class.
+        let children: usize = sample.iter().map(|(_, choices)| choices).sum();
+        let plain =
+            (READS_TO_STORE + 4 * table.layout.words() + table.rows.len() * SAMPLE / 4 / children.max(1)) as u64;
+        let folded = plain + Orbits::<S>::reads(symmetries.len(), &table.layout);
+        (folded < plain * symmetries.len() as u64).then_some(())?;
         let orbits = self.orbits(&symmetries, unanchored);
-        // The cost grows with the number of images, and the gain with the number that differ.
-        let sizes: u64 = self.wander().take(SAMPLE).map(|state| orbits.weight(&orbits.least(&state))).sum();
-        (4 * sizes >= SAMPLE as u64 * orbits.order().max(6)).then_some(orbits)
+        let sizes: u64 = sample.iter().map(|(state, _)| orbits.weight(&orbits.least(state))).sum();
+        (folded * (SAMPLE as u64) < plain * sizes).then_some(orbits)
     }
 
     /// What a breadth-first search through classes has shown, with its path made of real moves.
@@ -119,13 +127,15 @@ impl<S: Packed> Job<'_, S> {
     }
 
     /// An aimless line of play, the same on every run, that begins again at a dead end.
-    fn wander(&self) -> impl Iterator<Item = S> {
+    /// Each position comes with the number of steps that it was chosen among.
+    fn wander(&self) -> impl Iterator<Item = (S, usize)> {
         (0usize..).scan(self.start.clone(), |state, step| {
             let mut options = Vec::new();
             self.machine.single_steps().successors(state, &mut |next, _| options.push(next));
-            let choice = (step * step * 7919 / 61).checked_rem(options.len());
+            let choices = options.len();
+            let choice = (step * step * 7919 / 61).checked_rem(choices);
             *state = choice.map_or_else(|| self.start.clone(), |choice| options.swap_remove(choice));
-            Some(state.clone())
+            Some((state.clone(), choices))
         })
     }
 

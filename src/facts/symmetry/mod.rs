@@ -62,7 +62,7 @@ impl Effort {
     pub const THOROUGH: Self = Self { steps: 1 << 27, most: 10_080 };
 }
 
-/// The most codes that all symmetries together may list. [`Orbits`] takes about 200 bytes for each.
+/// The most codes that all symmetries together may list. The tables of [`Orbits`] then stay within about 32 MiB.
 const MOST_CODES: usize = 1 << 18;
 
 /// A group of symmetries: any two in a row make a third.

@@ -21,6 +21,8 @@ use crate::table::{Code, Field, Layout};
 const MANY: usize = 8;
 /// A mirror alone has one image, and its tables stay small.
 const FEW: usize = 2;
+/// A table for each byte takes 16 KiB for each lane and word read. Past this many, half-bytes take an eighth of that.
+const MOST_BY_BYTE: usize = 512;
 
 /// The classes of positions under a group of symmetries.
 pub struct Orbits<S> {
@@ -70,7 +72,8 @@ fn band<const N: usize>(
     let factors = factors.filter(|(_, by_code)| by_code.iter().any(|lanes| *lanes != [0; N])).collect_vec();
     // Slices of about one size take the least room for the same number of reads.
     let bits = layout.bits().max(1);
-    Slices::new(&factors, bits.div_ceil(bits.div_ceil(8)), [0; N], xor)
+    let widest = if symmetries.len() * words * words.min(MANY) > MOST_BY_BYTE { 4 } else { 8 };
+    Slices::new(&factors, bits.div_ceil(bits.div_ceil(widest)), [0; N], xor)
 }
 
 impl<S: Packed> Orbits<S> {
@@ -96,6 +99,13 @@ impl<S: Packed> Orbits<S> {
             _ => Bands::Many((0..lanes).step_by(MANY).map(|first| band(first, others, layout, share)).collect()),
         };
         Self { bands, lanes, order: symmetries.len() as u64, copies: copies.collect(), state: PhantomData }
+    }
+
+    /// About how many reads of two words [`Orbits::least`] takes under so many symmetries.
+    pub fn reads(order: usize, layout: &Layout) -> u64 {
+        let lanes = (order - 1) * layout.words();
+        let padded = if lanes <= FEW { FEW } else { lanes.next_multiple_of(MANY) };
+        u64::from(layout.bits().div_ceil(8)) * padded as u64 / 2
     }
 
     /// The number of symmetries.

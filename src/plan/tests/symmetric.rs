@@ -160,15 +160,6 @@ fn blocks_have_mirror_images_although_their_anchors_move() {
     let klotski = Spec::open("puzzles/sliding/klotski.toml").unwrap().set("metric", "step").compile().unwrap();
     let options = ExploreOptions { symmetry: true, ..ExploreOptions::default() };
     let found = klotski.explore(options, &threads(1)).result.unwrap();
-    // Counted on the interpreter's positions, with each row of the picture read backward.
-    let model = klotski.model();
-    let mut reached = indexmap::IndexSet::from([model.canonical(&model.start)]);
-    let (mut next, mut unchanged) = (0, 0);
-    while let Some(position) = reached.get_index(next).map(|canonical| model.lettered(canonical)) {
-        let mirrored = Position(position.values().chunks(4).flat_map(|row| row.iter().rev().copied()).collect());
-        unchanged += usize::from(model.canonical(&mirrored) == reached[next]);
-        reached.extend(model.steps(&position).map(|step| model.canonical(&step.position)));
-        next += 1;
-    }
-    assert_eq!((found.positions(), found.symmetries), ((reached.len() + unchanged) as u64 / 2, Some(2)));
+    // Of its 25,955 positions, 67 are their own mirror images.
+    assert_eq!((found.positions(), found.symmetries), ((25_955 + 67) / 2, Some(2)));
 }
