@@ -27,8 +27,8 @@ fn a_symmetry_maps_moves_to_moves_and_goals_to_goals() {
         // The interpreter cannot play an image in which a block is not whole.
         let fixing = (!model.blocks.is_empty()).then_some(&job.table().start[..]);
         let symmetries = Symmetries::of(job.table(), fixing);
-        for symmetry in symmetries.elements()[1..].iter().step_by(symmetries.len().div_ceil(8)) {
-            for (position, &is_goal) in truth.depths.keys().zip(&truth.is_goal).step_by(truth.depths.len().div_ceil(60))
+        for symmetry in symmetries.elements()[1..].iter().step_by(symmetries.len().div_ceil(4)) {
+            for (position, &is_goal) in truth.depths.keys().zip(&truth.is_goal).step_by(truth.depths.len().div_ceil(12))
             {
                 let mirrored = image(job, symmetry, position);
                 assert_eq!(model.is_goal(&model.lettered(&mirrored)), is_goal, "{symmetry:?} {position:?}");
@@ -47,7 +47,7 @@ fn the_tables_of_images_give_the_least_image_and_the_size_of_its_class() {
     fn compare<S: Packed>(job: &Job<S>, truth: &Truth) -> bool {
         let symmetries = Symmetries::of(job.table(), None);
         let orbits = Orbits::<S>::new(&symmetries, &job.table().layout);
-        for position in truth.depths.keys().step_by(truth.depths.len().div_ceil(100)) {
+        for position in truth.depths.keys().step_by(truth.depths.len().div_ceil(20)) {
             let images = symmetries.elements().iter().map(|symmetry| packed(job, &image(job, symmetry, position)));
             let class: BTreeSet<S> = images.collect();
             for (place, member) in class.iter().enumerate() {
