@@ -35,7 +35,6 @@ pub struct Token<'a> {
 pub struct Member<'a> {
     pub group: &'a str,
     pub index: usize,
-    pub of: usize,
 }
 
 /// A variable, or a numbered group, shown as its name and its values.
@@ -81,7 +80,7 @@ fn members(model: &Model) -> Vec<Option<Member<'_>>> {
         for (index, cell) in group.members.iter().enumerate() {
             // Only a numbered member's name, `disc[0]`, can hold a bracket.
             if model.cells[cell.index()].name.ends_with(']') {
-                members[cell.index()] = Some(Member { group: &group.name, index, of: group.members.len() });
+                members[cell.index()] = Some(Member { group: &group.name, index });
             }
         }
     }
