@@ -52,6 +52,23 @@ impl Line<'_> {
             );
             return Some(problem.help(format!("write `{}`", self.text.trim().replace(CURLY, "\""))));
         }
+        if let Some(at) = self.text.find('\r') {
+            let problem = problem(at..at + 1, "this line ends in a lone carriage return, which TOML does not take");
+            return Some(problem.help("save the file with LF or CRLF line ends"));
+        }
+        let odd_space = |character: char| character.is_whitespace() && !character.is_ascii() || character == '\u{200b}';
+        if let Some((at, space)) =
+            self.text.match_indices(odd_space).next().filter(|(at, _)| !self.text[..*at].contains(['"', '\'']))
+        {
+            let problem = problem(at..at + space.len(), "this is not a plain space, though it looks like one");
+            return Some(problem.help("text copied from a web page often has these; type a space in its place"));
+        }
+        if self.text[indent..].starts_with("```") {
+            return Some(
+                problem(indent..self.text.len(), "this is a Markdown fence, and no part of the spec")
+                    .help("delete the line"),
+            );
+        }
         if self.text[indent..].starts_with("//") || self.text[indent..].starts_with(';') {
             return Some(problem(indent..self.text.len(), "a comment starts with `#`"));
         }

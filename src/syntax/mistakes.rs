@@ -45,8 +45,21 @@ pub(super) fn check_brackets(text: &str, locate: Locate) -> Result<(), Problem> 
         let problem = Problem::new(Code::Syntax, locate(at..at + 1), format!("this `{opener}` is never closed"));
         problem.help(format!("add a `{}`", if opener == '(' { ')' } else { ']' }))
     };
+    // How many prefix operators stand in a row. The builder counts exactly; this only spares it millions of them.
+    let mut prefixes = 0;
     for (at, character) in text.char_indices() {
+        prefixes = match character {
+            _ if skipping.is_some() => prefixes,
+            '-' | '@' => prefixes + 1,
+            'n' if text[at..].strip_prefix("not").is_some_and(|rest| rest.starts_with(char::is_whitespace)) => {
+                prefixes + 1
+            }
+            'o' | 't' if text[..at].ends_with(if character == 'o' { "n" } else { "no" }) => prefixes,
+            _ if character.is_whitespace() => prefixes,
+            _ => 0,
+        };
         match (skipping, character) {
+            _ if prefixes > 64 * MAX_NESTING => return Err(too_deep(locate(at..at + 1))),
             (Some(end), _) => skipping = Some(end).filter(|&end| end != character),
             (None, '#') => skipping = Some('\n'),
             (None, '\'' | '"') => skipping = Some(character),

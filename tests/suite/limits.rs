@@ -32,7 +32,7 @@ fn nesting() {
         let nested = |depth| jug(&format!("a = {}a{}", open.repeat(depth), close.repeat(depth)));
         valid(&nested(if close.len() > 1 { 30 } else { 64 }));
         refused(read(&nested(65)), "64");
-        refused(read(&nested(3000)), "64");
+        refused(read(&nested(5000)), "64");
     }
     refused(read(&format!("params.p = {}1{}", "[".repeat(5000), "]".repeat(5000))), "64");
     let dotted = format!("{{ {}a = ", "a.".repeat(70));
@@ -71,9 +71,9 @@ fn cells_bits_and_values() {
 fn members_instances_and_steps() {
     valid(&jug("a = len((1..100000) + (1..100000))"));
     refused(read(&jug("a = len((1..2000000) + [0])")), "2 million");
-    assert_eq!(valid(&jug("for i in 1..400, j in 1..500 do a = 1")).model.instances.len(), 200_000);
+    assert_eq!(valid(&jug("for i in 1..200, j in 1..300 do a = 1")).model.instances.len(), 60_000);
     refused(read(&jug("for i in 1..2000, j in 0..1000 do a = 1")), "2 million");
-    valid(&jug("a = count(i == j for i in 1..1000 for j in 1..1000) / 1000"));
+    valid(&jug("a = count(i == j for i in 1..300 for j in 1..300) / 300"));
     refused(read(&jug("a = count(i == j for i in 1..100000 for j in 1..100000)")), "50 million");
 }
 

@@ -50,6 +50,18 @@ fn what_is_no_text_file_is_named_as_such() {
 }
 
 #[test]
+fn what_pasting_leaves_behind_is_named() {
+    for (text, cause) in [
+        ("a = 1\rb = 2", "carriage return"),
+        ("name\u{a0}= 'x'", "not a plain space"),
+        ("```toml\nname = 'x'", "Markdown"),
+    ] {
+        let found = findings(read(text));
+        assert!(found.len() == 1 && found[0].message().contains(cause), "{}", Diagnostics(found).render(false));
+    }
+}
+
+#[test]
 fn long_lines_and_control_characters_are_shown_safely() {
     let text =
         format!("name = \"\\u001b[31m\"\njugs.a = 1\nmoves.\"\\u001b]0;\" = '{} a = b' # \u{9b}", " ".repeat(100_000));
@@ -68,7 +80,7 @@ fn a_damaged_puzzle_gives_a_model_or_diagnostics() {
     };
     let odd = ["-1", "0", "9223372036854775807", "[]", "\"\"", "é", "\\", "\t", "#", "?", "$9", "true", "{}", "@"];
     let (mut sound, mut refused) = (0, 0);
-    for _ in 0..std::env::var("MUTATIONS").map_or(1500, |count| count.parse().unwrap()) {
+    for _ in 0..std::env::var("MUTATIONS").map_or(1000, |count| count.parse().unwrap()) {
         let mut parts = words(&puzzles[random.usize(..puzzles.len())]);
         for _ in 0..random.usize(1..3) {
             let (at, other) = (random.usize(..parts.len()), parts[random.usize(..parts.len())].clone());

@@ -240,7 +240,7 @@ impl<'s> World<'s> {
     }
 
     pub(super) fn holder(&self, cell: CellId) -> &Holder {
-        self.holder_of(self.place_of(cell), Span::default()).ok().expect("a cell that is laid out has its values")
+        self.holder_of(self.place_of(cell), Span::default()).expect("a cell that is laid out has its values")
     }
 
     pub(super) fn range(&self, term: &Term) -> Range {

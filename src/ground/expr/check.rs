@@ -8,7 +8,7 @@ use crate::ground::declare::World;
 use crate::ground::limits::past;
 use crate::ground::{Res, Stop};
 use crate::model::Term;
-use crate::syntax::{Clause, Comparison, Expr, Form, Local, MAX_NESTING, Name, Referent, Sign};
+use crate::syntax::{Clause, Expr, Form, Local, MAX_NESTING, Name, Referent};
 
 /// Where an expression stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -259,114 +259,5 @@ impl<'w> Checker<'w> {
             return self.fail(past(span, "these lists are nested more deeply", "64"));
         }
         member.list()
-    }
-
-    fn choice(&mut self, [condition, then, otherwise]: &mut [Expr; 3], span: Span) -> Kind {
-        self.condition(condition);
-        let (a, b) = (self.expr(then), self.expr(otherwise));
-        let either_cell = a.may_be_cell() && b.may_be_cell();
-        if a.unknown
-            || b.unknown
-            || a.depth == b.depth && (a.depth > 0 || either_cell || self.world.comparable(a.sorts(), b.sorts()))
-        {
-            return a.join(b);
-        }
-        let problem = Problem::new(Code::WrongKind, span, "the two branches of this `if` are of different kinds");
-        self.fail(problem.also(then.span, a.describe()).also(otherwise.span, b.describe()))
-    }
-
-    /// A number, or a direction.
-    fn quantity(&mut self, expr: &mut Expr) -> Kind {
-        let kind = self.expect(expr, Sorts::NUMBER | Sorts::DIRECTION, "a number");
-        match (kind.may_be(Sorts::NUMBER), kind.may_be(Sorts::DIRECTION)) {
-            (true, false) => Kind::NUMBER,
-            (false, true) => Kind::DIRECTION,
-            _ => Kind::UNKNOWN,
-        }
-    }
-
-    fn sum(&mut self, first: &mut Expr, rest: &mut [(Sign, Expr)]) -> Kind {
-        let mut total = self.expr(first);
-        for (sign, term) in rest {
-            let kind = self.expr(term);
-            total = if total.unknown || kind.unknown {
-                Kind { unknown: true, ..total.join(kind) }
-            } else if total.is_list() && *sign == Sign::Plus {
-                if kind.is_list() { total.join(kind) } else { self.wrong(term, kind, "a list") }
-            } else if kind.may_be(Sorts::DIRECTION) && (total.may_be_cell() || total.may_be(Sorts::DIRECTION)) {
-                if kind == Kind::DIRECTION { total } else { Kind::UNKNOWN }
-            } else if !total.may_be(Sorts::NUMBER) {
-                self.wrong(first, total, "a number")
-            } else if !kind.may_be(Sorts::NUMBER) {
-                self.wrong(term, kind, "a number")
-            } else {
-                Kind::NUMBER
-            };
-        }
-        total
-    }
-
-    fn comparison(&mut self, first: &mut Expr, rest: &mut [(Comparison, Expr)]) -> Kind {
-        let mut left = (self.expr(first), &*first);
-        for (comparison, right) in rest {
-            let right = (self.expr(right), &*right);
-            if matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
-                self.alike(left, right, "compared");
-            } else if let Some((kind, expr)) = [left, right].into_iter().find(|(kind, _)| !kind.may_be(Sorts::NUMBER)) {
-                self.wrong(expr, kind, "a number");
-                break;
-            }
-            left = right;
-        }
-        Kind::BOOL
-    }
-
-    /// Checks that two things can be compared, or the second assigned to the first.
-    pub(crate) fn alike(&mut self, (a, left): (Kind, &Expr), (b, right): (Kind, &Expr), verb: &str) {
-        if a.unknown || b.unknown || a.depth == 0 && b.depth == 0 && self.world.comparable(a.sorts(), b.sorts()) {
-            return;
-        }
-        let help = if a.is_list() || b.is_list() {
-            Some(format!("lists cannot be {verb}: take them member by member, with `for`"))
-        } else if [(a, b), (b, a)]
-            .iter()
-            .any(|(cell, other)| cell.is_cell() && cell.may_be(Sorts::PIECE) && other.may_be(Sorts::NUMBER))
-        {
-            Some("`==` asks what a cell holds; `c is 4` asks which cell it is".into())
-        } else if [(a, b), (b, a)].iter().any(|(number, other)| *number == Kind::NUMBER && other.may_be(Sorts::PIECE)) {
-            Some("board cell 4 is written `@4`, and `count(peg)` is how many cells hold a piece".into())
-        } else {
-            None
-        };
-        self.fail(self.world.mismatch((left, &a.describe()), (right, &b.describe()), verb).maybe_help(help));
-    }
-
-    fn membership(&mut self, [value, list]: &mut [Expr; 2], span: Span) -> Kind {
-        let (kind, member) = (self.expr(value), self.members(list));
-        if kind.is_cell() && member.is_cell() {
-            let (value, list) = (self.world.quote(value.span), self.world.quote(list.span));
-            let problem =
-                Problem::new(Code::Ambiguous, span, "this `in` could ask about the place, or about what it holds");
-            self.fail(problem.help(format!(
-                "write `{value} is in {list}` for the place, or `any({value} == x for x in {list})` for what it holds"
-            )));
-        } else {
-            self.alike((kind, value), (member, list), "compared");
-        }
-        Kind::BOOL
-    }
-
-    fn identity(&mut self, [left, right]: &mut [Expr; 2], depth: u8) -> Kind {
-        for (side, depth) in [(left, None), (right, Some(depth))] {
-            let kind = self.expr(side);
-            let numbered = depth.is_some() && kind.plain.meets(Sorts::NUMBER);
-            if kind.unknown || kind.depth <= depth.unwrap_or(0) && (numbered || kind.held != Sorts::NONE) {
-                continue;
-            }
-            let problem = self.world.wrong_kind(side, &kind.describe(), "a cell");
-            self.fail(problem.help("`is` and `is in` ask about places; `==` and `in` ask about values"));
-            break;
-        }
-        Kind::BOOL
     }
 }

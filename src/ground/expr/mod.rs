@@ -5,6 +5,7 @@ mod arithmetic;
 mod builtins;
 mod check;
 mod check_calls;
+mod check_operators;
 mod compare;
 mod eval;
 mod functions;

@@ -56,7 +56,7 @@ impl<'w> Checked<'w> {
     }
 
     /// Visits each choice of `for` values and matched cells that constant conditions leave standing.
-    fn each(&mut self, visit: &mut dyn FnMut(&mut Evaluator<'w>, &Move, Vec<Term>) -> Res<bool>) -> Res<()> {
+    fn each(&mut self, mut visit: impl FnMut(&mut Evaluator<'w>, &Move, Vec<Term>) -> Res<bool>) -> Res<()> {
         let (tree, key) = (&self.tree, self.key);
         let mut standing = |evaluator: &mut Evaluator<'w>, clauses: &[Term]| {
             let mut guard = Vec::new();
@@ -116,7 +116,7 @@ fn build<'w>(world: &'w World<'w>, moves: &mut [Checked<'w>], instances: &mut Ve
     let spent = world.budget.spent();
     for checked in moves {
         let (rule, metric, steps) = (checked.rule, checked.metric, checked.steps.clone());
-        world.settle(checked.each(&mut |evaluator, tree, guard| {
+        world.settle(checked.each(|evaluator, tree, guard| {
             instances.extend(instance(evaluator, tree, Draft::new(guard, metric), rule, &steps)?);
             Ok(instances.len() < most)
         }));
@@ -133,7 +133,7 @@ fn count(moves: &mut [Checked]) -> Res<()> {
     let (spent, mut count) = (world.budget.spent(), 0);
     for checked in moves {
         let widest = checked.widest();
-        checked.each(&mut |_, _, _| {
+        checked.each(|_, _, _| {
             count += 1;
             Ok(count <= MAX_INSTANCES)
         })?;
