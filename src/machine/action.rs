@@ -16,8 +16,14 @@ pub struct Action<S: Packed> {
     stamp: S::Stencil,
     cost: u64,
     copies: Box<[Copy]>,
-    /// Most rows have none, and then cost the search a single test.
-    rest: Option<Box<Rest>>,
+    extra: Extra,
+}
+
+/// What a row does besides masks and copies. The usual cases stand apart, so that they cost a single test.
+enum Extra {
+    Nothing,
+    OneProgram(Box<Program>),
+    Any(Box<Rest>),
 }
 
 /// Moves every field that goes the same way at once.
@@ -60,15 +66,20 @@ impl Program {
         }
     }
 
-    /// The bits to flip, or `REFUSED`.
-    #[inline]
-    fn run(&self, words: &[u64], layout: &Layout) -> u64 {
-        match &self.memo {
+    /// Makes its writes to `next`, reading the position before the move.
+    #[inline(always)]
+    fn apply<S: Packed>(&self, before: &S, mut next: S, layout: &Layout) -> Option<S> {
+        let words = before.words();
+        let flips = match &self.memo {
             Some(memo) => memo.get(words, || self.evaluate(words, layout)),
             None => self.evaluate(words, layout),
-        }
+        };
+        flip(next.words_mut(), self.word, flips);
+        (flips != REFUSED).then_some(next)
     }
 
+    /// The bits to flip, or `REFUSED`.
+    #[inline(never)]
     fn evaluate(&self, words: &[u64], layout: &Layout) -> u64 {
         let flips = |write: &Write| {
             let field = &layout[write.cell];
@@ -127,20 +138,34 @@ impl<S: Packed> Action<S> {
                 .collect(),
             cost: row.constant_cost().is_none().then(|| row.cost.clone()),
         };
-        let is_needed = !row.is_plain() || !rest.tests.is_empty() || !rest.maps.is_empty() || rest.cost.is_some();
+        let only_programs =
+            rest.tests.is_empty() && rest.conditions.is_empty() && rest.maps.is_empty() && rest.cost.is_none();
+        let extra = match rest.programs.len() {
+            0 if only_programs => Extra::Nothing,
+            1 if only_programs => Extra::OneProgram(Box::new(rest.programs.into_vec().remove(0))),
+            _ => Extra::Any(Box::new(rest)),
+        };
         Self {
             stamp: S::stencil(marks.into_iter()),
             cost: row.constant_cost().unwrap_or(0),
             copies: copies.collect(),
-            rest: is_needed.then(|| Box::new(rest)),
+            extra,
         }
     }
 
     /// The result and the cost, where the tests of narrow cells have passed. The result may be unchanged or forbidden.
     #[inline(always)]
     pub fn apply(&self, state: &S, layout: &Layout) -> Option<(S, u64)> {
+        match &self.extra {
+            Extra::Nothing => Some((self.moved(state), self.cost)),
+            Extra::OneProgram(program) => Some((program.apply(state, self.moved(state), layout)?, self.cost)),
+            Extra::Any(rest) => self.apply_with(rest, state, layout),
+        }
+    }
+
+    #[inline(never)]
+    fn apply_with(&self, rest: &Rest, state: &S, layout: &Layout) -> Option<(S, u64)> {
         let words = state.words();
-        let Some(rest) = &self.rest else { return Some((self.moved(state), self.cost)) };
         if !rest.tests.iter().all(|(field, code)| field.get(words) == *code)
             || !rest.conditions.iter().all(|condition| condition.holds(&Subject::plain(words, layout)))
         {
@@ -151,7 +176,7 @@ impl<S: Packed> Action<S> {
             flip(next.words_mut(), field.word, field.placed(map[field.get(words) as usize]));
         }
         for program in &rest.programs {
-            flip(next.words_mut(), program.word, Some(program.run(words, layout)).filter(|&flips| flips != REFUSED)?);
+            next = program.apply(state, next, layout)?;
         }
         let cost = match &rest.cost {
             Some(cost) => cost.eval(&layout.reader(words)).and_then(Value::number)?.unsigned_abs(),

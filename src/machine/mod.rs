@@ -157,7 +157,24 @@ impl<S: Packed> Space for Moves<'_, S> {
     }
 
     fn children(&self, state: &S, children: &mut Vec<S>) {
-        self.each_move(state, |child, _| children.push(child));
+        let Machine { finder, actions, table, forbids, .. } = self.machine;
+        if self.chains.is_some() || !forbids.is_empty() {
+            return self.each_move(state, |child, _| children.push(child));
+        }
+        let state = state.clone();
+        finder.all(
+            state.words(),
+            #[inline(always)]
+            |row| {
+                if let Some((next, _)) = actions[row].apply(&state, &table.layout) {
+                    // Whether a row changes anything can be as good as random, so this has no branch.
+                    let is_idle = next == state;
+                    children.push(next);
+                    children.truncate(children.len() - usize::from(is_idle));
+                }
+                true
+            },
+        );
     }
 
     #[inline]

@@ -21,11 +21,13 @@ use crate::search::{
 /// and perhaps the classes of positions that have as many ways onward as each other.
 pub trait Walk<S> {
     type Output;
+    /// Whether it may as well be walked from the goals to the start.
+    const EITHER_WAY: bool;
 
     fn walk(
         &mut self,
         space: &Shared<S>,
-        start: S,
+        starts: Vec<S>,
         best: Distance,
         orbits: Option<&Orbits<S>>,
     ) -> Result<Self::Output, Limit>;
@@ -35,16 +37,17 @@ pub struct Counting<'a>(pub &'a Budget);
 
 impl<S: Packed> Walk<S> for Counting<'_> {
     type Output = (BigUint, Distance);
+    const EITHER_WAY: bool = true;
 
     fn walk(
         &mut self,
         space: &Shared<S>,
-        start: S,
+        starts: Vec<S>,
         best: Distance,
         orbits: Option<&Orbits<S>>,
     ) -> Result<Self::Output, Limit> {
         let class = |state| orbits.map(|orbits| orbits.least(&state)).unwrap_or(state);
-        Ok((ways::by_layers(space, start, &class, self.0)?, best))
+        Ok((ways::by_layers(space, starts, &class, self.0)?, best))
     }
 }
 
@@ -52,9 +55,10 @@ pub struct Listing<'a, S>(pub &'a Budget, pub &'a mut dyn FnMut(&[S]) -> Control
 
 impl<S: State> Walk<S> for Listing<'_, S> {
     type Output = u64;
+    const EITHER_WAY: bool = false;
 
-    fn walk(&mut self, space: &Shared<S>, start: S, _: Distance, _: Option<&Orbits<S>>) -> Result<u64, Limit> {
-        paths::list(space, start, self.0, self.1)
+    fn walk(&mut self, space: &Shared<S>, starts: Vec<S>, _: Distance, _: Option<&Orbits<S>>) -> Result<u64, Limit> {
+        starts.into_iter().map(|start| paths::list(space, start, self.0, self.1)).sum()
     }
 }
 
@@ -133,7 +137,7 @@ impl<S: Packed> Job<'_, S> {
             return Ok(None);
         }
         if let Some(best) = self.only_length().map(|length| self.after(length)) {
-            let count = || Counting(self.budget).walk(&space, start.clone(), best, None);
+            let count = || Counting(self.budget).walk(&space, vec![start.clone()], best, None);
             if self.may_repay_a_sweep()
                 && self.budget.trial(self.nodes_worth_a_sweep(), count)?.is_none()
                 && let Some(walked) = by_sweep(&mut walk)?
@@ -141,7 +145,7 @@ impl<S: Packed> Job<'_, S> {
                 return Ok(walked);
             }
             self.method.set("dfs");
-            return walk.walk(&space, start, best, orbits_if_large()).map(Some);
+            return walk.walk(&space, vec![start], best, orbits_if_large()).map(Some);
         }
         if !self.table().has_equal_costs() {
             self.method.set("cheapest-first");
@@ -149,7 +153,7 @@ impl<S: Packed> Job<'_, S> {
             let Some((best, _)) = search.next_goal(None, None)? else { return Ok(None) };
             while search.next_goal(Some(best), None)?.is_some() {}
             return walk
-                .walk(&best_ways(&space, &|state| search.distance(state), best), start, best, orbits_if_large())
+                .walk(&best_ways(&space, &|state| search.distance(state), best), vec![start], best, orbits_if_large())
                 .map(Some);
         }
         let classes = folding.of(self.machine.moves(AtGoal::Stop, self.budget));
@@ -180,7 +184,7 @@ impl<S: Packed> Job<'_, S> {
             search.find(&classes.class(state)).map(|id| distances[layer_ends.partition_point(|&end| end <= id)])
         };
         let best = self.after(search.depth());
-        walk.walk(&best_ways(&space, &distance, best), start, best, folding.orbits()).map(Some)
+        walk.walk(&best_ways(&space, &distance, best), vec![start], best, folding.orbits()).map(Some)
     }
 }
 

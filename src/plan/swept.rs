@@ -8,18 +8,20 @@ use super::solve::Found;
 use super::{Exploration, ExploreOptions, Reason};
 use crate::cpu::Level;
 use crate::facts::{Measure, Orbits, Quotient, Symmetries, Symmetry};
-use crate::machine::Packed;
+use crate::machine::{Machine, Packed};
 use crate::model::{AtGoal, CellId, Metric};
 use crate::search::{Limit, Pruned, Shared, Shortest, Space};
 use crate::sweep::Declined;
-use crate::sweep::bitmap::{self, Sweep, Tally, Winning};
-use crate::table::Layout;
+use crate::sweep::bitmap::{self, Bitmap, Sweep, Tally, Winning};
+use crate::table::{Guard, Layout, Table};
 
 /// One position at a time costs about as much as this many bits of a sweep, in a well-filled bitmap.
 const BITS_FOR_A_NODE: f64 = 8192.0;
 /// Setting a sweep up costs about as much as this many nodes.
 const SET_UP: u64 = 1 << 14;
 
+/// The most goals that are listed one by one.
+const MOST_GOALS: u64 = 1 << 16;
 /// In a space whose layers average fewer positions than this, a sweep would move nearly empty blocks.
 const THIN_LAYER: u64 = 1 << 10;
 
@@ -112,20 +114,25 @@ impl<S: Packed> Job<'_, S> {
         let prepared = self.with_sweep(|| {
             // Where depth follows from the position, every way to a goal is a best one, and no layer need be kept.
             if let Some(length) = self.only_length() {
-                let winning = self.winning(sweep)?;
-                walked = Some(walk.walk(
-                    &among(&space, sweep, &winning),
-                    self.start.clone(),
-                    self.after(length),
-                    Some(&self.orbits_of_start()),
-                ));
+                let (reached, best, orbits) =
+                    (sweep.reach(&Tally::PLAIN, self.budget)?, self.after(length), self.orbits_of_start());
+                // From the goals, all that was reached is winning, so there is no need to sweep back first.
+                let backward =
+                    (W::EITHER_WAY && reached.goals.len() <= MOST_GOALS).then(|| self.toward_start()).flatten();
+                walked = Some(if let Some(backward) = backward {
+                    let goals = sweep.codes(&reached.goals).map(|codes| self.machine.pack(&codes)).collect();
+                    walk.walk(&among(&backward.single_steps(), sweep, &reached.positions), goals, best, Some(&orbits))
+                } else {
+                    let winning = sweep.winning(&reached, &Tally::PLAIN, self.budget)?;
+                    walk.walk(&among(&space, sweep, &winning.positions), vec![self.start.clone()], best, Some(&orbits))
+                });
             } else if let Some(layers) = sweep.shortest_ways(max_moves, self.budget)? {
                 let distances: Vec<_> = (0..layers.len() as u64).map(|depth| self.after(depth)).collect();
                 let distance = |state: &S| sweep.layer_of(&layers, state.words()).map(|depth| distances[depth]);
                 let best = self.after(layers.len() as u64 - 1);
                 walked = Some(walk.walk(
                     &best_ways(&space, &distance, best),
-                    self.start.clone(),
+                    vec![self.start.clone()],
                     best,
                     Some(&self.orbits_of_start()),
                 ));
@@ -143,17 +150,23 @@ impl<S: Packed> Job<'_, S> {
             return Ok(None);
         };
         self.with_sweep(|| {
-            let winning = self.winning(sweep)?;
+            let winning = sweep.winning(&sweep.reach(&Tally::PLAIN, self.budget)?, &Tally::PLAIN, self.budget)?;
             let space = self.machine.moves(AtGoal::Stop, self.budget);
             let orbits = self.orbits_of_start().into();
-            let space = Quotient::new(among(&space, sweep, &winning), &orbits);
+            let space = Quotient::new(among(&space, sweep, &winning.positions), &orbits);
             let outcome = Shortest::new(&space, self.start.clone(), max_moves, self.budget)?.run(u64::MAX)?;
             self.found_in(&space, outcome)
         })
     }
 
-    fn winning<'a>(&'a self, sweep: &'a Sweep) -> Result<Winning<'a>, Limit> {
-        sweep.winning(&sweep.reach(&Tally::PLAIN, self.budget)?, &Tally::PLAIN, self.budget)
+    /// The machine whose moves run backward, and whose only goal is the start.
+    fn toward_start(&self) -> Option<Machine<S>> {
+        let (layout, mut start) = (&self.table().layout, Guard::default());
+        layout
+            .cells()
+            .zip(self.machine.unpack(&self.start))
+            .try_for_each(|(cell, code)| start.require(cell, code, layout))?;
+        Some(Machine::new(Table { goal: Some(start), ..self.table().reversed()? }.into()))
     }
 
     /// The classes under the symmetries that leave the start as it is, and so keep each set that a sweep makes.
@@ -182,11 +195,12 @@ fn unchanged_by(symmetry: &Symmetry, layout: &Layout) -> Vec<Vec<u64>> {
     firsts.map(fillings).collect()
 }
 
-/// Sound: every position on a way to a goal is winning. Keeps every solution, but not every position.
+/// The positions of a space that a bitmap has. Sound if that is all that were reached, or all that are winning:
+/// it then keeps every solution, but not every position.
 fn among<'a, S: Packed>(
     space: &'a Shared<S>,
     sweep: &'a Sweep,
-    winning: &'a Winning,
+    bitmap: &'a Bitmap,
 ) -> impl Space<State = S> + Sync + 'a {
-    Pruned { space, keeps: move |next: &S| sweep.bitmap_has(&winning.positions, next.words()) }
+    Pruned { space, keeps: move |next: &S| sweep.bitmap_has(bitmap, next.words()) }
 }

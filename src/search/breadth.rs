@@ -235,22 +235,27 @@ impl<'a, S: State> Breadth<'a, S> {
         u32::try_from(most).or(Err(Limit::Memory))?;
         let states = self.states.reserve(batch.states.len())?;
         let mut parents = if self.keep == Keep::Paths { Some(self.parents.reserve(batch.states.len())?) } else { None };
-        let mut adopt = |parent| parents.iter_mut().for_each(|parents| parents.push(parent));
         match &mut self.seen {
             Seen::Hashed(slots) => {
                 let slots = slots.reserve(most)?;
                 for (state, parent, key) in batch.drain() {
-                    if index::insert(slots, states, key, state).1 {
-                        adopt(parent);
+                    if index::insert(slots, states, key, state).1
+                        && let Some(parents) = &mut parents
+                    {
+                        parents.push(parent);
                     }
                 }
             }
             Seen::Direct(bits) => {
                 let bits: &mut [u64] = bits;
                 for (state, parent, key) in batch.drain() {
-                    if mark(bits, key) {
-                        states.push(state);
-                        adopt(parent);
+                    // Whether a child is new is as good as random, so this has no branch.
+                    let kept = states.len() + usize::from(mark(bits, key));
+                    states.push(state);
+                    states.truncate(kept);
+                    if let Some(parents) = &mut parents {
+                        parents.push(parent);
+                        parents.truncate(kept);
                     }
                 }
             }

@@ -54,16 +54,34 @@ fn add_children<S: State, T: Copy>(
     batch.extend(found.drain(..).dedup().map(|child| (class(child), tag)));
 }
 
-/// The ways in a space where each position is met at only one depth. It keeps two layers, and no more.
+/// Adds a batch of children to a layer, and each one's parent's ways to its own.
+fn gather<S: State>(
+    batch: &mut Vec<(S, Id)>,
+    parents: &[Ways],
+    layer: &mut Index<S>,
+    ways: &mut List<Ways>,
+    digits: &mut Charge,
+) -> Result<(), Limit> {
+    layer.add_all(batch, |child, is_new, parent| {
+        if is_new {
+            ways.push(Ways::Few(0))?;
+        }
+        ways[child].add(&parents[parent], digits)
+    })
+}
+
+/// The ways from any of some positions, in a space where each position is met at only one depth.
+/// It keeps two layers, and no more.
 pub fn by_layers<S: State>(
     space: &dyn Space<State = S>,
-    start: S,
+    starts: Vec<S>,
     class: &dyn Fn(S) -> S,
     budget: &Budget,
 ) -> Result<BigUint, Limit> {
-    let mut layer = Index::starting(space, class(start), budget)?;
     // For each position of the layer, the ways that end in its class.
-    let (mut ways, mut _digits) = (List::filled(Ways::Few(1), 1, budget)?, budget.no_charge());
+    let (mut layer, mut ways, mut _digits) = (Index::new(space, 0, budget)?, List::new(budget), budget.no_charge());
+    let mut starts = starts.into_iter().map(|start| (class(start), 0)).collect();
+    gather(&mut starts, &[Ways::Few(1)], &mut layer, &mut ways, &mut _digits)?;
     let (mut total, mut meter) = (BigUint::ZERO, budget.meter());
     let (mut found, mut batch) = (Vec::new(), Vec::new());
     while !layer.is_empty() {
@@ -77,12 +95,7 @@ pub fn by_layers<S: State>(
                 add_children(space, state, class, (&mut found, &mut batch, id));
             }
             if batch.len() >= BATCH || id + 1 == layer.len() {
-                next.add_all(&mut batch, |child, is_new, parent: Id| {
-                    if is_new {
-                        next_ways.push(Ways::Few(0))?;
-                    }
-                    next_ways[child].add(&ways[parent], &mut digits)
-                })?;
+                gather(&mut batch, &ways, &mut next, &mut next_ways, &mut digits)?;
             }
         }
         (layer, ways, _digits) = (next, next_ways, digits);

@@ -118,7 +118,7 @@ impl Sweep {
 
     pub fn census(&self, reached: &Reached, tally: &Tally, budget: &Budget) -> Result<Census, Limit> {
         let dead_ends = self.ends(End::Dead, Among::Bitmap(&reached.positions), budget)?;
-        let farthest = self.first(&reached.last).expect("the last layer is not empty");
+        let farthest = self.codes(&reached.last).next().expect("the last layer is not empty");
         Ok(Census { goals: tally.count(&reached.goals), dead_ends: tally.count(&dead_ends), farthest })
     }
 
@@ -130,7 +130,8 @@ impl Sweep {
         while flood.step()?.is_some() {
             (len, moves) = (len + tally.count(&flood.layer), moves + 1);
         }
-        Ok(Winning { hardest: self.first(&flood.layer).map(|codes| (codes, moves)), positions: flood.seen, len })
+        let hardest = self.codes(&flood.layer).next().map(|codes| (codes, moves));
+        Ok(Winning { hardest, positions: flood.seen, len })
     }
 
     /// At each depth, the positions that lie on a shortest way to a goal. `None` if there is no way.
@@ -172,8 +173,9 @@ impl Sweep {
         layers.iter().position(|layer| layer.has(place))
     }
 
-    fn first(&self, layer: &Layer) -> Option<Vec<Code>> {
-        layer.places().next().map(|place| self.numbering.codes(place))
+    /// The positions of a layer.
+    pub fn codes(&self, layer: &Layer) -> impl Iterator<Item = Vec<Code>> {
+        layer.places().map(|place| self.numbering.codes(place))
     }
 
     fn flood_from_start<'a>(&'a self, budget: &'a Budget) -> Result<Flood<'a, 'a>, Limit> {
