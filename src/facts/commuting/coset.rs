@@ -19,6 +19,9 @@ const TOGETHER: usize = 12;
 
 const FARTHEST: Distance = (u128::MAX, u64::MAX);
 
+/// Takes a solution and its distance, and gives the next bound.
+type Each<'a> = dyn FnMut(Distance, &[Times]) -> ControlFlow<(), Distance> + 'a;
+
 struct Generator {
     last: usize,
     order: u32,
@@ -85,12 +88,8 @@ impl<'a> Coset<'a> {
         Ok(None)
     }
 
-    /// Hands over each solution that is no more than the bound, always in the same order. `each` gives the next bound.
-    pub fn walk(
-        &self,
-        mut bound: Distance,
-        each: &mut dyn FnMut(Distance, &[Times]) -> ControlFlow<(), Distance>,
-    ) -> Result<(), Limit> {
+    /// Hands over each solution that is no more than the bound, always in the same order.
+    pub fn walk(&self, mut bound: Distance, each: &mut Each) -> Result<(), Limit> {
         let (mut times, mut meter) = (self.first.clone(), self.budget.meter());
         // The unknowns below this may still change once so many generators are chosen.
         let open = |chosen: usize| self.generators.get(chosen).map_or(self.signatures.len(), |next| next.last + 1);
@@ -141,7 +140,7 @@ impl<'a> Coset<'a> {
         settled: Distance,
         spectrum: &mut Vec<i32>,
         bound: &mut Distance,
-        each: &mut dyn FnMut(Distance, &[Times]) -> ControlFlow<(), Distance>,
+        each: &mut Each,
     ) -> ControlFlow<()> {
         if self.signatures.is_empty() {
             *bound = each(settled, times)?;

@@ -122,7 +122,9 @@ fn no_finder_proves_anything_false() {
             };
             for place in [0, dice.usize(..truth.depths.len())] {
                 let start = model.lettered(truth.depths.get_index(place).unwrap().0);
-                [&declared, &narrowed].map(|table| check(table, &start, truth.to_goal[place].is_some()));
+                for table in [&declared, &narrowed] {
+                    check(table, &start, truth.to_goal[place].is_some());
+                }
             }
             check(&declared, &disturbed(model, &mut dice), false);
             true

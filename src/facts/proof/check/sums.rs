@@ -15,7 +15,7 @@ pub fn changes(tally: &Tally, ledger: &Ledger, ration: &Ration) -> Option<Vec<Ve
     tally.0.iter().all(|(&entry, weight)| ledger.follows(entry) && weight.unsigned_abs() <= HEAVIEST).then_some(())?;
     ration.spend(32 * ledger.effects.iter().flatten().map(Vec::len).sum::<usize>())?;
     let added =
-        |amounts: &[_]| amounts.iter().map(|&(entry, amount)| tally.weight(entry) * i128::from(amount as i64)).sum();
+        |amounts: &[(_, i64)]| amounts.iter().map(|&(entry, amount)| tally.weight(entry) * i128::from(amount)).sum();
     let effects = ledger.effects.iter();
     Some(
         effects
