@@ -17,7 +17,7 @@ pub fn lines(game: &Game, outlook: Option<&Outlook>, screen: Screen, rows: usize
     let model = game.puzzle.model();
     let painter = Painter::new(model, screen);
     let [bold, picked] =
-        [Style::new().bold(), Style::new().invert()].map(|style| screen.color.then_some(style).unwrap_or_default());
+        [Style::new().bold(), Style::new().invert()].map(|style| if screen.color { style } else { Style::new() });
 
     let mut lines = vec![format!("{bold}{}{bold:#}", plain(model.name.as_deref().unwrap_or("Puzzle")))];
     lines.extend(model.about.iter().flat_map(|about| {

@@ -77,7 +77,7 @@ fn lines(text: &str) -> Vec<Script<'_>> {
     let script = |lines| Script { lines, ..Script::default() };
     // What `solve` prints ends with its statistics, and has a numbered line for each move or each solution.
     let is_printed = text.trim_end().lines().next_back().is_some_and(|last| last.contains(" expanded in "));
-    let start = text.lines().filter(|line| line.trim_end() == "Start").last();
+    let start = text.lines().rfind(|line| line.trim_end() == "Start");
     if let Some(start) = start {
         let after = text[place(text, start).end..].lines();
         return vec![script(after.filter_map(|words| after_number(words, ". ")).map(line).collect())];

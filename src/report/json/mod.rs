@@ -224,7 +224,7 @@ impl<'a> Json<'a> {
     }
 
     fn answer<'b, T>(&'b self, answer: &'b Answer<T>, body: impl FnOnce(&'b T) -> Body<'b>) -> Line<'b> {
-        self.whole(answer.result.as_ref().map_or_else(|stop| stopped(stop), body), Some(&answer.stats))
+        self.whole(answer.result.as_ref().map_or_else(stopped, body), Some(&answer.stats))
     }
 
     fn whole<'b>(&'b self, body: Body<'b>, stats: Option<&Stats>) -> Line<'b> {

@@ -71,7 +71,7 @@ fn verify_all(cases: &[Value], limits: &[&str]) -> (usize, usize) {
 
 #[test]
 fn verify_accepts_what_solve_prints_for_the_quick_puzzles() {
-    let (verified, _) = verify_all(&cases(), &["--node-limit", "20000", "--threads", "1"]);
+    let (verified, _) = verify_all(&cases(), &["--node-limit", "2000", "--threads", "1"]);
     assert!(verified >= 60, "only {verified}");
 }
 

@@ -7,6 +7,8 @@ mod founding;
 mod output;
 mod questions;
 mod support;
+#[cfg(unix)]
+mod terminal;
 mod usage;
 mod variants;
 mod verify;
