@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use itertools::Itertools;
 
 use super::job::Job;
-use super::permutations::is_dense;
+use super::permutations::{FEWEST_SWEPT, is_dense};
 use super::swept::is_ripe;
 use super::{Exploration, ExploreOptions};
 use crate::cpu::Level;
@@ -17,9 +17,7 @@ use crate::sweep::Census;
 
 impl<S: Packed> Job<'_, S> {
     pub fn explore(&self, options: ExploreOptions) -> Result<Exploration, Limit> {
-        if let Some(exploration) = self.coset_exploration(options)? {
-            return Ok(exploration);
-        }
+        let cosets = LazyCell::new(|| self.cosets(options).ok());
         let stock = LazyCell::new(|| self.stock(options).ok());
         // Only a plain search can tell that a space is large enough to repay a sweep.
         let (mut due_at, mut sweep) = (Some(self.nodes_worth_a_sweep()), None);
@@ -27,13 +25,21 @@ impl<S: Packed> Job<'_, S> {
             if due_at.take_if(|&mut due_at| is_ripe(due_at, depth, positions)).is_some() {
                 sweep = self.sweep_of_moves(Level::best()).ok();
             }
-            sweep.is_some() || is_dense(&stock, depth, positions)
+            sweep.is_some()
+                || is_ripe(FEWEST_SWEPT, depth, positions) && cosets.is_some()
+                || is_dense(&stock, depth, positions)
         };
         match self.toured(options, has_better) {
             Ok(Some(exploration)) => return Ok(exploration),
             Ok(None) => {}
-            Err(Limit::Memory) if stock.is_some() => {}
+            Err(Limit::Memory) if cosets.is_some() || stock.is_some() => {}
             Err(limit) => return Err(limit),
+        }
+        if let Some((puzzle, shape)) = &*cosets
+            && let Some(exploration) =
+                self.budget.trial(u64::MAX, || self.sweep_cosets(puzzle, *shape, Level::best(), options))?
+        {
+            return Ok(exploration);
         }
         // The sweep counts classes only under symmetries that go cell for cell.
         let (symmetries, unanchored) = options.symmetry.then(|| self.symmetries(Effort::THOROUGH)).unzip();

@@ -15,7 +15,7 @@ use crate::sweep::ranked::{Ranked, Ranking, Stock};
 use crate::sweep::{Census, Declined};
 
 /// The plain search finishes a space smaller than this before the tables of the others are made.
-const FEWEST_SWEPT: u64 = 1 << 12;
+pub const FEWEST_SWEPT: u64 = 1 << 12;
 const FEWEST_RANKED: u64 = 1 << 16;
 /// Once one rank in this many has been met, the next layer's hash table would outgrow two bits for every rank.
 const RANKS_A_NODE: u64 = 256;
@@ -29,12 +29,6 @@ pub fn is_dense(stock: &impl Deref<Target = Option<Stock>>, depth: u64, position
 }
 
 impl<S: Packed> Job<'_, S> {
-    /// `None` if the coset sweep does not fit the rows or the memory.
-    pub fn coset_exploration(&self, options: ExploreOptions) -> Result<Option<Exploration>, Limit> {
-        let Ok((puzzle, shape)) = self.cosets(options) else { return Ok(None) };
-        self.budget.trial(u64::MAX, || self.sweep_cosets(&puzzle, shape, Level::best(), options))
-    }
-
     /// What `show --table` says of the two searches.
     pub fn permutation_facts(&self) -> [(&'static str, String); 2] {
         let options = ExploreOptions::default();
@@ -50,14 +44,14 @@ impl<S: Packed> Job<'_, S> {
     }
 
     /// The puzzle as the coset sweep takes it.
-    fn cosets(&self, options: ExploreOptions) -> Result<(Permutations, Shape), Declined> {
+    pub fn cosets(&self, options: ExploreOptions) -> Result<(Permutations, Shape), Declined> {
         counts_positions(options)?;
         let puzzle = Permutations::of(self.table(), &self.machine.unpack(&self.start))?;
         if looks_back(options) {
             self.can_return(&puzzle)?;
         }
         let shape = Shape::of(&puzzle, Bounds::default(), Level::best(), self.budget)?;
-        if shape.positions() < FEWEST_SWEPT {
+        if shape.positions() < 4 * FEWEST_SWEPT {
             return Err("the space is too small to repay its tables".into());
         }
         self.has_room(shape.positions() / 4).map(|()| (puzzle, shape))

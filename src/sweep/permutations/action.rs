@@ -45,7 +45,8 @@ fn common_action(cases: &[Row], layout: &Layout) -> Option<Action> {
         let turn = field.values.values().zip(turn).map(|(own, turned)| turned.unwrap_or(own)).collect_vec();
         turn.iter().all_unique().then(|| Origin::turning(source, turn, layout))
     };
-    written.iter().map(|&cell| Some((cell, written.iter().find_map(|&source| origin(cell, source))?))).collect()
+    let action = written.iter().map(|&cell| Some((cell, written.iter().find_map(|&source| origin(cell, source))?)));
+    action.collect::<Option<Action>>().filter(|action| action.iter().map(|(_, origin)| origin.cell).all_unique())
 }
 
 /// What a row leaves in a cell, if it is enough to know the code that one cell held.
