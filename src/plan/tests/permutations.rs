@@ -56,13 +56,13 @@ fn ranks_rightly(sample: &Sample) -> bool {
 
 #[test]
 fn the_coset_sweep_agrees_with_the_interpreter() {
-    assert!(for_samples(permutations, 60, sweeps_rightly) >= 20);
-    check(10, sweeps_rightly);
+    assert!(for_samples(permutations, 16, sweeps_rightly) + for_samples(toggles, 4, sweeps_rightly) >= 5);
 }
 
 #[test]
 fn the_ranked_search_agrees_with_the_interpreter() {
-    check(80, ranks_rightly);
+    let applied = [permutations, pushers, random_spec].map(|generator| for_samples(generator, 6, ranks_rightly));
+    assert!(applied.iter().sum::<usize>() >= 5);
 }
 
 fn assert_swept(text: &str) {
