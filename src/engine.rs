@@ -108,7 +108,8 @@ impl<'a, S: Clone + Eq + Hash> Problem<'a, S> {
     /// That holds so long as `estimate` never exceeds the least cost from a state to a goal. `|_| 0` always will do.
     pub fn a_star(&self, estimate: impl Fn(&S) -> u64, limits: &Limits) -> Answer<Option<Path<S>>> {
         self.answer("astar", limits, |start, budget| {
-            let search = Cheapest::new(&self.rules, start, |state| Some((estimate(state).into(), 0)), None, budget)?;
+            let mut search =
+                Cheapest::new(&self.rules, start, |state| Some((estimate(state).into(), 0)), None, budget)?;
             Ok(search.solve(None)?.map(|(states, _)| states))
         })
     }

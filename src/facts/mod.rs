@@ -1,6 +1,7 @@
 //! What the rows show about every line of play, found without playing.
 
 mod commuting;
+pub mod estimate;
 pub mod linear;
 mod measure;
 pub mod proof;

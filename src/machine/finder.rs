@@ -41,9 +41,15 @@ impl Finder {
 
     /// Hands over the rows in order, until `each` wants no more. Gives whether it got to the end.
     #[inline]
-    pub fn all(&self, words: &[u64], mut each: impl FnMut(usize) -> bool) -> bool {
+    pub fn all(&self, words: &[u64], each: impl FnMut(usize) -> bool) -> bool {
+        self.all_among(words, |_| u64::MAX, each)
+    }
+
+    /// The same, trying of each band only the set of rows that `among` gives.
+    #[inline]
+    pub fn all_among(&self, words: &[u64], among: impl Fn(usize) -> u64, mut each: impl FnMut(usize) -> bool) -> bool {
         for (band, (all, slices)) in self.bands.iter().enumerate() {
-            let mut rows = slices.read(words).fold(*all, |rows, allowed| rows & allowed);
+            let mut rows = slices.read(words).fold(all & among(band), |rows, allowed| rows & allowed);
             while rows != 0 {
                 if !each(band * BAND + rows.trailing_zeros() as usize) {
                     return false;

@@ -11,7 +11,7 @@ mod slices;
 use std::sync::Arc;
 
 pub use packed::{Mark, Packed, Wide, Words};
-pub use slices::Slices;
+pub use slices::{Slices, word};
 
 use self::action::Action;
 use self::chains::Link;
@@ -70,9 +70,21 @@ impl<S: Packed> Machine<S> {
     /// Hands over each row that applies, with its result and cost, until `each` wants no more.
     /// Gives whether it got to the end.
     #[inline(always)]
-    pub fn steps(&self, state: &S, mut each: impl FnMut(usize, S, u64) -> bool) -> bool {
-        self.finder.all(
+    pub fn steps(&self, state: &S, each: impl FnMut(usize, S, u64) -> bool) -> bool {
+        self.steps_among(state, |_| u64::MAX, each)
+    }
+
+    /// As [`Machine::steps`], for some of the rows: `among(n)` is the set of those from `64 * n` on.
+    #[inline(always)]
+    pub fn steps_among(
+        &self,
+        state: &S,
+        among: impl Fn(usize) -> u64,
+        mut each: impl FnMut(usize, S, u64) -> bool,
+    ) -> bool {
+        self.finder.all_among(
             state.words(),
+            among,
             #[inline(always)]
             |row| self.step(state, row).is_none_or(|(next, cost)| each(row, next, cost)),
         )

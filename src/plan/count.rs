@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
+use super::informed::BEFORE_STUDY;
 use super::job::Job;
 use super::swept::is_ripe;
 use super::{Count, Listed, Reason};
@@ -13,9 +14,7 @@ use crate::cpu::Level;
 use crate::facts::Orbits;
 use crate::machine::Packed;
 use crate::model::{AtGoal, Solution};
-use crate::search::{
-    Breadth, Budget, Cheapest, Distance, Filtered, Keep, Limit, List, Shared, Space, State, Web, paths, ways,
-};
+use crate::search::{Breadth, Budget, Distance, Filtered, Keep, Limit, List, Shared, Space, State, Web, paths, ways};
 
 /// Something to do with the space of best ways, whatever its type. It is given a best solution's cost and moves,
 /// and perhaps the classes of positions that have as many ways onward as each other.
@@ -148,20 +147,20 @@ impl<S: Packed> Job<'_, S> {
             return walk.walk(&space, vec![start], best, orbits_if_large()).map(Some);
         }
         if !self.table().has_equal_costs() {
-            self.method.set("cheapest-first");
-            let mut search = Cheapest::new(&space, start.clone(), |_| Some((0, 0)), None, self.budget)?;
-            let Some((best, _)) = search.next_goal(None, None)? else { return Ok(None) };
-            while search.next_goal(Some(best), None)?.is_some() {}
-            return walk
-                .walk(&best_ways(&space, &|state| search.distance(state), best), vec![start], best, orbits_if_large())
-                .map(Some);
+            return self.on_cheapest_ways(&mut walk, &folding);
         }
         let classes = folding.of(self.machine.moves(AtGoal::Stop, self.budget));
         let mut search = Breadth::new(&classes, vec![start.clone()], Keep::Ids, self.budget)?;
         let (mut layer_ends, mut meter) = (List::filled(1, 1, self.budget)?, self.budget.meter());
-        let mut sweep_is_due_at = Some(self.nodes_worth_a_sweep());
+        let (mut sweep_is_due_at, mut estimate_is_due_at) = (Some(self.nodes_worth_a_sweep()), Some(BEFORE_STUDY));
         while !search.layer().iter().any(|state| self.machine.is_goal(state)) {
             self.budget.clear(search.depth());
+            if estimate_is_due_at.take_if(|&mut due_at| search.states().len() as u64 > due_at).is_some()
+                && self.astar_beats(search.depth())?
+            {
+                drop((search, meter));
+                return self.on_cheapest_ways(&mut walk, &folding);
+            }
             if sweep_is_due_at
                 .take_if(|&mut due_at| is_ripe(due_at, search.depth(), search.states().len() as u64))
                 .is_some()

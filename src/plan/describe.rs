@@ -153,6 +153,7 @@ impl<S: Packed> Job<'_, S> {
             .into_iter()
             .chain(self.permutation_facts())
             .chain(self.algebraic_facts())
+            .chain(self.estimate_facts())
             .map(|(name, text)| vec![name.into(), text])
             .chain(self.symmetry_facts())
             .collect()

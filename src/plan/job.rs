@@ -36,7 +36,11 @@ impl<S: Packed> Job<'_, S> {
 
     /// The machine that runs backward, and every goal, if the rows can be reversed and the goals are at most `most`.
     pub fn backward(&self, most: usize) -> Option<(Machine<S>, Vec<S>)> {
-        let candidates = self.table().goal_candidates(most)?.into_iter().map(|codes| self.machine.pack(&codes));
+        let table = self.table();
+        let by_tokens =
+            self.tokens().and_then(|tokens| tokens.goal_candidates(table.goal.as_ref()?, &table.layout, most));
+        let candidates =
+            by_tokens.or_else(|| table.goal_candidates(most))?.into_iter().map(|codes| self.machine.pack(&codes));
         let goals = candidates.filter(|goal| self.machine.is_goal(goal) && !self.machine.is_forbidden(goal)).collect();
         Some((Machine::new(Arc::new(self.table().reversed()?)), goals))
     }

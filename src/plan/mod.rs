@@ -7,6 +7,7 @@ mod describe;
 mod explore;
 mod graded;
 mod graph;
+mod informed;
 mod job;
 mod permutations;
 mod prove;

@@ -1,17 +1,14 @@
 //! Chooses the search for one solution.
 
 use super::job::Job;
-use super::swept::is_ripe;
 use super::{Reason, Search, SolveOptions, Verdict};
 use crate::facts::Measure;
 use crate::machine::Packed;
 use crate::model::{AtGoal, Metric, Value};
-use crate::search::{Cheapest, Limit, Order, Outcome, Shortest, Textbook, Tracer};
+use crate::search::{Limit, Order, Outcome, Shortest, Textbook, Tracer};
 
 /// A plain search goes this far before anything is spent on a cleverer one: about a millisecond.
 const FIRST_TRY: u64 = 1 << 15;
-/// The most goals that a search starts backward from.
-const MOST_GOALS: usize = 1 << 12;
 
 /// The positions from the start to a goal and whether that is proved best, or why there are none.
 pub type Found<S> = Result<(Vec<S>, bool), Reason>;
@@ -23,7 +20,8 @@ impl<S: Packed> Job<'_, S> {
             (Search::Dfs, _) => self.textbook(Order::DepthFirst, options.max_moves, tracer)?,
             (Search::Bfs, _) => self.textbook(Order::BreadthFirst, options.max_moves, tracer)?,
             (_, Some(reason)) => Err(self.explained(reason.clone())),
-            (Search::Astar | Search::Ida, _) => self.unless_proved(|| self.cheapest(options.max_moves, tracer))?,
+            (Search::Astar, _) => self.unless_proved(|| self.astar(options.max_moves, tracer))?,
+            (Search::Ida, _) => self.unless_proved(|| self.ida(options.max_moves))?,
             (Search::Auto, _) => match self.solve_by_algebra(options)? {
                 Some(found) => found,
                 None => self.proving(|| self.auto(options))?,
@@ -43,9 +41,9 @@ impl<S: Packed> Job<'_, S> {
             return self.graded(length);
         }
         if !options.any && !self.table().has_equal_costs() {
-            return self.unless_proved(|| self.cheapest(options.max_moves, None));
+            return self.unless_proved(|| self.cheapest(options.max_moves));
         }
-        self.shortest(options.max_moves)
+        self.shortest(options)
     }
 
     /// The number of moves of every solution, if a measure fixes it and they all cost the same.
@@ -78,50 +76,24 @@ impl<S: Packed> Job<'_, S> {
         Ok(path.map(|path| (is_best(&path), path)).map(|(best, path)| (path, best)).ok_or(Reason::Exhausted))
     }
 
-    fn cheapest(&self, max_moves: Option<u64>, tracer: Option<Tracer<S>>) -> Result<Found<S>, Limit> {
-        self.method.set("cheapest-first");
-        let space = self.machine.moves(AtGoal::Stop, self.budget);
-        let search = Cheapest::new(&space, self.start.clone(), |_| Some((0, 0)), max_moves, self.budget)?;
-        Ok(search.solve(tracer)?.ok_or(Reason::Exhausted))
-    }
-
-    /// Breadth first, and from both ends if that goes on for long and the rows allow it.
-    fn shortest(&self, max_moves: Option<u64>) -> Result<Found<S>, Limit> {
+    /// Breadth first, and by whatever proves fastest if that goes on for long.
+    fn shortest(&self, options: SolveOptions) -> Result<Found<S>, Limit> {
         self.method.set("bfs");
-        let folding = self.folding();
-        let (backward, reversed);
-        let space = folding.of(self.machine.moves(AtGoal::Stop, self.budget));
-        let mut search = Shortest::new(&space, self.start.clone(), max_moves, self.budget)?;
-        let mut outcome = search.run(FIRST_TRY)?;
-        if let Outcome::Paused = outcome {
-            if let Some(proof) = self.proof()? {
-                return Ok(Err(proof));
-            }
-            if let Some(found) = self.shortest_among_winning(max_moves)? {
-                return Ok(found);
-            }
-            if let Some((machine, mut goals)) = self.backward(MOST_GOALS) {
-                self.method.set("bidirectional");
-                backward = machine;
-                reversed = folding.of(backward.moves(AtGoal::PlayOn, self.budget));
-                folding.fold_with(&mut goals);
-                search.add_backward(&reversed, goals)?;
-            }
-            folding.fold();
-            outcome = search.run(16 * self.nodes_worth_a_sweep())?;
+        let space = self.machine.moves(AtGoal::Stop, self.budget);
+        let mut search = Shortest::new(&space, self.start.clone(), options.max_moves, self.budget)?;
+        match search.run(FIRST_TRY)? {
+            Outcome::Paused => {}
+            outcome => return Ok(self.found(outcome)),
         }
-        if let Outcome::Paused = outcome {
-            let method = self.method.get();
-            if is_ripe(0, self.budget.cleared().unwrap_or(0), search.expanded())
-                && self.table().has_equal_costs()
-                && let Some(found) = self.swept_solution(max_moves)?
-            {
-                return Ok(found);
-            }
-            self.method.set(method);
-            outcome = search.run(u64::MAX)?;
+        let tried = search.expanded();
+        drop(search);
+        if let Some(proof) = self.proof()? {
+            return Ok(Err(proof));
         }
-        self.found_in(&space, outcome)
+        if let Some(found) = self.shortest_among_winning(options.max_moves)? {
+            return Ok(found);
+        }
+        self.race(options, tried)
     }
 
     /// What a breadth-first search that ran to its end has shown.

@@ -31,6 +31,7 @@ macro_rules! on_job {
     };
 }
 
+mod informed;
 mod permutations;
 mod symmetric;
 

@@ -60,6 +60,8 @@ pub struct Breadth<'a, S: State> {
     parents: List<'a, u32>,
     /// Where the deepest layer starts in `states`.
     layer_start: usize,
+    /// For `Keep::Paths`: where each of the other layers ends.
+    layer_ends: List<'a, usize>,
     depth: u64,
     dead_ends: u64,
     batch: Batch<S>,
@@ -76,6 +78,7 @@ impl<'a, S: State> Breadth<'a, S> {
             states: List::owning(space.heap_bytes(), budget),
             parents: List::new(budget),
             layer_start: 0,
+            layer_ends: List::new(budget),
             depth: 0,
             dead_ends: 0,
             batch: Batch::default(),
@@ -91,6 +94,10 @@ impl<'a, S: State> Breadth<'a, S> {
         &self.states[self.layer_start..]
     }
 
+    pub fn space(&self) -> &'a Shared<'a, S> {
+        self.space
+    }
+
     pub fn depth(&self) -> u64 {
         self.depth
     }
@@ -103,6 +110,13 @@ impl<'a, S: State> Breadth<'a, S> {
     /// How many of the positions expanded are no goal and have no move.
     pub fn dead_ends(&self) -> u64 {
         self.dead_ends
+    }
+
+    /// For `Keep::Paths`: every layer, the first first.
+    pub fn layers(&self) -> impl DoubleEndedIterator<Item = &[S]> {
+        let ends = self.layer_ends.iter().copied().chain([self.states.len()]);
+        let bounds: Vec<_> = [0].into_iter().chain(ends).collect();
+        (1..bounds.len()).map(move |layer| &self.states[bounds[layer - 1]..bounds[layer]])
     }
 
     /// For `Keep::Ids`.
@@ -128,6 +142,9 @@ impl<'a, S: State> Breadth<'a, S> {
         self.choose_store();
         let mut parents = self.layer_start..self.states.len();
         self.layer_start = parents.end;
+        if self.keep == Keep::Paths {
+            self.layer_ends.push(parents.end)?;
+        }
         self.depth += 1;
         let pool = if parents.len() >= 4 * TASK { self.budget.pool() } else { None };
         let mut batch = std::mem::take(&mut self.batch);

@@ -1,16 +1,25 @@
 //! A*, and with no estimate cheapest-first search.
 //!
 //! Ways are ordered by cost, then by moves, so moves that cost nothing are no trouble. Among equals the deeper
-//! comes first, and then the older.
+//! comes first, and then the older. Few totals differ, so the open list is a queue for each, threaded through the
+//! ways, where a heap would miss the cache at every level. An estimate may fall by more than a move costs: a position
+//! is expanded again when a better way to it turns up.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use super::index::{Id, Index, lineage};
-use super::{Budget, Charge, Limit, List, Space, Tracer};
+use super::{Budget, Charge, Limit, List, Meter, Outcome, Space, Tracer};
 
 /// A cost, then a number of moves.
 pub type Distance = (u128, u64);
+
+/// A way's place in the list of ways, or `NONE`.
+type WayId = u32;
+const NONE: WayId = WayId::MAX;
+/// About what one queue takes in the tree of queues.
+const QUEUE_BYTES: u64 = 128;
 
 /// One way to a position.
 #[derive(Clone, Copy)]
@@ -18,7 +27,9 @@ struct Way {
     cost: u128,
     moves: u32,
     state: u32,
-    previous: u32,
+    previous: WayId,
+    /// The way behind it in its queue.
+    behind: WayId,
 }
 
 impl Way {
@@ -27,12 +38,14 @@ impl Way {
     }
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
-    total: Distance,
-    moves: Reverse<u32>,
-    way: u32,
+/// The ways to one position that matter.
+#[derive(Clone, Copy)]
+struct Known {
+    best: WayId,
+    expanded: WayId,
 }
+
+const UNKNOWN: Known = Known { best: NONE, expanded: NONE };
 
 pub struct Cheapest<'a, P: Space, E> {
     space: &'a P,
@@ -42,12 +55,17 @@ pub struct Cheapest<'a, P: Space, E> {
     budget: &'a Budget,
     index: Index<'a, P::State>,
     ways: List<'a, Way>,
-    /// For each position: the best way queued, and the last way expanded.
-    known: List<'a, (Option<u32>, Option<u32>)>,
-    open: BinaryHeap<Reverse<Entry>>,
+    known: List<'a, Known>,
+    /// The first and last way of each total and depth.
+    open: BTreeMap<(Distance, Reverse<u32>), (WayId, WayId)>,
+    most_queues: usize,
     open_charge: Charge<'a>,
     /// The least total of a way that `max_moves` cut off.
     cut: Option<Distance>,
+    /// The greatest total taken so far.
+    floor: Distance,
+    expanded: u64,
+    children: Vec<(P::State, u64)>,
 }
 
 impl<'a, P: Space, E: Fn(&P::State) -> Option<Distance>> Cheapest<'a, P, E> {
@@ -65,106 +83,184 @@ impl<'a, P: Space, E: Fn(&P::State) -> Option<Distance>> Cheapest<'a, P, E> {
             budget,
             index: Index::starting(space, start, budget)?,
             ways: List::new(budget),
-            known: List::filled((None, None), 1, budget)?,
-            open: BinaryHeap::new(),
+            known: List::filled(UNKNOWN, 1, budget)?,
+            open: BTreeMap::new(),
+            most_queues: 0,
             open_charge: budget.no_charge(),
             cut: None,
+            floor: (0, 0),
+            expanded: 0,
+            children: Vec::new(),
         };
-        search.offer(Way { cost: 0, moves: 0, state: 0, previous: 0 })?;
+        search.offer(Way { cost: 0, moves: 0, state: 0, previous: 0, behind: NONE })?;
         Ok(search)
     }
 
+    /// No solution that it has yet to find is nearer than this.
+    pub fn floor(&self) -> Distance {
+        self.floor
+    }
+
+    pub fn expanded(&self) -> u64 {
+        self.expanded
+    }
+
     /// Whether `other` makes a way useless. Within a bound on moves, a dearer but shorter way is still of use.
-    fn is_beaten(&self, way: Way, other: Option<u32>) -> bool {
-        other.map(|other| self.ways[other as usize]).is_some_and(|other| {
+    fn is_beaten(&self, way: Way, other: WayId) -> bool {
+        self.ways.get(other as usize).is_some_and(|other| {
             other.distance() <= way.distance() && (self.max_moves.is_none() || other.moves <= way.moves)
         })
     }
 
-    fn offer(&mut self, way: Way) -> Result<(), Limit> {
-        let queued = self.known[way.state as Id].0;
-        if self.is_beaten(way, queued) {
-            return Ok(());
-        }
-        let Some((cost, moves)) = (self.estimate)(&self.index[way.state as Id]) else { return Ok(()) };
-        let number = u32::try_from(self.ways.len()).or(Err(Limit::Memory))?;
-        if queued.is_none_or(|queued| way.distance() < self.ways[queued as usize].distance()) {
-            self.known[way.state as Id].0 = Some(number);
+    /// Adds a way to the list, and gives its id and total; unless its position is dead.
+    fn record(&mut self, way: Way) -> Result<Option<(WayId, Distance)>, Limit> {
+        let Some((cost, moves)) = (self.estimate)(&self.index[way.state as Id]) else { return Ok(None) };
+        let id = WayId::try_from(self.ways.len()).ok().filter(|&id| id != NONE).ok_or(Limit::Memory)?;
+        let best = &mut self.known[way.state as Id].best;
+        if self.ways.get(*best as usize).is_none_or(|best| way.distance() < best.distance()) {
+            *best = id;
         }
         self.ways.push(way)?;
-        if self.open.len() == self.open.capacity() {
-            let more = self.open.len().max(16);
-            self.open_charge.add((more * size_of::<Entry>()) as u64)?;
-            self.open.reserve_exact(more);
+        Ok(Some((id, (way.cost + cost, u64::from(way.moves) + moves))))
+    }
+
+    fn offer(&mut self, way: Way) -> Result<(), Limit> {
+        if self.is_beaten(way, self.known[way.state as Id].best) {
+            return Ok(());
         }
-        let total = (way.cost + cost, u64::from(way.moves) + moves);
-        self.open.push(Reverse(Entry { total, moves: Reverse(way.moves), way: number }));
+        let Some((id, total)) = self.record(way)? else { return Ok(()) };
+        match self.open.entry((total, Reverse(way.moves))) {
+            Entry::Occupied(mut queue) => self.ways[std::mem::replace(&mut queue.get_mut().1, id) as usize].behind = id,
+            Entry::Vacant(queue) => _ = queue.insert((id, id)),
+        }
+        if self.open.len() > self.most_queues {
+            self.most_queues += 1;
+            self.open_charge.add(QUEUE_BYTES)?;
+        }
         Ok(())
     }
 
-    /// Searches on to the next goal whose distance is at most `within`, and gives that distance and the path.
+    /// Takes the next way off the open list, with its total, unless that is beyond `within`.
+    fn take(&mut self, within: Option<Distance>) -> Option<(WayId, Distance)> {
+        let mut queue = self.open.first_entry().filter(|queue| within.is_none_or(|within| queue.key().0 <= within))?;
+        let taken = (queue.get().0, queue.key().0);
+        match self.ways[taken.0 as usize].behind {
+            NONE => _ = queue.remove(),
+            behind => queue.get_mut().0 = behind,
+        }
+        Some(taken)
+    }
+
+    /// Marks a way as expanded and gives it, unless one as good has been.
+    fn enter(&mut self, id: WayId) -> Option<Way> {
+        let way = self.ways[id as usize];
+        (!self.is_beaten(way, self.known[way.state as Id].expanded))
+            .then(|| self.known[way.state as Id].expanded = id)?;
+        Some(way)
+    }
+
+    /// Adds each way that is one move longer to `onward`.
+    fn expand(&mut self, id: WayId, meter: &mut Meter, onward: &mut Vec<Way>) -> Result<(), Limit> {
+        meter.tick()?;
+        self.expanded += 1;
+        let way = self.ways[id as usize];
+        self.space.successors(&self.index[way.state as Id], &mut |child, cost| self.children.push((child, cost)));
+        self.index.add_all(&mut self.children, |state, is_new, cost| {
+            let cost = way.cost + u128::from(cost);
+            onward.push(Way { cost, moves: way.moves + 1, state: state as u32, previous: id, behind: NONE });
+            if is_new { self.known.push(UNKNOWN) } else { Ok(()) }
+        })
+    }
+
+    /// Searches on to the next goal whose distance is at most `within`, and gives that distance and its way.
     /// Goals are not expanded.
-    pub fn next_goal(
+    pub fn next_goal(&mut self, within: Option<Distance>) -> Result<Option<(Distance, WayId)>, Limit> {
+        self.search(within, u64::MAX, None)
+    }
+
+    /// It also gives `None` once it has expanded `nodes` in all.
+    fn search(
         &mut self,
         within: Option<Distance>,
+        nodes: u64,
         mut tracer: Option<Tracer<P::State>>,
-    ) -> Result<Option<(Distance, u32)>, Limit> {
-        let (mut meter, mut children, mut offers) = (self.budget.meter(), Vec::new(), Vec::new());
-        while let Some(Reverse(entry)) =
-            self.open.pop().filter(|entry| within.is_none_or(|within| entry.0.total <= within))
+    ) -> Result<Option<(Distance, WayId)>, Limit> {
+        let (mut meter, mut onward) = (self.budget.meter(), Vec::new());
+        while self.expanded < nodes
+            && let Some((id, total)) = self.take(within)
         {
-            let way = self.ways[entry.way as usize];
-            if self.is_beaten(way, self.known[way.state as Id].1) {
-                continue;
-            }
-            self.known[way.state as Id].1 = Some(entry.way);
-            let state = &self.index[way.state as Id];
-            let is_goal = self.space.is_goal(state);
+            let Some(way) = self.enter(id) else { continue };
+            self.floor = self.floor.max(total);
+            let is_goal = self.space.is_goal(&self.index[way.state as Id]);
             if is_goal {
-            } else if self.max_moves == Some(way.moves.into()) {
-                self.cut.get_or_insert(entry.total);
+            } else if self.max_moves.is_some_and(|most| total.1.max(u64::from(way.moves) + 1) > most) {
+                self.cut = self.cut.into_iter().chain([total]).min();
             } else {
-                meter.tick()?;
-                self.space.successors(state, &mut |child, cost| children.push((child, cost)));
-                self.index.add_all(&mut children, |id, is_new, cost| {
-                    offers.push(Way {
-                        cost: way.cost + u128::from(cost),
-                        moves: way.moves + 1,
-                        state: id as u32,
-                        previous: entry.way,
-                    });
-                    if is_new { self.known.push((None, None)) } else { Ok(()) }
-                })?;
-                offers.drain(..).try_for_each(|way| self.offer(way))?;
+                self.expand(id, &mut meter, &mut onward)?;
+                onward.drain(..).try_for_each(|way| self.offer(way))?;
             }
             if let Some(tracer) = &mut tracer {
                 tracer.step(&self.index[way.state as Id], is_goal, || self.waiting());
             }
             if is_goal {
-                return Ok(Some((way.distance(), entry.way)));
+                return Ok(Some((way.distance(), id)));
             }
         }
-        if self.cut.is_some() { Err(Limit::Moves) } else { Ok(None) }
+        if self.cut.is_some() && self.open.is_empty() { Err(Limit::Moves) } else { Ok(None) }
     }
 
     /// The positions to the nearest goal within the bound, and whether the bound hid nothing better.
-    pub fn solve(mut self, tracer: Option<Tracer<P::State>>) -> Result<Option<(Vec<P::State>, bool)>, Limit> {
-        Ok(self.next_goal(None, tracer)?.map(|(distance, last)| {
-            let ways = lineage(last as usize, |way| self.ways[way].previous as usize);
-            let path = ways.map(|way| self.index[self.ways[way].state as Id].clone()).collect();
-            (path, self.cut.is_none_or(|cut| distance <= cut))
-        }))
+    pub fn solve(&mut self, tracer: Option<Tracer<P::State>>) -> Result<Option<(Vec<P::State>, bool)>, Limit> {
+        let goal = self.search(None, u64::MAX, tracer)?;
+        Ok(goal.map(|(distance, last)| (self.path(last), self.cut.is_none_or(|cut| distance <= cut))))
+    }
+
+    /// Searches on until it has expanded `nodes` in all. Of the best solutions it gives the first in the space's
+    /// order, whatever the estimate. There must be no bound on moves.
+    pub fn run(&mut self, nodes: u64) -> Result<Outcome<P::State>, Limit> {
+        Ok(match self.search(None, nodes, None)? {
+            Some((best, _)) => Outcome::Path(self.first_path(best)?),
+            None if self.open.is_empty() => Outcome::Nothing,
+            None => Outcome::Paused,
+        })
+    }
+
+    /// Goes depth first within the best distance. The ways known keep it from most positions that are reached too late.
+    fn first_path(&mut self, best: Distance) -> Result<Vec<P::State>, Limit> {
+        self.known.iter_mut().for_each(|known| known.expanded = NONE);
+        let (mut stack, mut meter, mut onward) = (List::filled(0, 1, self.budget)?, self.budget.meter(), Vec::new());
+        loop {
+            let id = stack.pop().expect("some way is as short as the best");
+            let Some(way) = self.enter(id) else { continue };
+            if self.space.is_goal(&self.index[way.state as Id]) {
+                return Ok(self.path(id));
+            }
+            self.expand(id, &mut meter, &mut onward)?;
+            for way in onward.drain(..).rev() {
+                let known = self.ways.get(self.known[way.state as Id].best as usize);
+                if known.is_none_or(|known| way.distance() <= known.distance())
+                    && let Some((id, _)) = self.record(way)?.filter(|&(_, total)| total <= best)
+                {
+                    stack.push(id)?;
+                }
+            }
+        }
+    }
+
+    fn path(&self, last: WayId) -> Vec<P::State> {
+        let ways = lineage(last as usize, |way| self.ways[way].previous as usize);
+        ways.map(|way| self.index[self.ways[way].state as Id].clone()).collect()
     }
 
     /// The distance of the best way found to a position.
     pub fn distance(&self, state: &P::State) -> Option<Distance> {
-        Some(self.ways[self.known[self.index.find(state)?].0? as usize].distance())
+        Some(self.ways.get(self.known[self.index.find(state)?].best as usize)?.distance())
     }
 
     fn waiting(&self) -> Vec<&P::State> {
-        let mut entries: Vec<_> = self.open.iter().map(|entry| &entry.0).collect();
-        entries.sort();
-        let current = entries.into_iter().map(|entry| (entry.way, self.ways[entry.way as usize].state as Id));
-        current.filter(|&(way, state)| self.known[state].0 == Some(way)).map(|(_, state)| &self.index[state]).collect()
+        let behind = |&way: &WayId| Some(self.ways[way as usize].behind).filter(|&behind| behind != NONE);
+        let ways = self.open.values().flat_map(|&(first, _)| std::iter::successors(Some(first), behind));
+        let states = ways.map(|way| (way, self.ways[way as usize].state as Id));
+        states.filter(|&(way, state)| self.known[state].best == way).map(|(_, state)| &self.index[state]).collect()
     }
 }

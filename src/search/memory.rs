@@ -93,7 +93,8 @@ pub struct Zeros<'a, T> {
     _charge: Charge<'a>,
 }
 
-enum Storage<T> {
+/// An array that no budget holds.
+pub enum Storage<T> {
     Heap(Box<[T]>),
     /// The map, and the array's bytes within it.
     Mapped(MmapMut, std::ops::Range<usize>),
@@ -115,6 +116,23 @@ impl<'a, T: Pod> Zeros<'a, T> {
         let start = map.as_ptr().align_offset(HUGE_PAGE);
         Ok(Self { storage: Storage::Mapped(map, start..start + bytes), _charge })
     }
+
+    /// Frees the array from its budget, to outlive the question. Whoever uses it next must charge for it again.
+    pub fn released(self) -> Storage<T> {
+        self.storage
+    }
+}
+
+impl<T: Pod> Deref for Storage<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Heap(items) => items,
+            Self::Mapped(map, bytes) => bytemuck::cast_slice(&map[bytes.clone()]),
+        }
+    }
 }
 
 impl<T: Pod> Deref for Zeros<'_, T> {
@@ -122,10 +140,7 @@ impl<T: Pod> Deref for Zeros<'_, T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        match &self.storage {
-            Storage::Heap(items) => items,
-            Storage::Mapped(map, bytes) => bytemuck::cast_slice(&map[bytes.clone()]),
-        }
+        &self.storage
     }
 }
 

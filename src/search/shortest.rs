@@ -2,6 +2,9 @@
 //!
 //! Each side finishes a layer before the other begins one, and looks each new position up among all of the
 //! other's. So until they meet no solution is as short as their two depths together, and the first meeting is a best one.
+//! Of the best solutions it gives the first in the space's order, as a search from the start alone would.
+
+use foldhash::{HashMap, HashSet};
 
 use super::{Breadth, Budget, Keep, Limit, Shared, State};
 
@@ -33,6 +36,11 @@ impl<'a, S: State> Shortest<'a, S> {
         self.expanded
     }
 
+    /// No solution has this many moves or fewer, if the search is paused.
+    pub fn depth(&self) -> u64 {
+        self.forward.depth() + self.backward.as_ref().map_or(0, Breadth::depth)
+    }
+
     /// Also searches from every goal, in the space whose moves are reversed. Call it while paused.
     pub fn add_backward(&mut self, reversed: &'a Shared<'a, S>, goals: Vec<S>) -> Result<(), Limit> {
         self.backward = Some(Breadth::new(reversed, goals, Keep::Paths, self.budget)?);
@@ -41,6 +49,12 @@ impl<'a, S: State> Shortest<'a, S> {
 
     /// Searches on, but pauses before a layer that would bring its work so far past `nodes`.
     pub fn run(&mut self, nodes: u64) -> Result<Outcome<S>, Limit> {
+        self.run_for(nodes, self.space, &S::clone)
+    }
+
+    /// As [`Shortest::run`], where the space searched is made of the classes of a real one. From both ends, it gives
+    /// the real space's first best solution.
+    pub fn run_for(&mut self, nodes: u64, real: &Shared<S>, class: &dyn Fn(&S) -> S) -> Result<Outcome<S>, Limit> {
         let Self { space, forward, backward, budget, .. } = self;
         if forward.depth() == 0 && space.is_goal(&forward.layer()[0]) {
             return Ok(Outcome::Path(forward.path(0)));
@@ -68,15 +82,42 @@ impl<'a, S: State> Shortest<'a, S> {
             };
             let (near, far) =
                 if forward.layer().len() == width { (&mut *forward, &*backward) } else { (&mut *backward, &*forward) };
-            if let Some(met) = near.advance(&mut meter, &mut |state| far.has_met(state))? {
-                let met = near.states()[met].clone();
-                let half = |side: &Breadth<S>| {
-                    side.path(side.states().iter().rposition(|state| *state == met).expect("both sides met it"))
-                };
-                return Ok(Outcome::Path(
-                    half(forward).into_iter().chain(half(backward).into_iter().rev().skip(1)).collect(),
-                ));
+            near.advance(&mut meter, &mut |_| false)?;
+            let met: HashSet<_> = near.layer().iter().filter(|state| far.has_met(state)).cloned().collect();
+            if !met.is_empty() {
+                return first_way(met, forward, backward, real, class, budget).map(Outcome::Path);
             }
         }
     }
+}
+
+/// The first way through the positions where the two last layers meet.
+fn first_way<S: State>(
+    met: HashSet<S>,
+    forward: &Breadth<S>,
+    backward: &Breadth<S>,
+    real: &Shared<S>,
+    class: &dyn Fn(&S) -> S,
+    budget: &Budget,
+) -> Result<Vec<S>, Limit> {
+    // Only some positions of a forward layer lead on to the meeting, but all of a backward layer lead to a goal.
+    let mut leading = vec![met.into_iter().collect::<Vec<_>>()];
+    for layer in forward.layers().rev().skip(1) {
+        budget.poll()?;
+        let mut earlier = HashSet::default();
+        for state in &leading[leading.len() - 1] {
+            backward.space().successors(state, &mut |before, _| _ = earlier.insert(before));
+        }
+        leading.push(layer.iter().filter(|state| earlier.contains(state)).cloned().collect());
+    }
+    let (mut path, mut children) = (vec![forward.states()[0].clone()], Vec::new());
+    for layer in leading.iter().rev().skip(1).map(Vec::as_slice).chain(backward.layers().rev().skip(1)) {
+        real.children(&path[path.len() - 1], &mut children);
+        let places: HashMap<_, _> = children.iter().map(class).zip(0..children.len()).rev().collect();
+        let first = layer.iter().filter_map(|state| places.get(state)).min();
+        let first = first.ok_or_else(|| budget.spoiled().expect("each layer leads to the next"))?;
+        path.push(children.swap_remove(*first));
+        children.clear();
+    }
+    Ok(path)
 }

@@ -1,0 +1,74 @@
+//! Takes out the moves that lead where no goal can be reached, such as pushing a box into a corner.
+//!
+//! Tables of one and of two tokens show which placements are dead. A row that makes one for certain is dropped.
+//! A row that makes one if another token stands in some cell gains a test of that cell. So a search pays nothing
+//! for the pruning: it runs the same layout with fewer moves.
+//!
+//! Sound: only moves to positions that cannot be solved are lost, so every solution stays, in the same order.
+//! It does not keep every reachable position, and it changes what `stuck` sees, so it declines such a goal.
+
+use itertools::Itertools;
+
+use super::cast::Cast;
+use super::flow::{Carry, leaving};
+use super::pattern;
+use super::tokens::Place;
+use crate::model::Term;
+use crate::search::{Budget, Limit};
+use crate::table::{Row, Table};
+
+/// The most entries in all tables of pairs together. Past that, only single tokens are looked at.
+const MOST_ENTRIES: usize = 1 << 16;
+
+/// The table without its moves to dead positions, or `None` if none is found.
+pub fn pruned(table: &Table, cast: &Cast, budget: &Budget) -> Result<Option<Table>, Limit> {
+    if table.goal.iter().flat_map(|goal| &goal.residue).any(Term::mentions_stuck) || table.is_reversible() {
+        return Ok(None);
+    }
+    let (tokens, layout) = (&cast.tokens, &table.layout);
+    let places: usize = cast.counted.iter().map(|&kind| cast.tracks[kind].places()).sum();
+    let partners = if places * places <= MOST_ENTRIES { &cast.counted[..] } else { &[] };
+    let mut rows: Vec<Option<Row>> = table.rows.iter().cloned().map(Some).collect();
+    let landings = tokens
+        .flow
+        .rows
+        .iter()
+        .map(|carries| carries.iter().filter_map(landing).filter_map(|place| tokens.home(place)).collect_vec());
+    let landings = landings.collect_vec();
+    for &kind in &cast.counted {
+        // Each row that puts a token of this kind in a known place, that place, and where the guide may then be.
+        let arrivals = landings.iter().enumerate().flat_map(|(row, landed)| {
+            let guide = landed.iter().find(|home| Some(home.0) == cast.guide).map_or(u128::MAX, |home| 1 << home.1);
+            landed.iter().filter(move |home| home.0 == kind).map(move |home| (row, home.1, guide))
+        });
+        let arrivals = arrivals.collect_vec();
+        if arrivals.is_empty() {
+            continue;
+        }
+        let alone = pattern::alive(&[kind], cast, budget)?;
+        arrivals.iter().filter(|&&(_, place, guide)| alone[place] & guide == 0).for_each(|&(row, ..)| rows[row] = None);
+        for &partner in partners.iter().filter(|&&partner| partner != kind || tokens.kinds[kind].tokens > 1) {
+            let (together, partner_alone) =
+                (pattern::alive(&[kind, partner], cast, budget)?, pattern::alive(&[partner], cast, budget)?);
+            for (&(row, place, guide), (other, &(cell, code))) in
+                arrivals.iter().cartesian_product(tokens.kinds[partner].places.iter().enumerate())
+            {
+                // No row that is left puts the partner where it is dead by itself, so that needs no test.
+                let is_dead = together[other * alone.len() + place] & guide == 0 && partner_alone[other] != 0;
+                if is_dead && leaving(&tokens.flow.rows[row], cell).is_none() {
+                    rows[row] = rows[row].take().and_then(|mut row| {
+                        let others = layout[cell].codes().filter(|&other| other != code).collect();
+                        row.guard.restrict(cell, others, layout).map(|()| row)
+                    });
+                }
+            }
+        }
+    }
+    let rows = rows.into_iter().flatten().collect_vec();
+    Ok((rows != table.rows).then(|| Table { rows, ..table.clone() }))
+}
+
+/// The place that a carry is sure to fill.
+fn landing(carry: &Carry) -> Option<Place> {
+    Some((carry.to, carry.pairs().map(|(_, new)| new).all_equal_value().ok()?))
+}

@@ -1,0 +1,228 @@
+//! The tree that IDA* searches where each row only exchanges a piece with a known value, and the tables add up.
+//!
+//! A row then changes one index of the tables and one of their mirror image's, by amounts that depend only on the
+//! piece. So a node carries its indexes, and judging a child takes two look-ups and no position. Half of the
+//! children are cut off without ever being made. This is several times as fast as running the machine and reading
+//! each child afresh.
+
+use std::hint::select_unpredictable;
+
+use itertools::Itertools;
+
+use super::tables::{BANK, Tables};
+use super::{Estimate, Sequels};
+use crate::machine::{Machine, Packed, word};
+use crate::model::CellId;
+use crate::search::Distance;
+use crate::search::ida::{Branch, Tree};
+use crate::table::{Change, Field, Layout, Row, Table};
+
+/// With more rows than this to try after some row, the machine's way of finding rows is faster.
+const MOST_SEQUELS: usize = 8;
+/// What is added to the estimate where a row does not apply.
+const REFUSED: u16 = u16::MAX;
+
+/// One row, as what it must read of a position.
+#[derive(Clone, Copy, Default)]
+struct Exchange {
+    /// The known cell: `word & mask == want`.
+    mask: u64,
+    want: u64,
+    /// The word of the known cell, and of the piece's.
+    words: [u16; 2],
+    piece_shift: u8,
+    piece_mask: u8,
+    /// The number of its outcome for code 0.
+    first: u16,
+}
+
+/// What one row does to the indexes for one piece: directly, and in the mirror.
+#[derive(Clone, Copy)]
+struct Shift {
+    by: [u32; 2],
+    lanes: [u8; 2],
+    penalty: u16,
+}
+
+/// What one row does to the position for one piece.
+#[derive(Clone, Copy, Default)]
+struct Flip {
+    bits: [u64; 2],
+    words: [u16; 2],
+    row: u16,
+}
+
+#[derive(Clone)]
+pub struct Indexed<S, const LANES: usize> {
+    pub state: S,
+    indexes: [u32; LANES],
+    distances: [u8; LANES],
+    /// The distances added up: directly, and in the mirror.
+    sums: [u16; 2],
+    /// The row that led here; at the root, the number of rows.
+    row: u16,
+}
+
+/// The rows compiled for one estimate.
+pub struct Exchanges {
+    /// By outcome. Number 0 is that of every row that does not apply.
+    shifts: Vec<Shift>,
+    flips: Vec<Flip>,
+    /// The rows to try after each row, all padded to one length so that the loop over them is foreseen; then all rows.
+    sequels: Vec<Box<[Exchange]>>,
+}
+
+/// The field whose value the row knows, and the other.
+fn two_cells<'a>(row: &Row, layout: &'a Layout) -> Option<[(CellId, &'a Field); 2]> {
+    let [one, other] = row.changes.iter().map(|(cell, _)| *cell).collect_array()?;
+    let is_local = |cell| cell == one || cell == other;
+    let reads_others = row.changes.iter().any(|(_, change)| matches!(change, Change::Copy(cell) if !is_local(*cell)));
+    let fits = row.is_plain() && !reads_others && row.guard.tests.iter().all(|(cell, _)| is_local(*cell));
+    let cells = if row.guard.known(one, layout).is_some() { [one, other] } else { [other, one] };
+    (fits && cells.iter().all(|&cell| layout[cell].is_narrow())).then(|| cells.map(|cell| (cell, &layout[cell])))
+}
+
+impl Exchanges {
+    /// `None` unless every row has this form.
+    pub fn of(table: &Table, tables: &Tables, sequels: &Sequels) -> Option<Self> {
+        let (layout, rows) = (&table.layout, &table.rows);
+        table.forbids.is_empty().then_some(())?;
+        let refusal = Shift { by: [0; 2], lanes: [0, BANK as u8], penalty: REFUSED };
+        let (mut shifts, mut flips, mut exchanges) = (vec![refusal], vec![Flip::default()], Vec::new());
+        for (number, row) in rows.iter().enumerate() {
+            let [(known, known_field), (piece, piece_field)] = two_cells(row, layout)?;
+            let (known_code, words) =
+                (row.guard.known(known, layout)?, [known_field, piece_field].map(|field| field.word as u16));
+            exchanges.push(Exchange {
+                mask: known_field.mask(),
+                want: known_field.placed(known_code),
+                words,
+                piece_shift: piece_field.shift as u8,
+                piece_mask: (piece_field.mask() >> piece_field.shift) as u8,
+                first: shifts.len().try_into().ok()?,
+            });
+            for code in piece_field.codes() {
+                let before = |cell| if cell == known { known_code } else { code };
+                let after = |cell| match row.change(cell)? {
+                    Change::Set(code) => Some(*code),
+                    Change::Map(map) => Some(map[before(cell) as usize]),
+                    Change::Copy(source) => Some(before(*source)),
+                };
+                let (old, new) = ([known_code, code], [after(known)?, after(piece)?]);
+                let bits = [known_field.placed(old[0] ^ new[0]), piece_field.placed(old[1] ^ new[1])];
+                flips.push(Flip { bits, words, row: number as u16 });
+                let indexes = |codes: [u32; 2]| {
+                    let mut words = vec![0; layout.words()];
+                    known_field.set(&mut words, codes[0]);
+                    piece_field.set(&mut words, codes[1]);
+                    tables.indexes(&words)
+                };
+                let applies = row.guard.allows(piece, code) && old != new;
+                shifts.push(if applies { shift(&indexes(old), &indexes(new), refusal)? } else { refusal });
+            }
+        }
+        u16::try_from(shifts.len()).ok()?;
+
+        let after =
+            |row: usize| (0..rows.len()).filter(move |next| sequels.after(row)[next / 64] >> (next % 64) & 1 != 0);
+        let most = (0..rows.len()).map(|row| after(row).count()).max().filter(|&most| most <= MOST_SEQUELS)?;
+        let never = Exchange { want: 1, ..Exchange::default() };
+        let padded = |row: usize| after(row).map(|next| exchanges[next]).pad_using(most, |_| never).collect();
+        Some(Self { shifts, flips, sequels: (0..=rows.len()).map(padded).collect() })
+    }
+}
+
+/// The difference of two sets of indexes, if it is in one lane of each side at most.
+fn shift(before: &[u32], after: &[u32], none: Shift) -> Option<Shift> {
+    let mut shift = Shift { penalty: 0, ..none };
+    for side in 0..2 {
+        let changed = (0..before.len()).filter(|&lane| lane / BANK % 2 == side && before[lane] != after[lane]);
+        if let Some(lane) = changed.at_most_one().ok()? {
+            (shift.lanes[side], shift.by[side]) = (lane.try_into().ok()?, after[lane].wrapping_sub(before[lane]));
+        }
+    }
+    Some(shift)
+}
+
+pub struct ByExchanges<'a, S: Packed, const LANES: usize> {
+    machine: &'a Machine<S>,
+    exchanges: &'a Exchanges,
+    tables: &'a Tables,
+}
+
+impl<'a, S: Packed, const LANES: usize> ByExchanges<'a, S, LANES> {
+    /// The tree and its root, if the rows have this form and the tables have this many lanes.
+    pub fn new(machine: &'a Machine<S>, estimate: &'a Estimate, state: &S) -> Option<(Self, Indexed<S, LANES>)> {
+        let (exchanges, tables) = estimate.exchanges.as_ref().zip(estimate.tables.as_ref())?;
+        let indexes: [u32; LANES] = tables.indexes(state.words()).try_into().ok()?;
+        let distances = indexes.map(|index| tables.distances()[index as usize]);
+        let sum = |side| (0..LANES).filter(|lane| lane / BANK % 2 == side).map(|lane| u16::from(distances[lane])).sum();
+        let row = machine.table().rows.len() as u16;
+        Some((
+            Self { machine, exchanges, tables },
+            Indexed { state: state.clone(), indexes, distances, sums: [0, 1].map(sum), row },
+        ))
+    }
+}
+
+impl<S: Packed, const LANES: usize> Tree for ByExchanges<'_, S, LANES> {
+    type Node = Indexed<S, LANES>;
+
+    fn expand(
+        &self,
+        parents: &[Branch<Self::Node>],
+        first: u32,
+        moves: u64,
+        bound: Distance,
+        children: &mut Vec<Branch<Self::Node>>,
+    ) -> Option<Distance> {
+        let (Exchanges { shifts, flips, sequels }, distances) = (self.exchanges, self.tables.distances());
+        let (shifts, flips, sequels) = (&shifts[..], &flips[..], &sequels[..]);
+        // A child stays if its estimate is below this.
+        let too_far = bound.1.saturating_sub(moves).min(REFUSED.into()) as u32;
+        let mut kept = vec![(0u32, 0u16, [0u8; 2]); parents.len() * sequels[usize::from(parents[0].0.row)].len()];
+        let (mut count, mut least_excess) = (0, u32::MAX);
+        for (place, (node, _)) in (0..).zip(parents) {
+            let read = |index: u16| word(node.state.words(), index.into());
+            for exchange in &sequels[usize::from(node.row)] {
+                let piece = (read(exchange.words[1]) >> exchange.piece_shift) as u8 & exchange.piece_mask;
+                let applies = read(exchange.words[0]) & exchange.mask == exchange.want;
+                let outcome = select_unpredictable(applies, exchange.first + u16::from(piece), 0);
+                let shift = &shifts[usize::from(outcome)];
+                let judge = |side: usize| {
+                    let lane = usize::from(shift.lanes[side]) % LANES;
+                    let found = distances[node.indexes[lane].wrapping_add(shift.by[side]) as usize];
+                    (found, u32::from(node.sums[side]) - u32::from(node.distances[lane]) + u32::from(found))
+                };
+                let (direct, mirrored) = (judge(0), judge(1));
+                let estimate = direct.1.max(mirrored.1) + u32::from(shift.penalty);
+                // Whether it stays cannot be predicted, so it is always written and only the count depends on it.
+                kept[count] = (place, outcome, [direct.0, mirrored.0]);
+                count += usize::from(estimate < too_far);
+                least_excess = least_excess.min(estimate.wrapping_sub(too_far));
+            }
+        }
+        children.extend(kept[..count].iter().map(|&(place, ..)| (parents[place as usize].0.clone(), first + place)));
+        for ((child, _), &(_, outcome, found)) in children.iter_mut().zip(&kept) {
+            let (shift, flip) = (&shifts[usize::from(outcome)], &flips[usize::from(outcome)]);
+            for side in 0..2 {
+                let lane = usize::from(shift.lanes[side]) % LANES;
+                child.indexes[lane] = child.indexes[lane].wrapping_add(shift.by[side]);
+                child.sums[side] = child.sums[side] - u16::from(child.distances[lane]) + u16::from(found[side]);
+                child.distances[lane] = found[side];
+                child.state.words_mut()[usize::from(flip.words[side])] ^= flip.bits[side];
+            }
+            child.row = flip.row;
+        }
+        let estimate = too_far.checked_add(least_excess).filter(|&estimate| estimate < REFUSED.into())?;
+        Some((0, moves + 1 + u64::from(estimate)))
+    }
+
+    fn is_goal(&self, node: &Self::Node) -> bool {
+        self.machine.is_goal(&node.state)
+    }
+
+    fn heap_bytes(&self) -> usize {
+        S::heap_bytes(self.machine.table().layout.words())
+    }
+}

@@ -1,0 +1,279 @@
+//! Builds one distance table (a pattern database): for each placement of a few tokens, how many steps that move
+//! one of them it takes to reach a goal, were the other tokens never in the way.
+//!
+//! It searches breadth first, back from every placement that might be a goal. Following the guide makes the table
+//! far stronger, and would make it many times larger. So all the places that the guide can reach for free are
+//! flooded at once, as a set of bits, and only the least distance of a placement is kept.
+
+use bytemuck::Pod;
+use itertools::Itertools;
+use num_traits::PrimInt;
+
+use super::cast::{BLOCKED, Cast, Track};
+use crate::search::{Budget, Limit, List, Zeros};
+
+/// The distance of a placement from which no goal can be reached. Greater distances are stored as one less.
+pub const DEAD: u8 = u8::MAX;
+/// Placements expanded between two rounds of admitting their predecessors.
+const BATCH: usize = 64;
+/// In a large table, tokens share a wheel of up to this many places, so that a step reads fewer wheels.
+const WHEEL_PLACES: usize = 256;
+const LARGE: usize = 1 << 14;
+
+/// The number of placements. One's index has a digit for each token, the first lowest.
+pub fn size(kinds: &[usize], cast: &Cast) -> usize {
+    kinds.iter().fold(1, |size, &kind| size.saturating_mul(cast.tracks[kind].places()))
+}
+
+/// Fills in the distance of every placement.
+pub fn fill(distances: &mut [u8], kinds: &[usize], cast: &Cast, budget: &Budget) -> Result<(), Limit> {
+    match cast.guide.map_or(1, |guide| cast.tracks[guide].places()) {
+        0..=16 => search::<u16>(distances, kinds, cast, budget).map(drop),
+        17..=32 => search::<u32>(distances, kinds, cast, budget).map(drop),
+        33..=64 => search::<u64>(distances, kinds, cast, budget).map(drop),
+        _ => search::<u128>(distances, kinds, cast, budget).map(drop),
+    }
+}
+
+pub fn distances(kinds: &[usize], cast: &Cast, budget: &Budget) -> Result<Vec<u8>, Limit> {
+    let mut distances = vec![0; size(kinds, cast)];
+    fill(&mut distances, kinds, cast, budget).map(|()| distances)
+}
+
+/// For each placement, the set of the guide's places from which a goal may be reached. With no guide, that is bit 0.
+pub fn alive<'a>(kinds: &[usize], cast: &Cast, budget: &'a Budget) -> Result<Zeros<'a, u128>, Limit> {
+    search(&mut vec![0; size(kinds, cast)], kinds, cast, budget)
+}
+
+/// The guide's moves, on sets `M` of its places.
+struct Guide<M> {
+    track: Track,
+    /// For each label, the places where it may have left the guide.
+    ends: Vec<M>,
+    /// The different amounts by which a move turns a set's bits.
+    turns: Vec<u32>,
+}
+
+/// One or more tokens as one digit of the index.
+struct Wheel<M> {
+    places: u32,
+    /// For each place, then each label: what going back by it adds to the index.
+    offsets: Vec<u32>,
+    /// For each place, then each 64 labels: those that may have left the wheel here, and those that turned it.
+    labels: Vec<(u64, u64)>,
+    /// For each place, then each of the guide's turns: where the guide can make it and leave the wheel alone.
+    free: Vec<M>,
+}
+
+fn bit<M: PrimInt>(place: usize) -> M {
+    M::one() << place
+}
+
+fn turn<M>(from: usize, to: u16) -> u32 {
+    (to as u32).wrapping_sub(from as u32) % (8 * size_of::<M>() as u32)
+}
+
+impl<M: PrimInt> Guide<M> {
+    fn new(cast: &Cast) -> Self {
+        let standing = || Track { before: vec![0; cast.labels], is_goal: vec![true] };
+        let track = cast.guide.map_or_else(standing, |guide| cast.tracks[guide].clone());
+        let (mut ends, mut turns) = (vec![M::zero(); cast.labels], Vec::new());
+        for (place, label, before) in moves(&track, cast.labels) {
+            ends[label] = ends[label] | bit(place);
+            turns.push(turn::<M>(place, before));
+        }
+        Self { track, ends, turns: turns.into_iter().filter(|&turn| turn != 0).sorted().dedup().collect() }
+    }
+}
+
+/// Each place, label, and place before.
+fn moves(track: &Track, labels: usize) -> impl Iterator<Item = (usize, usize, u16)> {
+    let open = track.before.iter().enumerate().filter(|&(_, &before)| before != BLOCKED);
+    open.map(move |(entry, &before)| (entry / labels, entry % labels, before))
+}
+
+/// Two tokens as one, the first as the lower digit.
+fn product(low: &Track, high: &Track, labels: usize) -> Track {
+    let pairs = high.before.chunks(labels).cartesian_product(low.before.chunks(labels));
+    let join = |(&up, &down): (&u16, &u16)| match up == BLOCKED || down == BLOCKED {
+        true => BLOCKED,
+        false => up * low.places() as u16 + down,
+    };
+    Track {
+        before: pairs.flat_map(|(high, low)| high.iter().zip(low).map(join)).collect(),
+        is_goal: high.is_goal.iter().cartesian_product(&low.is_goal).map(|(high, low)| high & low).collect(),
+    }
+}
+
+fn wheels<M: PrimInt>(kinds: &[usize], guide: &Guide<M>, cast: &Cast) -> Vec<Wheel<M>> {
+    let (labels, words) = (cast.labels, cast.labels.div_ceil(64));
+    let most = if size(kinds, cast) >= LARGE { WHEEL_PLACES } else { 0 };
+    let tracks = kinds.iter().map(|&kind| cast.tracks[kind].clone()).coalesce(|low, high| {
+        if low.places() * high.places() <= most { Ok(product(&low, &high, labels)) } else { Err((low, high)) }
+    });
+    let walks = moves(&guide.track, labels).filter_map(|(place, label, before)| {
+        Some((place, label, guide.turns.binary_search(&turn::<M>(place, before)).ok()?))
+    });
+    let (walks, mut stride) = (walks.collect_vec(), 1u32);
+    let wheel = |track: Track| {
+        let mut wheel = Wheel {
+            places: track.places() as u32,
+            offsets: vec![0; track.before.len()],
+            labels: vec![(0, 0); track.places() * words],
+            free: vec![M::zero(); track.places() * guide.turns.len()],
+        };
+        for (place, label, before) in moves(&track, labels) {
+            wheel.offsets[place * labels + label] = u32::from(before).wrapping_sub(place as u32).wrapping_mul(stride);
+            let (open, turning) = &mut wheel.labels[place * words + label / 64];
+            *open |= 1 << (label % 64);
+            *turning |= u64::from(usize::from(before) != place) << (label % 64);
+        }
+        for (place, &(from, label, turn)) in (0..track.places()).cartesian_product(&walks) {
+            if usize::from(track.before[place * labels + label]) == place {
+                let free = &mut wheel.free[place * guide.turns.len() + turn];
+                *free = *free | bit(from);
+            }
+        }
+        stride *= wheel.places;
+        wheel
+    };
+    tracks.map(wheel).collect()
+}
+
+/// Hands over each placement that might be a goal, with the places that the guide may then have.
+fn each_goal<M: PrimInt>(
+    kinds: &[usize],
+    guide: &Guide<M>,
+    cast: &Cast,
+    mut each: impl FnMut(u32, M) -> Result<(), Limit>,
+) -> Result<(), Limit> {
+    let cell = |kind: usize, place: usize| cast.tokens.kinds[kind].places[place].0;
+    let goals = |track: &Track| track.is_goal.iter().positions(|&is| is).collect_vec();
+    let guide_goals = goals(&guide.track);
+    for places in kinds.iter().map(|&kind| goals(&cast.tracks[kind])).multi_cartesian_product() {
+        let cells = kinds.iter().zip(&places).map(|(&kind, &place)| cell(kind, place)).collect_vec();
+        if cells.iter().enumerate().all(|(token, cell)| !cells[..token].contains(cell)) {
+            let is_clear = |&&place: &&usize| cast.guide.is_none_or(|kind| !cells.contains(&cell(kind, place)));
+            let region = guide_goals.iter().filter(is_clear).fold(M::zero(), |region, &place| region | bit(place));
+            let digits = kinds.iter().zip(&places).rev();
+            each(digits.fold(0, |index, (&kind, &place)| index * cast.tracks[kind].places() + place) as u32, region)?;
+        }
+    }
+    Ok(())
+}
+
+struct Builder<M> {
+    guide: Guide<M>,
+    wheels: Vec<Wheel<M>>,
+    labels: usize,
+    /// The digits of the index in hand.
+    digits: Vec<usize>,
+    free: Vec<M>,
+}
+
+impl<M: PrimInt> Builder<M> {
+    #[inline]
+    fn read(&mut self, mut index: u32) {
+        for (digit, wheel) in self.digits.iter_mut().zip(&self.wheels) {
+            (*digit, index) = ((index % wheel.places) as usize, index / wheel.places);
+        }
+    }
+
+    /// Every place from which the guide can come to `region` without moving a token.
+    #[inline]
+    fn flood(&mut self, index: u32, mut region: M) -> M {
+        let turns = self.free.len();
+        if turns == 0 {
+            return region;
+        }
+        self.read(index);
+        for (turn, free) in self.free.iter_mut().enumerate() {
+            let wheels = self.wheels.iter().zip(&self.digits);
+            *free = wheels.fold(!M::zero(), |free, (wheel, digit)| free & wheel.free[digit * turns + turn]);
+        }
+        loop {
+            let spread = |region: M, (&free, &turn): (&M, &u32)| region | (region & free).rotate_left(turn);
+            let wider = self.free.iter().zip(&self.guide.turns).fold(region, spread);
+            if std::mem::replace(&mut region, wider) == wider {
+                return region;
+            }
+        }
+    }
+
+    /// Hands over each placement one counted step earlier, with the guide's place there.
+    #[inline]
+    fn each_before(&mut self, index: u32, region: M, mut each: impl FnMut(u32, M)) {
+        self.read(index);
+        let (labels, words) = (self.labels, self.labels.div_ceil(64));
+        let wheels = self.wheels.iter().zip(&self.digits);
+        for word in 0..words {
+            let sets = wheels.clone().map(|(wheel, digit)| wheel.labels[digit * words + word]);
+            let (open, turning) = sets.fold((!0, 0), |all, one| (all.0 & one.0, all.1 | one.1));
+            let mut waiting = open & turning;
+            while waiting != 0 {
+                let label = 64 * word + waiting.trailing_zeros() as usize;
+                waiting &= waiting - 1;
+                let offsets = wheels.clone().map(|(wheel, digit)| wheel.offsets[digit * labels + label]);
+                let earlier = offsets.fold(index, u32::wrapping_add);
+                let mut ends = region & self.guide.ends[label];
+                while ends != M::zero() {
+                    each(earlier, bit(self.guide.track.before[ends.trailing_zeros() as usize * labels + label].into()));
+                    ends = ends & (ends - M::one());
+                }
+            }
+        }
+    }
+}
+
+/// Fills in the distances, and gives the guide's places that were reached at each placement.
+fn search<'a, M: PrimInt + Pod>(
+    distances: &mut [u8],
+    kinds: &[usize],
+    cast: &Cast,
+    budget: &'a Budget,
+) -> Result<Zeros<'a, M>, Limit> {
+    let guide = Guide::<M>::new(cast);
+    let wheels = wheels(kinds, &guide, cast);
+    let (digits, free) = (vec![0; wheels.len()], vec![M::zero(); guide.turns.len()]);
+    let mut builder = Builder { guide, wheels, labels: cast.labels, digits, free };
+    let mut reached = Zeros::<M>::new(distances.len(), budget)?;
+    let seen: &mut [M] = &mut reached;
+    distances.fill(DEAD);
+
+    let (mut layer, mut next) = (List::new(budget), List::new(budget));
+    each_goal(kinds, &builder.guide, cast, |index, region| match region == M::zero() {
+        true => Ok(()),
+        false => layer.push((index, region)),
+    })?;
+    for (index, region) in layer.iter_mut() {
+        *region = builder.flood(*index, *region);
+        seen[*index as usize] = *region;
+    }
+    let (mut distance, mut arrivals) = (0, Vec::new());
+    while !layer.is_empty() {
+        for batch in layer.chunks(BATCH) {
+            budget.poll()?;
+            for &(index, region) in batch {
+                distances[index as usize] = distances[index as usize].min(distance);
+                // Whether an arrival is new cannot be predicted, so this takes it back instead of branching.
+                builder.each_before(index, region, |index, place| {
+                    arrivals.push((index, place));
+                    arrivals.truncate(arrivals.len() - usize::from(seen[index as usize] & place != M::zero()));
+                });
+            }
+            let next = next.reserve(arrivals.len())?;
+            for (index, place) in arrivals.drain(..) {
+                let known = seen[index as usize];
+                if known & place == M::zero() {
+                    let region = builder.flood(index, place) & !known;
+                    seen[index as usize] = known | region;
+                    next.push((index, region));
+                }
+            }
+        }
+        std::mem::swap(&mut layer, &mut next);
+        next.truncate(0);
+        distance = (distance + 1).min(DEAD - 1);
+    }
+    Ok(reached)
+}

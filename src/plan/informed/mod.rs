@@ -1,0 +1,247 @@
+//! The searches that use estimates: `--search astar` and `--search ida`, and what `auto` and `count` do when a plain
+//! search is not enough. Each starts with the cheapest estimate, and buys tables as its nodes pay for them.
+
+mod ladder;
+mod pace;
+mod race;
+pub(super) mod trees;
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use self::ladder::Ladder;
+use self::trees::{ByMoves, ByRows};
+use super::Reason;
+use super::count::{Walk, best_ways};
+use super::job::Job;
+use super::solve::Found;
+use super::symmetric::Folding;
+use crate::facts::estimate::{ByExchanges, Estimate, Tokens, least_cost};
+use crate::machine::{Machine, Moves, Packed};
+use crate::model::{AtGoal, Metric};
+use crate::search::ida::{self, Round};
+use crate::search::{Cheapest, Distance, Limit, Outcome, Shortest, Tracer};
+
+/// Breadth-first search goes this far before the rows are studied: about five milliseconds.
+pub const BEFORE_STUDY: u64 = if cfg!(test) { 8 } else { 1 << 17 };
+/// Cheapest-first search goes this far before the rows are studied: about a millisecond.
+const FIRST_TRY: u64 = if cfg!(test) { 8 } else { 1 << 13 };
+/// A* buys tables after this share of the nodes that IDA* would, since its nodes are that much slower.
+const ASTAR_SHARE: u64 = 16;
+/// Beside IDA*, a breadth-first search gets one node in this many, to notice if there is no solution.
+const WATCH_SHARE: u64 = 32;
+
+fn distance_by<S: Packed>(estimate: Option<&Estimate>) -> impl Fn(&S) -> Option<Distance> + Sync {
+    move |state| estimate.map_or(Some((0, 0)), |estimate| estimate.distance(state.words()))
+}
+
+impl<'a, S: Packed> Job<'a, S> {
+    pub fn tokens(&self) -> Option<Tokens> {
+        Tokens::of(self.table(), &self.machine.unpack(&self.start))
+    }
+
+    fn ladder(&self, tokens: Option<Tokens>) -> Result<Option<Ladder<'a>>, Limit> {
+        tokens.map_or(Ok(None), |tokens| Ladder::new(self.table(), tokens, self.budget))
+    }
+
+    /// As a trial of the budget's, except that running out of memory is an error.
+    fn for_nodes<T>(&self, nodes: u64, search: impl FnOnce() -> Result<T, Limit>) -> Result<Option<T>, Limit> {
+        let kept_apart =
+            || search().map(Ok).or_else(|limit| if limit == Limit::Memory { Ok(Err(limit)) } else { Err(limit) });
+        self.budget.trial(nodes, kept_apart)?.transpose()
+    }
+
+    /// The machine without its moves to dead positions, if any are found.
+    fn pruned(&self, ladder: Option<&Ladder>) -> Result<Option<Machine<S>>, Limit> {
+        let Some(ladder) = ladder else { return Ok(None) };
+        let table = self.budget.trial(u64::MAX, || ladder.study().pruned(self.budget))?.flatten();
+        Ok(table.map(|table| Machine::new(Arc::new(table))))
+    }
+
+    /// Runs an A* search again with each rung, until the nodes that it is given are enough. The rungs and their nodes
+    /// are the same whatever ran before, so the search may break ties as it likes.
+    fn climbing<T>(
+        &self,
+        mut search: impl FnMut(&Moves<S>, Option<&Estimate>, u64) -> Result<Option<T>, Limit>,
+    ) -> Result<T, Limit> {
+        let mut ladder = self.ladder(self.tokens())?;
+        let pruned = self.pruned(ladder.as_ref())?;
+        let space = pruned.as_ref().unwrap_or(self.machine).moves(AtGoal::Stop, self.budget);
+        loop {
+            let nodes = ladder.as_ref().and_then(Ladder::price).map_or(u64::MAX, |price| price / ASTAR_SHARE);
+            if let Some(found) = search(&space, ladder.as_ref().map(|ladder| &**ladder.estimate()), nodes)? {
+                return Ok(found);
+            }
+            ladder.as_mut().filter(|_| nodes < u64::MAX).ok_or(Limit::Memory)?.climb()?;
+        }
+    }
+
+    /// `--search astar`. Only the search with the first estimate is traced.
+    pub fn astar(&self, max_moves: Option<u64>, mut tracer: Option<Tracer<S>>) -> Result<Found<S>, Limit> {
+        self.method.set("astar");
+        self.climbing(|space, estimate, nodes| {
+            self.budget.trial(nodes, || self.cheapest_in(space, estimate, max_moves, tracer.take()))
+        })
+    }
+
+    /// The least cost: cheapest first, and with estimates if that goes on for long.
+    pub fn cheapest(&self, max_moves: Option<u64>) -> Result<Found<S>, Limit> {
+        self.method.set("cheapest-first");
+        let plain = || self.cheapest_in(&self.machine.moves(AtGoal::Stop, self.budget), None, max_moves, None);
+        self.budget.trial(FIRST_TRY, plain)?.map_or_else(|| self.astar(max_moves, None), Ok)
+    }
+
+    fn cheapest_in(
+        &self,
+        space: &Moves<S>,
+        estimate: Option<&Estimate>,
+        max_moves: Option<u64>,
+        tracer: Option<Tracer<S>>,
+    ) -> Result<Found<S>, Limit> {
+        let mut search = Cheapest::new(space, self.start.clone(), distance_by(estimate), max_moves, self.budget)?;
+        let solved = search.solve(tracer);
+        if self.table().has_equal_costs() && search.floor().1 > 0 {
+            self.budget.clear(search.floor().1 - 1);
+        }
+        Ok(solved?.ok_or(Reason::Exhausted))
+    }
+
+    /// Whether A* promises more than a breadth-first search that has looked so many moves deep: its first estimate
+    /// already sees farther, or there are dead positions to leave out.
+    pub fn astar_beats(&self, moves: u64) -> Result<bool, Limit> {
+        let Some(ladder) = self.ladder(self.tokens())? else { return Ok(false) };
+        let sees_farther = ladder.estimate().distance(self.start.words()).is_none_or(|left| left.1 > moves);
+        Ok(sees_farther || self.pruned(Some(&ladder))?.is_some())
+    }
+
+    /// Walks the best ways, which A* finds by going on until nothing as good is left. `None` if there are none.
+    pub fn on_cheapest_ways<W: Walk<S>>(&self, walk: &mut W, folding: &Folding<S>) -> Result<Option<W::Output>, Limit> {
+        let mut attempt = |space: &Moves<S>, estimate: Option<&Estimate>, nodes: u64| {
+            self.method.set(if estimate.is_some() { "astar" } else { "cheapest-first" });
+            let mut search = Cheapest::new(space, self.start.clone(), distance_by(estimate), None, self.budget)?;
+            let best = self.budget.trial(nodes, || {
+                let Some((best, _)) = search.next_goal(None)? else { return Ok(None) };
+                while search.next_goal(Some(best))?.is_some() {}
+                Ok(Some(best))
+            })?;
+            let Some(Some(best)) = best else { return Ok(best.map(|_| None)) };
+            let (distance, orbits) = (|state: &S| search.distance(state), folding.fold_past(search.expanded()));
+            Ok(Some(Some(walk.walk(&best_ways(space, &distance, best), vec![self.start.clone()], best, orbits)?)))
+        };
+        let first_try = attempt(&self.machine.moves(AtGoal::Stop, self.budget), None, FIRST_TRY)?;
+        first_try.map_or_else(|| self.climbing(attempt), Ok)
+    }
+
+    /// One round of IDA* that counts moves and ignores costs. No solution may have fewer than `moves`.
+    fn round_in_moves(&self, ladder: Option<&Ladder>, moves: u64) -> Result<Round<S>, Limit> {
+        self.method.set("ida");
+        let estimate = ladder.map(|ladder| &**ladder.estimate());
+        let by_lanes =
+            |estimate| self.by_exchanges::<8>(estimate, moves).or_else(|| self.by_exchanges::<16>(estimate, moves));
+        if let Some(round) = estimate.and_then(by_lanes) {
+            return round;
+        }
+        let by_rows = ladder.filter(|_| self.table().metric == Metric::Step).and_then(|ladder| {
+            Some(ByRows { machine: self.machine, estimate: ladder.estimate(), sequels: ladder.study().sequels()? })
+        });
+        let Some(tree) = by_rows else { return self.round(&self.by_moves(ladder, false, None), (0, moves)) };
+        Ok(ida::round(&tree, tree.root(self.start.clone()), (0, moves), self.budget)?.map(|node| node.state))
+    }
+
+    /// `None` unless the rows and the estimate allow it.
+    pub fn by_exchanges<const LANES: usize>(&self, estimate: &Estimate, moves: u64) -> Option<Result<Round<S>, Limit>> {
+        let (tree, root) = ByExchanges::<S, LANES>::new(self.machine, estimate, &self.start)?;
+        Some(ida::round(&tree, root, (0, moves), self.budget).map(|round| round.map(|node| node.state)))
+    }
+
+    fn by_moves<'b>(&'b self, ladder: Option<&'b Ladder>, has_costs: bool, max_moves: Option<u64>) -> ByMoves<'b, S> {
+        let estimate = ladder.map(|ladder| &**ladder.estimate());
+        ByMoves {
+            space: self.machine.moves(AtGoal::Stop, self.budget),
+            estimate,
+            has_costs,
+            max_moves,
+            cut: None.into(),
+        }
+    }
+
+    fn round(&self, tree: &ByMoves<S>, bound: Distance) -> Result<Round<S>, Limit> {
+        self.method.set("ida");
+        Ok(ida::round(tree, (self.start.clone(), self.start.clone(), 0), bound, self.budget)?.map(|(state, ..)| state))
+    }
+
+    /// `--search ida`. Moves that cost nothing could keep its bound from ever rising, so it leaves those to A*.
+    pub fn ida(&self, max_moves: Option<u64>) -> Result<Found<S>, Limit> {
+        let (table, budget) = (self.table(), self.budget);
+        let has_costs = !table.has_equal_costs();
+        if has_costs && table.rows.iter().any(|row| least_cost(row, &table.layout) == 0) {
+            return self.astar(max_moves, None);
+        }
+        let (mut ladder, space) = (self.ladder(self.tokens())?, self.machine.moves(AtGoal::Stop, budget));
+        let mut watch = Some(Shortest::new(&space, self.start.clone(), max_moves, budget)?);
+        let mut bound = (0, 0);
+        loop {
+            if !has_costs && max_moves.is_some_and(|most| bound.1 > most) {
+                return Err(Limit::Moves);
+            }
+            let nodes = FIRST_TRY.max(budget.expanded().saturating_mul(16));
+            if let Some(search) = &mut watch {
+                match budget.trial(u64::MAX, || {
+                    search.run(FIRST_TRY.min(budget.expanded()).max(budget.expanded() / WATCH_SHARE))
+                })? {
+                    Some(Outcome::Nothing) => return Ok(Err(Reason::Exhausted)),
+                    Some(Outcome::Paused) => {}
+                    Some(Outcome::Path(_)) | None => watch = None,
+                }
+            }
+            ladder.iter_mut().try_for_each(|ladder| ladder.climb_as_earned(budget.expanded()).map(drop))?;
+            let tree = self.by_moves(ladder.as_ref(), has_costs, max_moves);
+            let round =
+                || if has_costs { self.round(&tree, bound) } else { self.round_in_moves(ladder.as_ref(), bound.1) };
+            let round = self.for_nodes(nodes, round)?;
+            let cut = tree.cut.into_inner().expect("no thread panics while it holds the cut");
+            match round {
+                Some(Round::Path(path)) => return Ok(Ok((path, cut.is_none_or(|cut| bound <= cut)))),
+                Some(Round::Beyond(None)) => return cut.map_or(Ok(Err(Reason::Exhausted)), |_| Err(Limit::Moves)),
+                Some(Round::Beyond(Some(next))) => bound = next,
+                None => {}
+            }
+            if !has_costs && bound.1 > 0 {
+                budget.clear(bound.1 - 1);
+            }
+        }
+    }
+
+    /// For `show --table`: each finding's name and text.
+    pub fn estimate_facts(&self) -> Vec<(&'static str, String)> {
+        let Ok(Some(ladder)) = self.ladder(self.tokens()) else {
+            return vec![("estimate", "none found".into())];
+        };
+        let (study, estimate) = (ladder.study(), ladder.estimate());
+        let bound = match estimate.distance(self.start.words()) {
+            None => "the start cannot be solved".into(),
+            Some((_, moves)) if estimate.is_informative() => {
+                format!("at least {moves} from the start, by {}", estimate.sources().join(" and by "))
+            }
+            Some(_) => "none found".into(),
+        };
+        let largest = (1..).map_while(|rung| study.entries(rung)).last();
+        let tables = largest.map_or("none fit these rows".into(), |entries| {
+            let joined = if study.adds_up() { "they add up" } else { "the greatest counts" };
+            format!("built as a search earns them, up to {entries} entries; {joined}")
+        });
+        let dead = study.pruned(self.budget).ok().flatten().map_or("none found".into(), |pruned| {
+            let rows: HashSet<_> = self.table().rows.iter().collect();
+            let kept = pruned.rows.iter().filter(|row| rows.contains(row)).count();
+            let dropped = self.table().rows.len() - pruned.rows.len();
+            format!("{dropped} rows always lead to one, and {} more can", pruned.rows.len() - kept)
+        });
+        let pairs = study.sequels().filter(|_| self.table().metric == Metric::Step).map_or(0, |sequels| sequels.pruned);
+        let pairs = match pairs {
+            0 => "none found".into(),
+            pairs => format!("IDA* skips {pairs} that undo each other, commute, or make one row"),
+        };
+        vec![("estimate", bound), ("distance tables", tables), ("dead positions", dead), ("pairs of rows", pairs)]
+    }
+}

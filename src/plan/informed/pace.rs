@@ -1,0 +1,26 @@
+//! Foresees what a search must spend to look so many moves deep, from what it has spent on fewer.
+
+/// Growth is measured over at least this rise in nodes, since single steps are uneven.
+const SPAN: f64 = 8.0;
+/// The growth for each move that is assumed until there is something to measure.
+const FIRST_GROWTH: f64 = 2.0;
+
+/// Numbers of moves, each with the nodes that it took; both rising.
+#[derive(Default)]
+pub struct Pace(Vec<(u64, f64)>);
+
+impl Pace {
+    pub fn record(&mut self, moves: u64, nodes: u64) {
+        let nodes = nodes.max(1) as f64;
+        while self.0.pop_if(|mark| mark.0 >= moves || mark.1 >= nodes).is_some() {}
+        self.0.push((moves, nodes));
+    }
+
+    /// 0 if nothing is known.
+    pub fn nodes_for(&self, moves: u64) -> u64 {
+        let Some((&last, earlier)) = self.0.split_last() else { return 0 };
+        let base = earlier.iter().rfind(|mark| SPAN * mark.1 <= last.1).or(earlier.first());
+        let growth = base.map_or(FIRST_GROWTH, |base| (last.1 / base.1).powf(1.0 / (last.0 - base.0) as f64));
+        (last.1 * growth.powf(moves.saturating_sub(last.0) as f64)) as u64
+    }
+}

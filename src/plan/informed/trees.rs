@@ -1,0 +1,126 @@
+//! A machine and an estimate as the tree that IDA* searches.
+
+use std::sync::Mutex;
+
+use crate::facts::estimate::{Estimate, Sequels};
+use crate::machine::{Machine, Moves, Packed};
+use crate::search::ida::{Branch, Tree};
+use crate::search::{Distance, Space};
+
+/// Counts steps and ignores costs, which is the usual case and the fast one. A bound's cost is unused.
+pub struct ByRows<'a, S: Packed> {
+    pub machine: &'a Machine<S>,
+    pub estimate: &'a Estimate,
+    pub sequels: &'a Sequels,
+}
+
+#[derive(Clone)]
+pub struct Reached<S> {
+    pub state: S,
+    /// The row that led here; at the root, the number of rows.
+    row: u32,
+}
+
+impl<S: Packed> ByRows<'_, S> {
+    pub fn root(&self, state: S) -> Reached<S> {
+        Reached { state, row: self.machine.table().rows.len() as u32 }
+    }
+}
+
+impl<S: Packed> Tree for ByRows<'_, S> {
+    type Node = Reached<S>;
+
+    fn expand(
+        &self,
+        parents: &[Branch<Self::Node>],
+        first: u32,
+        moves: u64,
+        bound: Distance,
+        children: &mut Vec<Branch<Self::Node>>,
+    ) -> Option<Distance> {
+        for (parent, (Reached { state, row: last }, _)) in (first..).zip(parents) {
+            let rows = self.sequels.after(*last as usize);
+            self.machine.steps_among(
+                state,
+                |word| rows[word],
+                |row, child, _| {
+                    children.push((Reached { state: child, row: row as u32 }, parent));
+                    true
+                },
+            );
+        }
+        // Whether a child stays cannot be predicted, so each is moved up and only the count depends on it.
+        let (steps, mut kept, mut beyond) = (self.estimate.steps(), 0, u64::MAX);
+        for place in 0..children.len() {
+            let total = steps(children[place].0.state.words()).map_or(u64::MAX, |steps| moves + 1 + u64::from(steps));
+            children.swap(kept, place);
+            kept += usize::from(total <= bound.1);
+            beyond = beyond.min(std::hint::select_unpredictable(total <= bound.1, u64::MAX, total));
+        }
+        children.truncate(kept);
+        (beyond != u64::MAX).then_some((0, beyond))
+    }
+
+    fn is_goal(&self, node: &Self::Node) -> bool {
+        self.machine.is_goal(&node.state)
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.machine.single_steps().heap_bytes()
+    }
+}
+
+/// Fits any metric, and any costs above zero. It prunes only the move straight back.
+pub struct ByMoves<'a, S: Packed> {
+    pub space: Moves<'a, S>,
+    pub estimate: Option<&'a Estimate>,
+    /// If false, every move is taken to cost nothing, and only moves are counted.
+    pub has_costs: bool,
+    pub max_moves: Option<u64>,
+    /// The least total of a line that `max_moves` cut off.
+    pub cut: Mutex<Option<Distance>>,
+}
+
+impl<S: Packed> Tree for ByMoves<'_, S> {
+    /// A position, the one before it, and the cost so far.
+    type Node = (S, S, u128);
+
+    fn expand(
+        &self,
+        parents: &[Branch<Self::Node>],
+        first: u32,
+        moves: u64,
+        bound: Distance,
+        children: &mut Vec<Branch<Self::Node>>,
+    ) -> Option<Distance> {
+        let (mut beyond, mut cut) = (None, None);
+        let lower = |least: &mut Option<Distance>, total| *least = least.iter().copied().chain(total).min();
+        for (parent, ((state, before, so_far), _)) in (first..).zip(parents) {
+            self.space.successors(state, &mut |child, cost| {
+                let left = self.estimate.map_or(Some((0, 0)), |estimate| estimate.distance(child.words()));
+                let Some(left) = left.filter(|_| child != *before) else { return };
+                let cost = so_far + u128::from(cost);
+                let total = (if self.has_costs { cost + left.0 } else { 0 }, moves + 1 + left.1);
+                if self.max_moves.is_some_and(|most| total.1 > most) {
+                    lower(&mut cut, Some(total));
+                } else if total > bound {
+                    lower(&mut beyond, Some(total));
+                } else {
+                    children.push(((child, state.clone(), cost), parent));
+                }
+            });
+        }
+        if cut.is_some() {
+            lower(&mut self.cut.lock().expect("no thread panics while it holds the cut"), cut);
+        }
+        beyond
+    }
+
+    fn is_goal(&self, (state, ..): &Self::Node) -> bool {
+        self.space.is_goal(state)
+    }
+
+    fn heap_bytes(&self) -> usize {
+        2 * self.space.heap_bytes()
+    }
+}
