@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Machine;
 use super::packed::{Mark, Packed};
 use crate::model::{AtGoal, CellId};
-use crate::search::{Budget, Limit};
+use crate::search::{Arrival, Budget, Limit};
 use crate::table::{Change, Row, Table};
 
 /// A row as a link of a chain.
@@ -17,6 +17,8 @@ pub struct Link<S: Packed> {
     stencil: S::Stencil,
     has_sets: bool,
     stepped: Option<(CellId, CellId)>,
+    /// The cells that it reads or changes, as bits; all bits, if its residue or a forbid may read others.
+    touched: u64,
     /// The rows by which the same piece might step again.
     followers: Arc<[u32]>,
 }
@@ -45,10 +47,23 @@ pub fn links<S: Packed>(table: &Table) -> Box<[Link<S>]> {
             stencil: S::stencil(single.map(|(cell, codes)| Mark::code(&table.layout[*cell], codes[0]))),
             has_sets: row.guard.tests.iter().any(|(_, codes)| codes.len() > 1),
             stepped: row.stepped,
+            touched: if row.is_plain() && row.constant_cost().is_some() && table.forbids.is_empty() {
+                touched(row)
+            } else {
+                u64::MAX
+            },
             followers,
         }
     };
     table.rows.iter().map(link).collect()
+}
+
+fn touched(row: &Row) -> u64 {
+    let changed = row
+        .changes
+        .iter()
+        .flat_map(|(cell, change)| [*cell, if let Change::Copy(source) = change { *source } else { *cell }]);
+    row.guard.tests.iter().map(|(cell, _)| *cell).chain(changed).fold(0, |bits, cell| bits | 1 << (cell.index() % 64))
 }
 
 /// False if `next` cannot apply after `row`, or only takes it back: the chain has been there already.
@@ -69,72 +84,111 @@ fn may_follow(row: &Row, next: &Row, table: &Table) -> bool {
     next.guard.tests.iter().all(passes) && !undoes()
 }
 
-impl<S: Packed> Machine<S> {
-    /// Hands over the end of every chain from a position. Spoils the budget if a limit cuts that short.
-    #[inline]
-    pub(super) fn chain_ends(&self, origin: &S, at_goal: AtGoal, budget: &Budget, mut each: impl FnMut(S)) {
-        self.steps(origin, |row, first, _| {
-            let link = &self.links[row];
-            // Most chains end after one step, and need no record of where they have been.
-            if link.followers.iter().any(|&next| first.matches(&self.links[next as usize].stencil))
-                && let Err(limit) = self.continue_chain(origin, row, &first, at_goal, budget, &mut each)
-            {
-                budget.spoil(limit);
-            }
-            each(first);
-            true
-        });
-    }
+/// Where a chain has come to.
+#[derive(Clone)]
+struct Stop<S> {
+    state: S,
+    landed: CellId,
+    row: u32,
+    touched: u64,
+}
 
-    fn continue_chain(
+impl<S: Packed> Machine<S> {
+    /// Hands over the end of every chain from a position, in the order of their first rows, and gives whether there is
+    /// any. Spoils the budget if a limit cuts that short.
+    ///
+    /// After an arrival it leaves out two kinds. A chain by the same piece only lengthens the last one. A chain that
+    /// touches nothing that the last did, and comes earlier in order, could have been made before it. Sound for a
+    /// breadth-first search: the first shortest way to a position has neither, so every position keeps its depth.
+    #[inline(always)]
+    pub(super) fn chain_ends(
         &self,
         origin: &S,
-        row: usize,
-        first: &S,
+        last: Arrival,
         at_goal: AtGoal,
         budget: &Budget,
-        each: &mut impl FnMut(S),
+        mut each: impl FnMut(S, Arrival),
+    ) -> bool {
+        let mut has_move = false;
+        self.steps(origin, |row, first, _| {
+            has_move = true;
+            let link = &self.links[row];
+            let (left, landed) = link.stepped.unzip();
+            let number = |cell: Option<CellId>| cell.map_or(0, |cell| cell.index() as u32 + 1);
+            if last.end != 0 && number(left) == last.end {
+                return true;
+            }
+            let mut reach = |end, landed, touched| {
+                if row as u32 >= last.order || touched & last.touched != 0 {
+                    each(end, Arrival { order: row as u32, end: number(landed), touched });
+                }
+            };
+            reach(first.clone(), landed, link.touched);
+            // Most chains end after one step, and need no record of where they have been.
+            if let Some((home, landed)) = link.stepped
+                && link.followers.iter().any(|&next| first.matches(&self.links[next as usize].stencil))
+            {
+                let first = Stop { state: first, landed, row: row as u32, touched: link.touched };
+                let mut reach = |stop: &Stop<S>| reach(stop.state.clone(), Some(stop.landed), stop.touched);
+                self.continue_chain((origin, home), first, at_goal, budget, &mut reach)
+                    .unwrap_or_else(|limit| budget.spoil(limit));
+            }
+            true
+        });
+        has_move
+    }
+
+    /// The origin's own steps are the caller's, so the chain need not return there.
+    #[inline(always)]
+    fn continue_chain(
+        &self,
+        (origin, home): (&S, CellId),
+        first: Stop<S>,
+        at_goal: AtGoal,
+        budget: &Budget,
+        each: &mut impl FnMut(&Stop<S>),
     ) -> Result<(), Limit> {
-        let Some((home, landed)) = self.links[row].stepped else { return Ok(()) };
-        // Each stop is a position, where the piece stands, and the row that led there. The origin's own
-        // steps are the caller's, so it only marks where the chain need not return.
-        let mut trail: SmallVec<[(S, CellId, u32); SHORT_TRAIL]> = SmallVec::new();
-        trail.push((origin.clone(), home, 0));
-        trail.push((first.clone(), landed, row as u32));
+        let mut trail: SmallVec<[Stop<S>; SHORT_TRAIL]> = SmallVec::new();
+        trail.push(first);
         let mut long_trail = None;
-        let mut done = 1;
-        while let Some((state, _, row)) = trail.get(done).cloned() {
+        let mut done = 0;
+        while let Some(stop) = trail.get(done).cloned() {
             done += 1;
-            if at_goal == AtGoal::Stop && self.is_goal(&state) {
+            let followers = &*self.links[stop.row as usize].followers;
+            if followers.is_empty() || at_goal == AtGoal::Stop && self.is_goal(&stop.state) {
                 continue;
             }
-            for &next_row in &*self.links[row as usize].followers {
-                let Some((next, landed)) = self.follow(&state, next_row as usize) else { continue };
-                if trail.iter().take(SHORT_TRAIL).any(|stop| stop.1 == landed && stop.0 == next) {
+            for &row in followers {
+                let Some((state, landed)) = self.follow(&stop.state, row as usize) else { continue };
+                let is_origin = state == *origin;
+                if is_origin && landed == home
+                    || trail.iter().take(SHORT_TRAIL).any(|stop| stop.landed == landed && stop.state == state)
+                {
                     continue;
                 }
                 if trail.len() >= SHORT_TRAIL {
                     let (stops, charge) = long_trail.get_or_insert_with(|| (HashSet::default(), budget.no_charge()));
-                    if !stops.insert((next.clone(), landed)) {
+                    if !stops.insert((state.clone(), landed)) {
                         continue;
                     }
                     if trail.len().is_multiple_of(1024) {
                         budget.poll()?;
                         // The trail, the set and the caller each hold every stop, in lists that double.
-                        charge.add(1024 * 6 * (size_of::<(S, u64)>() + self.heap_bytes()) as u64)?;
+                        charge.add(1024 * 6 * (size_of::<Stop<S>>() + self.heap_bytes()) as u64)?;
                     }
                 }
-                trail.push((next.clone(), landed, next_row));
-                if next != *origin {
-                    each(next);
+                let next = Stop { state, landed, row, touched: stop.touched | self.links[row as usize].touched };
+                if !is_origin {
+                    each(&next);
                 }
+                trail.push(next);
             }
         }
         Ok(())
     }
 
     /// One row's result, and where its piece lands.
-    #[inline]
+    #[inline(always)]
     fn follow(&self, state: &S, row: usize) -> Option<(S, CellId)> {
         let link = &self.links[row];
         let passes = |(cell, codes): &(CellId, crate::table::Codes)| {

@@ -18,7 +18,7 @@ use self::chains::Link;
 use self::condition::{Compiler, Condition, Subject};
 use self::finder::Finder;
 use crate::model::{AtGoal, Metric};
-use crate::search::{Budget, Space};
+use crate::search::{Arrival, Budget, Space};
 use crate::table::{Code, Table};
 
 /// A table compiled for one width of position.
@@ -146,32 +146,35 @@ pub struct Moves<'a, S: Packed> {
 /// A position with more bits than this is never an index into an array.
 const WIDEST_RANK: u32 = 36;
 
-impl<S: Packed> Moves<'_, S> {
-    #[inline(always)]
-    fn each_move(&self, state: &S, mut each: impl FnMut(S, u64)) {
-        match self.chains {
-            Some((at_goal, budget)) => self.machine.chain_ends(state, at_goal, budget, |end| each(end, 1)),
-            None => {
-                self.machine.steps(state, |_, next, cost| {
-                    each(next, cost);
-                    true
-                });
-            }
-        }
-    }
-}
-
 impl<S: Packed> Space for Moves<'_, S> {
     type State = S;
 
     fn successors(&self, state: &S, each: &mut dyn FnMut(S, u64)) {
-        self.each_move(state, each);
+        match self.chains {
+            Some((at_goal, budget)) => {
+                self.machine.chain_ends(state, Arrival::default(), at_goal, budget, |end, _| each(end, 1))
+            }
+            None => self.machine.steps(state, |_, next, cost| {
+                each(next, cost);
+                true
+            }),
+        };
+    }
+
+    fn new_children(&self, state: &S, last: Arrival, children: &mut Vec<S>, arrivals: &mut Vec<Arrival>) -> bool {
+        let Some((at_goal, budget)) = self.chains else {
+            return self.any_children(state, children);
+        };
+        self.machine.chain_ends(state, last, at_goal, budget, |end, arrival| {
+            children.push(end);
+            arrivals.push(arrival);
+        })
     }
 
     fn children(&self, state: &S, children: &mut Vec<S>) {
         let Machine { finder, actions, table, forbids, .. } = self.machine;
         if self.chains.is_some() || !forbids.is_empty() {
-            return self.each_move(state, |child, _| children.push(child));
+            return self.successors(state, &mut |child, _| children.push(child));
         }
         let state = state.clone();
         finder.all(

@@ -30,7 +30,7 @@ impl<S: Packed> Job<'_, S> {
         let steps = self.machine.single_steps();
         let (mut sweep_is_due_at, mut pagodas_are_due_at) = (Some(8 * self.nodes_worth_a_sweep()), Some(PAGODAS_AFTER));
         let mut pagodas = None;
-        // Beams and depth-first search take turns with equal and growing shares, so the luckier costs little extra.
+        // Beams and depth-first search take turns with growing shares, so the luckier costs little extra.
         for width in std::iter::successors(Some(WIDENING), |width| width.checked_mul(WIDENING)) {
             let before = self.budget.expanded();
             if pagodas_are_due_at.take_if(|nodes| before > *nodes).is_some() {
@@ -43,19 +43,17 @@ impl<S: Packed> Job<'_, S> {
                 let path = Textbook::new(Order::DepthFirst, None).run(&space, self.start.clone(), self.budget)?;
                 Ok(path.map(|path| (path, true)).ok_or(Reason::Exhausted))
             };
-            for favour in [Favour::Freedom, Favour::Urgency] {
+            // Where urgency works at all, a narrow beam does.
+            for shape in [(width, Favour::Freedom), (width / WIDENING, Favour::Urgency)] {
                 self.method.set("beam");
-                match self
-                    .budget
-                    .trial(u64::MAX, || beam(&space, self.start.clone(), length, (width, favour), self.budget))?
-                {
+                match self.budget.trial(u64::MAX, || beam(&space, self.start.clone(), length, shape, self.budget))? {
                     Some(Outcome::Path(path)) => return Ok(Ok((path, true))),
                     Some(Outcome::Nothing) => return Ok(Err(Reason::Exhausted)),
                     Some(Outcome::Paused) => {}
                     None => return depth_first(),
                 }
             }
-            if let Some(found) = self.budget.trial((self.budget.expanded() - before) / 2, depth_first)? {
+            if let Some(found) = self.budget.trial((self.budget.expanded() - before) / 4, depth_first)? {
                 return Ok(found);
             }
             if sweep_is_due_at.take_if(|nodes| self.budget.expanded() > *nodes).is_some()

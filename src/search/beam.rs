@@ -30,7 +30,7 @@ pub fn beam<S: State>(
     let mut kept = List::owning(space.heap_bytes(), budget);
     kept.push((start.clone(), 0))?;
     let (mut layer, mut is_whole) = (0..1, true);
-    let (mut meter, mut batch) = (budget.meter(), Vec::new());
+    let (mut meter, mut batch, mut onward) = (budget.meter(), Vec::new(), Vec::new());
     for _ in 0..length {
         let (mut children, mut parents) = (Index::new(space, layer.len(), budget)?, List::new(budget));
         for parent in layer {
@@ -45,8 +45,9 @@ pub fn beam<S: State>(
                 return Ok(Outcome::Path(earlier.chain([child.clone()]).collect()));
             }
             meter.tick()?;
-            let mut moves = 0i64;
-            space.successors(child, &mut |_, _| moves += 1);
+            onward.clear();
+            space.children(child, &mut onward);
+            let moves = onward.len() as i64;
             if moves > 0 {
                 ranked.push((Reverse(if let Favour::Freedom = favour { moves } else { -moves }), id))?;
             }

@@ -3,12 +3,13 @@
 //! One list is queue and closed list at once. Children are made in batches, so that their slots can be
 //! prefetched. They enter the list in the order of their parents, then of the space, with any number of threads.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::index::{self, Id, Slots, hash};
-use super::{Budget, Limit, List, Meter, Shared, State, Zeros};
+use super::{Arrival, Budget, Limit, List, Meter, Shared, State, Zeros};
 use crate::cpu;
 
 /// Children in one batch: enough to hide memory's latency, few enough to stay in the nearest cache.
@@ -32,22 +33,48 @@ enum Seen<'a> {
     Direct(Zeros<'a, u64>),
 }
 
-/// Children, each with its parent's id and its hash or rank.
+/// Children, each with its hash or rank, and with its parent's id and its arrival where those are kept.
 struct Batch<S> {
     states: Vec<S>,
-    parents: Vec<u32>,
     keys: Vec<u64>,
+    parents: Vec<u32>,
+    arrivals: Vec<Arrival>,
+    /// The places of the children that are still of interest.
+    kept: Vec<usize>,
 }
 
 impl<S> Default for Batch<S> {
     fn default() -> Self {
-        Self { states: Vec::new(), parents: Vec::new(), keys: Vec::new() }
+        Self { states: Vec::new(), keys: Vec::new(), parents: Vec::new(), arrivals: Vec::new(), kept: Vec::new() }
     }
 }
 
 impl<S> Batch<S> {
-    fn drain(&mut self) -> impl Iterator<Item = (S, u32, u64)> {
-        itertools::izip!(self.states.drain(..), self.parents.drain(..), self.keys.drain(..))
+    fn clear(&mut self) {
+        self.states.clear();
+        self.keys.clear();
+        self.parents.clear();
+        self.arrivals.clear();
+    }
+
+    /// Keeps the children that pass a test. Its result is as good as random, so this has no branch on it.
+    #[inline(always)]
+    fn keep(&mut self, mut passes: impl FnMut(&S, u64) -> bool) {
+        self.kept.resize(self.states.len(), 0);
+        let (kept, mut count) = (&mut self.kept[..], 0);
+        for (place, (state, &key)) in self.states.iter().zip(&self.keys).enumerate() {
+            kept[count] = place;
+            count += usize::from(passes(state, key));
+        }
+        self.kept.truncate(count);
+    }
+
+    /// Adds the entries of the children kept from one of its lists, unless that list is not in use.
+    #[inline]
+    fn copy_kept<T: Clone>(&self, from: &[T], to: &mut Vec<T>) {
+        if !from.is_empty() {
+            to.extend(self.kept.iter().map(|&place| from[place].clone()));
+        }
     }
 }
 
@@ -58,6 +85,9 @@ pub struct Breadth<'a, S: State> {
     seen: Seen<'a>,
     states: List<'a, S>,
     parents: List<'a, u32>,
+    /// How each position of the deepest layer was reached, if the space tells; and the same for the layer before.
+    arrivals: List<'a, Arrival>,
+    parents_arrivals: List<'a, Arrival>,
     /// Where the deepest layer starts in `states`.
     layer_start: usize,
     /// For `Keep::Paths`: where each of the other layers ends.
@@ -77,6 +107,8 @@ impl<'a, S: State> Breadth<'a, S> {
             seen: Seen::Hashed(Slots::new(budget)?),
             states: List::owning(space.heap_bytes(), budget),
             parents: List::new(budget),
+            arrivals: List::new(budget),
+            parents_arrivals: List::new(budget),
             layer_start: 0,
             layer_ends: List::new(budget),
             depth: 0,
@@ -84,7 +116,7 @@ impl<'a, S: State> Breadth<'a, S> {
             batch: Batch::default(),
         };
         let keys = starts.iter().map(hash).collect();
-        let mut roots = Batch { parents: (0..starts.len() as u32).collect(), keys, states: starts };
+        let mut roots = Batch { parents: (0..starts.len() as u32).collect(), keys, states: starts, ..Batch::default() };
         search.admit(&mut roots, &mut |_| false)?;
         Ok(search)
     }
@@ -146,6 +178,8 @@ impl<'a, S: State> Breadth<'a, S> {
             self.layer_ends.push(parents.end)?;
         }
         self.depth += 1;
+        std::mem::swap(&mut self.arrivals, &mut self.parents_arrivals);
+        self.arrivals.truncate(0);
         let pool = if parents.len() >= 4 * TASK { self.budget.pool() } else { None };
         let mut batch = std::mem::take(&mut self.batch);
         while !parents.is_empty() {
@@ -208,10 +242,20 @@ impl<'a, S: State> Breadth<'a, S> {
             && let Some(parent) = parents.next()
         {
             meter.tick()?;
-            let (state, before) = (&self.states[parent], batch.states.len());
-            self.space.children(state, &mut batch.states);
-            batch.parents.extend(std::iter::repeat_n(parent as u32, batch.states.len() - before));
-            if batch.states.len() == before && !self.space.is_goal(state) {
+            let state = &self.states[parent];
+            let arrival = (parent + self.parents_arrivals.len())
+                .checked_sub(self.layer_start)
+                .map(|place| self.parents_arrivals[place]);
+            let has_move = if self.keep == Keep::Ids {
+                // Chains stop at goals, so what is left out could be a goal in the same layer as the first.
+                self.space.any_children(state, &mut batch.states)
+            } else {
+                self.space.new_children(state, arrival.unwrap_or_default(), &mut batch.states, &mut batch.arrivals)
+            };
+            if self.keep == Keep::Paths {
+                batch.parents.resize(batch.states.len(), parent as u32);
+            }
+            if !has_move && !self.space.is_goal(state) {
                 dead_ends += self.space.weight(state);
             }
         }
@@ -235,12 +279,14 @@ impl<'a, S: State> Breadth<'a, S> {
         let (mut meter, mut charge) = (self.budget.meter(), self.budget.no_charge());
         while !parents.is_empty() {
             dead_ends += self.fill(&mut parents, &mut batch, &mut meter)?;
-            charge.add((batch.states.len() * (size_of::<(S, u32, u64)>() + self.space.heap_bytes())) as u64)?;
-            for (state, parent, key) in batch.drain().filter(|(state, _, key)| !self.holds(*key, state)) {
-                unseen.states.push(state);
-                unseen.parents.push(parent);
-                unseen.keys.push(key);
-            }
+            batch.keep(|state, key| !self.holds(key, state));
+            charge
+                .add((2 * batch.kept.len() * (size_of::<(S, u64, u32, Arrival)>() + self.space.heap_bytes())) as u64)?;
+            batch.copy_kept(&batch.states, &mut unseen.states);
+            batch.copy_kept(&batch.keys, &mut unseen.keys);
+            batch.copy_kept(&batch.parents, &mut unseen.parents);
+            batch.copy_kept(&batch.arrivals, &mut unseen.arrivals);
+            batch.clear();
         }
         Ok((unseen, dead_ends))
     }
@@ -251,32 +297,20 @@ impl<'a, S: State> Breadth<'a, S> {
         let (first, most) = (self.states.len(), self.states.len() + batch.states.len());
         u32::try_from(most).or(Err(Limit::Memory))?;
         let states = self.states.reserve(batch.states.len())?;
-        let mut parents = if self.keep == Keep::Paths { Some(self.parents.reserve(batch.states.len())?) } else { None };
         match &mut self.seen {
             Seen::Hashed(slots) => {
                 let slots = slots.reserve(most)?;
-                for (state, parent, key) in batch.drain() {
-                    if index::insert(slots, states, key, state).1
-                        && let Some(parents) = &mut parents
-                    {
-                        parents.push(parent);
-                    }
-                }
+                batch.keep(|state, key| index::insert(slots, states, key, Cow::Borrowed(state)).1);
             }
             Seen::Direct(bits) => {
                 let bits: &mut [u64] = bits;
-                for (state, parent, key) in batch.drain() {
-                    // Whether a child is new is as good as random, so this has no branch.
-                    let kept = states.len() + usize::from(mark(bits, key));
-                    states.push(state);
-                    states.truncate(kept);
-                    if let Some(parents) = &mut parents {
-                        parents.push(parent);
-                        parents.truncate(kept);
-                    }
-                }
+                batch.keep(|_, key| mark(bits, key));
+                batch.copy_kept(&batch.states, states);
             }
         }
+        batch.copy_kept(&batch.parents, self.parents.reserve(batch.parents.len())?);
+        batch.copy_kept(&batch.arrivals, self.arrivals.reserve(batch.arrivals.len())?);
+        batch.clear();
         Ok(states[first..].iter().position(stop).map(|offset| first + offset))
     }
 }

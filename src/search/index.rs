@@ -3,6 +3,7 @@
 //! A general hash map cannot prefetch, and a search spends its time waiting for the slot. Here a caller hashes
 //! a batch of positions, asks for their slots, and only then inserts them. Positions are always compared whole.
 
+use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash};
 
 use super::{Budget, Limit, List, Space, Zeros};
@@ -35,7 +36,7 @@ fn home(slots: &[u64], hash: u64) -> usize {
 }
 
 /// The position's id, or the free slot where it belongs.
-#[inline]
+#[inline(always)]
 fn probe<S: Eq>(slots: &[u64], states: &[S], hash: u64, state: &S) -> Result<Id, usize> {
     let mut place = home(slots, hash);
     loop {
@@ -52,12 +53,12 @@ fn probe<S: Eq>(slots: &[u64], states: &[S], hash: u64, state: &S) -> Result<Id,
 }
 
 /// Gives the position's id, and whether it is new. There must be room for it.
-#[inline]
-pub fn insert<S: Eq>(slots: &mut [u64], states: &mut Vec<S>, hash: u64, state: S) -> (Id, bool) {
-    match probe(slots, states, hash, &state) {
+#[inline(always)]
+pub fn insert<S: Clone + Eq>(slots: &mut [u64], states: &mut Vec<S>, hash: u64, state: Cow<S>) -> (Id, bool) {
+    match probe(slots, states, hash, &*state) {
         Ok(id) => (id, false),
         Err(free) => {
-            states.push(state);
+            states.push(state.into_owned());
             slots[free] = hash & !ID_BITS | states.len() as u64;
             (states.len() - 1, true)
         }
@@ -146,7 +147,7 @@ impl<'a, S: Clone + Eq + Hash> Index<'a, S> {
         self.hashes.clear();
         self.hashes.extend(batch.iter().map(|(state, _)| hash(state)).inspect(|&hash| prefetch(slots, hash)));
         batch.drain(..).zip(&self.hashes).try_for_each(|((state, extra), &hash)| {
-            let (id, is_new) = insert(slots, states, hash, state);
+            let (id, is_new) = insert(slots, states, hash, Cow::Owned(state));
             each(id, is_new, extra)
         })
     }

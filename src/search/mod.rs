@@ -30,7 +30,7 @@ pub use layers::Layers;
 pub use limits::{Limit, Limits, Progress};
 pub use memory::{List, Storage, Zeros};
 pub use shortest::{Outcome, Shortest};
-pub use space::{Filtered, Pruned, Shared, Space, State};
+pub use space::{Arrival, Filtered, Pruned, Shared, Space, State};
 pub use textbook::{Order, Textbook, Tracer};
 pub use tour::Tour;
 pub use web::{LOST, Web};

@@ -5,6 +5,17 @@
 
 use std::hash::Hash;
 
+/// What a space tells itself of the move that first led to a position. The default tells it nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Arrival {
+    /// Where the move came in the space's order.
+    pub order: u32,
+    /// One more than the number of the place where it ended, or 0.
+    pub end: u32,
+    /// A bit for each thing that it read or changed. Things may share a bit.
+    pub touched: u64,
+}
+
 /// Positions and the moves between them.
 pub trait Space {
     type State: Clone + Eq + Hash;
@@ -16,6 +27,26 @@ pub trait Space {
     /// Adds the same positions to a list, without their costs.
     fn children(&self, state: &Self::State, children: &mut Vec<Self::State>) {
         self.successors(state, &mut |child, _| children.push(child));
+    }
+
+    /// For a breadth-first search that keeps the first way to each position: the children, less some that another
+    /// position of the layer, or of the one before, is sure to give first. Adds an arrival for each child, or else
+    /// for none. Gives whether the position has any move.
+    fn new_children(
+        &self,
+        state: &Self::State,
+        _: Arrival,
+        children: &mut Vec<Self::State>,
+        _: &mut Vec<Arrival>,
+    ) -> bool {
+        self.any_children(state, children)
+    }
+
+    /// Adds all of the children, and gives whether there are any.
+    fn any_children(&self, state: &Self::State, children: &mut Vec<Self::State>) -> bool {
+        let before = children.len();
+        self.children(state, children);
+        children.len() > before
     }
 
     fn is_goal(&self, state: &Self::State) -> bool;

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 use super::Orbits;
 use crate::machine::Packed;
-use crate::search::Space;
+use crate::search::{Arrival, Space};
 
 /// A move to a mirror image leads from a class to itself. It is handed over, since the class is no dead end.
 pub struct Quotient<'a, P: Space> {
@@ -75,6 +75,14 @@ impl<S: Packed, P: Space<State = S>> Space for Quotient<'_, P> {
         if let Some(orbits) = self.orbits.get() {
             children[first..].iter_mut().for_each(|child| *child = orbits.least(child));
         }
+    }
+
+    fn new_children(&self, state: &S, arrival: Arrival, children: &mut Vec<S>, arrivals: &mut Vec<Arrival>) -> bool {
+        if self.orbits.get().is_none() {
+            return self.space.new_children(state, arrival, children, arrivals);
+        }
+        // The move that led to a class need not have led to the position that stands for it.
+        self.any_children(state, children)
     }
 
     #[inline]
