@@ -213,7 +213,8 @@ impl<'a, S: Packed> Race<'a, S> {
             Some(Round::Beyond(None)) => Some(Err(Reason::Exhausted)),
             Some(Round::Beyond(Some((_, next)))) => {
                 job.budget.clear(next - 1);
-                self.ida_pace.record(floor, spent);
+                // A round far below the start's own estimate costs what one just below it does.
+                self.ida_pace.record(floor.max(next.saturating_sub(2)), spent);
                 None
             }
             None => {
