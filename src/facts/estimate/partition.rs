@@ -12,9 +12,8 @@ use super::cast::Cast;
 use super::pattern;
 use crate::search::{Budget, Limit};
 
-/// Tables for choosing may have this many entries, and besides that one for every so many in the tables chosen.
+/// Tables for choosing may have this many entries, and besides that as many as the tables chosen.
 const FREE_ENTRIES: u64 = 1 << 16;
-const SHARE: u64 = 3;
 /// Gains closer than this are equal.
 const ROUNDING: f64 = 1e-9;
 /// The orders from which exchanges begin.
@@ -33,7 +32,7 @@ pub fn in_order(cast: &Cast, entries: usize) -> Vec<Vec<usize>> {
 pub struct Affinity {
     /// Empty if even pairs cost too much. Tokens then go in their order.
     pairs: Vec<Vec<f64>>,
-    /// Those that are linked by strong pairs, each in order. Any other gains about what its pairs do.
+    /// Each in order. Empty if they cost too much, or distances do not add up.
     triples: HashMap<[usize; 3], f64>,
 }
 
@@ -41,7 +40,7 @@ impl Affinity {
     /// For tables that will have `entries` in all.
     pub fn of(cast: &Cast, entries: u64, budget: &Budget) -> Result<Self, Limit> {
         let (kinds, mut affinity) = (cast.distinct(), Self { pairs: Vec::new(), triples: HashMap::default() });
-        let mut allowance = FREE_ENTRIES + entries / SHARE;
+        let mut allowance = FREE_ENTRIES + entries;
         let mut affords = |mut sizes: &mut dyn Iterator<Item = usize>| {
             (&mut sizes)
                 .try_fold(allowance, |left, size| left.checked_sub(size as u64))
@@ -59,16 +58,11 @@ impl Affinity {
             Ok(mean(kinds)? - if cast.most_moved == 1 { means.sum() } else { means.fold(0.0, f64::max) })
         };
         let mut gains = vec![vec![0.0; cast.tracks.len()]; cast.tracks.len()];
-        for [one, other] in pairs.clone() {
+        for [one, other] in pairs {
             gains[one][other] = gain(&[one, other])?;
             gains[other][one] = gains[one][other];
         }
-        let sorted = pairs.map(|[one, other]| gains[one][other]).sorted_by(f64::total_cmp).collect_vec();
-        let is_strong = |[one, other]: [usize; 2]| gains[one][other] > sorted[sorted.len() / 2] + ROUNDING;
-        let is_linked = |triple: &[usize; 3]| {
-            triple.iter().copied().array_combinations().filter(|&pair| is_strong(pair)).count() > 1
-        };
-        let triples = kinds.iter().copied().array_combinations().filter(is_linked);
+        let triples = kinds.iter().copied().array_combinations::<3>();
         if cast.most_moved == 1 && affords(&mut triples.clone().map(|triple| pattern::size(&triple, cast))) {
             affinity.triples = triples.map(|triple| Ok((triple, gain(&triple)?))).try_collect()?;
         }
@@ -76,14 +70,11 @@ impl Affinity {
     }
 
     fn within(&self, group: &[usize]) -> f64 {
-        let by_pairs =
-            |kinds: &[usize]| kinds.iter().array_combinations().map(|[&one, &other]| self.pairs[one][other]).sum();
         if self.triples.is_empty() || group.len() < 3 {
-            return by_pairs(group);
+            return group.iter().array_combinations().map(|[&one, &other]| self.pairs[one][other]).sum();
         }
-        let triples = group.iter().copied().sorted().array_combinations();
         let total: f64 =
-            triples.map(|triple| self.triples.get(&triple).copied().unwrap_or_else(|| by_pairs(&triple))).sum();
+            group.iter().copied().sorted().array_combinations::<3>().map(|triple| self.triples[&triple]).sum();
         // Each pair is in this many triples.
         total / (group.len() - 2) as f64
     }

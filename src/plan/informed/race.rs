@@ -157,7 +157,7 @@ impl<'a, S: Packed> Race<'a, S> {
                 Ok(found)
             }
             _ if ida > rival => {
-                self.astar_turn(ladder.estimate(), (astar_done + astar_done / 2).max(SHORTEST_TURN / 16))
+                self.astar_turn(ladder.estimate(), (astar_done + astar_done.div_ceil(2)).max(SHORTEST_TURN / 16))
             }
             _ => self.ida_turn(ladder, ida.saturating_mul(4).max(rival.min(4 * spent)).max(SHORTEST_TURN)),
         }
