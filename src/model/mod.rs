@@ -19,7 +19,6 @@ pub use range::Range;
 pub use rule::{Forbid, Instance, InstanceId, Phrase, Rule, RuleId, Slide, Stepper, Write};
 pub use solution::{Cost, Solution};
 pub use term::{Binary, Reader, Term, Unary};
-pub(crate) use value::id;
 pub use value::{BlockId, CellId, Domain, PieceId, SymbolId, Value};
 
 /// A checked puzzle.

@@ -127,14 +127,6 @@ impl Budget {
         }
     }
 
-    /// The bytes that may still be charged.
-    pub fn memory_left(&self) -> u64 {
-        match self.limits.memory {
-            Some(limit) => limit.saturating_sub(self.memory.load(Relaxed)),
-            None => DEFAULT_MEMORY.saturating_sub(HELD_BY_DEFAULT.load(Relaxed)),
-        }
-    }
-
     /// Sets memory aside before it is allocated, until the charge is dropped.
     pub fn charge(&self, bytes: u64) -> Result<Charge<'_>, Limit> {
         let mut charge = self.no_charge();

@@ -25,7 +25,6 @@ pub use breadth::{Breadth, Keep};
 pub use budget::{Budget, Charge, Meter};
 pub use cheapest::{Cheapest, Distance};
 pub use guided::{Approach, guided};
-pub use index::Index;
 pub use layers::Layers;
 pub use limits::{Limit, Limits, Progress};
 pub use memory::{List, Storage, Zeros};

@@ -36,6 +36,7 @@ impl Symmetry {
         (self.cells[cell.index()], self.codes[cell.index()].get(code as usize).copied().unwrap_or(code))
     }
 
+    #[cfg(test)]
     pub fn apply(&self, codes: &[Code]) -> Vec<Code> {
         let mut image = vec![0; codes.len()];
         for (cell, &code) in codes.iter().enumerate() {

@@ -18,6 +18,10 @@ const MOST_IDLE_BYTES: u64 = 64 << 20;
 /// long as five of the quickest nodes, or one of the slowest.
 const NODES_FOR_AN_ENTRY: u64 = if cfg!(test) { 1 } else { 4 };
 
+/// Tables with more entries than this miss the cache, both as they are built and as they are read.
+const CACHED_ENTRIES: u64 = 1 << 23;
+const UNCACHED_PENALTY: u64 = 8;
+
 /// The latest first.
 static SHELVES: Mutex<Vec<Arc<Shelf>>> = Mutex::new(Vec::new());
 
@@ -46,7 +50,8 @@ impl Shelf {
             }
         };
         while estimates.len() <= rung {
-            let estimate = self.study.estimate(estimates.len(), budget)?;
+            // Tables that a limit cut short must be earned again, or every later case would stop at them too.
+            let estimate = self.study.estimate(estimates.len(), budget).inspect_err(|_| self.nodes.store(0, Relaxed))?;
             self.bytes.fetch_add(estimate.bytes(), Relaxed);
             estimates.push(Arc::new(estimate));
         }
@@ -113,7 +118,7 @@ impl<'a> Ladder<'a> {
     /// The nodes that pay for the next rung, if there is one.
     pub fn price(&self) -> Option<u64> {
         let entries = self.study().entries(self.rung + 1).filter(|_| !self.is_blocked)?;
-        Some(entries * NODES_FOR_AN_ENTRY)
+        Some(entries * NODES_FOR_AN_ENTRY * if entries > CACHED_ENTRIES { UNCACHED_PENALTY } else { 1 })
     }
 
     /// Goes up one rung, which must exist, if memory allows.
