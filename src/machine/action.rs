@@ -47,22 +47,27 @@ struct Rest {
 /// Residual writes to the fields of one word.
 struct Program {
     word: usize,
+    /// The lowest bit that it writes. A memo holds the bits to flip from there on.
+    shift: u32,
     writes: Vec<Write>,
     memo: Option<Memo>,
 }
 
-/// No program with a memo flips this many bits.
-const REFUSED: u64 = u64::MAX - 1;
+/// In a memo, in place of the bits to flip: the row does not apply.
+const REFUSED: u32 = 1 << 31;
 
 impl Program {
     /// One program for all the writes to a word if a memo can hold it, else one for each.
     fn all(writes: Vec<Write>, word: usize, compiler: &mut Compiler) -> Vec<Self> {
         let cells: Vec<CellId> = writes.iter().flat_map(Write::cells).sorted().dedup().collect();
-        match Memo::new(&cells, compiler.layout, &mut compiler.memo_allowance) {
+        let written = writes.iter().fold(0, |bits, write| bits | compiler.layout[write.cell].mask());
+        let shift = written.trailing_zeros() % u64::BITS;
+        let fits = written >> shift < REFUSED.into();
+        match fits.then(|| Memo::new(&cells, compiler.layout, &mut compiler.memo_allowance)).flatten() {
             None if writes.len() > 1 => {
                 writes.into_iter().flat_map(|write| Self::all(vec![write], word, compiler)).collect()
             }
-            memo => vec![Self { word, writes, memo }],
+            memo => vec![Self { word, shift, writes, memo }],
         }
     }
 
@@ -71,22 +76,25 @@ impl Program {
     fn apply<S: Packed>(&self, before: &S, mut next: S, layout: &Layout) -> Option<S> {
         let words = before.words();
         let flips = match &self.memo {
-            Some(memo) => memo.get(words, || self.evaluate(words, layout)),
-            None => self.evaluate(words, layout),
+            Some(memo) => {
+                let compute = || self.evaluate(words, layout).map_or(REFUSED, |flips| (flips >> self.shift) as u32);
+                u64::from(Some(memo.get(words, compute)).filter(|&flips| flips != REFUSED)?) << self.shift
+            }
+            None => self.evaluate(words, layout)?,
         };
         flip(next.words_mut(), self.word, flips);
-        (flips != REFUSED).then_some(next)
+        Some(next)
     }
 
-    /// The bits to flip, or `REFUSED`.
+    /// The bits to flip.
     #[inline(never)]
-    fn evaluate(&self, words: &[u64], layout: &Layout) -> u64 {
+    fn evaluate(&self, words: &[u64], layout: &Layout) -> Option<u64> {
         let flips = |write: &Write| {
             let field = &layout[write.cell];
             let written = write.value_from(&layout.reader(words), &field.values).ok()?;
             written.map_or(Some(0), |value| Some(field.placed(field.code_of(value)? ^ field.get(words))))
         };
-        self.writes.iter().try_fold(0, |all, write| Some(all | flips(write)?)).unwrap_or(REFUSED)
+        self.writes.iter().try_fold(0, |all, write| Some(all | flips(write)?))
     }
 }
 

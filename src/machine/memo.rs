@@ -3,7 +3,7 @@
 //! Filling the table up front would cost a small search more than the search itself, so entries are filled as
 //! they are met. Threads that race to fill one write the same value.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use itertools::Itertools;
 
@@ -11,14 +11,14 @@ use super::slices::word;
 use crate::model::CellId;
 use crate::table::Layout;
 
-/// The widest key: 8 MiB of entries, of which only the pages in use are ever touched.
+/// The widest key: 4 MiB of entries, of which only the pages in use are ever touched.
 const MOST_BITS: u32 = 20;
 
 pub struct Memo {
     /// Each run of neighbouring bits in the key: its word, its mask there, and how far to rotate it into place.
     runs: Box<[(usize, u64, u32)]>,
     /// The complement of each result, so that zero can mean unknown.
-    entries: Box<[AtomicU64]>,
+    entries: Box<[AtomicU32]>,
 }
 
 impl Memo {
@@ -37,7 +37,7 @@ impl Memo {
 
     /// The function's value. It must depend on the key's cells alone.
     #[inline]
-    pub fn get(&self, words: &[u64], compute: impl FnOnce() -> u64) -> u64 {
+    pub fn get(&self, words: &[u64], compute: impl FnOnce() -> u32) -> u32 {
         let key =
             self.runs.iter().fold(0, |key, &(index, mask, turn)| key | (word(words, index) & mask).rotate_left(turn));
         let entry = &self.entries[key as usize];
@@ -50,7 +50,7 @@ impl Memo {
 
 #[cold]
 #[inline(never)]
-fn fill(entry: &AtomicU64, compute: impl FnOnce() -> u64) -> u64 {
+fn fill(entry: &AtomicU32, compute: impl FnOnce() -> u32) -> u32 {
     let value = compute();
     entry.store(!value, Relaxed);
     value

@@ -67,7 +67,10 @@ mod tests;
 impl Puzzle {
     pub(crate) fn compile(model: Model) -> Self {
         let declared = Table::of(&model);
-        let never = model.goal.as_ref().filter(|_| declared.goal.is_none()).map(|goal| why_never(goal, &declared));
+        let never = match &model.goal {
+            Some(goal) => declared.goal.is_none().then(|| why_never(goal, &declared)),
+            None => Some(Reason::GoalNeverHolds),
+        };
         let table = Arc::new(declared.narrowed());
         let no_goal = table.goal.is_none().then(|| never.unwrap_or(Reason::GoalOutOfReach));
         let machine = match table.layout.words() {

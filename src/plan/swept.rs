@@ -38,6 +38,15 @@ impl<S: Packed> Job<'_, S> {
         SET_UP + (bitmap::rough_bits(self.table()) / BITS_FOR_A_NODE / 8.0).min(MOST) as u64
     }
 
+    /// The same for a search for one solution. From both ends that meets so few positions that it may go on until it
+    /// has cost as much as a whole sweep, which moves about this many bits in the time of a node.
+    pub fn nodes_before_a_sweep(&self, from_both_ends: bool) -> u64 {
+        const BITS_A_NODE: f64 = 32.0;
+        const MOST: f64 = (1 << 26) as f64;
+        let whole = if from_both_ends { (bitmap::rough_bits(self.table()) / BITS_A_NODE).min(MOST) as u64 } else { 0 };
+        whole.max(16 * self.nodes_worth_a_sweep())
+    }
+
     /// False if there are too few positions, reachable or not.
     pub fn may_repay_a_sweep(&self) -> bool {
         bitmap::rough_bits(self.table()) > (16 * SET_UP) as f64

@@ -17,7 +17,13 @@ pub enum Favour {
     Urgency,
 }
 
-/// Looks for a goal within `length` moves, keeping `width` positions a layer; ties go to the first met.
+/// Breaks ties in a fixed but scattered order. Taking the first met would fill the beam with near twins, and it then
+/// needs to be up to sixteen times as wide on the English peg board.
+fn scrambled(id: usize) -> u64 {
+    (id as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// Looks for a goal within `length` moves, keeping `width` positions a layer.
 /// It pauses, rather than finds nothing, if it had to leave a position out.
 pub fn beam<S: State>(
     space: &dyn Space<State = S>,
@@ -49,7 +55,7 @@ pub fn beam<S: State>(
             space.children(child, &mut onward);
             let moves = onward.len() as i64;
             if moves > 0 {
-                ranked.push((Reverse(if let Favour::Freedom = favour { moves } else { -moves }), id))?;
+                ranked.push((Reverse(if let Favour::Freedom = favour { moves } else { -moves }), scrambled(id), id))?;
             }
         }
         if ranked.len() > width {
@@ -59,7 +65,7 @@ pub fn beam<S: State>(
         }
         ranked.sort_unstable();
         layer = kept.len()..kept.len() + ranked.len();
-        kept.reserve(ranked.len())?.extend(ranked.iter().map(|&(_, id)| (children[id].clone(), parents[id])));
+        kept.reserve(ranked.len())?.extend(ranked.iter().map(|&(.., id)| (children[id].clone(), parents[id])));
         if layer.is_empty() {
             break;
         }

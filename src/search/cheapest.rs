@@ -21,6 +21,9 @@ const NONE: WayId = WayId::MAX;
 /// About what one queue takes in the tree of queues.
 const QUEUE_BYTES: u64 = 128;
 
+/// The positions to a goal, and whether no way is better.
+type Solved<S> = (Vec<S>, bool);
+
 /// One way to a position.
 #[derive(Clone, Copy)]
 struct Way {
@@ -210,7 +213,7 @@ impl<'a, P: Space, E: Fn(&P::State) -> Option<Distance>> Cheapest<'a, P, E> {
     }
 
     /// The positions to the nearest goal within the bound, and whether the bound hid nothing better.
-    pub fn solve(&mut self, tracer: Option<Tracer<P::State>>) -> Result<Option<(Vec<P::State>, bool)>, Limit> {
+    pub fn solve(&mut self, tracer: Option<Tracer<P::State>>) -> Result<Option<Solved<P::State>>, Limit> {
         let goal = self.search(None, u64::MAX, tracer)?;
         Ok(goal.map(|(distance, last)| (self.path(last), self.cut.is_none_or(|cut| distance <= cut))))
     }

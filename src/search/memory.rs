@@ -126,7 +126,7 @@ impl<'a, T: Pod> Zeros<'a, T> {
 impl<T: Pod> Deref for Storage<T> {
     type Target = [T];
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &[T] {
         match self {
             Self::Heap(items) => items,

@@ -103,10 +103,11 @@ impl<S: State, F: Fn(&S) -> bool> Space for Pruned<'_, S, F> {
     }
 
     fn children(&self, state: &S, children: &mut Vec<S>) {
-        let mut kept = children.len();
+        let first = children.len();
+        let mut kept = first;
         self.space.children(state, children);
         // With no branch on the test, its reads of memory overlap.
-        for place in kept..children.len() {
+        for place in first..children.len() {
             let is_kept = (self.keeps)(&children[place]);
             children.swap(kept, place);
             kept += usize::from(is_kept);

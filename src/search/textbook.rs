@@ -15,16 +15,19 @@ pub enum Order {
     BreadthFirst,
 }
 
+/// Takes the position taken, the open list with the next first, and the closed list.
+type Listener<'a, S> = dyn FnMut(&S, Vec<&S>, &[S]) + 'a;
+type Preference<'a, S> = dyn Fn(&S) -> Option<i64> + 'a;
+
 /// Hears of the first steps of a search.
 pub struct Tracer<'a, S> {
     steps: usize,
     closed: Vec<S>,
-    /// Takes the position taken, the open list with the next first, and the closed list.
-    each: &'a mut dyn FnMut(&S, Vec<&S>, &[S]),
+    each: &'a mut Listener<'a, S>,
 }
 
 impl<'a, S: Clone> Tracer<'a, S> {
-    pub fn new(steps: usize, each: &'a mut dyn FnMut(&S, Vec<&S>, &[S])) -> Self {
+    pub fn new(steps: usize, each: &'a mut Listener<'a, S>) -> Self {
         Self { steps, closed: Vec::new(), each }
     }
 
@@ -51,7 +54,7 @@ impl<'a, S: Clone> Tracer<'a, S> {
 pub struct Textbook<'a, S> {
     pub order: Order,
     /// Ranks the children of a depth-first search, highest first.
-    pub prefer: Option<&'a dyn Fn(&S) -> Option<i64>>,
+    pub prefer: Option<&'a Preference<'a, S>>,
     pub max_moves: Option<u64>,
     pub tracer: Option<Tracer<'a, S>>,
 }

@@ -27,7 +27,7 @@ impl Ways {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, more: &Self, digits: &mut Charge) -> Result<(), Limit> {
         match (&mut *self, more) {
             (Self::Few(ways), Self::Few(more)) if ways.checked_add(*more).is_some() => *ways += more,

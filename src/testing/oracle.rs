@@ -36,6 +36,12 @@ pub struct Sample {
     pub truth: Truth,
 }
 
+/// Makes a spec from a seed.
+pub type Generator = fn(u64) -> String;
+
+/// A sample once it has been made, or `None` if it has too many positions.
+type Slot = OnceLock<Option<Sample>>;
+
 pub fn puzzle(text: &str) -> Puzzle {
     text.parse::<Spec>().and_then(|spec| spec.compile()).unwrap_or_else(|errors| panic!("{errors:?}\n{text}"))
 }
@@ -46,7 +52,7 @@ pub fn threads(count: usize) -> Limits {
 
 /// Runs a check on the specs that a generator makes from the first seeds, and shows the spec that fails it.
 /// Gives how many of the checks said that they applied. `SOLVE_SEEDS=N` tries N times as many.
-pub fn for_samples(generator: fn(u64) -> String, seeds: u64, mut check: impl FnMut(&Sample) -> bool) -> usize {
+pub fn for_samples(generator: Generator, seeds: u64, mut check: impl FnMut(&Sample) -> bool) -> usize {
     struct Shown<'a>(u64, &'a str);
     impl Drop for Shown<'_> {
         fn drop(&mut self) {
@@ -58,7 +64,7 @@ pub fn for_samples(generator: fn(u64) -> String, seeds: u64, mut check: impl FnM
     let times: u64 = std::env::var("SOLVE_SEEDS").map_or(1, |times| times.parse().expect("SOLVE_SEEDS is a number"));
     let applies = |&seed: &u64| {
         // Making a sample costs more than most checks of it, so all tests share one.
-        static SAMPLES: Mutex<BTreeMap<(usize, u64), &OnceLock<Option<Sample>>>> = Mutex::new(BTreeMap::new());
+        static SAMPLES: Mutex<BTreeMap<(usize, u64), &Slot>> = Mutex::new(BTreeMap::new());
         let slot =
             *SAMPLES.lock().unwrap().entry((generator as usize, seed)).or_insert_with(|| Box::leak(Box::default()));
         let sample = slot.get_or_init(|| {

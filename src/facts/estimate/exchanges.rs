@@ -205,11 +205,11 @@ impl<S: Packed, const LANES: usize> Tree for ByExchanges<'_, S, LANES> {
         children.extend(kept[..count].iter().map(|&(place, ..)| (parents[place as usize].0.clone(), first + place)));
         for ((child, _), &(_, outcome, found)) in children.iter_mut().zip(&kept) {
             let (shift, flip) = (&shifts[usize::from(outcome)], &flips[usize::from(outcome)]);
-            for side in 0..2 {
+            for (side, distance) in found.into_iter().enumerate() {
                 let lane = usize::from(shift.lanes[side]) % LANES;
                 child.indexes[lane] = child.indexes[lane].wrapping_add(shift.by[side]);
-                child.sums[side] = child.sums[side] - u16::from(child.distances[lane]) + u16::from(found[side]);
-                child.distances[lane] = found[side];
+                child.sums[side] = child.sums[side] - u16::from(child.distances[lane]) + u16::from(distance);
+                child.distances[lane] = distance;
                 child.state.words_mut()[usize::from(flip.words[side])] ^= flip.bits[side];
             }
             child.row = flip.row;

@@ -51,7 +51,8 @@ impl Shelf {
         };
         while estimates.len() <= rung {
             // Tables that a limit cut short must be earned again, or every later case would stop at them too.
-            let estimate = self.study.estimate(estimates.len(), budget).inspect_err(|_| self.nodes.store(0, Relaxed))?;
+            let estimate =
+                self.study.estimate(estimates.len(), budget).inspect_err(|_| self.nodes.store(0, Relaxed))?;
             self.bytes.fetch_add(estimate.bytes(), Relaxed);
             estimates.push(Arc::new(estimate));
         }

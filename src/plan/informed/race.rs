@@ -88,7 +88,7 @@ impl<S: Packed> Job<'_, S> {
             breadth_nodes: Some(0),
             foreseen: ends * tried,
             breadth_pace: Pace::default(),
-            sweep_is_due_at: self.table().has_equal_costs().then(|| 16 * self.nodes_worth_a_sweep()),
+            sweep_is_due_at: self.table().has_equal_costs().then(|| self.nodes_before_a_sweep(backward.is_some())),
             ida_pace: Pace::default(),
             astar: None,
             astar_pace: self.table().has_equal_costs().then(Pace::default),

@@ -41,7 +41,7 @@ fn costs_to_goal(truth: &Truth) -> Vec<Option<u128>> {
 
 /// As [`check`], with many more of the specs that have tokens.
 fn check_tokens(least: usize, check: impl Fn(&Sample) -> bool) {
-    let kinds: [(fn(u64) -> String, u64); 6] =
+    let kinds: [(crate::testing::oracle::Generator, u64); 6] =
         [(permutations, 24), (pushers, 12), (counters, 8), (toggles, 3), (blocks, 3), (random_spec, 24)];
     let applied: usize = kinds.into_iter().map(|(generator, seeds)| for_samples(generator, seeds, &check)).sum();
     assert!(applied >= least, "only {applied} specs reached the code under test");

@@ -203,7 +203,7 @@ impl<'a> Bitmap<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, place: Place) -> bool {
         self.blocks[place.chunk * self.chunk_blocks + place.block].has(place.bit)
     }

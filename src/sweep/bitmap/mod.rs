@@ -14,8 +14,6 @@ mod parity;
 mod region;
 mod separate;
 
-use rayon::prelude::*;
-
 pub use self::classes::Tally;
 use self::ends::{Among, End};
 use self::flood::{Counted, Flood, Within};
@@ -162,7 +160,7 @@ impl Sweep {
     }
 
     /// Whether a set holds a packed position, which must have the start's parities: any that play reaches does.
-    #[inline]
+    #[inline(always)]
     pub fn bitmap_has(&self, bitmap: &Bitmap, words: &[u64]) -> bool {
         bitmap.has(self.numbering.place(words))
     }
@@ -194,15 +192,11 @@ impl Sweep {
         budget: &'a Budget,
         work: impl Fn(&mut [T], &mut Layer<'a>) -> Result<(), Limit> + Sync,
     ) -> Result<Layer<'a>, Limit> {
-        let task = |chunks: &mut [T]| {
-            budget.poll()?;
+        let is_large = chunks.len() > 2 * TASK;
+        let pieces = budget.share(chunks.chunks_mut(TASK).collect(), is_large, |chunks| {
             let mut layer = Layer::empty(budget);
             work(chunks, &mut layer).map(|()| layer)
-        };
-        let pieces: Result<Vec<_>, Limit> = match (chunks.len() > 2 * TASK).then(|| budget.pool()).flatten() {
-            Some(pool) => pool.install(|| chunks.par_chunks_mut(TASK).map(task).collect()),
-            None => chunks.chunks_mut(16 * TASK).map(task).collect(),
-        };
+        });
         let mut layer = Layer::empty(budget);
         pieces?.into_iter().for_each(|piece| layer.append(piece));
         Ok(layer)

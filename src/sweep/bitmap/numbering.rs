@@ -187,7 +187,7 @@ impl Numbering {
     }
 
     /// The place of a packed position that has the start's parities.
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, words: &[u64]) -> Place {
         let sum: u64 = self.places.read(words).sum();
         let part = |shift: u32, bits: u32| (sum >> shift) as usize % (1 << bits);
