@@ -171,6 +171,24 @@ impl<S: Packed> Action<S> {
         }
     }
 
+    /// Replaces each position where it applies by its result.
+    #[inline(always)]
+    pub fn apply_to_each<'s>(&self, states: impl Iterator<Item = &'s mut S>, layout: &Layout) {
+        match &self.extra {
+            Extra::Nothing => states.for_each(|state| *state = self.moved(state)),
+            Extra::OneProgram(program) => {
+                for state in states {
+                    program.apply(state, self.moved(state), layout).into_iter().for_each(|next| *state = next);
+                }
+            }
+            Extra::Any(rest) => {
+                for state in states {
+                    self.apply_with(rest, state, layout).into_iter().for_each(|(next, _)| *state = next);
+                }
+            }
+        }
+    }
+
     #[inline(never)]
     fn apply_with(&self, rest: &Rest, state: &S, layout: &Layout) -> Option<(S, u64)> {
         let words = state.words();

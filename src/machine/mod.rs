@@ -19,7 +19,7 @@ use self::condition::{Compiler, Condition, Subject};
 use self::finder::Finder;
 use crate::model::{AtGoal, Metric};
 use crate::search::{Arrival, Budget, Space};
-use crate::table::{Code, Table};
+use crate::table::{Code, Guard, Row, Table};
 
 /// A table compiled for one width of position.
 pub struct Machine<S: Packed> {
@@ -143,6 +143,8 @@ pub struct Moves<'a, S: Packed> {
     chains: Option<(AtGoal, &'a Budget)>,
 }
 
+/// With more rows than this, the children of a batch of positions no longer fit the cache.
+const MOST_UNTESTED: usize = 64;
 /// A position with more bits than this is never an index into an array.
 const WIDEST_RANK: u32 = 36;
 
@@ -169,6 +171,25 @@ impl<S: Packed> Space for Moves<'_, S> {
             children.push(end);
             arrivals.push(arrival);
         })
+    }
+
+    /// Takes one row at a time, so that its table stays in the cache and its reads of that overlap.
+    fn children_of_all(&self, states: &[S], children: &mut Vec<S>) -> bool {
+        let Machine { actions, table, forbids, .. } = self.machine;
+        let is_untested = |row: &Row| row.guard == Guard::default();
+        let fits = (1..=MOST_UNTESTED).contains(&actions.len()) && self.chains.is_none() && forbids.is_empty();
+        if !fits || !table.rows.iter().all(is_untested) {
+            return false;
+        }
+        let first = children.len();
+        states.iter().for_each(|state| children.extend(std::iter::repeat_n(state.clone(), actions.len())));
+        for (row, action) in actions.iter().enumerate() {
+            action.apply_to_each(
+                children[first..].chunks_exact_mut(actions.len()).map(|family| &mut family[row]),
+                &table.layout,
+            );
+        }
+        true
     }
 
     fn children(&self, state: &S, children: &mut Vec<S>) {

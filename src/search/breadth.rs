@@ -14,6 +14,8 @@ use crate::cpu;
 
 /// Children in one batch: enough to hide memory's latency, few enough to stay in the nearest cache.
 const BATCH: usize = 256;
+/// Parents that are expanded together, where the space can do that.
+const RUN: usize = if cfg!(test) { 2 } else { 64 };
 /// Parents in one thread's task, and tasks between two merges. A smaller layer stays on one thread.
 const TASK: usize = if cfg!(test) { 4 } else { 2048 };
 const TASKS: usize = 32;
@@ -237,7 +239,7 @@ impl<'a, S: State> Breadth<'a, S> {
     /// Expands parents until the batch is full, and starts loading its keys' memory. Gives the dead ends among them.
     #[inline]
     fn fill(&self, parents: &mut Range<Id>, batch: &mut Batch<S>, meter: &mut Meter) -> Result<u64, Limit> {
-        let mut dead_ends = 0;
+        let mut dead_ends = self.fill_at_once(parents, batch, meter)?;
         while batch.states.len() < BATCH
             && let Some(parent) = parents.next()
         {
@@ -268,6 +270,31 @@ impl<'a, S: State> Breadth<'a, S> {
                 let bits: &[u64] = bits;
                 self.space.rank_all(&batch.states, &mut batch.keys);
                 batch.keys.iter().for_each(|&key| cpu::prefetch(&bits[key as usize / 64]));
+            }
+        }
+        Ok(dead_ends)
+    }
+
+    /// Expands a run of parents together, if the space can. That repeats a parent for each move that does not apply,
+    /// which costs little only in a bitmap. The batch must be empty.
+    fn fill_at_once(&self, parents: &mut Range<Id>, batch: &mut Batch<S>, meter: &mut Meter) -> Result<u64, Limit> {
+        let states = &self.states[parents.start..parents.end.min(parents.start + RUN)];
+        if states.len() < RUN
+            || matches!(self.seen, Seen::Hashed(_))
+            || !self.space.children_of_all(states, &mut batch.states)
+        {
+            return Ok(0);
+        }
+        let mut dead_ends = 0;
+        for ((state, children), parent) in
+            states.iter().zip(batch.states.chunks(batch.states.len() / RUN)).zip(parents.by_ref())
+        {
+            meter.tick()?;
+            if self.keep == Keep::Paths {
+                batch.parents.extend(std::iter::repeat_n(parent as u32, children.len()));
+            }
+            if children.iter().all(|child| child == state) && !self.space.is_goal(state) {
+                dead_ends += self.space.weight(state);
             }
         }
         Ok(dead_ends)

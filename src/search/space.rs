@@ -42,6 +42,12 @@ pub trait Space {
         self.any_children(state, children)
     }
 
+    /// If every position tries the same few moves: adds that many children for each of these positions, with the
+    /// position itself where a move does not apply. Gives whether it did.
+    fn children_of_all(&self, _states: &[Self::State], _children: &mut Vec<Self::State>) -> bool {
+        false
+    }
+
     /// Adds all of the children, and gives whether there are any.
     fn any_children(&self, state: &Self::State, children: &mut Vec<Self::State>) -> bool {
         let before = children.len();

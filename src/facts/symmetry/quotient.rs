@@ -77,6 +77,10 @@ impl<S: Packed, P: Space<State = S>> Space for Quotient<'_, P> {
         }
     }
 
+    fn children_of_all(&self, states: &[S], children: &mut Vec<S>) -> bool {
+        self.orbits.get().is_none() && self.space.children_of_all(states, children)
+    }
+
     fn new_children(&self, state: &S, arrival: Arrival, children: &mut Vec<S>, arrivals: &mut Vec<Arrival>) -> bool {
         if self.orbits.get().is_none() {
             return self.space.new_children(state, arrival, children, arrivals);
