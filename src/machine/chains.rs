@@ -6,6 +6,7 @@ use foldhash::HashSet;
 use smallvec::SmallVec;
 
 use super::Machine;
+use super::finder::BAND;
 use super::packed::{Mark, Packed};
 use crate::model::{AtGoal, CellId};
 use crate::search::{Arrival, Budget, Limit};
@@ -56,6 +57,43 @@ pub fn links<S: Packed>(table: &Table) -> Box<[Link<S>]> {
         }
     };
     table.rows.iter().map(link).collect()
+}
+
+/// For each band of rows, and each bit of [`Link::touched`]: the rows from which some chain may touch it.
+pub struct Ranges(Box<[[u64; u64::BITS as usize]]>);
+
+impl Ranges {
+    pub fn of<S: Packed>(links: &[Link<S>]) -> Self {
+        /// Chains that still widen after this many steps are taken to go anywhere.
+        const MOST_ROUNDS: usize = 16;
+        let widest = |link: &Link<S>| if link.followers.len() > MOST_SORTED_OUT { u64::MAX } else { link.touched };
+        let mut ranges: Vec<u64> = links.iter().map(widest).collect();
+        let is_settled = (0..MOST_ROUNDS).any(|_| {
+            let mut is_settled = true;
+            for (row, link) in links.iter().enumerate() {
+                let followers = link.followers.iter().take(MOST_SORTED_OUT);
+                let wider = followers.fold(ranges[row], |range, &next| range | ranges[next as usize]);
+                is_settled &= std::mem::replace(&mut ranges[row], wider) == wider;
+            }
+            is_settled
+        });
+        let touching = |band: &[u64], bit: usize| {
+            (0..).zip(band).fold(0, |rows, (row, range)| rows | u64::from(!is_settled || range >> bit & 1 != 0) << row)
+        };
+        Self(ranges.chunks(BAND).map(|band| std::array::from_fn(|bit| touching(band, bit))).collect())
+    }
+
+    /// The rows of a band that come before an arrival's, and whose every chain keeps clear of it.
+    #[inline(always)]
+    fn needless(&self, band: usize, last: Arrival) -> u64 {
+        let earlier = (last.order as usize).saturating_sub(band * BAND).min(BAND);
+        let (mut rows, mut touched) = (((1u128 << earlier) - 1) as u64, last.touched);
+        while rows != 0 && touched != 0 {
+            rows &= !self.0[band][touched.trailing_zeros() as usize];
+            touched &= touched - 1;
+        }
+        rows
+    }
 }
 
 fn touched(row: &Row) -> u64 {
@@ -110,7 +148,9 @@ impl<S: Packed> Machine<S> {
         mut each: impl FnMut(S, Arrival),
     ) -> bool {
         let mut has_move = false;
-        self.steps(origin, |row, first, _| {
+        let needed = |band| !self.ranges.needless(band, last);
+        self.finder.all_among(origin.words(), needed, |row| {
+            let Some((first, _)) = self.step(origin, row) else { return true };
             has_move = true;
             let link = &self.links[row];
             let (left, landed) = link.stepped.unzip();
@@ -135,7 +175,7 @@ impl<S: Packed> Machine<S> {
             }
             true
         });
-        has_move
+        has_move || !self.is_stuck(origin)
     }
 
     /// The origin's own steps are the caller's, so the chain need not return there.
@@ -149,10 +189,10 @@ impl<S: Packed> Machine<S> {
         each: &mut impl FnMut(&Stop<S>),
     ) -> Result<(), Limit> {
         let mut trail: SmallVec<[Stop<S>; SHORT_TRAIL]> = SmallVec::new();
-        trail.push(first);
-        let mut long_trail = None;
-        let mut done = 0;
-        while let Some(stop) = trail.get(done).cloned() {
+        trail.push(first.clone());
+        let (mut first, mut long_trail, mut done) = (Some(first), None, 0);
+        // Reading the first stop back so soon after writing it would stall.
+        while let Some(stop) = first.take().or_else(|| trail.get(done).cloned()) {
             done += 1;
             let followers = &*self.links[stop.row as usize].followers;
             if followers.is_empty() || at_goal == AtGoal::Stop && self.is_goal(&stop.state) {

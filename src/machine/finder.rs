@@ -10,7 +10,7 @@ use super::slices::Slices;
 use crate::model::CellId;
 use crate::table::{Guard, Layout};
 
-const BAND: usize = u64::BITS as usize;
+pub const BAND: usize = u64::BITS as usize;
 
 pub struct Finder {
     /// Each band's rows as a set, and its tables.

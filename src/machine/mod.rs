@@ -14,7 +14,7 @@ pub use packed::{Mark, Packed, Wide, Words};
 pub use slices::{Slices, word};
 
 use self::action::Action;
-use self::chains::Link;
+use self::chains::{Link, Ranges};
 use self::condition::{Compiler, Condition, Subject};
 use self::finder::Finder;
 use crate::model::{AtGoal, Metric};
@@ -29,6 +29,7 @@ pub struct Machine<S: Packed> {
     actions: Box<[Action<S>]>,
     /// One for each row under the `piece` metric, and otherwise none.
     links: Box<[Link<S>]>,
+    ranges: Ranges,
     forbids: Box<[Arc<Condition>]>,
     goal: Option<(S::Stencil, Vec<Arc<Condition>>)>,
 }
@@ -44,12 +45,14 @@ impl<S: Packed> Machine<S> {
                 compiler.beyond_stencil(goal),
             )
         });
+        let links = if table.metric == Metric::Piece { chains::links(&table) } else { Box::default() };
         Self {
             bits: layout.bits(),
             finder: Finder::new(&table.rows.iter().map(|row| &row.guard).collect::<Vec<_>>(), layout),
             forbids: compiler.each(&table.forbids),
             actions: table.rows.iter().map(|row| Action::new(row, &mut compiler)).collect(),
-            links: if table.metric == Metric::Piece { chains::links(&table) } else { Box::default() },
+            ranges: Ranges::of::<S>(&links),
+            links,
             goal,
             table,
         }

@@ -46,6 +46,9 @@ impl<S: Packed> Job<'_, S> {
     /// The puzzle as the coset sweep takes it.
     pub fn cosets(&self, options: ExploreOptions) -> Result<(Permutations, Shape), Declined> {
         counts_positions(options)?;
+        if self.table().layout.fields().iter().any(|field| field.may_be_covered()) {
+            return Err("blocks reach too few of the orders of their cells".into());
+        }
         let puzzle = Permutations::of(self.table(), &self.machine.unpack(&self.start))?;
         if looks_back(options) {
             self.can_return(&puzzle)?;

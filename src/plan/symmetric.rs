@@ -21,6 +21,8 @@ const LARGE: u64 = if cfg!(test) { 3 } else { 1 << 15 };
 const SAMPLE: usize = 64;
 /// Making and storing a child takes about as long as this many reads of a table, besides those that find its row.
 const READS_TO_STORE: usize = 24;
+/// The images of blocks are dear, and a folded search can leave out no chains, so more than mirrors do not pay.
+const FOR_BLOCKS: Effort = Effort { most: 4, ..Effort::FOR_SPEED };
 /// `show --table` spells out this many symmetries, and this many changes in each.
 const MOST_SHOWN: usize = 8;
 
@@ -105,7 +107,8 @@ impl<S: Packed> Job<'_, S> {
     }
 
     pub fn orbits_that_pay(&self) -> Option<Orbits<S>> {
-        let (symmetries, unanchored) = self.symmetries(Effort::FOR_SPEED);
+        let (symmetries, unanchored) =
+            self.symmetries(if self.model.blocks.is_empty() { Effort::FOR_SPEED } else { FOR_BLOCKS });
         (symmetries.len() > 1).then_some(())?;
         let (table, sample) = (self.table(), self.wander().take(SAMPLE).collect_vec());
         // Each child costs more by its images, and there are fewer children by the size of a class.

@@ -90,11 +90,10 @@ pub fn stop_remark(stop: &Stopped) -> String {
         Limit::Moves => "stopped at the move limit",
         Limit::Cancelled => "interrupted",
     });
-    if let Some(moves) = stop.none_within {
-        text += &format!(", having found none within {}", counted(moves, "move"));
-    }
-    if let Some(positions) = stop.positions {
-        text += &format!(", having reached {}", counted(positions, "position"));
+    let none = stop.none_within.map(|moves| format!("found none within {}", counted(moves, "move")));
+    let reached = stop.positions.map(|positions| format!("reached {}", counted(positions, "position")));
+    for (joint, known) in [", having ", " and "].into_iter().zip(reached.into_iter().chain(none)) {
+        text += &format!("{joint}{known}");
     }
     text
 }
