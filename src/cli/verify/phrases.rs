@@ -70,14 +70,22 @@ impl<'a> Phrases<'a> {
         Some(self.model.instance_ids().filter(says).collect_vec()).filter(|instances| !instances.is_empty())
     }
 
-    /// The names of the legal steps that are most like these words.
+    /// The legal steps that are most like these words: each by its `say`, or by its name where that could mean another.
     pub fn nearest(&self, words: &str, position: &Position) -> Vec<String> {
         let words: String = loose(words).chars().take(LONGEST_COMPARED).collect();
-        let distance = |text: String| strsim::osa_distance(&words, &loose(&text));
-        let legal = self.model.steps(position).map(|step| {
+        let distance = |text: &str| strsim::osa_distance(&words, &loose(text));
+        let legal = self.model.steps(position).map(|step| (self.model.step_text(step.instance, position), step));
+        let legal = legal.collect_vec();
+        let ends = legal.iter().map(|(text, step)| (loose(text), &step.position)).unique().counts_by(|(text, _)| text);
+        let offers = legal.iter().map(|(text, step)| {
             let name = self.model.instance_name(step.instance);
-            (distance(name.clone()).min(distance(self.model.step_text(step.instance, position))), name)
+            (distance(&name).min(distance(text)), if ends[&loose(text)] == 1 { text.clone() } else { name })
         });
-        legal.sorted_by_key(|(distance, _)| *distance).map(|(_, name)| name).unique().take(MOST_SUGGESTIONS).collect()
+        offers
+            .sorted_by_key(|(distance, _)| *distance)
+            .map(|(_, offer)| offer)
+            .unique()
+            .take(MOST_SUGGESTIONS)
+            .collect()
     }
 }

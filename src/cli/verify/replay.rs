@@ -89,13 +89,14 @@ impl<'a> Replay<'a> {
             return Err(fault(Code::UnknownName, "is no move of this puzzle", "unknown", self.advice(words)));
         };
         let (legal, refusals): (Vec<_>, Vec<_>) =
-            meanings.iter().map(|&id| model.apply(position, id)).partition_result();
+            meanings.iter().map(|&id| model.apply(position, id).map_err(|why| (id, why))).partition_result();
         if !legal.iter().map(|step| &step.position).all_equal() {
             let names = listed(legal.iter().map(|step| format!("`{}`", model.instance_name(step.instance))), "or");
             return Err(fault(Code::Ambiguous, "could mean more than one move", "which?", format!("write {names}")));
         }
         legal.into_iter().next().ok_or_else(|| {
-            let why = refusal::explain(model, position, meanings[0], refusals[0]);
+            let why =
+                refusal::shared(model, position, &refusals).unwrap_or_else(|| format!("no `{words}` applies here"));
             fault(Code::IllegalMove, &format!("is illegal: {why}"), "does not apply", self.advice(words))
         })
     }

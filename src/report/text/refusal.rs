@@ -7,7 +7,16 @@ use crate::model::{Binary, CellId, CellKind, InstanceId, Model, Position, Reader
 /// A condition that reads more cells than this is not explained by listing them.
 const MOST_CELLS: usize = 8;
 
-pub fn explain(model: &Model, position: &Position, instance: InstanceId, refusal: Refusal) -> String {
+/// The reason that some instances, all worded alike, are refused for, if they have one between them.
+///
+/// Conditions are how a rule picks among its instances, so one that meets its own is the one that was meant.
+pub fn shared(model: &Model, position: &Position, refused: &[(InstanceId, Refusal)]) -> Option<String> {
+    let any_picked = refused.iter().any(|(_, refusal)| *refusal != Refusal::Condition);
+    let meant = refused.iter().filter(|(_, refusal)| (*refusal != Refusal::Condition) == any_picked);
+    meant.map(|&(instance, refusal)| explain(model, position, instance, refusal)).all_equal_value().ok()
+}
+
+fn explain(model: &Model, position: &Position, instance: InstanceId, refusal: Refusal) -> String {
     let words = Words { model, position };
     match refusal {
         Refusal::Condition => {

@@ -92,7 +92,24 @@ fn steps_by_one_piece_are_one_move_however_they_are_written() {
 fn two_moves_that_are_said_alike_must_be_told_apart() {
     let folder = Folder::new().with("stairs.toml", STAIRS.replace("at += n", "at += n say 'up, and on'"));
     let verify = |moves: &str| folder.piped(moves, &["verify", "stairs.toml", "-"]);
+    verify("down").exits(1).complains("are `climb 1` and `climb 2`");
     verify("up, and on").exits(1).complains("write `climb 1` or `climb 2`");
     verify(&folder.solve(&["stairs.toml"]).stdout).exits(0);
     verify(&folder.solve(&["stairs.toml", "--all"]).stdout).exits(0);
+}
+
+#[test]
+fn moves_that_are_said_alike_are_refused_and_offered_in_those_words() {
+    let spec = r#"
+        board = { shape = "line", size = 4 }
+        pieces.ball = "o"
+        start.ball = 0
+        goal.ball = 3
+        moves.roll = "for c in cells, d in directions if c == ball do swap(c, c + d) say 'tilt {d}'"
+        forbid."the trap" = "@2 == ball"
+    "#;
+    let folder = Folder::new().with("tilt.toml", spec);
+    let verify = |moves: &str| folder.piped(moves, &["verify", "tilt.toml", "-", "--json"]).exits(1);
+    verify("tilt west").prints("is illegal: no `tilt west` applies here").prints("is `tilt east`");
+    verify("tilt east, tilt east").prints("is illegal: it leads to a forbidden position: the trap");
 }
