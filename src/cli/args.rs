@@ -63,6 +63,9 @@ pub enum Command {
     New {
         /// The puzzle to write. An existing file is never overwritten
         name: Option<String>,
+        /// List the built-in puzzles, as giving no name does
+        #[arg(long, conflicts_with = "name")]
+        list: bool,
     },
     /// Print the JSON Schema of a spec, for editors
     Schema,
@@ -137,7 +140,7 @@ pub enum Format {
 
 #[derive(Args)]
 pub struct LimitArgs {
-    /// Stop each search after this long, such as 30s or 5min [default: none; for check 60s a case; for play 20s a position]
+    /// Give each puzzle or case this long, compiling included, such as 30s or 5min [default: none; for check 60s; for play 20s a position]
     #[arg(long, value_name = "TIME", value_parser = values::time, help_heading = "Limits")]
     pub time_limit: Option<Duration>,
     /// Use no more memory than this, such as 2G or 512MiB [default: three quarters of what is available]

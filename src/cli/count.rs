@@ -21,7 +21,6 @@ struct Counting;
 
 impl Question for Counting {
     type Found = Count;
-    const UNIT: &str = "best solution";
 
     fn put(&self, puzzle: &Puzzle, limits: &Limits) -> Answer<Count> {
         puzzle.count(limits)
@@ -46,6 +45,6 @@ impl Question for Counting {
     fn row(&self, count: &Count) -> Row {
         let mut figures = vec![grouped(&count.solutions)];
         figures.extend(count.best.iter().flat_map(|(moves, cost)| [grouped(moves), grouped(cost)]));
-        Row { figures, remark: String::new(), units: count.solutions.clone() }
+        Row { figures, remark: String::new() }
     }
 }

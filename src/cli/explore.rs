@@ -52,7 +52,6 @@ fn graph(turn: &mut Turn) -> Result<Status, Failure> {
 
 impl Question for ExploreOptions {
     type Found = Exploration;
-    const UNIT: &str = "position";
 
     fn put(&self, puzzle: &Puzzle, limits: &Limits) -> Answer<Exploration> {
         puzzle.explore(*self, limits)
@@ -83,6 +82,6 @@ impl Question for ExploreOptions {
         let always = [space.positions(), space.depth(), space.goals, space.dead_ends];
         let asked = space.winning.into_iter().chain(space.hardest.as_ref().map(|(_, moves)| *moves));
         let figures = always.into_iter().chain(asked).map(grouped).collect();
-        Row { figures, remark: String::new(), units: space.positions().into() }
+        Row { figures, remark: String::new() }
     }
 }

@@ -1,5 +1,6 @@
 //! The `solve` command: one file for each of its commands, and the plumbing that they share.
 
+mod allowance;
 mod args;
 mod ask;
 mod batch;
@@ -45,7 +46,7 @@ fn run(cli: Cli) -> Result<Status, Failure> {
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Verify(args)) => verify::run(&args),
-        Some(Command::New { name }) => new::run(name.as_deref()),
+        Some(Command::New { name, list: _ }) => new::run(name.as_deref()),
         Some(Command::Schema) => support::schema(),
         Some(Command::Completions { shell }) => support::completions(shell),
         Some(Command::Man) => support::man(),

@@ -1,5 +1,7 @@
 //! Reads the command line, and turns clap's complaints into diagnostics.
 
+use std::path::Path;
+
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser};
 use itertools::Itertools;
@@ -7,7 +9,7 @@ use itertools::Itertools;
 use super::args::Cli;
 use super::failure::{Failure, usage};
 use crate::Diagnostic;
-use crate::diagnostic::closest;
+use crate::diagnostic::{closest, suggest};
 
 pub fn command_line() -> Result<Cli, Failure> {
     Cli::try_parse().map_err(|error| {
@@ -38,8 +40,15 @@ fn stray_word(error: &clap::Error) -> Option<Diagnostic> {
         return Some(usage(format!("`{command}` must come first"), format!("write `solve {command} ...`")));
     }
     let first = words().next()?;
+    let no_command = |help: String| usage(format!("there is no command `{first}`"), help);
+    let is_plain_word = first.chars().all(char::is_alphabetic) && !Path::new(&first).is_file();
     Some(match closest(&first, commands()) {
-        Some(command) => usage(format!("there is no command `{first}`"), format!("did you mean `{command}`?")),
+        Some(command) => no_command(format!("did you mean `{command}`?")),
+        None if first == "table" => no_command(format!("write `solve show {stray} --table`")),
+        None if is_plain_word => no_command(format!(
+            "`solve {stray}` solves a puzzle, and {}",
+            suggest(&first, "commands", commands().collect_vec())
+        )),
         None if words().any(|word| word == "--trace") => {
             usage(format!("unexpected argument `{stray}`"), "a number of steps is written `--trace=N`")
         }

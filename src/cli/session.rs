@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::allowance::Allowance;
 use super::args::{Format, LimitArgs, OutputArgs, QuestionArgs, SpecArgs};
 use super::failure::{Failure, complain, usage};
 use super::output::Output;
@@ -69,7 +70,7 @@ pub struct Turn<'a> {
     pub format: Format,
     pub output: &'a mut Output,
     meter: &'a Meter,
-    limits: &'a Limits,
+    allowance: Allowance<'a>,
     variant: &'a Variant,
 }
 
@@ -99,7 +100,7 @@ impl Session {
     pub fn in_turn(mut self, mut answer: impl FnMut(&mut Turn) -> Result<Status, Failure>) -> Result<Status, Failure> {
         let mut findings = Findings::default();
         for (place, run) in self.runs.iter().enumerate().take_while(|_| !interrupt::raised()) {
-            let mut variant = run.variant();
+            let (mut variant, allowance) = (run.variant(), Allowance::start(&self.limits));
             let puzzle = match compile(&run.spec, self.needs_goal) {
                 Ok((puzzle, warnings)) if self.many => {
                     findings.warn(warnings);
@@ -120,9 +121,9 @@ impl Session {
                 write!(self.output.writer, "{}", if place == 0 { "" } else { "\n" })?;
                 Text::new(puzzle.model(), self.output.screen).title(&mut self.output.writer, &run.label())?;
             }
-            let (format, output, limits, meter) = (self.format, &mut self.output, &self.limits, &self.meter);
+            let (format, output, meter) = (self.format, &mut self.output, &self.meter);
             findings
-                .note(run, answer(&mut Turn { puzzle: &puzzle, format, output, limits, meter, variant: &variant })?);
+                .note(run, answer(&mut Turn { puzzle: &puzzle, format, output, allowance, meter, variant: &variant })?);
         }
         self.close(findings)
     }
@@ -182,7 +183,7 @@ impl<'a> Turn<'a> {
     /// Runs a search, with its progress shown, and with Ctrl-C ending it and not the process.
     pub fn search<T>(&mut self, search: impl FnOnce(&mut Self, &Limits) -> T) -> T {
         let _interrupt = interrupt::defer();
-        let found = search(self, self.limits);
+        let found = search(self, &self.allowance.left());
         self.meter.clear();
         found
     }

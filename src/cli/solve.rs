@@ -44,7 +44,6 @@ pub fn run(args: &SolveArgs) -> Result<Status, Failure> {
 
 impl Question for SolveOptions {
     type Found = Verdict;
-    const UNIT: &str = "move";
 
     fn put(&self, puzzle: &Puzzle, limits: &Limits) -> Answer<Verdict> {
         puzzle.solve(*self, limits)
@@ -83,7 +82,6 @@ impl Question for SolveOptions {
             Verdict::Solved { solution, best } => Row {
                 figures: vec![grouped(solution.moves()), grouped(solution.cost())],
                 remark: if *best { "best" } else { "solved" }.into(),
-                units: solution.moves().into(),
             },
             Verdict::Unsolvable(reason) => Row { remark: verdict::reason_remark(reason).into(), ..Row::default() },
         }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
+use super::allowance::Allowance;
 use super::args::Format;
 use super::failure::Failure;
 use super::session::{Findings, Session, Turn, compile};
@@ -15,12 +16,10 @@ use crate::report::json::Json;
 use crate::report::text::figures::{self, counted, time};
 use crate::report::text::verdict::{self, Wording};
 use crate::report::words::grouped;
-use crate::{Answer, BigUint, Diagnostics, Limit, Limits, Puzzle, Stopped};
+use crate::{Answer, Diagnostics, Limit, Limits, Puzzle, Stopped};
 
 pub trait Question: Sync {
     type Found;
-    /// What a table adds up, such as `move`.
-    const UNIT: &str;
 
     fn put(&self, puzzle: &Puzzle, limits: &Limits) -> Answer<Self::Found>;
 
@@ -63,8 +62,6 @@ pub struct Row {
     /// One for each column, or fewer.
     pub figures: Vec<String>,
     pub remark: String,
-    /// How many of the question's `UNIT` it adds to the total.
-    pub units: BigUint,
 }
 
 /// An answer worded by the thread that found it, so that its puzzle need not be kept.
@@ -98,14 +95,15 @@ fn tabulate<Q: Question>(mut session: Session, question: &Q) -> Result<Status, F
     let Session { runs, format, needs_goal, meter, output, limits, .. } = &mut session;
     let (format, needs_goal, columns) = (*format, *needs_goal, question.columns());
     let work = |run: &Run, limits: &Limits| {
+        let allowance = Allowance::start(limits);
         let (puzzle, warnings) = compile(&run.spec, needs_goal)?;
-        Ok(word(question, run, &puzzle, &question.put(&puzzle, limits), format, warnings))
+        Ok(word(question, run, &puzzle, &question.put(&puzzle, &allowance.left()), format, warnings))
     };
 
     let case = runs[0].spec.case_name().map(|_| "case");
     let heads = case.into_iter().chain(runs[0].row.iter().map(|set| &*set.key)).chain(columns.iter().copied());
     let mut lines = vec![heads.chain(["nodes", "seconds"]).map(String::from).collect()];
-    let (mut findings, mut done, mut units, mut expanded) = (Findings::default(), 0, BigUint::ZERO, 0);
+    let (mut findings, mut done, mut expanded) = (Findings::default(), 0, 0);
     let (began, deferred) = (Instant::now(), interrupt::defer());
     let reported = batch::run(runs, limits, work, |run, worded: Result<Worded, _>| {
         let mut line: Vec<String> = run.spec.case_name().map(String::from).into_iter().collect();
@@ -118,7 +116,7 @@ fn tabulate<Q: Question>(mut session: Session, question: &Q) -> Result<Status, F
                 if format == Format::Json {
                     meter.aside(|| output.writer.write_all(&worded.json).and_then(|()| output.flush_soon()))?;
                 }
-                (units, expanded) = (&units + worded.row.units, expanded + worded.expanded);
+                expanded += worded.expanded;
                 line.extend(worded.row.figures);
                 line.resize(width, String::new());
                 line.extend([grouped(worded.expanded), format!("{:.4}", worded.seconds), worded.row.remark]);
@@ -139,8 +137,8 @@ fn tabulate<Q: Question>(mut session: Session, question: &Q) -> Result<Status, F
     reported?;
     if format == Format::Text {
         figures::table(&mut output.writer, "", &lines)?;
-        let totals = format!("{}, with {} in all", counted(done, "run"), counted(units, Q::UNIT));
-        writeln!(output.writer, "\n{totals}; {} expanded in {}", counted(expanded, "node"), time(began.elapsed()))?;
+        let (runs, nodes) = (counted(done, "run"), counted(expanded, "node"));
+        writeln!(output.writer, "\n{runs}; {nodes} expanded in {}", time(began.elapsed()))?;
     }
     session.close(findings)
 }

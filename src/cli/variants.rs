@@ -64,18 +64,21 @@ pub fn open(path: &Path) -> Result<Spec, Diagnostics> {
     if path == STDIN {
         return Document::new(Source::read("<stdin>", io::stdin(), MAX_FILE_BYTES)?).map(Spec::of);
     }
-    match Some(path).filter(|path| !path.exists()).and_then(super::new::built_in) {
-        Some(name) => {
-            let error = Diagnostic::error(Code::Io, format!("there is no file `{}`", path.display()));
-            let file = Path::new(name).with_extension("toml");
-            let help = if file.exists() {
-                format!("did you mean `{name}.toml`?")
-            } else {
-                format!("`solve new {name}` writes the built-in puzzle to `{name}.toml`")
-            };
-            Err(error.with_help(help).into())
+    match Some(path).filter(|path| !path.exists()).and_then(file_meant) {
+        Some(help) => {
+            Err(Diagnostic::error(Code::Io, format!("there is no file `{}`", path.display())).with_help(help).into())
         }
         None => Spec::open(path),
+    }
+}
+
+/// Help for a missing file that only lacks its ending, or that is a built-in puzzle.
+fn file_meant(path: &Path) -> Option<String> {
+    let built_in = super::new::built_in(path);
+    let mut files = std::iter::once(path).chain(built_in.map(Path::new)).map(|stem| stem.with_added_extension("toml"));
+    match files.find(|file| file.is_file()) {
+        Some(file) => Some(format!("did you mean `{}`?", file.display())),
+        None => built_in.map(|name| format!("`solve new {name}` writes the built-in puzzle to `{name}.toml`")),
     }
 }
 

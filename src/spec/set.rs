@@ -7,7 +7,7 @@ use toml::de::DeValue;
 
 use super::keys::{NOT_IN_CASES, is_top_key};
 use super::tree::{Data, Entry, Node, Table, with_room};
-use crate::diagnostic::{Code, Diagnostic, Problem, Source, Sources, Span, suggest};
+use crate::diagnostic::{Code, Diagnostic, Problem, Source, Sources, Span, listed, suggest};
 
 /// One `KEY=VALUE` from the command line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,9 +91,10 @@ pub(super) fn path<'a>(key: &'a str, span: Span, base: &Table) -> Result<Vec<(&'
         return Err(Problem::new(Code::UnknownKey, span, format!("`{first}` can be given only in a file")));
     } else if path.len() == 1 && !is_top_key(first) {
         let params = base.get("params").and_then(|entry| entry.node.table()).into_iter().flat_map(Table::keys);
-        let help = match ["jugs", "board", "goal", "start", "vars", "moves"].into_iter().find(|table| holds(table)) {
-            Some(table) => format!("did you mean `{table}.{first}`?"),
-            None => suggest(first, "params", params.map(|name| &**name)),
+        let tables = ["jugs", "board", "start", "goal", "vars", "moves"].into_iter().filter(|table| holds(table));
+        let help = match listed(tables.map(|table| format!("`{table}.{first}`")), "or") {
+            keys if keys.is_empty() => suggest(first, "params", params.map(|name| &**name)),
+            keys => format!("did you mean {keys}?"),
         };
         return Err(Problem::new(Code::UnknownKey, span, format!("there is no param `{first}`")).help(help));
     }

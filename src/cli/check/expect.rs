@@ -1,8 +1,8 @@
 //! Tests one puzzle's `[expect]`, with the cheapest questions that settle it.
 
 use std::fmt::Display;
-use std::time::Instant;
 
+use crate::cli::allowance::Allowance;
 use crate::cli::status::Status;
 use crate::ground::{Expect, Expected};
 use crate::model::Model;
@@ -21,20 +21,18 @@ pub struct Tested {
 struct Test<'a> {
     puzzle: Puzzle,
     expect: &'a Expect,
-    limits: &'a Limits,
-    began: Instant,
+    allowance: Allowance<'a>,
     tested: Tested,
 }
 
-pub fn test(model: Model, expect: &Expect, limits: &Limits) -> Tested {
+pub fn test(model: Model, expect: &Expect, allowance: Allowance) -> Tested {
     let space = at(&expect.positions).or(at(&expect.depth));
     let length = at(&expect.moves).or(at(&expect.cost));
     let play = at(&expect.solutions).or(length).or(at(&expect.solvable));
     if space.or(play).is_none() {
         return Tested::default();
     }
-    let began = Instant::now();
-    let mut test = Test { puzzle: Puzzle::compile(model), expect, limits, began, tested: Tested::default() };
+    let mut test = Test { puzzle: Puzzle::compile(model), expect, allowance, tested: Tested::default() };
     match play {
         Some(key) if expect.solutions.is_some() => test.count(key),
         Some(key) => test.solve(key, SolveOptions { any: length.is_none(), ..SolveOptions::default() }),
@@ -111,8 +109,7 @@ impl Test<'_> {
 
     /// Puts a question in the time that the case has left. `key` is the expectation that needs it.
     fn put<T>(&mut self, key: &Location, question: impl FnOnce(&Puzzle, &Limits) -> Answer<T>) -> Option<T> {
-        let time = self.limits.time.map(|time| time.saturating_sub(self.began.elapsed()));
-        let result = question(&self.puzzle, &Limits { time, ..self.limits.clone() }).result;
+        let result = question(&self.puzzle, &self.allowance.left()).result;
         let stopped = result.inspect_err(|stop| {
             self.tested.starved |= stop.limit == Limit::Memory;
             let error = Diagnostic::error(Code::Stopped, format!("the search was {}", verdict::stop_remark(stop)));

@@ -7,6 +7,7 @@ mod report;
 use std::io;
 use std::time::Duration;
 
+use super::allowance::Allowance;
 use super::args::{CheckArgs, Format};
 use super::failure::{Failure, usage};
 use super::output::Output;
@@ -86,9 +87,10 @@ fn jobs(file: &File) -> Vec<Job<'_>> {
 }
 
 fn test(job: &Job, no_solve: bool, limits: &Limits) -> (Tested, Option<Warnings>) {
+    let allowance = Allowance::start(limits);
     match job.spec.as_ref().map_err(Clone::clone).and_then(Spec::ground) {
         Ok(grounded) if no_solve => (Tested::default(), Some(grounded.warnings)),
-        Ok(grounded) => (expect::test(grounded.model, &grounded.expect, limits), Some(grounded.warnings)),
+        Ok(grounded) => (expect::test(grounded.model, &grounded.expect, allowance), Some(grounded.warnings)),
         Err(errors) => (Tested { status: Status::Invalid, diagnostics: errors.0, starved: false }, None),
     }
 }

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::allowance::Allowance;
 use super::args::{Format, VerifyArgs};
 use super::failure::{Failure, complain, usage};
 use super::output::Output;
@@ -71,12 +72,13 @@ pub fn run(args: &VerifyArgs) -> Result<Status, Failure> {
         let (case, row) = (scripts[0].case.as_deref().filter(|_| args.spec.case.is_none()), scripts[0].row.clone());
         let spec = case.map_or_else(|| Ok(spec.clone()), |case| spec.case(case))?.with(row.clone());
         variants::require_one(&spec, "`verify`")?;
+        let allowance = Allowance::start(&limits);
         let (puzzle, _) = session::compile(&spec, Some("`verify`"))?;
         let (run, phrases, mut best) = (Run { spec, row }, Phrases::new(puzzle.model()), None);
         for script in scripts {
             let played = Replay::new(puzzle.model(), &phrases, &source).run(script);
             let best = (args.best && played.is_ok())
-                .then(|| &*best.get_or_insert_with(|| find_best(&puzzle, &limits, &meter)));
+                .then(|| &*best.get_or_insert_with(|| find_best(&puzzle, &allowance.left(), &meter)));
             status = status.max(report(&mut output, format, &run.label(), judge(played, best, run.variant()))?);
         }
     }

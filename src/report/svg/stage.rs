@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::hash::Hash;
 use std::rc::Rc;
 
-use hashbrown::HashMap;
+use foldhash::HashMap;
 use maud::{Markup, PreEscaped, html};
 
 use super::board::BoardPart;

@@ -103,11 +103,12 @@ pub fn count(count: &Count) -> Wording {
         return Wording { headline: "0 solutions".into(), paragraphs: vec!["No line of play leads to a goal.".into()] };
     };
     let all = match &count.all {
-        Some(all) => format!("In all, {} can lead to a goal.", counted(all, "step sequence")),
-        None => "Positions can recur, so longer solutions are not counted.".into(),
+        Some(all) if *all == count.solutions => None,
+        Some(all) => Some(format!("Best or not, there are {} ways to reach a goal.", grouped(all))),
+        None => Some("Positions can recur, so longer solutions are not counted.".into()),
     };
     let headline = format!("{}, of {}", counted(&count.solutions, "best solution"), length(moves, cost));
-    Wording { headline, paragraphs: vec![all] }
+    Wording { headline, paragraphs: Vec::from_iter(all) }
 }
 
 pub fn exploration(space: &Exploration) -> Wording {

@@ -15,6 +15,7 @@ fn cases() -> Vec<Value> {
 #[test]
 fn new_lists_every_puzzle_and_writes_each_as_the_same_puzzle_on_its_own() {
     let list = solve(&["new"]).exits(0).stdout;
+    assert_eq!(solve(&["new", "--list"]).exits(0).stdout, list);
     let cases = cases();
     cases.par_chunk_by(|a, b| a["file"] == b["file"]).for_each(|cases| {
         let original = cases[0]["file"].as_str().unwrap();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{JUGS, STAIRS, TEASER, piped, solve};
+use super::{Folder, JUGS, STAIRS, TEASER, piped, solve};
 
 #[test]
 fn a_solution_has_the_documented_json() {
@@ -57,6 +57,21 @@ fn a_limit_is_never_called_no_solution() {
     assert_eq!([&answer["status"], &answer["limit"]], ["stopped", "nodes"]);
     solve(&[JUGS, "--all", "--max-moves", "5"]).exits(3).prints("none within 5 moves");
     solve(&["explore", TEASER, "--node-limit", "10"]).exits(3).prints("node limit");
+}
+
+#[test]
+fn compiling_counts_against_the_time_limit() {
+    let slow = format!("params.slow = 'sum(n % 2 for n in 1..800000)'\nexpect.moves = 2{STAIRS}");
+    let folder = Folder::new().with("slow.toml", slow).with("moves.txt", "climb 2, climb 2");
+    for command in ["slow.toml", "slow.toml --each top=4..4", "check slow.toml", "verify slow.toml moves.txt --best"] {
+        folder.solve(&[command.split(' ').collect(), vec!["--time-limit", "5ms"]].concat()).exits(3);
+    }
+}
+
+#[test]
+fn a_count_gives_all_the_ways_only_if_there_are_more() {
+    piped(STAIRS, &["count", "-"]).exits(0).prints("Best or not, there are 5 ways");
+    assert!(!piped(STAIRS, &["count", "-", "--set", "top=1"]).exits(0).stdout.contains("Best or not"));
 }
 
 #[test]

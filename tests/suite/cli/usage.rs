@@ -1,6 +1,6 @@
 //! Mistakes on the command line.
 
-use super::{JUGS, STAIRS, piped, solve};
+use super::{Folder, JUGS, STAIRS, piped, solve};
 
 #[test]
 fn a_bad_flag_is_a_diagnostic_that_says_what_to_write() {
@@ -39,6 +39,20 @@ fn with_json_every_mistake_is_json() {
 fn a_missing_file_that_is_nearly_something_else_says_so() {
     solve(&["teaser.toml"]).exits(2).complains("solve new teaser");
     solve(&["explor", JUGS]).exits(2).complains("explore");
+    Folder::new().with("my.stairs.toml", STAIRS).solve(&["my.stairs"]).exits(2).complains("mean `my.stairs.toml`?");
+}
+
+#[test]
+fn a_word_before_the_file_is_blamed_as_a_command() {
+    solve(&["table", "x.toml"]).exits(2).complains("no command `table`").complains("`solve show x.toml --table`");
+    solve(&["solve", "x.toml", "--any"]).exits(2).complains("no command `solve`").complains("`solve x.toml` solves");
+}
+
+#[test]
+fn a_bare_key_gets_every_table_that_has_it() {
+    piped(&format!("{STAIRS}start.at = 1"), &["-", "--set", "at=2"])
+        .exits(2)
+        .complains("`start.at`, `goal.at` or `vars.at`");
 }
 
 #[test]
