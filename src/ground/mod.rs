@@ -123,13 +123,16 @@ fn assemble<'w>(world: &'w World<'w>, metric: Metric, moves: &mut [Checked<'w>])
     let family = |keys: &declare::FamilyKeys| {
         Some(Family { name: keys.name.into(), numbers: world.contents(whole).ok()?.1.clone()?, color: keys.color })
     };
-    let board = world.board(whole).ok().zip(world.lines(whole).ok());
+    let board = world.board(whole).ok().zip(world.lines(whole).ok()).map(|(geometry, lines)| {
+        let walls = world.walls(whole).ok().flatten().cloned().unwrap_or_default();
+        Board { links: lines.links(), walls, ..geometry.board.clone() }
+    });
     Some(Model {
         name: puzzle.name.get().map(|text| plain(text)),
         about: puzzle.about.get().map(|text| plain(text)),
         source: puzzle.source.get().map(|text| plain(text)),
         metric,
-        board: board.map(|(geometry, lines)| Board { links: lines.links(), ..geometry.board.clone() }),
+        board,
         pieces: world.pieces.clone(),
         family: world.family.as_ref().map_or(Some(None), |keys| family(keys).map(Some))?,
         blocks: with_kinds(world.blocks(whole).unwrap_or_default(), &placed),

@@ -105,6 +105,8 @@ pub(crate) struct Board {
     pub(crate) lines: Field<Constant>,
     /// Pairs of cells; every path along them is a line.
     pub(crate) edges: Field<Constant>,
+    /// Pairs of cells, side by side on a grid, with a thin wall between them.
+    pub(crate) walls: Field<Constant>,
     /// Where a graph's cells stand in pictures: `[x, y]` for each.
     pub(crate) at: Field<Vec<Point>>,
 }

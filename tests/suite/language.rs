@@ -269,3 +269,41 @@ fn the_piece_that_steps_is_the_swapped_one_or_else_the_one_at_an_end() {
     assert_eq!(stepped("x..y", "x empty -> empty x along [[0, 1]], swap(2, 3)"), Some((3, 2)));
     assert_eq!(stepped("..y", "swap(0, 1), c1 = x"), None);
 }
+
+const WALLED: &str = "board = { shape = 'grid', size = 3, diagonals = true, walls = [['a1', 'b1'], ['a2', 'a1'], ['b2', 'c2']] }\n\
+    pieces.x = 'x'\nstart.x = 'a2'";
+
+#[test]
+fn walls_stop_straight_steps_and_not_leaps() {
+    all_hold(
+        WALLED,
+        &[
+            "a1 + east == outside and b1 - east == outside",
+            "a1 + 2 * east == outside and a1 + east + east == outside",
+            "a1 + east + west == outside",
+            "a2 - 9 * east + 11 * east == outside and a3 - 9 * east + 11 * east is c3",
+            "len(neighbors(a1)) == 0 and len(neighbors(b2)) == 6",
+            "b2 + northeast is c1 and a2 + northeast is b1 and c3 + 2 * northwest == outside",
+            "len(ray(a2, east)) == 1 and len(ray(a1 + east, east)) == 0",
+            "a1 + (south + 2 * east) is c2",
+            "len(row(a1)) == 3",
+        ],
+    );
+    assert_eq!(rule(WALLED, "x empty -> empty x along orthogonal").len(), 2);
+    assert_eq!(rule(WALLED, "x _ empty -> empty _ x"), [""; 0]);
+    all_hold(
+        "board = { shape = 'grid', size = 3, wrap = true, walls = '[[c, c + east] for c in cols[2]]' }",
+        &["a2 + west == outside", "len(ray(b1, east)) == 1", "a1 + north is a3"],
+    );
+}
+
+#[test]
+fn a_wall_stands_between_two_cells_of_a_plain_grid() {
+    let board = |keys: &str| format!("board = {{ size = 3, {keys} }}");
+    fails(&board("shape = 'grid', walls = [['a1', 'b1'], ['a1', 'b2']]"), Code::BadValue, "['a1', 'b2']");
+    fails(&board("shape = 'grid', walls = [['a1', 'b1', 'c1']]"), Code::BadValue, "['a1', 'b1', 'c1']");
+    fails(&board("shape = 'grid', walls = ['a1', 'b1']"), Code::WrongKind, "['a1', 'b1']");
+    fails(&board("shape = 'triangle', walls = []"), Code::UnknownKey, "walls");
+    fails(&board("shape = 'grid', blocks = true, walls = []"), Code::ConflictingKeys, "walls");
+    rule_fails(WALLED, "a3 + 9_000_000_000_000 * east = x", Code::Limit, "a3 + 9_000_000_000_000 * east");
+}

@@ -56,6 +56,18 @@ fn has(texts: &[String], words: &str) -> bool {
 }
 
 #[test]
+fn each_thin_wall_is_drawn_once_and_one_across_a_seam_at_both_edges() {
+    let bars = |sets: &str| {
+        let svg = Folder::new().write("x.svg", &format!("show puzzles/mazes/tilt-maze.toml{sets}"));
+        let picture = Document::parse(&svg).unwrap();
+        let walls = picture.descendants().find(|node| node.attribute("class") == Some("wall")).unwrap();
+        walls.attribute("d").unwrap().matches('M').count()
+    };
+    assert_eq!(bars(""), 11);
+    assert_eq!(bars(" --set board.wrap=true --set board.walls=[[a1,f1]]"), 2);
+}
+
+#[test]
 fn a_strip_shows_every_move_and_the_amounts_that_it_leaves() {
     let texts = texts(&Folder::new().write("x.svg", "puzzles/jugs.toml"));
     let amounts: Vec<&str> = texts.iter().filter(|text| text.contains('/')).map(|text| &text[..1]).collect();

@@ -10,7 +10,7 @@ use super::{Geometry, Mark, World, optional};
 use crate::diagnostic::{Code, Problem, counted};
 use crate::ground::limits::{MAX_CELLS, too_many_cells};
 use crate::ground::{Res, Stop};
-use crate::model::{Block, BlockId, Board, CellId, Shape, Spot};
+use crate::model::{Block, BlockId, Board, CellId, Shape, Spot, Walls};
 use crate::spec::types::{self, LABELS, SHAPES};
 use crate::spec::{Constant, Given};
 
@@ -85,7 +85,8 @@ impl<'s> World<'s> {
         }
         let entries = start.as_ref().map(|map| map.fit(&spots, false)).transpose()?.unwrap_or_default();
         let at = self.pictured(keys, spots.len())?;
-        let board = Board { shape, wrap, extent, spots, at, links: Vec::new(), regions: self.regions(&entries) };
+        let regions = self.regions(&entries);
+        let board = Board { shape, wrap, extent, spots, at, links: Vec::new(), walls: Walls::new(), regions };
         let fits = |given: &Given<Constant>, first: i64| {
             first
                 .checked_add(MAX_CELLS as i64)
@@ -116,6 +117,7 @@ impl<'s> World<'s> {
             (keys.wrap.key(), grid || shape == Shape::Line, "only a `line` or a `grid` wraps"),
             (keys.diagonals.key(), grid, "only a `grid` has diagonals"),
             (keys.blocks.key(), grid, "blocks stand on a `grid`"),
+            (keys.walls.key(), grid, "walls stand on a `grid`; on any other board, list the `edges` that are open"),
             (keys.at.key(), graph, "only a `graph` is placed by hand"),
         ];
         let foreign = belongs.into_iter().filter_map(|(key, belongs, help)| {
@@ -130,6 +132,7 @@ impl<'s> World<'s> {
             (sides, count),
             (keys.edges.key(), keys.lines.key()),
             (keys.wrap.key().filter(|_| wrap), blocks),
+            (keys.walls.key(), keys.edges.key().or(keys.lines.key()).or(blocks)),
         ];
         let conflicts = exclusive.into_iter().filter_map(|(a, b)| {
             let (first, second) = (a.min(b)?, a.max(b)?);

@@ -30,7 +30,7 @@ const TRIANGULAR: [(&str, Point); 6] = [
 ];
 
 pub(crate) struct Geometry {
-    /// Its links are still to come.
+    /// Its links and walls are still to come.
     pub(crate) board: Board,
     pub(crate) labels: Vec<String>,
     pub(crate) blocks: Option<Vec<Block>>,
@@ -70,16 +70,7 @@ impl Geometry {
         let (rows, cols) = self.board.extent;
         let point =
             if self.board.wrap { (row.rem_euclid(rows.into()), col.rem_euclid(cols.into())) } else { (row, col) };
-        self.cell_at(point).map_or(Place::Off(point), Place::Board)
-    }
-
-    pub(crate) fn step(&self, cell: CellId, (rows, cols): Point) -> Option<CellId> {
-        let (row, col) = self.point(cell);
-        if let Place::Board(next) = self.place_at((row.checked_add(rows)?, col.checked_add(cols)?)) {
-            Some(next)
-        } else {
-            None
-        }
+        self.cell_at(point).map_or(Place::Off(Some(point)), Place::Board)
     }
 
     /// The cell that a coordinate or a graph's name stands for.

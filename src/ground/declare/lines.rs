@@ -1,11 +1,17 @@
 //! The jump lines: a lattice's own, those that the spec lists, or every path along its edges.
 
+use itertools::Itertools;
+
 use super::{World, optional};
 use crate::diagnostic::{Code, Problem, Span};
-use crate::ground::expr::{Place, Point};
+use crate::ground::expr::{Item, Place, Point};
 use crate::ground::{Res, Stop};
 use crate::model::CellId;
 use crate::spec::Constant;
+use crate::syntax::Form;
+
+const NOT_AN_EDGE: &str = "longer runs belong in `lines`. Weights go in a param, for a move such as \
+    `for [a, b, km] in roads do swap(a, b) cost km`";
 
 /// Where a pattern's runs lie. Each is one-way.
 pub(crate) enum Paths {
@@ -39,19 +45,21 @@ impl World<'_> {
         let mut neighbors = vec![Vec::new(); board.board.spots.len()];
         let edges = optional(&keys.edges)?;
         let paths = if let Some(given) = edges.or(optional(&keys.lines)?) {
-            let lines = self.listed_lines(&given.value, edges.is_some())?;
-            for pair in lines.iter().flat_map(|line| line.windows(2)) {
+            let lines = match edges {
+                Some(_) => self.pairs(&given.value, "an edge", NOT_AN_EDGE)?,
+                None => self.setting(&given.value, |evaluator, expr, _| on_board(evaluator.lines(expr)?))?,
+            };
+            for pair in lines.iter().flat_map(|(line, _)| line.windows(2)) {
                 neighbors[pair[0].index()].push(pair[1]);
                 neighbors[pair[1].index()].push(pair[0]);
             }
-            let places = |line: &Vec<CellId>| line.iter().copied().map(Place::Board).collect::<Vec<_>>();
+            let places = |(line, _): &Listed| line.iter().copied().map(Place::Board).collect::<Vec<_>>();
             let both_ways = lines.iter().map(places).flat_map(|line| [line.iter().rev().copied().collect(), line]);
             if edges.is_some() { Paths::Edges } else { Paths::Lines(both_ways.collect()) }
         } else {
             let directions: Vec<Point> = board.lattice_directions().iter().map(|&(_, by)| by).collect();
-            for cell in board.board.cells() {
-                neighbors[cell.index()] =
-                    directions.iter().filter_map(|&by| board.step(cell, by)).filter(|&next| next != cell).collect();
+            for (cell, &by) in board.board.cells().cartesian_product(&directions) {
+                neighbors[cell.index()].extend(self.ray(Place::Board(cell), by, 1, key)?);
             }
             Paths::Directions(directions)
         };
@@ -62,19 +70,36 @@ impl World<'_> {
         Ok(Lines { paths, neighbors })
     }
 
-    fn listed_lines(&self, constant: &Constant, are_edges: bool) -> Res<Vec<Vec<CellId>>> {
-        let line = |(places, span): (Vec<Place>, Span)| {
-            let on_board = |place: &Place| if let Place::Board(cell) = place { Some(*cell) } else { None };
-            let message = match places.iter().map(on_board).collect::<Option<Vec<_>>>() {
-                None => "the board's lines hold only its own cells",
-                Some(cells) if are_edges && cells.len() != 2 => {
-                    "an edge is a pair of cells; longer runs belong in `lines`"
+    /// A list of pairs of cells. Lengths are judged first, since a third member is more likely a weight than a cell.
+    pub(super) fn pairs(&self, constant: &Constant, each: &str, help: &str) -> Res<Vec<Listed>> {
+        self.setting(constant, |evaluator, expr, _| {
+            let pairs = evaluator.list(expr)?;
+            for (index, pair) in evaluator.unrolled(&pairs, expr.span)?.into_iter().enumerate() {
+                if let Item::List(pair) = pair
+                    && pair.len() != 2
+                {
+                    let span = if let Form::List(pairs) = &expr.form { pairs[index].span } else { expr.span };
+                    let message = format!("{each} is a pair of cells, and here is a list of {}", pair.len());
+                    return Err(Problem::new(Code::BadValue, span, message).help(help).into());
                 }
-                Some(cells) if cells.windows(2).any(|pair| pair[0] == pair[1]) => "a cell cannot be next to itself",
-                Some(cells) => return Ok(cells),
-            };
-            Err(Problem::new(Code::BadValue, span, message).into())
-        };
-        self.setting(constant, |evaluator, expr, _| evaluator.lines(expr)?.into_iter().map(line).collect())
+            }
+            on_board(evaluator.lines(expr)?)
+        })
     }
+}
+
+/// Successive cells, and where they are written.
+type Listed = (Vec<CellId>, Span);
+
+fn on_board(lines: Vec<(Vec<Place>, Span)>) -> Res<Vec<Listed>> {
+    let line = |(places, span): (Vec<Place>, Span)| {
+        let cell = |place: &Place| if let Place::Board(cell) = place { Some(*cell) } else { None };
+        let message = match places.iter().map(cell).collect::<Option<Vec<_>>>() {
+            None => "only the board's own cells can stand here",
+            Some(cells) if cells.windows(2).any(|pair| pair[0] == pair[1]) => "a cell cannot be next to itself",
+            Some(cells) => return Ok((cells, span)),
+        };
+        Err(Problem::new(Code::BadValue, span, message).into())
+    };
+    lines.into_iter().map(line).collect()
 }

@@ -152,6 +152,9 @@ impl<'s> World<'s> {
                 let problem = Problem { code: Code::BadBlock, ..problem };
                 return problem.help(format!("a lower-case letter is never a block; did you mean `{letter}`?")).into();
             }
+            _ if ["+", "-", "|"].contains(&text) => {
+                "a map draws only cells: list thin walls in `[board]`, as `walls = [[\"a1\", \"b1\"]]`, or give this a meaning in `[legend]`".into()
+            }
             _ if text.parse::<u64>().is_ok() => {
                 "for numbered pieces declare a family, such as `tile = { numbers = \"1..8\" }`; an empty cell is `.`"
                     .into()

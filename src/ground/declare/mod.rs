@@ -12,7 +12,9 @@ mod naming;
 mod order;
 mod pieces;
 mod settings;
+mod steps;
 mod variables;
+mod walls;
 
 use std::cell::{Cell, RefCell};
 
@@ -22,7 +24,7 @@ use super::expr::{Item, Kind, Place, Sorts};
 use super::limits::Budget;
 use super::{Res, Stop};
 use crate::diagnostic::{Code, Diagnostics, Problem, Span};
-use crate::model::{Binary, Block, CellId, Domain, Piece, Range, Rgb, Term, Unary, Value};
+use crate::model::{Binary, Block, CellId, Domain, Piece, Range, Rgb, Term, Unary, Value, Walls};
 use crate::spec::{Constant, Field, Spec, types};
 pub(super) use geometry::{COMPASS, Geometry, coordinate};
 pub(super) use lines::{Lines, Paths};
@@ -102,6 +104,9 @@ pub(super) struct World<'s> {
     /// The jugs, then the variables and groups.
     variables: Vec<Declared<'s>>,
     board: Slot<Geometry>,
+    walls: Slot<Walls>,
+    /// While the walls are read, steps pass through them, so that `[c, c + east]` can name one.
+    placing_walls: Cell<bool>,
     lines: Slot<Lines>,
     /// What a board cell can hold, and the family's numbers.
     contents: Slot<(Holder, Option<Domain>)>,
@@ -124,6 +129,8 @@ impl<'s> World<'s> {
             glyphs: Glyphs::default(),
             variables: Vec::new(),
             board: Slot::Pending,
+            walls: Slot::Pending,
+            placing_walls: Cell::new(false),
             lines: Slot::Pending,
             contents: Slot::Pending,
             owners: None,

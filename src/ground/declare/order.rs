@@ -13,6 +13,7 @@ use crate::model::Term;
 pub(crate) enum Part {
     Param(usize),
     Board,
+    Walls,
     Lines,
     /// What a board cell can hold.
     Contents,
@@ -24,7 +25,7 @@ impl World<'_> {
         let params = (0..self.params.len()).map(Part::Param);
         let variables = (0..self.variables.len()).map(Part::Variable);
         let mut ready: VecDeque<Part> =
-            params.chain([Part::Board, Part::Lines, Part::Contents]).chain(variables).collect();
+            params.chain([Part::Board, Part::Walls, Part::Lines, Part::Contents]).chain(variables).collect();
         let mut waiting: HashMap<Part, Vec<Part>> = HashMap::new();
         let mut needs = BTreeMap::new();
         while let Some(part) = ready.pop_front() {
@@ -64,6 +65,7 @@ impl World<'_> {
         match part {
             Part::Param(param) => fill!(self.params[param].value, self.build_param(param)),
             Part::Board => fill!(self.board, self.build_board()),
+            Part::Walls => fill!(self.walls, self.build_walls()),
             Part::Lines => fill!(self.lines, self.build_lines()),
             Part::Contents => fill!(self.contents, self.build_contents()),
             Part::Variable(variable) => fill!(self.variables[variable].value, self.build_variable(variable)),
@@ -95,6 +97,7 @@ impl World<'_> {
         let name = |part: Part| match part {
             Part::Param(param) => self.params[param].name,
             Part::Board => "the board",
+            Part::Walls => "the board's walls",
             Part::Lines => "the board's lines",
             Part::Contents => self.family.as_ref().map_or("the pieces", |family| family.name),
             Part::Variable(variable) => self.variables[variable].name,

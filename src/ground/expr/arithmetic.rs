@@ -15,7 +15,7 @@ fn scaled((rows, cols): Point, factor: i64, span: Span) -> Res<Point> {
     Ok(rows.checked_mul(factor).zip(cols.checked_mul(factor)).ok_or_else(|| overflow(span))?)
 }
 
-pub(super) fn added(a: Point, b: Point, span: Span) -> Res<Point> {
+pub(crate) fn added(a: Point, b: Point, span: Span) -> Res<Point> {
     Ok(a.0.checked_add(b.0).zip(a.1.checked_add(b.1)).ok_or_else(|| overflow(span))?)
 }
 
@@ -87,7 +87,7 @@ impl Evaluator<'_> {
             };
             so_far = match so_far {
                 Item::Direction(direction) => Item::Direction(added(direction, by, span)?),
-                item => Item::Place(self.world.board(span)?.place_at(added(self.point(&item, first)?, by, span)?)),
+                item => Item::Place(self.world.step(self.on_lattice(&item, first)?, by, span)?),
             };
         }
         Ok(so_far)

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::arithmetic::added;
 use super::compare::gather;
 use super::{Evaluator, Item, List, Place, Sorts};
 use crate::diagnostic::{Code, Span};
@@ -153,14 +152,7 @@ impl Evaluator<'_> {
             Item::Direction(by) => by,
             other => return Err(self.wrong(direction, &other, "a direction")),
         };
-        let board = self.world.board(span)?;
-        let (mut point, mut cells) = (self.point(&Item::Place(start), from)?, Vec::new());
-        while let Place::Board(cell) = board.place_at(added(point, by, span)?)
-            && Place::Board(cell) != start
-        {
-            cells.push(cell);
-            point = board.point(cell);
-        }
+        let cells = self.world.ray(self.on_lattice(&Item::Place(start), from)?, by, usize::MAX, span)?;
         self.spend(cells.len() as u64, span).map(|()| Item::cells(cells))
     }
 

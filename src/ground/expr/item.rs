@@ -25,7 +25,8 @@ pub(crate) enum Place {
     Board(CellId),
     /// A jug or a variable, and which member of it. It has no `CellId` until every size is known.
     Member(u32, u32),
-    Off(Point),
+    /// Off the board. What lies behind a wall has no point, so no step leads back from it.
+    Off(Option<Point>),
 }
 
 #[derive(Clone, Debug)]

@@ -14,6 +14,7 @@ mod kind;
 mod loops;
 mod places;
 
+pub(super) use arithmetic::added;
 pub(super) use check::{Checker, Context};
 pub(super) use eval::Evaluator;
 pub(super) use item::{Item, List, Place, Point};

@@ -74,11 +74,10 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Where a place stands on the board, or off it.
-    pub(super) fn point(&self, item: &Item, expr: &Expr) -> Res<Point> {
+    /// A place to step from: on the board or off it, but no jug or variable.
+    pub(super) fn on_lattice(&self, item: &Item, expr: &Expr) -> Res<Place> {
         match item {
-            Item::Place(Place::Board(cell)) => Ok(self.world.board(expr.span)?.point(*cell)),
-            Item::Place(Place::Off(point)) => Ok(*point),
+            &Item::Place(place @ (Place::Board(_) | Place::Off(_))) => Ok(place),
             other => Err(self.wrong(expr, other, "a board cell")),
         }
     }

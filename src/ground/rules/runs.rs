@@ -57,15 +57,11 @@ impl Finder<'_> {
         let (world, span) = (self.world, self.span);
         match paths {
             Paths::Directions(directions) => {
-                let board = world.board(span)?;
                 let from_cell = |index| {
-                    let start = CellId::new(index as usize);
+                    let start = Place::Board(CellId::new(index as usize));
                     for &by in directions {
-                        // On a board that wraps, the first cell to come round again is the start.
-                        let onward = std::iter::successors(Some(start), |&cell| {
-                            board.step(cell, by).filter(|&next| next != start)
-                        });
-                        self.keep(onward.take(self.length).map(Place::Board).collect())?;
+                        let onward = world.ray(start, by, self.length - 1, span)?.into_iter().map(Place::Board);
+                        self.keep(std::iter::once(start).chain(onward).collect())?;
                     }
                     Ok(true)
                 };

@@ -11,7 +11,7 @@ use crate::model::{Board, CellId, Shape, Spot};
 const LONGEST_LINE: usize = 32;
 const FOLD: i32 = 20;
 /// A wider gap between two cells is left open.
-const LONGEST_WALL: i32 = 32;
+const LONGEST_GAP: i32 = 32;
 
 /// A place or a size; y grows downward.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -84,17 +84,17 @@ pub fn drawn_spot(board: &Board, cell: CellId) -> Spot {
 
 /// The spots of a grid that are no cells but lie between two, in their row or their column. Unlike the cut corners of
 /// a cross, these would be taken for empty cells if nothing were drawn there.
-pub fn walls(board: &Board) -> Vec<Spot> {
+pub fn gaps(board: &Board) -> Vec<Spot> {
     if board.shape != Shape::Grid || board.at.is_some() {
         return Vec::new();
     }
-    let gaps = |lines: &[Spot]| -> Vec<Spot> {
-        let pairs = lines.windows(2).filter(|pair| pair[0].0 == pair[1].0 && pair[1].1 - pair[0].1 <= LONGEST_WALL);
+    let within = |lines: &[Spot]| -> Vec<Spot> {
+        let pairs = lines.windows(2).filter(|pair| pair[0].0 == pair[1].0 && pair[1].1 - pair[0].1 <= LONGEST_GAP);
         pairs.flat_map(|pair| (pair[0].1 + 1..pair[1].1).map(|along| (pair[0].0, along))).collect()
     };
     let flip = |&(a, b): &Spot| (b, a);
-    let down = gaps(&board.spots.iter().map(flip).sorted().collect_vec());
-    gaps(&board.spots).into_iter().chain(down.iter().map(flip)).sorted().dedup().collect()
+    let down = within(&board.spots.iter().map(flip).sorted().collect_vec());
+    within(&board.spots).into_iter().chain(down.iter().map(flip)).sorted().dedup().collect()
 }
 
 /// Each cell's centre. No two are much closer than 1, unless the spec's `at` all but joins them.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::ink::{self, DIM};
 use super::{Frame, Painter};
 use crate::model::{Board, CellId, Model, Shape, Value};
-use crate::report::drawing::geometry::{centres, drawn_spot, is_staggered, walls};
+use crate::report::drawing::geometry::{centres, drawn_spot, gaps, is_staggered};
 use crate::report::drawing::palette;
 use crate::report::words::{glyph, plain};
 
@@ -20,7 +20,7 @@ type Line = Vec<(usize, Option<CellId>)>;
 /// The line and column at which each cell is written.
 #[derive(Default)]
 pub struct Plan {
-    /// The cells of each line, from the left, each with its first column. `None` is a wall.
+    /// The cells of each line, from the left, each with its first column. `None` is a gap.
     lines: Vec<Line>,
     /// The columns of an entry, without the bracket or space on either side.
     pub entry: usize,
@@ -42,7 +42,7 @@ impl Plan {
             let (row, col) = (i64::from(row), i64::from(col));
             (row, if is_staggered(board) { (2 * col - row) * ((pitch + 1) / 2) } else { col * pitch })
         };
-        let spots = board.cells().map(|cell| drawn_spot(board, cell)).chain(walls(board));
+        let spots = board.cells().map(|cell| drawn_spot(board, cell)).chain(gaps(board));
         Self { listed, ..Self::of(board, spots.map(place).collect(), entry) }
     }
 
@@ -62,7 +62,7 @@ impl Plan {
         })
     }
 
-    /// The plan with these lines and columns: the cells' first, and then any walls'.
+    /// The plan with these lines and columns: the cells' first, and then any gaps'.
     fn of(board: &Board, places: Vec<(i64, i64)>, entry: usize) -> Self {
         let top = places.iter().map(|place| place.0).min().unwrap_or(0);
         let left = places.iter().map(|place| place.1).min().unwrap_or(0);
@@ -125,10 +125,10 @@ impl Painter<'_> {
         if board.cells().all(|cell| frame.value(cell).is_none()) {
             return;
         }
-        if self.model.blocks.is_empty() {
+        if self.model.blocks.is_empty() && board.walls.is_empty() {
             self.plan.draw(out, Some(self), |out, cell| self.draw_cell(out, frame, cell));
         } else {
-            self.draw_blocks(out, board, frame);
+            self.draw_outlined(out, board, frame);
         }
     }
 

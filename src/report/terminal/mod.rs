@@ -3,9 +3,9 @@
 //! What a move changed stands in brackets, so that nothing is lost without colour. Drawings are appended to one
 //! reused string, since a solution may have millions of moves.
 
-mod blocks;
 mod board;
 mod ink;
+mod outlined;
 mod panels;
 mod shelves;
 mod solution;

@@ -139,6 +139,14 @@ fn show_explains_the_puzzle_and_its_tables() {
 }
 
 #[test]
+fn thin_walls_are_drawn_between_the_cells() {
+    let spec = "board = { shape = 'grid', size = 2, walls = [['a1', 'b1'], ['b1', 'b2']] }\npieces.ball = 'o'\n\
+        start.ball = 'a1'\ngoal.ball = 'a2'\nmoves.roll = 'ball empty -> empty ball'";
+    let drawn = ["┌───┬───┐", "│ o │ . │", "│   └───┤", "│ .   . │", "└───────┘"];
+    piped(spec, &["-"]).exits(0).prints(&drawn.join("\n   "));
+}
+
+#[test]
 fn only_some_commands_need_a_goal() {
     let aimless = STAIRS.replace("goal.at = \"top\"", "");
     for needs in [&["-"][..], &["count", "-"], &["explore", "-", "--winning"]] {

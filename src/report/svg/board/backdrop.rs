@@ -4,8 +4,8 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::{BoardPart, DISC, PITCH, offset};
-use crate::model::{CellId, Value};
-use crate::report::drawing::geometry::{Point, bounds, is_staggered, point, walls};
+use crate::model::{CellId, Spot, Value};
+use crate::report::drawing::geometry::{Point, bounds, gaps, is_staggered, point};
 use crate::report::svg::key::in_region_color;
 use crate::report::svg::shapes::{Paint, circle, edge, merged, path, push_box, px, rounded};
 
@@ -22,13 +22,21 @@ impl BoardPart<'_> {
         let mut squares = String::new();
         self.centres.iter().for_each(|&at| push_box(&mut squares, at - point(17.5, 17.5), point(35.0, 35.0)));
         let centre = |spot| self.centres[0] + offset(spot) - offset(self.board.spots[0]);
-        let walls = walls(self.board).into_iter().map(|spot| (spot, centre(spot))).collect_vec();
+        let gaps = gaps(self.board).into_iter().map(|spot| (spot, centre(spot))).collect_vec();
         html! {
             @if self.board.wrap { (rounded((least + most) * 0.5, most - least + point(69.0, 69.0), 12.0, Paint::Class("seam"))) }
-            (path("plate", &(self.area(self.board.cells(), 22.0) + &merged(&walls, PITCH, 22.0))))
-            (path("wall", &merged(&walls, PITCH, 17.5)))
+            (path("plate", &(self.area(self.board.cells(), 22.0) + &merged(&gaps, PITCH, 22.0))))
+            (path("wall", &merged(&gaps, PITCH, 17.5)))
             (path("square", &squares))
         }
+    }
+
+    /// The thin walls. Each is drawn from one side, unless its sides are at opposite edges of a board that wraps.
+    pub(super) fn walls(&self) -> Markup {
+        let drawn =
+            self.board.walls.iter().filter(|&&(cell, by)| self.board.offset(cell, by).is_none_or(|next| cell < next));
+        let sides: String = drawn.map(|&(cell, by)| side(self.centre(cell), by)).collect();
+        html! { @if !sides.is_empty() { path.wall d=(sides) style="stroke-width:6;stroke-linecap:round" {} } }
     }
 
     fn linked_ground(&self) -> Markup {
@@ -86,13 +94,15 @@ impl BoardPart<'_> {
     }
 
     /// Path data for the sides of a block's squares that face outward.
-    fn outline(&self, anchor: CellId, shape: &[(i32, i32)]) -> String {
+    fn outline(&self, anchor: CellId, shape: &[Spot]) -> String {
         let sides = shape.iter().cartesian_product([(0, 1), (1, 0), (0, -1), (-1, 0)]);
         let outward = sides.filter(|(spot, by)| shape.binary_search(&(spot.0 + by.0, spot.1 + by.1)).is_err());
-        let side = |(&spot, by): (&(i32, i32), (i32, i32))| {
-            let (middle, along) = (self.centre(anchor) + offset(spot) + offset(by) * 0.5, offset((by.1, by.0)) * 0.5);
-            format!("M{}L{}", middle - along, middle + along)
-        };
-        outward.map(side).collect()
+        outward.map(|(&spot, by)| side(self.centre(anchor) + offset(spot), by)).collect()
     }
+}
+
+/// Path data for the side of a square that a step of `by` crosses.
+fn side(centre: Point, by: Spot) -> String {
+    let (middle, along) = (centre + offset(by) * 0.5, offset((by.1, by.0)) * 0.5);
+    format!("M{}L{}", middle - along, middle + along)
 }

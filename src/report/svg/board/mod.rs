@@ -32,7 +32,7 @@ pub struct BoardPart<'a> {
 
 impl<'a> BoardPart<'a> {
     pub fn new(model: &'a Model, board: &'a Board) -> Self {
-        let squares = has_squares(board) || !model.blocks.is_empty();
+        let squares = has_squares(board) || !model.blocks.is_empty() || !board.walls.is_empty();
         let (across, down, reach) = match board.shape {
             // A folded line's names stand between its rows.
             Shape::Line if squares => (PITCH, PITCH + 30.0, 31.0),
@@ -104,7 +104,7 @@ impl Part for BoardPart<'_> {
 
     fn backdrop(&self) -> Layers {
         let under = html! { (self.ground()) (self.regions(|_| true)) };
-        Layers { under, over: html! { (self.targets()) @for name in &self.names { (name.markup()) } } }
+        Layers { under, over: html! { (self.targets()) (self.walls()) @for name in &self.names { (name.markup()) } } }
     }
 
     fn sprites(&self, values: &[Option<Value>], out: &mut Vec<Sprite>) {

@@ -1,4 +1,4 @@
-//! A board of blocks, each drawn as one outlined shape.
+//! A board with lines between its cells: round each block, and wherever it has a thin wall.
 //!
 //! ```text
 //! ┌───┬───────┐
@@ -18,7 +18,7 @@ use crate::report::words::glyph;
 /// Indexed by the walls that meet there: up 1, down 2, left 4, right 8.
 const CORNERS: [&str; 16] = [" ", "╵", "╷", "│", "╴", "┘", "┐", "┤", "╶", "└", "┌", "├", "─", "┴", "┬", "┼"];
 
-/// A wall stands between spots that differ in this.
+/// A line runs between spots that differ in this.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Area {
     Outside,
@@ -27,8 +27,12 @@ enum Area {
 }
 
 impl Painter<'_> {
-    pub(super) fn draw_blocks(&self, out: &mut String, board: &Board, frame: Frame) {
+    pub(super) fn draw_outlined(&self, out: &mut String, board: &Board, frame: Frame) {
         let area = |spot: Spot| match board.cell_at(spot).map(|cell| frame.value(cell)) {
+            // The edge of a board that wraps is open.
+            None if board.wrap && !((0..board.extent.0).contains(&spot.0) && (0..board.extent.1).contains(&spot.1)) => {
+                Area::Floor
+            }
             None => Area::Outside,
             Some(Some(Value::Block(block))) => Area::Block(block),
             Some(_) => Area::Floor,
@@ -37,8 +41,12 @@ impl Painter<'_> {
             Area::Block(block) => self.ink.push(out, text, || ink::written_on(self.palette.of(Value::Block(block)))),
             _ => out.push_str(text),
         };
-        let between = |out: &mut String, a: Area, b: Area, wall: &str, gap: &str| {
-            if a == b { fill(out, gap, a) } else { self.ink.push(out, wall, || DIM) }
+        let stops = |from: Spot, to: Spot| {
+            board.cell_at(from).is_some_and(|cell| board.walls.contains(&(cell, (to.0 - from.0, to.1 - from.1))))
+        };
+        let parted = |a: Spot, b: Spot| area(a) != area(b) || stops(a, b) || stops(b, a);
+        let between = |out: &mut String, a: Spot, b: Spot, wall: &str, gap: &str| {
+            if parted(a, b) { self.ink.push(out, wall, || DIM) } else { fill(out, gap, area(a)) }
         };
         let span = |part: fn(&Spot) -> i32| board.spots.iter().map(part).minmax().into_option().unwrap_or_default();
         let ((top, bottom), (left, right)) = (span(|spot| spot.0), span(|spot| spot.1));
@@ -48,13 +56,10 @@ impl Painter<'_> {
 
         for row in top..=bottom + 1 {
             for col in left..=right + 1 {
-                let [a, b, c, d] = [(row - 1, col - 1), (row - 1, col), (row, col - 1), (row, col)].map(area);
-                match [a != b, c != d, a != c, b != d]
-                    .into_iter()
-                    .rev()
-                    .fold(0, |bits, wall| bits * 2 + usize::from(wall))
-                {
-                    0 => fill(out, " ", d),
+                let [a, b, c, d] = [(row - 1, col - 1), (row - 1, col), (row, col - 1), (row, col)];
+                let arms = [(b, d), (a, c), (c, d), (a, b)].into_iter();
+                match arms.fold(0, |bits, (one, other)| bits * 2 + usize::from(parted(one, other))) {
+                    0 => fill(out, " ", area(d)),
                     walls => self.ink.push(out, CORNERS[walls], || DIM),
                 }
                 between(out, b, d, &wall, &gap);
@@ -65,7 +70,7 @@ impl Painter<'_> {
             }
             for col in left..=right + 1 {
                 let here = area((row, col));
-                between(out, area((row, col - 1)), here, "│", " ");
+                between(out, (row, col - 1), (row, col), "│", " ");
                 match (board.cell_at((row, col)), here) {
                     (None, _) => out.push_str(&gap),
                     (Some(cell), Area::Block(block)) => {
