@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{
-    Attribute, Builder, Clause, Comparison, Expr, Form, Function, Local, MAX_NESTING, Name, Pair, Referent, Rule,
-    Scale, Sign, Verb, check_name, too_deep,
+    Attribute, Binding, Builder, Clause, Comparison, Expr, Form, Function, Local, MAX_NESTING, Name, Pair, Referent,
+    Rule, Scale, Sign, Verb, check_name, too_deep,
 };
 use crate::diagnostic::{Code, Problem, Span, closest, counted, suggest};
 
@@ -169,7 +169,7 @@ impl Builder<'_> {
         call: Span,
     ) -> Option<Vec<Expr>> {
         let (mut arguments, clauses) = self.members(pair);
-        if let Some(Clause::For(_, last) | Clause::If(last)) = clauses.last() {
+        if let Some(Clause::For(Binding { list: last, .. }) | Clause::If(last)) = clauses.last() {
             let span = arguments[0].span.to(last.span);
             arguments = vec![Expr { form: Form::Each(Box::new(arguments.remove(0)), clauses), span }];
         }
@@ -198,6 +198,7 @@ impl Builder<'_> {
         let rule = pair.as_rule();
         let mut parts = matches!(rule, Rule::binding | Rule::definition | Rule::filter).then(|| pair.into_inner())?;
         let expr = self.nested(levels, parts.next_back()?);
+        let unpacks = parts.peek().is_some_and(|first| first.as_rule() != Rule::name);
         let mut locals: Vec<Local> = Vec::new();
         for name in parts.filter(|part| part.as_rule() == Rule::name) {
             let local = Local { text: name.as_str().into(), span: self.span(&name) };
@@ -205,7 +206,7 @@ impl Builder<'_> {
             locals.push(local);
         }
         Some(match rule {
-            Rule::binding => Clause::For(locals, expr),
+            Rule::binding => Clause::For(Binding { names: locals, unpacks, list: expr }),
             Rule::definition => Clause::Let(locals.pop()?, expr),
             _ => Clause::If(expr),
         })

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::{KEYWORDS, MAX_NESTING, Rule, too_deep};
+use super::{KEYWORDS, MAX_NESTING, Rule, is_name, too_deep};
 use crate::diagnostic::{Code, Problem, Span, closest, listed};
 
 type Locate<'a> = &'a dyn Fn(Range<usize>) -> Span;
@@ -156,6 +156,13 @@ impl Stop<'_> {
                 Some("end it with the quote that began it".into()),
             );
         }
+        if let Some(dots) = ["...", "..", "…"].into_iter().find(|dots| self.rest.starts_with(dots))
+            && self.tried(Rule::item)
+        {
+            let help = "for a run of any length, write `for c in cells, d in directions, k in 1..len(ray(c, d))`, \
+                and test the cells on the way with `all(c + i * d == empty for i in 1..k)`";
+            return (dots.len(), "a pattern has a fixed number of items".into(), Some(help.into()));
+        }
         let habit = HABITS
             .iter()
             .find_map(|(signs, help)| Some((signs.iter().find(|sign| self.rest.starts_with(**sign))?, help)));
@@ -271,7 +278,15 @@ impl Stop<'_> {
                 } else if self.tried(Rule::arrow) {
                     "a pattern is written `peg peg empty -> empty empty peg`"
                 } else if is_word && self.tried(Rule::EOI) && !self.in_move {
-                    "a string here is an expression: a list takes square brackets and commas"
+                    let joined = format!("{}_{token}", self.last());
+                    let name = if is_name(&joined) {
+                        format!(", and a name has no spaces: `{joined}`")
+                    } else {
+                        String::new()
+                    };
+                    return Some(format!(
+                        "a string here is an expression: a list takes square brackets and commas{name}"
+                    ));
                 } else {
                     return None;
                 }

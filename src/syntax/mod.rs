@@ -57,7 +57,7 @@ pub(crate) fn check_name(word: &str, span: Span) -> Result<(), Problem> {
     Err(problem.help(better.map_or("use letters, digits and `_`".into(), |better| format!("write `{better}`"))))
 }
 
-fn is_name(word: &str) -> bool {
+pub(crate) fn is_name(word: &str) -> bool {
     Grammar::parse(Rule::whole_name, word).is_ok()
 }
 

@@ -149,8 +149,16 @@ pub(crate) struct Local {
 }
 
 #[derive(Debug)]
+pub(crate) struct Binding {
+    pub(crate) names: Vec<Local>,
+    /// Whether the names stand in brackets, and so take one member apart. Otherwise each takes a different member.
+    pub(crate) unpacks: bool,
+    pub(crate) list: Expr,
+}
+
+#[derive(Debug)]
 pub(crate) enum Clause {
-    For(Vec<Local>, Expr),
+    For(Binding),
     Let(Local, Expr),
     If(Expr),
 }

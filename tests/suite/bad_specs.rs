@@ -1,6 +1,6 @@
 //! Mistakes: where each is pointed at, what is said of it, and that right specs hear nothing.
 
-use puzzlespec::diagnostic::{Code, Diagnostics, Severity, Source};
+use puzzlespec::diagnostic::{Code, Diagnostic, Diagnostics, Severity, Source};
 use puzzlespec::spec::Document;
 
 use crate::front::{files, findings, pointed, read, with_sets};
@@ -125,5 +125,38 @@ fn the_manual_has_a_true_example_of_every_code() {
             }
             None => assert!(entry.contains("`solve "), "{code} has neither a spec nor a command as its example"),
         }
+    }
+}
+
+#[test]
+fn helps_say_what_to_write_in_the_names_of_the_spec() {
+    let base = r#"
+        board.shape = "graph"
+        board.cells = ["Bath", "York", "Hull"]
+        pieces = { car = "c", bus = "b", digit = { numbers = "1..2 + 1" } }
+        vars = { pos = "0..1", depot = { count = 2, values = "0..3" }, now = { count = 2, values = ["o", "n"] } }
+        params.roads = [["Bath", "York", 5], ["York", "Hull", 1], ["Hull", "Bath", 2]]
+    "#;
+    for (mistake, help) in [
+        ("moves.m = 'for a, b, km in roads do swap(a, b)'", "write `for [a, b, km] in roads`"),
+        ("moves.m = 'for a, b, km in roads do pos = 1 cost km'", "picks 3 different members of `roads`"),
+        ("moves.m = 'for a, b in [[Bath, York], [York, Hull]] do a = empty, b = car'", "write `for [a, b] in"),
+        ("board.edges = [['Bath', 'York', 75]]", "Weights go in a param"),
+        ("params.words = ['cold', 'warm']", "spell each word as `\"[c, o, l, d]\"`"),
+        ("params.stops = ['Bath', 'Yrok']", "did you mean `York`?"),
+        ("params.stops = ['Bath', 'Milton Keynes']", "a name has no spaces: `Milton_Keynes`"),
+        ("start.now = 'no'", "`[n, o]`"),
+        ("moves.m = 'depot[pos] += 1'", "`for v in pos.values if pos == v`"),
+        ("moves.m = 'for d in depot, k in 1..d do d -= k'", "`for v in d.values if d == v`"),
+        ("moves.m = 'pos = car.index'", "`for c in cells if c == car`"),
+        ("moves.m = 'for n in neighbors(bus) do n = car'", "`for c in cells if c == bus`"),
+        ("moves.m = 'for v in digit do Bath = v'", "`for v in 1..2 + 1`"),
+        ("moves.m = 'for x in pieces do Bath = x'", "`[car, bus]`"),
+        ("moves.m = 'empty piece -> piece empty'", "write `$2`"),
+        ("moves.m = 'piece empty ... piece -> empty _ ... _'", "k in 1..len(ray(c, d))"),
+    ] {
+        let found = Diagnostics(findings(read(&format!("{base}{mistake}"))));
+        let gives_it = |found: &Diagnostic| found.help().is_some_and(|given| given.contains(help));
+        assert!(!found.is_empty() && found.iter().all(gives_it), "{mistake}: {}", found.render(false));
     }
 }

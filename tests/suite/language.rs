@@ -307,3 +307,42 @@ fn a_wall_stands_between_two_cells_of_a_plain_grid() {
     fails(&board("shape = 'grid', blocks = true, walls = []"), Code::ConflictingKeys, "walls");
     rule_fails(WALLED, "a3 + 9_000_000_000_000 * east = x", Code::Limit, "a3 + 9_000_000_000_000 * east");
 }
+
+#[test]
+fn names_in_brackets_take_each_member_apart() {
+    let moved = ["m a 1: 3 0 left", "m b 4: 2 4 left"];
+    assert_eq!(rule(JUGS, "for [j, n] in [[a, 1], [b, 4]] do j += n"), moved);
+    assert_eq!(rule(JUGS, "for k in [0], (j, n) in [[a, 1], [b, 4]] do j += n say 'm {j.index}'").len(), 2);
+    all_hold(JUGS, &["sum(p * q for [p, q] in [[2, 3], 4..5]) == 26"]);
+    rule_fails(JUGS, "for [j, n] in [[a, 1], [b]] do j += n", Code::WrongKind, "[[a, 1], [b]]");
+    rule_fails(JUGS, "for [j, n] in [[a, 1], b] do j += n", Code::WrongKind, "[[a, 1], b]");
+    rule_fails(JUGS, "for [j, n] in jugs do j += n", Code::WrongKind, "jugs");
+    rule_fails(JUGS, "for [j, j] in [jugs] do j = 0", Code::DuplicateName, "j");
+}
+
+#[test]
+fn a_list_is_assigned_member_by_member() {
+    assert_eq!(rule(JUGS, "jugs = [1, a + 2]"), ["m: 1 4 left"]);
+    assert_eq!(rule(JUGS, "jugs += [-1, 3]"), ["m: 1 3 left"]);
+    assert_eq!(rule(JUGS, "[a, b, side] = [b, a, right]"), ["m: 0 2 right"]);
+    rule_fails(JUGS, "jugs = [1]", Code::BadValue, "[1]");
+    rule_fails(JUGS, "jugs = [1, left]", Code::WrongKind, "[1, left]");
+    rule_fails(JUGS, "a = [1]", Code::WrongKind, "[1]");
+}
+
+#[test]
+fn an_index_that_reads_the_position_gives_a_value_or_none() {
+    let list = [7, 1, 8, 2, 8];
+    for at in -2..=6 {
+        let base = format!("params.list = {list:?}\nvars.at = '-2..6'\nstart.at = {at}");
+        match usize::try_from(at).ok().and_then(|at| list.get(at)) {
+            Some(member) => assert!(holds(&base, &format!("list[at] == {member}"))),
+            None => assert!(!holds(&base, "list[at] == list[at]")),
+        }
+    }
+    all_hold(JUGS, &["jugs[b] == 2", "[left, left, right, left][a] == right", "(0..99999)[a * 30000] == 60000"]);
+    assert!(!holds(JUGS, "[1][a + 9] == 1"));
+    rule_fails(JUGS, "jugs[b] = 1", Code::NotConstant, "jugs[b]");
+    rule_fails(JUGS, "a = [[1], [2]][b][0]", Code::NotConstant, "b");
+    rule_fails(JUGS, "a = [1, true][b]", Code::WrongKind, "[1, true]");
+}

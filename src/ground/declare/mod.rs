@@ -85,7 +85,7 @@ pub(super) struct FamilyKeys<'s> {
     pub(super) name: &'s str,
     pub(super) key: Span,
     pub(super) color: Option<Rgb>,
-    numbers: &'s Field<Constant>,
+    pub(super) numbers: &'s Field<Constant>,
     /// How many named pieces are declared before it.
     place: usize,
 }

@@ -75,6 +75,9 @@ impl World<'_> {
 
     fn build_param(&self, param: usize) -> Res<(Item, Kind)> {
         let constant = self.params[param].field.get().ok_or(Stop::Reported)?;
+        if let Some(problem) = self.plain_words(constant) {
+            return Err(problem.into());
+        }
         self.setting(constant, |evaluator, expr, kind| {
             let item = evaluator.item(expr)?;
             self.must_have_value(&item, expr.span).map(|()| (item, kind))

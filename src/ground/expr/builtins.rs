@@ -1,13 +1,12 @@
 //! What a name means where no `for` or `let` hides it: a declared name, else a built-in one, else a coordinate.
 
 use super::{Item, Kind, Place, Point, Sorts};
-use crate::diagnostic::{Code, Problem, Span, closest};
+use crate::diagnostic::Span;
 use crate::ground::declare::{COMPASS, Meaning, World, coordinate};
 use crate::ground::{Res, Stop};
 use crate::model::{BlockId, Shape, Term, Value};
-use crate::syntax::Function;
 
-const BUILT_IN: &[&str] = &[
+pub(super) const BUILT_IN: &[&str] = &[
     "cells",
     "jugs",
     "blocks",
@@ -109,32 +108,5 @@ impl World<'_> {
                 (Item::cell(board.drawn_cell(point, span)?), board_cell)
             }
         }))
-    }
-
-    pub(super) fn unknown_name<'a>(&'a self, name: &str, span: Span, locals: impl Iterator<Item = &'a str>) -> Problem {
-        let compass = COMPASS.iter().map(|(name, _)| *name);
-        let known = locals.chain(self.names.keys().copied()).chain(BUILT_IN.iter().copied()).chain(compass);
-        let glyph_of = self.pieces.iter().find(|piece| piece.glyph == name);
-        let is_block = self.blocks(span).is_ok_and(|blocks| blocks.iter().any(|block| name.chars().eq([block.letter])));
-        let help = match (glyph_of, closest(name, known)) {
-            (Some(piece), _) => {
-                Some(format!("`{name}` is a glyph, for maps; elsewhere write its piece, `{}`", piece.name))
-            }
-            _ if is_block => {
-                Some("rules reach blocks only through `for b in blocks`; a goal places one as `A = \"b4\"`".into())
-            }
-            (_, Some(other)) => Some(format!("did you mean `{other}`?")),
-            _ if Function::named(name).is_some() => Some(format!("`{name}` is a function: write `{name}(...)`")),
-            _ => match name {
-                "up" | "down" | "left" | "right" if self.board(span).is_ok() => {
-                    Some("the directions are `north`, `south`, `west` and `east`")
-                }
-                "hole" | "blank" | "gap" | "space" | "none" | "nothing" => Some("a cell with no piece holds `empty`"),
-                "board" => Some("the list of the board's cells is `cells`"),
-                _ => Some("declare it in `[params]`, `[pieces]`, `[jugs]` or `[vars]`, or with `for` or `let`"),
-            }
-            .map(String::from),
-        };
-        Problem::new(Code::UnknownName, span, format!("there is no name `{name}`")).maybe_help(help)
     }
 }

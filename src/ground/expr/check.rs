@@ -8,7 +8,7 @@ use crate::ground::declare::World;
 use crate::ground::limits::past;
 use crate::ground::{Res, Stop};
 use crate::model::Term;
-use crate::syntax::{Clause, Expr, Form, Local, MAX_NESTING, Name, Referent};
+use crate::syntax::{Binding, Clause, Expr, Form, Local, MAX_NESTING, Name, Referent};
 
 /// Where an expression stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,13 +17,15 @@ pub(crate) enum Context {
     Elsewhere,
 }
 
-struct Binding {
+struct Bound {
     name: Box<str>,
     kind: Kind,
     /// The binding of the same name that it hides.
     hides: Option<usize>,
     /// How many `for` names are in scope, this one included.
     loops: usize,
+    /// What was more likely meant, should its kind be refused.
+    advice: Option<String>,
 }
 
 pub(crate) struct Checker<'w> {
@@ -31,7 +33,7 @@ pub(crate) struct Checker<'w> {
     context: Context,
     /// How many cells the pattern has matched, and their kind.
     pub(crate) matched: (usize, Kind),
-    scope: Vec<Binding>,
+    scope: Vec<Bound>,
     visible: HashMap<Box<str>, usize>,
     globals: Vec<Item>,
     resolved: HashMap<Box<str>, (usize, Kind)>,
@@ -51,7 +53,7 @@ impl<'w> Checker<'w> {
 
     pub(crate) fn fail(&mut self, stop: impl Into<Stop>) -> Kind {
         match stop.into() {
-            Stop::Error(problem) => self.world.report(*problem),
+            Stop::Error(problem) => self.world.report(self.advised(*problem)),
             needs @ Stop::Needs(..) if !matches!(self.failure, Some(Stop::Needs(..))) => self.failure = Some(needs),
             _ => {}
         }
@@ -59,21 +61,24 @@ impl<'w> Checker<'w> {
         Kind::UNKNOWN
     }
 
+    fn advised(&self, problem: Problem) -> Problem {
+        let mut blamed = problem.labels.iter().filter(|_| problem.code == Code::WrongKind);
+        let advice =
+            blamed.find_map(|(span, _)| self.scope[*self.visible.get(&*self.world.quote(*span))?].advice.clone());
+        problem.maybe_help(advice)
+    }
+
     pub(crate) fn wrong(&mut self, expr: &Expr, kind: Kind, wanted: &str) -> Kind {
         let problem = self.world.wrong_kind(expr, &kind.describe(), wanted);
-        let help = match wanted {
-            "a condition" if kind.is_list() => Some("write `all(...)` or `any(...)` around a list of conditions"),
-            "a condition" => Some("compare it, as in `x > 0` or `c == peg`"),
-            "a list" if kind.may_be(Sorts::NUMBER) => Some("the numbers below n are `0..n - 1`"),
-            "a number" if kind.is_cell() && kind.may_be(Sorts::PIECE) => Some("a cell's own number is `c.index`"),
-            "a value" if kind.may_be(Sorts::CLASS) => Some("name one piece, or copy it from a cell"),
-            _ => None,
-        };
-        self.fail(problem.maybe_help(help))
+        self.fail(problem.maybe_help(self.world.instead(expr, kind, wanted)))
     }
 
     pub(crate) fn expect(&mut self, expr: &mut Expr, sorts: Sorts, wanted: &str) -> Kind {
         let kind = self.expr(expr);
+        self.require(expr, kind, sorts, wanted)
+    }
+
+    pub(crate) fn require(&mut self, expr: &Expr, kind: Kind, sorts: Sorts, wanted: &str) -> Kind {
         if kind.may_be(sorts) { kind } else { self.wrong(expr, kind, wanted) }
     }
 
@@ -121,23 +126,11 @@ impl<'w> Checker<'w> {
                     let kind = self.expr(value);
                     self.bind(local, kind, 0);
                 }
-                Clause::For(locals, list) => {
-                    let (kind, first) = (self.members(list), self.scope.len());
-                    for local in locals {
-                        if self.visible.get(&local.text).is_some_and(|&slot| slot >= first) {
-                            self.fail(Problem::new(
-                                Code::DuplicateName,
-                                local.span,
-                                format!("this `for` names `{}` twice", local.text),
-                            ));
-                        }
-                        self.bind(local, kind, 1);
-                    }
-                }
+                Clause::For(binding) => self.binding(binding),
             }
         }
         let result = inner(self);
-        for Binding { name, hides, .. } in self.scope.drain(outer..).rev() {
+        for Bound { name, hides, .. } in self.scope.drain(outer..).rev() {
             match hides {
                 Some(slot) => self.visible.insert(name, slot),
                 None => self.visible.remove(&name),
@@ -146,13 +139,34 @@ impl<'w> Checker<'w> {
         result
     }
 
-    fn bind(&mut self, local: &Local, kind: Kind, more_loops: usize) {
+    fn binding(&mut self, binding: &mut Binding) {
+        let (mut kind, first) = (self.members(&mut binding.list), self.scope.len());
+        if binding.unpacks && !kind.unknown && kind.depth == 0 {
+            let found = format!("a list in which each member is {}", kind.describe());
+            let problem = self.world.wrong_kind(&binding.list, &found, "a list of lists");
+            kind = self.fail(problem.help("names in brackets take one member apart; without them, each is a member"));
+        }
+        let advice =
+            (binding.names.len() > 1 && !binding.unpacks && kind.is_list()).then(|| self.world.unpacking(binding));
+        for local in &binding.names {
+            if self.visible.get(&local.text).is_some_and(|&slot| slot >= first) {
+                self.fail(Problem::new(
+                    Code::DuplicateName,
+                    local.span,
+                    format!("this `for` names `{}` twice", local.text),
+                ));
+            }
+            self.bind(local, if binding.unpacks { kind.member() } else { kind }, 1).advice.clone_from(&advice);
+        }
+    }
+
+    fn bind(&mut self, local: &Local, kind: Kind, more_loops: usize) -> &mut Bound {
         let loops = self.scope.last().map_or(0, |binding| binding.loops) + more_loops;
         if loops == MAX_NESTING + 1 && more_loops > 0 {
             self.fail(past(local.span, "these `for` names are nested more deeply", "64"));
         }
         let hides = self.visible.insert(local.text.clone(), self.scope.len());
-        self.scope.push(Binding { name: local.text.clone(), kind, hides, loops });
+        self.scope.push_mut(Bound { name: local.text.clone(), kind, hides, loops, advice: None })
     }
 
     fn name(&mut self, name: &mut Name, span: Span) -> Kind {

@@ -71,14 +71,14 @@ impl Checker<'_> {
             return;
         }
         let help = if a.is_list() || b.is_list() {
-            Some(format!("lists cannot be {verb}: take them member by member, with `for`"))
+            Some("lists cannot be compared: take them member by member, with `for`")
         } else if [(a, b), (b, a)]
             .iter()
             .any(|(cell, other)| cell.is_cell() && cell.may_be(Sorts::PIECE) && other.may_be(Sorts::NUMBER))
         {
-            Some("`==` asks what a cell holds; `c is 4` asks which cell it is".into())
+            Some("`==` asks what a cell holds; `c is 4` asks which cell it is")
         } else if [(a, b), (b, a)].iter().any(|(number, other)| *number == Kind::NUMBER && other.may_be(Sorts::PIECE)) {
-            Some("board cell 4 is written `@4`, and `count(peg)` is how many cells hold a piece".into())
+            Some("board cell 4 is written `@4`, and `count(peg)` is how many cells hold a piece")
         } else {
             None
         };

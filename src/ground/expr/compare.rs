@@ -120,7 +120,7 @@ impl Evaluator<'_> {
         Ok(self.connect(terms, true))
     }
 
-    fn between(&self, term: Term, least: i64, most: i64, span: Span) -> Res<Term> {
+    pub(super) fn between(&self, term: Term, least: i64, most: i64, span: Span) -> Res<Term> {
         let above = compared(Binary::LessOrEqual, Term::number(least), self.copy(&term, span)?);
         Ok(Term::and([above, compared(Binary::LessOrEqual, term, Term::number(most))]))
     }

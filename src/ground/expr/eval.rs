@@ -6,7 +6,7 @@ use crate::ground::declare::World;
 use crate::ground::limits::{MAX_MEMBERS, too_many_members};
 use crate::ground::{Res, Stop};
 use crate::model::{Term, Value};
-use crate::syntax::{Expr, Form, Local, Referent};
+use crate::syntax::{Expr, Form, Referent};
 
 pub(crate) struct Evaluator<'w> {
     pub(crate) world: &'w World<'w>,
@@ -84,19 +84,18 @@ impl<'w> Evaluator<'w> {
     pub(crate) fn wrong(&self, expr: &Expr, item: &Item, wanted: &str) -> Stop {
         match item {
             Item::Value(Term::Undefined) => Stop::NoValue,
-            Item::Value(term) if term.constant().is_none() => self.not_constant(expr),
+            Item::Value(term) if term.constant().is_none() => self.not_constant(expr, term),
             _ => self.world.wrong_kind(expr, item.describe(), wanted).into(),
         }
     }
 
-    pub(crate) fn not_constant(&self, expr: &Expr) -> Stop {
+    pub(super) fn not_constant(&self, expr: &Expr, term: &Term) -> Stop {
+        self.reads_position(expr, self.world.each_value(expr, term))
+    }
+
+    fn reads_position(&self, expr: &Expr, help: impl Into<String>) -> Stop {
         let message =
             format!("`{}` depends on the position, and here a constant is needed", self.world.quote(expr.span));
-        let help = if self.world.is_laid_out() {
-            "lists, indexes, directions and targets are constant: write `for v in x.values if x == v`, and use `v`"
-        } else {
-            "a cell used as a value is what it holds; `x.capacity`, `x.values` and `c.index` are constant"
-        };
         Problem::new(Code::NotConstant, expr.span, message).help(help).into()
     }
 
@@ -104,13 +103,17 @@ impl<'w> Evaluator<'w> {
     pub(crate) fn read(&self, item: Item, expr: &Expr) -> Res<Term> {
         match item {
             Item::Value(term) => Ok(term),
-            Item::Place(_) if !self.world.is_laid_out() => Err(self.not_constant(expr)),
+            Item::Place(_) if !self.world.is_laid_out() => {
+                let help =
+                    "a cell used as a value is what it holds; `x.capacity`, `x.values` and `c.index` are constant";
+                Err(self.reads_position(expr, help))
+            }
             Item::Place(place) => Ok(self.world.cell_id(place).map_or(Term::Const(Value::Outside), Term::Cell)),
             other => Err(self.wrong(expr, &other, "a value")),
         }
     }
 
-    pub(super) fn read_as(&self, item: Item, expr: &Expr, sorts: Sorts) -> Res<Term> {
+    pub(crate) fn read_as(&self, item: Item, expr: &Expr, sorts: Sorts) -> Res<Term> {
         let term = self.read(item, expr)?;
         match self.world.sorts(&term) {
             found if self.world.comparable(found, sorts) => Ok(term),
@@ -134,7 +137,7 @@ impl<'w> Evaluator<'w> {
         match self.read(item, expr)? {
             Term::Const(value) => Ok(value),
             Term::Undefined => Err(Stop::NoValue),
-            _ => Err(self.not_constant(expr)),
+            term => Err(self.not_constant(expr, &term)),
         }
     }
 
@@ -171,11 +174,6 @@ impl<'w> Evaluator<'w> {
         if let Item::List(list) = &item { self.unrolled(list, span) } else { Ok(vec![item]) }
     }
 
-    pub(super) fn choose(&mut self, local: &Local, item: Item) {
-        self.chosen.push((self.locals.len(), local.span));
-        self.locals.push(item);
-    }
-
     fn choice(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> Res<Item> {
         match self.condition(condition)? {
             Term::Const(Value::Bool(truth)) => self.item(if truth { then } else { otherwise }),
@@ -183,38 +181,15 @@ impl<'w> Evaluator<'w> {
             test => {
                 let mut branch = |expr| match self.item_or_nothing(expr)? {
                     item @ (Item::Value(_) | Item::Place(_)) => self.read(item, expr),
-                    _ => Err(self.not_constant(condition)),
+                    _ => Err(self.not_constant(condition, &test)),
                 };
-                Ok(Item::Value(Term::choice(test, branch(then)?, branch(otherwise)?)))
+                let (then, otherwise) = (branch(then)?, branch(otherwise)?);
+                Ok(Item::Value(Term::choice(test, then, otherwise)))
             }
         }
     }
 
     fn range(&mut self, [least, most]: &[Expr; 2]) -> Res<Item> {
         Ok(Item::List(List::range(self.integer(least)?, self.integer(most)?)))
-    }
-
-    fn index(&mut self, [list, index]: &[Expr; 2]) -> Res<Item> {
-        let (members, chosen) = (self.list(list)?, self.item(index)?);
-        let pick = |item| {
-            let place = self.as_integer(item, index)?;
-            let member =
-                u64::try_from(place).ok().filter(|&place| place < members.len()).map(|place| members.at(place));
-            let member = member.ok_or_else(|| {
-                let has =
-                    members.len().checked_sub(1).map_or("is empty".into(), |last| format!("has indexes 0 to {last}"));
-                let message = format!("this index is {place}, and `{}` {has}", self.world.quote(list.span));
-                self.world
-                    .blame(Code::OutOfRange, index, message)
-                    .help("indexes count from 0; an `if` on constants, to the left, can rule this one out")
-            })?;
-            self.spend(member.weight(), index.span).map(|()| member)
-        };
-        match chosen {
-            Item::List(places) => {
-                self.unrolled(&places, index.span)?.into_iter().map(pick).collect::<Res<Vec<_>>>().map(Item::list)
-            }
-            place => pick(place),
-        }
     }
 }

@@ -1,12 +1,12 @@
 //! Runs `for`, `let` and `if` clauses: of a move, of a repeated effect, or of a list.
 
 use super::{Evaluator, Item, List};
-use crate::diagnostic::{Code, Problem, Span, listed};
+use crate::diagnostic::{Code, Problem, Span, clipped, counted, listed};
 use crate::ground::limits::{MAX_MEMBERS, MAX_NAMED_TERM, past, too_many_members};
 use crate::ground::rules::rules_out;
 use crate::ground::{Res, Stop};
 use crate::model::{Term, Value};
-use crate::syntax::{Clause, Expr, Form, Local};
+use crate::syntax::{Binding, Clause, Expr, Form, Local};
 
 /// Called for each choice that constants leave standing, with the conditions on the position that the clauses put on
 /// it. Gives whether to go on.
@@ -63,10 +63,7 @@ impl<'w> Evaluator<'w> {
     fn clauses(&mut self, clauses: &[Clause], walk: &mut Walk<'_, 'w>) -> Res<bool> {
         for (done, clause) in clauses.iter().enumerate() {
             match clause {
-                Clause::For(locals, list) => {
-                    let members = self.list(list)?;
-                    return self.choose_from(locals, (&members, list), &mut Vec::new(), &clauses[done + 1..], walk);
-                }
+                Clause::For(binding) => return self.binding(binding, &clauses[done + 1..], walk),
                 Clause::Let(_, value) => {
                     let item = self.item(value)?;
                     self.define(&item, value, &mut walk.conditions)?;
@@ -86,6 +83,66 @@ impl<'w> Evaluator<'w> {
         (walk.visit)(self, &walk.conditions)
     }
 
+    fn binding(&mut self, binding: &Binding, rest: &[Clause], walk: &mut Walk<'_, 'w>) -> Res<bool> {
+        let (world, Binding { names, unpacks, list }) = (self.world, binding);
+        let members = self.list(list)?;
+        if *unpacks {
+            return world.budget.repeat(members.len(), list.span, |index| {
+                let parts = self.parts(members.at(index), binding)?;
+                self.choosing(names.iter().zip(parts), (list, walk.in_move), |evaluator| evaluator.walk(rest, walk))
+            });
+        }
+        // Setting a list sets all of its cells, so a binding that lacks its brackets passes the first pass.
+        let lacks_brackets = || matches!(members.iter().next(), Some(Item::List(first)) if names.len() > 1 && first.len() == names.len() as u64);
+        match self.choose_from(names, (&members, list), &mut Vec::new(), rest, walk) {
+            Err(Stop::Error(problem))
+                if matches!(problem.code, Code::DoubleWrite | Code::WrongKind) && lacks_brackets() =>
+            {
+                Err(problem.help(world.unpacking(binding)).into())
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// A member taken apart, with one part for each name.
+    fn parts(&self, member: Item, Binding { names, list, .. }: &Binding) -> Res<Vec<Item>> {
+        match &member {
+            Item::List(parts) if parts.len() == names.len() as u64 => self.unrolled(parts, list.span),
+            Item::Value(Term::Undefined) => Ok(vec![member; names.len()]),
+            _ => {
+                let (member, count) = (self.world.item_name(&member, list.span)?, names.len());
+                let message = format!("`{}` is no list of {count}, so it cannot be unpacked", clipped(&member, 60));
+                let problem = Problem::new(Code::WrongKind, list.span, message).label("one of these");
+                Err(problem.also(names[0].span.to(names[count - 1].span), counted(count, "name")).into())
+            }
+        }
+    }
+
+    /// Goes on with some `for` names bound to what they take from a list.
+    fn choosing<'l>(
+        &mut self,
+        taken: impl IntoIterator<Item = (&'l Local, Item)>,
+        (list, in_move): (&Expr, bool),
+        go_on: impl FnOnce(&mut Self) -> Res<bool>,
+    ) -> Res<bool> {
+        let marks = (self.locals.len(), self.chosen.len());
+        let bound = taken.into_iter().try_for_each(|(local, item)| {
+            match &item {
+                Item::Value(Term::Const(_) | Term::Undefined) => {}
+                Item::Value(term) if in_move => return Err(self.not_constant(list, term)),
+                Item::Value(term) => self.must_be_small(term, list.span)?,
+                _ => {}
+            }
+            self.chosen.push((self.locals.len(), local.span));
+            self.locals.push(item);
+            Ok(())
+        });
+        let outcome = bound.and_then(|()| go_on(self));
+        self.locals.truncate(marks.0);
+        self.chosen.truncate(marks.1);
+        outcome
+    }
+
     /// Gives each name a different member, in every way.
     fn choose_from(
         &mut self,
@@ -101,25 +158,15 @@ impl<'w> Evaluator<'w> {
             if taken.contains(&index) {
                 return Ok(true);
             }
-            let member = members.at(index);
-            match &member {
-                Item::Value(Term::Const(_) | Term::Undefined) => {}
-                Item::Value(_) if walk.in_move => return Err(self.not_constant(list)),
-                Item::Value(term) => self.must_be_small(term, list.span)?,
-                _ => {}
-            }
-            self.choose(local, member);
-            let outcome = if others.is_empty() {
-                self.walk(rest, walk)
-            } else {
+            self.choosing([(local, members.at(index))], (list, walk.in_move), |evaluator| {
+                if others.is_empty() {
+                    return evaluator.walk(rest, walk);
+                }
                 taken.push(index);
-                let outcome = self.choose_from(others, (members, list), taken, rest, walk);
+                let outcome = evaluator.choose_from(others, (members, list), taken, rest, walk);
                 taken.pop();
                 outcome
-            };
-            self.locals.pop();
-            self.chosen.pop();
-            outcome
+            })
         })
     }
 

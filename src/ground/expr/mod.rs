@@ -1,6 +1,7 @@
 //! Expressions, in two passes. The first resolves names and checks kinds, once, even where no instance reaches.
 //! The second runs for each instance, and leaves a term wherever a cell is read.
 
+mod advice;
 mod arithmetic;
 mod builtins;
 mod check;
@@ -9,6 +10,7 @@ mod check_operators;
 mod compare;
 mod eval;
 mod functions;
+mod index;
 mod item;
 mod kind;
 mod loops;

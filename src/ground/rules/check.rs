@@ -33,12 +33,17 @@ fn pattern(checker: &mut Checker, pattern: &mut Pattern) {
         Some((kind, along)) => checker.wrong(along, kind, "a direction, a list of directions or a list of lines"),
     };
     checker.matched = (pattern.left.len(), cell);
+    let on_the_left: Vec<String> = pattern.left.iter().map(|slot| checker.world.quote(slot.span)).collect();
     for (is_right, side) in [(false, &mut pattern.left), (true, &mut pattern.right)] {
         for slot in side {
             let kinds: Vec<Kind> = slot.choices.iter_mut().map(|choice| checker.expr(choice)).collect();
             if is_right && (kinds.len() > 1 || kinds.iter().any(|kind| !kind.unknown && kind.plain == Sorts::CLASS)) {
-                let message = format!("`{}` does not say which piece to put here", checker.world.quote(slot.span));
-                let help = "write `$1` for what the first matched cell held, `$2` for the second, and so on";
+                let text = checker.world.quote(slot.span);
+                let message = format!("`{text}` does not say which piece to put here");
+                let help = match on_the_left.iter().position(|left| *left == text).map(|place| place + 1) {
+                    Some(place) => format!("write `${place}`, for the piece that `{text}` matched on the left"),
+                    None => "write `$1` for what the first matched cell held, `$2` for the second, and so on".into(),
+                };
                 checker.fail(Problem::new(Code::BadPattern, slot.span, message).help(help));
                 continue;
             }
@@ -59,12 +64,13 @@ fn effect(checker: &mut Checker, change: &mut Effect) {
         Action::Invalid => _ = checker.fail(Stop::Reported),
         Action::Each(inner, clauses) => checker.within(clauses, |checker| effect(checker, inner)),
         Action::Assign(target, sign, value) => {
-            let cell = written(checker, target);
+            let (cells, kind) = (written(checker, target), checker.expr(value));
+            let (cell, kind) = (cells.member(), if cells.depth > 0 || cells.unknown { kind.member() } else { kind });
             if sign.is_none() {
-                let kind = checker.expect(value, Sorts::VALUE, "a value");
+                let kind = checker.require(value, kind, Sorts::VALUE, "a value");
                 checker.alike((cell, target), (kind, value), "assigned");
             } else if cell.may_be(Sorts::NUMBER) {
-                checker.number(value);
+                checker.require(value, kind, Sorts::NUMBER, "a number");
             } else {
                 checker.wrong(target, cell, "a number");
             }
@@ -86,11 +92,11 @@ fn effect(checker: &mut Checker, change: &mut Effect) {
     }
 }
 
-/// Checks the left of an `=`, and gives the kind of one cell of it.
+/// Checks the left of an `=`: a cell, or a list of them.
 fn written(checker: &mut Checker, target: &mut Expr) -> Kind {
     let kind = checker.expr(target);
     if kind.depth <= 1 && kind.member().may_be_cell() || kind.unknown {
-        return kind.member();
+        return kind;
     }
     let message = format!("`{}` is {}, and only a cell can be set", checker.world.quote(target.span), kind.describe());
     let help = match target.form {

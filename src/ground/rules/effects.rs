@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::rules_out;
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Problem, Span, counted};
 use crate::ground::declare::World;
 use crate::ground::expr::{Evaluator, Item, Place, Sorts};
 use crate::ground::{Res, Stop};
@@ -61,9 +61,10 @@ impl Draft {
             }),
             Action::Assign(target, sign, value) => {
                 let places = targets(evaluator, target)?;
-                let term = if sign.is_some() { evaluator.number(value)? } else { evaluator.term(value)? };
-                for place in places {
-                    let mut term = evaluator.copy(&term, span)?;
+                let sorts = if sign.is_some() { Sorts::NUMBER } else { Sorts::VALUE };
+                let terms = values(evaluator, (value, sorts), (places.len(), target))?;
+                for (place, term) in places.into_iter().zip(terms.iter().cycle()) {
+                    let mut term = evaluator.copy(term, span)?;
                     if let Some(sign) = *sign {
                         term = evaluator.total(
                             vec![(Sign::Plus, evaluator.read(Item::Place(place), target)?), (sign, term)],
@@ -214,4 +215,21 @@ fn targets(evaluator: &mut Evaluator, target: &Expr) -> Res<Vec<Place>> {
     let place =
         |item| if let Item::Place(place) = item { Ok(place) } else { Err(evaluator.wrong(target, &item, "a cell")) };
     on_board(items.into_iter().map(place).collect::<Res<_>>()?)
+}
+
+/// The right of an `=`: one value for all of its targets, or one for each.
+fn values(
+    evaluator: &mut Evaluator,
+    (value, sorts): (&Expr, Sorts),
+    (cells, target): (usize, &Expr),
+) -> Res<Vec<Term>> {
+    let item = evaluator.item_or_nothing(value)?;
+    if let Item::List(list) = &item
+        && list.len() != cells as u64
+    {
+        let message = format!("a list of {} cannot be assigned to {}", list.len(), counted(cells, "cell"));
+        let problem = Problem::new(Code::BadValue, value.span, message).also(target.span, counted(cells, "cell"));
+        return Err(problem.help("give one value for each cell, or one for all").into());
+    }
+    evaluator.one_or_more(item, value.span)?.into_iter().map(|item| evaluator.read_as(item, value, sorts)).collect()
 }

@@ -89,7 +89,7 @@ impl<'w> Checked<'w> {
             .tree
             .clauses
             .iter()
-            .filter_map(|clause| if let Clause::For(_, list) = clause { Some(list.span) } else { None });
+            .filter_map(|clause| if let Clause::For(binding) = clause { Some(binding.list.span) } else { None });
         lists.chain(self.tree.pattern.as_ref().map(|pattern| pattern.span)).reduce(Span::to).unwrap_or(self.key)
     }
 }

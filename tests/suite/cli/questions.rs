@@ -143,7 +143,7 @@ fn thin_walls_are_drawn_between_the_cells() {
     let spec = "board = { shape = 'grid', size = 2, walls = [['a1', 'b1'], ['b1', 'b2']] }\npieces.ball = 'o'\n\
         start.ball = 'a1'\ngoal.ball = 'a2'\nmoves.roll = 'ball empty -> empty ball'";
     let drawn = ["┌───┬───┐", "│ o │ . │", "│   └───┤", "│ .   . │", "└───────┘"];
-    piped(spec, &["-"]).exits(0).prints(&drawn.join("\n   "));
+    piped(spec, &["-"]).exits(0).prints(&drawn.join("\n  "));
 }
 
 #[test]

@@ -1,0 +1,119 @@
+//! What to write instead, in the user's own names, where an expression is refused.
+
+use itertools::Itertools;
+
+use super::builtins::BUILT_IN;
+use super::{Kind, Sorts};
+use crate::diagnostic::{Code, Problem, Span, clipped, closest};
+use crate::ground::declare::{COMPASS, Meaning, World};
+use crate::model::{CellId, Term, Value};
+use crate::spec::Constant;
+use crate::syntax::{Binding, Expr, Form, Function, is_name};
+
+impl World<'_> {
+    /// Help for an expression of one kind, where another is wanted.
+    pub(super) fn instead(&self, expr: &Expr, kind: Kind, wanted: &str) -> Option<String> {
+        let text = self.quote(expr.span);
+        let is_piece = kind.held == Sorts::NONE && kind.may_be(Sorts::PIECE | Sorts::CLASS);
+        Some(match wanted {
+            "a condition" if kind.is_list() => "write `all(...)` or `any(...)` around a list of conditions".into(),
+            "a condition" => "compare it, as in `x > 0` or `c == peg`".into(),
+            "a list" if kind.may_be(Sorts::CLASS) => match self.family.as_ref().filter(|family| family.name == text) {
+                Some(family) => {
+                    format!("list its numbers, as in `for v in {}`", self.quote(family.numbers.given()?.span))
+                }
+                None => self.list_of_pieces(),
+            },
+            "a list" if is_piece => format!("for the cells that hold it, write `for c in cells if c == {text}`"),
+            "a list" if kind.may_be(Sorts::NUMBER) => "the numbers below n are `0..n - 1`".into(),
+            "a number" if kind.is_cell() && kind.may_be(Sorts::PIECE) => "a cell's own number is `c.index`".into(),
+            "a value" if kind.may_be(Sorts::CLASS) => "name one piece, or copy it from a cell".into(),
+            _ if is_piece && wanted.starts_with("a cell") => {
+                format!("a piece is what a cell holds: find its cell with `for c in cells if c == {text}`, and use `c`")
+            }
+            _ => return None,
+        })
+    }
+
+    fn list_of_pieces(&self) -> String {
+        let pieces = self.pieces.iter().map(|piece| &piece.name).join(", ");
+        match &*pieces {
+            "" => "all that a cell can hold, with `empty`, is `c.values`".into(),
+            _ => format!("list the pieces by name: `[{}]`", clipped(&pieces, 60)),
+        }
+    }
+
+    /// Help for `for a, b in LIST` over lists, where `for [a, b]` may have been meant.
+    pub(super) fn unpacking(&self, binding: &Binding) -> String {
+        let (names, list) = (binding.names.iter().map(|name| &name.text).join(", "), self.quote(binding.list.span));
+        let count = binding.names.len();
+        format!(
+            "`for {names}` picks {count} different members of `{list}`; to take one apart, write `for [{names}] in {list}`"
+        )
+    }
+
+    /// Help for `expr`, which is `term` and so reads the position, where a constant is needed.
+    pub(super) fn each_value(&self, expr: &Expr, term: &Term) -> String {
+        let cell = match (term, &expr.form) {
+            // A `for` name stands for a different cell in each instance, so the text says it best.
+            (Term::Cell(_), Form::Name(_) | Form::Matched(_) | Form::Index(_)) => self.quote(expr.span),
+            _ => first_read(term).map_or("x".into(), |cell| self.place_name(self.place_of(cell))),
+        };
+        format!(
+            "lists, directions and targets are constant: write `for v in {cell}.values if {cell} == v`, and use `v` for `{cell}`"
+        )
+    }
+
+    /// One error for an array of words that name nothing, which would otherwise get one each.
+    pub(crate) fn plain_words(&self, constant: &Constant) -> Option<Problem> {
+        let items = constant.items().filter(|items| items.len() > 1 && !self.may_lack_names())?;
+        let is_unknown = |word: &&str| is_name(word) && matches!(self.lookup(word, constant.span), Ok(None));
+        let words: Vec<&str> = items.iter().map(|item| item.text().filter(is_unknown)).collect::<Option<_>>()?;
+        let message = format!("there is no name `{}`, nor any other in this list", words[0]);
+        Some(Problem::new(Code::UnknownName, items[0].span, message).help(format!(
+            "a string here is an expression, not text. Declare these among a variable's values; or declare the letters \
+             so, and spell each word as `\"{}\"`",
+            spelled(words[0])
+        )))
+    }
+
+    pub(super) fn unknown_name<'a>(&'a self, name: &str, span: Span, locals: impl Iterator<Item = &'a str>) -> Problem {
+        let compass = COMPASS.iter().map(|(name, _)| *name);
+        let known = locals.chain(self.names.keys().copied()).chain(BUILT_IN.iter().copied()).chain(compass);
+        let glyph_of = self.pieces.iter().find(|piece| piece.glyph == name);
+        let is_block = self.blocks(span).is_ok_and(|blocks| blocks.iter().any(|block| name.chars().eq([block.letter])));
+        let is_symbol =
+            |letter: char| matches!(self.names.get(&*letter.to_string()), Some((Meaning::Value(Value::Symbol(_)), _)));
+        let help = match (glyph_of, closest(name, known)) {
+            (Some(piece), _) => format!("`{name}` is a glyph, for maps; elsewhere write its piece, `{}`", piece.name),
+            _ if is_block => {
+                "rules reach blocks only through `for b in blocks`; a goal places one as `A = \"b4\"`".into()
+            }
+            _ if name == "pieces" => self.list_of_pieces(),
+            (_, other) if name.chars().all(is_symbol) && other.is_none_or(|other| BUILT_IN.contains(&other)) => {
+                format!("a word is a list of its letters: `{}`", spelled(name))
+            }
+            (_, Some(other)) => format!("did you mean `{other}`?"),
+            _ if Function::named(name).is_some() => format!("`{name}` is a function: write `{name}(...)`"),
+            _ => match name {
+                "up" | "down" | "left" | "right" if self.board(span).is_ok() => {
+                    "the directions are `north`, `south`, `west` and `east`"
+                }
+                "hole" | "blank" | "gap" | "space" | "none" | "nothing" => "a cell with no piece holds `empty`",
+                "board" => "the list of the board's cells is `cells`",
+                _ => "declare it in `[params]`, `[pieces]`, `[jugs]` or `[vars]`, or with `for` or `let`",
+            }
+            .into(),
+        };
+        Problem::new(Code::UnknownName, span, format!("there is no name `{name}`")).help(help)
+    }
+}
+
+fn spelled(word: &str) -> String {
+    format!("[{}]", clipped(word, 20).chars().join(", "))
+}
+
+/// The cell that decides first, which in a look-up is its index.
+fn first_read(term: &Term) -> Option<CellId> {
+    if let Term::Cell(cell) = term { Some(*cell) } else { term.operands().iter().find_map(first_read) }
+}
