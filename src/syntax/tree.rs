@@ -37,6 +37,8 @@ pub(crate) enum Form {
     Attribute(Box<Expr>, Attribute),
     Index(Box<[Expr; 2]>),
     Call(Function, Vec<Expr>),
+    /// Put in by resolving, round a loop that needs only these of the `for` and `let` names in scope.
+    Reused(Box<Expr>, Vec<usize>),
     /// Stands for a mistake that has been reported, so that the rest can still be checked.
     Invalid,
 }

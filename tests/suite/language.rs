@@ -346,3 +346,22 @@ fn an_index_that_reads_the_position_gives_a_value_or_none() {
     rule_fails(JUGS, "a = [[1], [2]][b][0]", Code::NotConstant, "b");
     rule_fails(JUGS, "a = [1, true][b]", Code::WrongKind, "[1, true]");
 }
+
+#[test]
+fn a_loop_that_instances_share_follows_every_name_that_it_uses() {
+    let said = |base: &str, text: &str| -> Vec<String> {
+        rule(base, text).iter().map(|step| step.split(':').next().unwrap().to_owned()).collect()
+    };
+    let sums = "for p in 1..2, q in 1..2, r in 1..2 let s = q do a = 0 say '{sum(p * 100 + s for i in 1..50)}'";
+    assert_eq!(said(JUGS, sums), ["5050", "5050", "5100", "5100", "10050", "10050", "10100", "10100"]);
+    let listed = "for p in [[1], [2]], q in 1..2 do a = 0 say '{sum(p[0] for i in 1..50)}'";
+    assert_eq!(said(JUGS, listed), ["50", "50", "100", "100"]);
+    assert_eq!(said(&line("xxx"), "x -> empty say '{sum($1.index for i in 1..50)}'"), ["0", "50", "100"]);
+}
+
+#[test]
+fn a_loop_that_instances_share_is_paid_for_once() {
+    // 10,000 instances of 10,000 rounds each would be far past the limit of steps.
+    let spec = "vars.n = '0..9999'\nmoves.m = 'for k in n.values if k < sum(i % 2 for i in 1..10000) do n = k'";
+    assert_eq!(valid(spec).model.instances.len(), 5000);
+}

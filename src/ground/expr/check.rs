@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
+use super::reuse::Use;
 use super::{Evaluator, Item, Kind, Sorts};
 use crate::diagnostic::{Code, Problem, Span};
 use crate::ground::declare::World;
 use crate::ground::limits::past;
 use crate::ground::{Res, Stop};
 use crate::model::Term;
-use crate::syntax::{Binding, Clause, Expr, Form, Local, MAX_NESTING, Name, Referent};
+use crate::syntax::{Binding, Clause, Expr, Form, Function, Local, MAX_NESTING, Name, Referent};
 
 /// Where an expression stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,11 +18,13 @@ pub(crate) enum Context {
     Elsewhere,
 }
 
-struct Bound {
+pub(super) struct Bound {
     name: Box<str>,
     kind: Kind,
     /// The binding of the same name that it hides.
     hides: Option<usize>,
+    /// Whether a `for` names it, and no `let`.
+    pub(super) is_chosen: bool,
     /// How many `for` names are in scope, this one included.
     loops: usize,
     /// What was more likely meant, should its kind be refused.
@@ -33,7 +36,9 @@ pub(crate) struct Checker<'w> {
     context: Context,
     /// How many cells the pattern has matched, and their kind.
     pub(crate) matched: (usize, Kind),
-    scope: Vec<Bound>,
+    pub(super) scope: Vec<Bound>,
+    /// Each use so far, in the order met.
+    pub(super) uses: Vec<Use>,
     visible: HashMap<Box<str>, usize>,
     globals: Vec<Item>,
     resolved: HashMap<Box<str>, (usize, Kind)>,
@@ -43,7 +48,17 @@ pub(crate) struct Checker<'w> {
 impl<'w> Checker<'w> {
     pub(crate) fn new(world: &'w World<'w>, context: Context) -> Self {
         let (visible, resolved, matched) = (HashMap::new(), HashMap::new(), (0, Kind::UNKNOWN));
-        Self { world, context, matched, scope: Vec::new(), visible, globals: Vec::new(), resolved, failure: None }
+        Self {
+            world,
+            context,
+            matched,
+            scope: Vec::new(),
+            uses: Vec::new(),
+            visible,
+            globals: Vec::new(),
+            resolved,
+            failure: None,
+        }
     }
 
     /// The second pass, if the first found nothing wrong.
@@ -123,8 +138,8 @@ impl<'w> Checker<'w> {
             match clause {
                 Clause::If(condition) => _ = self.condition(condition),
                 Clause::Let(local, value) => {
-                    let kind = self.expr(value);
-                    self.bind(local, kind, 0);
+                    let kind = if let Form::Each(..) = value.form { self.reusable(value) } else { self.expr(value) };
+                    self.bind(local, kind, false);
                 }
                 Clause::For(binding) => self.binding(binding),
             }
@@ -156,22 +171,27 @@ impl<'w> Checker<'w> {
                     format!("this `for` names `{}` twice", local.text),
                 ));
             }
-            self.bind(local, if binding.unpacks { kind.member() } else { kind }, 1).advice.clone_from(&advice);
+            self.bind(local, if binding.unpacks { kind.member() } else { kind }, true).advice.clone_from(&advice);
         }
     }
 
-    fn bind(&mut self, local: &Local, kind: Kind, more_loops: usize) -> &mut Bound {
-        let loops = self.scope.last().map_or(0, |binding| binding.loops) + more_loops;
-        if loops == MAX_NESTING + 1 && more_loops > 0 {
+    fn bind(&mut self, local: &Local, kind: Kind, is_chosen: bool) -> &mut Bound {
+        let loops = self.loops() + usize::from(is_chosen);
+        if loops == MAX_NESTING + 1 && is_chosen {
             self.fail(past(local.span, "these `for` names are nested more deeply", "64"));
         }
         let hides = self.visible.insert(local.text.clone(), self.scope.len());
-        self.scope.push_mut(Bound { name: local.text.clone(), kind, hides, loops, advice: None })
+        self.scope.push_mut(Bound { name: local.text.clone(), kind, hides, is_chosen, loops, advice: None })
+    }
+
+    pub(super) fn loops(&self) -> usize {
+        self.scope.last().map_or(0, |bound| bound.loops)
     }
 
     fn name(&mut self, name: &mut Name, span: Span) -> Kind {
         if let Some(&slot) = self.visible.get(&name.text) {
             name.referent = Referent::Local(slot);
+            self.uses.push(Use::Local(slot));
             return self.scope[slot].kind;
         }
         let (global, kind) = match self.resolved.get(&name.text) {
@@ -203,9 +223,18 @@ impl<'w> Checker<'w> {
     }
 
     pub(crate) fn expr(&mut self, expr: &mut Expr) -> Kind {
+        use Function::{All, Any, Count, Max, Min, Subsets, Sum};
+        match expr.form {
+            Form::Call(Count | Any | All | Sum | Min | Max | Subsets, _) => self.reusable(expr),
+            _ => self.form(expr),
+        }
+    }
+
+    pub(super) fn form(&mut self, expr: &mut Expr) -> Kind {
         let span = expr.span;
         match &mut expr.form {
             Form::Invalid => self.fail(Stop::Reported),
+            Form::Reused(..) => unreachable!("an expression is checked once"),
             Form::Number(_) => Kind::NUMBER,
             Form::Bool(_) => Kind::BOOL,
             Form::Name(name) => self.name(name, span),
@@ -256,6 +285,7 @@ impl<'w> Checker<'w> {
     }
 
     fn matched_cell(&mut self, place: usize, span: Span) -> Kind {
+        self.uses.push(Use::Matched);
         let message = match self.matched.0 {
             length if (1..=length).contains(&place) => return self.matched.1,
             0 => "this names a cell of a pattern, and no pattern comes before it".into(),

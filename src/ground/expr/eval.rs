@@ -1,5 +1,6 @@
 //! The second pass: evaluates an expression for one choice of the `for` names, folding what is constant.
 
+use super::reuse::Results;
 use super::{Item, List, Place, Sorts};
 use crate::diagnostic::{Code, Problem, Span};
 use crate::ground::declare::World;
@@ -17,11 +18,19 @@ pub(crate) struct Evaluator<'w> {
     pub(super) chosen: Vec<(usize, Span)>,
     /// The cells that the pattern has matched.
     pub(crate) matched: Vec<Place>,
+    pub(super) results: Results,
 }
 
 impl<'w> Evaluator<'w> {
     pub(super) fn new(world: &'w World<'w>, globals: Vec<Item>) -> Self {
-        Self { world, globals, locals: Vec::new(), chosen: Vec::new(), matched: Vec::new() }
+        Self {
+            world,
+            globals,
+            locals: Vec::new(),
+            chosen: Vec::new(),
+            matched: Vec::new(),
+            results: Results::default(),
+        }
     }
 
     #[inline]
@@ -37,7 +46,8 @@ impl<'w> Evaluator<'w> {
 
     pub(crate) fn item(&mut self, expr: &Expr) -> Res<Item> {
         let span = expr.span;
-        self.spend(1, span)?;
+        // A mark of reuse costs no step, or it could take a spec past the limit.
+        self.spend(u64::from(!matches!(expr.form, Form::Reused(..))), span)?;
         match &expr.form {
             Form::Number(number) => Ok(Item::number(*number)),
             Form::Bool(truth) => Ok(Item::of(Value::Bool(*truth))),
@@ -69,6 +79,7 @@ impl<'w> Evaluator<'w> {
             Form::Attribute(owner, attribute) => self.attribute(owner, *attribute, span),
             Form::Index(parts) => self.index(parts),
             Form::Call(function, arguments) => self.call(*function, arguments, span),
+            Form::Reused(inner, slots) => self.reused(inner, slots),
             Form::Invalid => Err(Stop::Reported),
         }
     }

@@ -15,6 +15,7 @@ mod item;
 mod kind;
 mod loops;
 mod places;
+mod reuse;
 
 pub(super) use arithmetic::added;
 pub(super) use check::{Checker, Context};
