@@ -134,7 +134,9 @@ fn helps_say_what_to_write_in_the_names_of_the_spec() {
         board.shape = "graph"
         board.cells = ["Bath", "York", "Hull"]
         pieces = { car = "c", bus = "b", digit = { numbers = "1..2 + 1" } }
-        vars = { pos = "0..1", depot = { count = 2, values = "0..3" }, now = { count = 2, values = ["o", "n"] } }
+        vars.pos = "0..1"
+        vars.depot = { count = 2, values = "0..3" }
+        vars.now = { count = 2, values = ["o", "n"] }
         params.roads = [["Bath", "York", 5], ["York", "Hull", 1], ["Hull", "Bath", 2]]
     "#;
     for (mistake, help) in [
@@ -143,6 +145,8 @@ fn helps_say_what_to_write_in_the_names_of_the_spec() {
         ("moves.m = 'for a, b in [[Bath, York], [York, Hull]] do a = empty, b = car'", "write `for [a, b] in"),
         ("board.edges = [['Bath', 'York', 75]]", "Weights go in a param"),
         ("params.words = ['cold', 'warm']", "spell each word as `\"[c, o, l, d]\"`"),
+        ("vars.letter = 'a..z'", "declare each letter in an array"),
+        ("start.map = 'c | .'", "list thin walls in `[board]`"),
         ("params.stops = ['Bath', 'Yrok']", "did you mean `York`?"),
         ("params.stops = ['Bath', 'Milton Keynes']", "a name has no spaces: `Milton_Keynes`"),
         ("start.now = 'no'", "`[n, o]`"),

@@ -114,7 +114,9 @@ impl World<'_> {
 
     /// The values of a variable.
     fn domain(&self, values: &Constant) -> Res<Domain> {
-        let Some(items) = values.items() else { return self.listed_domain(values) };
+        let Some(items) = values.items() else {
+            return self.letter_range(values).map_or_else(|| self.listed_domain(values), |problem| Err(problem.into()));
+        };
         let value = |item: &Constant| match &item.literal {
             Literal::Number(number) => Ok(Value::Number(*number)),
             Literal::Bool(truth) => Ok(Value::Bool(*truth)),

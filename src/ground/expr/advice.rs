@@ -64,15 +64,29 @@ impl World<'_> {
         )
     }
 
+    fn is_unknown(&self, word: &str, span: Span) -> bool {
+        is_name(word) && !self.may_lack_names() && matches!(self.lookup(word, span), Ok(None))
+    }
+
+    /// The error for values given as `"a..z"`.
+    pub(crate) fn letter_range(&self, values: &Constant) -> Option<Problem> {
+        let (first, last) = values.text()?.split_once("..")?;
+        let is_letter = |end: &str| end.chars().count() == 1 && self.is_unknown(end, values.span);
+        (is_letter(first) && is_letter(last)).then(|| {
+            Problem::new(Code::UnknownName, values.span, format!("`{first}` and `{last}` name nothing, and only numbers make a range"))
+                .help(format!("declare each letter in an array: `[\"{first}\", ..., \"{last}\"]`"))
+        })
+    }
+
     /// One error for an array of words that name nothing, which would otherwise get one each.
     pub(crate) fn plain_words(&self, constant: &Constant) -> Option<Problem> {
-        let items = constant.items().filter(|items| items.len() > 1 && !self.may_lack_names())?;
-        let is_unknown = |word: &&str| is_name(word) && matches!(self.lookup(word, constant.span), Ok(None));
+        let items = constant.items().filter(|items| items.len() > 1)?;
+        let is_unknown = |word: &&str| self.is_unknown(word, constant.span);
         let words: Vec<&str> = items.iter().map(|item| item.text().filter(is_unknown)).collect::<Option<_>>()?;
         let message = format!("there is no name `{}`, nor any other in this list", words[0]);
         Some(Problem::new(Code::UnknownName, items[0].span, message).help(format!(
-            "a string here is an expression, not text. Declare these among a variable's values; or declare the letters \
-             so, and spell each word as `\"{}\"`",
+            "a string here is an expression, not text. Declare these among a variable's values, or declare their \
+             letters there and spell each word as `\"{}\"`",
             spelled(words[0])
         )))
     }
