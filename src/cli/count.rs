@@ -7,10 +7,10 @@ use super::failure::Failure;
 use super::session::{Session, Turn};
 use super::status::Status;
 use super::table::{self, Question, Row};
+use crate::diagnostic::grouped;
 use crate::model::Model;
 use crate::report::json::Json;
 use crate::report::text::verdict::{self, Wording};
-use crate::report::words::grouped;
 use crate::{Answer, Count, Limits, Puzzle, Stopped};
 
 pub fn run(args: &QuestionArgs) -> Result<Status, Failure> {

@@ -7,12 +7,12 @@ use super::failure::{Failure, complain};
 use super::session::{Session, Turn};
 use super::status::Status;
 use super::table::{self, Question, Row};
+use crate::diagnostic::grouped;
 use crate::model::Model;
 use crate::report::dot;
 use crate::report::json::Json;
 use crate::report::picture::Subject;
 use crate::report::text::verdict::{self, Wording};
-use crate::report::words::grouped;
 use crate::{Answer, Code, Diagnostic, Exploration, ExploreOptions, Limits, Puzzle, Stopped};
 
 /// Graphviz cannot lay out many more, and nobody could read them.

@@ -8,8 +8,7 @@ use bytesize::ByteSize;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::Progress;
-use crate::report::text::figures::counted;
-use crate::report::words::grouped;
+use crate::diagnostic::{counted, grouped};
 
 /// A job that ends sooner shows no progress, and pays nothing for it.
 const QUIET_FOR: Duration = Duration::from_millis(500);

@@ -8,12 +8,12 @@ use super::failure::{Failure, usage};
 use super::session::{Session, Turn};
 use super::status::Status;
 use super::table::{self, Question, Row};
+use crate::diagnostic::grouped;
 use crate::model::Model;
 use crate::report::json::Json;
 use crate::report::picture::Subject;
 use crate::report::proof;
 use crate::report::text::verdict::{self, Wording};
-use crate::report::words::grouped;
 use crate::{Answer, Limit, Limits, Listed, Puzzle, Search, SolveOptions, Stopped, Verdict};
 
 pub fn run(args: &SolveArgs) -> Result<Status, Failure> {

@@ -10,12 +10,12 @@ use super::session::{Findings, Session, Turn, compile};
 use super::status::Status;
 use super::variants::{Run, shown};
 use super::{batch, interrupt};
+use crate::diagnostic::{counted, grouped};
 use crate::ground::Warnings;
 use crate::model::Model;
 use crate::report::json::Json;
-use crate::report::text::figures::{self, counted, time};
+use crate::report::text::figures::{self, time};
 use crate::report::text::verdict::{self, Wording};
-use crate::report::words::grouped;
 use crate::{Answer, Diagnostics, Limit, Limits, Puzzle, Stopped};
 
 pub trait Question: Sync {

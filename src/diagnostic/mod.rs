@@ -18,8 +18,8 @@ pub use code::Code;
 use excerpt::Excerpt;
 pub(crate) use problem::{Problem, Sources, Span};
 pub use source::{LineColumn, Location, MAX_FILE_BYTES, Source};
-pub(crate) use words::{clipped, counted, listed};
-pub use words::{closest, safe, safe_lines, suggest};
+pub(crate) use words::{clipped, counted, grouped, listed};
+pub use words::{closest, safe, suggest};
 
 /// Whether a diagnostic stops the command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use itertools::Itertools;
+
 /// A character that a terminal would obey, or that reorders the text around it, as one that only shows.
 pub(super) fn printable(character: char) -> char {
     match character {
@@ -18,11 +20,6 @@ pub(super) fn printable(character: char) -> char {
 /// Users' text as one line that is safe on a terminal: a control character becomes its picture, such as `␛`.
 pub fn safe(text: &str) -> Cow<'_, str> {
     if text.chars().all(|c| printable(c) == c) { text.into() } else { text.chars().map(printable).collect() }
-}
-
-/// As [`safe`], but line breaks stay.
-pub fn safe_lines(text: &str) -> String {
-    text.lines().map(safe).collect::<Vec<_>>().join("\n")
 }
 
 /// Text cut down to `most` characters, by leaving out its middle.
@@ -73,11 +70,17 @@ pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>, conjunction:
     }
 }
 
-/// `1 cell`, `2 cells`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    match (count, noun.strip_suffix('y')) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) => format!("{count} {stem}ies"),
-        _ => format!("{count} {noun}s"),
+/// A count with its digits in groups of three.
+pub(crate) fn grouped(count: impl ToString) -> String {
+    let digits = count.to_string();
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+/// `1 cell`, `2,000 cells`.
+pub(crate) fn counted(count: impl ToString, noun: &str) -> String {
+    match (grouped(count), noun.strip_suffix('y')) {
+        (count, _) if count == "1" => format!("1 {noun}"),
+        (count, Some(stem)) => format!("{count} {stem}ies"),
+        (count, None) => format!("{count} {noun}s"),
     }
 }

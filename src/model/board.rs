@@ -18,9 +18,6 @@ pub enum Shape {
 /// On the triangular lattice `southwest` keeps the column, so a cell is drawn at `x = col - row / 2`.
 pub type Spot = (i32, i32);
 
-/// The sides of a grid's cells that have a thin wall, each as a cell and the step that it stops. A wall has two sides.
-pub type Walls = BTreeSet<(CellId, Spot)>;
-
 /// The board's geometry. Its cells are the model's first `spots.len()`.
 #[derive(Clone, Debug)]
 pub struct Board {
@@ -34,7 +31,8 @@ pub struct Board {
     pub at: Option<Vec<(f64, f64)>>,
     /// The pairs of cells that are next to each other on some line, each once.
     pub links: Vec<[CellId; 2]>,
-    pub walls: Walls,
+    /// Both sides of each of a grid's thin walls: a cell, and the step from it that the wall stops.
+    pub walls: BTreeSet<(CellId, Spot)>,
     /// The named regions that the start's map drew.
     pub regions: Vec<(String, Vec<CellId>)>,
 }

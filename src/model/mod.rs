@@ -13,7 +13,7 @@ mod solution;
 mod term;
 mod value;
 
-pub use board::{Block, Board, Family, Piece, Rgb, Shape, Spot, Walls};
+pub use board::{Block, Board, Family, Piece, Rgb, Shape, Spot};
 pub use interpreter::{AtGoal, Move, Refusal, Step};
 pub use range::Range;
 pub use rule::{Forbid, Instance, InstanceId, Phrase, Rule, RuleId, Slide, Stepper, Write};

@@ -21,12 +21,6 @@ pub(super) fn is_plain_ascii(text: &str) -> bool {
     text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
 }
 
-/// A count with its digits in groups of three.
-pub fn grouped(count: impl ToString) -> String {
-    let digits = count.to_string();
-    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
-}
-
 /// What a map would show for this value on the board.
 pub fn glyph(model: &Model, value: Value) -> Cow<'_, str> {
     match value {

@@ -4,10 +4,10 @@ use std::fmt::Display;
 
 use crate::cli::allowance::Allowance;
 use crate::cli::status::Status;
+use crate::diagnostic::grouped;
 use crate::ground::{Expect, Expected};
 use crate::model::Model;
 use crate::report::text::verdict;
-use crate::report::words::grouped;
 use crate::{Answer, Code, Cost, Diagnostic, ExploreOptions, Limit, Limits, Location, Puzzle, SolveOptions, Verdict};
 
 #[derive(Default)]

@@ -12,8 +12,9 @@ use crate::cli::args::Format;
 use crate::cli::failure::complain;
 use crate::cli::output::Output;
 use crate::cli::status::Status;
-use crate::report::text::figures::{counted, time};
-use crate::report::words::{grouped, plain};
+use crate::diagnostic::{counted, grouped};
+use crate::report::text::figures::time;
+use crate::report::words::plain;
 use crate::report::{github, json};
 use crate::{Diagnostic, Severity};
 

@@ -4,8 +4,8 @@ use anstyle::Style;
 
 use super::adviser::Outlook;
 use super::game::Game;
+use crate::diagnostic::counted;
 use crate::report::terminal::{Painter, Screen};
-use crate::report::text::figures::counted;
 use crate::report::text::verdict::length;
 use crate::report::words::plain;
 

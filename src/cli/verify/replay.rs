@@ -6,11 +6,10 @@ use itertools::Itertools;
 
 use super::phrases::Phrases;
 use super::script::{Line, Script};
-use crate::diagnostic::{Source, listed};
+use crate::diagnostic::{Source, counted, grouped, listed};
 use crate::model::{AtGoal, CellId, InstanceId, Metric, Model, Step};
-use crate::report::text::figures::counted;
 use crate::report::text::refusal;
-use crate::report::words::{grouped, position_line};
+use crate::report::words::position_line;
 use crate::{Code, Cost, Diagnostic, Position};
 
 pub struct Replay<'a> {

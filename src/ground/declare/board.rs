@@ -6,11 +6,12 @@ use indexmap::IndexMap;
 
 use super::geometry::coordinate_name;
 use super::map::Entry;
+use super::walls::Walls;
 use super::{Geometry, Mark, World, optional};
 use crate::diagnostic::{Code, Problem, counted};
 use crate::ground::limits::{MAX_CELLS, too_many_cells};
 use crate::ground::{Res, Stop};
-use crate::model::{Block, BlockId, Board, CellId, Shape, Spot, Walls};
+use crate::model::{Block, BlockId, Board, CellId, Shape, Spot};
 use crate::spec::types::{self, LABELS, SHAPES};
 use crate::spec::{Constant, Given};
 

@@ -24,7 +24,7 @@ use super::expr::{Item, Kind, Place, Sorts};
 use super::limits::Budget;
 use super::{Res, Stop};
 use crate::diagnostic::{Code, Diagnostics, Problem, Span};
-use crate::model::{Binary, Block, CellId, Domain, Piece, Range, Rgb, Term, Unary, Value, Walls};
+use crate::model::{Binary, Block, CellId, Domain, Piece, Range, Rgb, Term, Unary, Value};
 use crate::spec::{Constant, Field, Spec, types};
 pub(super) use geometry::{COMPASS, Geometry, coordinate};
 pub(super) use lines::{Lines, Paths};
@@ -33,6 +33,7 @@ pub(super) use order::Part;
 use pieces::Glyphs;
 pub(super) use settings::optional;
 use variables::{Declared, Variable};
+use walls::Walls;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {

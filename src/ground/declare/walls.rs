@@ -1,10 +1,15 @@
 //! Thin walls between a grid's cells: where they stand, and which steps they stop.
 
+use std::collections::BTreeSet;
+
 use super::{COMPASS, Part, World, optional};
 use crate::diagnostic::{Code, Problem, Span};
 use crate::ground::Res;
 use crate::ground::expr::{Place, Point};
-use crate::model::Walls;
+use crate::model::{CellId, Spot};
+
+/// As the model's board keeps them.
+pub(crate) type Walls = BTreeSet<(CellId, Spot)>;
 
 impl World<'_> {
     pub(super) fn build_walls(&self) -> Res<Walls> {

@@ -73,8 +73,12 @@ impl World<'_> {
         let (first, last) = values.text()?.split_once("..")?;
         let is_letter = |end: &str| end.chars().count() == 1 && self.is_unknown(end, values.span);
         (is_letter(first) && is_letter(last)).then(|| {
-            Problem::new(Code::UnknownName, values.span, format!("`{first}` and `{last}` name nothing, and only numbers make a range"))
-                .help(format!("declare each letter in an array: `[\"{first}\", ..., \"{last}\"]`"))
+            Problem::new(
+                Code::UnknownName,
+                values.span,
+                format!("`{first}` and `{last}` name nothing, and only numbers make a range"),
+            )
+            .help(format!("declare each letter in an array: `[\"{first}\", ..., \"{last}\"]`"))
         })
     }
 

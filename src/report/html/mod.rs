@@ -10,7 +10,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::drawing::geometry::Point;
 use super::picture::{Picture, Subject};
 use super::svg::{self, Figure, Stage, figures, notes, px};
-use super::words::{grouped, plain};
+use super::words::plain;
+use crate::diagnostic::grouped;
 
 const STYLE: &str = include_str!("page.css");
 /// An exploration's table is left out if it would have more rows than this.

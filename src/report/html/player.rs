@@ -6,10 +6,11 @@ use maud::{Markup, PreEscaped, html};
 
 use super::drawing;
 use super::reel::Reel;
+use crate::diagnostic::grouped;
 use crate::model::{Model, Solution};
 use crate::report::drawing::{end, left_out, replay, view};
 use crate::report::svg::{Layers, Stage};
-use crate::report::words::{chain_text, grouped};
+use crate::report::words::chain_text;
 
 const SCRIPT: &str = include_str!("player.js");
 /// A browser would choke on a page of more moves than this, so the middle of a longer solution is left out.

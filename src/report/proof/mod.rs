@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 pub use self::json::Certificate;
 use self::sums::Sums;
-use super::text::figures::counted;
-use super::words::{grouped, plain};
+use super::words::plain;
+use crate::diagnostic::{counted, grouped};
 use crate::facts::linear::{Entry, Tally};
 use crate::facts::proof::{Argument, Class, Parity, Proof};
 use crate::model::{CellId, CellKind, Model, Reader, Value};

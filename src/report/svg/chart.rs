@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 
 use super::shapes::{hex, path, px, text, text_width};
+use crate::diagnostic::grouped;
 use crate::report::drawing::geometry::{Point, point};
 use crate::report::drawing::palette;
-use crate::report::words::grouped;
 
 pub const SIZE: Point = point(680.0, 320.0);
 /// With more depths than this, a bar stands for several and is as tall as the largest.

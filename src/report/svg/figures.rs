@@ -6,11 +6,12 @@ use super::chart;
 use super::motion::Motion;
 use super::shapes::text;
 use super::stage::{Layers, Stage};
+use crate::diagnostic::grouped;
 use crate::model::{Model, Position, Solution};
 use crate::report::drawing::geometry::{Point, point};
 use crate::report::drawing::{end, goal_view, left_out, replay, view};
 use crate::report::picture::{Picture, Subject};
-use crate::report::words::{chain_text, grouped};
+use crate::report::words::chain_text;
 
 /// A strip shows up to this many moves whole, or fewer if they would draw more cells than `MOST_CELLS`.
 const MOST_MOVES: usize = 130;

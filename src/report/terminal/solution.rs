@@ -5,9 +5,10 @@ use std::io::{self, Write};
 
 use super::shelves::Form;
 use super::{Frame, Painter};
+use crate::diagnostic::grouped;
 use crate::model::{Position, Solution};
 use crate::report::drawing::{View, end, left_out, replay};
-use crate::report::words::{chain_text, grouped, push_chain};
+use crate::report::words::{chain_text, push_chain};
 
 /// A terminal shows a solution of up to this many moves whole, and `KEPT` moves of a longer one.
 const MOST_MOVES: usize = 150;

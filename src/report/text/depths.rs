@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::figures::counted;
+use crate::diagnostic::{counted, grouped};
 use crate::report::terminal::Screen;
-use crate::report::words::grouped;
 
 /// Past this many rows, depths in a row with equal counts share one; a terminal then gets only the two ends.
 const MOST_ROWS: usize = 120;

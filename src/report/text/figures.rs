@@ -1,18 +1,11 @@
-//! Numbers, times and tables as people read them.
+//! Times and tables as people read them.
 
-use std::fmt::Display;
 use std::io::{self, Write};
 use std::time::Duration;
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use crate::report::words::{grouped, plain};
-
-/// A number of things: `1 move`, `2 moves`.
-pub fn counted(count: impl Display, noun: &str) -> String {
-    let count = grouped(count);
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}
+use crate::report::words::plain;
 
 pub fn time(time: Duration) -> String {
     match time.as_secs_f64() {

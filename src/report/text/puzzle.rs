@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::Text;
-use super::figures::{counted, table};
+use super::figures::table;
+use crate::diagnostic::counted;
 use crate::model::Metric;
 use crate::plan::Section;
 use crate::report::words::plain;

@@ -1,10 +1,11 @@
 //! The sentences that state an answer. Text, JSON and pictures all quote these, so they cannot disagree.
 
-use super::figures::{counted, time};
+use super::figures::time;
+use crate::diagnostic::{counted, grouped};
 use crate::model::{CellId, Cost, Model};
 use crate::plan::{Count, Exploration, Reason, Stats, Stopped, Verdict};
 use crate::report::proof::{self, Explanation};
-use crate::report::words::{grouped, plain};
+use crate::report::words::plain;
 use crate::search::Limit;
 
 /// An answer in words: a headline, and the sentences that follow it.
