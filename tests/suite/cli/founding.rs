@@ -57,7 +57,9 @@ fn a_goal_of_several_pegs_names_the_flag_that_it_needs() {
 fn the_teasers_solutions_are_counted_from_each_start() {
     let counts = solve(&["count", TEASER, "--each", "hole=[0, 1, 3, 4]", "--json"]).exits(0);
     assert_eq!(counts.column("/solutions"), json!(["29760", "14880", "85258", "1550"]));
-    solve(&["count", TEASER, "--each", "hole=cells"]).exits(0).prints("438,984 best solutions");
+    let every = solve(&["count", TEASER, "--each", "hole=cells", "--json"]).exits(0).lines();
+    let solutions = every.iter().map(|line| line["solutions"].as_str().unwrap().parse::<u64>().unwrap());
+    assert_eq!(solutions.sum::<u64>(), 438_984);
 }
 
 #[test]
