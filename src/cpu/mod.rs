@@ -15,6 +15,22 @@ pub fn atomics(words: &mut [u64]) -> &[AtomicU64] {
     unsafe { &*(std::ptr::from_mut(words) as *const [AtomicU64]) }
 }
 
+/// The places of the bits that are set, in rising order.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// The same for the bits of several words.
+#[inline(always)]
+pub fn ones_in(words: impl IntoIterator<Item = u64>) -> impl Iterator<Item = usize> {
+    words.into_iter().enumerate().flat_map(|(index, word)| ones(word).map(move |bit| 64 * index + bit))
+}
+
 /// Starts loading a value that will soon be read. Searches wait on memory, not on arithmetic.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {

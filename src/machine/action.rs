@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::condition::{Compiler, Condition, Subject};
+use super::condition::{Compiler, Condition, READS_A_TERM, Subject, Sum};
 use super::memo::Memo;
 use super::packed::{Mark, Packed};
 use super::slices::word;
@@ -159,6 +159,21 @@ impl<S: Packed> Action<S> {
             copies: copies.collect(),
             extra,
         }
+    }
+
+    fn conditions(&self) -> &[Arc<Condition>] {
+        if let Extra::Any(rest) = &self.extra { &rest.conditions } else { &[] }
+    }
+
+    /// The sums that it bounds.
+    pub fn sums(&self) -> impl Iterator<Item = &Sum> {
+        self.conditions().iter().filter_map(|part| if let Condition::Sum(sum) = &**part { Some(sum) } else { None })
+    }
+
+    /// About how many reads of a table its residue takes as long as.
+    pub fn reads(&self, row: &Row) -> usize {
+        let terms = row.residue.iter().map(|write| write.value.size()).sum::<usize>() + row.cost.size() - 1;
+        READS_A_TERM * terms + self.conditions().iter().map(|condition| condition.reads()).sum::<usize>()
     }
 
     /// The result and the cost, where the tests of narrow cells have passed. The result may be unchanged or forbidden.

@@ -6,7 +6,6 @@ use foldhash::HashSet;
 use smallvec::SmallVec;
 
 use super::Machine;
-use super::finder::BAND;
 use super::packed::{Mark, Packed};
 use crate::model::{AtGoal, CellId};
 use crate::search::{Arrival, Budget, Limit};
@@ -18,8 +17,6 @@ pub struct Link<S: Packed> {
     stencil: S::Stencil,
     has_sets: bool,
     stepped: Option<(CellId, CellId)>,
-    /// The cells that it reads or changes, as bits; all bits, if its residue or a forbid may read others.
-    touched: u64,
     /// The rows by which the same piece might step again.
     followers: Arc<[u32]>,
 }
@@ -48,60 +45,28 @@ pub fn links<S: Packed>(table: &Table) -> Box<[Link<S>]> {
             stencil: S::stencil(single.map(|(cell, codes)| Mark::code(&table.layout[*cell], codes[0]))),
             has_sets: row.guard.tests.iter().any(|(_, codes)| codes.len() > 1),
             stepped: row.stepped,
-            touched: if row.is_plain() && row.constant_cost().is_some() && table.forbids.is_empty() {
-                touched(row)
-            } else {
-                u64::MAX
-            },
             followers,
         }
     };
     table.rows.iter().map(link).collect()
 }
 
-/// For each band of rows, and each bit of [`Link::touched`]: the rows from which some chain may touch it.
-pub struct Ranges(Box<[[u64; u64::BITS as usize]]>);
-
-impl Ranges {
-    pub fn of<S: Packed>(links: &[Link<S>]) -> Self {
-        /// Chains that still widen after this many steps are taken to go anywhere.
-        const MOST_ROUNDS: usize = 16;
-        let widest = |link: &Link<S>| if link.followers.len() > MOST_SORTED_OUT { u64::MAX } else { link.touched };
-        let mut ranges: Vec<u64> = links.iter().map(widest).collect();
-        let is_settled = (0..MOST_ROUNDS).any(|_| {
-            let mut is_settled = true;
-            for (row, link) in links.iter().enumerate() {
-                let followers = link.followers.iter().take(MOST_SORTED_OUT);
-                let wider = followers.fold(ranges[row], |range, &next| range | ranges[next as usize]);
-                is_settled &= std::mem::replace(&mut ranges[row], wider) == wider;
-            }
-            is_settled
-        });
-        let touching = |band: &[u64], bit: usize| {
-            (0..).zip(band).fold(0, |rows, (row, range)| rows | u64::from(!is_settled || range >> bit & 1 != 0) << row)
-        };
-        Self(ranges.chunks(BAND).map(|band| std::array::from_fn(|bit| touching(band, bit))).collect())
-    }
-
-    /// The rows of a band that come before an arrival's, and whose every chain keeps clear of it.
-    #[inline(always)]
-    fn needless(&self, band: usize, last: Arrival) -> u64 {
-        let earlier = (last.order as usize).saturating_sub(band * BAND).min(BAND);
-        let (mut rows, mut touched) = (((1u128 << earlier) - 1) as u64, last.touched);
-        while rows != 0 && touched != 0 {
-            rows &= !self.0[band][touched.trailing_zeros() as usize];
-            touched &= touched - 1;
+/// For each row, all that some chain from it may touch.
+pub fn ranges<S: Packed>(links: &[Link<S>], touched: &[u64]) -> Vec<u64> {
+    /// Chains that still widen after this many steps are taken to go anywhere.
+    const MOST_ROUNDS: usize = 16;
+    let widest = |(link, &own): (&Link<S>, _)| if link.followers.len() > MOST_SORTED_OUT { u64::MAX } else { own };
+    let mut ranges: Vec<u64> = links.iter().zip(touched).map(widest).collect();
+    let is_settled = (0..MOST_ROUNDS).any(|_| {
+        let mut is_settled = true;
+        for (row, link) in links.iter().enumerate() {
+            let followers = link.followers.iter().take(MOST_SORTED_OUT);
+            let wider = followers.fold(ranges[row], |range, &next| range | ranges[next as usize]);
+            is_settled &= std::mem::replace(&mut ranges[row], wider) == wider;
         }
-        rows
-    }
-}
-
-fn touched(row: &Row) -> u64 {
-    let changed = row
-        .changes
-        .iter()
-        .flat_map(|(cell, change)| [*cell, if let Change::Copy(source) = change { *source } else { *cell }]);
-    row.guard.tests.iter().map(|(cell, _)| *cell).chain(changed).fold(0, |bits, cell| bits | 1 << (cell.index() % 64))
+        is_settled
+    });
+    if is_settled { ranges } else { vec![u64::MAX; links.len()] }
 }
 
 /// False if `next` cannot apply after `row`, or only takes it back: the chain has been there already.
@@ -135,9 +100,8 @@ impl<S: Packed> Machine<S> {
     /// Hands over the end of every chain from a position, in the order of their first rows, and gives whether there is
     /// any. Spoils the budget if a limit cuts that short.
     ///
-    /// After an arrival it leaves out two kinds. A chain by the same piece only lengthens the last one. A chain that
-    /// touches nothing that the last did, and comes earlier in order, could have been made before it. Sound for a
-    /// breadth-first search: the first shortest way to a position has neither, so every position keeps its depth.
+    /// After an arrival it leaves out two kinds, which the first shortest way to a position never has. A chain by the
+    /// same piece only lengthens the last one, and one that does not overlap it may be [`super::overlaps`]' needless.
     #[inline(always)]
     pub(super) fn chain_ends(
         &self,
@@ -148,11 +112,11 @@ impl<S: Packed> Machine<S> {
         mut each: impl FnMut(S, Arrival),
     ) -> bool {
         let mut has_move = false;
-        let needed = |band| !self.ranges.needless(band, last);
+        let needed = |band| !self.overlaps.needless(band, last);
         self.finder.all_among(origin.words(), needed, |row| {
             let Some((first, _)) = self.step(origin, row) else { return true };
             has_move = true;
-            let link = &self.links[row];
+            let (link, touched) = (&self.links[row], self.overlaps.touched[row]);
             let (left, landed) = link.stepped.unzip();
             let number = |cell: Option<CellId>| cell.map_or(0, |cell| cell.index() as u32 + 1);
             if last.end != 0 && number(left) == last.end {
@@ -163,12 +127,12 @@ impl<S: Packed> Machine<S> {
                     each(end, Arrival { order: row as u32, end: number(landed), touched });
                 }
             };
-            reach(first.clone(), landed, link.touched);
+            reach(first.clone(), landed, touched);
             // Most chains end after one step, and need no record of where they have been.
             if let Some((home, landed)) = link.stepped
                 && link.followers.iter().any(|&next| first.matches(&self.links[next as usize].stencil))
             {
-                let first = Stop { state: first, landed, row: row as u32, touched: link.touched };
+                let first = Stop { state: first, landed, row: row as u32, touched };
                 let mut reach = |stop: &Stop<S>| reach(stop.state.clone(), Some(stop.landed), stop.touched);
                 self.continue_chain((origin, home), first, at_goal, budget, &mut reach)
                     .unwrap_or_else(|limit| budget.spoil(limit));
@@ -217,7 +181,7 @@ impl<S: Packed> Machine<S> {
                         charge.add(1024 * 6 * (size_of::<Stop<S>>() + self.heap_bytes()) as u64)?;
                     }
                 }
-                let next = Stop { state, landed, row, touched: stop.touched | self.links[row as usize].touched };
+                let next = Stop { state, landed, row, touched: stop.touched | self.overlaps.touched[row as usize] };
                 if !is_origin {
                     each(&next);
                 }

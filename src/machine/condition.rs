@@ -16,6 +16,9 @@ const MEMO_ALLOWANCE: usize = 1 << 21;
 /// From this many parts on, an `and` is quicker taken as a whole.
 const MANY_PARTS: usize = 8;
 
+/// Evaluating one term takes about as long as this many reads of a table.
+pub const READS_A_TERM: usize = 3;
+
 pub enum Condition {
     /// One word, masked, is these bits.
     Bits {
@@ -23,8 +26,7 @@ pub enum Condition {
         mask: u64,
         bits: u64,
     },
-    /// A sum with one term for each field lies in a range.
-    Sum(Slices<i64>, std::ops::RangeInclusive<i64>),
+    Sum(Sum),
     All(Box<[Arc<Condition>]>),
     Any(Box<[Arc<Condition>]>),
     /// The tests of at least one of many guards pass.
@@ -32,6 +34,12 @@ pub enum Condition {
     Not(Arc<Condition>),
     Remembered(Memo, Term),
     Evaluated(Term),
+}
+
+/// A sum with one term for each field lies in a range. Equal sums share their weights.
+pub struct Sum {
+    pub weights: Arc<Slices<i64>>,
+    pub range: std::ops::RangeInclusive<i64>,
 }
 
 /// What a condition is asked of.
@@ -49,7 +57,7 @@ impl<'a> Subject<'a> {
 }
 
 impl Reader for Subject<'_> {
-    #[inline]
+    #[inline(always)]
     fn cell(&self, cell: CellId) -> Value {
         self.layout.reader(self.words).cell(cell)
     }
@@ -64,13 +72,25 @@ impl Condition {
         let words = subject.words;
         match self {
             Self::Bits { word: index, mask, bits } => word(words, *index) & mask == *bits,
-            Self::Sum(slices, range) => range.contains(&slices.read(words).sum()),
+            Self::Sum(Sum { weights, range }) => range.contains(&weights.read(words).sum()),
             Self::All(parts) => parts.iter().all(|part| part.holds(subject)),
             Self::Any(parts) => parts.iter().any(|part| part.holds(subject)),
             Self::AnyGuard(finder) => !finder.all(words, |_| false),
             Self::Not(inner) => !inner.holds(subject),
             Self::Remembered(memo, term) => memo.get(words, || term.holds(subject).into()) != 0,
             Self::Evaluated(term) => term.holds(subject),
+        }
+    }
+
+    /// About how many reads of a table it takes as long as, at worst. A memo is taken to be still empty.
+    pub fn reads(&self) -> usize {
+        match self {
+            Self::Bits { .. } => 1,
+            Self::Sum(sum) => sum.weights.reads(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().map(|part| part.reads()).sum(),
+            Self::AnyGuard(finder) => finder.reads().sum(),
+            Self::Not(inner) => inner.reads(),
+            Self::Remembered(_, term) | Self::Evaluated(term) => READS_A_TERM * term.size(),
         }
     }
 }
@@ -80,11 +100,12 @@ pub struct Compiler<'a> {
     pub layout: &'a Layout,
     pub memo_allowance: usize,
     compiled: HashMap<Term, Arc<Condition>>,
+    sums: HashMap<Vec<(CellId, Vec<i64>)>, Arc<Slices<i64>>>,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(layout: &'a Layout) -> Self {
-        Self { layout, memo_allowance: MEMO_ALLOWANCE, compiled: HashMap::default() }
+        Self { layout, memo_allowance: MEMO_ALLOWANCE, compiled: HashMap::default(), sums: HashMap::default() }
     }
 
     /// A guard's tests of more than one code, and its residue. Tests of one code belong in a stencil.
@@ -175,13 +196,14 @@ impl<'a> Compiler<'a> {
         Condition::Any(others.into())
     }
 
-    fn sum(&self, linear: Linear) -> Condition {
-        let (live, fixed): (Vec<_>, Vec<_>) = linear
-            .weights
-            .into_iter()
-            .map(|(cell, weights)| (&self.layout[cell], weights))
-            .partition(|(field, _)| field.bits > 0);
+    fn sum(&mut self, linear: Linear) -> Condition {
+        let layout = self.layout;
+        let (live, fixed): (Vec<_>, Vec<_>) = linear.weights.into_iter().partition(|(cell, _)| layout[*cell].bits > 0);
         let fixed: i64 = fixed.iter().map(|(_, weights)| weights[0]).sum();
-        Condition::Sum(Slices::new(&live, 8, 0, |a, b| a + b), linear.least - fixed..=linear.most - fixed)
+        let weights = self.sums.entry(live).or_insert_with_key(|live| {
+            let fields: Vec<_> = live.iter().map(|(cell, weights)| (&layout[*cell], weights.clone())).collect();
+            Arc::new(Slices::new(&fields, 8, 0, |a, b| a + b))
+        });
+        Condition::Sum(Sum { weights: weights.clone(), range: linear.least - fixed..=linear.most - fixed })
     }
 }

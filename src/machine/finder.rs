@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use super::screen::Screen;
 use super::slices::Slices;
 use crate::model::CellId;
 use crate::table::{Guard, Layout};
@@ -15,6 +16,7 @@ pub const BAND: usize = u64::BITS as usize;
 pub struct Finder {
     /// Each band's rows as a set, and its tables.
     bands: Box<[(u64, Slices<u64>)]>,
+    pub screen: Option<Box<Screen>>,
 }
 
 impl Finder {
@@ -36,7 +38,19 @@ impl Finder {
             let fields: Vec<_> = allowing.into_iter().map(|(cell, sets)| (&layout[cell], sets)).collect();
             (all, Slices::new(&fields, slice_bits, all, |a, b| a & b))
         };
-        Self { bands: guards.chunks(BAND).map(band).collect() }
+        Self { bands: guards.chunks(BAND).map(band).collect(), screen: None }
+    }
+
+    /// The reads of tables that each band takes.
+    pub fn reads(&self) -> impl Iterator<Item = usize> {
+        self.bands.iter().map(|(_, slices)| slices.reads())
+    }
+
+    /// The same in all, for one position.
+    pub fn reads_at(&self, words: &[u64]) -> usize {
+        let Some(screen) = &self.screen else { return self.reads().sum() };
+        let read = self.reads().zip(screen.rows(words)).map(|(reads, rows)| if rows == 0 { 1 } else { reads });
+        screen.reads() + read.sum::<usize>()
     }
 
     /// Hands over the rows in order, until `each` wants no more. Gives whether it got to the end.
@@ -48,8 +62,14 @@ impl Finder {
     /// The same, trying of each band only the set of rows that `among` gives.
     #[inline]
     pub fn all_among(&self, words: &[u64], among: impl Fn(usize) -> u64, mut each: impl FnMut(usize) -> bool) -> bool {
-        for (band, (all, slices)) in self.bands.iter().enumerate() {
-            let mut rows = slices.read(words).fold(all & among(band), |rows, allowed| rows & allowed);
+        let screened = self.screen.as_ref().map(|screen| screen.rows(words));
+        let screened = screened.as_deref().unwrap_or_default();
+        for (band, &(all, ref slices)) in self.bands.iter().enumerate() {
+            let rows = all & screened.get(band).unwrap_or(&u64::MAX);
+            if rows == 0 {
+                continue;
+            }
+            let mut rows = slices.read(words).fold(rows & among(band), |rows, allowed| rows & allowed);
             while rows != 0 {
                 if !each(band * BAND + rows.trailing_zeros() as usize) {
                     return false;

@@ -5,7 +5,9 @@ mod chains;
 mod condition;
 mod finder;
 mod memo;
+mod overlaps;
 mod packed;
+mod screen;
 mod slices;
 
 use std::sync::Arc;
@@ -14,9 +16,11 @@ pub use packed::{Mark, Packed, Wide, Words};
 pub use slices::{Slices, word};
 
 use self::action::Action;
-use self::chains::{Link, Ranges};
+use self::chains::Link;
 use self::condition::{Compiler, Condition, Subject};
 use self::finder::Finder;
+use self::overlaps::Overlaps;
+use self::screen::Screen;
 use crate::model::{AtGoal, Metric};
 use crate::search::{Arrival, Budget, Space};
 use crate::table::{Code, Guard, Row, Table};
@@ -29,7 +33,7 @@ pub struct Machine<S: Packed> {
     actions: Box<[Action<S>]>,
     /// One for each row under the `piece` metric, and otherwise none.
     links: Box<[Link<S>]>,
-    ranges: Ranges,
+    overlaps: Overlaps,
     forbids: Box<[Arc<Condition>]>,
     goal: Option<(S::Stencil, Vec<Arc<Condition>>)>,
 }
@@ -46,12 +50,20 @@ impl<S: Packed> Machine<S> {
             )
         });
         let links = if table.metric == Metric::Piece { chains::links(&table) } else { Box::default() };
+        let forbids = compiler.each(&table.forbids);
+        let actions: Box<[Action<S>]> = table.rows.iter().map(|row| Action::new(row, &mut compiler)).collect();
+        let mut finder = Finder::new(&table.rows.iter().map(|row| &row.guard).collect::<Vec<_>>(), layout);
+        let sums = actions.iter().enumerate().flat_map(|(row, action)| action.sums().map(move |sum| (row, sum)));
+        finder.screen = Screen::new(&table, &finder, sums).map(Box::new);
         Self {
             bits: layout.bits(),
-            finder: Finder::new(&table.rows.iter().map(|row| &row.guard).collect::<Vec<_>>(), layout),
-            forbids: compiler.each(&table.forbids),
-            actions: table.rows.iter().map(|row| Action::new(row, &mut compiler)).collect(),
-            ranges: Ranges::of::<S>(&links),
+            finder,
+            forbids,
+            actions,
+            overlaps: Overlaps::new(
+                &table,
+                |own| if links.is_empty() { own.into() } else { chains::ranges(&links, own) },
+            ),
             links,
             goal,
             table,
@@ -125,6 +137,19 @@ impl<S: Packed> Machine<S> {
         self.steps(state, |_, _, _| false)
     }
 
+    /// About how many nanoseconds a search spends on a position like this one. It is the same on every run.
+    pub fn node_cost(&self, state: &S) -> u64 {
+        /// To make, hash and store a child, besides its words.
+        const CHILD: usize = 8;
+        let forbids: usize = self.forbids.iter().map(|forbid| forbid.reads()).sum();
+        let mut reads = CHILD + self.finder.reads_at(state.words());
+        self.finder.all(state.words(), |row| {
+            reads += self.actions[row].reads(&self.table.rows[row]) + forbids + CHILD + state.words().len();
+            true
+        });
+        reads as u64
+    }
+
     fn heap_bytes(&self) -> usize {
         S::heap_bytes(self.table.layout.words())
     }
@@ -148,8 +173,6 @@ pub struct Moves<'a, S: Packed> {
 
 /// With more rows than this, the children of a batch of positions no longer fit the cache.
 const MOST_UNTESTED: usize = 64;
-/// A position with more bits than this is never an index into an array.
-const WIDEST_RANK: u32 = 36;
 
 impl<S: Packed> Space for Moves<'_, S> {
     type State = S;
@@ -167,13 +190,24 @@ impl<S: Packed> Space for Moves<'_, S> {
     }
 
     fn new_children(&self, state: &S, last: Arrival, children: &mut Vec<S>, arrivals: &mut Vec<Arrival>) -> bool {
-        let Some((at_goal, budget)) = self.chains else {
-            return self.any_children(state, children);
-        };
-        self.machine.chain_ends(state, last, at_goal, budget, |end, arrival| {
-            children.push(end);
+        let (machine, before) = (self.machine, children.len());
+        let mut add = |child, arrival| {
+            children.push(child);
             arrivals.push(arrival);
-        })
+        };
+        if let Some((at_goal, budget)) = self.chains {
+            return machine.chain_ends(state, last, at_goal, budget, add);
+        }
+        machine.steps_among(
+            state,
+            |band| !machine.overlaps.needless(band, last),
+            #[inline(always)]
+            |row, next, _| {
+                add(next, Arrival { order: row as u32, end: 0, touched: machine.overlaps.touched[row] });
+                true
+            },
+        );
+        children.len() > before || !machine.is_stuck(state)
     }
 
     /// Takes one row at a time, so that its table stays in the cache and its reads of that overlap.
@@ -221,8 +255,8 @@ impl<S: Packed> Space for Moves<'_, S> {
         self.machine.is_goal(state)
     }
 
-    fn ranks(&self) -> Option<u64> {
-        Some(self.machine.bits).filter(|&bits| bits <= WIDEST_RANK).map(|bits| 1 << bits)
+    fn rank_bits(&self) -> Option<u32> {
+        (self.machine.table.layout.words() == 1).then_some(self.machine.bits)
     }
 
     #[inline]

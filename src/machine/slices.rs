@@ -49,6 +49,11 @@ impl<T: Copy> Slices<T> {
         Self { slices: slices.into(), entries: entries.into() }
     }
 
+    /// How many entries [`Slices::read`] gives.
+    pub fn reads(&self) -> usize {
+        self.slices.len()
+    }
+
     /// One entry for each slice: together, the factors of all the fields.
     #[inline]
     pub fn read(&self, words: &[u64]) -> impl Iterator<Item = T> {

@@ -4,6 +4,7 @@
 //! the property tests hold every table, fact and search to it.
 
 mod board;
+mod eval;
 mod fold;
 mod interpreter;
 mod naming;
@@ -14,11 +15,12 @@ mod term;
 mod value;
 
 pub use board::{Block, Board, Family, Piece, Rgb, Shape, Spot};
+pub use eval::Reader;
 pub use interpreter::{AtGoal, Move, Refusal, Step};
 pub use range::Range;
 pub use rule::{Forbid, Instance, InstanceId, Phrase, Rule, RuleId, Slide, Stepper, Write};
 pub use solution::{Cost, Solution};
-pub use term::{Binary, Reader, Term, Unary};
+pub use term::{Binary, Term, Unary};
 pub use value::{BlockId, CellId, Domain, PieceId, SymbolId, Value};
 
 /// A checked puzzle.

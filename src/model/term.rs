@@ -1,9 +1,4 @@
-//! Expressions with every name resolved and every list unrolled, and their one evaluator.
-//!
-//! Constant folding, the interpreter and the tables' residual programs all call [`Term::eval`],
-//! so they cannot disagree about what an operator means.
-
-use num_integer::Integer;
+//! Expressions with every name resolved and every list unrolled.
 
 use super::{CellId, Domain, Value};
 
@@ -57,113 +52,9 @@ pub enum Binary {
     Remainder,
 }
 
-/// Where a term finds what it reads.
-pub trait Reader {
-    fn cell(&self, cell: CellId) -> Value;
-
-    fn stuck(&self) -> bool {
-        unreachable!("`stuck` stands only in goals, whose readers provide it")
-    }
-}
-
-impl<F: Fn(CellId) -> Value> Reader for F {
-    #[inline]
-    fn cell(&self, cell: CellId) -> Value {
-        self(cell)
-    }
-}
-
-impl Unary {
-    #[inline]
-    pub fn apply(&self, value: Value) -> Option<Value> {
-        let in_family = matches!(value, Value::Number(1..));
-        Some(match self {
-            Self::Not => Value::Bool(!value.boolean()?),
-            Self::Negate => Value::Number(value.number()?.checked_neg()?),
-            Self::Abs => Value::Number(value.number()?.checked_abs()?),
-            Self::Count => Value::Number(value.boolean()?.into()),
-            Self::IsFamily => Value::Bool(in_family),
-            Self::IsPiece => Value::Bool(in_family || matches!(value, Value::Piece(_))),
-            Self::Next(domain) => domain.at((domain.place_of(value)? + 1) % domain.len()),
-        })
-    }
-}
-
-impl Binary {
-    #[inline]
-    pub fn apply(self, left: Value, right: Value) -> Option<Value> {
-        let numbers = || left.number().zip(right.number());
-        Some(match self {
-            Self::Equal => Value::Bool(left == right),
-            Self::NotEqual => Value::Bool(left != right),
-            Self::Less => Value::Bool(numbers().map(|(a, b)| a < b)?),
-            Self::LessOrEqual => Value::Bool(numbers().map(|(a, b)| a <= b)?),
-            Self::Subtract => Value::Number(numbers().and_then(|(a, b)| a.checked_sub(b))?),
-            Self::Multiply => Value::Number(numbers().and_then(|(a, b)| a.checked_mul(b))?),
-            Self::Divide => {
-                Value::Number(numbers().and_then(|(a, b)| a.checked_div(b).map(|_| Integer::div_floor(&a, &b)))?)
-            }
-            Self::Remainder => Value::Number(match numbers()? {
-                (_, 0) => return None,
-                (_, -1) => 0,
-                (a, b) => a.mod_floor(&b),
-            }),
-        })
-    }
-}
-
 impl Term {
     pub const TRUE: Self = Self::Const(Value::Bool(true));
     pub const FALSE: Self = Self::Const(Value::Bool(false));
-
-    /// The term's value, or `None` if it has none.
-    #[inline]
-    pub fn eval(&self, reader: &impl Reader) -> Option<Value> {
-        // Leaves are most of any term, so they skip the call.
-        match self {
-            Self::Const(value) => Some(*value),
-            Self::Cell(cell) => Some(reader.cell(*cell).as_read()),
-            _ => self.eval_operator(reader),
-        }
-    }
-
-    fn eval_operator(&self, reader: &impl Reader) -> Option<Value> {
-        let number = |term: &Term| term.eval(reader)?.number();
-        let reduce = |terms: &[Term], join: fn(i64, i64) -> i64| {
-            let (first, rest) = terms.split_first()?;
-            rest.iter().try_fold(number(first)?, |so_far, term| Some(join(so_far, number(term)?))).map(Value::Number)
-        };
-        let decide = |terms: &[Term], decisive: bool| {
-            for term in terms {
-                if term.eval(reader)?.boolean()? == decisive {
-                    return Some(Value::Bool(decisive));
-                }
-            }
-            Some(Value::Bool(!decisive))
-        };
-        match self {
-            Self::Const(_) | Self::Cell(_) => self.eval(reader),
-            Self::Undefined => None,
-            Self::Stuck => Some(Value::Bool(reader.stuck())),
-            Self::Unary(operator, operand) => operator.apply(operand.eval(reader)?),
-            Self::Binary(operator, pair) => operator.apply(pair[0].eval(reader)?, pair[1].eval(reader)?),
-            Self::If(parts) => parts[if parts[0].eval(reader)?.boolean()? { 1 } else { 2 }].eval(reader),
-            Self::And(terms) => decide(terms, false),
-            Self::Or(terms) => decide(terms, true),
-            // Folding reorders a sum. The total fits, so wrapping on the way does no harm.
-            Self::Sum(terms) => {
-                terms.iter().try_fold(0i64, |sum, term| Some(sum.wrapping_add(number(term)?))).map(Value::Number)
-            }
-            Self::Min(terms) => reduce(terms, i64::min),
-            Self::Max(terms) => reduce(terms, i64::max),
-        }
-    }
-
-    /// Whether it is true. A condition with no value does not hold.
-    #[inline]
-    pub fn holds(&self, reader: &impl Reader) -> bool {
-        self.eval(reader) == Some(Value::Bool(true))
-    }
 
     pub fn constant(&self) -> Option<Value> {
         if let Self::Const(value) = self { Some(*value) } else { None }

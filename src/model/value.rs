@@ -115,7 +115,7 @@ impl Domain {
     }
 
     /// The value at a place below `len`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(&self, place: u64) -> Value {
         match &self.0 {
             Members::Range(least, _) => Value::Number(least + place as i64),
@@ -123,16 +123,13 @@ impl Domain {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place_of(&self, value: Value) -> Option<u64> {
         match &self.0 {
             Members::Range(least, most) => {
                 value.number().filter(|n| least <= n && n <= most).map(|n| n.abs_diff(*least))
             }
-            Members::List(values, sorted) => {
-                let found = sorted.binary_search_by_key(&value, |&place| values[place as usize]).ok()?;
-                Some(sorted[found].into())
-            }
+            Members::List(values, sorted) => place_in_list(value, values, sorted),
         }
     }
 
@@ -148,4 +145,10 @@ impl Domain {
     pub(crate) fn as_range(&self) -> Option<(i64, i64)> {
         if let Members::Range(least, most) = self.0 { Some((least, most)) } else { None }
     }
+}
+
+/// Stands apart so that the test of a range is small enough to inline.
+fn place_in_list(value: Value, values: &[Value], sorted: &[u32]) -> Option<u64> {
+    let found = sorted.binary_search_by_key(&value, |&place| values[place as usize]).ok()?;
+    Some(sorted[found].into())
 }

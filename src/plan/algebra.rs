@@ -50,7 +50,7 @@ impl<S: Packed> Job<'_, S> {
     fn system(&self) -> Result<Option<System<'_, S>>, Limit> {
         let Some(moves) = Commuting::of(self.table()) else { return Ok(None) };
         let Some(targets) = self.targets() else { return Ok(None) };
-        let start = self.machine.unpack(&self.start);
+        let start = self.start_codes();
         let goals = targets.iter().filter_map(|wanted| moves.equations(&start, wanted, self.budget).transpose());
         Ok(Some(System { job: self, goals: goals.try_collect()?, moves }))
     }

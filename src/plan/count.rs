@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::informed::BEFORE_STUDY;
 use super::job::Job;
 use super::swept::is_ripe;
 use super::{Count, Listed, Reason};
@@ -152,7 +151,8 @@ impl<S: Packed> Job<'_, S> {
         let classes = folding.of(self.machine.moves(AtGoal::Stop, self.budget));
         let mut search = Breadth::new(&classes, vec![start.clone()], Keep::Ids, self.budget)?;
         let (mut layer_ends, mut meter) = (List::filled(1, 1, self.budget)?, self.budget.meter());
-        let (mut sweep_is_due_at, mut estimate_is_due_at) = (Some(self.nodes_worth_a_sweep()), Some(BEFORE_STUDY));
+        let (mut sweep_is_due_at, mut estimate_is_due_at) =
+            (Some(self.nodes_worth_a_sweep()), Some(self.nodes_worth_a_study()));
         while !search.layer().iter().any(|state| self.machine.is_goal(state)) {
             self.budget.clear(search.depth());
             if estimate_is_due_at.take_if(|&mut due_at| search.states().len() as u64 > due_at).is_some()

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::job::Job;
 use crate::cpu::Level;
-use crate::facts::Measure;
 use crate::machine::Packed;
 use crate::model::{CellId, Value};
 use crate::sweep::Declined;
@@ -133,13 +132,12 @@ impl<S: Packed> Job<'_, S> {
 
     fn facts(&self) -> Vec<Vec<String>> {
         let table = self.table();
-        let measure = match (Measure::of(table), self.only_length()) {
+        let measure = match (self.measure(), self.only_length()) {
             (_, Some(length)) => format!("every solution has {length} moves, so the first found is a best one"),
             (Some(_), None) => "every step changes one sum by the same amount, so no position can recur".into(),
             (None, None) => "none found".into(),
         };
-        let reversible =
-            if table.is_reversible() { "every move can be undone" } else { "not every row has an inverse" };
+        let reversible = if self.is_reversible() { "every move can be undone" } else { "not every row has an inverse" };
         let costs =
             if table.has_equal_costs() { "all equal" } else { "unequal, so the cheapest way may not be the shortest" };
         let sweep = match self.sweep_of_moves(Level::best()) {

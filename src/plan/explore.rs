@@ -11,8 +11,8 @@ use super::{Exploration, ExploreOptions};
 use crate::cpu::Level;
 use crate::facts::{Effort, Orbits};
 use crate::machine::Packed;
-use crate::model::AtGoal;
-use crate::search::{LOST, Limit, Space, Tour, Web, layers};
+use crate::model::{AtGoal, Metric};
+use crate::search::{LOST, Limit, Recall, Space, Tour, Web, layers};
 use crate::sweep::Census;
 
 impl<S: Packed> Job<'_, S> {
@@ -69,7 +69,8 @@ impl<S: Packed> Job<'_, S> {
             folding.fold_past(positions);
             gives_up(depth, positions)
         };
-        let mut tour = Tour::new(&space, self.start.clone(), self.budget)?;
+        let recall = || self.recall();
+        let mut tour = Tour::new(&space, self.start.clone(), &recall, self.budget)?;
         let Some(by_depth) = layers::sizes_unless(&mut tour, self.budget, gives_up)? else { return Ok(None) };
         let census =
             Census { goals: tour.goals, dead_ends: tour.dead_ends(), farthest: self.machine.unpack(&tour.farthest) };
@@ -86,6 +87,16 @@ impl<S: Packed> Job<'_, S> {
             exploration.hardest = hardest.map(|id| (self.position(&web.states[id]), distances[id].into()));
         }
         Ok(Some(exploration))
+    }
+
+    fn recall(&self) -> Recall {
+        if self.is_reversible() {
+            Recall::TwoLayers
+        } else if self.table().metric == Metric::Step && self.measure().is_some() {
+            Recall::Nothing
+        } else {
+            Recall::Everything
+        }
     }
 
     pub fn exploration(&self, by_depth: Vec<u64>, census: Census) -> Exploration {

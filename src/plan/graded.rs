@@ -21,7 +21,8 @@ const PAGODA_STEPS: u64 = 1 << 24;
 impl<S: Packed> Job<'_, S> {
     /// Every solution must have `length` moves.
     pub fn graded(&self, length: u64) -> Result<Found<S>, Limit> {
-        if let Some(found) = self.budget.trial(FIRST_TRY + length, || self.textbook(Order::DepthFirst, None, None))? {
+        let first_try = FIRST_TRY.min(self.nodes_worth_a_proof()) + length;
+        if let Some(found) = self.budget.trial(first_try, || self.textbook(Order::DepthFirst, None, None))? {
             return Ok(found);
         }
         if let Some(proof) = self.proof()? {

@@ -1,13 +1,14 @@
 //! One question in progress, at one width of position.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
 use super::Reason;
+use crate::facts::Measure;
 use crate::machine::{Machine, Packed};
 use crate::model::{Model, Position};
 use crate::search::Budget;
-use crate::table::Table;
+use crate::table::{Code, Table};
 
 pub struct Job<'a, S: Packed> {
     pub model: &'a Model,
@@ -22,11 +23,31 @@ pub struct Job<'a, S: Packed> {
     pub method: &'a Cell<&'static str>,
     /// The most effort that has failed to find a proof.
     pub proof_effort: Cell<u64>,
+    pub known: Known,
+}
+
+/// What has been found out about the table, each thing when it was first needed.
+#[derive(Default)]
+pub struct Known {
+    measure: OnceCell<Option<Measure>>,
+    is_reversible: OnceCell<bool>,
 }
 
 impl<S: Packed> Job<'_, S> {
     pub fn table(&self) -> &Table {
         self.machine.table()
+    }
+
+    pub fn start_codes(&self) -> Vec<Code> {
+        self.machine.unpack(&self.start)
+    }
+
+    pub fn measure(&self) -> Option<&Measure> {
+        self.known.measure.get_or_init(|| Measure::of(self.table())).as_ref()
+    }
+
+    pub fn is_reversible(&self) -> bool {
+        *self.known.is_reversible.get_or_init(|| self.table().is_reversible())
     }
 
     /// A packed position as the model's. Look-alike blocks take their letters in reading order.

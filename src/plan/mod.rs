@@ -4,6 +4,7 @@ mod algebra;
 mod answer;
 mod count;
 mod describe;
+mod effort;
 mod explore;
 mod graded;
 mod graph;
@@ -103,6 +104,7 @@ impl Puzzle {
             budget,
             method,
             proof_effort: 0.into(),
+            known: job::Known::default(),
         }
     }
 

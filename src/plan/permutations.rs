@@ -49,7 +49,7 @@ impl<S: Packed> Job<'_, S> {
         if self.table().layout.fields().iter().any(|field| field.may_be_covered()) {
             return Err("blocks reach too few of the orders of their cells".into());
         }
-        let puzzle = Permutations::of(self.table(), &self.machine.unpack(&self.start))?;
+        let puzzle = Permutations::of(self.table(), &self.start_codes())?;
         if looks_back(options) {
             self.can_return(&puzzle)?;
         }
@@ -63,7 +63,7 @@ impl<S: Packed> Job<'_, S> {
     /// The pieces whose orders the ranked search numbers.
     pub fn stock(&self, options: ExploreOptions) -> Result<Stock, Declined> {
         counts_positions(options)?;
-        let stock = Stock::of(self.table(), &self.machine.unpack(&self.start))?;
+        let stock = Stock::of(self.table(), &self.start_codes())?;
         if stock.bound <= 4 * FEWEST_RANKED {
             return Err("the space is too small to repay its tables".into());
         }
@@ -82,7 +82,7 @@ impl<S: Packed> Job<'_, S> {
     }
 
     pub fn reversible(&self) -> Result<(), Declined> {
-        self.table().is_reversible().then_some(()).ok_or("a move may lead where there is no way back".into())
+        self.is_reversible().then_some(()).ok_or("a move may lead where there is no way back".into())
     }
 
     fn has_room(&self, bytes: u64) -> Result<(), Declined> {

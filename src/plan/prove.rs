@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 
 use super::job::Job;
 use super::{Count, Listed, Reason};
-use crate::facts::{Commuting, Measure, Ration, proof};
+use crate::facts::{Commuting, Ration, proof};
 use crate::machine::Packed;
 use crate::search::{Limit, ways};
 use crate::table::Table;
@@ -21,8 +21,6 @@ const LEAST_EFFORT: u64 = 1 << 22;
 const EFFORT_EACH_ROW: u64 = 1 << 12;
 /// About what it takes to expand a node.
 const EFFORT_EACH_NODE: u64 = 32;
-/// With more rows than this, times the words of a position, even a first short search costs more than a proof.
-const SLOW_NODES: usize = 1 << 11;
 /// A space with positions of no more bits than this is quick to search to its end.
 const SMALL_SPACE: u32 = 20;
 /// Depth first, a position that can recur is nearly always met within this many nodes.
@@ -55,14 +53,6 @@ impl<S: Packed> Job<'_, S> {
         &self,
         search: impl FnOnce() -> Result<Result<T, Reason>, Limit>,
     ) -> Result<Result<T, Reason>, Limit> {
-        let table = self.table();
-        // Wide numbers make a long search, and their proofs are the quickest.
-        let is_wide = !table.layout.fields().iter().all(|field| field.is_narrow());
-        if (is_wide || table.rows.len() * table.layout.words() > SLOW_NODES)
-            && let Some(proof) = self.proof()?
-        {
-            return Ok(Err(proof));
-        }
         match search() {
             Ok(Err(reason)) => Ok(Err(self.explained(reason))),
             Err(limit @ (Limit::Moves | Limit::Nodes | Limit::Memory)) if self.budget.spoiled().is_none() => {
@@ -97,7 +87,7 @@ impl<S: Packed> Job<'_, S> {
             Some((solutions, (cost, moves))) => Count { best: Some((moves, cost)), solutions, all: all()? },
             // There are none in all either; that is only withheld where a position is seen to recur.
             None => {
-                let may_recur = Measure::of(self.table()).is_none();
+                let may_recur = self.measure().is_none();
                 let all = if may_recur { self.budget.trial(LOOK_FOR_CYCLE, all)? } else { None };
                 Count { best: None, solutions: BigUint::ZERO, all: all.unwrap_or(Some(BigUint::ZERO)) }
             }

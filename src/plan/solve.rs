@@ -2,13 +2,9 @@
 
 use super::job::Job;
 use super::{Reason, Search, SolveOptions, Verdict};
-use crate::facts::Measure;
 use crate::machine::Packed;
 use crate::model::{AtGoal, Metric, Value};
 use crate::search::{Limit, Order, Outcome, Shortest, Textbook, Tracer};
-
-/// A plain search goes this far before anything is spent on a cleverer one: about a millisecond.
-const FIRST_TRY: u64 = 1 << 15;
 
 /// The positions from the start to a goal and whether that is proved best, or why there are none.
 pub type Found<S> = Result<(Vec<S>, bool), Reason>;
@@ -41,7 +37,7 @@ impl<S: Packed> Job<'_, S> {
             return self.graded(length);
         }
         if !options.any && !self.table().has_equal_costs() {
-            return self.unless_proved(|| self.cheapest(options.max_moves));
+            return self.cheapest(options.max_moves);
         }
         self.shortest(options)
     }
@@ -50,7 +46,7 @@ impl<S: Packed> Job<'_, S> {
     pub fn only_length(&self) -> Option<u64> {
         let table = self.table();
         (table.metric == Metric::Step && table.has_equal_costs()).then_some(())?;
-        Measure::of(table)?.steps_to_goal(&self.machine.unpack(&self.start))
+        self.measure()?.steps_to_goal(&self.start_codes())
     }
 
     pub fn textbook(&self, order: Order, max_moves: Option<u64>, tracer: Option<Tracer<S>>) -> Result<Found<S>, Limit> {
@@ -81,12 +77,15 @@ impl<S: Packed> Job<'_, S> {
         self.method.set("bfs");
         let space = self.machine.moves(AtGoal::Stop, self.budget);
         let mut search = Shortest::new(&space, self.start.clone(), options.max_moves, self.budget)?;
-        match search.run(FIRST_TRY)? {
+        match search.run(self.first_try(options))? {
             Outcome::Paused => {}
             outcome => return Ok(self.found(outcome)),
         }
         let tried = search.expanded();
         drop(search);
+        if let Some(found) = self.plunge(options, tried)? {
+            return Ok(found);
+        }
         if let Some(proof) = self.proof()? {
             return Ok(Err(proof));
         }
@@ -94,6 +93,12 @@ impl<S: Packed> Job<'_, S> {
             return Ok(found);
         }
         self.race(options, tried)
+    }
+
+    /// If any solution will do: depth first, for so many nodes.
+    pub fn plunge(&self, options: SolveOptions, nodes: u64) -> Result<Option<Found<S>>, Limit> {
+        let search = || self.textbook(Order::DepthFirst, options.max_moves, None);
+        if options.any { self.budget.trial(nodes, search) } else { Ok(None) }
     }
 
     /// What a breadth-first search that ran to its end has shown.

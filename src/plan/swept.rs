@@ -7,18 +7,22 @@ use super::job::Job;
 use super::solve::Found;
 use super::{Exploration, ExploreOptions, Reason};
 use crate::cpu::Level;
-use crate::facts::{Measure, Orbits, Quotient, Symmetries, Symmetry};
+use crate::facts::{Quotient, Symmetries, Symmetry};
 use crate::machine::{Machine, Packed};
 use crate::model::{AtGoal, CellId, Metric};
-use crate::search::{Limit, Pruned, Shared, Shortest, Space};
+use crate::search::{Limit, Shortest};
 use crate::sweep::Declined;
-use crate::sweep::bitmap::{self, Bitmap, Sweep, Tally, Winning};
+use crate::sweep::bitmap::{self, Among, Sweep, Tally, Winning};
+use crate::sweep::ranked::Stock;
 use crate::table::{Guard, Layout, Table};
 
 /// One position at a time costs about as much as this many bits of a sweep, in a well-filled bitmap.
 const BITS_FOR_A_NODE: f64 = 8192.0;
 /// Setting a sweep up costs about as much as this many nodes.
 const SET_UP: u64 = 1 << 14;
+
+/// In a bitmap any emptier, a block would hold too few positions to be worth moving whole.
+const MOST_BITS_A_POSITION: f64 = 128.0;
 
 /// The most goals that are listed one by one.
 const MOST_GOALS: u64 = 1 << 16;
@@ -57,7 +61,11 @@ impl<S: Packed> Job<'_, S> {
         if self.machine.is_stuck(&self.start) {
             return Err("the start has no move".into());
         }
-        Sweep::new(self.table(), &self.machine.unpack(&self.start), level)
+        let too_few = |stock: Stock| stock.bound as f64 * MOST_BITS_A_POSITION < bitmap::rough_bits(self.table());
+        if Stock::of(self.table(), &self.start_codes()).is_ok_and(too_few) {
+            return Err("the pieces have too few orders to fill a bitmap".into());
+        }
+        Sweep::new(self.table(), &self.start_codes(), level)
     }
 
     /// The sweep, if its depths are the puzzle's.
@@ -130,10 +138,20 @@ impl<S: Packed> Job<'_, S> {
                     (W::EITHER_WAY && reached.goals.len() <= MOST_GOALS).then(|| self.toward_start()).flatten();
                 walked = Some(if let Some(backward) = backward {
                     let goals = sweep.codes(&reached.goals).map(|codes| self.machine.pack(&codes)).collect();
-                    walk.walk(&among(&backward.single_steps(), sweep, &reached.positions), goals, best, Some(&orbits))
+                    walk.walk(
+                        &Among { space: &backward.single_steps(), sweep, bitmap: &reached.positions },
+                        goals,
+                        best,
+                        Some(&orbits),
+                    )
                 } else {
                     let winning = sweep.winning(&reached, &Tally::PLAIN, self.budget)?;
-                    walk.walk(&among(&space, sweep, &winning.positions), vec![self.start.clone()], best, Some(&orbits))
+                    walk.walk(
+                        &Among { space: &space, sweep, bitmap: &winning.positions },
+                        vec![self.start.clone()],
+                        best,
+                        Some(&orbits),
+                    )
                 });
             } else if let Some(layers) = sweep.shortest_ways(max_moves, self.budget)? {
                 let distances: Vec<_> = (0..layers.len() as u64).map(|depth| self.after(depth)).collect();
@@ -155,14 +173,14 @@ impl<S: Packed> Job<'_, S> {
     /// The fewest moves, searched among the positions from which steps can still reach a goal.
     pub fn shortest_among_winning(&self, max_moves: Option<u64>) -> Result<Option<Found<S>>, Limit> {
         // Without a measure, moves can usually be undone and nearly every position is winning.
-        let Some(sweep) = &Measure::of(self.table()).and_then(|_| self.sweep(Level::best()).ok()) else {
+        let Some(sweep) = &self.measure().and_then(|_| self.sweep(Level::best()).ok()) else {
             return Ok(None);
         };
         self.with_sweep(|| {
             let winning = sweep.winning(&sweep.reach(&Tally::PLAIN, self.budget)?, &Tally::PLAIN, self.budget)?;
             let space = self.machine.moves(AtGoal::Stop, self.budget);
             let orbits = self.orbits_of_start().into();
-            let space = Quotient::new(among(&space, sweep, &winning.positions), &orbits);
+            let space = Quotient::new(Among { space: &space, sweep, bitmap: &winning.positions }, &orbits);
             let outcome = Shortest::new(&space, self.start.clone(), max_moves, self.budget)?.run(u64::MAX)?;
             self.found_in(&space, outcome)
         })
@@ -171,16 +189,8 @@ impl<S: Packed> Job<'_, S> {
     /// The machine whose moves run backward, and whose only goal is the start.
     fn toward_start(&self) -> Option<Machine<S>> {
         let (layout, mut start) = (&self.table().layout, Guard::default());
-        layout
-            .cells()
-            .zip(self.machine.unpack(&self.start))
-            .try_for_each(|(cell, code)| start.require(cell, code, layout))?;
+        layout.cells().zip(self.start_codes()).try_for_each(|(cell, code)| start.require(cell, code, layout))?;
         Some(Machine::new(Table { goal: Some(start), ..self.table().reversed()? }.into()))
-    }
-
-    /// The classes under the symmetries that leave the start as it is, and so keep each set that a sweep makes.
-    fn orbits_of_start(&self) -> Orbits<S> {
-        Orbits::new(&Symmetries::of(self.table(), Some(&self.machine.unpack(&self.start))), &self.table().layout)
     }
 }
 
@@ -202,14 +212,4 @@ fn unchanged_by(symmetry: &Symmetry, layout: &Layout) -> Vec<Vec<u64>> {
             .collect()
     };
     firsts.map(fillings).collect()
-}
-
-/// The positions of a space that a bitmap has. Sound if that is all that were reached, or all that are winning:
-/// it then keeps every solution, but not every position.
-fn among<'a, S: Packed>(
-    space: &'a Shared<S>,
-    sweep: &'a Sweep,
-    bitmap: &'a Bitmap,
-) -> impl Space<State = S> + Sync + 'a {
-    Pruned { space, keeps: move |next: &S| sweep.bitmap_has(bitmap, next.words()) }
 }

@@ -94,7 +94,7 @@ impl<S: Packed> Job<'_, S> {
 
     /// The symmetries that keep the start. With blocks, they are those of the table that comes with them.
     pub fn symmetries(&self, effort: Effort) -> (Symmetries, Option<Unanchored<'_>>) {
-        let (start, unanchored) = (self.machine.unpack(&self.start), Unanchored::of(self.table()));
+        let (start, unanchored) = (self.start_codes(), Unanchored::of(self.table()));
         let symmetries = match unanchored.as_ref().map(|unanchored| unanchored.table(&start)) {
             Some(table) => Symmetries::within(&table, Some(&table.start), effort),
             None => Symmetries::within(self.table(), Some(&start), effort),
@@ -104,6 +104,12 @@ impl<S: Packed> Job<'_, S> {
 
     fn orbits(&self, symmetries: &Symmetries, unanchored: Option<Unanchored>) -> Orbits<S> {
         unanchored.map_or_else(|| Orbits::new(symmetries, &self.table().layout), |table| table.orbits(symmetries))
+    }
+
+    /// The classes under the symmetries that keep the start, and so each set that a sweep makes.
+    pub fn orbits_of_start(&self) -> Orbits<S> {
+        let (symmetries, unanchored) = self.symmetries(Effort::FOR_SPEED);
+        self.orbits(&symmetries, unanchored)
     }
 
     pub fn orbits_that_pay(&self) -> Option<Orbits<S>> {

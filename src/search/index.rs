@@ -29,6 +29,7 @@ pub struct Slots<'a> {
 }
 
 const ID_BITS: u64 = u32::MAX as u64;
+const FEWEST_SLOTS: usize = 256;
 
 #[inline]
 fn home(slots: &[u64], hash: u64) -> usize {
@@ -65,6 +66,22 @@ pub fn insert<S: Clone + Eq>(slots: &mut [u64], states: &mut Vec<S>, hash: u64, 
     }
 }
 
+/// Puts a slot in the first free place from its home on.
+#[inline(always)]
+fn settle(slots: &mut [u64], slot: u64) {
+    let mut place = home(slots, slot);
+    while slots[place] != 0 {
+        place = (place + 1) & (slots.len() - 1);
+    }
+    slots[place] = slot;
+}
+
+/// The slots of a new table for so many positions. A small one gets more, since its memory matters less than the time
+/// to refill it.
+pub fn roomy(positions: usize) -> usize {
+    (positions * if positions < 1 << 16 { 4 } else { 2 }).next_power_of_two().max(FEWEST_SLOTS)
+}
+
 #[inline]
 pub fn prefetch(slots: &[u64], hash: u64) {
     cpu::prefetch(&slots[home(slots, hash)]);
@@ -72,7 +89,7 @@ pub fn prefetch(slots: &[u64], hash: u64) {
 
 impl<'a> Slots<'a> {
     pub fn new(budget: &'a Budget) -> Result<Self, Limit> {
-        Ok(Self { slots: Zeros::new(256, budget)?, budget })
+        Ok(Self { slots: Zeros::new(roomy(0), budget)?, budget })
     }
 
     #[inline]
@@ -91,19 +108,24 @@ impl<'a> Slots<'a> {
 
     #[cold]
     fn grow(&mut self, positions: usize) -> Result<(), Limit> {
-        // A small table grows by more, since its memory matters less than the time to refill it.
-        let len = (positions * if positions < 1 << 16 { 4 } else { 2 }).next_power_of_two();
+        let len = roomy(positions);
         u32::try_from(len - 1).or(Err(Limit::Memory))?;
         let mut grown = Zeros::new(len, self.budget)?;
         let slots: &mut [u64] = &mut grown;
-        for &slot in self.slots.iter().filter(|&&slot| slot != 0) {
-            let mut place = home(slots, slot);
-            while slots[place] != 0 {
-                place = (place + 1) & (len - 1);
-            }
-            slots[place] = slot;
-        }
+        self.slots.iter().filter(|&&slot| slot != 0).for_each(|&slot| settle(slots, slot));
         self.slots = grown;
+        Ok(())
+    }
+
+    /// Empties it, for about this many positions.
+    pub fn clear(&mut self, positions: usize) -> Result<(), Limit> {
+        self.slots.clear(roomy(positions), self.budget)
+    }
+
+    /// Adds positions that it does not hold, by their hashes. Their ids run from `first`.
+    pub fn add(&mut self, hashes: &[u64], first: Id) -> Result<(), Limit> {
+        let slots = self.reserve(first + hashes.len())?;
+        hashes.iter().zip(first as u64 + 1..).for_each(|(hash, number)| settle(slots, hash & !ID_BITS | number));
         Ok(())
     }
 
@@ -150,6 +172,12 @@ impl<'a, S: Clone + Eq + Hash> Index<'a, S> {
             let (id, is_new) = insert(slots, states, hash, Cow::Owned(state));
             each(id, is_new, extra)
         })
+    }
+
+    /// Empties it, for about this many positions.
+    pub fn clear(&mut self, expected: usize) -> Result<(), Limit> {
+        self.states.truncate(0);
+        self.slots.clear(expected)
     }
 
     pub fn find(&self, state: &S) -> Option<Id> {

@@ -117,6 +117,17 @@ impl<'a, T: Pod> Zeros<'a, T> {
         Ok(Self { storage: Storage::Mapped(map, start..start + bytes), _charge })
     }
 
+    /// Makes it all zeros again, and at least `len` long. It keeps its pages unless it has far too many.
+    pub fn clear(&mut self, len: usize, budget: &'a Budget) -> Result<(), Limit> {
+        if (len..=4 * len).contains(&self.len()) {
+            bytemuck::fill_zeroes(self);
+        } else {
+            *self = Self::new(0, budget)?;
+            *self = Self::new(len, budget)?;
+        }
+        Ok(())
+    }
+
     /// Frees the array from its budget, to outlive the question. Whoever uses it next must charge for it again.
     pub fn released(self) -> Storage<T> {
         self.storage

@@ -21,7 +21,7 @@ pub mod ways;
 mod web;
 
 pub use beam::{Favour, beam};
-pub use breadth::{Breadth, Keep};
+pub use breadth::{Breadth, Keep, Recall};
 pub use budget::{Budget, Charge, Meter};
 pub use cheapest::{Cheapest, Distance};
 pub use guided::{Approach, guided};

@@ -83,7 +83,7 @@ impl<'a, S: State> Shortest<'a, S> {
             let (near, far) =
                 if forward.layer().len() == width { (&mut *forward, &*backward) } else { (&mut *backward, &*forward) };
             near.advance(&mut meter, &mut |_| false)?;
-            let met: HashSet<_> = near.layer().iter().filter(|state| far.has_met(state)).cloned().collect();
+            let met = far.met_among(near.layer());
             if !met.is_empty() {
                 return first_way(met, forward, backward, real, class, budget).map(Outcome::Path);
             }
@@ -93,7 +93,7 @@ impl<'a, S: State> Shortest<'a, S> {
 
 /// The first way through the positions where the two last layers meet.
 fn first_way<S: State>(
-    met: HashSet<S>,
+    met: Vec<S>,
     forward: &Breadth<S>,
     backward: &Breadth<S>,
     real: &Shared<S>,
@@ -101,7 +101,7 @@ fn first_way<S: State>(
     budget: &Budget,
 ) -> Result<Vec<S>, Limit> {
     // Only some positions of a forward layer lead on to the meeting, but all of a backward layer lead to a goal.
-    let mut leading = vec![met.into_iter().collect::<Vec<_>>()];
+    let mut leading = vec![met];
     for layer in forward.layers().rev().skip(1) {
         budget.poll()?;
         let mut earlier = HashSet::default();

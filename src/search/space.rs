@@ -48,6 +48,15 @@ pub trait Space {
         false
     }
 
+    /// Adds the children of several positions, each with its parent's place among them.
+    fn families(&self, parents: &[Self::State], families: &mut Vec<(Self::State, u32)>) {
+        let mut children = Vec::new();
+        for (place, parent) in (0..).zip(parents) {
+            self.children(parent, &mut children);
+            families.extend(children.drain(..).map(|child| (child, place)));
+        }
+    }
+
     /// Adds all of the children, and gives whether there are any.
     fn any_children(&self, state: &Self::State, children: &mut Vec<Self::State>) -> bool {
         let before = children.len();
@@ -62,12 +71,12 @@ pub trait Space {
         1
     }
 
-    /// If positions can be numbered without hashing: a bound on [`Space::rank`].
-    fn ranks(&self) -> Option<u64> {
+    /// If positions can be numbered without hashing: the bits of a [`Space::rank`].
+    fn rank_bits(&self) -> Option<u32> {
         None
     }
 
-    /// A number that no other position has. Called only if there is a bound.
+    /// A number that no other position has. Called only if it has a number of bits.
     fn rank(&self, _state: &Self::State) -> u64 {
         0
     }

@@ -1,20 +1,26 @@
 //! Visits a whole space breadth first, one position at a time. It fits any space.
 
-use super::{Breadth, Budget, Keep, Layers, Limit, Meter, Shared, State};
+use super::{Breadth, Budget, Keep, Layers, Limit, Meter, Recall, Shared, State};
 
 pub struct Tour<'a, S: State> {
     space: &'a Shared<'a, S>,
     search: Breadth<'a, S>,
     meter: Meter<'a>,
+    recall: &'a dyn Fn() -> Recall,
     pub goals: u64,
     /// The first position of the deepest layer.
     pub farthest: S,
 }
 
 impl<'a, S: State> Tour<'a, S> {
-    pub fn new(space: &'a Shared<'a, S>, start: S, budget: &'a Budget) -> Result<Self, Limit> {
+    pub fn new(
+        space: &'a Shared<'a, S>,
+        start: S,
+        recall: &'a dyn Fn() -> Recall,
+        budget: &'a Budget,
+    ) -> Result<Self, Limit> {
         let search = Breadth::new(space, vec![start.clone()], Keep::LastLayer, budget)?;
-        Ok(Self { space, search, meter: budget.meter(), goals: space.is_goal(&start).into(), farthest: start })
+        Ok(Self { space, search, meter: budget.meter(), recall, goals: space.is_goal(&start).into(), farthest: start })
     }
 
     pub fn dead_ends(&self) -> u64 {
@@ -24,6 +30,7 @@ impl<'a, S: State> Tour<'a, S> {
 
 impl<S: State> Layers for Tour<'_, S> {
     fn advance(&mut self) -> Result<u64, Limit> {
+        self.search.forget(self.recall)?;
         self.search.advance(&mut self.meter, &mut |_| false)?;
         let (layer, weight) = (self.search.layer(), |state| self.space.weight(state));
         self.goals += layer.iter().filter(|state| self.space.is_goal(state)).map(weight).sum::<u64>();

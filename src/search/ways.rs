@@ -7,9 +7,12 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::index::{Id, Index};
-use super::{Budget, Charge, Limit, List, Space, State};
+use super::{Budget, Charge, Limit, List, Shared, Space, State};
 
-/// Children are gathered until there are this many, so that their slots can be prefetched.
+/// Parents in one thread's task, and tasks between two merges.
+const TASK: usize = if cfg!(test) { 2 } else { 128 };
+const TASKS: usize = 64;
+/// Children whose slots are prefetched together.
 const BATCH: usize = 256;
 
 /// A count that allocates only once it outgrows a word.
@@ -42,63 +45,75 @@ impl Ways {
     }
 }
 
-/// Adds a position's distinct children to a batch, each as its class.
-fn add_children<S: State, T: Copy>(
-    space: &dyn Space<State = S>,
-    state: &S,
-    class: &dyn Fn(S) -> S,
-    (found, batch, tag): (&mut Vec<S>, &mut Vec<(S, T)>, T),
-) {
-    space.children(state, found);
-    found.sort_unstable();
-    batch.extend(found.drain(..).dedup().map(|child| (class(child), tag)));
+/// The distinct children of some positions, each as its class and with its parent's place.
+fn families<S: State>(space: &dyn Space<State = S>, parents: &[S], class: &dyn Fn(S) -> S) -> Vec<(S, u32)> {
+    let mut families = Vec::with_capacity(16 * parents.len());
+    space.families(parents, &mut families);
+    families.chunk_by_mut(|a, b| a.1 == b.1).for_each(<[_]>::sort_unstable);
+    families.dedup();
+    families.into_iter().map(|(child, parent)| (class(child), parent)).collect()
 }
 
-/// Adds a batch of children to a layer, and each one's parent's ways to its own.
-fn gather<S: State>(
-    batch: &mut Vec<(S, Id)>,
-    parents: &[Ways],
-    layer: &mut Index<S>,
-    ways: &mut List<Ways>,
-    digits: &mut Charge,
-) -> Result<(), Limit> {
-    layer.add_all(batch, |child, is_new, parent| {
-        if is_new {
-            ways.push(Ways::Few(0))?;
+/// The positions of one depth, and for each the ways that end in its class.
+struct Layer<'a, S> {
+    states: Index<'a, S>,
+    ways: List<'a, Ways>,
+    digits: Charge<'a>,
+}
+
+impl<'a, S: State> Layer<'a, S> {
+    fn new(space: &Shared<S>, budget: &'a Budget) -> Result<Self, Limit> {
+        Ok(Self { states: Index::new(space, 0, budget)?, ways: List::new(budget), digits: budget.no_charge() })
+    }
+
+    /// Adds some children, and each one's parent's ways to its own.
+    fn gather(&mut self, children: Vec<(S, u32)>, parents: &[&Ways]) -> Result<(), Limit> {
+        let (mut children, mut batch, mut ids) = (children.into_iter(), Vec::with_capacity(BATCH), Vec::new());
+        while children.len() > 0 {
+            batch.extend(children.by_ref().take(BATCH));
+            self.states.add_all(&mut batch, |child, _, parent| Ok(ids.push((child, parent))))?;
+            let (len, before) = (self.states.len(), self.ways.len());
+            self.ways.reserve(len - before)?.resize(len, Ways::Few(0));
+            for (child, parent) in ids.drain(..) {
+                self.ways[child].add(parents[parent as usize], &mut self.digits)?;
+            }
         }
-        ways[child].add(&parents[parent], digits)
-    })
+        Ok(())
+    }
 }
 
 /// The ways from any of some positions, in a space where each position is met at only one depth.
 /// It keeps two layers, and no more.
 pub fn by_layers<S: State>(
-    space: &dyn Space<State = S>,
+    space: &Shared<S>,
     starts: Vec<S>,
-    class: &dyn Fn(S) -> S,
+    class: &(dyn Fn(S) -> S + Sync),
     budget: &Budget,
 ) -> Result<BigUint, Limit> {
-    // For each position of the layer, the ways that end in its class.
-    let (mut layer, mut ways, mut _digits) = (Index::new(space, 0, budget)?, List::new(budget), budget.no_charge());
-    let mut starts = starts.into_iter().map(|start| (class(start), 0)).collect();
-    gather(&mut starts, &[Ways::Few(1)], &mut layer, &mut ways, &mut _digits)?;
-    let (mut total, mut meter) = (BigUint::ZERO, budget.meter());
-    let (mut found, mut batch) = (Vec::new(), Vec::new());
-    while !layer.is_empty() {
-        let (mut next, mut next_ways, mut digits) =
-            (Index::new(space, layer.len(), budget)?, List::new(budget), budget.no_charge());
-        for (id, state) in layer.iter().enumerate() {
-            if space.is_goal(state) {
-                total += ways[id].exact();
-            } else {
-                meter.tick()?;
-                add_children(space, state, class, (&mut found, &mut batch, id));
-            }
-            if batch.len() >= BATCH || id + 1 == layer.len() {
-                gather(&mut batch, &ways, &mut next, &mut next_ways, &mut digits)?;
+    let (mut layer, mut next, mut total) = (Layer::new(space, budget)?, Layer::new(space, budget)?, BigUint::ZERO);
+    layer.gather(starts.into_iter().map(|start| (class(start), 0)).collect(), &[&Ways::Few(1)])?;
+    while !layer.states.is_empty() {
+        let expand = |first: Id| {
+            let ids = first..layer.states.len().min(first + TASK);
+            let (goals, open): (Vec<_>, Vec<_>) = ids.partition(|&id| space.is_goal(&layer.states[id]));
+            let parents = open.iter().map(|&id| layer.states[id].clone()).collect_vec();
+            let children = families(space, &parents, class);
+            let charge = budget.charge((children.capacity() * (size_of::<(S, u32)>() + space.heap_bytes())) as u64)?;
+            Ok((goals, open, children, charge))
+        };
+        for tasks in &(0..layer.states.len()).step_by(TASK).chunks(TASKS) {
+            let tasks = tasks.collect_vec();
+            budget.spend((layer.states.len() - tasks[0]).min(TASK * TASKS) as u64)?;
+            let is_large = tasks.len() == TASKS;
+            for (goals, open, children, _charge) in budget.share(tasks, is_large, expand)? {
+                total += goals.into_iter().map(|id| layer.ways[id].exact()).sum::<BigUint>();
+                next.gather(children, &open.into_iter().map(|id| &layer.ways[id]).collect_vec())?;
             }
         }
-        (layer, ways, _digits) = (next, next_ways, digits);
+        std::mem::swap(&mut layer, &mut next);
+        next.states.clear(layer.states.len())?;
+        next.ways.truncate(0);
+        next.digits = budget.no_charge();
     }
     Ok(total)
 }
@@ -123,7 +138,6 @@ pub fn unless_cyclic<S: State>(
     let mut children = List::filled(0u32, 1, budget)?;
     let mut frames: List<(Id, usize, usize)> = List::new(budget);
     let (mut next, mut meter, mut digits) = (0, budget.meter(), budget.no_charge());
-    let (mut found, mut batch) = (Vec::new(), Vec::new());
     loop {
         let Some(&child) = children.get(next) else {
             let frame = frames.pop();
@@ -153,8 +167,7 @@ pub fn unless_cyclic<S: State>(
         visits[id] = Visit::Open;
         frames.push((id, children.len(), next))?;
         next = children.len();
-        add_children(space, &index[id], class, (&mut found, &mut batch, ()));
-        index.add_all(&mut batch, |child, is_new, ()| {
+        index.add_all(&mut families(space, &index[id..=id], class), |child, is_new, _| {
             if is_new {
                 visits.push(Visit::Due)?;
             }

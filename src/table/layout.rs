@@ -36,11 +36,12 @@ impl Field {
         (0..self.values.len()).map(|code| code as Code)
     }
 
+    #[inline(always)]
     pub fn code_of(&self, value: Value) -> Option<Code> {
         self.values.place_of(value).map(|place| place as Code)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value_of(&self, code: Code) -> Value {
         self.values.at(code.into())
     }
@@ -128,6 +129,12 @@ impl Layout {
         self.fields.iter().zip(codes).for_each(|(field, &code)| field.set(words, code));
     }
 
+    pub fn packed(&self, codes: &[Code]) -> Vec<u64> {
+        let mut words = vec![0; self.words];
+        self.pack(codes, &mut words);
+        words
+    }
+
     pub fn unpack(&self, words: &[u64]) -> Vec<Code> {
         self.fields.iter().map(|field| field.get(words)).collect()
     }
@@ -135,6 +142,7 @@ impl Layout {
     /// Lets terms read a packed position.
     #[inline]
     pub fn reader<'a>(&'a self, words: &'a [u64]) -> impl Reader + 'a {
+        #[inline(always)]
         move |cell: CellId| self[cell].value_of(self[cell].get(words))
     }
 }

@@ -49,8 +49,8 @@ pub fn rows(model: &Model, layout: &Layout) -> Vec<Row> {
     let mut rows = Vec::new();
     for instance in model.instance_ids() {
         for row in drafts(model, instance, layout).into_iter().filter_map(|draft| draft.settled(layout)) {
-            let (before, mut allowance) = (rows.len(), 4 * most_cases);
-            if by_cases(&row, layout, &mut allowance, &mut rows).is_none() || rows.len() - before > most_cases.max(1) {
+            let (before, mut allowance) = (rows.len(), Allowance { tries: 4 * most_cases, rows: most_cases.max(1) });
+            if by_cases(&row, layout, &mut allowance, &mut rows).is_none() {
                 rows.truncate(before);
                 rows.push(row);
             }
@@ -111,23 +111,32 @@ fn slid(base: &Row, slide: Slide, anchor: CellId, model: &Model, layout: &Layout
     Some(row)
 }
 
+/// What taking one row apart may still use.
+struct Allowance {
+    tries: usize,
+    /// Cases that have yet to be taken apart count too, so that a hopeless split stops early.
+    rows: usize,
+}
+
 /// Adds rows that together equal this one and have less residue, by trying each value of the cells that it reads.
-/// Gives up when the allowance of tries runs out.
-fn by_cases(row: &Row, layout: &Layout, allowance: &mut usize, rows: &mut Vec<Row>) -> Option<()> {
+/// Gives up when the allowance runs out.
+fn by_cases(row: &Row, layout: &Layout, allowance: &mut Allowance, rows: &mut Vec<Row>) -> Option<()> {
     let Some(cell) = most_read(row, layout) else {
         rows.push(row.clone());
         return Some(());
     };
     // Values that leave the same row behind stay together, so that `!=` costs one row and not one for each value.
-    let mut cases: IndexMap<Row, Codes> = IndexMap::new();
+    let mut cases: IndexMap<Row, Codes, foldhash::fast::FixedState> = IndexMap::default();
     for code in Some(row.guard.allowed(cell, layout)).filter(|codes| codes.len() <= MOST_CASES)? {
-        *allowance = allowance.checked_sub(1)?;
+        allowance.tries = allowance.tries.checked_sub(1)?;
         let mut case = row.clone();
         case.guard.require(cell, code, layout)?;
         let Some(mut case) = case.settled(layout) else { continue };
         case.guard.tests.retain(|(tested, _)| *tested != cell);
         cases.entry(case).or_default().push(code);
+        (cases.len() <= allowance.rows).then_some(())?;
     }
+    allowance.rows = allowance.rows + 1 - cases.len();
     for (mut case, codes) in cases {
         case.guard.restrict(cell, codes, layout)?;
         by_cases(&case, layout, allowance, rows)?;

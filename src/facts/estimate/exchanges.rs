@@ -1,7 +1,7 @@
 //! The tree that IDA* searches where each row only exchanges a piece with a known value, and the tables add up.
 //!
 //! A row then changes one index of the tables and one of their mirror image's, by amounts that depend only on the
-//! piece. So a node carries its indexes, and judging a child takes two look-ups and no position. Half of the
+//! piece. So a node carries its indexes, and judging a child takes one or two look-ups and no position. Half of the
 //! children are cut off without ever being made. This is several times as fast as running the machine and reading
 //! each child afresh.
 
@@ -182,25 +182,34 @@ impl<S: Packed, const LANES: usize> Tree for ByExchanges<'_, S, LANES> {
         let too_far = bound.1.saturating_sub(moves).min(REFUSED.into()) as u32;
         let mut kept = vec![(0u32, 0u16, [0u8; 2]); parents.len() * sequels[usize::from(parents[0].0.row)].len()];
         let (mut count, mut least_excess) = (0, u32::MAX);
+        // Gives the child's distance in the table that changes, and whether it stays.
+        let mut judge = |node: &Self::Node, outcome: u16, side: usize| {
+            let shift = &shifts[usize::from(outcome)];
+            let lane = usize::from(shift.lanes[side]) % LANES;
+            let found = distances[node.indexes[lane].wrapping_add(shift.by[side]) as usize];
+            let others = u32::from(node.sums[side]) - u32::from(node.distances[lane]);
+            let estimate = others + u32::from(found) + u32::from(shift.penalty);
+            least_excess = least_excess.min(estimate.wrapping_sub(too_far));
+            (found, estimate < too_far)
+        };
+        // Whether a child stays cannot be predicted, so it is always written and only the count depends on it.
         for (place, (node, _)) in (0..).zip(parents) {
             let read = |index: u16| word(node.state.words(), index.into());
             for exchange in &sequels[usize::from(node.row)] {
                 let piece = (read(exchange.words[1]) >> exchange.piece_shift) as u8 & exchange.piece_mask;
                 let applies = read(exchange.words[0]) & exchange.mask == exchange.want;
                 let outcome = select_unpredictable(applies, exchange.first + u16::from(piece), 0);
-                let shift = &shifts[usize::from(outcome)];
-                let judge = |side: usize| {
-                    let lane = usize::from(shift.lanes[side]) % LANES;
-                    let found = distances[node.indexes[lane].wrapping_add(shift.by[side]) as usize];
-                    (found, u32::from(node.sums[side]) - u32::from(node.distances[lane]) + u32::from(found))
-                };
-                let (direct, mirrored) = (judge(0), judge(1));
-                let estimate = direct.1.max(mirrored.1) + u32::from(shift.penalty);
-                // Whether it stays cannot be predicted, so it is always written and only the count depends on it.
-                kept[count] = (place, outcome, [direct.0, mirrored.0]);
-                count += usize::from(estimate < too_far);
-                least_excess = least_excess.min(estimate.wrapping_sub(too_far));
+                let (found, stays) = judge(node, outcome, 0);
+                kept[count] = (place, outcome, [found, 0]);
+                count += usize::from(stays);
             }
+        }
+        // Only what is left needs the mirror's look-up.
+        for index in 0..std::mem::take(&mut count) {
+            let (place, outcome, [direct, _]) = kept[index];
+            let (mirrored, stays) = judge(&parents[place as usize].0, outcome, 1);
+            kept[count] = (place, outcome, [direct, mirrored]);
+            count += usize::from(stays);
         }
         children.extend(kept[..count].iter().map(|&(place, ..)| (parents[place as usize].0.clone(), first + place)));
         for ((child, _), &(_, outcome, found)) in children.iter_mut().zip(&kept) {

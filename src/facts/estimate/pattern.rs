@@ -10,6 +10,7 @@ use itertools::Itertools;
 use num_traits::PrimInt;
 
 use super::cast::{BLOCKED, Cast, Track};
+use crate::cpu;
 use crate::search::{Budget, Limit, List, Zeros};
 
 /// The distance of a placement from which no goal can be reached. Greater distances are stored as one less.
@@ -50,6 +51,8 @@ struct Guide<M> {
     track: Track,
     /// For each label, the places where it may have left the guide.
     ends: Vec<M>,
+    /// For each 64 labels, then each byte of a set of places, then its value: those that may have left it in one.
+    arrivals: Vec<[u64; 256]>,
     /// The different amounts by which a move turns a set's bits.
     turns: Vec<u32>,
 }
@@ -82,7 +85,21 @@ impl<M: PrimInt> Guide<M> {
             ends[label] = ends[label] | bit(place);
             turns.push(turn::<M>(place, before));
         }
-        Self { track, ends, turns: turns.into_iter().filter(|&turn| turn != 0).sorted().dedup().collect() }
+        let arrivals = ends.chunks(64).cartesian_product(0..size_of::<M>()).map(|(ends, byte)| {
+            let mut sets = [0; 256];
+            for low in 0..8 {
+                let at = ends.iter().positions(|&ends| ends & bit(8 * byte + low) != M::zero());
+                let labels = at.fold(0, |labels, label| labels | 1 << label);
+                (0..1 << low).for_each(|rest| sets[1 << low | rest] = sets[rest] | labels);
+            }
+            sets
+        });
+        Self {
+            track,
+            arrivals: arrivals.collect(),
+            ends,
+            turns: turns.into_iter().filter(|&turn| turn != 0).sorted().dedup().collect(),
+        }
     }
 }
 
@@ -171,7 +188,7 @@ struct Builder<M> {
     free: Vec<M>,
 }
 
-impl<M: PrimInt> Builder<M> {
+impl<M: PrimInt + Pod> Builder<M> {
     #[inline]
     fn read(&mut self, mut index: u32) {
         for (digit, wheel) in self.digits.iter_mut().zip(&self.wheels) {
@@ -209,10 +226,10 @@ impl<M: PrimInt> Builder<M> {
         for word in 0..words {
             let sets = wheels.clone().map(|(wheel, digit)| wheel.labels[digit * words + word]);
             let (open, turning) = sets.fold((!0, 0), |all, one| (all.0 & one.0, all.1 | one.1));
-            let mut waiting = open & turning;
-            while waiting != 0 {
-                let label = 64 * word + waiting.trailing_zeros() as usize;
-                waiting &= waiting - 1;
+            let little = region.to_le();
+            let bytes = self.guide.arrivals[word * size_of::<M>()..].iter().zip(bytemuck::bytes_of(&little));
+            let arriving = bytes.fold(0, |labels, (sets, &byte)| labels | sets[usize::from(byte)]);
+            for label in cpu::ones(open & turning & arriving).map(|label| 64 * word + label) {
                 let offsets = wheels.clone().map(|(wheel, digit)| wheel.offsets[digit * labels + label]);
                 let earlier = offsets.fold(index, u32::wrapping_add);
                 let mut ends = region & self.guide.ends[label];

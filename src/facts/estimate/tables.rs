@@ -9,7 +9,6 @@
 //! ```
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::cast::Cast;
 use super::pattern::{self, DEAD};
@@ -56,11 +55,7 @@ impl Tables {
         let fill = |(table, group): (&mut [u8], &Vec<usize>)| {
             pattern::fill(table, group, cast, budget).map(|()| super::mean(table))
         };
-        let tables = tables.collect_vec();
-        let means: Vec<f64> = match budget.pool() {
-            Some(pool) => pool.install(|| tables.into_par_iter().map(fill).collect::<Result<_, _>>())?,
-            None => tables.into_iter().map(fill).try_collect()?,
-        };
+        let means = budget.share(tables.collect(), true, fill)?;
 
         let mut start = 1;
         let bank = |groups: &[Vec<usize>]| {

@@ -99,8 +99,8 @@ impl<S: Packed, P: Space<State = S>> Space for Quotient<'_, P> {
         self.orbits.get().filter(|_| !self.counts_classes).map_or(1, |orbits| orbits.weight(state))
     }
 
-    fn ranks(&self) -> Option<u64> {
-        self.space.ranks()
+    fn rank_bits(&self) -> Option<u32> {
+        self.space.rank_bits()
     }
 
     #[inline]

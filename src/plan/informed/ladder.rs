@@ -34,10 +34,9 @@ struct Shelf {
 }
 
 impl Shelf {
-    fn is_for(&self, table: &Table, census: &[usize]) -> bool {
+    fn has_rules_of(&self, table: &Table) -> bool {
         let (Table { layout, start: _, rows, goal, forbids, metric }, own) = (table, &self.study.table);
         (goal, metric, layout, forbids, rows) == (&own.goal, &own.metric, &own.layout, &own.forbids, &own.rows)
-            && census == self.study.tokens().census()
     }
 
     /// Builds the rungs up to this one, or waits for whoever is building them.
@@ -63,7 +62,8 @@ impl Shelf {
 /// Puts a shelf first, or the one that is already there for its table, and forgets what is too much.
 fn shelve(table: &Table, census: &[usize], new: Option<Shelf>) -> Option<Arc<Shelf>> {
     let mut shelves = SHELVES.lock().unwrap_or_else(PoisonError::into_inner);
-    let known = shelves.iter().position(|shelf| shelf.is_for(table, census)).map(|place| shelves.remove(place));
+    let fits = |shelf: &Arc<Shelf>| shelf.has_rules_of(table) && census == shelf.study.tokens().census();
+    let known = shelves.iter().position(fits).map(|place| shelves.remove(place));
     let shelf = known.or(new.map(Arc::new))?;
     let mut idle = 0;
     shelves.truncate(MOST_SHELVES - 1);
@@ -89,8 +89,10 @@ pub struct Ladder<'a> {
 }
 
 impl<'a> Ladder<'a> {
-    pub fn is_shelved(table: &Table, tokens: &Tokens) -> bool {
-        shelve(table, &tokens.census(), None).is_some()
+    /// Whether an earlier case with these rules has bought tables.
+    pub fn is_shelved(table: &Table) -> bool {
+        let shelves = SHELVES.lock().unwrap_or_else(PoisonError::into_inner);
+        shelves.iter().any(|shelf| shelf.bytes.load(Relaxed) > 0 && shelf.has_rules_of(table))
     }
 
     /// At rung 0. `None` if the table cannot be studied.

@@ -12,21 +12,24 @@ use foldhash::HashSet;
 
 use self::ladder::Ladder;
 use self::trees::{ByMoves, ByRows};
-use super::Reason;
 use super::count::{Walk, best_ways};
 use super::job::Job;
 use super::solve::Found;
 use super::symmetric::Folding;
+use super::{Reason, SolveOptions};
 use crate::facts::estimate::{ByExchanges, Estimate, Tokens, least_cost};
 use crate::machine::{Machine, Moves, Packed};
 use crate::model::{AtGoal, Metric};
 use crate::search::ida::{self, Round};
 use crate::search::{Cheapest, Distance, Limit, Outcome, Shortest, Tracer};
+use crate::table::Table;
 
-/// Breadth-first search goes this far before the rows are studied: about five milliseconds.
-pub const BEFORE_STUDY: u64 = if cfg!(test) { 8 } else { 1 << 17 };
-/// Cheapest-first search goes this far before the rows are studied: about a millisecond.
-const FIRST_TRY: u64 = if cfg!(test) { 8 } else { 1 << 13 };
+/// A node of cheapest-first search takes about as long as this many of breadth-first search.
+const CHEAPEST_NODE: u64 = 4;
+/// With the rules already studied for another case, a plain search gets this share of its usual nodes.
+const STUDIED_SHARE: u64 = 16;
+/// A round of IDA* may always take this many nodes.
+const SHORTEST_ROUND: u64 = if cfg!(test) { 8 } else { 1 << 13 };
 /// A* buys tables after this share of the nodes that IDA* would, since its nodes are that much slower.
 const ASTAR_SHARE: u64 = 16;
 /// Beside IDA*, a breadth-first search gets one node in this many, to notice if there is no solution.
@@ -38,11 +41,22 @@ fn distance_by<S: Packed>(estimate: Option<&Estimate>) -> impl Fn(&S) -> Option<
 
 impl<'a, S: Packed> Job<'a, S> {
     pub fn tokens(&self) -> Option<Tokens> {
-        Tokens::of(self.table(), &self.machine.unpack(&self.start))
+        Tokens::of(self.table(), &self.start_codes())
     }
 
-    fn ladder(&self, tokens: Option<Tokens>) -> Result<Option<Ladder<'a>>, Limit> {
-        tokens.map_or(Ok(None), |tokens| Ladder::new(self.table(), tokens, self.budget))
+    /// Whether to go to the race early. That must not change the answer, so it is only for a best solution, and not
+    /// where a measure would first keep the search to winning classes.
+    fn is_studied(&self, options: SolveOptions) -> bool {
+        !options.any && Ladder::is_shelved(self.table()) && self.measure().is_none()
+    }
+
+    /// The nodes of the plain search that goes first.
+    pub fn first_try(&self, options: SolveOptions) -> u64 {
+        self.nodes_worth_a_proof() / if self.is_studied(options) { STUDIED_SHARE } else { 1 }
+    }
+
+    fn ladder(&self) -> Result<Option<Ladder<'a>>, Limit> {
+        self.tokens().map_or(Ok(None), |tokens| Ladder::new(self.table(), tokens, self.budget))
     }
 
     /// As a trial of the budget's, except that running out of memory is an error.
@@ -56,7 +70,7 @@ impl<'a, S: Packed> Job<'a, S> {
     fn pruned(&self, ladder: Option<&Ladder>) -> Result<Option<Machine<S>>, Limit> {
         let Some(ladder) = ladder else { return Ok(None) };
         let table = self.budget.trial(u64::MAX, || ladder.study().pruned(self.budget))?.flatten();
-        Ok(table.map(|table| Machine::new(Arc::new(table))))
+        Ok(table.map(|table| Machine::new(Arc::new(Table { start: self.start_codes(), ..table }))))
     }
 
     /// Runs an A* search again with each rung, until the nodes that it is given are enough. The rungs and their nodes
@@ -65,7 +79,7 @@ impl<'a, S: Packed> Job<'a, S> {
         &self,
         mut search: impl FnMut(&Moves<S>, Option<&Estimate>, u64) -> Result<Option<T>, Limit>,
     ) -> Result<T, Limit> {
-        let mut ladder = self.ladder(self.tokens())?;
+        let mut ladder = self.ladder()?;
         let pruned = self.pruned(ladder.as_ref())?;
         let space = pruned.as_ref().unwrap_or(self.machine).moves(AtGoal::Stop, self.budget);
         loop {
@@ -89,7 +103,10 @@ impl<'a, S: Packed> Job<'a, S> {
     pub fn cheapest(&self, max_moves: Option<u64>) -> Result<Found<S>, Limit> {
         self.method.set("cheapest-first");
         let plain = || self.cheapest_in(&self.machine.moves(AtGoal::Stop, self.budget), None, max_moves, None);
-        self.budget.trial(FIRST_TRY, plain)?.map_or_else(|| self.astar(max_moves, None), Ok)
+        match self.budget.trial(self.nodes_worth_a_study() / CHEAPEST_NODE, plain)? {
+            Some(found) => Ok(found),
+            None => self.proof()?.map_or_else(|| self.astar(max_moves, None), |proof| Ok(Err(proof))),
+        }
     }
 
     fn cheapest_in(
@@ -110,7 +127,7 @@ impl<'a, S: Packed> Job<'a, S> {
     /// Whether A* promises more than a breadth-first search that has looked so many moves deep: its first estimate
     /// already sees farther, or there are dead positions to leave out.
     pub fn astar_beats(&self, moves: u64) -> Result<bool, Limit> {
-        let Some(ladder) = self.ladder(self.tokens())? else { return Ok(false) };
+        let Some(ladder) = self.ladder()? else { return Ok(false) };
         let sees_farther = ladder.estimate().distance(self.start.words()).is_none_or(|left| left.1 > moves);
         Ok(sees_farther || self.pruned(Some(&ladder))?.is_some())
     }
@@ -129,7 +146,8 @@ impl<'a, S: Packed> Job<'a, S> {
             let (distance, orbits) = (|state: &S| search.distance(state), folding.fold_past(search.expanded()));
             Ok(Some(Some(walk.walk(&best_ways(space, &distance, best), vec![self.start.clone()], best, orbits)?)))
         };
-        let first_try = attempt(&self.machine.moves(AtGoal::Stop, self.budget), None, FIRST_TRY)?;
+        let nodes = self.nodes_worth_a_study() / CHEAPEST_NODE;
+        let first_try = attempt(&self.machine.moves(AtGoal::Stop, self.budget), None, nodes)?;
         first_try.map_or_else(|| self.climbing(attempt), Ok)
     }
 
@@ -178,17 +196,17 @@ impl<'a, S: Packed> Job<'a, S> {
         if has_costs && table.rows.iter().any(|row| least_cost(row, &table.layout) == 0) {
             return self.astar(max_moves, None);
         }
-        let (mut ladder, space) = (self.ladder(self.tokens())?, self.machine.moves(AtGoal::Stop, budget));
+        let (mut ladder, space) = (self.ladder()?, self.machine.moves(AtGoal::Stop, budget));
         let mut watch = Some(Shortest::new(&space, self.start.clone(), max_moves, budget)?);
         let mut bound = (0, 0);
         loop {
             if !has_costs && max_moves.is_some_and(|most| bound.1 > most) {
                 return Err(Limit::Moves);
             }
-            let nodes = FIRST_TRY.max(budget.expanded().saturating_mul(16));
+            let nodes = SHORTEST_ROUND.max(budget.expanded().saturating_mul(16));
             if let Some(search) = &mut watch {
                 match budget.trial(u64::MAX, || {
-                    search.run(FIRST_TRY.min(budget.expanded()).max(budget.expanded() / WATCH_SHARE))
+                    search.run(SHORTEST_ROUND.min(budget.expanded()).max(budget.expanded() / WATCH_SHARE))
                 })? {
                     Some(Outcome::Nothing) => return Ok(Err(Reason::Exhausted)),
                     Some(Outcome::Paused) => {}
@@ -215,7 +233,7 @@ impl<'a, S: Packed> Job<'a, S> {
 
     /// For `show --table`: each finding's name and text.
     pub fn estimate_facts(&self) -> Vec<(&'static str, String)> {
-        let Ok(Some(ladder)) = self.ladder(self.tokens()) else {
+        let Ok(Some(ladder)) = self.ladder() else {
             return vec![("estimate", "none found".into())];
         };
         let (study, estimate) = (ladder.study(), ladder.estimate());

@@ -13,7 +13,6 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::BEFORE_STUDY;
 use super::ladder::Ladder;
 use super::pace::Pace;
 use crate::facts::Quotient;
@@ -35,10 +34,12 @@ const BREADTH_NODE: u64 = 3;
 const ASTAR_NODE: u64 = 16;
 /// Breadth-first search always gets one node in this many, since only it ends on every finite space.
 const LEAST_SHARE: u64 = 128;
-/// A turn may always take this many nodes.
+/// A turn may always take this many nodes, unless they are slow ones.
 const SHORTEST_TURN: u64 = if cfg!(test) { 16 } else { 1 << 14 };
 /// When breadth-first search runs out of memory, IDA* goes on if its next round is within this multiple of all so far.
 const WORTH_GOING_ON: u64 = 256;
+/// Depth-first search begins again each time, so it waits until it can have this many times the nodes.
+const PLUNGE_GROWTH: u64 = 4;
 /// Beams start at the first width, and widen to the second even if they come no nearer.
 const BEAM_WIDTHS: (usize, usize) = (16, 1 << 12);
 
@@ -49,6 +50,7 @@ type Classes<'a, S> = Quotient<'a, Moves<'a, S>>;
 struct Race<'a, S: Packed> {
     job: &'a Job<'a, S>,
     max_moves: Option<u64>,
+    shortest_turn: u64,
     space: &'a Moves<'a, S>,
     folding: &'a Folding<'a, S>,
     classes: &'a Classes<'a, S>,
@@ -71,7 +73,7 @@ impl<S: Packed> Job<'_, S> {
     /// The fewest moves; or with `options.any`, perhaps more. A plain search has spent `tried` nodes to no end.
     pub fn race(&self, options: SolveOptions, tried: u64) -> Result<Found<S>, Limit> {
         let pruned = OnceCell::new();
-        let (tokens, folding, backward) = (self.tokens(), self.folding(), self.backward(MOST_GOALS));
+        let (folding, backward) = (self.folding(), self.backward(MOST_GOALS));
         let reversed = backward.as_ref().map(|(machine, _)| folding.of(machine.moves(AtGoal::PlayOn, self.budget)));
         let moves = |machine| Machine::moves(machine, AtGoal::Stop, self.budget);
         let spaces_of = |machine| (moves(machine), folding.of(moves(machine)));
@@ -80,6 +82,7 @@ impl<S: Packed> Job<'_, S> {
         let mut race = Race {
             job: self,
             max_moves: options.max_moves,
+            shortest_turn: SHORTEST_TURN.min(self.nodes_worth_a_proof()),
             space: &spaces.0,
             folding: &folding,
             classes: &spaces.1,
@@ -96,11 +99,12 @@ impl<S: Packed> Job<'_, S> {
         race.breadth_pace.record(0, 1);
         race.breadth_pace.record(ends * self.budget.cleared().unwrap_or(0), ends * tried);
 
-        let is_studied = !options.any && tokens.as_ref().is_some_and(|tokens| Ladder::is_shelved(self.table(), tokens));
-        if !is_studied && let Some(found) = race.breadth_turn(BEFORE_STUDY)? {
+        if !self.is_studied(options)
+            && let Some(found) = race.breadth_turn(self.nodes_worth_a_study())?
+        {
             return Ok(found);
         }
-        let mut ladder = self.ladder(tokens)?;
+        let mut ladder = self.ladder()?;
         if let Some(machine) = self.pruned(ladder.as_ref())? {
             let (space, classes) = pruned_spaces.get_or_init(|| spaces_of(pruned.get_or_init(|| machine)));
             (race.space, race.classes, race.breadth, race.breadth_nodes) = (space, classes, None, Some(0));
@@ -115,7 +119,16 @@ impl<S: Packed> Job<'_, S> {
         if ladder.is_none() && backward.is_none() {
             folding.fold();
         }
+        let mut plunged = tried;
         loop {
+            // With an estimate the turns depend on what ran before, and the answer must not.
+            if let Some(nodes) = race.breadth_nodes.filter(|&nodes| ladder.is_none() && nodes > PLUNGE_GROWTH * plunged)
+            {
+                plunged = nodes;
+                if let Some(found) = self.plunge(options, nodes)? {
+                    return Ok(found);
+                }
+            }
             if let Some(found) = race.turn(ladder.as_mut())? {
                 return Ok(found);
             }
@@ -134,13 +147,13 @@ impl<'a, S: Packed> Race<'a, S> {
         if self.max_moves.is_some_and(|most| floor > most) {
             return Err(Limit::Moves);
         }
-        let more = self.breadth_nodes.map(|nodes| (nodes + nodes / 4).max(SHORTEST_TURN));
+        let more = self.breadth_nodes.map(|nodes| (nodes + nodes / 4).max(self.shortest_turn));
         let Some(ladder) = ladder else { return self.breadth_turn(more.ok_or(Limit::Memory)?) };
 
         let remaining = |pace: &Pace, done: u64| pace.nodes_for(floor).saturating_sub(done).max(done / 8);
         let breadth = self.breadth_nodes.map(|done| remaining(&self.breadth_pace, done).saturating_mul(BREADTH_NODE));
         let astar_done = self.astar.as_ref().map_or(0, Cheapest::expanded);
-        let astar = self.astar_pace.as_ref().map(|pace| remaining(pace, astar_done).max(SHORTEST_TURN / 4));
+        let astar = self.astar_pace.as_ref().map(|pace| remaining(pace, astar_done).max(self.shortest_turn / 4));
         let astar = astar.map(|nodes| nodes.saturating_mul(ASTAR_NODE));
         let (ida, rival) = (self.ida_pace.nodes_for(floor), breadth.into_iter().chain(astar).min().unwrap_or(u64::MAX));
         if ladder.climb_as_earned(if ida <= rival { ida } else { 0 })? {
@@ -157,9 +170,9 @@ impl<'a, S: Packed> Race<'a, S> {
                 Ok(found)
             }
             _ if ida > rival => {
-                self.astar_turn(ladder.estimate(), (astar_done + astar_done.div_ceil(2)).max(SHORTEST_TURN / 16))
+                self.astar_turn(ladder.estimate(), (astar_done + astar_done.div_ceil(2)).max(self.shortest_turn / 16))
             }
-            _ => self.ida_turn(ladder, ida.saturating_mul(4).max(rival.min(4 * spent)).max(SHORTEST_TURN)),
+            _ => self.ida_turn(ladder, ida.saturating_mul(4).max(rival.min(4 * spent)).max(self.shortest_turn)),
         }
     }
 

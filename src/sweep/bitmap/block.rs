@@ -7,6 +7,8 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::cpu::ones_in;
+
 pub const WORDS: usize = 8;
 pub const BITS: usize = 64 * WORDS;
 
@@ -49,17 +51,8 @@ impl Block {
     /// The bits that are set, in rising order.
     #[inline(always)]
     pub fn ones(self) -> impl Iterator<Item = usize> {
-        (0..WORDS).flat_map(move |word| ones(self.0[word]).map(move |bit| 64 * word + bit))
+        ones_in(self.0)
     }
-}
-
-#[inline(always)]
-pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
 }
 
 impl FromIterator<usize> for Block {

@@ -16,18 +16,18 @@ pub enum End {
 
 /// A set to pick from.
 #[derive(Clone, Copy)]
-pub enum Among<'a> {
+pub enum Set<'a> {
     Bitmap(&'a Bitmap<'a>),
     Layer(&'a Layer<'a>),
 }
 
 impl Sweep {
-    pub(super) fn ends<'a>(&self, end: End, among: Among, budget: &'a Budget) -> Result<Layer<'a>, Limit> {
+    pub(super) fn ends<'a>(&self, end: End, among: Set, budget: &'a Budget) -> Result<Layer<'a>, Limit> {
         let mut chunks = match among {
-            Among::Bitmap(bitmap) => {
+            Set::Bitmap(bitmap) => {
                 (0..self.numbering.chunks()).map(|chunk| (chunk, bitmap.chunk(chunk).1)).collect_vec()
             }
-            Among::Layer(layer) => layer.parts().iter().map(|part| (part.chunk, part.present)).collect(),
+            Set::Layer(layer) => layer.parts().iter().map(|part| (part.chunk, part.present)).collect(),
         };
         if end == End::Goal {
             chunks.iter_mut().for_each(|(chunk, present)| {
@@ -49,23 +49,15 @@ impl Sweep {
     }
 
     #[inline(always)]
-    fn pick(
-        &self,
-        end: End,
-        among: Among,
-        chunk: usize,
-        present: Block,
-        stuck: &mut [Block],
-        builder: &mut PartBuilder,
-    ) {
+    fn pick(&self, end: End, among: Set, chunk: usize, present: Block, stuck: &mut [Block], builder: &mut PartBuilder) {
         let numbering = &self.numbering;
         let needs_stuck = !self.always_has_move && (end == End::Dead || self.goal_if_stuck.is_some());
         let may_be_stuck = if needs_stuck { self.find_stuck(chunk, present, stuck) } else { Block::EMPTY };
-        let part = if let Among::Layer(layer) = among { layer.part(chunk) } else { None };
+        let part = if let Set::Layer(layer) = among { layer.part(chunk) } else { None };
         for block in if end == End::Dead { may_be_stuck } else { present }.ones() {
             let held = match among {
-                Among::Bitmap(bitmap) => bitmap.chunk(chunk).0[block],
-                Among::Layer(_) => part.map_or(Block::EMPTY, |part| part.block(block)),
+                Set::Bitmap(bitmap) => bitmap.chunk(chunk).0[block],
+                Set::Layer(_) => part.map_or(Block::EMPTY, |part| part.block(block)),
             };
             let stuck = if may_be_stuck.has(block) { stuck[block] } else { Block::EMPTY };
             let goals = stuck & self.stuck_goal().mask(chunk, block, numbering)

@@ -6,10 +6,11 @@
 use itertools::Itertools;
 
 use super::Sweep;
-use super::block::{BITS, Block, WORDS, ones};
+use super::block::{BITS, Block, WORDS};
 use super::classes::Tally;
 use super::layer::{Bitmap, Layer, Part, PartBuilder};
 use super::moves::{Route, Touched};
+use crate::cpu::ones;
 use crate::search::{Budget, Layers, Limit};
 
 /// Where a layer's results may lie.

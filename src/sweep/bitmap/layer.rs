@@ -1,7 +1,8 @@
 //! Sets of positions: a layer keeps only its blocks that are not empty, and a bitmap keeps them all.
 
-use super::block::{Block, WORDS, ones};
+use super::block::{BITS, Block, WORDS};
 use super::numbering::{Numbering, Place};
+use crate::cpu::{ones, prefetch};
 use crate::search::{Budget, Charge, Limit, Zeros};
 
 /// The positions that a set has in one chunk.
@@ -203,8 +204,28 @@ impl<'a> Bitmap<'a> {
         }
     }
 
+    pub fn bits(&self) -> Bits<'_> {
+        Bits { words: bytemuck::cast_slice(&self.blocks), chunk_blocks: self.chunk_blocks }
+    }
+}
+
+/// A bitmap, to be read a bit at a time.
+pub struct Bits<'a> {
+    words: &'a [u64],
+    chunk_blocks: usize,
+}
+
+impl Bits<'_> {
+    /// The number of a position's bit, which starts to load.
     #[inline(always)]
-    pub fn has(&self, place: Place) -> bool {
-        self.blocks[place.chunk * self.chunk_blocks + place.block].has(place.bit)
+    pub fn locate(&self, place: Place) -> usize {
+        let number = (place.chunk * self.chunk_blocks + place.block) * BITS + place.bit;
+        prefetch(&self.words[number / 64]);
+        number
+    }
+
+    #[inline(always)]
+    pub fn has(&self, number: usize) -> bool {
+        self.words[number / 64] >> (number % 64) & 1 != 0
     }
 }

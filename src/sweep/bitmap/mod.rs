@@ -3,6 +3,7 @@
 //! It fits where positions can be numbered in about 35 bits and rows act on each cell by itself. It works in single
 //! steps, and ignores costs.
 
+mod among;
 mod block;
 mod classes;
 mod ends;
@@ -14,8 +15,9 @@ mod parity;
 mod region;
 mod separate;
 
+pub use self::among::Among;
 pub use self::classes::Tally;
-use self::ends::{Among, End};
+use self::ends::{End, Set};
 use self::flood::{Counted, Flood, Within};
 pub use self::layer::{Bitmap, Layer};
 use self::moves::Route;
@@ -81,10 +83,8 @@ impl Sweep {
             return Err("a forbid may have no value".into());
         }
         let forbidden = Guard { tests: Vec::new(), residue: vec![Term::or(table.forbids.iter().cloned())] };
-        let mut words = vec![0; layout.words()];
-        layout.pack(start, &mut words);
         Ok(Self {
-            start: words,
+            start: layout.packed(start),
             forward: moves::routes(table, &numbering)?,
             backward: moves::routes(&table.reversed().ok_or("a row has too many predecessors")?, &numbering)?,
             goal: goal(false)?,
@@ -110,19 +110,19 @@ impl Sweep {
     pub fn reach<'a>(&'a self, tally: &Tally, budget: &'a Budget) -> Result<Reached<'a>, Limit> {
         let mut flood = self.flood_from_start(budget)?;
         let by_depth = layers::sizes(&mut Counted(&mut flood, tally), budget)?;
-        let goals = self.ends(End::Goal, Among::Bitmap(&flood.seen), budget)?;
+        let goals = self.ends(End::Goal, Set::Bitmap(&flood.seen), budget)?;
         Ok(Reached { positions: flood.seen, by_depth, goals, last: flood.layer })
     }
 
     pub fn census(&self, reached: &Reached, tally: &Tally, budget: &Budget) -> Result<Census, Limit> {
-        let dead_ends = self.ends(End::Dead, Among::Bitmap(&reached.positions), budget)?;
+        let dead_ends = self.ends(End::Dead, Set::Bitmap(&reached.positions), budget)?;
         let farthest = self.codes(&reached.last).next().expect("the last layer is not empty");
         Ok(Census { goals: tally.count(&reached.goals), dead_ends: tally.count(&dead_ends), farthest })
     }
 
     /// Searches back from the goals, among the positions reached.
     pub fn winning<'a>(&'a self, reached: &Reached, tally: &Tally, budget: &'a Budget) -> Result<Winning<'a>, Limit> {
-        let goals = self.ends(End::Goal, Among::Layer(&reached.goals), budget)?;
+        let goals = self.ends(End::Goal, Set::Layer(&reached.goals), budget)?;
         let mut flood = Flood::new(self, &self.backward, goals, Within::Bitmap(&reached.positions), budget)?;
         let (mut len, mut moves) = (tally.count(&flood.layer), 0);
         while flood.step()?.is_some() {
@@ -140,7 +140,7 @@ impl Sweep {
     ) -> Result<Option<Vec<Layer<'a>>>, Limit> {
         let (mut flood, mut earlier) = (self.flood_from_start(budget)?, Vec::new());
         let goals = loop {
-            let goals = self.ends(End::Goal, Among::Layer(&flood.layer), budget)?;
+            let goals = self.ends(End::Goal, Set::Layer(&flood.layer), budget)?;
             if goals.len() > 0 {
                 break goals;
             }
@@ -157,12 +157,6 @@ impl Sweep {
         }
         ways.reverse();
         Ok(Some(ways))
-    }
-
-    /// Whether a set holds a packed position, which must have the start's parities: any that play reaches does.
-    #[inline(always)]
-    pub fn bitmap_has(&self, bitmap: &Bitmap, words: &[u64]) -> bool {
-        bitmap.has(self.numbering.place(words))
     }
 
     /// The first of some layers that holds a packed position with the start's parities.

@@ -7,7 +7,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use hashbrown::HashMap;
+use foldhash::HashMap;
 
 use crate::cpu::Level;
 use crate::search::{Budget, Limit, List};

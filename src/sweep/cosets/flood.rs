@@ -10,8 +10,9 @@ use itertools::{Itertools, izip};
 
 use super::factor::Edges;
 use super::labels::{Labels, Way};
-use super::{Cosets, Spot, ones};
+use super::{Cosets, Spot};
 use crate::cpu;
+use crate::cpu::ones_in;
 use crate::search::{Layers, Limit, List, Zeros};
 
 /// Words in the blocks of one task: enough to repay handing it out, few enough to share a layer evenly.
@@ -268,7 +269,7 @@ impl Task<'_> {
         }
         if self.found.first.is_none() {
             let fresh = words.iter().zip(before).map(|(now, before)| now & !before).collect_vec();
-            self.found.first = ones(&fresh).next().map(|bit| Spot { block, bit });
+            self.found.first = ones_in(fresh.iter().copied()).next().map(|bit| Spot { block, bit });
         }
         self.found.count += u64::from(count - self.tallies[index].count);
         (self.tallies[index], self.changed[index]) = (Tally { count, side: pass.side }, true);

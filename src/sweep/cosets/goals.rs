@@ -8,8 +8,9 @@ use itertools::Itertools;
 
 use super::factor::{TRACKED, Token, tokens_for};
 use super::{Cosets, Spot};
+use crate::cpu::{ones, ones_in};
 use crate::model::{CellId, Range, Reader, Term, Value};
-use crate::sweep::permutations::{Colours, members};
+use crate::sweep::permutations::Colours;
 use crate::table::{Code, Guard};
 
 /// With more cells than this, lanes rarely look the same.
@@ -40,7 +41,7 @@ impl<'g> Goals<'g> {
             goal.residue.iter().flat_map(Term::cells).filter_map(|cell| puzzle.cells.binary_search(&cell).ok());
         let read = tests.iter().map(|(place, _)| *place).chain(computed).unique().collect();
         let tracked = puzzle.values.iter().map(|&value| Range::of(value)).collect_vec();
-        let slot = members(cosets.blocks.untracked()).map(|colour| tracked[colour]).fold(Range::default(), Range::join);
+        let slot = ones(cosets.blocks.untracked()).map(|colour| tracked[colour]).fold(Range::default(), Range::join);
         let ranges = [vec![slot; TRACKED.into()], tracked].concat();
         Self { cosets, is_goal, residue: &goal.residue, tests, read, ranges }
     }
@@ -68,7 +69,7 @@ impl<'g> Goals<'g> {
                 (0..words).for_each(|word| goals[word] = met[word] & bits[word]);
                 continue;
             }
-            for bit in super::ones(met) {
+            for bit in ones_in(met.iter().copied()) {
                 self.cosets.codes(Spot { block, bit: 64 * words * lane + bit }, &mut codes);
                 goals[bit / 64] |= u64::from((self.is_goal)(&codes)) << (bit % 64);
             }

@@ -28,8 +28,9 @@ pub use self::flood::Flood;
 use self::goals::{Goals, Memo};
 pub use self::shape::{Bounds, Shape};
 use super::Census;
-use super::permutations::{Permutations, members};
+use super::permutations::Permutations;
 use crate::cpu::Level;
+use crate::cpu::ones_in;
 use crate::machine::{Machine, Packed};
 use crate::search::{Budget, Limit};
 use crate::table::{Code, Layout};
@@ -93,7 +94,7 @@ impl<'a> Cosets<'a> {
         self.codes(flood.farthest, &mut farthest);
         for block in (0..self.blocks.len()).filter(|&block| self.may_be_stuck(block)) {
             self.budget.poll()?;
-            for bit in ones(flood.met(block).unwrap_or_default()) {
+            for bit in ones_in(flood.met(block).unwrap_or_default().iter().copied()) {
                 self.codes(Spot { block, bit }, &mut codes);
                 let state = machine.pack(&codes);
                 dead_ends += u64::from(machine.steps(&state, |_, _, _| false) && !machine.is_goal(&state));
@@ -108,9 +109,4 @@ impl<'a> Cosets<'a> {
         })?;
         Ok(Census { goals, dead_ends, farthest })
     }
-}
-
-/// The places of the bits that are set.
-fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(index, &word)| members(word).map(move |bit| 64 * index + bit))
 }

@@ -3,10 +3,10 @@
 //! The orders of two repeated colours cannot be cut into short lanes. A look-up for each bit is still ten times as
 //! quick as making and ranking a position.
 
+use super::Cosets;
 use super::labels::Way;
-use super::{Cosets, ones};
+use crate::cpu::{ones, ones_in};
 use crate::search::{Limit, List};
-use crate::sweep::permutations::members;
 
 pub struct Scatter<'a> {
     bits: usize,
@@ -40,12 +40,13 @@ impl<'a> Scatter<'a> {
         let count = |words: &[u64]| words.iter().map(|word| word.count_ones() as usize).sum::<usize>();
         if count(from) + count(into) < self.bits {
             let targets = &self.targets[table];
-            ones(from).for_each(|bit| into[usize::from(targets[bit] / 64)] |= 1 << (targets[bit] % 64));
+            ones_in(from.iter().copied())
+                .for_each(|bit| into[usize::from(targets[bit] / 64)] |= 1 << (targets[bit] % 64));
             return;
         }
         for (word, sources) in into.iter_mut().zip(self.sources[table].chunks(64)) {
             let fetched = |bit: usize| (from[usize::from(sources[bit] / 64)] >> (sources[bit] % 64) & 1) << bit;
-            *word |= members(!*word & u64::MAX >> (64 - sources.len())).fold(0, |all, bit| all | fetched(bit));
+            *word |= ones(!*word & u64::MAX >> (64 - sources.len())).fold(0, |all, bit| all | fetched(bit));
         }
     }
 }

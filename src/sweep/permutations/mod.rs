@@ -11,6 +11,7 @@ use itertools::Itertools;
 pub use self::origin::{Origin, origins};
 use self::stickers::Stickers;
 use super::Declined;
+use crate::cpu::ones;
 use crate::model::{CellId, Metric, Value};
 use crate::table::{Classes, Code, Guard, Layout, Table};
 
@@ -21,14 +22,6 @@ pub const MOST_PLACES: usize = 64;
 pub type Colour = u8;
 /// A set of colours, one bit each.
 pub type Colours = u64;
-
-pub fn members(mut set: u64) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let least = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(least)
-    })
-}
 
 pub struct Move {
     /// The place that each place takes its content from.
@@ -87,7 +80,7 @@ impl Permutations {
                     .code_of(self.values[colour])
                     .map_or(guard.test(cell).is_none(), |code| guard.allows(cell, code))
             };
-            members(visitors).filter(passes).fold(0, |set, colour| set | 1 << colour)
+            ones(visitors).filter(passes).fold(0, |set, colour| set | 1 << colour)
         };
         self.cells.iter().zip(&self.visitors).map(allowed).collect()
     }

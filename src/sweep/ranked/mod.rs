@@ -13,7 +13,6 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 pub use self::ranking::Ranking;
 pub use self::stock::Stock;
-use super::permutations::members;
 use crate::cpu;
 use crate::machine::Packed;
 use crate::search::{Budget, Layers, Limit, List, Shared, Zeros};
@@ -72,7 +71,7 @@ struct Pass<'p, S> {
 /// The ranks that a word has waiting in one half.
 fn waiting(index: usize, word: u64, half: u32) -> impl Iterator<Item = u64> {
     let bits = (word >> half & !(word >> (HALF - half))) as u32;
-    members(bits.into()).map(move |bit| index as u64 * u64::from(HALF) + bit as u64)
+    cpu::ones(bits.into()).map(move |bit| index as u64 * u64::from(HALF) + bit as u64)
 }
 
 /// A rank's word, and its bit in each half.

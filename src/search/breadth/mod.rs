@@ -3,14 +3,16 @@
 //! One list is queue and closed list at once. Children are made in batches, so that their slots can be
 //! prefetched. They enter the list in the order of their parents, then of the space, with any number of threads.
 
-use std::borrow::Cow;
+mod batch;
+mod rank_set;
+mod seen;
+
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use super::index::{self, Id, Slots, hash};
-use super::{Arrival, Budget, Limit, List, Meter, Shared, State, Zeros};
-use crate::cpu;
+use self::batch::Batch;
+use self::seen::Seen;
+use super::index::{self, Id};
+use super::{Arrival, Budget, Limit, List, Meter, Shared, State};
 
 /// Children in one batch: enough to hide memory's latency, few enough to stay in the nearest cache.
 const BATCH: usize = 256;
@@ -19,6 +21,11 @@ const RUN: usize = if cfg!(test) { 2 } else { 64 };
 /// Parents in one thread's task, and tasks between two merges. A smaller layer stays on one thread.
 const TASK: usize = if cfg!(test) { 4 } else { 2048 };
 const TASKS: usize = 32;
+/// Whether skipping children pays is first judged at this many positions, by this many of them.
+const FIRST_REVIEW: usize = if cfg!(test) { 64 } else { 512 };
+const SAMPLE: usize = 32;
+/// A store with fewer positions than this stays in the cache anyway.
+const FEWEST_FORGOTTEN: usize = if cfg!(test) { 2 } else { 1 << 14 };
 
 /// What the search must be able to tell afterwards. The less, the leaner it is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,72 +36,38 @@ pub enum Keep {
     Ids,
 }
 
-enum Seen<'a> {
-    Hashed(Slots<'a>),
-    /// One bit for each rank.
-    Direct(Zeros<'a, u64>),
-}
-
-/// Children, each with its hash or rank, and with its parent's id and its arrival where those are kept.
-struct Batch<S> {
-    states: Vec<S>,
-    keys: Vec<u64>,
-    parents: Vec<u32>,
-    arrivals: Vec<Arrival>,
-    /// The places of the children that are still of interest.
-    kept: Vec<usize>,
-}
-
-impl<S> Default for Batch<S> {
-    fn default() -> Self {
-        Self { states: Vec::new(), keys: Vec::new(), parents: Vec::new(), arrivals: Vec::new(), kept: Vec::new() }
-    }
-}
-
-impl<S> Batch<S> {
-    fn clear(&mut self) {
-        self.states.clear();
-        self.keys.clear();
-        self.parents.clear();
-        self.arrivals.clear();
-    }
-
-    /// Keeps the children that pass a test. Its result is as good as random, so this has no branch on it.
-    #[inline(always)]
-    fn keep(&mut self, mut passes: impl FnMut(&S, u64) -> bool) {
-        self.kept.resize(self.states.len(), 0);
-        let (kept, mut count) = (&mut self.kept[..], 0);
-        for (place, (state, &key)) in self.states.iter().zip(&self.keys).enumerate() {
-            kept[count] = place;
-            count += usize::from(passes(state, key));
-        }
-        self.kept.truncate(count);
-    }
-
-    /// Adds the entries of the children kept from one of its lists, unless that list is not in use.
-    #[inline]
-    fn copy_kept<T: Clone>(&self, from: &[T], to: &mut Vec<T>) {
-        if !from.is_empty() {
-            to.extend(self.kept.iter().map(|&place| from[place].clone()));
-        }
-    }
+/// How far back a search may have met a child already.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Recall {
+    /// Only in the layer that it is making: each position has one depth, by whatever way.
+    Nothing,
+    /// Also in the parent's layer and the one before: every move can be undone.
+    TwoLayers,
+    Everything,
 }
 
 pub struct Breadth<'a, S: State> {
     space: &'a Shared<'a, S>,
     budget: &'a Budget,
     keep: Keep,
-    seen: Seen<'a>,
+    seen: Seen<'a, S>,
     states: List<'a, S>,
     parents: List<'a, u32>,
     /// How each position of the deepest layer was reached, if the space tells; and the same for the layer before.
     arrivals: List<'a, Arrival>,
     parents_arrivals: List<'a, Arrival>,
-    /// Where the deepest layer starts in `states`.
+    /// Whether the space is asked to leave out children, which costs an arrival for each of the rest.
+    skips: bool,
+    /// That is looked at again once this many positions have been met.
+    review_after: usize,
+    /// Where the deepest layer starts in `states`, and the one before it.
     layer_start: usize,
+    parents_start: usize,
     /// For `Keep::Paths`: where each of the other layers ends.
     layer_ends: List<'a, usize>,
     depth: u64,
+    /// The positions in all layers, forgotten or not.
+    met: usize,
     dead_ends: u64,
     batch: Batch<S>,
 }
@@ -102,25 +75,29 @@ pub struct Breadth<'a, S: State> {
 impl<'a, S: State> Breadth<'a, S> {
     /// A search whose first layer is these distinct positions.
     pub fn new(space: &'a Shared<'a, S>, starts: Vec<S>, keep: Keep, budget: &'a Budget) -> Result<Self, Limit> {
-        let mut search = Self {
+        let (mut states, mut parents) = (List::owning(space.heap_bytes(), budget), List::new(budget));
+        parents.reserve(starts.len())?.extend((0..starts.len() as u32).filter(|_| keep == Keep::Paths));
+        states.reserve(starts.len())?.extend(starts);
+        Ok(Self {
             space,
             budget,
             keep,
-            seen: Seen::Hashed(Slots::new(budget)?),
-            states: List::owning(space.heap_bytes(), budget),
-            parents: List::new(budget),
+            seen: Seen::new(space, &states, keep == Keep::Ids, budget)?,
+            states,
+            parents,
             arrivals: List::new(budget),
             parents_arrivals: List::new(budget),
+            // Chains stop at goals, so what is left out could be a goal in the same layer as the first.
+            skips: keep != Keep::Ids,
+            review_after: FIRST_REVIEW,
             layer_start: 0,
+            parents_start: 0,
             layer_ends: List::new(budget),
             depth: 0,
+            met: 0,
             dead_ends: 0,
             batch: Batch::default(),
-        };
-        let keys = starts.iter().map(hash).collect();
-        let mut roots = Batch { parents: (0..starts.len() as u32).collect(), keys, states: starts, ..Batch::default() };
-        search.admit(&mut roots, &mut |_| false)?;
-        Ok(search)
+        })
     }
 
     /// The positions that are `depth` moves away.
@@ -155,14 +132,20 @@ impl<'a, S: State> Breadth<'a, S> {
 
     /// For `Keep::Ids`.
     pub fn find(&self, state: &S) -> Option<Id> {
-        match &self.seen {
-            Seen::Hashed(slots) => slots.find(&self.states, hash(state), state),
-            Seen::Direct(_) => unreachable!("a search that keeps ids stays hashed"),
-        }
+        self.seen.find(&self.states, state)
     }
 
-    pub fn has_met(&self, state: &S) -> bool {
-        self.holds(self.key(state), state)
+    /// Those of some positions that it has met.
+    pub fn met_among(&self, states: &[S]) -> Vec<S> {
+        let (mut met, mut batch) = (Vec::new(), Batch::default());
+        for states in states.chunks(BATCH) {
+            batch.states.extend_from_slice(states);
+            self.seen.add_keys(states, &mut batch.keys);
+            self.seen.sift(&mut batch, &self.states, true);
+            batch.copy_kept(states, &mut met);
+            batch.clear();
+        }
+        met
     }
 
     /// For `Keep::Paths`: the positions from a start to this one.
@@ -173,22 +156,24 @@ impl<'a, S: State> Breadth<'a, S> {
     /// Makes the next layer, showing `stop` each new position. If it stops at one, gives that one's id
     /// and leaves the layer unfinished.
     pub fn advance(&mut self, meter: &mut Meter, stop: &mut dyn FnMut(&S) -> bool) -> Result<Option<Id>, Limit> {
-        self.choose_store();
+        self.met += self.layer().len();
+        self.seen.choose_store();
+        self.review_skipping();
         let mut parents = self.layer_start..self.states.len();
-        self.layer_start = parents.end;
+        (self.parents_start, self.layer_start) = (parents.start, parents.end);
         if self.keep == Keep::Paths {
             self.layer_ends.push(parents.end)?;
         }
         self.depth += 1;
         std::mem::swap(&mut self.arrivals, &mut self.parents_arrivals);
         self.arrivals.truncate(0);
-        let pool = if parents.len() >= 4 * TASK { self.budget.pool() } else { None };
+        let is_shared = parents.len() >= 4 * TASK && self.budget.pool().is_some();
         let mut batch = std::mem::take(&mut self.batch);
         while !parents.is_empty() {
-            let stopped = if let Some(pool) = pool {
+            let stopped = if is_shared {
                 let starts: Vec<_> = parents.clone().step_by(TASK).take(TASKS).collect();
                 let task = |start| self.unseen_children(start..parents.end.min(start + TASK));
-                let results: Vec<_> = pool.install(|| starts.into_par_iter().map(task).collect::<Result<_, _>>())?;
+                let results = self.budget.share(starts, true, task)?;
                 parents.start = parents.end.min(parents.start + TASK * TASKS);
                 self.dead_ends += results.iter().map(|(_, dead_ends)| dead_ends).sum::<u64>();
                 let admitted = results.into_iter().map(|(mut children, _)| self.admit(&mut children, stop));
@@ -205,35 +190,41 @@ impl<'a, S: State> Breadth<'a, S> {
         Ok(None)
     }
 
-    /// Goes over to a bitmap once that is no larger than the hash table is about to be.
-    fn choose_store(&mut self) {
-        if let (Seen::Hashed(slots), Some(ranks)) = (&self.seen, self.space.ranks())
-            && self.keep != Keep::Ids
-            && ranks / 64 <= 8 * slots.as_slice().len() as u64
-            && let Ok(mut bits) = Zeros::new(ranks.div_ceil(64) as usize, self.budget)
-        {
-            self.states.iter().for_each(|state| _ = mark(&mut bits, self.space.rank(state)));
-            self.seen = Seen::Direct(bits);
+    /// Stops skipping for good if a sample of the layer shows that it leaves out few children.
+    fn review_skipping(&mut self) {
+        if !self.skips || self.met < self.review_after {
+            return;
         }
-        if matches!(self.seen, Seen::Direct(_)) && self.keep == Keep::LastLayer {
-            self.states.drop_first(std::mem::take(&mut self.layer_start));
+        self.review_after *= 4;
+        let (mut all, mut kept, mut arrivals) = (Vec::new(), Vec::new(), Vec::new());
+        for (state, &arrival) in self.layer().iter().zip(&*self.arrivals).step_by(1 + self.layer().len() / SAMPLE) {
+            self.space.children(state, &mut all);
+            self.space.new_children(state, arrival, &mut kept, &mut arrivals);
         }
+        self.skips = 3 * kept.len() < 2 * all.len();
     }
 
-    #[inline]
-    fn key(&self, state: &S) -> u64 {
-        match self.seen {
-            Seen::Hashed(_) => hash(state),
-            Seen::Direct(_) => self.space.rank(state),
+    /// For `Keep::LastLayer`, between two layers: lets go of the positions that cannot be met again, once they are
+    /// the greater part. That keeps the store small enough for the cache, or at least for the memory.
+    /// It does not ask how far to recall in a small space, where finding out would cost more than it saves.
+    pub fn forget(&mut self, recall: &dyn Fn() -> Recall) -> Result<(), Limit> {
+        if self.met <= FEWEST_FORGOTTEN {
+            return Ok(());
         }
-    }
-
-    #[inline]
-    fn holds(&self, key: u64, state: &S) -> bool {
-        match &self.seen {
-            Seen::Hashed(slots) => slots.find(&self.states, key, state).is_some(),
-            Seen::Direct(bits) => bits[key as usize / 64] >> (key % 64) & 1 != 0,
+        let (end, width) = (self.states.len(), self.layer().len());
+        let recalled = match recall() {
+            Recall::Nothing => 0,
+            Recall::TwoLayers => end - self.parents_start,
+            Recall::Everything => self.seen.len(),
+        };
+        let forgets = self.seen.len() > FEWEST_FORGOTTEN.max(2 * recalled);
+        if forgets || !self.seen.reads_list() {
+            let needed = if forgets { recalled.max(width) } else { width };
+            self.states.drop_first(end - needed);
+            (self.parents_start, self.layer_start) = (0, needed - width);
         }
+        let end = self.states.len();
+        if forgets { self.seen.keep_only(&self.states, end - recalled..end, width) } else { Ok(()) }
     }
 
     /// Expands parents until the batch is full, and starts loading its keys' memory. Gives the dead ends among them.
@@ -248,11 +239,10 @@ impl<'a, S: State> Breadth<'a, S> {
             let arrival = (parent + self.parents_arrivals.len())
                 .checked_sub(self.layer_start)
                 .map(|place| self.parents_arrivals[place]);
-            let has_move = if self.keep == Keep::Ids {
-                // Chains stop at goals, so what is left out could be a goal in the same layer as the first.
-                self.space.any_children(state, &mut batch.states)
-            } else {
+            let has_move = if self.skips {
                 self.space.new_children(state, arrival.unwrap_or_default(), &mut batch.states, &mut batch.arrivals)
+            } else {
+                self.space.any_children(state, &mut batch.states)
             };
             if self.keep == Keep::Paths {
                 batch.parents.resize(batch.states.len(), parent as u32);
@@ -261,17 +251,7 @@ impl<'a, S: State> Breadth<'a, S> {
                 dead_ends += self.space.weight(state);
             }
         }
-        match &self.seen {
-            Seen::Hashed(slots) => {
-                let slots = slots.as_slice();
-                batch.keys.extend(batch.states.iter().map(hash).inspect(|&key| index::prefetch(slots, key)));
-            }
-            Seen::Direct(bits) => {
-                let bits: &[u64] = bits;
-                self.space.rank_all(&batch.states, &mut batch.keys);
-                batch.keys.iter().for_each(|&key| cpu::prefetch(&bits[key as usize / 64]));
-            }
-        }
+        self.seen.add_keys(&batch.states, &mut batch.keys);
         Ok(dead_ends)
     }
 
@@ -280,7 +260,8 @@ impl<'a, S: State> Breadth<'a, S> {
     fn fill_at_once(&self, parents: &mut Range<Id>, batch: &mut Batch<S>, meter: &mut Meter) -> Result<u64, Limit> {
         let states = &self.states[parents.start..parents.end.min(parents.start + RUN)];
         if states.len() < RUN
-            || matches!(self.seen, Seen::Hashed(_))
+            || self.skips
+            || !self.seen.is_direct()
             || !self.space.children_of_all(states, &mut batch.states)
         {
             return Ok(0);
@@ -306,7 +287,7 @@ impl<'a, S: State> Breadth<'a, S> {
         let (mut meter, mut charge) = (self.budget.meter(), self.budget.no_charge());
         while !parents.is_empty() {
             dead_ends += self.fill(&mut parents, &mut batch, &mut meter)?;
-            batch.keep(|state, key| !self.holds(key, state));
+            self.seen.sift(&mut batch, &self.states, false);
             charge
                 .add((2 * batch.kept.len() * (size_of::<(S, u64, u32, Arrival)>() + self.space.heap_bytes())) as u64)?;
             batch.copy_kept(&batch.states, &mut unseen.states);
@@ -324,27 +305,10 @@ impl<'a, S: State> Breadth<'a, S> {
         let (first, most) = (self.states.len(), self.states.len() + batch.states.len());
         u32::try_from(most).or(Err(Limit::Memory))?;
         let states = self.states.reserve(batch.states.len())?;
-        match &mut self.seen {
-            Seen::Hashed(slots) => {
-                let slots = slots.reserve(most)?;
-                batch.keep(|state, key| index::insert(slots, states, key, Cow::Borrowed(state)).1);
-            }
-            Seen::Direct(bits) => {
-                let bits: &mut [u64] = bits;
-                batch.keep(|_, key| mark(bits, key));
-                batch.copy_kept(&batch.states, states);
-            }
-        }
+        self.seen.admit(batch, states)?;
         batch.copy_kept(&batch.parents, self.parents.reserve(batch.parents.len())?);
         batch.copy_kept(&batch.arrivals, self.arrivals.reserve(batch.arrivals.len())?);
         batch.clear();
         Ok(states[first..].iter().position(stop).map(|offset| first + offset))
     }
-}
-
-/// Sets a bit, and gives whether it was clear.
-#[inline]
-fn mark(bits: &mut [u64], rank: u64) -> bool {
-    let (word, bit) = (&mut bits[rank as usize / 64], 1 << (rank % 64));
-    std::mem::replace(word, *word | bit) & bit == 0
 }

@@ -1,0 +1,174 @@
+//! Rules out most of a long table's rows at once, before the finder reads their bands.
+//!
+//! | test | suits |
+//! |---|---|
+//! | what every row of a band needs of one cell | rows in the order of the cell that they fill |
+//! | whether any row's rarest piece is where it needs it | a few walkers on a large board |
+//! | a sum that many rows compare, read once | `if c.row == count(queen)` |
+//!
+//! It only passes on fewer rows to be tested, so how well it guesses cannot change an answer.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
+use itertools::Itertools;
+use smallvec::{SmallVec, smallvec};
+
+use super::condition::Sum;
+use super::finder::{BAND, Finder};
+use super::slices::Slices;
+use crate::cpu::ones;
+use crate::model::{CellId, Value};
+use crate::table::{Change, Codes, Row, Table};
+
+/// The finder reads fewer bands than this as fast as they could be screened.
+const FEWEST_BANDS: usize = 4;
+/// A sum is read for every position, so it must stand in for the tests of at least this many rows.
+const FEWEST_SHARING: usize = 8;
+/// Making the list of rows takes about as long as this many reads.
+const OVERHEAD: usize = 16;
+
+/// A set of rows for each band.
+pub type Rows = SmallVec<[u64; 16]>;
+
+pub struct Screen {
+    bands: usize,
+    /// One for each 64 bands, or else none.
+    gates: Vec<Gate>,
+    sums: Vec<(Arc<Slices<i64>>, Vec<Bound>)>,
+}
+
+/// Two sets of bands: those whose common tests pass, and those with a row whose rarest test does.
+struct Gate {
+    sets: Slices<[u64; 2]>,
+    /// Before any cell is read.
+    first: [u64; 2],
+}
+
+/// Some rows of one band, which need a sum to be in a range.
+struct Bound {
+    range: RangeInclusive<i64>,
+    band: usize,
+    rows: u64,
+}
+
+fn join(a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
+    [a[0] & b[0], a[1] | b[1]]
+}
+
+/// How many cells hold each value at the start, for the values that no row is seen to make more of.
+fn scarce_values(table: &Table) -> HashMap<Value, usize> {
+    let layout = &table.layout;
+    let mut growing = HashSet::default();
+    for row in &table.rows {
+        let value = |cell: &CellId, code| layout[*cell].value_of(code);
+        let taken = row.changes.iter().filter_map(|(cell, _)| Some(value(cell, row.guard.known(*cell, layout)?)));
+        let mut taken = taken.collect_vec();
+        for (cell, change) in &row.changes {
+            let &Change::Set(code) = change else { continue };
+            match taken.iter().position(|&old| old == value(cell, code)) {
+                Some(place) => _ = taken.swap_remove(place),
+                None => _ = growing.insert(value(cell, code)),
+            }
+        }
+    }
+    let held = layout.fields().iter().zip(&table.start).map(|(field, &code)| field.value_of(code));
+    held.filter(|value| !growing.contains(value)).counts().into_iter().collect()
+}
+
+impl Gate {
+    fn new(rows: &[Row], scarce: &HashMap<Value, usize>, table: &Table) -> Self {
+        let layout = &table.layout;
+        let all = u64::MAX >> (BAND - rows.len().div_ceil(BAND));
+        let (mut first, mut sets) = ([all, 0], BTreeMap::<CellId, Vec<[u64; 2]>>::new());
+        let mut change = |cell: CellId, change: &dyn Fn(u32, &mut [u64; 2])| {
+            let sets = sets.entry(cell).or_insert_with(|| layout[cell].codes().map(|_| [all, 0]).collect());
+            (0..).zip(sets).for_each(|(code, sets)| change(code, sets));
+        };
+        let is_narrow = |test: &&(CellId, Codes)| layout[test.0].is_narrow();
+        let frequency = |(cell, codes): &(CellId, Codes)| -> Option<usize> {
+            codes.iter().map(|&code| scarce.get(&layout[*cell].value_of(code))).sum()
+        };
+        for (band, rows) in rows.chunks(BAND).enumerate() {
+            for (cell, _) in rows[0].guard.tests.iter().filter(is_narrow) {
+                if rows.iter().all(|row| row.guard.test(*cell).is_some()) {
+                    let is_barred = |code| !rows.iter().any(|row| row.guard.allows(*cell, code));
+                    change(*cell, &|code, sets| sets[0] &= !(u64::from(is_barred(code)) << band));
+                }
+            }
+            for row in rows {
+                let scarce = row.guard.tests.iter().filter(is_narrow).filter_map(|test| Some((frequency(test)?, test)));
+                match scarce.min_by_key(|&(frequency, _)| frequency) {
+                    Some((_, (cell, codes))) => {
+                        change(*cell, &|code, sets| sets[1] |= u64::from(codes.contains(&code)) << band);
+                    }
+                    None => first[1] |= 1 << band,
+                }
+            }
+        }
+        let fields = sets.into_iter().map(|(cell, sets)| (&layout[cell], sets)).collect_vec();
+        // On a huge board, tables by the byte would each hold their one busy entry in the same set of the cache.
+        let slice_bits = if layout.words() <= 8 { 8 } else { 4 };
+        Self { sets: Slices::new(&fields, slice_bits, [all, 0], join), first }
+    }
+
+    fn open_bands(&self, words: &[u64]) -> u64 {
+        let [common, rarest] = self.sets.read(words).fold(self.first, join);
+        common & rarest
+    }
+}
+
+/// The gates, if they would save more reads at the start than they take.
+fn gates(table: &Table, finder: &Finder) -> Vec<Gate> {
+    if table.rows.len() <= (FEWEST_BANDS - 1) * BAND {
+        return Vec::new();
+    }
+    let (scarce, start) = (scarce_values(table), table.layout.packed(&table.start));
+    let gates = table.rows.chunks(BAND * BAND).map(|rows| Gate::new(rows, &scarce, table)).collect_vec();
+    let open = gates.iter().map(|gate| gate.open_bands(&start)).collect_vec();
+    let saved = finder.reads().enumerate().filter(|(band, _)| open[band / BAND] >> (band % BAND) & 1 == 0);
+    let taken: usize = gates.iter().map(|gate| gate.sets.reads()).sum();
+    if saved.map(|(_, reads)| reads).sum::<usize>() > 2 * taken + OVERHEAD { gates } else { Vec::new() }
+}
+
+impl Screen {
+    /// `sums` are those that each row bounds. `None` if screening would not pay.
+    pub fn new<'a>(table: &Table, finder: &Finder, sums: impl Iterator<Item = (usize, &'a Sum)>) -> Option<Self> {
+        let mut shared = IndexMap::<_, (_, IndexMap<_, u64>)>::new();
+        for (row, Sum { weights, range }) in sums {
+            let (_, bounds) = shared.entry(Arc::as_ptr(weights)).or_insert_with(|| (weights.clone(), IndexMap::new()));
+            *bounds.entry((range.clone(), row / BAND)).or_default() |= 1 << (row % BAND);
+        }
+        shared.retain(|_, (_, bounds)| bounds.values().flat_map(|&rows| ones(rows)).count() >= FEWEST_SHARING);
+        let bound = |((range, band), rows)| Bound { range, band, rows };
+        let sums = shared.into_values().map(|(weights, bounds)| (weights, bounds.into_iter().map(bound).collect()));
+        Some(Self { bands: table.rows.len().div_ceil(BAND), gates: gates(table, finder), sums: sums.collect() })
+            .filter(|screen| !screen.gates.is_empty() || !screen.sums.is_empty())
+    }
+
+    /// Every row that applies, and some others.
+    #[inline(never)]
+    pub fn rows(&self, words: &[u64]) -> Rows {
+        let mut list: Rows = smallvec![if self.gates.is_empty() { u64::MAX } else { 0 }; self.bands];
+        let rows = &mut list[..];
+        for (gate, rows) in self.gates.iter().zip(rows.chunks_mut(BAND)) {
+            ones(gate.open_bands(words)).for_each(|band| rows[band] = u64::MAX);
+        }
+        for (weights, bounds) in &self.sums {
+            let sum: i64 = weights.read(words).sum();
+            for bound in bounds {
+                rows[bound.band] &= !(u64::from(!bound.range.contains(&sum)) * bound.rows);
+            }
+        }
+        list
+    }
+
+    /// The reads of tables that [`Screen::rows`] takes.
+    pub fn reads(&self) -> usize {
+        let sums = self.sums.iter().map(|(weights, bounds)| weights.reads() + bounds.len());
+        OVERHEAD + self.gates.iter().map(|gate| gate.sets.reads()).chain(sums).sum::<usize>()
+    }
+}

@@ -1,0 +1,183 @@
+//! The positions that a breadth-first search has met, in the leanest store that fits them.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::BATCH;
+use super::batch::Batch;
+use super::rank_set::RankSet;
+use crate::cpu::{self, Level};
+use crate::search::index::{self, Id, Slots, hash};
+use crate::search::{Budget, Limit, Shared, State, Zeros};
+
+/// A position with more bits than this is never an index into an array.
+const WIDEST_DIRECT: u32 = 36;
+/// A bitmap this many times as large as the hash table is still the quicker.
+const BITMAP_FOR_A_TABLE: u64 = 8;
+
+enum Store<'a> {
+    /// Ids into the search's list of positions. It fits any space.
+    Numbered(Slots<'a>),
+    Hashed(RankSet<'a>),
+    /// One bit for each rank.
+    Direct(Zeros<'a, u64>),
+}
+
+pub struct Seen<'a, S> {
+    space: &'a Shared<'a, S>,
+    store: Store<'a>,
+    /// How many positions it holds.
+    len: usize,
+    level: Level,
+    budget: &'a Budget,
+}
+
+impl<'a, S: State> Seen<'a, S> {
+    /// Holds these distinct positions, which begin the search's list.
+    pub fn new(space: &'a Shared<'a, S>, starts: &[S], needs_ids: bool, budget: &'a Budget) -> Result<Self, Limit> {
+        let level = Level::best();
+        let store = match starts.first().filter(|_| !needs_ids && space.rank_bits().is_some()) {
+            Some(first) => Store::Hashed(RankSet::new(space.rank(first), level, budget)?),
+            None => Store::Numbered(Slots::new(budget)?),
+        };
+        let mut seen = Self { space, store, len: 0, level, budget };
+        seen.add(starts, 0..starts.len()).map(|()| seen)
+    }
+
+    /// Whether it looks positions up in the search's list, which must then keep them.
+    pub fn reads_list(&self) -> bool {
+        matches!(self.store, Store::Numbered(_))
+    }
+
+    pub fn is_direct(&self) -> bool {
+        matches!(self.store, Store::Direct(_))
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Goes over to a bitmap once that pays.
+    pub fn choose_store(&mut self) {
+        if let (Store::Hashed(set), Some(bits @ ..=WIDEST_DIRECT)) = (&self.store, self.space.rank_bits())
+            && (1 << bits) / 8 <= BITMAP_FOR_A_TABLE * set.bytes()
+            && let Ok(mut words) = Zeros::new((1u64 << bits).div_ceil(64) as usize, self.budget)
+        {
+            set.ranks().for_each(|rank| _ = mark(&mut words, rank));
+            self.store = Store::Direct(words);
+        }
+    }
+
+    /// Forgets all but some of a list, and makes room for about `more`. A bitmap would gain nothing, and forgets none.
+    pub fn keep_only(&mut self, list: &[S], kept: Range<Id>, more: usize) -> Result<(), Limit> {
+        match &mut self.store {
+            Store::Numbered(slots) => slots.clear(list.len() + more)?,
+            Store::Hashed(set) => set.clear(kept.len() + more)?,
+            Store::Direct(_) => return Ok(()),
+        }
+        self.len = 0;
+        self.add(list, kept)
+    }
+
+    /// Adds some of a list, which it does not hold yet.
+    fn add(&mut self, list: &[S], ids: Range<Id>) -> Result<(), Limit> {
+        let mut batch = Batch::default();
+        for first in ids.clone().step_by(BATCH) {
+            let states = &list[first..ids.end.min(first + BATCH)];
+            self.add_keys(states, &mut batch.keys);
+            if let Store::Numbered(slots) = &mut self.store {
+                slots.add(&batch.keys, first)?;
+                self.len += states.len();
+            } else {
+                batch.states.extend_from_slice(states);
+                self.admit(&mut batch, &mut Vec::new())?;
+            }
+            batch.clear();
+        }
+        Ok(())
+    }
+
+    /// Adds each position's hash or rank to an empty list, and starts loading the memory that it will need.
+    #[inline]
+    pub fn add_keys(&self, states: &[S], keys: &mut Vec<u64>) {
+        match &self.store {
+            Store::Numbered(slots) => {
+                let slots = slots.as_slice();
+                keys.extend(states.iter().map(hash).inspect(|&key| index::prefetch(slots, key)));
+            }
+            Store::Hashed(set) => {
+                let buckets = set.buckets();
+                self.space.rank_all(states, keys);
+                keys.iter().for_each(|&rank| buckets.prefetch(rank));
+            }
+            Store::Direct(words) => {
+                let words: &[u64] = words;
+                self.space.rank_all(states, keys);
+                keys.iter().for_each(|&rank| cpu::prefetch(&words[rank as usize / 64]));
+            }
+        }
+    }
+
+    /// For a store that was made to give ids.
+    pub fn find(&self, list: &[S], state: &S) -> Option<Id> {
+        let Store::Numbered(slots) = &self.store else { unreachable!("a search that needs ids numbers its positions") };
+        slots.find(list, hash(state), state)
+    }
+
+    /// Keeps those of a batch that it holds, or those that it does not.
+    pub fn sift(&self, batch: &mut Batch<S>, list: &[S], is_held: bool) {
+        match &self.store {
+            Store::Numbered(slots) => batch.keep(|state, key| slots.find(list, key, state).is_some() == is_held),
+            Store::Hashed(set) => {
+                let buckets = set.buckets();
+                self.level.run(
+                    #[inline(always)]
+                    || batch.keep(|_, rank| buckets.has(rank) == is_held),
+                );
+            }
+            Store::Direct(words) => {
+                let words: &[u64] = words;
+                batch.keep(|_, rank| (words[rank as usize / 64] >> (rank % 64) & 1 != 0) == is_held);
+            }
+        }
+    }
+
+    /// Keeps those of a batch that are new, and adds them to itself and to the list, which must have room.
+    #[inline]
+    pub fn admit(&mut self, batch: &mut Batch<S>, list: &mut Vec<S>) -> Result<(), Limit> {
+        let most = self.len + batch.states.len();
+        match &mut self.store {
+            Store::Numbered(slots) => {
+                let slots = slots.reserve(most)?;
+                batch.keep(|state, key| index::insert(slots, list, key, Cow::Borrowed(state)).1);
+            }
+            Store::Hashed(set) => {
+                let mut buckets = set.reserve(most)?;
+                self.level.run(
+                    #[inline(always)]
+                    || {
+                        batch.keep(
+                            #[inline(always)]
+                            |_, rank| buckets.insert(rank),
+                        );
+                    },
+                );
+                batch.copy_kept(&batch.states, list);
+            }
+            Store::Direct(words) => {
+                let words: &mut [u64] = words;
+                batch.keep(|_, rank| mark(words, rank));
+                batch.copy_kept(&batch.states, list);
+            }
+        }
+        self.len += batch.kept.len();
+        Ok(())
+    }
+}
+
+/// Sets a bit, and gives whether it was clear.
+#[inline]
+fn mark(words: &mut [u64], rank: u64) -> bool {
+    let (word, bit) = (&mut words[rank as usize / 64], 1 << (rank % 64));
+    std::mem::replace(word, *word | bit) & bit == 0
+}
