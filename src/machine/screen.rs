@@ -25,9 +25,9 @@ use crate::model::{CellId, Value};
 use crate::table::{Change, Codes, Row, Table};
 
 /// The finder reads fewer bands than this as fast as they could be screened.
-const FEWEST_BANDS: usize = 4;
+const FEWEST_BANDS: usize = if cfg!(test) { 1 } else { 4 };
 /// A sum is read for every position, so it must stand in for the tests of at least this many rows.
-const FEWEST_SHARING: usize = 8;
+const FEWEST_SHARING: usize = if cfg!(test) { 1 } else { 8 };
 /// Making the list of rows takes about as long as this many reads.
 const OVERHEAD: usize = 16;
 
@@ -131,7 +131,9 @@ fn gates(table: &Table, finder: &Finder) -> Vec<Gate> {
     let open = gates.iter().map(|gate| gate.open_bands(&start)).collect_vec();
     let saved = finder.reads().enumerate().filter(|(band, _)| open[band / BAND] >> (band % BAND) & 1 == 0);
     let taken: usize = gates.iter().map(|gate| gate.sets.reads()).sum();
-    if saved.map(|(_, reads)| reads).sum::<usize>() > 2 * taken + OVERHEAD { gates } else { Vec::new() }
+    let pays = saved.map(|(_, reads)| reads).sum::<usize>() > 2 * taken + OVERHEAD;
+    // The tests' tables are small, and must still be screened.
+    if pays || cfg!(test) { gates } else { Vec::new() }
 }
 
 impl Screen {
@@ -170,5 +172,49 @@ impl Screen {
     pub fn reads(&self) -> usize {
         let sums = self.sums.iter().map(|(weights, bounds)| weights.reads() + bounds.len());
         OVERHEAD + self.gates.iter().map(|gate| gate.sets.reads()).chain(sums).sum::<usize>()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::{Machine, Packed, Wide};
+    use crate::testing::oracle;
+
+    /// Plays a game by the interpreter, which the machine must match. Gives the most rows that the screen let through.
+    fn most_let_through(text: &str) -> (u32, usize) {
+        let puzzle = oracle::puzzle(text);
+        let (model, mut dice) = (puzzle.model(), fastrand::Rng::with_seed(1));
+        let machine = Machine::<Wide>::new(Table::of(model).narrowed().into());
+        let pack = |position: &_| machine.pack(&machine.table().layout.codes(position).unwrap());
+        let (mut position, mut most) = (model.start.clone(), 0);
+        for _ in 0..30 {
+            let (steps, mut made) = (model.steps(&position).map(|step| step.position).collect_vec(), Vec::new());
+            machine.steps(&pack(&position), |_, next, _| {
+                made.push(next);
+                true
+            });
+            assert_eq!(made, steps.iter().map(pack).collect_vec());
+            let rows = machine.finder.screen.as_ref().unwrap().rows(pack(&position).words());
+            most = most.max(rows.iter().map(|rows| rows.count_ones()).sum());
+            position = dice.choice(steps).unwrap_or_else(|| model.start.clone());
+        }
+        (most, machine.table().rows.len())
+    }
+
+    #[test]
+    fn each_test_keeps_every_move_and_rules_out_most_rows() {
+        let board = |size| format!("board = {{ shape = 'grid', size = {size} }}\n");
+        for text in [
+            board(34) + "pieces.man = 'm'\nstart.man = 1040\nmoves.walk = 'man empty -> empty man'",
+            board(6)
+                + "pieces.digit.numbers = '1..12'\n\
+                   moves.put = 'for c in cells, v in 1..12 if c == empty and empty not in cells[0..c.index - 1] do c = v'",
+            board(9)
+                + "pieces.rook = 'r'\nmoves.put = 'for c in cells if c.row == count(rook) and c == empty do c = rook'",
+        ] {
+            let (most, rows) = most_let_through(&text);
+            assert!(2 * most as usize <= rows + BAND, "{most} of {rows}\n{text}");
+        }
     }
 }

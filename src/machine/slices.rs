@@ -54,6 +54,15 @@ impl<T: Copy> Slices<T> {
         self.slices.len()
     }
 
+    /// Joins the entries of [`Slices::read`], in a loop that is sure to be compiled into its caller's vector code.
+    #[inline(always)]
+    pub fn fold(&self, words: &[u64], mut joined: T, join: impl Fn(T, T) -> T) -> T {
+        for entry in self.read(words) {
+            joined = join(joined, entry);
+        }
+        joined
+    }
+
     /// One entry for each slice: together, the factors of all the fields.
     #[inline]
     pub fn read(&self, words: &[u64]) -> impl Iterator<Item = T> {

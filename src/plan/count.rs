@@ -13,6 +13,7 @@ use crate::cpu::Level;
 use crate::facts::Orbits;
 use crate::machine::Packed;
 use crate::model::{AtGoal, Solution};
+use crate::search::ways::Child;
 use crate::search::{Breadth, Budget, Distance, Filtered, Keep, Limit, List, Shared, Space, State, Web, paths, ways};
 
 /// Something to do with the space of best ways, whatever its type. It is given a best solution's cost and moves,
@@ -44,8 +45,9 @@ impl<S: Packed> Walk<S> for Counting<'_> {
         best: Distance,
         orbits: Option<&Orbits<S>>,
     ) -> Result<Self::Output, Limit> {
-        let class = |state| orbits.map(|orbits| orbits.least(&state)).unwrap_or(state);
-        Ok((ways::by_layers(space, starts, &class, self.0)?, best))
+        let classes =
+            |children: &mut [Child<S>]| orbits.iter().for_each(|orbits| orbits.lower(children, |child| &mut child.0));
+        Ok((ways::by_layers(space, starts, &classes, self.0)?, best))
     }
 }
 
@@ -170,7 +172,7 @@ impl<S: Packed> Job<'_, S> {
             }
             self.method.set("bfs");
             folding.fold_past(search.states().len() as u64);
-            search.advance(&mut meter, &mut |_| false)?;
+            search.advance(&mut meter, &|_| false)?;
             layer_ends.push(search.states().len())?;
             if search.layer().is_empty() {
                 return Ok(None);

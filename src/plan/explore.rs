@@ -32,7 +32,10 @@ impl<S: Packed> Job<'_, S> {
         match self.toured(options, has_better) {
             Ok(Some(exploration)) => return Ok(exploration),
             Ok(None) => {}
-            Err(Limit::Memory) if cosets.is_some() || stock.is_some() => {}
+            Err(Limit::Memory) if self.budget.spoiled().is_none() => {
+                sweep = self.sweep_of_moves(Level::best()).ok();
+                (sweep.is_some() || cosets.is_some() || stock.is_some()).then_some(()).ok_or(Limit::Memory)?;
+            }
             Err(limit) => return Err(limit),
         }
         if let Some((puzzle, shape)) = &*cosets

@@ -20,7 +20,7 @@ mod symmetric;
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use answer::{Answer, Count, Exploration, Graph, Listed, Reason, Stats, Stopped, TraceStep, Verdict};
 pub use describe::Section;
@@ -32,9 +32,13 @@ use crate::model::{Goal, Model, Position, Solution};
 use crate::search::{Budget, Limit, Limits, Tracer};
 use crate::table::{Guard, Table};
 
-/// A puzzle compiled to tables, ready for questions.
+/// A checked puzzle, ready for questions. The first that needs a search builds the tables for all of them.
 pub struct Puzzle {
     model: Model,
+    compiled: OnceLock<Compiled>,
+}
+
+struct Compiled {
     machine: AnyMachine,
     no_goal: Option<Reason>,
 }
@@ -49,7 +53,7 @@ enum AnyMachine {
 macro_rules! answer {
     ($puzzle:expr, $origin:expr, $limits:expr, |$job:ident| $body:expr) => {{
         let (budget, method) = (Budget::new($limits), Cell::new("none"));
-        let result = match &$puzzle.machine {
+        let result = match &$puzzle.compiled().machine {
             AnyMachine::One(machine) => answer!(@run $puzzle.job(machine, $origin, &budget, &method), $job, $body),
             AnyMachine::Two(machine) => answer!(@run $puzzle.job(machine, $origin, &budget, &method), $job, $body),
             AnyMachine::Many(machine) => answer!(@run $puzzle.job(machine, $origin, &budget, &method), $job, $body),
@@ -65,9 +69,9 @@ macro_rules! answer {
 #[cfg(test)]
 mod tests;
 
-impl Puzzle {
-    pub(crate) fn compile(model: Model) -> Self {
-        let declared = Table::of(&model);
+impl Compiled {
+    fn of(model: &Model) -> Self {
+        let declared = Table::of(model);
         let never = match &model.goal {
             Some(goal) => declared.goal.is_none().then(|| why_never(goal, &declared)),
             None => Some(Reason::GoalNeverHolds),
@@ -79,7 +83,17 @@ impl Puzzle {
             2 => AnyMachine::Two(Machine::new(table)),
             _ => AnyMachine::Many(Machine::new(table)),
         };
-        Self { model, machine, no_goal }
+        Self { machine, no_goal }
+    }
+}
+
+impl Puzzle {
+    pub(crate) fn compile(model: Model) -> Self {
+        Self { model, compiled: OnceLock::new() }
+    }
+
+    fn compiled(&self) -> &Compiled {
+        self.compiled.get_or_init(|| Compiled::of(&self.model))
     }
 
     pub(crate) fn model(&self) -> &Model {
@@ -98,7 +112,7 @@ impl Puzzle {
         Job {
             model: &self.model,
             machine,
-            no_goal: self.no_goal.as_ref(),
+            no_goal: self.compiled().no_goal.as_ref(),
             origin,
             start,
             budget,

@@ -255,3 +255,32 @@ fn keeping_to_winning_positions_keeps_the_fewest_moves() {
         found.inspect(|&found| assert_eq!(found, sample.truth.to_goal[0])).is_some()
     });
 }
+
+#[test]
+fn too_little_memory_stops_a_question_but_never_changes_its_answer() {
+    let stops = std::cell::Cell::new(0);
+    fn unless_stopped<T>(answer: Answer<T>, stops: &std::cell::Cell<u32>) -> Option<T> {
+        let stopped = |stopped: &Stopped| {
+            assert_eq!(stopped.limit, Limit::Memory);
+            stops.set(stops.get() + 1);
+        };
+        answer.result.inspect_err(stopped).ok()
+    }
+    check(25, |Sample { puzzle, truth, .. }| {
+        let is_large = truth.depths.len() > 40;
+        for bytes in [4 << 10, 12 << 10, 48 << 10].into_iter().filter(|_| is_large) {
+            let limits = Limits { memory: Some(bytes), ..threads(2) };
+            if let Some(verdict) = unless_stopped(puzzle.solve(SolveOptions::default(), &limits), &stops) {
+                assert_eq!(length_and_cost(&verdict), truth.best);
+            }
+            if let Some(count) = unless_stopped(puzzle.count(&limits), &stops) {
+                assert_eq!(count.solutions, truth.solutions);
+            }
+            if let Some(found) = unless_stopped(puzzle.explore(EVERYTHING, &limits), &stops) {
+                truth.assert_explored(&puzzle.model, &found);
+            }
+        }
+        is_large
+    });
+    assert!(stops.get() > 50, "the limits were too generous to stop anything");
+}

@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash};
+use std::hint::select_unpredictable;
 
 use super::{Budget, Limit, List, Space, Zeros};
 use crate::cpu;
@@ -30,6 +31,8 @@ pub struct Slots<'a> {
 
 const ID_BITS: u64 = u32::MAX as u64;
 const FEWEST_SLOTS: usize = 256;
+/// A table no larger than this is near enough to need no prefetching.
+const CACHED_SLOTS: usize = if cfg!(test) { 0 } else { 1 << 15 };
 
 #[inline]
 fn home(slots: &[u64], hash: u64) -> usize {
@@ -82,9 +85,18 @@ pub fn roomy(positions: usize) -> usize {
     (positions * if positions < 1 << 16 { 4 } else { 2 }).next_power_of_two().max(FEWEST_SLOTS)
 }
 
+/// Starts loading the slots of some hashes, and then the positions that those slots name.
 #[inline]
-pub fn prefetch(slots: &[u64], hash: u64) {
-    cpu::prefetch(&slots[home(slots, hash)]);
+pub fn warm<S>(slots: &[u64], states: &[S], hashes: &[u64]) {
+    if slots.len() <= CACHED_SLOTS {
+        return;
+    }
+    hashes.iter().for_each(|&hash| cpu::prefetch(&slots[home(slots, hash)]));
+    for &hash in hashes.iter().filter(|_| !states.is_empty()) {
+        let slot = slots[home(slots, hash)];
+        let id = select_unpredictable((slot ^ hash) & !ID_BITS == 0, (slot & ID_BITS).saturating_sub(1), 0);
+        cpu::prefetch(&states[id as usize]);
+    }
 }
 
 impl<'a> Slots<'a> {
@@ -122,10 +134,12 @@ impl<'a> Slots<'a> {
         self.slots.clear(roomy(positions), self.budget)
     }
 
-    /// Adds positions that it does not hold, by their hashes. Their ids run from `first`.
-    pub fn add(&mut self, hashes: &[u64], first: Id) -> Result<(), Limit> {
-        let slots = self.reserve(first + hashes.len())?;
-        hashes.iter().zip(first as u64 + 1..).for_each(|(hash, number)| settle(slots, hash & !ID_BITS | number));
+    /// Adds positions that it does not hold. Their ids run from `first`.
+    pub fn add(&mut self, states: &[impl Hash], first: Id) -> Result<(), Limit> {
+        let slots = self.reserve(first + states.len())?;
+        let numbered = states.iter().zip(first as u64 + 1..).map(|(state, number)| hash(state) & !ID_BITS | number);
+        let new: Vec<u64> = numbered.inspect(|&slot| cpu::prefetch(&slots[home(slots, slot)])).collect();
+        new.into_iter().for_each(|slot| settle(slots, slot));
         Ok(())
     }
 
@@ -167,7 +181,8 @@ impl<'a, S: Clone + Eq + Hash> Index<'a, S> {
         let slots = self.slots.reserve(self.states.len() + batch.len())?;
         let states = self.states.reserve(batch.len())?;
         self.hashes.clear();
-        self.hashes.extend(batch.iter().map(|(state, _)| hash(state)).inspect(|&hash| prefetch(slots, hash)));
+        self.hashes.extend(batch.iter().map(|(state, _)| hash(state)));
+        warm(slots, states, &self.hashes);
         batch.drain(..).zip(&self.hashes).try_for_each(|((state, extra), &hash)| {
             let (id, is_new) = insert(slots, states, hash, Cow::Owned(state));
             each(id, is_new, extra)

@@ -6,6 +6,7 @@ use bytemuck::Pod;
 use memmap2::MmapMut;
 
 use super::{Budget, Charge, Limit};
+use crate::cpu;
 
 /// A growing list.
 pub struct List<'a, T> {
@@ -49,7 +50,11 @@ impl<'a, T> List<'a, T> {
             |extra: usize| self.charge.add((extra as u64).saturating_mul(self.bytes_each as u64)).map(|()| extra);
         // Near the limit, grow by less rather than stop with half of the memory unused.
         let extra = charge(more.max(capacity)).or_else(|_| charge(more.max(capacity / 8)))?;
-        self.items.try_reserve_exact(capacity + extra - self.items.len()).or(Err(Limit::Memory))
+        self.items.try_reserve_exact(capacity + extra - self.items.len()).or(Err(Limit::Memory))?;
+        if self.items.capacity() * size_of::<T>() >= 4 * HUGE_PAGE {
+            cpu::prefer_huge_pages(&mut self.items);
+        }
+        Ok(())
     }
 
     #[inline]

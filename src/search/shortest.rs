@@ -75,14 +75,14 @@ impl<'a, S: State> Shortest<'a, S> {
             }
             self.expanded += width as u64;
             let Some(backward) = backward else {
-                match forward.advance(&mut meter, &mut |state| space.is_goal(state))? {
+                match forward.advance(&mut meter, &|state| space.is_goal(state))? {
                     Some(goal) => return Ok(Outcome::Path(forward.path(goal))),
                     None => continue,
                 }
             };
             let (near, far) =
                 if forward.layer().len() == width { (&mut *forward, &*backward) } else { (&mut *backward, &*forward) };
-            near.advance(&mut meter, &mut |_| false)?;
+            near.advance(&mut meter, &|_| false)?;
             let met = far.met_among(near.layer());
             if !met.is_empty() {
                 return first_way(met, forward, backward, real, class, budget).map(Outcome::Path);

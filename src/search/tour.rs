@@ -31,7 +31,7 @@ impl<'a, S: State> Tour<'a, S> {
 impl<S: State> Layers for Tour<'_, S> {
     fn advance(&mut self) -> Result<u64, Limit> {
         self.search.forget(self.recall)?;
-        self.search.advance(&mut self.meter, &mut |_| false)?;
+        self.search.advance(&mut self.meter, &|_| false)?;
         let (layer, weight) = (self.search.layer(), |state| self.space.weight(state));
         self.goals += layer.iter().filter(|state| self.space.is_goal(state)).map(weight).sum::<u64>();
         self.farthest = layer.first().unwrap_or(&self.farthest).clone();

@@ -1,19 +1,24 @@
 //! Counts the ways from a start to a first goal, exactly.
 //!
-//! Each takes a function that may give, for each position, one that stands for all with as many ways onward.
+//! Each takes a function that may replace each position by one that stands for all with as many ways onward.
 //! Equal successors are one move, so they are merged before that is applied.
+
+use std::hint::select_unpredictable;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::index::{Id, Index};
+use super::index::{Id, Index, hash};
 use super::{Budget, Charge, Limit, List, Shared, Space, State};
+use crate::cpu;
 
 /// Parents in one thread's task, and tasks between two merges.
 const TASK: usize = if cfg!(test) { 2 } else { 128 };
 const TASKS: usize = 64;
 /// Children whose slots are prefetched together.
 const BATCH: usize = 256;
+/// In a larger family, sorting finds equal children sooner than comparing each with all before it.
+const MOST_COMPARED: usize = 32;
 
 /// A count that allocates only once it outgrows a word.
 #[derive(Clone)]
@@ -45,13 +50,28 @@ impl Ways {
     }
 }
 
-/// The distinct children of some positions, each as its class and with its parent's place.
-fn families<S: State>(space: &dyn Space<State = S>, parents: &[S], class: &dyn Fn(S) -> S) -> Vec<(S, u32)> {
+/// A position, and its parent's place among some others.
+pub type Child<S> = (S, u32);
+
+/// The distinct children of some positions.
+fn families<S: State>(space: &dyn Space<State = S>, parents: &[S]) -> Vec<Child<S>> {
     let mut families = Vec::with_capacity(16 * parents.len());
     space.families(parents, &mut families);
-    families.chunk_by_mut(|a, b| a.1 == b.1).for_each(<[_]>::sort_unstable);
-    families.dedup();
-    families.into_iter().map(|(child, parent)| (class(child), parent)).collect()
+    // Equal children are rare, and a bit for each hash shows that most families have none.
+    let (mut first, mut bits, mut has_twins) = (0, 0u128, false);
+    for place in 0..families.len() {
+        let is_next = families[place].1 != families[first].1;
+        (first, bits) = select_unpredictable(is_next, (place, 0), (first, bits));
+        let bit = 1 << (hash(&families[place].0) % 128);
+        has_twins |=
+            bits & bit != 0 && (place - first > MOST_COMPARED || families[first..place].contains(&families[place]));
+        bits |= bit;
+    }
+    if has_twins {
+        families.chunk_by_mut(|a, b| a.1 == b.1).for_each(<[_]>::sort_unstable);
+        families.dedup();
+    }
+    families
 }
 
 /// The positions of one depth, and for each the ways that end in its class.
@@ -67,13 +87,17 @@ impl<'a, S: State> Layer<'a, S> {
     }
 
     /// Adds some children, and each one's parent's ways to its own.
-    fn gather(&mut self, children: Vec<(S, u32)>, parents: &[&Ways]) -> Result<(), Limit> {
+    fn gather(&mut self, children: Vec<Child<S>>, parents: &[&Ways]) -> Result<(), Limit> {
         let (mut children, mut batch, mut ids) = (children.into_iter(), Vec::with_capacity(BATCH), Vec::new());
         while children.len() > 0 {
             batch.extend(children.by_ref().take(BATCH));
-            self.states.add_all(&mut batch, |child, _, parent| Ok(ids.push((child, parent))))?;
+            self.states.add_all(&mut batch, |child, _, parent| {
+                ids.push((child, parent));
+                Ok(())
+            })?;
             let (len, before) = (self.states.len(), self.ways.len());
             self.ways.reserve(len - before)?.resize(len, Ways::Few(0));
+            ids.iter().for_each(|&(child, _)| cpu::prefetch(&self.ways[child]));
             for (child, parent) in ids.drain(..) {
                 self.ways[child].add(parents[parent as usize], &mut self.digits)?;
             }
@@ -87,18 +111,21 @@ impl<'a, S: State> Layer<'a, S> {
 pub fn by_layers<S: State>(
     space: &Shared<S>,
     starts: Vec<S>,
-    class: &(dyn Fn(S) -> S + Sync),
+    classes: &(dyn Fn(&mut [Child<S>]) + Sync),
     budget: &Budget,
 ) -> Result<BigUint, Limit> {
     let (mut layer, mut next, mut total) = (Layer::new(space, budget)?, Layer::new(space, budget)?, BigUint::ZERO);
-    layer.gather(starts.into_iter().map(|start| (class(start), 0)).collect(), &[&Ways::Few(1)])?;
+    let mut starts = starts.into_iter().map(|start| (start, 0)).collect_vec();
+    classes(&mut starts);
+    layer.gather(starts, &[&Ways::Few(1)])?;
     while !layer.states.is_empty() {
         let expand = |first: Id| {
             let ids = first..layer.states.len().min(first + TASK);
             let (goals, open): (Vec<_>, Vec<_>) = ids.partition(|&id| space.is_goal(&layer.states[id]));
             let parents = open.iter().map(|&id| layer.states[id].clone()).collect_vec();
-            let children = families(space, &parents, class);
-            let charge = budget.charge((children.capacity() * (size_of::<(S, u32)>() + space.heap_bytes())) as u64)?;
+            let mut children = families(space, &parents);
+            classes(&mut children);
+            let charge = budget.charge((children.capacity() * (size_of::<Child<S>>() + space.heap_bytes())) as u64)?;
             Ok((goals, open, children, charge))
         };
         for tasks in &(0..layer.states.len()).step_by(TASK).chunks(TASKS) {
@@ -138,6 +165,7 @@ pub fn unless_cyclic<S: State>(
     let mut children = List::filled(0u32, 1, budget)?;
     let mut frames: List<(Id, usize, usize)> = List::new(budget);
     let (mut next, mut meter, mut digits) = (0, budget.meter(), budget.no_charge());
+    let (mut found, mut batch) = (Vec::new(), Vec::new());
     loop {
         let Some(&child) = children.get(next) else {
             let frame = frames.pop();
@@ -167,7 +195,10 @@ pub fn unless_cyclic<S: State>(
         visits[id] = Visit::Open;
         frames.push((id, children.len(), next))?;
         next = children.len();
-        index.add_all(&mut families(space, &index[id..=id], class), |child, is_new, _| {
+        space.children(&index[id], &mut found);
+        found.sort_unstable();
+        batch.extend(found.drain(..).dedup().map(|child| (class(child), ())));
+        index.add_all(&mut batch, |child, is_new, ()| {
             if is_new {
                 visits.push(Visit::Due)?;
             }

@@ -167,6 +167,13 @@ impl<'a, S: Packed, const LANES: usize> ByExchanges<'a, S, LANES> {
 
 impl<S: Packed, const LANES: usize> Tree for ByExchanges<'_, S, LANES> {
     type Node = Indexed<S, LANES>;
+    type Position = S;
+    type Cost = ();
+
+    #[inline(always)]
+    fn way(node: &Self::Node) -> (&S, ()) {
+        (&node.state, ())
+    }
 
     fn expand(
         &self,

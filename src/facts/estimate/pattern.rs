@@ -270,14 +270,22 @@ fn search<'a, M: PrimInt + Pod>(
     while !layer.is_empty() {
         for batch in layer.chunks(BATCH) {
             budget.poll()?;
+            batch.iter().for_each(|&(index, _)| cpu::prefetch(&distances[index as usize]));
             for &(index, region) in batch {
-                distances[index as usize] = distances[index as usize].min(distance);
-                // Whether an arrival is new cannot be predicted, so this takes it back instead of branching.
                 builder.each_before(index, region, |index, place| {
+                    cpu::prefetch(&seen[index as usize]);
                     arrivals.push((index, place));
-                    arrivals.truncate(arrivals.len() - usize::from(seen[index as usize] & place != M::zero()));
                 });
             }
+            batch.iter().for_each(|&(index, _)| distances[index as usize] = distances[index as usize].min(distance));
+            // Whether an arrival is new cannot be predicted, so most old ones are dropped without a branch.
+            let mut kept = 0;
+            for at in 0..arrivals.len() {
+                let (index, place) = arrivals[at];
+                arrivals[kept] = (index, place);
+                kept += usize::from(seen[index as usize] & place == M::zero());
+            }
+            arrivals.truncate(kept);
             let next = next.reserve(arrivals.len())?;
             for (index, place) in arrivals.drain(..) {
                 let known = seen[index as usize];

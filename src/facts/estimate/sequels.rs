@@ -1,12 +1,12 @@
 //! For each row, the rows worth trying right after it.
 //!
-//! A search that keeps no record of positions meets each by every route. Two rows in a row are never tried if the
+//! A search that keeps little record of positions meets each by many routes. Two rows in a row are never tried if the
 //! second cannot apply, if it undoes the first, if one row does what both do for no more, or if they commute and
 //! the second is the earlier row.
 //!
 //! Sound: each such pair can be replaced by something shorter, or as good and earlier in instance order, so the first
-//! best solution has none. Other best solutions are lost, so this is not for counting or listing; and it relies on
-//! the replacement being searched, which a record of positions or a symmetry may prevent.
+//! best solution has none. Other best solutions are lost, so this is not for counting or listing. Nor may it be
+//! joined with anything that could drop that solution, as a symmetry does, or a record that keeps any way but the first.
 
 use itertools::Itertools;
 

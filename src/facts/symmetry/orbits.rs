@@ -13,6 +13,7 @@ use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Symmetries, Symmetry};
+use crate::cpu::Level;
 use crate::machine::{Packed, Slices};
 use crate::model::CellId;
 use crate::table::{Code, Field, Layout};
@@ -32,6 +33,7 @@ pub struct Orbits<S> {
     order: u64,
     /// Cells too wide for a table: where each is read, and the lane and shift that it goes to.
     copies: Box<[(Field, usize, u32)]>,
+    level: Level,
     state: PhantomData<S>,
 }
 
@@ -40,13 +42,22 @@ enum Bands {
     Many(Box<[Slices<[u64; MANY]>]>),
 }
 
-fn xor<const N: usize>(a: [u64; N], b: [u64; N]) -> [u64; N] {
-    std::array::from_fn(|lane| a[lane] ^ b[lane])
+#[inline(always)]
+fn xor<const N: usize>(mut a: [u64; N], b: [u64; N]) -> [u64; N] {
+    for lane in 0..N {
+        a[lane] ^= b[lane];
+    }
+    a
 }
 
 #[inline(always)]
 fn read<const N: usize>(band: &Slices<[u64; N]>, words: &[u64]) -> [u64; N] {
-    band.read(words).fold([0; N], xor)
+    band.fold(words, [0; N], xor)
+}
+
+#[inline(always)]
+fn least<const N: usize>(word: u64, images: [u64; N]) -> u64 {
+    images.into_iter().fold(word, u64::min)
 }
 
 /// The bits that a code of a narrow cell flips in an image, as codes of cells.
@@ -98,7 +109,14 @@ impl<S: Packed> Orbits<S> {
             ..=FEW => Bands::Few(band(0, others, layout, share)),
             _ => Bands::Many((0..lanes).step_by(MANY).map(|first| band(first, others, layout, share)).collect()),
         };
-        Self { bands, lanes, order: symmetries.len() as u64, copies: copies.collect(), state: PhantomData }
+        Self {
+            bands,
+            lanes,
+            order: symmetries.len() as u64,
+            copies: copies.collect(),
+            level: Level::best(),
+            state: PhantomData,
+        }
     }
 
     /// About how many reads of two words [`Orbits::least`] takes under so many symmetries.
@@ -117,22 +135,38 @@ impl<S: Packed> Orbits<S> {
     #[inline]
     pub fn least(&self, state: &S) -> S {
         let mut least = state.clone();
-        match least.words_mut() {
-            [word] if self.copies.is_empty() => {
+        self.lower(std::slice::from_mut(&mut least), |state| state);
+        least
+    }
+
+    /// Replaces the position of each item by the one that stands for its class.
+    pub fn lower<T>(&self, items: &mut [T], state: impl Fn(&mut T) -> &mut S) {
+        self.level.run(
+            #[inline(always)]
+            || {
+                for item in items {
+                    self.lower_one(state(item));
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn lower_one(&self, state: &mut S) {
+        match (state.words_mut(), &self.bands) {
+            ([word], Bands::Few(band)) if self.copies.is_empty() => *word = least(*word, read(band, &[*word])),
+            ([word], Bands::Many(bands)) if self.copies.is_empty() => {
                 let words = [*word];
-                let lower = |least: u64, lanes: &[u64]| lanes.iter().fold(least, |least, &image| least.min(image));
-                *word = match &self.bands {
-                    Bands::Few(band) => lower(*word, &read(band, &words)),
-                    Bands::Many(bands) => bands.iter().fold(*word, |least, band| lower(least, &read(band, &words))),
-                };
+                for band in bands {
+                    *word = least(*word, read(band, &words));
+                }
             }
-            words => self.each_image(state, |image| {
-                if image < words {
-                    words.copy_from_slice(image);
+            _ => self.each_image(&state.clone(), |image| {
+                if image < state.words() {
+                    state.words_mut().copy_from_slice(image);
                 }
             }),
         }
-        least
     }
 
     /// The size of the class that this position stands for, or 0 if another stands for it.

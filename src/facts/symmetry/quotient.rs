@@ -73,7 +73,7 @@ impl<S: Packed, P: Space<State = S>> Space for Quotient<'_, P> {
         let first = children.len();
         self.space.children(state, children);
         if let Some(orbits) = self.orbits.get() {
-            children[first..].iter_mut().for_each(|child| *child = orbits.least(child));
+            orbits.lower(&mut children[first..], |child| child);
         }
     }
 

@@ -29,6 +29,13 @@ impl<S: Packed> ByRows<'_, S> {
 
 impl<S: Packed> Tree for ByRows<'_, S> {
     type Node = Reached<S>;
+    type Position = S;
+    type Cost = ();
+
+    #[inline(always)]
+    fn way(node: &Self::Node) -> (&S, ()) {
+        (&node.state, ())
+    }
 
     fn expand(
         &self,
@@ -84,6 +91,13 @@ pub struct ByMoves<'a, S: Packed> {
 impl<S: Packed> Tree for ByMoves<'_, S> {
     /// A position, the one before it, and the cost so far.
     type Node = (S, S, u128);
+    type Position = S;
+    type Cost = u128;
+
+    #[inline(always)]
+    fn way(node: &Self::Node) -> (&S, u128) {
+        (&node.0, node.2)
+    }
 
     fn expand(
         &self,
@@ -99,7 +113,7 @@ impl<S: Packed> Tree for ByMoves<'_, S> {
             self.space.successors(state, &mut |child, cost| {
                 let left = self.estimate.map_or(Some((0, 0)), |estimate| estimate.distance(child.words()));
                 let Some(left) = left.filter(|_| child != *before) else { return };
-                let cost = so_far + u128::from(cost);
+                let cost = if self.has_costs { so_far + u128::from(cost) } else { 0 };
                 let total = (if self.has_costs { cost + left.0 } else { 0 }, moves + 1 + left.1);
                 if self.max_moves.is_some_and(|most| total.1 > most) {
                     lower(&mut cut, Some(total));

@@ -173,7 +173,7 @@ fn the_race_gives_the_same_answer_whatever_ran_before() {
     }
     check_tokens(30, |sample| {
         let fewest = sample.truth.to_goal[0];
-        if sample.puzzle.no_goal.is_some() || fewest == Some(0) {
+        if sample.puzzle.compiled().no_goal.is_some() || fewest == Some(0) {
             return false;
         }
         let shown = [1, 3, 1].map(|threads| on_job!(sample, threads, |job| race(&job, false, None)).unwrap());

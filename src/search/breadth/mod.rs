@@ -4,23 +4,23 @@
 //! prefetched. They enter the list in the order of their parents, then of the space, with any number of threads.
 
 mod batch;
+mod expand;
 mod rank_set;
 mod seen;
 
 use std::ops::Range;
 
 use self::batch::Batch;
+use self::expand::{Manner, Parents};
 use self::seen::Seen;
 use super::index::{self, Id};
-use super::{Arrival, Budget, Limit, List, Meter, Shared, State};
+use super::{Arrival, Budget, Charge, Limit, List, Meter, Shared, State};
 
-/// Children in one batch: enough to hide memory's latency, few enough to stay in the nearest cache.
-const BATCH: usize = 256;
-/// Parents that are expanded together, where the space can do that.
-const RUN: usize = if cfg!(test) { 2 } else { 64 };
-/// Parents in one thread's task, and tasks between two merges. A smaller layer stays on one thread.
-const TASK: usize = if cfg!(test) { 4 } else { 2048 };
-const TASKS: usize = 32;
+/// Children in one batch: enough to hide memory's latency, few enough to stay in a near cache.
+const BATCH: usize = if cfg!(test) { 8 } else { 512 };
+/// Parents in one thread's task, and tasks in a round. A layer of less than a round stays on one thread.
+const TASK: usize = if cfg!(test) { 2 } else { 512 };
+const TASKS: usize = if cfg!(test) { 3 } else { 32 };
 /// Whether skipping children pays is first judged at this many positions, by this many of them.
 const FIRST_REVIEW: usize = if cfg!(test) { 64 } else { 512 };
 const SAMPLE: usize = 32;
@@ -45,6 +45,9 @@ pub enum Recall {
     TwoLayers,
     Everything,
 }
+
+/// Says which position a search should stop at.
+type Stop<'s, S> = dyn Fn(&S) -> bool + Sync + 's;
 
 pub struct Breadth<'a, S: State> {
     space: &'a Shared<'a, S>,
@@ -140,8 +143,7 @@ impl<'a, S: State> Breadth<'a, S> {
         let (mut met, mut batch) = (Vec::new(), Batch::default());
         for states in states.chunks(BATCH) {
             batch.states.extend_from_slice(states);
-            self.seen.add_keys(states, &mut batch.keys);
-            self.seen.sift(&mut batch, &self.states, true);
+            self.seen.keep_held(&mut batch, &self.states);
             batch.copy_kept(states, &mut met);
             batch.clear();
         }
@@ -155,39 +157,79 @@ impl<'a, S: State> Breadth<'a, S> {
 
     /// Makes the next layer, showing `stop` each new position. If it stops at one, gives that one's id
     /// and leaves the layer unfinished.
-    pub fn advance(&mut self, meter: &mut Meter, stop: &mut dyn FnMut(&S) -> bool) -> Result<Option<Id>, Limit> {
+    pub fn advance(&mut self, meter: &mut Meter, stop: &Stop<S>) -> Result<Option<Id>, Limit> {
         self.met += self.layer().len();
         self.seen.choose_store();
         self.review_skipping();
-        let mut parents = self.layer_start..self.states.len();
-        (self.parents_start, self.layer_start) = (parents.start, parents.end);
+        let layer = self.layer_start..self.states.len();
+        (self.parents_start, self.layer_start) = (layer.start, layer.end);
         if self.keep == Keep::Paths {
-            self.layer_ends.push(parents.end)?;
+            self.layer_ends.push(layer.end)?;
         }
         self.depth += 1;
         std::mem::swap(&mut self.arrivals, &mut self.parents_arrivals);
         self.arrivals.truncate(0);
-        let is_shared = parents.len() >= 4 * TASK && self.budget.pool().is_some();
-        let mut batch = std::mem::take(&mut self.batch);
-        while !parents.is_empty() {
-            let stopped = if is_shared {
-                let starts: Vec<_> = parents.clone().step_by(TASK).take(TASKS).collect();
-                let task = |start| self.unseen_children(start..parents.end.min(start + TASK));
-                let results = self.budget.share(starts, true, task)?;
-                parents.start = parents.end.min(parents.start + TASK * TASKS);
-                self.dead_ends += results.iter().map(|(_, dead_ends)| dead_ends).sum::<u64>();
-                let admitted = results.into_iter().map(|(mut children, _)| self.admit(&mut children, stop));
-                admitted.filter_map(Result::transpose).next().transpose()?
-            } else {
-                self.dead_ends += self.fill(&mut parents, &mut batch, meter)?;
-                self.admit(&mut batch, stop)?
-            };
-            if stopped.is_some() {
-                return Ok(stopped);
+        if let Some(pool) = (layer.len() > TASK * TASKS).then(|| self.budget.pool()).flatten() {
+            return pool.install(|| self.advance_on_all_threads(layer, stop));
+        }
+        let (mut batch, mut places) = (std::mem::take(&mut self.batch), 0..layer.len());
+        while !places.is_empty() {
+            self.parents(layer.start, &self.states[layer.clone()], &self.parents_arrivals).fill(
+                &mut places,
+                &mut batch,
+                meter,
+            )?;
+            if let Some(stopped) = self.admit(&mut batch, stop)? {
+                return Ok(Some(stopped));
             }
         }
         self.batch = batch;
         Ok(None)
+    }
+
+    /// One thread admits each round's children, in order, while the others make the next round's.
+    fn advance_on_all_threads(&mut self, layer: Range<Id>, stop: &Stop<S>) -> Result<Option<Id>, Limit> {
+        let (budget, heap_bytes) = (self.budget, self.space.heap_bytes());
+        let batches = || (0..TASKS).map(|_| (Batch::default(), budget.no_charge())).collect::<Vec<_>>();
+        let (mut made, mut making) = (batches(), batches());
+        for first in (0..layer.len() + TASK * TASKS).step_by(TASK * TASKS) {
+            let round = first.min(layer.len())..layer.len().min(first + TASK * TASKS);
+            // The lists move as they grow, so the makers get copies.
+            let states = self.states[layer.start..][round.clone()].to_vec();
+            let arrivals = self.parents_arrivals.get(round.clone()).unwrap_or_default().to_vec();
+            let parents = self.parents(layer.start + round.start, &states, &arrivals);
+            let make = |(first, (batch, charge)): (usize, &mut (Batch<S>, Charge))| {
+                let (mut places, mut meter) = (first..states.len().min(first + TASK), budget.meter());
+                while !places.is_empty() {
+                    let before = batch.bytes(heap_bytes);
+                    parents.fill(&mut places, batch, &mut meter)?;
+                    charge.add(batch.bytes(heap_bytes) - before)?;
+                }
+                Ok(())
+            };
+            let (stopped, next) = rayon::join(
+                || made.iter_mut().find_map(|(batch, _)| self.admit(batch, stop).transpose()).transpose(),
+                || budget.share((0..states.len()).step_by(TASK).zip(&mut making).collect(), true, make),
+            );
+            if let Some(stopped) = stopped? {
+                return Ok(Some(stopped));
+            }
+            next?;
+            std::mem::swap(&mut made, &mut making);
+        }
+        Ok(None)
+    }
+
+    fn parents<'p>(&self, first: Id, states: &'p [S], arrivals: &'p [Arrival]) -> Parents<'p, S>
+    where
+        'a: 'p,
+    {
+        let manner = match (self.skips, self.seen.is_direct()) {
+            (true, _) => Manner::Skipping,
+            (false, true) => Manner::InRuns,
+            (false, false) => Manner::Plain,
+        };
+        Parents { space: self.space, states, arrivals, first: (self.keep == Keep::Paths).then_some(first), manner }
     }
 
     /// Stops skipping for good if a sample of the layer shows that it leaves out few children.
@@ -208,7 +250,7 @@ impl<'a, S: State> Breadth<'a, S> {
     /// the greater part. That keeps the store small enough for the cache, or at least for the memory.
     /// It does not ask how far to recall in a small space, where finding out would cost more than it saves.
     pub fn forget(&mut self, recall: &dyn Fn() -> Recall) -> Result<(), Limit> {
-        if self.met <= FEWEST_FORGOTTEN {
+        if self.states.len() <= FEWEST_FORGOTTEN {
             return Ok(());
         }
         let (end, width) = (self.states.len(), self.layer().len());
@@ -227,87 +269,16 @@ impl<'a, S: State> Breadth<'a, S> {
         if forgets { self.seen.keep_only(&self.states, end - recalled..end, width) } else { Ok(()) }
     }
 
-    /// Expands parents until the batch is full, and starts loading its keys' memory. Gives the dead ends among them.
-    #[inline]
-    fn fill(&self, parents: &mut Range<Id>, batch: &mut Batch<S>, meter: &mut Meter) -> Result<u64, Limit> {
-        let mut dead_ends = self.fill_at_once(parents, batch, meter)?;
-        while batch.states.len() < BATCH
-            && let Some(parent) = parents.next()
-        {
-            meter.tick()?;
-            let state = &self.states[parent];
-            let arrival = (parent + self.parents_arrivals.len())
-                .checked_sub(self.layer_start)
-                .map(|place| self.parents_arrivals[place]);
-            let has_move = if self.skips {
-                self.space.new_children(state, arrival.unwrap_or_default(), &mut batch.states, &mut batch.arrivals)
-            } else {
-                self.space.any_children(state, &mut batch.states)
-            };
-            if self.keep == Keep::Paths {
-                batch.parents.resize(batch.states.len(), parent as u32);
-            }
-            if !has_move && !self.space.is_goal(state) {
-                dead_ends += self.space.weight(state);
-            }
-        }
-        self.seen.add_keys(&batch.states, &mut batch.keys);
-        Ok(dead_ends)
-    }
-
-    /// Expands a run of parents together, if the space can. That repeats a parent for each move that does not apply,
-    /// which costs little only in a bitmap. The batch must be empty.
-    fn fill_at_once(&self, parents: &mut Range<Id>, batch: &mut Batch<S>, meter: &mut Meter) -> Result<u64, Limit> {
-        let states = &self.states[parents.start..parents.end.min(parents.start + RUN)];
-        if states.len() < RUN
-            || self.skips
-            || !self.seen.is_direct()
-            || !self.space.children_of_all(states, &mut batch.states)
-        {
-            return Ok(0);
-        }
-        let mut dead_ends = 0;
-        for ((state, children), parent) in
-            states.iter().zip(batch.states.chunks(batch.states.len() / RUN)).zip(parents.by_ref())
-        {
-            meter.tick()?;
-            if self.keep == Keep::Paths {
-                batch.parents.extend(std::iter::repeat_n(parent as u32, children.len()));
-            }
-            if children.iter().all(|child| child == state) && !self.space.is_goal(state) {
-                dead_ends += self.space.weight(state);
-            }
-        }
-        Ok(dead_ends)
-    }
-
-    /// One thread's share of a layer: the children that were not met before this merge, and the dead ends.
-    fn unseen_children(&self, mut parents: Range<Id>) -> Result<(Batch<S>, u64), Limit> {
-        let (mut unseen, mut batch, mut dead_ends) = (Batch::default(), Batch::default(), 0);
-        let (mut meter, mut charge) = (self.budget.meter(), self.budget.no_charge());
-        while !parents.is_empty() {
-            dead_ends += self.fill(&mut parents, &mut batch, &mut meter)?;
-            self.seen.sift(&mut batch, &self.states, false);
-            charge
-                .add((2 * batch.kept.len() * (size_of::<(S, u64, u32, Arrival)>() + self.space.heap_bytes())) as u64)?;
-            batch.copy_kept(&batch.states, &mut unseen.states);
-            batch.copy_kept(&batch.keys, &mut unseen.keys);
-            batch.copy_kept(&batch.parents, &mut unseen.parents);
-            batch.copy_kept(&batch.arrivals, &mut unseen.arrivals);
-            batch.clear();
-        }
-        Ok((unseen, dead_ends))
-    }
-
     /// Adds the children that are new to the list, and gives the first that `stop` wants.
     #[inline]
-    fn admit(&mut self, batch: &mut Batch<S>, stop: &mut dyn FnMut(&S) -> bool) -> Result<Option<Id>, Limit> {
+    fn admit(&mut self, batch: &mut Batch<S>, stop: &Stop<S>) -> Result<Option<Id>, Limit> {
         let (first, most) = (self.states.len(), self.states.len() + batch.states.len());
         u32::try_from(most).or(Err(Limit::Memory))?;
         let states = self.states.reserve(batch.states.len())?;
         self.seen.admit(batch, states)?;
         batch.copy_kept(&batch.parents, self.parents.reserve(batch.parents.len())?);
         batch.copy_kept(&batch.arrivals, self.arrivals.reserve(batch.arrivals.len())?);
+        self.dead_ends += std::mem::take(&mut batch.dead_ends);
         batch.clear();
         Ok(states[first..].iter().position(stop).map(|offset| first + offset))
     }

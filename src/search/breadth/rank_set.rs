@@ -138,3 +138,26 @@ impl<'a> RankSet<'a> {
         self.buckets.iter().flat_map(|bucket| bucket.0).map(|key| key ^ self.origin)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::search::Limits;
+
+    #[test]
+    fn it_holds_what_a_plain_set_does_at_every_vector_width() {
+        let budget = Budget::new(&Limits::default());
+        for (level, origin) in Level::available().into_iter().zip([u64::MAX, 0, 77]) {
+            let (mut set, mut plain) = (RankSet::new(origin, level, &budget).unwrap(), BTreeSet::from([origin]));
+            let mut dice = fastrand::Rng::with_seed(origin);
+            for rank in (0..20_000).map(|_| dice.u64(..8000).rotate_left(dice.u32(..2) * 51).wrapping_sub(1)) {
+                assert_eq!(level.run(|| set.buckets().has(rank)), plain.contains(&rank));
+                let mut buckets = set.reserve(plain.len()).unwrap();
+                assert_eq!(level.run(|| buckets.insert(rank)), plain.insert(rank));
+            }
+            assert_eq!(set.ranks().collect::<BTreeSet<_>>(), plain);
+        }
+    }
+}

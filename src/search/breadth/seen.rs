@@ -1,11 +1,11 @@
 //! The positions that a breadth-first search has met, in the leanest store that fits them.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 use super::BATCH;
 use super::batch::Batch;
-use super::rank_set::RankSet;
+use super::rank_set::{Buckets, RankSet};
 use crate::cpu::{self, Level};
 use crate::search::index::{self, Id, Slots, hash};
 use crate::search::{Budget, Limit, Shared, State, Zeros};
@@ -84,37 +84,22 @@ impl<'a, S: State> Seen<'a, S> {
         let mut batch = Batch::default();
         for first in ids.clone().step_by(BATCH) {
             let states = &list[first..ids.end.min(first + BATCH)];
-            self.add_keys(states, &mut batch.keys);
             if let Store::Numbered(slots) = &mut self.store {
-                slots.add(&batch.keys, first)?;
+                slots.add(states, first)?;
                 self.len += states.len();
             } else {
                 batch.states.extend_from_slice(states);
                 self.admit(&mut batch, &mut Vec::new())?;
+                batch.clear();
             }
-            batch.clear();
         }
         Ok(())
     }
 
-    /// Adds each position's hash or rank to an empty list, and starts loading the memory that it will need.
-    #[inline]
-    pub fn add_keys(&self, states: &[S], keys: &mut Vec<u64>) {
-        match &self.store {
-            Store::Numbered(slots) => {
-                let slots = slots.as_slice();
-                keys.extend(states.iter().map(hash).inspect(|&key| index::prefetch(slots, key)));
-            }
-            Store::Hashed(set) => {
-                let buckets = set.buckets();
-                self.space.rank_all(states, keys);
-                keys.iter().for_each(|&rank| buckets.prefetch(rank));
-            }
-            Store::Direct(words) => {
-                let words: &[u64] = words;
-                self.space.rank_all(states, keys);
-                keys.iter().for_each(|&rank| cpu::prefetch(&words[rank as usize / 64]));
-            }
+    fn add_keys(&self, batch: &mut Batch<S>) {
+        match self.store {
+            Store::Numbered(_) => batch.keys.extend(batch.states.iter().map(hash)),
+            _ => self.space.rank_all(&batch.states, &mut batch.keys),
         }
     }
 
@@ -124,20 +109,27 @@ impl<'a, S: State> Seen<'a, S> {
         slots.find(list, hash(state), state)
     }
 
-    /// Keeps those of a batch that it holds, or those that it does not.
-    pub fn sift(&self, batch: &mut Batch<S>, list: &[S], is_held: bool) {
+    /// Keeps those of a batch that it holds.
+    pub fn keep_held(&self, batch: &mut Batch<S>, list: &[S]) {
+        self.add_keys(batch);
         match &self.store {
-            Store::Numbered(slots) => batch.keep(|state, key| slots.find(list, key, state).is_some() == is_held),
-            Store::Hashed(set) => {
-                let buckets = set.buckets();
-                self.level.run(
-                    #[inline(always)]
-                    || batch.keep(|_, rank| buckets.has(rank) == is_held),
-                );
+            Store::Numbered(slots) => {
+                index::warm(slots.as_slice(), list, &batch.keys);
+                batch.keep(slots, |_, _| (), |slots, state, key| slots.find(list, key, state).is_some());
             }
+            Store::Hashed(set) => self.level.run(
+                #[inline(always)]
+                || {
+                    batch.keep(
+                        set.buckets(),
+                        Buckets::prefetch,
+                        #[inline(always)]
+                        |buckets, _, rank| buckets.has(rank),
+                    );
+                },
+            ),
             Store::Direct(words) => {
-                let words: &[u64] = words;
-                batch.keep(|_, rank| (words[rank as usize / 64] >> (rank % 64) & 1 != 0) == is_held);
+                batch.keep(&**words, warm, |words, _, rank| words[rank as usize / 64] >> (rank % 64) & 1 != 0);
             }
         }
     }
@@ -145,34 +137,46 @@ impl<'a, S: State> Seen<'a, S> {
     /// Keeps those of a batch that are new, and adds them to itself and to the list, which must have room.
     #[inline]
     pub fn admit(&mut self, batch: &mut Batch<S>, list: &mut Vec<S>) -> Result<(), Limit> {
+        self.add_keys(batch);
         let most = self.len + batch.states.len();
         match &mut self.store {
             Store::Numbered(slots) => {
                 let slots = slots.reserve(most)?;
-                batch.keep(|state, key| index::insert(slots, list, key, Cow::Borrowed(state)).1);
+                index::warm(slots, list, &batch.keys);
+                batch.keep(
+                    slots,
+                    |_, _| (),
+                    |slots, state, key| index::insert(slots, list, key, Cow::Borrowed(state)).1,
+                );
             }
             Store::Hashed(set) => {
-                let mut buckets = set.reserve(most)?;
+                let buckets = set.reserve(most)?;
                 self.level.run(
                     #[inline(always)]
                     || {
                         batch.keep(
+                            buckets,
+                            Buckets::prefetch,
                             #[inline(always)]
-                            |_, rank| buckets.insert(rank),
+                            |buckets, _, rank| buckets.insert(rank),
                         );
                     },
                 );
                 batch.copy_kept(&batch.states, list);
             }
             Store::Direct(words) => {
-                let words: &mut [u64] = words;
-                batch.keep(|_, rank| mark(words, rank));
+                batch.keep(&mut **words, warm, |words, _, rank| mark(words, rank));
                 batch.copy_kept(&batch.states, list);
             }
         }
         self.len += batch.kept.len();
         Ok(())
     }
+}
+
+#[inline(always)]
+fn warm(words: &impl Deref<Target = [u64]>, rank: u64) {
+    cpu::prefetch(&words[rank as usize / 64]);
 }
 
 /// Sets a bit, and gives whether it was clear.

@@ -5,8 +5,12 @@
 //! space's order, and all goals within the bound lie at one depth, so the first met is the first in that order.
 //! Threads take runs of one depth in turn, and the earliest run with a goal wins: the same goal for any number.
 
+mod recent;
+
+use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use self::recent::Recent;
 use super::{Budget, Charge, Distance, Limit};
 
 /// Parents expanded at once.
@@ -21,6 +25,12 @@ pub type Branch<N> = (N, u32);
 /// The lines of play from one start, with an estimate.
 pub trait Tree: Sync {
     type Node: Clone + Send + Sync;
+    type Position: Clone + Eq + Hash;
+    /// `()` where only moves are counted.
+    type Cost: Copy + Ord;
+
+    /// Where a node is, and what the way there cost.
+    fn way(node: &Self::Node) -> (&Self::Position, Self::Cost);
 
     /// Adds the children of some nodes, which stand from place `first` on and are `moves` deep, in order.
     /// It leaves out those whose total is beyond the bound, and gives the least of those totals.
@@ -112,13 +122,24 @@ struct Stack<'a, T: Tree> {
     /// The depth of the first level.
     base: u64,
     beyond: Option<Distance>,
+    recent: Recent<'a, T>,
     charge: Charge<'a>,
 }
 
 impl<'a, T: Tree> Stack<'a, T> {
     fn new(tree: &'a T, bound: Distance, budget: &'a Budget) -> Self {
         let levels = vec![Level { nodes: Vec::new(), done: 0 }];
-        Self { tree, bound, budget, levels, height: 0, base: 0, beyond: None, charge: budget.no_charge() }
+        Self {
+            tree,
+            bound,
+            budget,
+            levels,
+            height: 0,
+            base: 0,
+            beyond: None,
+            recent: Recent::new(budget),
+            charge: budget.no_charge(),
+        }
     }
 
     fn begin(&mut self, roots: &[Branch<T::Node>], depth: u64) {
@@ -150,6 +171,7 @@ impl<'a, T: Tree> Stack<'a, T> {
             next.nodes.clear();
             let (capacity, first) = (next.nodes.capacity(), parents.start as u32);
             let beyond = self.tree.expand(&level.nodes[parents], first, moves, self.bound, &mut next.nodes);
+            self.recent.sift(self.tree, &mut next.nodes, moves as u32 + 1)?;
             self.beyond = self.beyond.into_iter().chain(beyond).min();
             if next.nodes.capacity() > capacity {
                 let bytes_each = size_of::<Branch<T::Node>>() + self.tree.heap_bytes();
