@@ -7,6 +7,7 @@ mod finder;
 mod memo;
 mod overlaps;
 mod packed;
+mod rank;
 mod screen;
 mod slices;
 
@@ -20,6 +21,7 @@ use self::chains::Link;
 use self::condition::{Compiler, Condition, Subject};
 use self::finder::Finder;
 use self::overlaps::Overlaps;
+use self::rank::Rank;
 use self::screen::Screen;
 use crate::model::{AtGoal, Metric};
 use crate::search::{Arrival, Budget, Space};
@@ -28,7 +30,7 @@ use crate::table::{Code, Guard, Row, Table};
 /// A table compiled for one width of position.
 pub struct Machine<S: Packed> {
     table: Arc<Table>,
-    bits: u32,
+    rank: Option<Rank>,
     finder: Finder,
     actions: Box<[Action<S>]>,
     /// One for each row under the `piece` metric, and otherwise none.
@@ -56,7 +58,7 @@ impl<S: Packed> Machine<S> {
         let sums = actions.iter().enumerate().flat_map(|(row, action)| action.sums().map(move |sum| (row, sum)));
         finder.screen = Screen::new(&table, &finder, sums).map(Box::new);
         Self {
-            bits: layout.bits(),
+            rank: Rank::of(layout),
             finder,
             forbids,
             actions,
@@ -256,12 +258,12 @@ impl<S: Packed> Space for Moves<'_, S> {
     }
 
     fn rank_bits(&self) -> Option<u32> {
-        (self.machine.table.layout.words() == 1).then_some(self.machine.bits)
+        self.machine.rank.as_ref().map(|rank| rank.bits)
     }
 
-    #[inline]
-    fn rank(&self, state: &S) -> u64 {
-        state.words()[0]
+    fn rank_all(&self, states: &[S], ranks: &mut Vec<u64>) {
+        let rank = self.machine.rank.as_ref().expect("it has ranks");
+        ranks.extend(states.iter().map(|state| rank.number(state.words())));
     }
 
     fn heap_bytes(&self) -> usize {

@@ -105,7 +105,7 @@ pub enum Storage<T> {
     Mapped(MmapMut, std::ops::Range<usize>),
 }
 
-const HUGE_PAGE: usize = 2 << 20;
+pub const HUGE_PAGE: usize = 2 << 20;
 
 impl<'a, T: Pod> Zeros<'a, T> {
     pub fn new(len: usize, budget: &'a Budget) -> Result<Self, Limit> {

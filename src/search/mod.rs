@@ -27,7 +27,7 @@ pub use cheapest::{Cheapest, Distance};
 pub use guided::{Approach, guided};
 pub use layers::Layers;
 pub use limits::{Limit, Limits, Progress};
-pub use memory::{List, Storage, Zeros};
+pub use memory::{HUGE_PAGE, List, Storage, Zeros};
 pub use shortest::{Outcome, Shortest};
 pub use space::{Arrival, Filtered, Pruned, Shared, Space, State};
 pub use textbook::{Order, Textbook, Tracer};

@@ -71,19 +71,14 @@ pub trait Space {
         1
     }
 
-    /// If positions can be numbered without hashing: the bits of a [`Space::rank`].
+    /// If positions can be numbered without hashing: the bits of such a number, its *rank*.
     fn rank_bits(&self) -> Option<u32> {
         None
     }
 
-    /// A number that no other position has. Called only if it has a number of bits.
-    fn rank(&self, _state: &Self::State) -> u64 {
-        0
-    }
-
     /// Adds the rank of each position to a list.
-    fn rank_all(&self, states: &[Self::State], ranks: &mut Vec<u64>) {
-        ranks.extend(states.iter().map(|state| self.rank(state)));
+    fn rank_all(&self, _states: &[Self::State], _ranks: &mut Vec<u64>) {
+        unreachable!("only a space with ranks is asked for them")
     }
 
     /// The bytes that each position owns on the heap, for the memory budget.

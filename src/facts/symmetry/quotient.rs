@@ -103,9 +103,8 @@ impl<S: Packed, P: Space<State = S>> Space for Quotient<'_, P> {
         self.space.rank_bits()
     }
 
-    #[inline]
-    fn rank(&self, state: &S) -> u64 {
-        self.space.rank(state)
+    fn rank_all(&self, states: &[S], ranks: &mut Vec<u64>) {
+        self.space.rank_all(states, ranks);
     }
 
     fn heap_bytes(&self) -> usize {

@@ -35,9 +35,12 @@ pub struct Seen<'a, S> {
 impl<'a, S: State> Seen<'a, S> {
     /// Holds these distinct positions, which begin the search's list.
     pub fn new(space: &'a Shared<'a, S>, starts: &[S], needs_ids: bool, budget: &'a Budget) -> Result<Self, Limit> {
-        let level = Level::best();
-        let store = match starts.first().filter(|_| !needs_ids && space.rank_bits().is_some()) {
-            Some(first) => Store::Hashed(RankSet::new(space.rank(first), level, budget)?),
+        let (level, mut ranks) = (Level::best(), Vec::new());
+        if !needs_ids && space.rank_bits().is_some() {
+            space.rank_all(starts, &mut ranks);
+        }
+        let store = match ranks.first() {
+            Some(&first) => Store::Hashed(RankSet::new(first, level, budget)?),
             None => Store::Numbered(Slots::new(budget)?),
         };
         let mut seen = Self { space, store, len: 0, level, budget };

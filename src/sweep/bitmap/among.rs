@@ -57,8 +57,8 @@ impl<S: Packed> Space for Among<'_, S> {
         self.space.rank_bits()
     }
 
-    fn rank(&self, state: &S) -> u64 {
-        self.space.rank(state)
+    fn rank_all(&self, states: &[S], ranks: &mut Vec<u64>) {
+        self.space.rank_all(states, ranks);
     }
 
     fn heap_bytes(&self) -> usize {

@@ -46,7 +46,7 @@ impl<'a> Tally<'a> {
 
     /// The layer must hold each class whole or not at all.
     pub fn count(&self, layer: &Layer) -> u64 {
-        let unchanged = layer.parts().iter().map(|part| {
+        let unchanged = layer.parts().map(|part| {
             let fixed = self.fixed.get(part.chunk).into_iter().flatten();
             fixed.filter(|&&(block, bit)| part.has(block.into(), bit.into())).count() as u64
         });

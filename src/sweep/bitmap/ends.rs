@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use super::Sweep;
 use super::block::Block;
-use super::layer::{Bitmap, Layer, PartBuilder};
+use super::dense::Bitmap;
+use super::layer::{Layer, Spare};
+use super::part::PartBuilder;
 use crate::search::{Budget, Limit};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +29,7 @@ impl Sweep {
             Set::Bitmap(bitmap) => {
                 (0..self.numbering.chunks()).map(|chunk| (chunk, bitmap.chunk(chunk).1)).collect_vec()
             }
-            Set::Layer(layer) => layer.parts().iter().map(|part| (part.chunk, part.present)).collect(),
+            Set::Layer(layer) => layer.parts().map(|part| (part.chunk, part.present)).collect(),
         };
         if end == End::Goal {
             chunks.iter_mut().for_each(|(chunk, present)| {
@@ -35,16 +37,16 @@ impl Sweep {
             });
         }
         chunks.retain(|(_, present)| !present.is_empty());
-        self.in_tasks(&mut chunks, budget, |chunks, picked| {
-            let (mut stuck, mut builder) =
-                (vec![Block::EMPTY; self.numbering.middle.len()], PartBuilder::new(&self.numbering));
-            chunks.iter().try_for_each(|&(chunk, present)| {
-                self.level.run(
-                    #[inline(always)]
-                    || self.pick(end, among, chunk, present, &mut stuck, &mut builder),
-                );
-                builder.finish(chunk, picked)
-            })
+        self.in_tasks(&mut chunks, budget, || {
+            let mut stuck = vec![Block::EMPTY; self.numbering.middle.len()];
+            move |&mut (chunk, present): &mut (usize, Block), picked: &mut Layer<'a>| {
+                picked.add_part(chunk, &self.numbering, &Spare::default(), |builder| {
+                    self.level.run(
+                        #[inline(always)]
+                        || self.pick(end, among, chunk, present, &mut stuck, builder),
+                    );
+                })
+            }
         })
     }
 

@@ -8,8 +8,10 @@ use itertools::Itertools;
 use super::Sweep;
 use super::block::{BITS, Block, WORDS};
 use super::classes::Tally;
-use super::layer::{Bitmap, Layer, Part, PartBuilder};
+use super::dense::Bitmap;
+use super::layer::{Layer, Spare};
 use super::moves::{Route, Touched};
+use super::part::{Part, PartBuilder};
 use crate::cpu::ones;
 use crate::search::{Budget, Layers, Limit};
 
@@ -37,6 +39,7 @@ impl Sweep {
         routes: &[Route],
         within: Within,
         seen: Option<&mut Bitmap>,
+        spare: &Spare<'a>,
         budget: &'a Budget,
     ) -> Result<Layer<'a>, Limit> {
         budget.spend(layer.len())?;
@@ -45,12 +48,14 @@ impl Sweep {
             Within::Bitmap(bitmap) => !bitmap.chunk(chunk as usize).1.is_empty(),
             Within::Layer(layer) => layer.part(chunk as usize).is_some(),
         };
-        let _charge = budget.charge((layer.parts().len() * routes.len() * size_of::<[u32; 3]>()) as u64)?;
+        let _charge =
+            budget.charge((layer.parts().len() * (size_of::<Part>() + routes.len() * size_of::<[u32; 3]>())) as u64)?;
+        let parts = layer.parts().collect_vec();
         // Most routes keep the order of chunks, so this is a list of sorted runs, which a stable sort merges quickly.
         let mut links = Vec::new();
         for (number, route) in (0..).zip(routes) {
             let targets =
-                (0..).zip(layer.parts()).filter_map(|(place, part)| Some((route.targets[part.chunk]?, number, place)));
+                (0..).zip(&parts).filter_map(|(place, part)| Some((route.targets[part.chunk]?, number, place)));
             links.extend(targets.filter(|link| is_open(link.0)));
         }
         links.sort_by_key(|link| link.0);
@@ -61,15 +66,16 @@ impl Sweep {
             let shares = seen.chunks_mut(targets.iter().map(|target| target.chunk).collect_vec().into_iter());
             targets.iter_mut().zip(shares).for_each(|(target, share)| target.seen = Some(share));
         }
-        self.in_tasks(&mut targets, budget, |targets, next| {
-            let (mut results, mut builder) = ([Block::EMPTY; BITS], PartBuilder::new(&self.numbering));
-            targets.iter_mut().try_for_each(|target| {
-                self.level.run(
-                    #[inline(always)]
-                    || self.gather(target, layer.parts(), routes, within, &mut results, &mut builder),
-                );
-                builder.finish(target.chunk, next)
-            })
+        self.in_tasks(&mut targets, budget, || {
+            let (mut results, parts) = (Box::new([Block::EMPTY; BITS]), &parts);
+            move |target: &mut Target, next: &mut Layer<'a>| {
+                next.add_part(target.chunk, &self.numbering, spare, |builder| {
+                    self.level.run(
+                        #[inline(always)]
+                        || self.gather(target, parts, routes, within, &mut results, builder),
+                    );
+                })
+            }
         })
     }
 
@@ -129,7 +135,7 @@ impl Sweep {
             }
         }
         if let Some((_, present)) = &mut target.seen {
-            **present |= builder.present();
+            **present |= builder.present;
         }
     }
 }
@@ -143,6 +149,7 @@ pub struct Flood<'a, 'w> {
     pub seen: Bitmap<'a>,
     /// The deepest layer that is not empty.
     pub layer: Layer<'a>,
+    spare: Spare<'a>,
 }
 
 impl<'a, 'w> Flood<'a, 'w> {
@@ -155,13 +162,19 @@ impl<'a, 'w> Flood<'a, 'w> {
     ) -> Result<Self, Limit> {
         let mut seen = Bitmap::new(&sweep.numbering, budget)?;
         seen.add(&layer);
-        Ok(Self { sweep, routes, within, budget, seen, layer })
+        Ok(Self { sweep, routes, within, budget, seen, layer, spare: Spare::default() })
     }
 
     /// Makes the next layer and gives back the one before it; or `None` at the end.
     pub fn step(&mut self) -> Result<Option<Layer<'a>>, Limit> {
-        let next = self.sweep.spread(&self.layer, self.routes, self.within, Some(&mut self.seen), self.budget)?;
+        let next =
+            self.sweep.spread(&self.layer, self.routes, self.within, Some(&mut self.seen), &self.spare, self.budget)?;
         Ok((next.len() > 0).then(|| std::mem::replace(&mut self.layer, next)))
+    }
+
+    /// Makes the next layer, if there is one, and has no more use for the one before it.
+    pub fn advance(&mut self) -> Result<bool, Limit> {
+        Ok(self.step()?.map(|before| self.spare.add(before)).is_some())
     }
 }
 
@@ -170,6 +183,6 @@ pub struct Counted<'f, 'a>(pub &'f mut Flood<'a, 'a>, pub &'f Tally<'f>);
 
 impl Layers for Counted<'_, '_> {
     fn advance(&mut self) -> Result<u64, Limit> {
-        Ok(self.0.step()?.map_or(0, |_| self.1.count(&self.0.layer)))
+        Ok(if self.0.advance()? { self.1.count(&self.0.layer) } else { 0 })
     }
 }

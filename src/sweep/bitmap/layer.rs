@@ -1,148 +1,113 @@
-//! Sets of positions: a layer keeps only its blocks that are not empty, and a bitmap keeps them all.
+//! A set of positions that keeps only its blocks that are not empty.
+//!
+//! They lie in slabs, which soon grow to a huge page each. Every chunk reads from many others, and with small pages
+//! that takes a sixth longer.
 
-use super::block::{BITS, Block, WORDS};
+use std::sync::Mutex;
+
+use super::block::Block;
 use super::numbering::{Numbering, Place};
-use crate::cpu::{ones, prefetch};
-use crate::search::{Budget, Charge, Limit, Zeros};
+use super::part::{Part, PartBuilder};
+use crate::search::{Budget, Charge, HUGE_PAGE, Limit, Zeros};
 
-/// The positions that a set has in one chunk.
-pub struct Part {
-    pub chunk: usize,
-    /// Which of the chunk's blocks are not empty.
-    pub present: Block,
-    /// How many blocks come before each word of `present`.
-    before: [u16; WORDS],
-    /// Those blocks, between two of padding.
-    padded: Box<[Block]>,
-}
+const LARGEST_SLAB: usize = if cfg!(test) { 64 } else { HUGE_PAGE / size_of::<Block>() };
 
-impl Part {
-    /// Block `64 * word + bit` of the chunk, which must be present, with the two around it.
-    #[inline(always)]
-    fn around(&self, word: usize, bit: usize) -> &[u64; 3 * WORDS] {
-        three_from(&self.padded[self.before[word].into()..], self.present.0[word], bit)
+/// Slabs of the largest size that a search has finished with. Using one again saves the system clearing it.
+#[derive(Default)]
+pub struct Spare<'a>(Mutex<Vec<Zeros<'a, Block>>>);
+
+impl<'a> Spare<'a> {
+    pub fn add(&mut self, layer: Layer<'a>) {
+        let largest = layer.slabs.into_iter().filter(|slab| slab.len() == LARGEST_SLAB);
+        self.0.get_mut().expect("nothing panics with the lock").extend(largest);
     }
 
-    /// Hands over some of the blocks that are present, as [`Part::around`] gives them.
-    #[inline(always)]
-    pub fn each_of(&self, blocks: Block, mut each: impl FnMut(usize, &[u64; 3 * WORDS])) {
-        for word in 0..WORDS {
-            let (present, later) = (self.present.0[word], &self.padded[self.before[word].into()..]);
-            for bit in ones(blocks.0[word]) {
-                each(64 * word + bit, three_from(later, present, bit));
-            }
-        }
-    }
-
-    /// Each block that is not empty, with its place in the chunk.
-    #[inline(always)]
-    pub fn blocks(&self) -> impl Iterator<Item = (usize, Block)> {
-        self.present.ones().zip(self.padded[1..].iter().copied())
-    }
-
-    #[inline(always)]
-    pub fn has(&self, block: usize, bit: usize) -> bool {
-        self.present.has(block) && self.around(block / 64, block % 64)[WORDS + bit / 64] >> (bit % 64) & 1 != 0
-    }
-
-    #[inline(always)]
-    pub fn block(&self, block: usize) -> Block {
-        if self.present.has(block) {
-            bytemuck::cast::<_, [Block; 3]>(*self.around(block / 64, block % 64))[1]
-        } else {
-            Block::EMPTY
-        }
+    fn take(&self, len: usize, budget: &'a Budget) -> Result<Zeros<'a, Block>, Limit> {
+        let spare = (len == LARGEST_SLAB).then(|| self.0.lock().expect("nothing panics with the lock").pop());
+        spare.flatten().map_or_else(|| Zeros::new(len, budget), Ok)
     }
 }
 
-/// Three blocks, from the one that a bit stands for among the bits that are present.
-#[inline(always)]
-fn three_from(blocks: &[Block], present: u64, bit: usize) -> &[u64; 3 * WORDS] {
-    let rank = (present & ((1 << bit) - 1)).count_ones() as usize;
-    bytemuck::cast_ref::<[Block; 3], _>(blocks[rank..rank + 3].try_into().expect("three blocks"))
-}
-
-/// Collects a part, block by block in rising order.
-pub struct PartBuilder {
+/// Where a part is kept.
+struct Entry {
+    chunk: usize,
     present: Block,
-    padded: Vec<Block>,
-    len: usize,
-    counts: [u64; WORDS],
-}
-
-impl PartBuilder {
-    pub fn new(numbering: &Numbering) -> Self {
-        Self {
-            present: Block::EMPTY,
-            padded: vec![Block::EMPTY; numbering.middle.len() + 2],
-            len: 1,
-            counts: [0; WORDS],
-        }
-    }
-
-    /// Whether a block is empty is as good as random, so this has no branch.
-    #[inline(always)]
-    pub fn push(&mut self, place: usize, block: Block) {
-        let is_kept = !block.is_empty();
-        self.padded[self.len] = block;
-        self.len += usize::from(is_kept);
-        self.present.0[place / 64] |= u64::from(is_kept) << (place % 64);
-        for word in 0..WORDS {
-            self.counts[word] += u64::from(block.0[word].count_ones());
-        }
-    }
-
-    #[inline(always)]
-    pub fn present(&self) -> Block {
-        self.present
-    }
-
-    /// Adds what has been pushed to a layer, whose chunks must come in rising order, and starts afresh.
-    pub fn finish(&mut self, chunk: usize, layer: &mut Layer) -> Result<(), Limit> {
-        let (present, len) = (std::mem::take(&mut self.present), std::mem::replace(&mut self.len, 1));
-        if len > 1 {
-            layer.charges[0].add(((len + 1) * size_of::<Block>() + 2 * size_of::<Part>()) as u64)?;
-            let before =
-                std::array::from_fn(|word| present.0[..word].iter().map(|bits| bits.count_ones() as u16).sum());
-            layer.parts.push(Part { chunk, present, before, padded: self.padded[..=len].into() });
-            layer.len += std::mem::take(&mut self.counts).iter().sum::<u64>();
-        }
-        Ok(())
-    }
+    slab: usize,
+    start: usize,
 }
 
 pub struct Layer<'a> {
     /// In the order of their chunks.
-    parts: Vec<Part>,
+    entries: Vec<Entry>,
+    slabs: Vec<Zeros<'a, Block>>,
+    /// The blocks of the last slab that are in use, after its first.
+    used: usize,
     len: u64,
     charges: Vec<Charge<'a>>,
+    budget: &'a Budget,
 }
 
 impl<'a> Layer<'a> {
     pub fn empty(budget: &'a Budget) -> Self {
-        Self { parts: Vec::new(), len: 0, charges: vec![budget.no_charge()] }
+        Self { entries: Vec::new(), slabs: Vec::new(), used: 0, len: 0, charges: vec![budget.no_charge()], budget }
     }
 
     pub fn of_one(place: Place, numbering: &Numbering, budget: &'a Budget) -> Result<Self, Limit> {
-        let (mut layer, mut builder) = (Self::empty(budget), PartBuilder::new(numbering));
-        builder.push(place.block, Block::from_iter([place.bit]));
-        builder.finish(place.chunk, &mut layer)?;
-        Ok(layer)
+        let mut layer = Self::empty(budget);
+        let fill = |part: &mut PartBuilder| part.push(place.block, Block::from_iter([place.bit]));
+        layer.add_part(place.chunk, numbering, &Spare::default(), fill).map(|()| layer)
     }
 
-    /// Adds a layer whose chunks all come later.
-    pub fn append(&mut self, mut later: Self) {
-        self.parts.append(&mut later.parts);
-        self.charges.append(&mut later.charges);
-        self.len += later.len;
+    /// Adds what `fill` pushes, as a chunk that comes after all so far.
+    #[inline(always)]
+    pub fn add_part(
+        &mut self,
+        chunk: usize,
+        numbering: &Numbering,
+        spare: &Spare<'a>,
+        fill: impl FnOnce(&mut PartBuilder),
+    ) -> Result<(), Limit> {
+        let (room, last) = (numbering.middle.len() + 2, self.slabs.last().map_or(0, |slab| slab.len()));
+        if self.used + room > last {
+            // Slabs between these sizes would be given a whole huge page anyway.
+            let len = if 8 * last < LARGEST_SLAB { 2 * last } else { LARGEST_SLAB };
+            self.slabs.push(spare.take(len.max(room), self.budget)?);
+            self.used = 0;
+        }
+        let slab = self.slabs.len() - 1;
+        let mut builder = PartBuilder::new(&mut self.slabs[slab][self.used..]);
+        fill(&mut builder);
+        if let (blocks @ 1.., positions) = builder.sizes() {
+            self.charges[0].add(2 * size_of::<Entry>() as u64)?;
+            self.entries.push(Entry { chunk, present: builder.present, slab, start: self.used });
+            (self.used, self.len) = (self.used + blocks, self.len + positions);
+        }
+        Ok(())
     }
 
-    pub fn parts(&self) -> &[Part] {
-        &self.parts
+    /// Joins layers that have no chunk in common.
+    pub fn joined(mut self, mut other: Self) -> Self {
+        let slabs = self.slabs.len();
+        self.entries.extend(other.entries.into_iter().map(|entry| Entry { slab: slabs + entry.slab, ..entry }));
+        self.entries.sort_by_key(|entry| entry.chunk);
+        self.slabs.append(&mut other.slabs);
+        self.charges.append(&mut other.charges);
+        Self { len: self.len + other.len, used: other.used, ..self }
     }
 
-    pub fn part(&self, chunk: usize) -> Option<&Part> {
-        self.parts.binary_search_by_key(&chunk, |part| part.chunk).ok().map(|found| &self.parts[found])
+    #[inline(always)]
+    fn view(&self, entry: &Entry) -> Part<'_> {
+        Part::new(entry.chunk, entry.present, &self.slabs[entry.slab][entry.start..])
+    }
+
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = Part<'_>> {
+        self.entries.iter().map(|entry| self.view(entry))
+    }
+
+    #[inline(always)]
+    pub fn part(&self, chunk: usize) -> Option<Part<'_>> {
+        let found = self.entries.binary_search_by_key(&chunk, |entry| entry.chunk).ok()?;
+        Some(self.view(&self.entries[found]))
     }
 
     pub fn len(&self) -> u64 {
@@ -154,78 +119,9 @@ impl<'a> Layer<'a> {
     }
 
     pub fn places(&self) -> impl Iterator<Item = Place> {
-        self.parts.iter().flat_map(|part| {
+        self.parts().flat_map(|part| {
             part.blocks()
                 .flat_map(move |(block, bits)| bits.ones().map(move |bit| Place { chunk: part.chunk, block, bit }))
         })
-    }
-}
-
-pub struct Bitmap<'a> {
-    blocks: Zeros<'a, Block>,
-    /// For each chunk, which of its blocks are not empty. Reading the others would only cost time and pages.
-    present: Zeros<'a, Block>,
-    chunk_blocks: usize,
-}
-
-impl<'a> Bitmap<'a> {
-    pub fn new(numbering: &Numbering, budget: &'a Budget) -> Result<Self, Limit> {
-        let (chunks, chunk_blocks) = (numbering.chunks(), numbering.middle.len());
-        Ok(Self {
-            blocks: Zeros::new(chunks * chunk_blocks, budget)?,
-            present: Zeros::new(chunks, budget)?,
-            chunk_blocks,
-        })
-    }
-
-    /// A chunk's blocks, and which of them are not empty.
-    #[inline(always)]
-    pub fn chunk(&self, chunk: usize) -> (&[Block], Block) {
-        (&self.blocks[chunk * self.chunk_blocks..][..self.chunk_blocks], self.present[chunk])
-    }
-
-    /// The same for changing, for each of these chunks in rising order.
-    pub fn chunks_mut(
-        &mut self,
-        chunks: impl Iterator<Item = usize>,
-    ) -> impl Iterator<Item = (&mut [Block], &mut Block)> {
-        let mut all = self.blocks.chunks_mut(self.chunk_blocks);
-        let (mut summaries, mut next) = (self.present.iter_mut(), 0);
-        chunks.filter_map(move |chunk| {
-            let skipped = chunk - std::mem::replace(&mut next, chunk + 1);
-            all.nth(skipped).zip(summaries.nth(skipped))
-        })
-    }
-
-    pub fn add(&mut self, layer: &Layer) {
-        for ((blocks, present), part) in self.chunks_mut(layer.parts.iter().map(|part| part.chunk)).zip(&layer.parts) {
-            part.blocks().for_each(|(place, block)| blocks[place] |= block);
-            *present |= part.present;
-        }
-    }
-
-    pub fn bits(&self) -> Bits<'_> {
-        Bits { words: bytemuck::cast_slice(&self.blocks), chunk_blocks: self.chunk_blocks }
-    }
-}
-
-/// A bitmap, to be read a bit at a time.
-pub struct Bits<'a> {
-    words: &'a [u64],
-    chunk_blocks: usize,
-}
-
-impl Bits<'_> {
-    /// The number of a position's bit, which starts to load.
-    #[inline(always)]
-    pub fn locate(&self, place: Place) -> usize {
-        let number = (place.chunk * self.chunk_blocks + place.block) * BITS + place.bit;
-        prefetch(&self.words[number / 64]);
-        number
-    }
-
-    #[inline(always)]
-    pub fn has(&self, number: usize) -> bool {
-        self.words[number / 64] >> (number % 64) & 1 != 0
     }
 }

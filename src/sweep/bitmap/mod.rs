@@ -6,20 +6,26 @@
 mod among;
 mod block;
 mod classes;
+mod dense;
 mod ends;
 mod flood;
 mod layer;
 mod moves;
 mod numbering;
 mod parity;
+mod part;
 mod region;
 mod separate;
 
+use std::sync::Mutex;
+
 pub use self::among::Among;
 pub use self::classes::Tally;
+pub use self::dense::Bitmap;
 use self::ends::{End, Set};
 use self::flood::{Counted, Flood, Within};
-pub use self::layer::{Bitmap, Layer};
+pub use self::layer::Layer;
+use self::layer::Spare;
 use self::moves::Route;
 use self::numbering::Numbering;
 use self::region::Region;
@@ -125,7 +131,7 @@ impl Sweep {
         let goals = self.ends(End::Goal, Set::Layer(&reached.goals), budget)?;
         let mut flood = Flood::new(self, &self.backward, goals, Within::Bitmap(&reached.positions), budget)?;
         let (mut len, mut moves) = (tally.count(&flood.layer), 0);
-        while flood.step()?.is_some() {
+        while flood.advance()? {
             (len, moves) = (len + tally.count(&flood.layer), moves + 1);
         }
         let hardest = self.codes(&flood.layer).next().map(|codes| (codes, moves));
@@ -153,7 +159,14 @@ impl Sweep {
         };
         let mut ways = vec![goals];
         while let Some(layer) = earlier.pop() {
-            ways.push(self.spread(&ways[ways.len() - 1], &self.backward, Within::Layer(&layer), None, budget)?);
+            ways.push(self.spread(
+                &ways[ways.len() - 1],
+                &self.backward,
+                Within::Layer(&layer),
+                None,
+                &Spare::default(),
+                budget,
+            )?);
         }
         ways.reverse();
         Ok(Some(ways))
@@ -179,20 +192,25 @@ impl Sweep {
         self.goal_if_stuck.as_ref().unwrap_or(&self.goal)
     }
 
-    /// Makes a layer from work on its chunks, which are in rising order, on all threads.
-    fn in_tasks<'a, T: Send>(
+    /// Makes a layer from work on its chunks, which are in rising order. Each thread fills a layer of its own, with
+    /// what `worker` gives it.
+    fn in_tasks<'a, T: Send, W: FnMut(&mut T, &mut Layer<'a>) -> Result<(), Limit>>(
         &self,
         chunks: &mut [T],
         budget: &'a Budget,
-        work: impl Fn(&mut [T], &mut Layer<'a>) -> Result<(), Limit> + Sync,
+        worker: impl Fn() -> W + Sync,
     ) -> Result<Layer<'a>, Limit> {
-        let is_large = chunks.len() > 2 * TASK;
-        let pieces = budget.share(chunks.chunks_mut(TASK).collect(), is_large, |chunks| {
-            let mut layer = Layer::empty(budget);
-            work(chunks, &mut layer).map(|()| layer)
-        });
-        let mut layer = Layer::empty(budget);
-        pieces?.into_iter().for_each(|piece| layer.append(piece));
-        Ok(layer)
+        let pool = (chunks.len() > 2 * TASK).then(|| budget.pool()).flatten();
+        let tasks = Mutex::new(chunks.chunks_mut(TASK));
+        let next_task = || tasks.lock().expect("nothing panics with the lock").next();
+        let layers = budget.share(vec![(); pool.map_or(1, |pool| pool.current_num_threads())], true, |()| {
+            let (mut layer, mut work) = (Layer::empty(budget), worker());
+            while let Some(task) = next_task() {
+                budget.poll()?;
+                task.iter_mut().try_for_each(|chunk| work(chunk, &mut layer))?;
+            }
+            Ok(layer)
+        })?;
+        Ok(layers.into_iter().reduce(Layer::joined).expect("there is at least one thread"))
     }
 }

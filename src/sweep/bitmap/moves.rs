@@ -9,8 +9,8 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::block::{BITS, Block, Shift, WORDS};
-use super::layer::Part;
 use super::numbering::{Class, Digits, Numbering};
+use super::part::Part;
 use super::separate::{images, mentions, separate};
 use crate::cpu;
 use crate::sweep::Declined;

@@ -1,0 +1,54 @@
+//! Gives each position a number of at most 64 bits, where that can be done quickly.
+//!
+//! A position of one word is its own number. A wider one may fit once each cell counts in its own radix: forty cells
+//! of three values take 80 bits, but have fewer than 2^64 positions.
+
+use itertools::Itertools;
+
+use super::slices::Slices;
+use crate::table::Layout;
+
+pub struct Rank {
+    pub bits: u32,
+    /// `None` for one word.
+    weights: Option<Slices<u64>>,
+}
+
+impl Rank {
+    pub fn of(layout: &Layout) -> Option<Self> {
+        if layout.words() == 1 {
+            return Some(Self { bits: layout.bits(), weights: None });
+        }
+        let (mut stride, mut weights) = (1u64, Vec::new());
+        for field in layout.live_cells().map(|cell| &layout[cell]) {
+            let next = stride.checked_mul(field.values.len()).filter(|_| field.is_narrow())?;
+            weights.push((field, field.codes().map(|code| u64::from(code) * stride).collect_vec()));
+            stride = next;
+        }
+        Some(Self { bits: stride.ilog2() + 1, weights: Some(Slices::new(&weights, 8, 0, |a, b| a + b)) })
+    }
+
+    #[inline(always)]
+    pub fn number(&self, words: &[u64]) -> u64 {
+        match &self.weights {
+            Some(weights) if words.len() > 1 => weights.fold(words, 0, |a, b| a + b),
+            _ => words[0],
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Domain;
+
+    #[test]
+    fn cells_count_in_their_own_radix_for_as_long_as_that_fits_a_word() {
+        let layout = |cells| Layout::new(vec![Domain::range(0, 2); cells]);
+        let (rank, mut codes) = (Rank::of(&layout(40)).unwrap(), [2; 40]);
+        assert_eq!((rank.bits, rank.number(&layout(40).packed(&codes))), (64, 3u64.pow(40) - 1));
+        codes[33] = 0;
+        assert_eq!(rank.number(&layout(40).packed(&codes)), 3u64.pow(40) - 1 - 2 * 3u64.pow(33));
+        assert!(Rank::of(&layout(41)).is_none());
+    }
+}
