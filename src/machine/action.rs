@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::condition::{Compiler, Condition, READS_A_TERM, Subject, Sum};
+use super::condition::{Compiler, Condition, Subject, Sum};
 use super::memo::Memo;
 use super::packed::{Mark, Packed};
 use super::slices::word;
@@ -173,7 +173,7 @@ impl<S: Packed> Action<S> {
     /// About how many reads of a table its residue takes as long as.
     pub fn reads(&self, row: &Row) -> usize {
         let terms = row.residue.iter().map(|write| write.value.size()).sum::<usize>() + row.cost.size() - 1;
-        READS_A_TERM * terms + self.conditions().iter().map(|condition| condition.reads()).sum::<usize>()
+        terms + self.conditions().iter().map(|condition| condition.reads()).sum::<usize>()
     }
 
     /// The result and the cost, where the tests of narrow cells have passed. The result may be unchanged or forbidden.

@@ -16,9 +16,6 @@ const MEMO_ALLOWANCE: usize = 1 << 21;
 /// From this many parts on, an `and` is quicker taken as a whole.
 const MANY_PARTS: usize = 8;
 
-/// Evaluating one term takes about as long as this many reads of a table.
-pub const READS_A_TERM: usize = 3;
-
 pub enum Condition {
     /// One word, masked, is these bits.
     Bits {
@@ -82,7 +79,7 @@ impl Condition {
         }
     }
 
-    /// About how many reads of a table it takes as long as, at worst. A memo is taken to be still empty.
+    /// About how many reads of a table it takes as long as. A term takes three, but most are never reached.
     pub fn reads(&self) -> usize {
         match self {
             Self::Bits { .. } => 1,
@@ -90,7 +87,7 @@ impl Condition {
             Self::All(parts) | Self::Any(parts) => parts.iter().map(|part| part.reads()).sum(),
             Self::AnyGuard(finder) => finder.reads().sum(),
             Self::Not(inner) => inner.reads(),
-            Self::Remembered(_, term) | Self::Evaluated(term) => READS_A_TERM * term.size(),
+            Self::Remembered(_, term) | Self::Evaluated(term) => term.size(),
         }
     }
 }

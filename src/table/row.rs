@@ -137,6 +137,14 @@ impl Row {
             }
             guard.known(*cell, layout).is_none_or(|code| *change != Change::Set(code))
         });
+        // A row must change something, which can tell what its only cell held.
+        if let ([(cell, Change::Set(code))], []) = (&self.changes[..], &self.residue[..])
+            && layout[*cell].is_narrow()
+            && let [a, b] = self.guard.allowed(*cell, layout)[..]
+            && [a, b].contains(code)
+        {
+            self.guard.require(*cell, if a == *code { b } else { a }, layout)?;
+        }
         (!self.changes.is_empty() || !self.residue.is_empty()).then_some(self)
     }
 

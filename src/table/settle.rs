@@ -3,6 +3,9 @@
 use super::{Change, Code, Codes, Guard, Layout, Linear, Row};
 use crate::model::{Binary, CellId, Range, Term, Value, Write};
 
+/// More cells than cases could take apart.
+const LONG_SUM: usize = if cfg!(test) { 3 } else { 16 };
+
 impl Guard {
     /// The term with the cells that this guard decides filled in.
     pub fn simplify(&self, term: &Term, layout: &Layout) -> Term {
@@ -26,9 +29,11 @@ impl Guard {
         for _ in 0..ROUNDS {
             let decided = |guard: &Self| guard.tests.iter().filter(|(_, codes)| codes.len() == 1).count();
             let before = decided(&self);
-            for condition in std::mem::take(&mut self.residue) {
-                let simplified = self.simplify(&condition, layout);
-                simplified.conjuncts().iter().try_for_each(|conjunct| self.absorb(conjunct, layout))?;
+            for written in std::mem::take(&mut self.residue).iter().flat_map(Term::conjuncts) {
+                match self.simplify(written, layout).conjuncts() {
+                    [simplified] => self.absorb(simplified, written, layout)?,
+                    parts => parts.iter().try_for_each(|part| self.absorb(part, part, layout))?,
+                }
             }
             if self.residue.is_empty() || decided(&self) == before {
                 break;
@@ -37,7 +42,8 @@ impl Guard {
         Some(self)
     }
 
-    fn absorb(&mut self, condition: &Term, layout: &Layout) -> Option<()> {
+    /// `written` is the same condition before it was simplified.
+    fn absorb(&mut self, condition: &Term, written: &Term, layout: &Layout) -> Option<()> {
         if let Term::Binary(Binary::Equal, pair) = condition
             && let [Term::Cell(cell), Term::Const(value)] | [Term::Const(value), Term::Cell(cell)] = **pair
             && value != Value::Covered
@@ -51,12 +57,16 @@ impl Guard {
             let passes = |&code: &Code| condition.holds(&|_| layout[cell].value_of(code));
             return self.restrict(cell, layout[cell].codes().filter(passes).collect(), layout);
         }
-        let implied = match Linear::of(condition, layout) {
+        let linear = Linear::of(condition, layout);
+        let implied = match &linear {
             Some(linear) => linear.tighten(self, layout)?,
             None => Some(self.range(condition, layout)).filter(|range| range.may_be_true)?.only_value().is_some(),
         };
+        // A long sum stays as it was written, so that all the rows that have it can share one reading of it.
         if !implied {
-            self.residue.push(condition.clone());
+            let is_shared = linear.is_some_and(|linear| linear.weights.len() > LONG_SUM)
+                && (written == condition || Linear::of(written, layout).is_some());
+            self.residue.push(if is_shared { written } else { condition }.clone());
         }
         Some(())
     }

@@ -17,8 +17,10 @@ use crate::model::Term;
 use crate::search::{Budget, Limit};
 use crate::table::{Row, Table};
 
-/// The most entries in all tables of pairs together. Past that, only single tokens are looked at.
-const MOST_ENTRIES: usize = 1 << 16;
+/// The most entries in all tables of pairs together, times the labels. Past that, only single tokens are looked at.
+const MOST_WORK: usize = 1 << 24;
+/// An entry costs as much as this many labels, however few there are.
+const FEWEST_LABELS: usize = 256;
 
 /// The table without its moves to dead positions, or `None` if none is found.
 pub fn pruned(table: &Table, cast: &Cast, budget: &Budget) -> Result<Option<Table>, Limit> {
@@ -27,7 +29,7 @@ pub fn pruned(table: &Table, cast: &Cast, budget: &Budget) -> Result<Option<Tabl
     }
     let (tokens, layout) = (&cast.tokens, &table.layout);
     let places: usize = cast.counted.iter().map(|&kind| cast.tracks[kind].places()).sum();
-    let partners = if places * places <= MOST_ENTRIES { &cast.counted[..] } else { &[] };
+    let partners = if places * places * cast.labels.max(FEWEST_LABELS) <= MOST_WORK { &cast.counted[..] } else { &[] };
     let mut rows: Vec<Option<Row>> = table.rows.iter().cloned().map(Some).collect();
     let landings = tokens
         .flow

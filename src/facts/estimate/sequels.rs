@@ -33,7 +33,7 @@ impl Sequels {
         let (rows, layout) = (&flow.rows, &table.layout);
         let work = rows.len() * rows.iter().map(|carries| carries.len() + 1).sum::<usize>();
         (work <= MOST_WORK).then_some(())?;
-        let merging = if work * rows.len() <= 64 * MOST_WORK { 0..rows.len() } else { 0..0 };
+        let merging = if work * rows.len() <= 8 * MOST_WORK { 0..rows.len() } else { 0..0 };
         let cost = |row: usize| table.rows[row].constant_cost().filter(|_| flow.is_exact[row]).map(u128::from);
         let is_redundant = |first: usize, second: usize, both: &[Carry]| {
             let Some(total) = cost(first).zip(cost(second)).map(|(one, other)| one + other) else { return false };

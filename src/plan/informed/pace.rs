@@ -16,11 +16,15 @@ impl Pace {
         self.0.push((moves, nodes));
     }
 
+    /// By how much one more move multiplies the nodes.
+    pub fn growth(&self) -> f64 {
+        let Some((last, earlier)) = self.0.split_last() else { return FIRST_GROWTH };
+        let base = earlier.iter().rfind(|mark| SPAN * mark.1 <= last.1).or(earlier.first());
+        base.map_or(FIRST_GROWTH, |base| (last.1 / base.1).powf(1.0 / (last.0 - base.0) as f64))
+    }
+
     /// 0 if nothing is known.
     pub fn nodes_for(&self, moves: u64) -> u64 {
-        let Some((&last, earlier)) = self.0.split_last() else { return 0 };
-        let base = earlier.iter().rfind(|mark| SPAN * mark.1 <= last.1).or(earlier.first());
-        let growth = base.map_or(FIRST_GROWTH, |base| (last.1 / base.1).powf(1.0 / (last.0 - base.0) as f64));
-        (last.1 * growth.powf(moves.saturating_sub(last.0) as f64)) as u64
+        self.0.last().map_or(0, |last| (last.1 * self.growth().powf(moves.saturating_sub(last.0) as f64)) as u64)
     }
 }

@@ -34,6 +34,10 @@ const BREADTH_NODE: u64 = 3;
 const ASTAR_NODE: u64 = 16;
 /// Breadth-first search always gets one node in this many, since only it ends on every finite space.
 const LEAST_SHARE: u64 = 128;
+/// It gets one in this many while IDA* has no tables, or grows more slowly than this for each move. The space may then
+/// be small, or its routes may meet often; either way the search will do better than its pace foresees.
+const FAIR_SHARE: u64 = 3;
+const SLOW_GROWTH: f64 = 1.5;
 /// A turn may always take this many nodes, unless they are slow ones.
 const SHORTEST_TURN: u64 = if cfg!(test) { 16 } else { 1 << 14 };
 /// When breadth-first search runs out of memory, IDA* goes on if its next round is within this multiple of all so far.
@@ -64,6 +68,7 @@ struct Race<'a, S: Packed> {
     breadth_pace: Pace,
     sweep_is_due_at: Option<u64>,
     ida_pace: Pace,
+    ida_spent: u64,
     astar: Option<Cheapest<'a, Moves<'a, S>, Estimator<'a, S>>>,
     /// `None` if A* is out of the race.
     astar_pace: Option<Pace>,
@@ -93,6 +98,7 @@ impl<S: Packed> Job<'_, S> {
             breadth_pace: Pace::default(),
             sweep_is_due_at: self.table().has_equal_costs().then(|| self.nodes_before_a_sweep(backward.is_some())),
             ida_pace: Pace::default(),
+            ida_spent: 0,
             astar: None,
             astar_pace: self.table().has_equal_costs().then(Pace::default),
         };
@@ -155,14 +161,20 @@ impl<'a, S: Packed> Race<'a, S> {
         let astar_done = self.astar.as_ref().map_or(0, Cheapest::expanded);
         let astar = self.astar_pace.as_ref().map(|pace| remaining(pace, astar_done).max(self.shortest_turn / 4));
         let astar = astar.map(|nodes| nodes.saturating_mul(ASTAR_NODE));
-        let (ida, rival) = (self.ida_pace.nodes_for(floor), breadth.into_iter().chain(astar).min().unwrap_or(u64::MAX));
-        if ladder.climb_as_earned(if ida <= rival { ida } else { 0 })? {
-            (self.ida_pace, self.astar) = (Pace::default(), None);
+        // IDA* begins again each round, so it counts the rounds that led up to the next. Otherwise one that grows slowly
+        // would stay just cheaper than a rival's catching up, round after round.
+        let round = self.ida_pace.nodes_for(floor);
+        let (ida, rival) =
+            (round.saturating_add(self.ida_spent), breadth.into_iter().chain(astar).min().unwrap_or(u64::MAX));
+        if ladder.climb_as_earned(if ida <= rival { round } else { 0 })? {
+            (self.ida_pace, self.ida_spent, self.astar) = (Pace::default(), 0, None);
             self.astar_pace.iter_mut().for_each(|pace| *pace = Pace::default());
             return Ok(None);
         }
+        let is_ida_suited = ladder.estimate().bytes() > 0 && self.ida_pace.growth() >= SLOW_GROWTH;
+        let share = if is_ida_suited { LEAST_SHARE } else { FAIR_SHARE };
         match more {
-            Some(nodes) if nodes < spent / LEAST_SHARE || breadth <= Some(ida.min(rival)) => {
+            Some(nodes) if nodes < spent / share || breadth <= Some(ida.min(rival)) => {
                 let found = self.breadth_turn(nodes)?;
                 if self.breadth_nodes.is_none() && ida > spent.saturating_mul(WORTH_GOING_ON) {
                     return Err(Limit::Memory);
@@ -172,7 +184,7 @@ impl<'a, S: Packed> Race<'a, S> {
             _ if ida > rival => {
                 self.astar_turn(ladder.estimate(), (astar_done + astar_done.div_ceil(2)).max(self.shortest_turn / 16))
             }
-            _ => self.ida_turn(ladder, ida.saturating_mul(4).max(rival.min(4 * spent)).max(self.shortest_turn)),
+            _ => self.ida_turn(ladder, round.saturating_mul(4).max(rival.min(4 * spent)).max(self.shortest_turn)),
         }
     }
 
@@ -221,6 +233,7 @@ impl<'a, S: Packed> Race<'a, S> {
             round => round?,
         };
         let spent = job.budget.expanded() - before;
+        self.ida_spent += spent;
         Ok(match round {
             Some(Round::Path(path)) => Some(job.found(Outcome::Path(path))),
             Some(Round::Beyond(None)) => Some(Err(Reason::Exhausted)),
