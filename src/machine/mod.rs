@@ -40,6 +40,15 @@ pub struct Machine<S: Packed> {
     goal: Option<(S::Stencil, Vec<Arc<Condition>>)>,
 }
 
+/// In reads of a table, which take about a nanosecond each.
+#[derive(Clone, Copy)]
+pub struct NodeCost {
+    /// Finding and testing the rows, which every search does alike.
+    pub rules: u64,
+    /// Keeping their results, which some searches do more cheaply than others.
+    pub children: u64,
+}
+
 impl<S: Packed> Machine<S> {
     pub fn new(table: Arc<Table>) -> Self {
         let layout = &table.layout;
@@ -139,17 +148,18 @@ impl<S: Packed> Machine<S> {
         self.steps(state, |_, _, _| false)
     }
 
-    /// About how many nanoseconds a search spends on a position like this one. It is the same on every run.
-    pub fn node_cost(&self, state: &S) -> u64 {
+    /// What a breadth-first search spends on a position like this one. It is the same on every run.
+    pub fn node_cost(&self, state: &S) -> NodeCost {
         /// To make, hash and store a child, besides its words.
         const CHILD: usize = 8;
         let forbids: usize = self.forbids.iter().map(|forbid| forbid.reads()).sum();
-        let mut reads = CHILD + self.finder.reads_at(state.words());
+        let (mut rules, mut children) = (self.finder.reads_at(state.words()), CHILD);
         self.finder.all(state.words(), |row| {
-            reads += self.actions[row].reads(&self.table.rows[row]) + forbids + CHILD + state.words().len();
+            rules += self.actions[row].reads(&self.table.rows[row]) + forbids;
+            children += CHILD + state.words().len();
             true
         });
-        reads as u64
+        NodeCost { rules: rules as u64, children: children as u64 }
     }
 
     fn heap_bytes(&self) -> usize {

@@ -3,19 +3,23 @@
 //! Both sides are estimated from the table and counted in nodes, so every run chooses alike.
 
 use super::job::Job;
-use crate::machine::Packed;
+use crate::machine::{NodeCost, Packed};
 
-/// About the nanoseconds that looking for a proof takes: for any table, and for each of its rows.
+/// About the nanoseconds that looking for a proof takes: for any table, and for each cell, test and change in it.
 const PROOF: u64 = 200_000;
-const PROOF_EACH_ROW: u64 = 8_000;
+const PROOF_EACH_PART: u64 = 1_500;
 /// Finding the tokens, their distances and the dead positions takes about as long as this many proofs.
-const PROOFS_A_STUDY: u64 = 4;
+const PROOFS_A_STUDY: u64 = 2;
 const FEWEST_NODES: u64 = 64;
+/// However large the table, its analyses have rations of their own.
+const MOST_NODES: u64 = 1 << 17;
 
 impl<S: Packed> Job<'_, S> {
     pub fn nodes_worth_a_proof(&self) -> u64 {
-        let proof = PROOF + PROOF_EACH_ROW * self.table().rows.len() as u64;
-        (proof / self.machine.node_cost(&self.start)).max(FEWEST_NODES)
+        let (table, NodeCost { rules, children }) = (self.table(), self.machine.node_cost(&self.start));
+        let parts = table.rows.iter().map(|row| 1 + row.guard.tests.len() + row.changes.len() + row.residue.len());
+        let proof = PROOF + PROOF_EACH_PART * (table.layout.fields().len() + parts.sum::<usize>()) as u64;
+        (proof / (rules + children)).clamp(FEWEST_NODES, MOST_NODES)
     }
 
     /// The tests' puzzles are small, and must still be studied.

@@ -66,7 +66,7 @@ impl<S: Packed> Job<'_, S> {
         mut gives_up: impl FnMut(u64, u64) -> bool,
     ) -> Result<Option<Exploration>, Limit> {
         self.method.set("bfs");
-        let folding = if options.symmetry { self.folded() } else { self.folding() };
+        let folding = if options.symmetry { self.folded() } else { self.folding_for_first_ways() };
         let space = folding.of(self.machine.moves(AtGoal::PlayOn, self.budget)).counting_classes(options.symmetry);
         let gives_up = |depth, positions| {
             folding.fold_past(positions);

@@ -12,8 +12,8 @@ use super::job::Job;
 use super::solve::Found;
 use crate::facts::{Effort, Orbits, Quotient, Symmetries, Unanchored};
 use crate::machine::Packed;
-use crate::model::CellId;
-use crate::search::{Limit, Outcome, Space};
+use crate::model::{AtGoal, CellId};
+use crate::search::{Arrival, Limit, Outcome, Space};
 
 /// A search meets this many positions before it looks for symmetries, which then takes a small part of its time.
 const LARGE: u64 = if cfg!(test) { 3 } else { 1 << 15 };
@@ -21,7 +21,7 @@ const LARGE: u64 = if cfg!(test) { 3 } else { 1 << 15 };
 const SAMPLE: usize = 64;
 /// Making and storing a child takes about as long as this many reads of a table, besides those that find its row.
 const READS_TO_STORE: usize = 24;
-/// The images of blocks are dear, and a folded search can leave out no chains, so more than mirrors do not pay.
+/// The images of blocks are dear, so more than mirrors do not pay.
 const FOR_BLOCKS: Effort = Effort { most: 4, ..Effort::FOR_SPEED };
 /// `show --table` spells out this many symmetries, and this many changes in each.
 const MOST_SHOWN: usize = 8;
@@ -31,6 +31,8 @@ pub struct Folding<'a, S: Packed> {
     job: &'a Job<'a, S>,
     orbits: OnceLock<Orbits<S>>,
     has_looked: Cell<bool>,
+    /// Whether the search leaves out one order of moves that do not overlap, which it cannot do once it has folded.
+    skips: bool,
 }
 
 impl<S: Packed> Folding<'_, S> {
@@ -46,7 +48,7 @@ impl<S: Packed> Folding<'_, S> {
     /// Folds, if the symmetries pay. A breadth-first search may do so only between two layers.
     pub fn fold(&self) {
         if !self.has_looked.replace(true)
-            && let Some(orbits) = self.job.orbits_that_pay()
+            && let Some(orbits) = self.job.orbits_that_pay(self.skips)
         {
             self.orbits.get_or_init(|| orbits);
         }
@@ -83,13 +85,23 @@ impl<S: Packed> Folding<'_, S> {
 impl<S: Packed> Job<'_, S> {
     /// Not folded yet.
     pub fn folding(&self) -> Folding<'_, S> {
-        Folding { job: self, orbits: OnceLock::new(), has_looked: false.into() }
+        Folding { job: self, orbits: OnceLock::new(), has_looked: false.into(), skips: false }
+    }
+
+    /// The same, for a breadth-first search that keeps only the first way to each position.
+    pub fn folding_for_first_ways(&self) -> Folding<'_, S> {
+        Folding { skips: true, ..self.folding() }
     }
 
     /// Folded by every symmetry that can be found, whether or not that pays.
     pub fn folded(&self) -> Folding<'_, S> {
         let (symmetries, unanchored) = self.symmetries(Effort::THOROUGH);
-        Folding { job: self, orbits: self.orbits(&symmetries, unanchored).into(), has_looked: true.into() }
+        Folding {
+            job: self,
+            orbits: self.orbits(&symmetries, unanchored).into(),
+            has_looked: true.into(),
+            skips: false,
+        }
     }
 
     /// The symmetries that keep the start. With blocks, they are those of the table that comes with them.
@@ -112,7 +124,7 @@ impl<S: Packed> Job<'_, S> {
         self.orbits(&symmetries, unanchored)
     }
 
-    pub fn orbits_that_pay(&self) -> Option<Orbits<S>> {
+    fn orbits_that_pay(&self, skips: bool) -> Option<Orbits<S>> {
         let (symmetries, unanchored) =
             self.symmetries(if self.model.blocks.is_empty() { Effort::FOR_SPEED } else { FOR_BLOCKS });
         (symmetries.len() > 1).then_some(())?;
@@ -122,10 +134,29 @@ impl<S: Packed> Job<'_, S> {
         let plain =
             (READS_TO_STORE + 4 * table.layout.words() + table.rows.len() * SAMPLE / 4 / children.max(1)) as u64;
         let folded = plain + Orbits::<S>::reads(symmetries.len(), &table.layout);
+        let plain = if skips { (plain as f64 * self.unskipped_share(&sample)) as u64 } else { plain };
         (folded < plain * symmetries.len() as u64).then_some(())?;
         let orbits = self.orbits(&symmetries, unanchored);
         let sizes: u64 = sample.iter().map(|(state, _)| orbits.weight(&orbits.least(state))).sum();
         (folded * (SAMPLE as u64) < plain * sizes).then_some(orbits)
+    }
+
+    /// The share of its work that a search still does if it skips. A first way tends to end with a late row.
+    fn unskipped_share(&self, sample: &[(S, usize)]) -> f64 {
+        /// A parent takes about as long as this many children.
+        const PARENT: usize = 3;
+        let space = self.machine.moves(AtGoal::PlayOn, self.budget);
+        let family = |state: &S, arrival| {
+            let (mut children, mut arrivals) = (Vec::new(), Vec::new());
+            space.new_children(state, arrival, &mut children, &mut arrivals);
+            children.into_iter().zip(arrivals).collect_vec()
+        };
+        let (mut kept, mut all) = (PARENT, PARENT);
+        for (last, arrival) in sample.iter().filter_map(|(state, _)| family(state, Arrival::default()).pop()) {
+            kept += PARENT + family(&last, arrival).len();
+            all += PARENT + family(&last, Arrival::default()).len();
+        }
+        kept as f64 / all as f64
     }
 
     /// What a breadth-first search through classes has shown, with its path made of real moves.

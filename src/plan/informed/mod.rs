@@ -25,7 +25,7 @@ use crate::search::{Cheapest, Distance, Limit, Outcome, Shortest, Tracer};
 use crate::table::Table;
 
 /// A node of cheapest-first search takes about as long as this many of breadth-first search.
-const CHEAPEST_NODE: u64 = 4;
+const CHEAPEST_NODE: u64 = 3;
 /// With the rules already studied for another case, a plain search gets this share of its usual nodes.
 const STUDIED_SHARE: u64 = 16;
 /// A round of IDA* may always take this many nodes.

@@ -17,7 +17,7 @@ use super::ladder::Ladder;
 use super::pace::Pace;
 use crate::facts::Quotient;
 use crate::facts::estimate::Estimate;
-use crate::machine::{Machine, Moves, Packed};
+use crate::machine::{Machine, Moves, NodeCost, Packed};
 use crate::model::AtGoal;
 use crate::plan::job::Job;
 use crate::plan::solve::Found;
@@ -29,9 +29,9 @@ use crate::search::{Approach, Cheapest, Distance, Limit, Outcome, Shortest, guid
 
 /// The most goals that a search starts backward from.
 const MOST_GOALS: usize = 1 << 12;
-/// What a node takes in each search, if one of IDA* takes 1.
-const BREADTH_NODE: u64 = 3;
-const ASTAR_NODE: u64 = 16;
+/// What keeping a child takes in each search, if it takes 1 in IDA*.
+const BREADTH_CHILD: u64 = 3;
+const ASTAR_CHILD: u64 = 24;
 /// Breadth-first search always gets one node in this many, since only it ends on every finite space.
 const LEAST_SHARE: u64 = 128;
 /// It gets one in this many while IDA* has no tables, or grows more slowly than this for each move. The space may then
@@ -55,6 +55,7 @@ struct Race<'a, S: Packed> {
     job: &'a Job<'a, S>,
     max_moves: Option<u64>,
     shortest_turn: u64,
+    node_cost: NodeCost,
     space: &'a Moves<'a, S>,
     folding: &'a Folding<'a, S>,
     classes: &'a Classes<'a, S>,
@@ -78,7 +79,7 @@ impl<S: Packed> Job<'_, S> {
     /// The fewest moves; or with `options.any`, perhaps more. A plain search has spent `tried` nodes to no end.
     pub fn race(&self, options: SolveOptions, tried: u64) -> Result<Found<S>, Limit> {
         let pruned = OnceCell::new();
-        let (folding, backward) = (self.folding(), self.backward(MOST_GOALS));
+        let (folding, backward) = (self.folding_for_first_ways(), self.backward(MOST_GOALS));
         let reversed = backward.as_ref().map(|(machine, _)| folding.of(machine.moves(AtGoal::PlayOn, self.budget)));
         let moves = |machine| Machine::moves(machine, AtGoal::Stop, self.budget);
         let spaces_of = |machine| (moves(machine), folding.of(moves(machine)));
@@ -87,6 +88,7 @@ impl<S: Packed> Job<'_, S> {
         let mut race = Race {
             job: self,
             max_moves: options.max_moves,
+            node_cost: self.machine.node_cost(&self.start),
             shortest_turn: SHORTEST_TURN.min(self.nodes_worth_a_proof()),
             space: &spaces.0,
             folding: &folding,
@@ -125,6 +127,9 @@ impl<S: Packed> Job<'_, S> {
         if ladder.is_none() && backward.is_none() {
             folding.fold();
         }
+        if let Some(found) = ladder.as_ref().map_or(Ok(None), |ladder| race.dive(ladder.estimate()))? {
+            return Ok(found);
+        }
         let mut plunged = tried;
         loop {
             // With an estimate the turns depend on what ran before, and the answer must not.
@@ -148,6 +153,12 @@ impl<'a, S: Packed> Race<'a, S> {
         self.job.budget.cleared().map_or(0, |moves| moves + 1)
     }
 
+    /// How many nodes IDA* expands in the time that another search takes for so many.
+    fn in_ida_nodes(&self, nodes: u64, child: u64) -> u64 {
+        let NodeCost { rules, children } = self.node_cost;
+        (nodes as f64 * (rules + child * children) as f64 / (rules + children) as f64) as u64
+    }
+
     fn turn(&mut self, ladder: Option<&mut Ladder>) -> Result<Option<Found<S>>, Limit> {
         let (floor, spent) = (self.floor(), self.job.budget.expanded());
         if self.max_moves.is_some_and(|most| floor > most) {
@@ -156,11 +167,13 @@ impl<'a, S: Packed> Race<'a, S> {
         let more = self.breadth_nodes.map(|nodes| (nodes + nodes / 4).max(self.shortest_turn));
         let Some(ladder) = ladder else { return self.breadth_turn(more.ok_or(Limit::Memory)?) };
 
-        let remaining = |pace: &Pace, done: u64| pace.nodes_for(floor).saturating_sub(done).max(done / 8);
-        let breadth = self.breadth_nodes.map(|done| remaining(&self.breadth_pace, done).saturating_mul(BREADTH_NODE));
+        let remaining = |pace: &Pace, done: u64| pace.nodes_for(floor).saturating_sub(done);
+        let breadth = self.breadth_nodes.map(|done| remaining(&self.breadth_pace, done).max(done / 8));
+        let breadth = breadth.map(|nodes| self.in_ida_nodes(nodes, BREADTH_CHILD));
+        // A* cannot tell how much is left of the depth that it is in, so it expects at least as much again.
         let astar_done = self.astar.as_ref().map_or(0, Cheapest::expanded);
-        let astar = self.astar_pace.as_ref().map(|pace| remaining(pace, astar_done).max(self.shortest_turn / 4));
-        let astar = astar.map(|nodes| nodes.saturating_mul(ASTAR_NODE));
+        let astar = self.astar_pace.as_ref().map(|pace| remaining(pace, astar_done).max(astar_done));
+        let astar = astar.map(|nodes| self.in_ida_nodes(nodes.max(self.shortest_turn / 4), ASTAR_CHILD));
         // IDA* begins again each round, so it counts the rounds that led up to the next. Otherwise one that grows slowly
         // would stay just cheaper than a rival's catching up, round after round.
         let round = self.ida_pace.nodes_for(floor);
@@ -248,6 +261,12 @@ impl<'a, S: Packed> Race<'a, S> {
                 None
             }
         })
+    }
+
+    /// Where the estimate is exact, A* walks straight to the goal, and a round of IDA* is a whole batch wide.
+    fn dive(&mut self, estimate: &Arc<Estimate>) -> Result<Option<Found<S>>, Limit> {
+        let steps = estimate.steps()(self.job.start.words()).filter(|_| self.astar_pace.is_some());
+        steps.map_or(Ok(None), |steps| self.astar_turn(estimate, 1 + 2 * u64::from(steps)))
     }
 
     /// Lets A* go on to `nodes` in all.

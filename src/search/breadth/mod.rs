@@ -19,7 +19,7 @@ use super::{Arrival, Budget, Charge, Limit, List, Meter, Shared, State};
 /// Children in one batch: enough to hide memory's latency, few enough to stay in a near cache.
 const BATCH: usize = if cfg!(test) { 8 } else { 512 };
 /// Parents in one thread's task, and tasks in a round. A layer of less than a round stays on one thread.
-const TASK: usize = if cfg!(test) { 2 } else { 512 };
+const TASK: usize = if cfg!(test) { 2 } else { 256 };
 const TASKS: usize = if cfg!(test) { 3 } else { 32 };
 /// Whether skipping children pays is first judged at this many positions, by this many of them.
 const FIRST_REVIEW: usize = if cfg!(test) { 64 } else { 512 };
