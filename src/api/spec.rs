@@ -54,7 +54,7 @@ impl Spec {
         self.with([Set { flag: "--set", key: key.into(), value: value.to_string() }])
     }
 
-    /// Checks the spec and compiles it to tables, or gives all of its independent errors.
+    /// Checks the spec and makes it a puzzle, or gives all of its independent errors.
     pub fn compile(&self) -> Result<Puzzle, Diagnostics> {
         Ok(Puzzle::compile(self.ground()?.model))
     }

@@ -8,7 +8,7 @@ use super::finder::Finder;
 use super::memo::Memo;
 use super::slices::{Slices, word};
 use crate::model::{Binary, CellId, Reader, Term, Unary, Value};
-use crate::table::{Guard, Layout, Linear};
+use crate::table::{ByCode, Guard, Layout, Linear};
 
 /// Entries that the memos of one machine may have together.
 const MEMO_ALLOWANCE: usize = 1 << 21;
@@ -97,7 +97,7 @@ pub struct Compiler<'a> {
     pub layout: &'a Layout,
     pub memo_allowance: usize,
     compiled: HashMap<Term, Arc<Condition>>,
-    sums: HashMap<Vec<(CellId, Vec<i64>)>, Arc<Slices<i64>>>,
+    sums: HashMap<ByCode, Arc<Slices<i64>>>,
 }
 
 impl<'a> Compiler<'a> {

@@ -123,7 +123,7 @@ impl Gate {
 
 /// The gates, if they would save more reads at the start than they take.
 fn gates(table: &Table, finder: &Finder) -> Vec<Gate> {
-    if table.rows.len() <= (FEWEST_BANDS - 1) * BAND {
+    if table.rows.len().div_ceil(BAND) < FEWEST_BANDS {
         return Vec::new();
     }
     let (scarce, start) = (scarce_values(table), table.layout.packed(&table.start));

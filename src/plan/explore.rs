@@ -11,7 +11,7 @@ use super::{Exploration, ExploreOptions};
 use crate::cpu::Level;
 use crate::facts::{Effort, Orbits};
 use crate::machine::Packed;
-use crate::model::{AtGoal, Metric};
+use crate::model::{AtGoal, Metric, Position};
 use crate::search::{LOST, Limit, Recall, Space, Tour, Web, layers};
 use crate::sweep::Census;
 
@@ -73,14 +73,19 @@ impl<S: Packed> Job<'_, S> {
             gives_up(depth, positions)
         };
         let recall = || self.recall();
-        let mut tour = Tour::new(&space, self.start.clone(), &recall, self.budget)?;
+        let can_return = looks_back(options) && self.is_reversible();
+        let mut tour = Tour::new(&space, self.start.clone(), &recall, can_return && options.hardest, self.budget)?;
         let Some(by_depth) = layers::sizes_unless(&mut tour, self.budget, gives_up)? else { return Ok(None) };
         let census =
             Census { goals: tour.goals, dead_ends: tour.dead_ends(), farthest: self.machine.unpack(&tour.farthest) };
         let mut exploration = self.exploration(by_depth, census);
         exploration.symmetries = folding.orbits().map(Orbits::order).filter(|_| options.symmetry);
+        if can_return {
+            let hardest = || tour.depth_from_goals().map(|depth| (self.position(&tour.farthest), depth));
+            return looking_back(exploration, options, hardest).map(Some);
+        }
         drop(tour);
-        if options.winning || options.hardest {
+        if looks_back(options) {
             let web = Web::new(&space, self.start.clone(), None, self.budget)?;
             let distances = web.distances_to_goal()?;
             let winning = distances.iter().positions(|&distance| distance != LOST);
@@ -107,4 +112,20 @@ impl<S: Packed> Job<'_, S> {
         let farthest = self.position(&self.machine.pack(&farthest));
         Exploration { by_depth, goals, dead_ends, farthest, winning: None, hardest: None, symmetries: None }
     }
+}
+
+pub fn looks_back(options: ExploreOptions) -> bool {
+    options.winning || options.hardest
+}
+
+/// Adds what was asked about the goals, in a space where every position leads to every other.
+pub fn looking_back(
+    mut exploration: Exploration,
+    options: ExploreOptions,
+    hardest: impl FnOnce() -> Result<(Position, u64), Limit>,
+) -> Result<Exploration, Limit> {
+    let is_solvable = exploration.goals > 0;
+    exploration.winning = options.winning.then(|| if is_solvable { exploration.positions() } else { 0 });
+    exploration.hardest = (options.hardest && is_solvable).then(hardest).transpose()?;
+    Ok(exploration)
 }

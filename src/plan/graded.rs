@@ -2,12 +2,14 @@
 //!
 //! Any solution is then a best one, and the only question is how to meet one soonest.
 
+use std::cell::RefCell;
+
 use super::Reason;
 use super::job::Job;
 use super::solve::Found;
 use crate::facts::{Pagodas, Ration};
 use crate::machine::Packed;
-use crate::search::{Favour, Limit, Order, Outcome, Pruned, Textbook, beam};
+use crate::search::{Beam, Limit, Order, Outcome, Pruned, Space, Textbook};
 
 /// Depth-first search settles a small puzzle in this many nodes, in about a quarter of a millisecond.
 const FIRST_TRY: u64 = 1 << 12;
@@ -18,7 +20,36 @@ const PAGODAS_AFTER: u64 = 1 << 19;
 const PAGODA_GAMES: usize = 32;
 const PAGODA_STEPS: u64 = 1 << 24;
 
+/// Which positions a beam keeps. Either is a good rule in some puzzles and a bad one in others.
+#[derive(Clone, Copy)]
+pub enum Favour {
+    /// Those with the most moves, which keeps a board compact.
+    Freedom,
+    /// Those with the fewest, which deals with a corner before it is cut off.
+    Urgency,
+}
+
 impl<S: Packed> Job<'_, S> {
+    /// A beam as long as every solution, which must have some moves.
+    pub fn graded_beam(
+        &self,
+        space: &dyn Space<State = S>,
+        length: u64,
+        (width, favour): (usize, Favour),
+    ) -> Result<Outcome<S>, Limit> {
+        self.method.set("beam");
+        let children = RefCell::new(Vec::new());
+        let score = |state: &S| {
+            let mut children = children.borrow_mut();
+            children.clear();
+            space.children(state, &mut children);
+            let moves = Some(children.len() as i64).filter(|&moves| moves > 0)?;
+            Some(if let Favour::Freedom = favour { -moves } else { moves })
+        };
+        let beam = Beam { width, max_moves: Some(length), score: &score };
+        Ok(beam.run(space, self.start.clone(), self.budget)?.0)
+    }
+
     /// Every solution must have `length` moves.
     pub fn graded(&self, length: u64) -> Result<Found<S>, Limit> {
         let first_try = FIRST_TRY.min(self.nodes_worth_a_proof()) + length;
@@ -46,8 +77,7 @@ impl<S: Packed> Job<'_, S> {
             };
             // Where urgency works at all, a narrow beam does.
             for shape in [(width, Favour::Freedom), (width / WIDENING, Favour::Urgency)] {
-                self.method.set("beam");
-                match self.budget.trial(u64::MAX, || beam(&space, self.start.clone(), length, shape, self.budget))? {
+                match self.budget.trial(u64::MAX, || self.graded_beam(&space, length, shape))? {
                     Some(Outcome::Path(path)) => return Ok(Ok((path, true))),
                     Some(Outcome::Nothing) => return Ok(Err(Reason::Exhausted)),
                     Some(Outcome::Paused) => {}

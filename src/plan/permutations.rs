@@ -2,12 +2,13 @@
 
 use std::ops::Deref;
 
+use super::explore::{looking_back, looks_back};
 use super::job::Job;
 use super::swept::is_ripe;
 use super::{Exploration, ExploreOptions};
 use crate::cpu::Level;
 use crate::machine::Packed;
-use crate::model::{AtGoal, Position};
+use crate::model::AtGoal;
 use crate::search::{Limit, layers};
 use crate::sweep::cosets::{Bounds, Cosets, Flood, Shape};
 use crate::sweep::permutations::Permutations;
@@ -129,20 +130,4 @@ impl<S: Packed> Job<'_, S> {
 
 fn counts_positions(options: ExploreOptions) -> Result<(), Declined> {
     if options.symmetry { Err("it does not count up to symmetry".into()) } else { Ok(()) }
-}
-
-fn looks_back(options: ExploreOptions) -> bool {
-    options.winning || options.hardest
-}
-
-/// Adds what was asked about the goals, in a space where every position leads to every other.
-fn looking_back(
-    mut exploration: Exploration,
-    options: ExploreOptions,
-    hardest: impl FnOnce() -> Result<(Position, u64), Limit>,
-) -> Result<Exploration, Limit> {
-    let is_solvable = exploration.goals > 0;
-    exploration.winning = options.winning.then(|| if is_solvable { exploration.positions() } else { 0 });
-    exploration.hardest = (options.hardest && is_solvable).then(hardest).transpose()?;
-    Ok(exploration)
 }

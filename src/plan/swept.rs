@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::count::{Listing, Walk, best_ways};
+use super::explore::looks_back;
 use super::job::Job;
 use super::solve::Found;
 use super::{Exploration, ExploreOptions, Reason};
@@ -97,7 +98,7 @@ impl<S: Packed> Job<'_, S> {
             let mut exploration =
                 self.exploration(reached.by_depth.clone(), sweep.census(&reached, &tally, self.budget)?);
             exploration.symmetries = symmetries.map(|symmetries| symmetries.len() as u64);
-            if options.winning || options.hardest {
+            if looks_back(options) {
                 let Winning { len, hardest, .. } = sweep.winning(&reached, &tally, self.budget)?;
                 exploration.winning = options.winning.then_some(len);
                 let hardest = hardest.filter(|_| options.hardest);

@@ -6,11 +6,12 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::count::Counting;
+use super::graded::Favour;
 use super::*;
 use crate::cpu::Level;
 use crate::machine::Packed;
 use crate::model::AtGoal;
-use crate::search::{Favour, Outcome, Shortest, Space, beam};
+use crate::search::{Outcome, Shortest, Space};
 use crate::testing::oracle::{Sample, Truth, for_samples, threads};
 use crate::testing::random::{blocks, counters, pegs, permutations, pushers, random_spec, toggles, wide};
 
@@ -152,7 +153,7 @@ fn a_beam_says_none_only_when_there_is_none() {
     fn compare<S: Packed>(job: &Job<S>, truth: &Truth) -> bool {
         let Some(length) = job.only_length().filter(|&length| length > 0) else { return false };
         for shape in [(1, Favour::Urgency), (3, Favour::Freedom), (usize::MAX, Favour::Freedom)] {
-            match beam(&job.machine.single_steps(), job.start.clone(), length, shape, job.budget).unwrap() {
+            match job.graded_beam(&job.machine.single_steps(), length, shape).unwrap() {
                 Outcome::Path(path) => assert_eq!(Some(job.replay(&path).moves() as u64), truth.to_goal[0]),
                 Outcome::Nothing => assert_eq!(truth.best, None),
                 Outcome::Paused => assert!(shape.0 < usize::MAX),
@@ -283,4 +284,22 @@ fn too_little_memory_stops_a_question_but_never_changes_its_answer() {
         is_large
     });
     assert!(stops.get() > 50, "the limits were too generous to stop anything");
+}
+
+#[test]
+fn a_goal_with_other_parities_is_not_counted() {
+    // An even number of lights is always on, so the sweep has no digit for one of them.
+    for (lit, goals) in [(1, 0), (2, 15)] {
+        let puzzle = crate::testing::oracle::puzzle(&format!(
+            "board = {{ shape = 'line', size = 6 }}\npieces.light = '*'\ngoal.when = 'count(light) == {lit}'\n\
+             moves.press = 'for i in 0..4 do toggle(cells[i..i + 1])'"
+        ));
+        let found = answer!(puzzle, &puzzle.model.start, &threads(1), |job| {
+            let sweep = job.sweep(Level::best()).unwrap();
+            assert!(!sweep.summary().contains("implies 0"));
+            job.swept_exploration(&sweep, EVERYTHING, None)
+        });
+        let found = found.result.unwrap().unwrap();
+        assert_eq!((found.positions(), found.goals, found.winning), (32, goals, Some(if goals > 0 { 32 } else { 0 })));
+    }
 }

@@ -110,11 +110,13 @@ pub const HUGE_PAGE: usize = 2 << 20;
 impl<'a, T: Pod> Zeros<'a, T> {
     pub fn new(len: usize, budget: &'a Budget) -> Result<Self, Limit> {
         let bytes = len.checked_mul(size_of::<T>()).ok_or(Limit::Memory)?;
-        let _charge = budget.charge(bytes as u64)?;
         if bytes < HUGE_PAGE / 4 {
+            let _charge = budget.charge(bytes as u64)?;
             return Ok(Self { storage: Storage::Heap(bytemuck::zeroed_slice_box(len)), _charge });
         }
-        let map = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE).or(Err(Limit::Memory))?;
+        let pages = bytes.checked_next_multiple_of(HUGE_PAGE).ok_or(Limit::Memory)?;
+        let _charge = budget.charge(pages as u64)?;
+        let map = MmapMut::map_anon(pages.saturating_add(HUGE_PAGE)).or(Err(Limit::Memory))?;
         // Only a hint: without it the search is slower, not wrong.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);

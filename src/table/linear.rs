@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use super::{Guard, Layout};
 use crate::model::{Binary, CellId, Term, Unary};
 
+/// In cell order: a weight for each code.
+pub type ByCode = Vec<(CellId, Vec<i64>)>;
+
 /// `least <= sum of weights[cell][code] <= most`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Linear {
-    /// In cell order: a weight for each code.
-    pub weights: Vec<(CellId, Vec<i64>)>,
+    pub weights: ByCode,
     pub least: i64,
     pub most: i64,
 }

@@ -15,7 +15,7 @@ mod settle;
 
 pub use classes::Classes;
 pub use layout::{Code, Field, Layout};
-pub use linear::Linear;
+pub use linear::{ByCode, Linear};
 pub use row::{Change, Codes, Guard, Row};
 
 use crate::model::{Metric, Model, Term};

@@ -28,3 +28,17 @@ fn a_slide_that_goes_nowhere_still_has_its_other_effects() {
         assert!(matches!(verdict, Verdict::Solved { solution, best: true } if solution.moves() == moves), "{metric}");
     }
 }
+
+#[test]
+fn look_alike_blocks_keep_their_own_letters() {
+    // `A` goes south, so `B` is then the first block in reading order.
+    let rules = "goal.when = 'a2 != empty and b1 != empty and c1 == empty and a1 == empty'\n\
+                 moves.slide = 'for b in blocks, d in [south, west] do slide(b, d)'";
+    let puzzle = spec(rules).compile().unwrap();
+    let Verdict::Solved { solution, .. } = puzzle.solve(SolveOptions::default(), &Limits::default()).result.unwrap()
+    else {
+        panic!("two slides solve it")
+    };
+    let end = puzzle.replay(&solution).last().unwrap().position;
+    assert_eq!(["a2", "b1"].map(|cell| puzzle.value(&end, cell).unwrap()), ["A", "B"]);
+}

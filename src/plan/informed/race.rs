@@ -25,7 +25,7 @@ use crate::plan::swept::is_ripe;
 use crate::plan::symmetric::Folding;
 use crate::plan::{Reason, SolveOptions};
 use crate::search::ida::Round;
-use crate::search::{Approach, Cheapest, Distance, Limit, Outcome, Shortest, guided};
+use crate::search::{Beam, Cheapest, Distance, Limit, Outcome, Shortest};
 
 /// The most goals that a search starts backward from.
 const MOST_GOALS: usize = 1 << 12;
@@ -297,14 +297,16 @@ impl<'a, S: Packed> Race<'a, S> {
 
     /// Ever wider beams, for as long as they come nearer, in turns with breadth-first search.
     fn beams(&mut self, estimate: &Estimate) -> Result<Option<Found<S>>, Limit> {
-        let (job, mut width, mut nearest) = (self.job, BEAM_WIDTHS.0, [u32::MAX; 2]);
+        let (job, mut width, mut nearest) = (self.job, BEAM_WIDTHS.0, [i64::MAX; 2]);
         loop {
             job.method.set("beam");
-            let (guess, before) = (|state: &S| estimate.guess(state.words()), job.budget.expanded());
-            let beam = || guided(self.space, job.start.clone(), guess, (width, self.max_moves), job.budget);
-            match job.budget.trial(u64::MAX, beam)? {
-                Some(Approach::Path(path)) => return Ok(Some(Ok((path, false)))),
-                Some(Approach::Nearest(guess)) if guess < nearest[0] || width < BEAM_WIDTHS.1 => {
+            let (score, before) = (|state: &S| estimate.guess(state.words()).map(i64::from), job.budget.expanded());
+            // A beam that goes nowhere must give up long before a generous bound, so the bound is tested afterwards.
+            let beam = Beam { width, max_moves: None, score: &score };
+            let fits = |path: &[S]| self.max_moves.is_none_or(|most| path.len() as u64 - 1 <= most);
+            match job.budget.trial(u64::MAX, || beam.run(self.space, job.start.clone(), job.budget))? {
+                Some((Outcome::Path(path), _)) if fits(&path) => return Ok(Some(Ok((path, false)))),
+                Some((_, guess)) if guess < nearest[0] || width < BEAM_WIDTHS.1 => {
                     nearest = [nearest[1], guess.min(nearest[1])];
                 }
                 _ => return Ok(None),
