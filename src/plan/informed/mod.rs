@@ -39,15 +39,21 @@ fn distance_by<S: Packed>(estimate: Option<&Estimate>) -> impl Fn(&S) -> Option<
     move |state| estimate.map_or(Some((0, 0)), |estimate| estimate.distance(state.words()))
 }
 
+/// Whether a search with estimates runs out of positions or reaches the bound on moves first depends on its threads
+/// and on what ran before. Its answer must not, so under a bound it always says the latter.
+fn within<S>(max_moves: Option<u64>, found: Found<S>) -> Result<Found<S>, Limit> {
+    if max_moves.is_some() && found.is_err() { Err(Limit::Moves) } else { Ok(found) }
+}
+
 impl<'a, S: Packed> Job<'a, S> {
     pub fn tokens(&self) -> Option<Tokens> {
         Tokens::of(self.table(), &self.start_codes())
     }
 
-    /// Whether to go to the race early. That must not change the answer, so it is only for a best solution, and not
-    /// where a measure would first keep the search to winning classes.
+    /// Whether to go to the race early. That must not change the answer, so it is only for a best solution, with no
+    /// bound on moves, and not where a measure would first keep the search to winning classes.
     fn is_studied(&self, options: SolveOptions) -> bool {
-        !options.any && Ladder::is_shelved(self.table()) && self.measure().is_none()
+        !options.any && options.max_moves.is_none() && Ladder::is_shelved(self.table()) && self.measure().is_none()
     }
 
     /// The nodes of the plain search that goes first.
@@ -175,13 +181,7 @@ impl<'a, S: Packed> Job<'a, S> {
 
     fn by_moves<'b>(&'b self, ladder: Option<&'b Ladder>, has_costs: bool, max_moves: Option<u64>) -> ByMoves<'b, S> {
         let estimate = ladder.map(|ladder| &**ladder.estimate());
-        ByMoves {
-            space: self.machine.moves(AtGoal::Stop, self.budget),
-            estimate,
-            has_costs,
-            max_moves,
-            cut: None.into(),
-        }
+        ByMoves { space: self.machine.moves(AtGoal::Stop, self.budget), estimate, has_costs, max_moves }
     }
 
     fn round(&self, tree: &ByMoves<S>, bound: Distance) -> Result<Round<S>, Limit> {
@@ -193,7 +193,8 @@ impl<'a, S: Packed> Job<'a, S> {
     pub fn ida(&self, max_moves: Option<u64>) -> Result<Found<S>, Limit> {
         let (table, budget) = (self.table(), self.budget);
         let has_costs = !table.has_equal_costs();
-        if has_costs && table.rows.iter().any(|row| least_cost(row, &table.layout) == 0) {
+        let cheapest_row = table.rows.iter().map(|row| least_cost(row, &table.layout)).min().unwrap_or(0);
+        if has_costs && cheapest_row == 0 {
             return self.astar(max_moves, None);
         }
         let (mut ladder, space) = (self.ladder()?, self.machine.moves(AtGoal::Stop, budget));
@@ -208,7 +209,7 @@ impl<'a, S: Packed> Job<'a, S> {
                 match budget.trial(u64::MAX, || {
                     search.run(SHORTEST_ROUND.min(budget.expanded()).max(budget.expanded() / WATCH_SHARE))
                 })? {
-                    Some(Outcome::Nothing) => return Ok(Err(Reason::Exhausted)),
+                    Some(Outcome::Nothing) => return within(max_moves, Err(Reason::Exhausted)),
                     Some(Outcome::Paused) => {}
                     Some(Outcome::Path(_)) | None => watch = None,
                 }
@@ -217,11 +218,12 @@ impl<'a, S: Packed> Job<'a, S> {
             let tree = self.by_moves(ladder.as_ref(), has_costs, max_moves);
             let round =
                 || if has_costs { self.round(&tree, bound) } else { self.round_in_moves(ladder.as_ref(), bound.1) };
-            let round = self.for_nodes(nodes, round)?;
-            let cut = tree.cut.into_inner().expect("no thread panics while it holds the cut");
-            match round {
-                Some(Round::Path(path)) => return Ok(Ok((path, cut.is_none_or(|cut| bound <= cut)))),
-                Some(Round::Beyond(None)) => return cut.map_or(Ok(Err(Reason::Exhausted)), |_| Err(Limit::Moves)),
+            // A round sees only some of the lines that the bound on moves cuts off, so each is taken to cost the least.
+            let is_best =
+                max_moves.is_none_or(|most| bound.0 <= (u128::from(most) + 1).saturating_mul(cheapest_row.into()));
+            match self.for_nodes(nodes, round)? {
+                Some(Round::Path(path)) => return Ok(Ok((path, is_best))),
+                Some(Round::Beyond(None)) => return within(max_moves, Err(Reason::Exhausted)),
                 Some(Round::Beyond(Some(next))) => bound = next,
                 None => {}
             }

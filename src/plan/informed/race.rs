@@ -141,7 +141,7 @@ impl<S: Packed> Job<'_, S> {
                 }
             }
             if let Some(found) = race.turn(ladder.as_mut())? {
-                return Ok(found);
+                return super::within(options.max_moves.filter(|_| ladder.is_some()), found);
             }
         }
     }

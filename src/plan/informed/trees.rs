@@ -1,7 +1,5 @@
 //! A machine and an estimate as the tree that IDA* searches.
 
-use std::sync::Mutex;
-
 use crate::facts::estimate::{Estimate, Sequels};
 use crate::machine::{Machine, Moves, Packed};
 use crate::search::ida::{Branch, Tree};
@@ -84,8 +82,6 @@ pub struct ByMoves<'a, S: Packed> {
     /// If false, every move is taken to cost nothing, and only moves are counted.
     pub has_costs: bool,
     pub max_moves: Option<u64>,
-    /// The least total of a line that `max_moves` cut off.
-    pub cut: Mutex<Option<Distance>>,
 }
 
 impl<S: Packed> Tree for ByMoves<'_, S> {
@@ -107,8 +103,7 @@ impl<S: Packed> Tree for ByMoves<'_, S> {
         bound: Distance,
         children: &mut Vec<Branch<Self::Node>>,
     ) -> Option<Distance> {
-        let (mut beyond, mut cut) = (None, None);
-        let lower = |least: &mut Option<Distance>, total| *least = least.iter().copied().chain(total).min();
+        let mut beyond = None;
         for (parent, ((state, before, so_far), _)) in (first..).zip(parents) {
             self.space.successors(state, &mut |child, cost| {
                 let left = self.estimate.map_or(Some((0, 0)), |estimate| estimate.distance(child.words()));
@@ -116,16 +111,14 @@ impl<S: Packed> Tree for ByMoves<'_, S> {
                 let cost = if self.has_costs { so_far + u128::from(cost) } else { 0 };
                 let total = (if self.has_costs { cost + left.0 } else { 0 }, moves + 1 + left.1);
                 if self.max_moves.is_some_and(|most| total.1 > most) {
-                    lower(&mut cut, Some(total));
-                } else if total > bound {
-                    lower(&mut beyond, Some(total));
+                    return;
+                }
+                if total > bound {
+                    beyond = beyond.into_iter().chain([total]).min();
                 } else {
                     children.push(((child, state.clone(), cost), parent));
                 }
             });
-        }
-        if cut.is_some() {
-            lower(&mut self.cut.lock().expect("no thread panics while it holds the cut"), cut);
         }
         beyond
     }

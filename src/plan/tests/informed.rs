@@ -203,6 +203,11 @@ fn astar_and_ida_find_a_best_solution_and_keep_to_a_bound_on_moves() {
             };
             assert_eq!(length_and_cost(&verdict).map(|found| found.1), Some(fewest), "{search:?}");
             assert!(matches!(verdict, Verdict::Solved { best: false, .. }) || length_and_cost(&verdict) == truth.best);
+            for verdict in (fewest + 1..fewest + 4).filter_map(|most| within(Some(most)).ok()) {
+                assert!(
+                    matches!(verdict, Verdict::Solved { best: false, .. }) || length_and_cost(&verdict) == truth.best
+                );
+            }
             within(Some(fewest - 1)).unwrap_err().limit == Limit::Moves
         })
     });
@@ -280,4 +285,36 @@ fn any_solution_of_a_five_by_five_sliding_puzzle_takes_few_nodes() {
     let (found, stats) = solved(&puzzle, Search::Auto, true);
     // Its best solution has 95 moves: Korf and Felner, Disjoint pattern database heuristics (2002), number 1.
     assert!(found.is_some_and(|(_, moves)| moves >= 95) && stats.expanded < 1_000_000, "{found:?} {stats:?}");
+}
+
+#[test]
+fn no_search_calls_a_solution_best_where_the_bound_on_moves_hid_a_cheaper_one() {
+    let puzzle = puzzle(
+        "vars = { x = '0..5', y = '0..1' }\ngoal.when = 'x == 5 or y == 1'\n\
+         moves = { walk = 'x += 1', fly = 'y = 1 cost 10' }",
+    );
+    for search in [Search::Auto, Search::Bfs, Search::Dfs, Search::Astar, Search::Ida] {
+        for most in 1..=6 {
+            let options = SolveOptions { search, any: false, max_moves: Some(most) };
+            let Verdict::Solved { solution, best } = puzzle.solve(options, &threads(1)).result.unwrap() else {
+                panic!("flying solves it")
+            };
+            let finds_cheapest = !matches!(search, Search::Bfs | Search::Dfs);
+            assert_eq!(best, finds_cheapest && most >= 5, "{search:?} within {most}");
+            assert!(!finds_cheapest || solution.cost() == if most >= 5 { 5 } else { 10 });
+        }
+    }
+}
+
+#[test]
+fn ida_within_a_bound_gives_one_verdict_for_any_number_of_threads() {
+    // Each piece keeps to its colour, and more of them stand on one than the goal has room for.
+    let puzzle = puzzle(
+        "board = { shape = 'grid', size = 4 }\npieces.q = 'q'\nstart.q = ['a1', 'c1', 'b1']\n\
+         goal.q = ['b1', 'd1', 'a2']\nmoves.step = 'q empty -> empty q along diagonal'",
+    );
+    for count in [1, 3] {
+        let found = answer!(puzzle, &puzzle.model.start, &threads(count), |job| job.ida(Some(40)).map(|_| ()));
+        assert_eq!(found.result.unwrap_err().limit, Limit::Moves);
+    }
 }
