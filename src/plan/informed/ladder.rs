@@ -16,7 +16,7 @@ const MOST_SHELVES: usize = 4;
 const MOST_IDLE_BYTES: u64 = 64 << 20;
 /// Tables are bought once the search has spent this many nodes for each of their entries. An entry takes about as
 /// long as five of the quickest nodes, or one of the slowest.
-const NODES_FOR_AN_ENTRY: u64 = if cfg!(test) { 1 } else { 4 };
+const NODES_FOR_AN_ENTRY: u64 = if cfg!(test) { 1 } else { 3 };
 
 /// Tables with more entries than this miss the cache, both as they are built and as they are read.
 const CACHED_ENTRIES: u64 = 1 << 23;

@@ -15,6 +15,11 @@ use super::part::{Part, PartBuilder};
 use crate::cpu::ones;
 use crate::search::{Budget, Layers, Limit};
 
+/// A chunk's sources are asked for this many turns before they are read, unless their layer has so few blocks that it
+/// is in the cache. That saves a tenth of the time on the English board.
+const AHEAD: usize = 2;
+const CACHED_BLOCKS: u64 = if cfg!(test) { 4 } else { 1 << 16 };
+
 /// Where a layer's results may lie.
 #[derive(Clone, Copy)]
 pub enum Within<'a> {
@@ -28,6 +33,7 @@ pub enum Within<'a> {
 struct Target<'a> {
     chunk: usize,
     sources: &'a [(u32, u32, u32)],
+    is_far: bool,
     seen: Option<(&'a mut [Block], &'a mut Block)>,
 }
 
@@ -59,9 +65,10 @@ impl Sweep {
             links.extend(targets.filter(|link| is_open(link.0)));
         }
         links.sort_by_key(|link| link.0);
+        let is_far = parts.iter().map(|part| part.present.count()).sum::<u64>() > CACHED_BLOCKS;
         let groups = links.chunk_by(|a, b| a.0 == b.0);
         let mut targets =
-            groups.map(|sources| Target { chunk: sources[0].0 as usize, sources, seen: None }).collect_vec();
+            groups.map(|sources| Target { chunk: sources[0].0 as usize, sources, is_far, seen: None }).collect_vec();
         if let Some(seen) = seen {
             let shares = seen.chunks_mut(targets.iter().map(|target| target.chunk).collect_vec().into_iter());
             targets.iter_mut().zip(shares).for_each(|(target, share)| target.seen = Some(share));
@@ -93,7 +100,11 @@ impl Sweep {
         let (numbering, chunk) = (&self.numbering, target.chunk);
         let middle_classes = numbering.middle.classes.first_chunk().expect("it is padded to a whole chunk");
         let mut touched = Touched::default();
-        for &(_, route, part) in target.sources {
+        for (place, &(_, route, part)) in target.sources.iter().enumerate() {
+            if let Some(&(_, route, part)) = target.sources.get(place + AHEAD).filter(|_| target.is_far) {
+                let later = &parts[part as usize];
+                routes[route as usize].prefetch(later, numbering.top.classes[later.chunk]);
+            }
             let source = &parts[part as usize];
             for bundle in &routes[route as usize].bundles {
                 bundle.apply(source, numbering.top.classes[source.chunk], middle_classes, results, &mut touched);

@@ -128,6 +128,22 @@ fn shifts(row: &Row, numbering: &Numbering, layout: &Layout) -> Draft {
     draft
 }
 
+impl Route {
+    /// Starts loading the blocks that it will read from a part of this class.
+    #[inline(always)]
+    pub fn prefetch(&self, source: &Part, class: Class) {
+        let mut read = Block::EMPTY;
+        for bundle in &self.bundles {
+            read |= bundle.sources[usize::from(class)];
+        }
+        source.each_of(
+            source.present & read,
+            #[inline(always)]
+            |_, around| cpu::prefetch(&around[WORDS]),
+        );
+    }
+}
+
 impl Bundle {
     fn new(distance: isize, sources: Block, Draft(shifts, applies): Draft, numbering: &Numbering) -> Self {
         let classes = 0..numbering.classes();
