@@ -1,10 +1,10 @@
-//! Any text either compiles to tables or gives diagnostics that are safe to print.
+//! Any text either compiles and can be searched, or gives diagnostics that are safe to print.
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
 use puzzlespec::diagnostic::Source;
 use puzzlespec::spec::Document;
-use puzzlespec::{Diagnostics, Spec};
+use puzzlespec::{Diagnostics, Limits, SolveOptions, Spec};
 
 fn show(diagnostics: &Diagnostics) {
     assert!(!diagnostics.render(false).contains('\x1b'), "an escape code reached the terminal");
@@ -19,7 +19,10 @@ fuzz_target!(|text: &str| {
     let cases = spec.cases().take(3).map(|name| spec.case(name).expect("the file lists this case"));
     for variant in cases.chain([spec.clone()]) {
         match variant.compile() {
-            Ok(_) => show(&variant.warnings().expect("a spec that compiles is valid")),
+            Ok(puzzle) => {
+                show(&variant.warnings().expect("a spec that compiles is valid"));
+                puzzle.solve(SolveOptions::default(), &Limits { nodes: Some(20), ..Limits::default() });
+            }
             Err(diagnostics) => show(&diagnostics),
         }
     }
