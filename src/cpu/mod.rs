@@ -3,6 +3,7 @@
 
 mod shuffle;
 
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
 
 pub use shuffle::{Fetch, Shuffles};
@@ -44,6 +45,19 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
 #[inline(always)]
 pub fn ones_in(words: impl IntoIterator<Item = u64>) -> impl Iterator<Item = usize> {
     words.into_iter().enumerate().flat_map(|(index, word)| ones(word).map(move |bit| 64 * index + bit))
+}
+
+/// Keeps the items from `first` on that pass a test, in order. It takes no branch on the result, for tests that are as
+/// good as random; so their reads of memory overlap too. The test is also given the item's place after `first`.
+#[inline(always)]
+pub fn retain_unpredictable<T>(items: &mut Vec<T>, first: usize, mut passes: impl FnMut(usize, &T) -> bool) {
+    let (tested, mut kept) = (&mut items[first..], 0);
+    for place in 0..tested.len() {
+        let is_kept = passes(place, &tested[place]);
+        tested.swap(kept, place);
+        kept += usize::from(is_kept);
+    }
+    items.truncate(first + kept);
 }
 
 /// Starts loading a value that will soon be read. Searches wait on memory, not on arithmetic.
@@ -102,13 +116,11 @@ impl Level {
 
     /// The widest level, or the one that `SOLVE_VECTORS` names, so that each can be timed on one machine.
     pub fn best() -> Self {
-        let named = std::env::var("SOLVE_VECTORS").unwrap_or_default();
-        let levels = Self::available();
-        levels
-            .iter()
-            .copied()
-            .find(|level| level.name().eq_ignore_ascii_case(&named))
-            .unwrap_or(levels[levels.len() - 1])
+        static BEST: LazyLock<Level> = LazyLock::new(|| {
+            let (named, levels) = (std::env::var("SOLVE_VECTORS").unwrap_or_default(), Level::available());
+            *levels.iter().find(|level| level.name().eq_ignore_ascii_case(&named)).unwrap_or(&levels[levels.len() - 1])
+        });
+        *BEST
     }
 
     pub fn name(self) -> &'static str {

@@ -8,7 +8,7 @@ use super::condition::{Compiler, Condition, Subject, Sum};
 use super::memo::Memo;
 use super::packed::{Mark, Packed};
 use super::slices::word;
-use crate::model::{CellId, Term, Value, Write};
+use crate::model::{CellId, Term, Write};
 use crate::table::{Change, Code, Field, Layout, Row};
 
 pub struct Action<S: Packed> {
@@ -220,7 +220,7 @@ impl<S: Packed> Action<S> {
             next = program.apply(state, next, layout)?;
         }
         let cost = match &rest.cost {
-            Some(cost) => cost.eval(&layout.reader(words)).and_then(Value::number)?.unsigned_abs(),
+            Some(cost) => cost.eval_number(&layout.reader(words))?.unsigned_abs(),
             None => self.cost,
         };
         Some((next, cost))

@@ -90,7 +90,7 @@ impl Model {
                 position.0[write.cell.index()] = value;
             }
         }
-        let cost = instance.cost.eval(before).and_then(Value::number).ok_or(Refusal::NoValue)?.unsigned_abs();
+        let cost = instance.cost.eval_number(before).ok_or(Refusal::NoValue)?.unsigned_abs();
         if position == *before {
             return Err(Refusal::NoChange);
         }

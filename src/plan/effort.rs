@@ -16,7 +16,7 @@ const MOST_NODES: u64 = 1 << 17;
 
 impl<S: Packed> Job<'_, S> {
     pub fn nodes_worth_a_proof(&self) -> u64 {
-        let (table, NodeCost { rules, children }) = (self.table(), self.machine.node_cost(&self.start));
+        let (table, NodeCost { rules, children }) = (self.table(), self.node_cost());
         let parts = table.rows.iter().map(|row| 1 + row.guard.tests.len() + row.changes.len() + row.residue.len());
         let proof = PROOF + PROOF_EACH_PART * (table.layout.fields().len() + parts.sum::<usize>()) as u64;
         (proof / (rules + children)).clamp(FEWEST_NODES, MOST_NODES)

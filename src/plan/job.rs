@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Reason;
 use crate::facts::Measure;
-use crate::machine::{Machine, Packed};
+use crate::machine::{Machine, NodeCost, Packed};
 use crate::model::{Model, Position};
 use crate::search::Budget;
 use crate::table::{Code, Table};
@@ -31,6 +31,7 @@ pub struct Job<'a, S: Packed> {
 pub struct Known {
     measure: OnceCell<Option<Measure>>,
     is_reversible: OnceCell<bool>,
+    node_cost: OnceCell<NodeCost>,
 }
 
 impl<S: Packed> Job<'_, S> {
@@ -48,6 +49,10 @@ impl<S: Packed> Job<'_, S> {
 
     pub fn is_reversible(&self) -> bool {
         *self.known.is_reversible.get_or_init(|| self.table().is_reversible())
+    }
+
+    pub fn node_cost(&self) -> NodeCost {
+        *self.known.node_cost.get_or_init(|| self.machine.node_cost(&self.start))
     }
 
     /// A packed position as the model's. Look-alike blocks take their letters in reading order.

@@ -3,7 +3,7 @@
 use super::job::Job;
 use super::{Reason, Search, SolveOptions, Verdict};
 use crate::machine::Packed;
-use crate::model::{AtGoal, Metric, Value};
+use crate::model::{AtGoal, Metric};
 use crate::search::{Limit, Order, Outcome, Shortest, Textbook, Tracer};
 
 /// The positions from the start to a goal and whether that is proved best, or why there are none.
@@ -52,11 +52,8 @@ impl<S: Packed> Job<'_, S> {
     pub fn textbook(&self, order: Order, max_moves: Option<u64>, tracer: Option<Tracer<S>>) -> Result<Found<S>, Limit> {
         self.method.set(if order == Order::DepthFirst { "dfs" } else { "bfs" });
         let layout = &self.table().layout;
-        let prefer = self
-            .model
-            .prefer
-            .as_ref()
-            .map(|prefer| |state: &S| prefer.eval(&layout.reader(state.words())).and_then(Value::number));
+        let prefer =
+            self.model.prefer.as_ref().map(|prefer| |state: &S| prefer.eval_number(&layout.reader(state.words())));
         let search = Textbook {
             order,
             max_moves,

@@ -5,6 +5,8 @@
 
 use std::hash::Hash;
 
+use crate::cpu;
+
 /// What a space tells itself of the move that first led to a position. The default tells it nothing.
 #[derive(Clone, Copy, Default)]
 pub struct Arrival {
@@ -114,15 +116,8 @@ impl<S: State, F: Fn(&S) -> bool> Space for Pruned<'_, S, F> {
 
     fn children(&self, state: &S, children: &mut Vec<S>) {
         let first = children.len();
-        let mut kept = first;
         self.space.children(state, children);
-        // With no branch on the test, its reads of memory overlap.
-        for place in first..children.len() {
-            let is_kept = (self.keeps)(&children[place]);
-            children.swap(kept, place);
-            kept += usize::from(is_kept);
-        }
-        children.truncate(kept);
+        cpu::retain_unpredictable(children, first, |_, child| (self.keeps)(child));
     }
 
     fn is_goal(&self, state: &S) -> bool {

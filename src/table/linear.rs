@@ -49,7 +49,7 @@ impl Sum {
                     .values
                     .values()
                     .zip(weights)
-                    .try_for_each(|(value, weight)| add_scaled(weight, term.eval(&|_| value)?.number()?, factor))
+                    .try_for_each(|(value, weight)| add_scaled(weight, term.eval_number(&|_| value)?, factor))
             }
         }
     }

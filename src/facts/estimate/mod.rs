@@ -138,7 +138,7 @@ impl Study {
         }
         estimate.drop_weak_bounds();
         if estimate.neighbours.is_some() {
-            estimate.step_cost = self.table.rows.iter().map(|row| least_cost(row, layout)).min().unwrap_or(0);
+            estimate.step_cost = cheapest_row(&self.table);
         }
         if let (Some(tables), None, None, true) =
             (&estimate.tables, &estimate.singles, &estimate.neighbours, self.adds_up())
@@ -164,8 +164,13 @@ impl Study {
     }
 }
 
+/// The least that any step can cost.
+pub fn cheapest_row(table: &Table) -> u64 {
+    table.rows.iter().map(|row| least_cost(row, &table.layout)).min().unwrap_or(0)
+}
+
 /// The least that a row can cost.
-pub fn least_cost(row: &Row, layout: &Layout) -> u64 {
+fn least_cost(row: &Row, layout: &Layout) -> u64 {
     let least = || row.guard.range(&row.cost, layout).numbers.and_then(|(least, _)| least.try_into().ok());
     row.constant_cost().or_else(least).unwrap_or(0)
 }

@@ -278,14 +278,7 @@ fn search<'a, M: PrimInt + Pod>(
                 });
             }
             batch.iter().for_each(|&(index, _)| distances[index as usize] = distances[index as usize].min(distance));
-            // Whether an arrival is new cannot be predicted, so most old ones are dropped without a branch.
-            let mut kept = 0;
-            for at in 0..arrivals.len() {
-                let (index, place) = arrivals[at];
-                arrivals[kept] = (index, place);
-                kept += usize::from(seen[index as usize] & place == M::zero());
-            }
-            arrivals.truncate(kept);
+            cpu::retain_unpredictable(&mut arrivals, 0, |_, &(index, place)| seen[index as usize] & place == M::zero());
             let next = next.reserve(arrivals.len())?;
             for (index, place) in arrivals.drain(..) {
                 let known = seen[index as usize];

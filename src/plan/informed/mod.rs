@@ -17,7 +17,7 @@ use super::job::Job;
 use super::solve::Found;
 use super::symmetric::Folding;
 use super::{Reason, SolveOptions};
-use crate::facts::estimate::{ByExchanges, Estimate, Tokens, least_cost};
+use crate::facts::estimate::{ByExchanges, Estimate, Tokens, cheapest_row};
 use crate::machine::{Machine, Moves, Packed};
 use crate::model::{AtGoal, Metric};
 use crate::search::ida::{self, Round};
@@ -193,7 +193,7 @@ impl<'a, S: Packed> Job<'a, S> {
     pub fn ida(&self, max_moves: Option<u64>) -> Result<Found<S>, Limit> {
         let (table, budget) = (self.table(), self.budget);
         let has_costs = !table.has_equal_costs();
-        let cheapest_row = table.rows.iter().map(|row| least_cost(row, &table.layout)).min().unwrap_or(0);
+        let cheapest_row = cheapest_row(table);
         if has_costs && cheapest_row == 0 {
             return self.astar(max_moves, None);
         }

@@ -55,7 +55,6 @@ struct Race<'a, S: Packed> {
     job: &'a Job<'a, S>,
     max_moves: Option<u64>,
     shortest_turn: u64,
-    node_cost: NodeCost,
     space: &'a Moves<'a, S>,
     folding: &'a Folding<'a, S>,
     classes: &'a Classes<'a, S>,
@@ -88,7 +87,6 @@ impl<S: Packed> Job<'_, S> {
         let mut race = Race {
             job: self,
             max_moves: options.max_moves,
-            node_cost: self.machine.node_cost(&self.start),
             shortest_turn: SHORTEST_TURN.min(self.nodes_worth_a_proof()),
             space: &spaces.0,
             folding: &folding,
@@ -155,7 +153,7 @@ impl<'a, S: Packed> Race<'a, S> {
 
     /// How many nodes IDA* expands in the time that another search takes for so many.
     fn in_ida_nodes(&self, nodes: u64, child: u64) -> u64 {
-        let NodeCost { rules, children } = self.node_cost;
+        let NodeCost { rules, children } = self.job.node_cost();
         (nodes as f64 * (rules + child * children) as f64 / (rules + children) as f64) as u64
     }
 

@@ -1,5 +1,6 @@
 //! A machine and an estimate as the tree that IDA* searches.
 
+use crate::cpu;
 use crate::facts::estimate::{Estimate, Sequels};
 use crate::machine::{Machine, Moves, Packed};
 use crate::search::ida::{Branch, Tree};
@@ -54,15 +55,17 @@ impl<S: Packed> Tree for ByRows<'_, S> {
                 },
             );
         }
-        // Whether a child stays cannot be predicted, so each is moved up and only the count depends on it.
-        let (steps, mut kept, mut beyond) = (self.estimate.steps(), 0, u64::MAX);
-        for place in 0..children.len() {
-            let total = steps(children[place].0.state.words()).map_or(u64::MAX, |steps| moves + 1 + u64::from(steps));
-            children.swap(kept, place);
-            kept += usize::from(total <= bound.1);
-            beyond = beyond.min(std::hint::select_unpredictable(total <= bound.1, u64::MAX, total));
-        }
-        children.truncate(kept);
+        let (steps, mut beyond) = (self.estimate.steps(), u64::MAX);
+        cpu::retain_unpredictable(
+            children,
+            0,
+            #[inline(always)]
+            |_, (child, _)| {
+                let total = steps(child.state.words()).map_or(u64::MAX, |steps| moves + 1 + u64::from(steps));
+                beyond = beyond.min(std::hint::select_unpredictable(total <= bound.1, u64::MAX, total));
+                total <= bound.1
+            },
+        );
         (beyond != u64::MAX).then_some((0, beyond))
     }
 

@@ -1,6 +1,7 @@
 //! A space cut down to the positions that a sweep has found.
 
 use super::{Bitmap, Sweep};
+use crate::cpu;
 use crate::machine::Packed;
 use crate::search::{Shared, Space};
 
@@ -18,12 +19,8 @@ impl<S: Packed> Among<'_, S> {
         let bits = self.bitmap.bits();
         let locate = |item| bits.locate(self.sweep.numbering.place(state(item).words()));
         let numbers: smallvec::SmallVec<[_; 32]> = items[first..].iter().map(locate).collect();
-        let mut kept = first;
-        for (place, &number) in (first..).zip(&numbers) {
-            items.swap(kept, place);
-            kept += usize::from(bits.has(number));
-        }
-        items.truncate(kept);
+        let numbers = &numbers[..];
+        cpu::retain_unpredictable(items, first, |place, _| bits.has(numbers[place]));
     }
 }
 

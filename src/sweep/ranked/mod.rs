@@ -193,14 +193,11 @@ impl<S: Packed> Pass<'_, S> {
         self.ranking.rank(children, ranks);
         children.clear();
         ranks.iter().for_each(|&rank| cpu::prefetch(&self.marks[place(rank).0]));
-        // Whether a child is new is a coin toss, so the old ones are dropped without a branch.
-        let mut kept = 0;
-        for index in 0..ranks.len() {
-            let (word, bit) = place(ranks[index]);
-            ranks[kept] = ranks[index];
-            kept += usize::from(self.marks[word].load(Relaxed) & BOTH << bit == 0);
-        }
-        for (word, bit) in ranks[..kept].iter().map(|&rank| place(rank)) {
+        cpu::retain_unpredictable(ranks, 0, |_, &rank| {
+            let (word, bit) = place(rank);
+            self.marks[word].load(Relaxed) & BOTH << bit == 0
+        });
+        for (word, bit) in ranks.iter().map(|&rank| place(rank)) {
             let mark = 1 << (bit + u64::from(HALF - self.half));
             found.new += u64::from(self.marks[word].fetch_or(mark, Relaxed) & mark == 0);
             let is_listed = &self.is_listed[word / PAGE];
