@@ -13,9 +13,10 @@ mod rules;
 mod warnings;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostics, Problem, Span, listed};
-use crate::model::{Block, Board, CellId, Family, Forbid, Goal, Metric, Model, Position, Rule, RuleId, Term, Value};
+use crate::model::{Block, Board, CellId, Entry, EntryId, Family, Forbid, Goal, Metric, Model, Position, Term, Value};
 use crate::spec::types::METRICS;
 use crate::spec::{Constant, Field, Given, Named, PLAIN_KEYS, Spec, below_a_header};
 use declare::{Part, World};
@@ -68,7 +69,7 @@ pub fn ground(spec: &Spec) -> Result<Grounded, Diagnostics> {
         .moves
         .entries()
         .enumerate()
-        .filter_map(|(rule, (_, field))| Some((RuleId::new(rule), field.given()?)));
+        .filter_map(|(rule, (_, field))| Some((EntryId::new(rule), field.given()?)));
     let mut moves: Vec<Checked> =
         written.filter_map(|(rule, given)| world.settle(Checked::new(&world, rule, given, metric))).collect();
     let (model, expect) = (assemble(&world, metric, &mut moves), Expect::read(&world));
@@ -142,15 +143,20 @@ fn assemble<'w>(world: &'w World<'w>, metric: Metric, moves: &mut [Checked<'w>])
         start: start?,
         goal: puzzle.goal.key().map(|_| Goal {
             placed,
+            objective: None,
             when: when.0,
             when_text: when.1.map(|given| text_of(world, given)),
         }),
-        rules: puzzle
+        rules: Arc::default(),
+        calls: Arc::default(),
+        ordered: true,
+        estimate: None,
+        moves: puzzle
             .moves
             .entries()
-            .filter_map(|(name, field)| Some(Rule { name: name.into(), text: plain(field.get()?) }))
+            .filter_map(|(name, field)| Some(Entry { name: name.into(), text: plain(field.get()?) }))
             .collect(),
-        instances,
+        instances: Arc::new(instances),
         forbids: forbids.into_iter().collect::<Option<_>>()?,
         prefer,
     })

@@ -183,7 +183,8 @@ impl<'w> Reviewer<'w> {
         let mut instances = &self.model.instances[..];
         for (index, ((name, field), checked)) in self.world.spec.puzzle.moves.entries().zip(moves).enumerate() {
             let own;
-            (own, instances) = instances.split_at(instances.partition_point(|instance| instance.rule.index() == index));
+            (own, instances) =
+                instances.split_at(instances.partition_point(|instance| instance.entry.index() == index));
             let Some(given) = field.given() else { continue };
             let dead = || {
                 let why = match own {
@@ -207,7 +208,7 @@ impl<'w> Reviewer<'w> {
             Problem::new(Code::DeadMove, self.world.spec.puzzle.moves.key().unwrap_or(file), "this puzzle has no moves")
                 .help("add one under `[moves]`")
         };
-        self.note(Subject::Text(Code::DeadMove, file), self.model.rules.is_empty().then(idle));
+        self.note(Subject::Text(Code::DeadMove, file), self.model.moves.is_empty().then(idle));
     }
 
     /// What the cells of a condition can hold, if they are few.
@@ -259,7 +260,7 @@ impl<'w> Reviewer<'w> {
     }
 
     fn forbids(&mut self) {
-        for ((name, field), forbid) in self.world.spec.puzzle.forbid.entries().zip(&self.model.forbids) {
+        for ((name, field), forbid) in self.world.spec.puzzle.forbid.entries().zip(self.model.forbids.iter()) {
             let Some(given) = field.given() else { continue };
             let dead = || {
                 Problem::new(Code::DeadForbid, given.span, format!("`{name}` can never hold, so it forbids nothing"))

@@ -118,7 +118,7 @@ impl<'a> Compiler<'a> {
 
     /// Conditions that all hold just where these terms do.
     pub fn all(&mut self, terms: &[Term]) -> Box<[Arc<Condition>]> {
-        if terms.len() < MANY_PARTS { self.each(terms) } else { self.each(&[Term::And(terms.to_vec())]) }
+        if terms.len() < MANY_PARTS { self.each(terms) } else { self.each(&[Term::And(terms.to_vec().into())]) }
     }
 
     pub fn each(&mut self, terms: &[Term]) -> Box<[Arc<Condition>]> {

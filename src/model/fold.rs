@@ -9,12 +9,12 @@ impl Term {
 
     pub fn unary(operator: Unary, operand: Term) -> Self {
         match (operator, operand) {
-            (Unary::Not, Self::Unary(Unary::Not, inner)) => *inner,
+            (Unary::Not, Self::Unary(Unary::Not, inner)) => (*inner).clone(),
             (Unary::Not, Self::Binary(Binary::Equal, pair)) => Self::Binary(Binary::NotEqual, pair),
             (Unary::Not, Self::Binary(Binary::NotEqual, pair)) => Self::Binary(Binary::Equal, pair),
             // De Morgan keeps the order of evaluation, and brings conjuncts to the top.
-            (Unary::Not, Self::Or(terms)) => Self::and(terms.into_iter().map(Self::negated)),
-            (operator, operand) => Self::Unary(operator, Box::new(operand)).settled(),
+            (Unary::Not, Self::Or(terms)) => Self::and(terms.iter().cloned().map(Self::negated)),
+            (operator, operand) => Self::Unary(operator, operand.into()).settled(),
         }
     }
 
@@ -23,7 +23,11 @@ impl Term {
     }
 
     pub fn binary(operator: Binary, left: Term, right: Term) -> Self {
-        Self::Binary(operator, Box::new([left, right])).settled()
+        match (&left, &right) {
+            (Self::Const(a), Self::Const(b)) => operator.apply(*a, *b).map_or(Self::Undefined, Self::Const),
+            (Self::Undefined, _) | (_, Self::Undefined) => Self::Undefined,
+            _ => Self::Binary(operator, [left, right].into()),
+        }
     }
 
     pub fn equal(left: Term, right: Term) -> Self {
@@ -45,7 +49,7 @@ impl Term {
             Self::Const(Value::Bool(true)) => then,
             Self::Const(Value::Bool(false)) => otherwise,
             Self::Const(_) | Self::Undefined => Self::Undefined,
-            _ => Self::If(Box::new([condition, then, otherwise])),
+            _ => Self::If([condition, then, otherwise].into()),
         }
     }
 
@@ -63,8 +67,8 @@ impl Term {
         for term in terms {
             match term {
                 Self::Const(Value::Bool(truth)) if truth != decisive => {}
-                Self::And(inner) if !decisive => kept.extend(inner),
-                Self::Or(inner) if decisive => kept.extend(inner),
+                Self::And(inner) if !decisive => kept.extend_from_slice(&inner),
+                Self::Or(inner) if decisive => kept.extend_from_slice(&inner),
                 term => kept.push(term),
             }
             match kept.last() {
@@ -76,8 +80,8 @@ impl Term {
         match kept.len() {
             0 => Self::Const(Value::Bool(!decisive)),
             1 => kept.remove(0),
-            _ if decisive => Self::Or(kept),
-            _ => Self::And(kept),
+            _ if decisive => Self::Or(kept.into()),
+            _ => Self::And(kept.into()),
         }
     }
 
@@ -92,22 +96,22 @@ impl Term {
         };
         for term in terms {
             match term {
-                Self::Sum(inner) => inner.into_iter().for_each(&mut add),
+                Self::Sum(inner) => inner.iter().cloned().for_each(&mut add),
                 term => add(term),
             }
         }
         if constant != 0 {
             kept.push(Self::number(constant));
         }
-        Self::Sum(kept).settled()
+        Self::Sum(kept.into()).settled()
     }
 
     pub fn min(terms: Vec<Term>) -> Self {
-        Self::Min(terms).settled()
+        Self::Min(terms.into()).settled()
     }
 
     pub fn max(terms: Vec<Term>) -> Self {
-        Self::Max(terms).settled()
+        Self::Max(terms.into()).settled()
     }
 
     /// The term with some of its leaves (cells and `stuck`) replaced, folded again.
@@ -128,18 +132,24 @@ impl Term {
         })
     }
 
-    /// The same operator on changed operands, folded again.
+    /// The same operator on changed operands, folded again. If none changes, it still shares them.
     pub fn rebuilt(&self, change: impl Fn(&Term) -> Term) -> Self {
+        let operands = self.operands();
+        let mut results = operands.iter().map(change);
+        let first_change = results.by_ref().enumerate().find(|(place, result)| *result != operands[*place]);
+        let Some((place, changed)) = first_change else { return self.clone() };
+        let mut results = operands[..place].iter().cloned().chain([changed]).chain(results);
+        let mut next = || results.next().expect("each operand has a result");
         match self {
-            Self::Const(_) | Self::Undefined | Self::Cell(_) | Self::Stuck => self.clone(),
-            Self::Unary(operator, operand) => Self::unary(operator.clone(), change(operand)),
-            Self::Binary(operator, pair) => Self::binary(*operator, change(&pair[0]), change(&pair[1])),
-            Self::If(parts) => Self::choice(change(&parts[0]), change(&parts[1]), change(&parts[2])),
-            Self::And(terms) => Self::and(terms.iter().map(change)),
-            Self::Or(terms) => Self::or(terms.iter().map(change)),
-            Self::Sum(terms) => Self::sum(terms.iter().map(change)),
-            Self::Min(terms) => Self::min(terms.iter().map(change).collect()),
-            Self::Max(terms) => Self::max(terms.iter().map(change).collect()),
+            Self::Const(_) | Self::Undefined | Self::Cell(_) | Self::Stuck => unreachable!("a leaf has no operands"),
+            Self::Unary(operator, _) => Self::unary(operator.clone(), next()),
+            Self::Binary(operator, _) => Self::binary(*operator, next(), next()),
+            Self::If(_) => Self::choice(next(), next(), next()),
+            Self::And(_) => Self::and(results),
+            Self::Or(_) => Self::or(results),
+            Self::Sum(_) => Self::sum(results),
+            Self::Min(_) => Self::min(results.collect()),
+            Self::Max(_) => Self::max(results.collect()),
         }
     }
 
@@ -153,19 +163,5 @@ impl Term {
         } else {
             self
         }
-    }
-
-    /// Whether its form alone shows that it always has a value.
-    fn is_total(&self) -> bool {
-        let always_applies = match self {
-            Self::Const(_) | Self::Cell(_) | Self::Stuck | Self::If(_) | Self::And(_) | Self::Or(_) => true,
-            Self::Unary(operator, _) => {
-                matches!(operator, Unary::Not | Unary::Count | Unary::IsFamily | Unary::IsPiece)
-            }
-            Self::Binary(operator, _) => matches!(operator, Binary::Equal | Binary::NotEqual),
-            Self::Sum(terms) => terms.iter().all(|term| matches!(term, Self::Const(_) | Self::Unary(Unary::Count, _))),
-            Self::Undefined | Self::Min(_) | Self::Max(_) => false,
-        };
-        always_applies && self.operands().iter().all(Self::is_total)
     }
 }

@@ -4,7 +4,9 @@ use std::collections::{HashSet, VecDeque};
 
 use indexmap::IndexMap;
 
-use super::{BlockId, CellId, Domain, InstanceId, Metric, Model, Position, Reader, Slide, Value, Write};
+use super::{
+    BlockId, Cascade, CellId, Domain, Instance, InstanceId, Metric, Model, Position, Reader, Slide, Value, Write,
+};
 
 /// One instance, applied.
 #[derive(Clone, Debug)]
@@ -38,6 +40,10 @@ pub enum Refusal {
     /// The forbid at this place in the model's list holds of the result.
     Forbidden(usize),
     NoChange,
+    /// Its calls meet the same position again, with the same calls still to make.
+    NeverSettles,
+    /// Its calls carry out [`MAX_CASCADE`](super::MAX_CASCADE) instances, so whether it applies is not known.
+    Endless,
 }
 
 /// Whether play goes on past a goal. It does when exploring; a solution ends at the first that it meets.
@@ -47,6 +53,9 @@ pub enum AtGoal {
     PlayOn,
 }
 
+/// A block's anchor before and after a slide.
+type Slid = (CellId, CellId);
+
 struct GoalReader<'a>(&'a Model, &'a Position);
 
 impl Reader for GoalReader<'_> {
@@ -55,7 +64,8 @@ impl Reader for GoalReader<'_> {
     }
 
     fn stuck(&self) -> bool {
-        self.0.steps(self.1).next().is_none()
+        let Self(model, position) = self;
+        model.instance_ids().all(|id| model.apply(position, id).is_err_and(|refusal| refusal != Refusal::Endless))
     }
 }
 
@@ -80,18 +90,15 @@ impl Write {
 impl Model {
     pub fn apply(&self, before: &Position, id: InstanceId) -> Result<Step, Refusal> {
         let instance = &self.instances[id.index()];
-        if !instance.guard.holds(before) {
-            return Err(Refusal::Condition);
-        }
-        let mut position = before.clone();
-        let slid = instance.slide.map(|slide| self.slide(&mut position, slide)).transpose()?;
-        for write in &instance.writes {
-            if let Some(value) = write.value_from(before, &self.cells[write.cell.index()].domain)? {
-                position.0[write.cell.index()] = value;
-            }
-        }
+        let (mut position, slid) = self.body(before, instance)?;
         let cost = instance.cost.eval_number(before).ok_or(Refusal::NoValue)?.unsigned_abs();
-        if position == *before {
+        let is_same = if instance.calls.is_empty() {
+            position == *before
+        } else {
+            position = Cascade::new(self, position, &instance.calls).finish()?;
+            self.canonical(&position) == self.canonical(before)
+        };
+        if is_same {
             return Err(Refusal::NoChange);
         }
         if let Some(forbid) = self.forbids.iter().position(|forbid| forbid.condition.holds(&position)) {
@@ -101,8 +108,41 @@ impl Model {
         Ok(Step { instance: id, position, cost, stepped: slid.or(stepper.map(|stepper| (stepper.from, stepper.to))) })
     }
 
+    /// The position after an instance's body, and the anchor before and after of the block that it slid.
+    pub(super) fn body(&self, before: &Position, instance: &Instance) -> Result<(Position, Option<Slid>), Refusal> {
+        let is_anchored = |&(block, cell): &(BlockId, CellId)| {
+            before.cell(cell) == Value::Block(block) && !before.0[..cell.index()].contains(&Value::Block(block))
+        };
+        if !instance.anchors.iter().all(is_anchored) || !instance.guard.holds(before) {
+            return Err(Refusal::Condition);
+        }
+        let mut position = before.clone();
+        let slid = instance.slide.map(|slide| self.slide(&mut position, slide)).transpose()?;
+        for write in &instance.writes {
+            if let Some(value) = write.value_from(before, &self.cells[write.cell.index()].domain)? {
+                position.0[write.cell.index()] = value;
+            }
+        }
+        Ok((position, slid))
+    }
+
+    /// What a step that applies passes through: the position after its body, if that changed it, and after each
+    /// instance that its calls carry out. A step without calls has no frames.
+    pub fn frames(&self, before: &Position, id: InstanceId) -> Vec<Position> {
+        let instance = &self.instances[id.index()];
+        let Some((after, _)) = self.body(before, instance).ok().filter(|_| !instance.calls.is_empty()) else {
+            return Vec::new();
+        };
+        let mut frames = if after == *before { Vec::new() } else { vec![after.clone()] };
+        let mut cascade = Cascade::new(self, after, &instance.calls);
+        while cascade.advance() == Ok(true) {
+            frames.push(cascade.position().clone());
+        }
+        frames
+    }
+
     /// Moves the block, and gives its anchor before and after.
-    fn slide(&self, position: &mut Position, slide: Slide) -> Result<(CellId, CellId), Refusal> {
+    fn slide(&self, position: &mut Position, slide: Slide) -> Result<Slid, Refusal> {
         let board = self.board.as_ref().expect("blocks stand on a board");
         let block = Value::Block(slide.block);
         let from: Vec<CellId> = board.cells().filter(|&cell| position.cell(cell) == block).collect();
@@ -169,6 +209,11 @@ impl Model {
             goal.placed.iter().all(|&(cell, value)| position.cell(cell) == value)
                 && goal.when.holds(&GoalReader(self, position))
         })
+    }
+
+    /// The objective's number in a position, if the puzzle has an objective and the number a value.
+    pub fn score(&self, position: &Position) -> Option<i64> {
+        self.goal.as_ref()?.objective.as_ref()?.term.eval_number(&GoalReader(self, position))
     }
 
     /// The form in which positions that differ only by exchanging look-alike blocks are equal: each block's

@@ -4,21 +4,27 @@
 //! the property tests hold every table, fact and search to it.
 
 mod board;
+mod cascade;
 mod eval;
 mod fold;
+mod instance;
 mod interpreter;
 mod naming;
 mod range;
-mod rule;
+mod shared;
 mod solution;
 mod term;
 mod value;
 
+use std::sync::Arc;
+
 pub use board::{Block, Board, Family, Piece, Rgb, Shape, Spot};
+pub use cascade::{Cascade, MAX_CASCADE};
 pub use eval::Reader;
+pub use instance::{Call, CallId, Entry, EntryId, Forbid, Instance, InstanceId, Phrase, Slide, Stepper, Write};
 pub use interpreter::{AtGoal, Move, Refusal, Step};
 pub use range::Range;
-pub use rule::{Forbid, Instance, InstanceId, Phrase, Rule, RuleId, Slide, Stepper, Write};
+pub use shared::Shared;
 pub use solution::{Cost, Solution};
 pub use term::{Binary, Term, Unary};
 pub use value::{BlockId, CellId, Domain, PieceId, SymbolId, Value};
@@ -40,9 +46,18 @@ pub struct Model {
     pub groups: Vec<Group>,
     pub start: Position,
     pub goal: Option<Goal>,
-    pub rules: Vec<Rule>,
-    pub instances: Vec<Instance>,
-    pub forbids: Vec<Forbid>,
+    pub moves: Arc<[Entry]>,
+    pub rules: Arc<[Entry]>,
+    /// The moves' instances. Two models that share these differ only in their prose, start, goal, `ordered` and
+    /// `[search]`, and in which of their blocks look alike.
+    pub instances: Arc<Vec<Instance>>,
+    /// Every call that a move or the start can lead to.
+    pub calls: Arc<Vec<Call>>,
+    pub forbids: Arc<[Forbid]>,
+    /// False if solutions that make the same moves and end in the same position are one.
+    pub ordered: bool,
+    /// `[search] estimate`.
+    pub estimate: Option<Term>,
     /// `[search] prefer`.
     pub prefer: Option<Term>,
 }
@@ -86,6 +101,18 @@ pub struct Goal {
     pub when: Term,
     /// The DSL text of `when`, if it has one.
     pub when_text: Option<String>,
+    /// It has a value wherever `when` holds.
+    pub objective: Option<Objective>,
+}
+
+/// `maximize` or `minimize`: a number that ranks the goals.
+#[derive(Clone, Debug)]
+pub struct Objective {
+    /// It may read `stuck`.
+    pub term: Term,
+    pub maximize: bool,
+    /// The DSL text.
+    pub text: String,
 }
 
 /// A value for every cell.
@@ -113,6 +140,11 @@ impl Model {
 
     pub fn instance_ids(&self) -> impl Iterator<Item = InstanceId> + Clone + use<> {
         (0..self.instances.len()).map(InstanceId::new)
+    }
+
+    /// Whether some move calls a rule.
+    pub fn has_calls(&self) -> bool {
+        !self.calls.is_empty() && self.instances.iter().any(|instance| !instance.calls.is_empty())
     }
 
     /// What an empty board cell holds.

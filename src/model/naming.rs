@@ -27,8 +27,7 @@ impl Model {
     /// An instance as its move's name and its arguments: `jump 3 1 0`.
     pub fn instance_name(&self, id: InstanceId) -> String {
         let instance = &self.instances[id.index()];
-        let name = self.rules[instance.rule.index()].name.clone();
-        instance.args.iter().fold(name, |text, arg| text + " " + arg)
+        self.moves[instance.entry.index()].name.clone() + &instance.words
     }
 
     /// A step in words: its `say`, read in the position before it, or else its name.

@@ -143,7 +143,15 @@ impl Range {
 impl Term {
     /// What it may give, if each cell may hold anything in its own range.
     pub fn range(&self, of_cell: &impl Fn(CellId) -> Range) -> Range {
-        let ranges = || self.operands().iter().map(|operand| operand.range(of_cell));
+        match self {
+            Self::Cell(cell) => of_cell(*cell),
+            _ => self.range_from(&|operand| operand.range(of_cell)),
+        }
+    }
+
+    /// What a term that is no cell may give, from what its operands may.
+    pub fn range_from(&self, of_operand: &impl Fn(&Term) -> Range) -> Range {
+        let ranges = || self.operands().iter().map(of_operand);
         let extreme = |pick: fn(i128, i128) -> i128| {
             let joined = ranges().reduce(|a, b| a.combine(b, |a, b| Some((pick(a.0, b.0), pick(a.1, b.1)))));
             joined.unwrap_or(Range::truth(false, false, true)).plus(Range::of(Value::Number(0)))
@@ -156,13 +164,13 @@ impl Term {
         match self {
             Self::Const(value) => Range::of(*value),
             Self::Undefined => Range::truth(false, false, true),
-            Self::Cell(cell) => of_cell(*cell),
+            Self::Cell(_) => unreachable!("a cell's range is not its operands'"),
             Self::Stuck => Range::truth(true, true, false),
-            Self::Unary(operator, operand) => operand.range(of_cell).unary(operator),
-            Self::Binary(operator, pair) => pair[0].range(of_cell).binary(*operator, pair[1].range(of_cell)),
+            Self::Unary(operator, operand) => of_operand(operand).unary(operator),
+            Self::Binary(operator, pair) => of_operand(&pair[0]).binary(*operator, of_operand(&pair[1])),
             Self::If(parts) => {
-                let condition = parts[0].range(of_cell);
-                let branch = |taken: bool, term: &Term| if taken { term.range(of_cell) } else { Range::default() };
+                let condition = of_operand(&parts[0]);
+                let branch = |taken: bool, term: &Term| if taken { of_operand(term) } else { Range::default() };
                 let either = branch(condition.may_be_true, &parts[1]).join(branch(condition.may_be_false, &parts[2]));
                 either.join(Range::truth(false, false, condition.may_lack_value))
             }

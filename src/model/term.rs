@@ -1,8 +1,13 @@
 //! Expressions with every name resolved and every list unrolled.
 
-use super::{CellId, Domain, Value};
+use std::sync::Arc;
+
+use super::shared::Summary;
+use super::{CellId, Domain, Shared, Value};
 
 /// An expression over the cells of a position. Kinds and overflow were checked when it was built.
+///
+/// Terms share their operands, so a clone, a hash and a test for equality are all cheap.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
     Const(Value),
@@ -11,17 +16,17 @@ pub enum Term {
     Cell(CellId),
     /// Whether no move applies. Only in a goal.
     Stuck,
-    Unary(Unary, Box<Term>),
-    Binary(Binary, Box<[Term; 2]>),
+    Unary(Unary, Shared<Term>),
+    Binary(Binary, Shared<[Term; 2]>),
     /// Condition, then, else.
-    If(Box<[Term; 3]>),
+    If(Shared<[Term; 3]>),
     /// From the left, stopping at the first that is false.
-    And(Vec<Term>),
+    And(Shared<Vec<Term>>),
     /// From the left, stopping at the first that is true.
-    Or(Vec<Term>),
-    Sum(Vec<Term>),
-    Min(Vec<Term>),
-    Max(Vec<Term>),
+    Or(Shared<Vec<Term>>),
+    Sum(Shared<Vec<Term>>),
+    Min(Shared<Vec<Term>>),
+    Max(Shared<Vec<Term>>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +41,7 @@ pub enum Unary {
     /// A named piece or a member of the family.
     IsPiece,
     /// The next value of this domain, the last giving the first.
-    Next(Domain),
+    Next(Arc<Domain>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,10 +68,22 @@ impl Term {
     pub fn operands(&self) -> &[Term] {
         match self {
             Self::Const(_) | Self::Undefined | Self::Cell(_) | Self::Stuck => &[],
-            Self::Unary(_, operand) => std::slice::from_ref(operand),
+            Self::Unary(_, operand) => std::slice::from_ref(&**operand),
             Self::Binary(_, pair) => &pair[..],
             Self::If(parts) => &parts[..],
             Self::And(terms) | Self::Or(terms) | Self::Sum(terms) | Self::Min(terms) | Self::Max(terms) => terms,
+        }
+    }
+
+    pub(super) fn summary(&self) -> &Summary {
+        match self {
+            Self::Const(_) | Self::Undefined | Self::Cell(_) | Self::Stuck => &Summary::NONE,
+            Self::Unary(_, operand) => operand.summary(),
+            Self::Binary(_, pair) => pair.summary(),
+            Self::If(parts) => parts.summary(),
+            Self::And(terms) | Self::Or(terms) | Self::Sum(terms) | Self::Min(terms) | Self::Max(terms) => {
+                terms.summary()
+            }
         }
     }
 
@@ -89,13 +106,32 @@ impl Term {
         cells
     }
 
-    /// How many terms it is made of.
+    /// How many terms it is made of, when written out in full.
     pub fn size(&self) -> usize {
-        1 + self.operands().iter().map(Self::size).sum::<usize>()
+        1 + self.summary().size as usize
+    }
+
+    /// The most terms on a way from it down to a leaf.
+    pub fn depth(&self) -> usize {
+        1 + usize::from(self.summary().depth)
     }
 
     pub fn mentions_stuck(&self) -> bool {
-        *self == Self::Stuck || self.operands().iter().any(Self::mentions_stuck)
+        matches!(self, Self::Stuck) || self.summary().mention_stuck
+    }
+
+    /// Whether its form alone shows that it always has a value.
+    pub fn is_total(&self) -> bool {
+        let always_applies = match self {
+            Self::Const(_) | Self::Cell(_) | Self::Stuck | Self::If(_) | Self::And(_) | Self::Or(_) => true,
+            Self::Unary(operator, _) => {
+                matches!(operator, Unary::Not | Unary::Count | Unary::IsFamily | Unary::IsPiece)
+            }
+            Self::Binary(operator, _) => matches!(operator, Binary::Equal | Binary::NotEqual),
+            Self::Sum(terms) => terms.summary().are_counts,
+            Self::Undefined | Self::Min(_) | Self::Max(_) => false,
+        };
+        always_applies && self.summary().are_total
     }
 
     /// The conditions that must all hold for this one to hold.

@@ -105,7 +105,7 @@ impl<S: Packed> Job<'_, S> {
         let is_moved = |block| row.changes.iter().any(|(cell, _)| before.cell(*cell) == Value::Block(block));
         let alike = model.instance_ids().filter(|id| {
             let instance = &model.instances[id.index()];
-            instance.rule == sample.rule
+            instance.entry == sample.entry
                 && instance.slide.is_some_and(|slide| slide.by == way.by && (way.by == (0, 0) || is_moved(slide.block)))
         });
         alike

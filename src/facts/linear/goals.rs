@@ -187,7 +187,7 @@ impl Case {
 fn alternatives(guard: &Guard, layout: &Layout) -> Option<(usize, Vec<Term>)> {
     const FEW_VALUES: u64 = 8;
     guard.residue.iter().enumerate().find_map(|(place, condition)| match (condition, &condition.cells()[..]) {
-        (Term::Or(terms), _) => Some((place, terms.clone())),
+        (Term::Or(terms), _) => Some((place, terms.to_vec())),
         // Such as `a == b`, which settles once one of its cells is known.
         (_, &[cell, _]) if layout[cell].values.len() <= FEW_VALUES && !layout[cell].may_be_covered() => {
             let values = guard.allowed(cell, layout).into_iter().map(|code| layout[cell].value_of(code));

@@ -115,7 +115,7 @@ impl Draft {
         for (place, source) in places.into_iter().zip(sources) {
             let mut term = evaluator.read(Item::Place(source), list)?;
             if verb == Verb::Toggle {
-                term = Term::unary(Unary::Next(world.holder_of(place, span)?.domain.clone()), term);
+                term = Term::unary(Unary::Next(world.holder_of(place, span)?.domain.clone().into()), term);
             }
             self.assign(evaluator, (place, list), (term, list), when, span)?;
         }

@@ -10,7 +10,7 @@ use super::expr::{Evaluator, Item, Place};
 use super::limits::{MAX_INSTANCES, too_many_instances};
 use super::{Res, Stop};
 use crate::diagnostic::{Code, Problem, Span};
-use crate::model::{Instance, Metric, Phrase, RuleId, Term};
+use crate::model::{EntryId, Instance, Metric, Phrase, Term};
 use crate::spec::Given;
 use crate::syntax::{Clause, Move, Words};
 use effects::Draft;
@@ -20,7 +20,7 @@ const COUNT_FROM: usize = 50_000;
 
 /// A move that has been parsed and checked.
 pub(super) struct Checked<'w> {
-    rule: RuleId,
+    rule: EntryId,
     key: Span,
     tree: Move,
     evaluator: Evaluator<'w>,
@@ -30,7 +30,7 @@ pub(super) struct Checked<'w> {
 }
 
 impl<'w> Checked<'w> {
-    pub(super) fn new(world: &'w World<'w>, rule: RuleId, given: &Given<String>, metric: Metric) -> Res<Self> {
+    pub(super) fn new(world: &'w World<'w>, rule: EntryId, given: &Given<String>, metric: Metric) -> Res<Self> {
         let (tree, is_sound) = world.parse(&given.value, given.span, |builder| builder.whole_move());
         let mut tree = tree.ok_or(Stop::Reported)?;
         let evaluator = check::check(world, &mut tree)?;
@@ -149,7 +149,7 @@ fn instance(
     evaluator: &mut Evaluator,
     tree: &Move,
     mut draft: Draft,
-    rule: RuleId,
+    rule: EntryId,
     steps: &[(usize, usize)],
 ) -> Res<Option<Instance>> {
     let world = evaluator.world;
@@ -181,7 +181,18 @@ fn instance(
     let mut args: Vec<String> = evaluator.choices().map(|item| world.item_name(item, span)).collect::<Res<_>>()?;
     args.extend(evaluator.matched.iter().map(|&place: &Place| world.place_name(place)));
     let say = tree.say.iter().map(|words| phrase(evaluator, words, span)).collect::<Res<_>>()?;
-    Ok(Some(Instance { rule, args, guard, writes, slide, cost, say, steppers }))
+    Ok(Some(Instance {
+        entry: rule,
+        words: args.iter().flat_map(|arg| [" ", arg]).collect(),
+        anchors: Box::default(),
+        calls: Box::default(),
+        guard,
+        writes,
+        slide,
+        cost,
+        say,
+        steppers,
+    }))
 }
 
 fn phrase(evaluator: &mut Evaluator, words: &Words, span: Span) -> Res<Phrase> {

@@ -199,7 +199,7 @@ impl<'a> Json<'a> {
             source: model.source.as_deref(),
             cells: model.cells.iter().map(|cell| &*cell.name).collect(),
             start: self.keys.position(&model.start),
-            rules: model.rules.iter().map(|rule| (rule.name.clone(), rule.text.as_str().into())).collect(),
+            rules: model.moves.iter().map(|rule| (rule.name.clone(), rule.text.as_str().into())).collect(),
             forbid: model.forbids.iter().map(|forbid| (forbid.name.clone(), forbid.text.as_str().into())).collect(),
             instances: model.instances.len(),
             table: table.iter().map(|section| (section.title.clone(), section.lines.clone().into())).collect(),

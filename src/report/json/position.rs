@@ -98,7 +98,7 @@ pub struct Moves<'a> {
 struct Move<'a> {
     #[serde(rename = "move")]
     name: &'a str,
-    args: &'a [String],
+    args: Vec<&'a str>,
     text: String,
     position: Shown<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -109,8 +109,8 @@ impl<'a> Move<'a> {
     fn step(keys: &'a Keys, before: &Position, step: &'a Step) -> Self {
         let instance = &keys.model.instances[step.instance.index()];
         Self {
-            name: &keys.model.rules[instance.rule.index()].name,
-            args: &instance.args,
+            name: &keys.model.moves[instance.entry.index()].name,
+            args: instance.args().collect(),
             text: keys.model.step_text(step.instance, before),
             position: keys.position(&step.position),
             steps: Vec::new(),
@@ -122,7 +122,7 @@ impl<'a> Move<'a> {
         let steps: Vec<_> = befores.zip(chain).map(|(before, step)| Self::step(keys, before, step)).collect();
         Self {
             name: steps[0].name,
-            args: steps[0].args,
+            args: steps[0].args.clone(),
             text: itertools::join(steps.iter().map(|step| &step.text), ", "),
             position: keys.position(&chain[chain.len() - 1].position),
             steps,

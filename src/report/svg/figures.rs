@@ -95,7 +95,7 @@ pub fn notes<'a>(picture: &Picture<'a>) -> Vec<Note<'a>> {
         Subject::Solution(_) | Subject::Exploration(_) => Vec::new(),
         Subject::Unsolved | Subject::Proof(_) => goal.collect(),
         Subject::Puzzle => {
-            let moves = model.rules.iter().map(|rule| Note { name: format!("Move: {}", rule.name), code: &rule.text });
+            let moves = model.moves.iter().map(|rule| Note { name: format!("Move: {}", rule.name), code: &rule.text });
             let forbids =
                 model.forbids.iter().map(|it| Note { name: format!("Forbidden: {}", it.name), code: &it.text });
             goal.chain(moves).chain(forbids).collect()

@@ -79,7 +79,9 @@ fn hops(model: &Model, before: &Position, step: &Step) -> Vec<(CellId, CellId)> 
         let gone = |cell: CellId| before.cell(cell) == value && after.cell(cell) != value;
         // The farthest, since a peg that jumps and the peg that it takes both leave their holes.
         let farthest = (0..left.len()).filter(|&place| gone(left[place])).max_by_key(|&place| {
-            let order = |cell| instance.args.iter().rposition(|arg| *arg == model.cells[CellId::index(cell)].name);
+            let name = |cell: CellId| model.cells[cell.index()].name.as_str();
+            let order =
+                |cell| instance.args().enumerate().filter(|(_, arg)| *arg == name(cell)).map(|(at, _)| at).last();
             (order(left[place]).zip(order(to)).map(|(a, b)| a.abs_diff(b)), left[place].index().abs_diff(to.index()))
         });
         if let Some(place) = farthest.filter(|_| before.cell(to) != value) {

@@ -28,13 +28,13 @@ impl Text<'_> {
     pub fn puzzle(&self, out: &mut dyn Write, sections: &[Section]) -> io::Result<()> {
         let model = self.model;
         self.introduction(out)?;
-        let mut instances = vec![0; model.rules.len()];
-        model.instances.iter().for_each(|instance| instances[instance.rule.index()] += 1);
+        let mut instances = vec![0; model.moves.len()];
+        model.instances.iter().for_each(|instance| instances[instance.entry.index()] += 1);
 
         let bold = self.bold();
         let chains = if model.metric == Metric::Piece { " (steps in a row by one piece count as one)" } else { "" };
         writeln!(out, "{bold}Moves{bold:#}{chains}")?;
-        for (rule, instances) in model.rules.iter().zip(instances) {
+        for (rule, instances) in model.moves.iter().zip(instances) {
             definition(out, &format!("{} ({})", rule.name, counted(instances, "instance")), &rule.text)?;
         }
         if !model.forbids.is_empty() {

@@ -2,7 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::model::{Binary, CellId, CellKind, InstanceId, Model, Position, Reader, Refusal, Term, Unary, Value};
+use crate::diagnostic::grouped;
+use crate::model::{
+    Binary, CellId, CellKind, InstanceId, MAX_CASCADE, Model, Position, Reader, Refusal, Term, Unary, Value,
+};
 
 /// A condition that reads more cells than this is not explained by listing them.
 const MOST_CELLS: usize = 8;
@@ -21,7 +24,8 @@ fn explain(model: &Model, position: &Position, instance: InstanceId, refusal: Re
     match refusal {
         Refusal::Condition => {
             let guard = &model.instances[instance.index()].guard;
-            words.unmet(guard.conjuncts().iter().find(|term| !term.holds(position)).unwrap_or(guard))
+            let mut conditions = guard.conjuncts().iter().flat_map(Term::conjuncts);
+            words.unmet(conditions.find(|term| !term.holds(position)).unwrap_or(guard))
         }
         Refusal::NoValue => "something that it works out has no value here".into(),
         Refusal::OutOfRange(cell, value) => format!("{} cannot hold {}", words.name(cell), model.value_name(value)),
@@ -30,6 +34,8 @@ fn explain(model: &Model, position: &Position, instance: InstanceId, refusal: Re
         Refusal::Blocked(None) => "the block would leave the board".into(),
         Refusal::Forbidden(forbid) => format!("it leads to a forbidden position: {}", model.forbids[forbid].name),
         Refusal::NoChange => "it would change nothing".into(),
+        Refusal::NeverSettles => "it never settles: its rules bring back the same position for ever".into(),
+        Refusal::Endless => format!("its rules are still going after {} instances", grouped(MAX_CASCADE)),
     }
 }
 

@@ -137,7 +137,7 @@ pub fn multiples(cells: &[Option<Class>], model: &Model, start: &Position, ratio
     let goal = model.goal.as_ref()?;
     (goal.placed.iter().any(|&(cell, value)| !allows(cell, value)) || class_of(&goal.when, cells) == FALSE)
         .then_some(())?;
-    for instance in &model.instances {
+    for instance in model.instances.iter() {
         let keeps = |(cell, class): (CellId, _)| Class::join(cells[cell.index()], class) == cells[cell.index()];
         written(instance, cells, ration)?.into_iter().all(keeps).then_some(())?;
     }
