@@ -24,7 +24,8 @@ use std::hash::Hash;
 
 use crate::model::Cost;
 use crate::plan::Answer;
-use crate::search::{Budget, Cheapest, Limit, Limits, Order, Space, Textbook};
+use crate::runtime::{Budget, Limit, Limits};
+use crate::search::{AStar, Order, Space, Textbook};
 
 /// Hands over each state one move away, with the move's cost.
 type Successors<'a, S> = dyn Fn(&S, &mut dyn FnMut(S, u64)) + 'a;
@@ -89,7 +90,8 @@ impl<'a, S: Clone + Eq + Hash> Problem<'a, S> {
         self
     }
 
-    /// Finds some path, as `--search dfs` does: the open list is a stack, and a state's first successor comes off first.
+    /// Finds some path, as `--search dfs` does: the open list is a stack, and a state's first successor comes off
+    /// first.
     pub fn depth_first(&self, limits: &Limits) -> Answer<Option<Path<S>>> {
         self.answer("dfs", limits, |start, budget| {
             Textbook::new(Order::DepthFirst, None).run(&self.rules, start, budget)
@@ -108,8 +110,7 @@ impl<'a, S: Clone + Eq + Hash> Problem<'a, S> {
     /// That holds so long as `estimate` never exceeds the least cost from a state to a goal. `|_| 0` always will do.
     pub fn a_star(&self, estimate: impl Fn(&S) -> u64, limits: &Limits) -> Answer<Option<Path<S>>> {
         self.answer("astar", limits, |start, budget| {
-            let mut search =
-                Cheapest::new(&self.rules, start, |state| Some((estimate(state).into(), 0)), None, budget)?;
+            let mut search = AStar::new(&self.rules, start, |state| Some((estimate(state).into(), 0)), None, budget)?;
             Ok(search.solve(None)?.map(|(states, _)| states))
         })
     }

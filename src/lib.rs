@@ -33,23 +33,26 @@
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 
+mod algebra;
+mod analysis;
 mod api;
 #[doc(hidden)]
 pub mod cli;
-mod cpu;
 #[doc(hidden)]
 pub mod diagnostic;
 pub mod engine;
-mod facts;
 #[doc(hidden)]
 pub mod ground;
-mod machine;
+mod heuristic;
 mod model;
 mod plan;
 mod report;
+#[doc(hidden)]
+pub mod runtime;
 mod search;
 #[doc(hidden)]
 pub mod spec;
+mod successors;
 mod sweep;
 mod syntax;
 mod table;
@@ -59,14 +62,14 @@ mod table;
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
 
+pub use crate::runtime::{Limit, Limits, Progress};
+pub use analysis::proof::Proof;
 pub use api::{Move, Spec};
 #[doc(inline)]
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Label, LineColumn, Location, Severity};
-pub use facts::proof::Proof;
 pub use model::{Cost, Position, Solution, Value};
 pub use num_bigint::BigUint;
 pub use plan::{Answer, Count, Exploration, Listed, Reason, Stats, Stopped, TraceStep, Verdict};
 pub use plan::{ExploreOptions, Puzzle, Search, SolveOptions};
-pub use search::{Limit, Limits, Progress};
 #[cfg(test)]
 mod testing;

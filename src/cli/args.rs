@@ -140,7 +140,8 @@ pub enum Format {
 
 #[derive(Args)]
 pub struct LimitArgs {
-    /// Give each puzzle or case this long, compiling included, such as 30s or 5min [default: none; for check 60s; for play 20s a position]
+    /// Give each puzzle or case this long, compiling included, such as 30s or 5min [default: none; for check 60s; for
+    /// play 20s a position]
     #[arg(long, value_name = "TIME", value_parser = values::time, help_heading = "Limits")]
     pub time_limit: Option<Duration>,
     /// Use no more memory than this, such as 2G or 512MiB [default: three quarters of what is available]

@@ -20,6 +20,7 @@ use crate::{Code, Diagnostic, Diagnostics, Limits, Puzzle, Spec};
 
 impl LimitArgs {
     pub fn bounds(&self) -> Limits {
+        crate::runtime::guard_process(self.memory_limit);
         let threads = self.threads.map(Into::into);
         Limits {
             time: self.time_limit,

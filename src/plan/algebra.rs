@@ -11,11 +11,12 @@ use num_bigint::BigUint;
 use super::job::Job;
 use super::solve::Found;
 use super::{Reason, SolveOptions};
-use crate::facts::linear::Echelon;
-use crate::facts::{Commuting, Times};
-use crate::machine::Packed;
+use crate::algebra::{Commuting, Times};
+use crate::analysis::linear::Echelon;
 use crate::model::CellId;
-use crate::search::{Distance, Limit};
+use crate::runtime::Limit;
+use crate::search::Distance;
+use crate::successors::Packed;
 use crate::table::{Change, Code};
 
 /// Each goal takes an elimination of its own.
@@ -42,7 +43,7 @@ impl<S: Packed> Job<'_, S> {
         let goals = table
             .goal_candidates(MOST_GOALS)?
             .into_iter()
-            .filter(|codes| self.machine.is_goal(&self.machine.pack(codes)));
+            .filter(|codes| self.generator.is_goal(&self.generator.pack(codes)));
         Some(goals.map(|codes| table.layout.cells().zip(codes).collect()).collect())
     }
 
@@ -66,9 +67,9 @@ impl<S: Packed> Job<'_, S> {
         let is_lax = options.any && options.max_moves.is_none();
         let Some(system) = (if is_lax { self.system()? } else { self.best_by_algebra()? }) else { return Ok(None) };
         self.method.set("algebra");
-        if is_lax && system.spare_bits() > FEW_BITS && !self.machine.is_goal(&self.start) {
+        if is_lax && system.spare_bits() > FEW_BITS && !self.generator.is_goal(&self.start) {
             let mut path = system.path(&moves_of(&system.moves.any(&system.goals[0], self.budget)?));
-            path.truncate(1 + path.iter().position(|state| self.machine.is_goal(state)).expect("it ends at a goal"));
+            path.truncate(1 + path.iter().position(|state| self.generator.is_goal(state)).expect("it ends at a goal"));
             return Ok(Some(Ok((path, false))));
         }
         match system.least()? {
@@ -168,7 +169,7 @@ impl<S: Packed> System<'_, S> {
     fn path(&self, moves: &[usize]) -> Vec<S> {
         let (table, mut state) = (self.job.table(), self.job.start.clone());
         let after = moves.iter().map(|&press| {
-            for (cell, change) in &table.rows[self.moves.moves[press].0].changes {
+            for (cell, change) in &table.transitions[self.moves.moves[press].0].changes {
                 let (Change::Map(map), field) = (change, &table.layout[*cell]) else { continue };
                 let code = map[field.get(state.words()) as usize];
                 field.set(state.words_mut(), code);

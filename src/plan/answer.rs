@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use crate::facts::proof::Proof;
+use crate::analysis::proof::Proof;
 use crate::model::{Cost, Move, Position, Solution, Value};
-use crate::search::Limit;
+use crate::runtime::Limit;
 
 /// A result, or what was known when a limit stopped the search; and the work that it took.
 #[derive(Clone, Debug)]

@@ -9,12 +9,13 @@ use num_bigint::BigUint;
 use super::job::Job;
 use super::swept::is_ripe;
 use super::{Count, Listed, Reason};
-use crate::cpu::Level;
-use crate::facts::Orbits;
-use crate::machine::Packed;
+use crate::analysis::Orbits;
 use crate::model::{AtGoal, Solution};
+use crate::runtime::cpu::Level;
+use crate::runtime::{Budget, Limit};
 use crate::search::ways::Child;
-use crate::search::{Breadth, Budget, Distance, Filtered, Keep, Limit, List, Shared, Space, State, Web, paths, ways};
+use crate::search::{Breadth, Distance, Filtered, Keep, Shared, Space, State, StateGraph, paths, ways};
+use crate::successors::Packed;
 
 /// Something to do with the space of best ways, whatever its type. It is given a best solution's cost and moves,
 /// and perhaps the classes of positions that have as many ways onward as each other.
@@ -73,7 +74,7 @@ impl<S: Packed> Job<'_, S> {
         let all = match self.only_length() {
             Some(_) => Some(solutions.clone()),
             None => ways::unless_cyclic(
-                &self.machine.single_steps(),
+                &self.generator.single_steps(),
                 self.start.clone(),
                 &self.folding().classes(),
                 self.budget,
@@ -101,14 +102,14 @@ impl<S: Packed> Job<'_, S> {
             Some(_) if self.only_length().is_some() => return Err(Limit::Moves),
             Some(bound) => {
                 self.method.set("dfs");
-                let web = Web::new(
-                    &self.machine.moves(AtGoal::Stop, self.budget),
+                let graph = StateGraph::new(
+                    &self.generator.moves(AtGoal::Stop, self.budget),
                     self.start.clone(),
                     Some(bound),
                     self.budget,
                 )?;
-                Some(web.simple_paths(bound, &mut each)?)
-                    .filter(|&listed| listed > 0 || !web.is_cut)
+                Some(graph.simple_paths(bound, &mut each)?)
+                    .filter(|&listed| listed > 0 || !graph.is_cut)
                     .ok_or(Limit::Moves)?
             }
         };
@@ -120,13 +121,13 @@ impl<S: Packed> Job<'_, S> {
 
     /// The distance of so many moves, where all cost the same.
     pub fn after(&self, moves: u64) -> Distance {
-        let cost = self.table().rows.first().and_then(|row| row.constant_cost()).unwrap_or(1);
+        let cost = self.table().transitions.first().and_then(|transition| transition.constant_cost()).unwrap_or(1);
         (u128::from(moves) * u128::from(cost), moves)
     }
 
     /// `None` if there is found to be no solution before the walk.
     fn on_best_ways<W: Walk<S>>(&self, mut walk: W) -> Result<Option<W::Output>, Limit> {
-        let (space, start) = (self.machine.moves(AtGoal::Stop, self.budget), self.start.clone());
+        let (space, start) = (self.generator.moves(AtGoal::Stop, self.budget), self.start.clone());
         let by_sweep = |walk: &mut W| match self.sweep_of_moves(Level::best()) {
             Ok(sweep) => self.on_swept_ways(&sweep, walk, None),
             Err(_) => Ok(None),
@@ -150,12 +151,12 @@ impl<S: Packed> Job<'_, S> {
         if !self.table().has_equal_costs() {
             return self.on_cheapest_ways(&mut walk, &folding);
         }
-        let classes = folding.of(self.machine.moves(AtGoal::Stop, self.budget));
+        let classes = folding.of(self.generator.moves(AtGoal::Stop, self.budget));
         let mut search = Breadth::new(&classes, vec![start.clone()], Keep::Ids, self.budget)?;
-        let (mut layer_ends, mut meter) = (List::filled(1, 1, self.budget)?, self.budget.meter());
+        let mut meter = self.budget.meter();
         let (mut sweep_is_due_at, mut estimate_is_due_at) =
             (Some(self.nodes_worth_a_sweep()), Some(self.nodes_worth_a_study()));
-        while !search.layer().iter().any(|state| self.machine.is_goal(state)) {
+        while !search.layer().iter().any(|state| self.generator.is_goal(state)) {
             self.budget.clear(search.depth());
             if estimate_is_due_at.take_if(|&mut due_at| search.states().len() as u64 > due_at).is_some()
                 && self.astar_beats(search.depth())?
@@ -172,8 +173,8 @@ impl<S: Packed> Job<'_, S> {
             }
             self.method.set("bfs");
             folding.fold_past(search.states().len() as u64);
-            search.advance(&mut meter, &|_| false)?;
-            layer_ends.push(search.states().len())?;
+            search.advance(&classes, &mut meter, &|_| false)?;
+
             if search.layer().is_empty() {
                 return Ok(None);
             }
@@ -181,9 +182,7 @@ impl<S: Packed> Job<'_, S> {
         drop(meter);
         self.method.set("bfs");
         let distances: Vec<Distance> = (0..=search.depth()).map(|depth| self.after(depth)).collect();
-        let distance = |state: &S| {
-            search.find(&classes.class(state)).map(|id| distances[layer_ends.partition_point(|&end| end <= id)])
-        };
+        let distance = |state: &S| search.depth_of(&classes.class(state)).map(|depth| distances[depth as usize]);
         let best = self.after(search.depth());
         walk.walk(&best_ways(&space, &distance, best), vec![start], best, folding.orbits()).map(Some)
     }

@@ -1,13 +1,13 @@
-//! What `show --table` prints: the layout, the rows, and what the compiler found out.
+//! What `show --table` prints: the layout, the transitions, and what the compiler found out.
 
 use itertools::Itertools;
 
 use super::job::Job;
-use crate::cpu::Level;
-use crate::machine::Packed;
 use crate::model::{CellId, Value};
+use crate::runtime::cpu::Level;
+use crate::successors::Packed;
 use crate::sweep::Declined;
-use crate::table::{Change, Code, Guard, Row};
+use crate::table::{Change, Code, Guard, Transition};
 
 /// A titled table.
 pub struct Section {
@@ -30,8 +30,8 @@ impl<S: Packed> Job<'_, S> {
                 lines: table.layout.cells().map(|cell| self.field(cell)).collect(),
             },
             Section {
-                title: format!("Rows: {}", table.rows.len()),
-                lines: table.rows.iter().map(|row| self.row(row)).collect(),
+                title: format!("Rows: {}", table.transitions.len()),
+                lines: table.transitions.iter().map(|transition| self.transition(transition)).collect(),
             },
             Section {
                 title: "Goal test".into(),
@@ -90,28 +90,28 @@ impl<S: Packed> Job<'_, S> {
         }
     }
 
-    fn row(&self, row: &Row) -> Vec<String> {
-        let changes = row.changes.iter().map(|(cell, change)| match change {
+    fn transition(&self, transition: &Transition) -> Vec<String> {
+        let changes = transition.changes.iter().map(|(cell, change)| match change {
             Change::Set(code) => format!("{} = {}", self.name(*cell), self.value(*cell, *code)),
             Change::Copy(source) => format!("{} = copy of {}", self.name(*cell), self.name(*source)),
             Change::Map(_) => format!("{} by table", self.name(*cell)),
         });
-        let programs = row.residue.iter().map(|write| format!("{} by program", self.name(write.cell)));
-        let cost = match row.constant_cost() {
+        let programs = transition.residue.iter().map(|write| format!("{} by program", self.name(write.cell)));
+        let cost = match transition.constant_cost() {
             Some(1) => None,
             Some(cost) => Some(format!("cost {cost}")),
             None => Some("cost by program".into()),
         };
         let effect = changes.chain(programs).chain(cost).join(", ");
         vec![
-            self.model.instance_name(row.instance),
-            self.masks(row),
-            format!("if {}: {effect}", self.tests(&row.guard)),
+            self.model.instance_name(transition.instance),
+            self.masks(transition),
+            format!("if {}: {effect}", self.tests(&transition.guard)),
         ]
     }
 
-    /// A one-word row's single-value tests and constant changes, as the bit operations that the search runs.
-    fn masks(&self, row: &Row) -> String {
+    /// A one-word transition's single-value tests and constant changes, as the bit operations that the search runs.
+    fn masks(&self, transition: &Transition) -> String {
         let layout = &self.table().layout;
         if layout.words() > 1 {
             return String::new();
@@ -122,10 +122,19 @@ impl<S: Packed> Job<'_, S> {
             })
         };
         let (mask, want) = join(
-            &mut row.guard.tests.iter().filter(|(_, codes)| codes.len() == 1).map(|(cell, codes)| (*cell, codes[0])),
+            &mut transition
+                .guard
+                .tests
+                .iter()
+                .filter(|(_, codes)| codes.len() == 1)
+                .map(|(cell, codes)| (*cell, codes[0])),
         );
-        let (clear, set) =
-            join(&mut row.changes.iter().filter_map(|(cell, _)| Some((*cell, row.known_after(*cell, layout)?))));
+        let (clear, set) = join(
+            &mut transition
+                .changes
+                .iter()
+                .filter_map(|(cell, _)| Some((*cell, transition.known_after(*cell, layout)?))),
+        );
         let digits = layout.bits().div_ceil(4) as usize;
         format!("mask {mask:0digits$x} want {want:0digits$x} clear {clear:0digits$x} set {set:0digits$x}")
     }

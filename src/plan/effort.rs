@@ -3,7 +3,7 @@
 //! Both sides are estimated from the table and counted in nodes, so every run chooses alike.
 
 use super::job::Job;
-use crate::machine::{NodeCost, Packed};
+use crate::successors::{NodeCost, Packed};
 
 /// About the nanoseconds that looking for a proof takes: for any table, and for each cell, test and change in it.
 const PROOF: u64 = 200_000;
@@ -17,7 +17,10 @@ const MOST_NODES: u64 = 1 << 17;
 impl<S: Packed> Job<'_, S> {
     pub fn nodes_worth_a_proof(&self) -> u64 {
         let (table, NodeCost { rules, children }) = (self.table(), self.node_cost());
-        let parts = table.rows.iter().map(|row| 1 + row.guard.tests.len() + row.changes.len() + row.residue.len());
+        let parts = table
+            .transitions
+            .iter()
+            .map(|transition| 1 + transition.guard.tests.len() + transition.changes.len() + transition.residue.len());
         let proof = PROOF + PROOF_EACH_PART * (table.layout.fields().len() + parts.sum::<usize>()) as u64;
         (proof / (rules + children)).clamp(FEWEST_NODES, MOST_NODES)
     }

@@ -8,11 +8,12 @@ use super::job::Job;
 use super::permutations::{FEWEST_SWEPT, is_dense};
 use super::swept::is_ripe;
 use super::{Exploration, ExploreOptions};
-use crate::cpu::Level;
-use crate::facts::{Effort, Orbits};
-use crate::machine::Packed;
+use crate::analysis::{Effort, Orbits};
 use crate::model::{AtGoal, Metric, Position};
-use crate::search::{LOST, Limit, Recall, Space, Tour, Web, layers};
+use crate::runtime::Limit;
+use crate::runtime::cpu::Level;
+use crate::search::{LOST, Recall, Space, StateGraph, Tour, layers};
+use crate::successors::Packed;
 use crate::sweep::Census;
 
 impl<S: Packed> Job<'_, S> {
@@ -67,7 +68,7 @@ impl<S: Packed> Job<'_, S> {
     ) -> Result<Option<Exploration>, Limit> {
         self.method.set("bfs");
         let folding = if options.symmetry { self.folded() } else { self.folding_for_first_ways() };
-        let space = folding.of(self.machine.moves(AtGoal::PlayOn, self.budget)).counting_classes(options.symmetry);
+        let space = folding.of(self.generator.moves(AtGoal::PlayOn, self.budget)).counting_classes(options.symmetry);
         let gives_up = |depth, positions| {
             folding.fold_past(positions);
             gives_up(depth, positions)
@@ -77,7 +78,7 @@ impl<S: Packed> Job<'_, S> {
         let mut tour = Tour::new(&space, self.start.clone(), &recall, can_return && options.hardest, self.budget)?;
         let Some(by_depth) = layers::sizes_unless(&mut tour, self.budget, gives_up)? else { return Ok(None) };
         let census =
-            Census { goals: tour.goals, dead_ends: tour.dead_ends(), farthest: self.machine.unpack(&tour.farthest) };
+            Census { goals: tour.goals, dead_ends: tour.dead_ends(), farthest: self.generator.unpack(&tour.farthest) };
         let mut exploration = self.exploration(by_depth, census);
         exploration.symmetries = folding.orbits().map(Orbits::order).filter(|_| options.symmetry);
         if can_return {
@@ -86,13 +87,13 @@ impl<S: Packed> Job<'_, S> {
         }
         drop(tour);
         if looks_back(options) {
-            let web = Web::new(&space, self.start.clone(), None, self.budget)?;
-            let distances = web.distances_to_goal()?;
+            let graph = StateGraph::new(&space, self.start.clone(), None, self.budget)?;
+            let distances = graph.distances_to_goal()?;
             let winning = distances.iter().positions(|&distance| distance != LOST);
             exploration.winning =
-                options.winning.then(|| winning.clone().map(|id| space.weight(&web.states[id])).sum());
+                options.winning.then(|| winning.clone().map(|id| space.weight(&graph.states[id])).sum());
             let hardest = winning.rev().max_by_key(|&id| distances[id]).filter(|_| options.hardest);
-            exploration.hardest = hardest.map(|id| (self.position(&web.states[id]), distances[id].into()));
+            exploration.hardest = hardest.map(|id| (self.position(&graph.states[id]), distances[id].into()));
         }
         Ok(Some(exploration))
     }
@@ -109,7 +110,7 @@ impl<S: Packed> Job<'_, S> {
 
     pub fn exploration(&self, by_depth: Vec<u64>, census: Census) -> Exploration {
         let Census { goals, dead_ends, farthest } = census;
-        let farthest = self.position(&self.machine.pack(&farthest));
+        let farthest = self.position(&self.generator.pack(&farthest));
         Exploration { by_depth, goals, dead_ends, farthest, winning: None, hardest: None, symmetries: None }
     }
 }

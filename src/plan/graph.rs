@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 
 use super::job::Job;
 use super::{Graph, SolveOptions, Verdict};
-use crate::machine::Packed;
 use crate::model::AtGoal;
-use crate::search::Limit;
+use crate::runtime::Limit;
+use crate::successors::Packed;
 
 impl<S: Packed> Job<'_, S> {
     pub fn graph(&self, most: usize) -> Result<Option<Graph>, Limit> {

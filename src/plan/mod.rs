@@ -27,9 +27,10 @@ pub use describe::Section;
 pub use question::{ExploreOptions, Search, SolveOptions};
 
 use self::job::Job;
-use crate::machine::{Machine, Wide, Words};
 use crate::model::{Goal, Model, Position, Solution};
-use crate::search::{Budget, Limit, Limits, Tracer};
+use crate::runtime::{Budget, Limit, Limits};
+use crate::search::Tracer;
+use crate::successors::{Generator, Wide, Words};
 use crate::table::{Guard, Table};
 
 /// A checked puzzle, ready for questions. The first that needs a search builds the tables for all of them.
@@ -39,24 +40,24 @@ pub struct Puzzle {
 }
 
 struct Compiled {
-    machine: AnyMachine,
+    generator: AnyGenerator,
     no_goal: Option<Reason>,
 }
 
-enum AnyMachine {
-    One(Machine<Words<1>>),
-    Two(Machine<Words<2>>),
-    Many(Machine<Wide>),
+enum AnyGenerator {
+    One(Generator<Words<1>>),
+    Two(Generator<Words<2>>),
+    Many(Generator<Wide>),
 }
 
 /// Answers a question with a [`Job`] of the puzzle's own width. A closure could not be generic over that.
 macro_rules! answer {
     ($puzzle:expr, $origin:expr, $limits:expr, |$job:ident| $body:expr) => {{
         let (budget, method) = (Budget::new($limits), Cell::new("none"));
-        let result = match &$puzzle.compiled().machine {
-            AnyMachine::One(machine) => answer!(@run $puzzle.job(machine, $origin, &budget, &method), $job, $body),
-            AnyMachine::Two(machine) => answer!(@run $puzzle.job(machine, $origin, &budget, &method), $job, $body),
-            AnyMachine::Many(machine) => answer!(@run $puzzle.job(machine, $origin, &budget, &method), $job, $body),
+        let result = match &$puzzle.compiled().generator {
+            AnyGenerator::One(generator) => answer!(@run $puzzle.job(generator, $origin, &budget, &method), $job, $body),
+            AnyGenerator::Two(generator) => answer!(@run $puzzle.job(generator, $origin, &budget, &method), $job, $body),
+            AnyGenerator::Many(generator) => answer!(@run $puzzle.job(generator, $origin, &budget, &method), $job, $body),
         };
         Answer::of(result, &budget, method.get())
     }};
@@ -78,12 +79,12 @@ impl Compiled {
         };
         let table = Arc::new(declared.narrowed());
         let no_goal = table.goal.is_none().then(|| never.unwrap_or(Reason::GoalOutOfReach));
-        let machine = match table.layout.words() {
-            1 => AnyMachine::One(Machine::new(table)),
-            2 => AnyMachine::Two(Machine::new(table)),
-            _ => AnyMachine::Many(Machine::new(table)),
+        let generator = match table.layout.words() {
+            1 => AnyGenerator::One(Generator::new(table)),
+            2 => AnyGenerator::Two(Generator::new(table)),
+            _ => AnyGenerator::Many(Generator::new(table)),
         };
-        Self { machine, no_goal }
+        Self { generator, no_goal }
     }
 }
 
@@ -100,18 +101,18 @@ impl Puzzle {
         &self.model
     }
 
-    fn job<'a, S: crate::machine::Packed>(
+    fn job<'a, S: crate::successors::Packed>(
         &'a self,
-        machine: &'a Machine<S>,
+        generator: &'a Generator<S>,
         origin: &'a Position,
         budget: &'a Budget,
         method: &'a Cell<&'static str>,
     ) -> Job<'a, S> {
         let start =
-            job::pack(origin, &self.model, machine).expect("play from this puzzle's start reached the position");
+            job::pack(origin, &self.model, generator).expect("play from this puzzle's start reached the position");
         Job {
             model: &self.model,
-            machine,
+            generator,
             no_goal: self.compiled().no_goal.as_ref(),
             origin,
             start,
@@ -182,7 +183,7 @@ impl Puzzle {
         answer!(self, &self.model.start, limits, |job| job.graph(most))
     }
 
-    /// The bit layout, the rows, and what the compiler found out.
+    /// The bit layout, the transitions, and what the compiler found out.
     pub(crate) fn describe(&self, limits: &Limits) -> Vec<Section> {
         answer!(self, &self.model.start, limits, |job| Ok(job.describe())).result.unwrap_or_default()
     }

@@ -6,13 +6,14 @@ use super::explore::{looking_back, looks_back};
 use super::job::Job;
 use super::swept::is_ripe;
 use super::{Exploration, ExploreOptions};
-use crate::cpu::Level;
-use crate::machine::Packed;
 use crate::model::AtGoal;
-use crate::search::{Limit, layers};
+use crate::runtime::Limit;
+use crate::runtime::cpu::Level;
+use crate::search::layers;
+use crate::successors::Packed;
 use crate::sweep::cosets::{Bounds, Cosets, Flood, Shape};
 use crate::sweep::permutations::Permutations;
-use crate::sweep::ranked::{Ranked, Ranking, Stock};
+use crate::sweep::ranked::{Multiset, Ranked, Ranking};
 use crate::sweep::{Census, Declined};
 
 /// The plain search finishes a space smaller than this before the tables of the others are made.
@@ -24,7 +25,7 @@ const RANKS_A_NODE: u64 = 256;
 const PLAIN_BITS_A_RANK: f64 = 4.0;
 
 /// Whether a breadth-first search that has come so far should hand over to the ranked one.
-pub fn is_dense(stock: &impl Deref<Target = Option<Stock>>, depth: u64, positions: u64) -> bool {
+pub fn is_dense(stock: &impl Deref<Target = Option<Multiset>>, depth: u64, positions: u64) -> bool {
     is_ripe(FEWEST_RANKED, depth, positions)
         && stock.as_ref().is_some_and(|stock| positions > stock.bound / RANKS_A_NODE)
 }
@@ -36,7 +37,7 @@ impl<S: Packed> Job<'_, S> {
         let cosets = self.cosets(options).map(|(_, Shape { blocks, lanes, bits, .. })| {
             format!("used to explore, as blocks x lanes x bits = {blocks} x {lanes} x {bits}")
         });
-        let ranks = self.stock(options).map(|Stock { bound, .. }| {
+        let ranks = self.stock(options).map(|Multiset { bound, .. }| {
             let due = FEWEST_RANKED.max(bound / RANKS_A_NODE);
             format!("two bits for each of {bound} orders; explores past {due} positions if no sweep does")
         });
@@ -62,9 +63,9 @@ impl<S: Packed> Job<'_, S> {
     }
 
     /// The pieces whose orders the ranked search numbers.
-    pub fn stock(&self, options: ExploreOptions) -> Result<Stock, Declined> {
+    pub fn stock(&self, options: ExploreOptions) -> Result<Multiset, Declined> {
         counts_positions(options)?;
-        let stock = Stock::of(self.table(), &self.start_codes())?;
+        let stock = Multiset::of(self.table(), &self.start_codes())?;
         if stock.bound <= 4 * FEWEST_RANKED {
             return Err("the space is too small to repay its tables".into());
         }
@@ -104,21 +105,21 @@ impl<S: Packed> Job<'_, S> {
         let cosets = Cosets::new(puzzle, shape, &self.table().layout, level, self.budget)?;
         let mut flood = Flood::new(&cosets)?;
         let by_depth = layers::sizes(&mut flood, self.budget)?;
-        let exploration = self.exploration(by_depth, cosets.census(&mut flood, self.machine)?);
+        let exploration = self.exploration(by_depth, cosets.census(&mut flood, self.generator)?);
         looking_back(exploration, options, || {
             let (depth, mut codes) = (flood.depth_back()?, Vec::new());
             cosets.codes(flood.farthest, &mut codes);
-            Ok((self.position(&self.machine.pack(&codes)), depth))
+            Ok((self.position(&self.generator.pack(&codes)), depth))
         })
     }
 
-    pub fn search_ranks(&self, stock: &Stock, options: ExploreOptions) -> Result<Exploration, Limit> {
+    pub fn search_ranks(&self, stock: &Multiset, options: ExploreOptions) -> Result<Exploration, Limit> {
         self.method.set("ranked");
         let ranking = Ranking::new(stock, &self.table().layout, self.budget)?;
-        let space = self.machine.moves(AtGoal::PlayOn, self.budget);
+        let space = self.generator.moves(AtGoal::PlayOn, self.budget);
         let mut search = Ranked::new(&space, self.start.clone(), &ranking, self.budget)?;
         let by_depth = layers::sizes(&mut search, self.budget)?;
-        let farthest = self.machine.unpack(&search.farthest);
+        let farthest = self.generator.unpack(&search.farthest);
         let exploration =
             self.exploration(by_depth, Census { goals: search.goals, dead_ends: search.dead_ends, farthest });
         looking_back(exploration, options, || {

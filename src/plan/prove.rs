@@ -10,15 +10,17 @@ use num_bigint::BigUint;
 
 use super::job::Job;
 use super::{Count, Listed, Reason};
-use crate::facts::{Commuting, Ration, proof};
-use crate::machine::Packed;
-use crate::search::{Limit, ways};
+use crate::algebra::Commuting;
+use crate::analysis::proof;
+use crate::runtime::{Fuel, Limit};
+use crate::search::ways;
+use crate::successors::Packed;
 use crate::table::Table;
 
 /// About ten milliseconds, of which a puzzle of the usual size uses a twentieth.
 const LEAST_EFFORT: u64 = 1 << 22;
-/// A few times what it took to compile a row.
-const EFFORT_EACH_ROW: u64 = 1 << 12;
+/// A few times what it took to compile a transition.
+const EFFORT_EACH_TRANSITION: u64 = 1 << 12;
 /// About what it takes to expand a node.
 const EFFORT_EACH_NODE: u64 = 32;
 /// A space with positions of no more bits than this is quick to search to its end.
@@ -31,17 +33,19 @@ impl<S: Packed> Job<'_, S> {
     pub fn proof(&self) -> Result<Option<Reason>, Limit> {
         let earned =
             self.budget.expanded().checked_ilog2().map_or(0, |bits| EFFORT_EACH_NODE.saturating_mul(1 << bits));
-        self.proof_within(earned.saturating_add(LEAST_EFFORT + EFFORT_EACH_ROW * self.model.instances.len() as u64))
+        self.proof_within(
+            earned.saturating_add(LEAST_EFFORT + EFFORT_EACH_TRANSITION * self.model.instances.len() as u64),
+        )
     }
 
     pub fn proof_within(&self, steps: u64) -> Result<Option<Reason>, Limit> {
         if steps / 4 < self.proof_effort.get() {
             return Ok(None);
         }
-        let ration = Ration::new(steps, self.budget);
-        let Some(proof) = proof::find(self.model, self.table(), self.origin, &ration) else {
-            self.proof_effort.set(if ration.fell_short() { steps } else { u64::MAX });
-            return if ration.fell_short() { self.budget.poll().map(|_| None) } else { Ok(None) };
+        let fuel = Fuel::new(steps, self.budget);
+        let Some(proof) = proof::find(self.model, self.table(), self.origin, &fuel) else {
+            self.proof_effort.set(if fuel.fell_short() { steps } else { u64::MAX });
+            return if fuel.fell_short() { self.budget.poll().map(|_| None) } else { Ok(None) };
         };
         self.method.set("proof");
         Ok(Some(Reason::Proof(Arc::new(proof))))
@@ -81,7 +85,8 @@ impl<S: Packed> Job<'_, S> {
             None if self.no_goal.is_some() || self.proof_first()?.is_some() => None,
             None => return Ok(None),
         };
-        let all = || ways::unless_cyclic(&self.machine.single_steps(), self.start.clone(), &|state| state, self.budget);
+        let all =
+            || ways::unless_cyclic(&self.generator.single_steps(), self.start.clone(), &|state| state, self.budget);
         Ok(Some(match counted {
             // Moves that commute go round in cycles, so this soon finds a position that recurs.
             Some((solutions, (cost, moves))) => Count { best: Some((moves, cost)), solutions, all: all()? },

@@ -6,9 +6,9 @@
 use indexmap::IndexMap;
 
 use super::job::{Job, pack};
-use crate::machine::Packed;
 use crate::model::{CellId, Metric, Position, Reader, Solution, Step, Value};
-use crate::table::Row;
+use crate::successors::Packed;
+use crate::table::Transition;
 
 const DISAGREE: &str = "the tables and the interpreter agree on every move";
 
@@ -21,8 +21,8 @@ impl<S: Packed> Job<'_, S> {
             assert!(!self.model.is_goal(&position), "a solution ends at its first goal");
             self.links(&pair[0], &pair[1], &mut links);
             let (mut cost, mut landed) = (1, None);
-            for (row, result) in links.drain(..) {
-                let step = self.step_like(&self.table().rows[row], &position, &result).expect(DISAGREE);
+            for (transition, result) in links.drain(..) {
+                let step = self.step_like(&self.table().transitions[transition], &position, &result).expect(DISAGREE);
                 assert!(
                     instances.is_empty() || landed.is_some() && landed == step.stepped.map(|(from, _)| from),
                     "{DISAGREE}"
@@ -39,17 +39,19 @@ impl<S: Packed> Job<'_, S> {
         solution
     }
 
-    /// The rows of the move between two positions, each with its result: the cheapest step, or the shortest chain.
+    /// The transitions of the move between two positions, each with its result: the cheapest step, or the shortest
+    /// chain.
     fn links(&self, from: &S, to: &S, links: &mut Vec<(usize, S)>) {
         if self.model.metric == Metric::Piece {
             // A search from the goal may have run a last chain through a nearer goal.
-            let chain = self.chain(from, |end| end == to).or_else(|| self.chain(from, |end| self.machine.is_goal(end)));
+            let chain =
+                self.chain(from, |end| end == to).or_else(|| self.chain(from, |end| self.generator.is_goal(end)));
             return links.extend(chain.expect(DISAGREE));
         }
         let mut cheapest = None;
-        self.machine.steps(from, |row, next, cost| {
+        self.generator.steps(from, |transition, next, cost| {
             if next == *to && cheapest.is_none_or(|(least, _)| cost < least) {
-                cheapest = Some((cost, row));
+                cheapest = Some((cost, transition));
             }
             true
         });
@@ -58,18 +60,18 @@ impl<S: Packed> Job<'_, S> {
 
     /// The shortest chain to a position that `ends` accepts, passing no goal on the way.
     fn chain(&self, from: &S, ends: impl Fn(&S) -> bool) -> Option<Vec<(usize, S)>> {
-        // Each stop is a position and where the piece stands, with the stop before it and the row between.
+        // Each stop is a position and where the piece stands, with the stop before it and the transition between.
         let mut stops: IndexMap<(S, Option<CellId>), (usize, usize), foldhash::fast::FixedState> = IndexMap::default();
         stops.insert((from.clone(), None), (0, 0));
         let mut current = 0;
         while let Some(((state, landed), _)) = stops.get_index(current).map(|(stop, link)| (stop.clone(), link)) {
-            if current == 0 || landed.is_some() && !self.machine.is_goal(&state) {
+            if current == 0 || landed.is_some() && !self.generator.is_goal(&state) {
                 let mut last = None;
-                self.machine.steps(&state, |row, next, _| {
-                    let (left, entered) = self.table().rows[row].stepped.unzip();
+                self.generator.steps(&state, |transition, next, _| {
+                    let (left, entered) = self.table().transitions[transition].stepped.unzip();
                     if current == 0 || left == landed {
-                        last = ends(&next).then(|| (row, next.clone()));
-                        stops.entry((next, entered)).or_insert((current, row));
+                        last = ends(&next).then(|| (transition, next.clone()));
+                        stops.entry((next, entered)).or_insert((current, transition));
                     }
                     last.is_none()
                 });
@@ -80,7 +82,7 @@ impl<S: Packed> Job<'_, S> {
                     chain.extend(
                         earlier
                             .filter_map(|stop| stops.get_index(stop))
-                            .map(|((state, _), (_, row))| (*row, state.clone())),
+                            .map(|((state, _), (_, transition))| (*transition, state.clone())),
                     );
                     chain.reverse();
                     return Some(chain);
@@ -91,18 +93,18 @@ impl<S: Packed> Job<'_, S> {
         None
     }
 
-    /// The model's step that does what a row did. A row of a slide stands for every look-alike block.
-    fn step_like(&self, row: &Row, before: &Position, result: &S) -> Option<Step> {
+    /// The model's step that does what a transition did. A transition of a slide stands for every look-alike block.
+    fn step_like(&self, transition: &Transition, before: &Position, result: &S) -> Option<Step> {
         let model = self.model;
         let agrees = |id| {
             model
                 .apply(before, id)
                 .ok()
-                .filter(|step| pack(&step.position, model, self.machine).as_ref() == Some(result))
+                .filter(|step| pack(&step.position, model, self.generator).as_ref() == Some(result))
         };
-        let sample = &model.instances[row.instance.index()];
-        let Some(way) = sample.slide else { return agrees(row.instance) };
-        let is_moved = |block| row.changes.iter().any(|(cell, _)| before.cell(*cell) == Value::Block(block));
+        let sample = &model.instances[transition.instance.index()];
+        let Some(way) = sample.slide else { return agrees(transition.instance) };
+        let is_moved = |block| transition.changes.iter().any(|(cell, _)| before.cell(*cell) == Value::Block(block));
         let alike = model.instance_ids().filter(|id| {
             let instance = &model.instances[id.index()];
             instance.entry == sample.entry
@@ -110,7 +112,7 @@ impl<S: Packed> Job<'_, S> {
         });
         alike
             .filter_map(agrees)
-            .filter(|step| row.stepped.is_none() || step.stepped == row.stepped)
+            .filter(|step| transition.stepped.is_none() || step.stepped == transition.stepped)
             .min_by_key(|step| step.cost)
     }
 }

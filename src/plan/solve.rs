@@ -2,9 +2,10 @@
 
 use super::job::Job;
 use super::{Reason, Search, SolveOptions, Verdict};
-use crate::machine::Packed;
 use crate::model::{AtGoal, Metric};
-use crate::search::{Limit, Order, Outcome, Shortest, Textbook, Tracer};
+use crate::runtime::Limit;
+use crate::search::{Bidirectional, Order, Outcome, Textbook, Tracer};
+use crate::successors::Packed;
 
 /// The positions from the start to a goal and whether that is proved best, or why there are none.
 pub type Found<S> = Result<(Vec<S>, bool), Reason>;
@@ -60,7 +61,7 @@ impl<S: Packed> Job<'_, S> {
             prefer: prefer.as_ref().map(|prefer| prefer as _),
             tracer: tracer.map(Tracer::shortened),
         };
-        let path = search.run(&self.machine.moves(AtGoal::Stop, self.budget), self.start.clone(), self.budget)?;
+        let path = search.run(&self.generator.moves(AtGoal::Stop, self.budget), self.start.clone(), self.budget)?;
         let is_best = |path: &[S]| match order {
             _ if path.len() == 1 => true,
             Order::BreadthFirst => self.table().has_equal_costs(),
@@ -72,8 +73,8 @@ impl<S: Packed> Job<'_, S> {
     /// Breadth first, and by whatever proves fastest if that goes on for long.
     fn shortest(&self, options: SolveOptions) -> Result<Found<S>, Limit> {
         self.method.set("bfs");
-        let space = self.machine.moves(AtGoal::Stop, self.budget);
-        let mut search = Shortest::new(&space, self.start.clone(), options.max_moves, self.budget)?;
+        let space = self.generator.moves(AtGoal::Stop, self.budget);
+        let mut search = Bidirectional::new(&space, self.start.clone(), options.max_moves, self.budget)?;
         match search.run(self.first_try(options))? {
             Outcome::Paused => {}
             outcome => return Ok(self.found(outcome)),

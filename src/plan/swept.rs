@@ -1,4 +1,4 @@
-//! Answers by the bitmap sweep. Each method gives `None` if the sweep does not fit the rows or the memory.
+//! Answers by the bitmap sweep. Each method gives `None` if the sweep does not fit the transitions or the memory.
 
 use std::ops::ControlFlow;
 
@@ -7,14 +7,15 @@ use super::explore::looks_back;
 use super::job::Job;
 use super::solve::Found;
 use super::{Exploration, ExploreOptions, Reason};
-use crate::cpu::Level;
-use crate::facts::{Quotient, Symmetries, Symmetry};
-use crate::machine::{Machine, Packed};
+use crate::analysis::{Quotient, Symmetries, Symmetry};
 use crate::model::{AtGoal, CellId, Metric};
-use crate::search::{Limit, Shortest};
+use crate::runtime::Limit;
+use crate::runtime::cpu::Level;
+use crate::search::Bidirectional;
+use crate::successors::{Generator, Packed};
 use crate::sweep::Declined;
 use crate::sweep::bitmap::{self, Among, Sweep, Tally, Winning};
-use crate::sweep::ranked::Stock;
+use crate::sweep::ranked::Multiset;
 use crate::table::{Guard, Layout, Table};
 
 /// One position at a time costs about as much as this many bits of a sweep, in a well-filled bitmap.
@@ -59,11 +60,11 @@ impl<S: Packed> Job<'_, S> {
 
     /// The sweep of single steps.
     pub fn sweep(&self, level: Level) -> Result<Sweep, Declined> {
-        if self.machine.is_stuck(&self.start) {
+        if self.generator.is_stuck(&self.start) {
             return Err("the start has no move".into());
         }
-        let too_few = |stock: Stock| stock.bound as f64 * MOST_BITS_A_POSITION < bitmap::rough_bits(self.table());
-        if Stock::of(self.table(), &self.start_codes()).is_ok_and(too_few) {
+        let too_few = |stock: Multiset| stock.bound as f64 * MOST_BITS_A_POSITION < bitmap::rough_bits(self.table());
+        if Multiset::of(self.table(), &self.start_codes()).is_ok_and(too_few) {
             return Err("the pieces have too few orders to fill a bitmap".into());
         }
         Sweep::new(self.table(), &self.start_codes(), level)
@@ -102,7 +103,8 @@ impl<S: Packed> Job<'_, S> {
                 let Winning { len, hardest, .. } = sweep.winning(&reached, &tally, self.budget)?;
                 exploration.winning = options.winning.then_some(len);
                 let hardest = hardest.filter(|_| options.hardest);
-                exploration.hardest = hardest.map(|(codes, moves)| (self.position(&self.machine.pack(&codes)), moves));
+                exploration.hardest =
+                    hardest.map(|(codes, moves)| (self.position(&self.generator.pack(&codes)), moves));
             }
             Ok(exploration)
         })
@@ -127,7 +129,7 @@ impl<S: Packed> Job<'_, S> {
         walk: &mut W,
         max_moves: Option<u64>,
     ) -> Result<Option<Option<W::Output>>, Limit> {
-        let space = self.machine.moves(AtGoal::Stop, self.budget);
+        let space = self.generator.moves(AtGoal::Stop, self.budget);
         let mut walked = None;
         let prepared = self.with_sweep(|| {
             // Where depth follows from the position, every way to a goal is a best one, and no layer need be kept.
@@ -138,7 +140,7 @@ impl<S: Packed> Job<'_, S> {
                 let backward =
                     (W::EITHER_WAY && reached.goals.len() <= MOST_GOALS).then(|| self.toward_start()).flatten();
                 walked = Some(if let Some(backward) = backward {
-                    let goals = sweep.codes(&reached.goals).map(|codes| self.machine.pack(&codes)).collect();
+                    let goals = sweep.codes(&reached.goals).map(|codes| self.generator.pack(&codes)).collect();
                     walk.walk(
                         &Among { space: &backward.single_steps(), sweep, bitmap: &reached.positions },
                         goals,
@@ -179,19 +181,19 @@ impl<S: Packed> Job<'_, S> {
         };
         self.with_sweep(|| {
             let winning = sweep.winning(&sweep.reach(&Tally::PLAIN, self.budget)?, &Tally::PLAIN, self.budget)?;
-            let space = self.machine.moves(AtGoal::Stop, self.budget);
+            let space = self.generator.moves(AtGoal::Stop, self.budget);
             let orbits = self.orbits_of_start().into();
             let space = Quotient::new(Among { space: &space, sweep, bitmap: &winning.positions }, &orbits);
-            let outcome = Shortest::new(&space, self.start.clone(), max_moves, self.budget)?.run(u64::MAX)?;
+            let outcome = Bidirectional::new(&space, self.start.clone(), max_moves, self.budget)?.run(u64::MAX)?;
             self.found_in(&space, outcome)
         })
     }
 
-    /// The machine whose moves run backward, and whose only goal is the start.
-    fn toward_start(&self) -> Option<Machine<S>> {
+    /// The generator whose moves run backward, and whose only goal is the start.
+    fn toward_start(&self) -> Option<Generator<S>> {
         let (layout, mut start) = (&self.table().layout, Guard::default());
         layout.cells().zip(self.start_codes()).try_for_each(|(cell, code)| start.require(cell, code, layout))?;
-        Some(Machine::new(Table { goal: Some(start), ..self.table().reversed()? }.into()))
+        Some(Generator::new(Table { goal: Some(start), ..self.table().reversed()? }.into()))
     }
 }
 

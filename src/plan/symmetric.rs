@@ -10,16 +10,18 @@ use itertools::Itertools;
 
 use super::job::Job;
 use super::solve::Found;
-use crate::facts::{Effort, Orbits, Quotient, Symmetries, Unanchored};
-use crate::machine::Packed;
+use crate::analysis::{Effort, Orbits, Quotient, Symmetries, Unanchored};
 use crate::model::{AtGoal, CellId};
-use crate::search::{Arrival, Limit, Outcome, Space};
+use crate::runtime::Limit;
+use crate::search::{Arrival, Outcome, Space};
+use crate::successors::Packed;
 
 /// A search meets this many positions before it looks for symmetries, which then takes a small part of its time.
 const LARGE: u64 = if cfg!(test) { 3 } else { 1 << 15 };
 /// The positions whose classes are measured, to see whether the symmetries do anything to those that play reaches.
 const SAMPLE: usize = 64;
-/// Making and storing a child takes about as long as this many reads of a table, besides those that find its row.
+/// Making and storing a child takes about as long as this many reads of a table, besides those that find its
+/// transition.
 const READS_TO_STORE: usize = 24;
 /// The images of blocks are dear, so more than mirrors do not pay.
 const FOR_BLOCKS: Effort = Effort { most: 4, ..Effort::FOR_SPEED };
@@ -67,18 +69,19 @@ impl<S: Packed> Folding<'_, S> {
         // A goal that was only listed may have blocks that are not whole, and then it has no mirror image.
         if self.job.model.blocks.is_empty() {
             self.fold();
-            goals.retain(|goal| self.orbits().is_none_or(|orbits| orbits.least(goal) == *goal));
+            goals.retain(|goal| self.orbits().is_none_or(|orbits| orbits.canonical(goal) == *goal));
         }
         self.has_looked.set(true);
     }
 
-    /// For counting ways: each position itself at first, and once many have been met, the one that stands for its class.
+    /// For counting ways: each position itself at first, and once many have been met, the one that stands for its
+    /// class.
     ///
     /// If a position led to another of its class, that one would lead on to a third, and so in the end back to the
     /// first. So two of a class are on one line of play only where a position can truly recur.
     pub fn classes(&self) -> impl Fn(S) -> S {
         let met = Cell::new(0);
-        move |state| self.fold_past(met.replace(met.get() + 1)).map(|orbits| orbits.least(&state)).unwrap_or(state)
+        move |state| self.fold_past(met.replace(met.get() + 1)).map(|orbits| orbits.canonical(&state)).unwrap_or(state)
     }
 }
 
@@ -132,20 +135,20 @@ impl<S: Packed> Job<'_, S> {
         // Each child costs more by its images, and there are fewer children by the size of a class.
         let children: usize = sample.iter().map(|(_, choices)| choices).sum();
         let plain =
-            (READS_TO_STORE + 4 * table.layout.words() + table.rows.len() * SAMPLE / 4 / children.max(1)) as u64;
+            (READS_TO_STORE + 4 * table.layout.words() + table.transitions.len() * SAMPLE / 4 / children.max(1)) as u64;
         let folded = plain + Orbits::<S>::reads(symmetries.len(), &table.layout);
         let plain = if skips { (plain as f64 * self.unskipped_share(&sample)) as u64 } else { plain };
         (folded < plain * symmetries.len() as u64).then_some(())?;
         let orbits = self.orbits(&symmetries, unanchored);
-        let sizes: u64 = sample.iter().map(|(state, _)| orbits.weight(&orbits.least(state))).sum();
+        let sizes: u64 = sample.iter().map(|(state, _)| orbits.weight(&orbits.canonical(state))).sum();
         (folded * (SAMPLE as u64) < plain * sizes).then_some(orbits)
     }
 
-    /// The share of its work that a search still does if it skips. A first way tends to end with a late row.
+    /// The share of its work that a search still does if it skips. A first way tends to end with a late transition.
     fn unskipped_share(&self, sample: &[(S, usize)]) -> f64 {
         /// A parent takes about as long as this many children.
         const PARENT: usize = 3;
-        let space = self.machine.moves(AtGoal::PlayOn, self.budget);
+        let space = self.generator.moves(AtGoal::PlayOn, self.budget);
         let family = |state: &S, arrival| {
             let (mut children, mut arrivals) = (Vec::new(), Vec::new());
             space.new_children(state, arrival, &mut children, &mut arrivals);
@@ -171,7 +174,7 @@ impl<S: Packed> Job<'_, S> {
     fn wander(&self) -> impl Iterator<Item = (S, usize)> {
         (0usize..).scan(self.start.clone(), |state, step| {
             let mut options = Vec::new();
-            self.machine.single_steps().successors(state, &mut |next, _| options.push(next));
+            self.generator.single_steps().successors(state, &mut |next, _| options.push(next));
             let choices = options.len();
             let choice = (step * step * 7919 / 61).checked_rem(choices);
             *state = choice.map_or_else(|| self.start.clone(), |choice| options.swap_remove(choice));

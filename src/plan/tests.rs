@@ -8,10 +8,10 @@ use num_bigint::BigUint;
 use super::count::Counting;
 use super::graded::Favour;
 use super::*;
-use crate::cpu::Level;
-use crate::machine::Packed;
 use crate::model::AtGoal;
-use crate::search::{Outcome, Shortest, Space};
+use crate::runtime::cpu::Level;
+use crate::search::{Bidirectional, Outcome, Space};
+use crate::successors::Packed;
 use crate::testing::oracle::{Sample, Truth, for_samples, threads};
 use crate::testing::random::{blocks, counters, pegs, permutations, pushers, random_spec, toggles, wide};
 
@@ -37,7 +37,7 @@ mod permutations;
 mod symmetric;
 
 fn packed<S: Packed>(job: &Job<S>, canonical: &Position) -> S {
-    job.machine.pack(&job.table().layout.codes(canonical).expect("narrowing keeps every value that play uses"))
+    job.generator.pack(&job.table().layout.codes(canonical).expect("narrowing keeps every value that play uses"))
 }
 
 fn successors<P: Space<State: Ord>>(space: &P, state: &P::State) -> BTreeSet<P::State> {
@@ -55,9 +55,9 @@ fn tables_make_the_moves_that_the_interpreter_does() {
     fn compare<S: Packed>(job: &Job<S>, truth: &Truth) {
         for (place, position) in truth.depths.keys().enumerate() {
             let state = packed(job, position);
-            assert_eq!(job.machine.is_goal(&state), truth.is_goal[place], "{position:?}");
+            assert_eq!(job.generator.is_goal(&state), truth.is_goal[place], "{position:?}");
             let mut cheapest = std::collections::BTreeMap::new();
-            job.machine.moves(AtGoal::Stop, job.budget).successors(&state, &mut |next, cost| {
+            job.generator.moves(AtGoal::Stop, job.budget).successors(&state, &mut |next, cost| {
                 cheapest.entry(next).and_modify(|least: &mut u64| *least = cost.min(*least)).or_insert(cost);
             });
             let expected =
@@ -72,10 +72,12 @@ fn tables_make_the_moves_that_the_interpreter_does() {
 }
 
 #[test]
-fn reversed_rows_lead_to_exactly_the_predecessors() {
+fn reversed_transitions_lead_to_exactly_the_predecessors() {
     fn compare<S: Packed>(job: &Job<S>, truth: &Truth) -> bool {
-        let Some(reversed) = job.table().reversed().map(|table| Machine::<S>::new(table.into())) else { return false };
-        let (forward, backward) = (job.machine.single_steps(), reversed.single_steps());
+        let Some(reversed) = job.table().reversed().map(|table| Generator::<S>::new(table.into())) else {
+            return false;
+        };
+        let (forward, backward) = (job.generator.single_steps(), reversed.single_steps());
         let is_reversible = job.table().is_reversible();
         for state in truth.depths.keys().map(|position| packed(job, position)).take(200) {
             assert!(successors(&forward, &state).iter().all(|next| successors(&backward, next).contains(&state)));
@@ -136,10 +138,10 @@ fn the_solution_shown_is_the_same_with_any_number_of_threads() {
 #[test]
 fn searching_from_both_ends_finds_the_fewest_moves() {
     fn fewest<S: Packed>(job: &Job<S>) -> Option<Option<u64>> {
-        let (machine, goals) = job.backward(500).filter(|_| !job.machine.is_goal(&job.start))?;
+        let (generator, goals) = job.backward(500).filter(|_| !job.generator.is_goal(&job.start))?;
         let (space, reversed) =
-            (job.machine.moves(AtGoal::Stop, job.budget), machine.moves(AtGoal::PlayOn, job.budget));
-        let mut search = Shortest::new(&space, job.start.clone(), None, job.budget).unwrap();
+            (job.generator.moves(AtGoal::Stop, job.budget), generator.moves(AtGoal::PlayOn, job.budget));
+        let mut search = Bidirectional::new(&space, job.start.clone(), None, job.budget).unwrap();
         search.add_backward(&reversed, goals).unwrap();
         Some(job.found(search.run(u64::MAX).unwrap()).ok().map(|(path, _)| job.replay(&path).moves() as u64))
     }
@@ -153,7 +155,7 @@ fn a_beam_says_none_only_when_there_is_none() {
     fn compare<S: Packed>(job: &Job<S>, truth: &Truth) -> bool {
         let Some(length) = job.only_length().filter(|&length| length > 0) else { return false };
         for shape in [(1, Favour::Urgency), (3, Favour::Freedom), (usize::MAX, Favour::Freedom)] {
-            match job.graded_beam(&job.machine.single_steps(), length, shape).unwrap() {
+            match job.graded_beam(&job.generator.single_steps(), length, shape).unwrap() {
                 Outcome::Path(path) => assert_eq!(Some(job.replay(&path).moves() as u64), truth.to_goal[0]),
                 Outcome::Nothing => assert_eq!(truth.best, None),
                 Outcome::Paused => assert!(shape.0 < usize::MAX),

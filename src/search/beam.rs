@@ -5,7 +5,8 @@
 //! one gets past more.
 
 use super::index::{Index, lineage};
-use super::{Budget, Limit, List, Outcome, Space, State};
+use super::{Outcome, Space, State};
+use crate::runtime::{Budget, Limit, List};
 
 /// Layers that may pass without a better score, besides as many as it took to reach the best.
 const PATIENCE: u64 = 64;

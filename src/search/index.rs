@@ -7,8 +7,9 @@ use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash};
 use std::hint::select_unpredictable;
 
-use super::{Budget, Limit, List, Space, Zeros};
-use crate::cpu;
+use super::Space;
+use crate::runtime::cpu;
+use crate::runtime::{Budget, Limit, List, Zeros};
 
 /// A position's number.
 pub type Id = usize;

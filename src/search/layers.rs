@@ -1,6 +1,6 @@
 //! The layer loop that every whole-space search shares.
 
-use super::{Budget, Limit, List};
+use crate::runtime::{Budget, Limit, List};
 
 /// A search that makes all the positions of one depth at a time. It begins with the first layer made.
 pub trait Layers {

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 
 use super::index::{Id, Index};
-use super::{Budget, Limit, List, Space, State};
+use super::{Space, State};
+use crate::runtime::{Budget, Limit, List};
 
 /// Hands over each way as its positions, in the space's order, and gives how many. No position may recur.
 /// A position found to lead nowhere is never entered again.

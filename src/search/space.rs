@@ -5,7 +5,7 @@
 
 use std::hash::Hash;
 
-use crate::cpu;
+use crate::runtime::cpu;
 
 /// What a space tells itself of the move that first led to a position. The default tells it nothing.
 #[derive(Clone, Copy, Default)]
@@ -129,7 +129,8 @@ impl<S: State, F: Fn(&S) -> bool> Space for Pruned<'_, S, F> {
     }
 }
 
-/// A space with some of its moves left out: those from `state` to `next`, at `cost`, that `keeps(state)(next, cost)` rejects.
+/// A space with some of its moves left out: those from `state` to `next`, at `cost`, that `keeps(state)(next, cost)`
+/// rejects.
 pub struct Filtered<'a, P, F> {
     pub space: &'a P,
     pub keeps: F,

@@ -5,8 +5,9 @@
 
 use std::cmp::Reverse;
 
+use super::Space;
 use super::index::{Id, Index, lineage};
-use super::{Budget, Limit, List, Space};
+use crate::runtime::{Budget, Limit, List};
 
 /// Which end of the open list is taken from.
 #[derive(Clone, Copy, PartialEq, Eq)]

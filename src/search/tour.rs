@@ -1,6 +1,7 @@
 //! Visits a whole space breadth first, one position at a time. It fits any space.
 
-use super::{Breadth, Budget, Keep, Layers, Limit, List, Meter, Recall, Shared, State};
+use super::{Breadth, Keep, Layers, Recall, Shared, State};
+use crate::runtime::{Budget, Limit, List, Meter};
 
 pub struct Tour<'a, S: State> {
     space: &'a Shared<'a, S>,
@@ -47,8 +48,8 @@ impl<'a, S: State> Tour<'a, S> {
     }
 
     fn next_layer(&mut self) -> Result<(), Limit> {
-        self.search.forget(self.recall)?;
-        self.search.advance(&mut self.meter, &|_| false).map(drop)
+        self.search.forget(self.space, self.recall)?;
+        self.search.advance(self.space, &mut self.meter, &|_| false).map(drop)
     }
 
     /// Counts the deepest layer's goals, and gives its size.

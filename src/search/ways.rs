@@ -9,8 +9,9 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::index::{Id, Index, hash};
-use super::{Budget, Charge, Limit, List, Shared, Space, State};
-use crate::cpu;
+use super::{Shared, Space, State};
+use crate::runtime::cpu;
+use crate::runtime::{Budget, Charge, Limit, List};
 
 /// Parents in one thread's task, and tasks between two merges.
 const TASK: usize = if cfg!(test) { 2 } else { 128 };

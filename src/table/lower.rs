@@ -1,12 +1,12 @@
-//! Turns the model's instances into rows, over every value that the cells are declared to hold.
+//! Turns the model's instances into transitions, over every value that the cells are declared to hold.
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::{Change, Codes, Guard, Layout, Row};
+use super::{Change, Codes, Guard, Layout, Transition};
 use crate::model::{BlockId, CellId, CellKind, Domain, InstanceId, Model, Slide, Term, Value, Write};
 
-/// An instance becomes at most this many rows by cases. Past that, its residue is cheaper than more rows.
+/// An instance becomes at most this many transitions by cases. Past that, its residue is cheaper than more transitions.
 const MOST_CASES: usize = 64;
 /// All instances together get about this many cases.
 const CASE_BUDGET: usize = 1 << 18;
@@ -43,26 +43,28 @@ pub fn goal(model: &Model, layout: &Layout) -> Option<Guard> {
     guard.settled(layout)
 }
 
-/// The rows of every instance, in instance order.
-pub fn rows(model: &Model, layout: &Layout) -> Vec<Row> {
+/// The transitions of every instance, in instance order.
+pub fn transitions(model: &Model, layout: &Layout) -> Vec<Transition> {
     let most_cases = (CASE_BUDGET / model.instances.len().max(1)).min(MOST_CASES);
-    let mut rows = Vec::new();
+    let mut transitions = Vec::new();
     for instance in model.instance_ids() {
-        for row in drafts(model, instance, layout).into_iter().filter_map(|draft| draft.settled(layout)) {
-            let (before, mut allowance) = (rows.len(), Allowance { tries: 4 * most_cases, rows: most_cases.max(1) });
-            if by_cases(&row, layout, &mut allowance, &mut rows).is_none() {
-                rows.truncate(before);
-                rows.push(row);
+        for transition in drafts(model, instance, layout).into_iter().filter_map(|draft| draft.settled(layout)) {
+            let (before, mut allowance) =
+                (transitions.len(), Allowance { tries: 4 * most_cases, transitions: most_cases.max(1) });
+            if by_cases(&transition, layout, &mut allowance, &mut transitions).is_none() {
+                transitions.truncate(before);
+                transitions.push(transition);
             }
         }
     }
-    rows
+    transitions
 }
 
-/// The instance with everything still in the residue: once for each piece that may step, or place that its block may leave.
-fn drafts(model: &Model, id: InstanceId, layout: &Layout) -> Vec<Row> {
+/// The instance with everything still in the residue: once for each piece that may step, or place that its block may
+/// leave.
+fn drafts(model: &Model, id: InstanceId, layout: &Layout) -> Vec<Transition> {
     let instance = &model.instances[id.index()];
-    let mut base = Row {
+    let mut base = Transition {
         instance: id,
         guard: Guard { tests: Vec::new(), residue: vec![instance.guard.clone()] },
         changes: Vec::new(),
@@ -80,7 +82,7 @@ fn drafts(model: &Model, id: InstanceId, layout: &Layout) -> Vec<Row> {
     }
     let mut drafts = Vec::new();
     for stepper in &instance.steppers {
-        let mut draft = Row { stepped: Some((stepper.from, stepper.to)), ..base.clone() };
+        let mut draft = Transition { stepped: Some((stepper.from, stepper.to)), ..base.clone() };
         draft.guard.residue.push(stepper.when.clone());
         drafts.push(draft);
         base.guard.residue.push(stepper.when.clone().negated());
@@ -89,8 +91,8 @@ fn drafts(model: &Model, id: InstanceId, layout: &Layout) -> Vec<Row> {
     drafts
 }
 
-/// The row that slides a block from one anchor, if it fits the board before and after.
-fn slid(base: &Row, slide: Slide, anchor: CellId, model: &Model, layout: &Layout) -> Option<Row> {
+/// The transition that slides a block from one anchor, if it fits the board before and after.
+fn slid(base: &Transition, slide: Slide, anchor: CellId, model: &Model, layout: &Layout) -> Option<Transition> {
     let board = model.board.as_ref().filter(|board| anchor.index() < board.spots.len())?;
     let footprint = |anchor: CellId| -> Option<Vec<CellId>> {
         model.blocks[slide.block.index()].shape.iter().map(|&by| board.offset(anchor, by)).collect()
@@ -103,53 +105,59 @@ fn slid(base: &Row, slide: Slide, anchor: CellId, model: &Model, layout: &Layout
             Err(_) => model.empty(),
         })
     };
-    let mut row = Row { stepped: Some((anchor, after[0])), ..base.clone() };
+    let mut transition = Transition { stepped: Some((anchor, after[0])), ..base.clone() };
     for &cell in before.iter().merge(&after).dedup() {
-        row.guard.require(cell, code(cell, &before)?, layout)?;
-        row.changes.push((cell, Change::Set(code(cell, &after)?)));
+        transition.guard.require(cell, code(cell, &before)?, layout)?;
+        transition.changes.push((cell, Change::Set(code(cell, &after)?)));
     }
-    Some(row)
+    Some(transition)
 }
 
-/// What taking one row apart may still use.
+/// What taking one transition apart may still use.
 struct Allowance {
     tries: usize,
     /// Cases that have yet to be taken apart count too, so that a hopeless split stops early.
-    rows: usize,
+    transitions: usize,
 }
 
-/// Adds rows that together equal this one and have less residue, by trying each value of the cells that it reads.
-/// Gives up when the allowance runs out.
-fn by_cases(row: &Row, layout: &Layout, allowance: &mut Allowance, rows: &mut Vec<Row>) -> Option<()> {
-    let Some(cell) = most_read(row, layout) else {
-        rows.push(row.clone());
+/// Adds transitions that together equal this one and have less residue, by trying each value of the cells that it
+/// reads. Gives up when the allowance runs out.
+fn by_cases(
+    transition: &Transition,
+    layout: &Layout,
+    allowance: &mut Allowance,
+    transitions: &mut Vec<Transition>,
+) -> Option<()> {
+    let Some(cell) = most_read(transition, layout) else {
+        transitions.push(transition.clone());
         return Some(());
     };
-    // Values that leave the same row behind stay together, so that `!=` costs one row and not one for each value.
-    let mut cases: IndexMap<Row, Codes, foldhash::fast::FixedState> = IndexMap::default();
-    for code in Some(row.guard.allowed(cell, layout)).filter(|codes| codes.len() <= MOST_CASES)? {
+    // Values that leave the same transition behind stay together, so that `!=` costs one transition and not one for
+    // each value.
+    let mut cases: IndexMap<Transition, Codes, foldhash::fast::FixedState> = IndexMap::default();
+    for code in Some(transition.guard.allowed(cell, layout)).filter(|codes| codes.len() <= MOST_CASES)? {
         allowance.tries = allowance.tries.checked_sub(1)?;
-        let mut case = row.clone();
+        let mut case = transition.clone();
         case.guard.require(cell, code, layout)?;
         let Some(mut case) = case.settled(layout) else { continue };
         case.guard.tests.retain(|(tested, _)| *tested != cell);
         cases.entry(case).or_default().push(code);
-        (cases.len() <= allowance.rows).then_some(())?;
+        (cases.len() <= allowance.transitions).then_some(())?;
     }
-    allowance.rows = allowance.rows + 1 - cases.len();
+    allowance.transitions = allowance.transitions + 1 - cases.len();
     for (mut case, codes) in cases {
         case.guard.restrict(cell, codes, layout)?;
-        by_cases(&case, layout, allowance, rows)?;
+        by_cases(&case, layout, allowance, transitions)?;
     }
     Some(())
 }
 
 /// The undecided cell that the most parts of the residue read, of those parts that cases can remove.
-fn most_read(row: &Row, layout: &Layout) -> Option<CellId> {
+fn most_read(transition: &Transition, layout: &Layout) -> Option<CellId> {
     let read_by = |write: &Write| [write.value.cells(), write.when.cells()].concat();
-    let parts = row.guard.residue.iter().map(Term::cells).chain(row.residue.iter().map(read_by));
+    let parts = transition.guard.residue.iter().map(Term::cells).chain(transition.residue.iter().map(read_by));
     let removable =
         parts.filter(|cells| cells.len() <= WIDEST_SPLIT && cells.iter().all(|&cell| layout[cell].is_narrow()));
-    let undecided = removable.flatten().filter(|&cell| row.guard.known(cell, layout).is_none());
+    let undecided = removable.flatten().filter(|&cell| transition.guard.known(cell, layout).is_none());
     undecided.sorted().dedup_with_count().min_by_key(|&(count, _)| std::cmp::Reverse(count)).map(|(_, cell)| cell)
 }

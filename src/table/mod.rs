@@ -1,33 +1,33 @@
-//! Compiles a model to a table: a bit layout, rows and a goal test.
+//! Compiles a model to a table: a bit layout, transitions and a goal test.
 //!
-//! From here on nothing knows what a peg, a jug or a tile is. A search is fast because of what the rows
+//! From here on nothing knows what a peg, a jug or a tile is. A search is fast because of what the transitions
 //! are like, so a new puzzle gets the same speed.
 
-mod classes;
 mod goals;
 mod layout;
 mod linear;
 mod lower;
 mod narrow;
 mod reverse;
-mod row;
 mod settle;
+mod transition;
+mod union_find;
 
-pub use classes::Classes;
 pub use layout::{Code, Field, Layout};
 pub use linear::{ByCode, Linear};
-pub use row::{Change, Codes, Guard, Row};
+pub use transition::{Change, Codes, Guard, Transition};
+pub use union_find::UnionFind;
 
 use crate::model::{Metric, Model, Term};
 
-/// A puzzle as rows over coded positions.
+/// A puzzle as transitions over coded positions.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Table {
     pub layout: Layout,
     /// A code for every cell.
     pub start: Vec<Code>,
     /// In instance order.
-    pub rows: Vec<Row>,
+    pub transitions: Vec<Transition>,
     /// `None` if no position is a goal.
     pub goal: Option<Guard>,
     /// No move ends where one of these holds.
@@ -39,9 +39,9 @@ impl Table {
     /// The table over every value that the cells are declared to hold. Searches want it [`Table::narrowed`].
     pub fn of(model: &Model) -> Self {
         let layout = lower::layout(model);
-        let mut rows = lower::rows(model, &layout);
+        let mut transitions = lower::transitions(model, &layout);
         if model.metric == Metric::Step {
-            rows.iter_mut().for_each(|row| row.stepped = None);
+            transitions.iter_mut().for_each(|transition| transition.stepped = None);
         }
         Self {
             start: layout.codes(&model.canonical(&model.start)).expect("the start's values are in range"),
@@ -54,12 +54,14 @@ impl Table {
                 .collect(),
             metric: model.metric,
             layout,
-            rows,
+            transitions,
         }
     }
 
     /// Whether every move costs the same, so that the fewest moves are also the cheapest.
     pub fn has_equal_costs(&self) -> bool {
-        self.rows.iter().all(|row| row.cost == self.rows[0].cost && row.constant_cost().is_some())
+        self.transitions
+            .iter()
+            .all(|transition| transition.cost == self.transitions[0].cost && transition.constant_cost().is_some())
     }
 }

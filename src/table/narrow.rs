@@ -1,8 +1,8 @@
-//! Drops the values that a cell can never hold, and with them the rows that can never apply.
+//! Drops the values that a cell can never hold, and with them the transitions that can never apply.
 //!
-//! Sound: it pretends that a cell keeps every value it has ever held, which only lets more rows apply.
+//! Sound: it pretends that a cell keeps every value it has ever held, which only lets more transitions apply.
 
-use super::{Change, Classes, Code, Codes, Guard, Layout, Row, Table};
+use super::{Change, Code, Codes, Guard, Layout, Table, Transition, UnionFind};
 use crate::model::{CellId, Domain};
 
 /// The codes that a cell may hold.
@@ -42,8 +42,9 @@ fn may_pass(guard: &Guard, held: &[Held]) -> bool {
     guard.tests.iter().all(|(cell, codes)| codes.iter().any(|&code| held[cell.index()].has(code)))
 }
 
-fn copies(row: &Row) -> impl Iterator<Item = (CellId, CellId)> {
-    row.changes
+fn copies(transition: &Transition) -> impl Iterator<Item = (CellId, CellId)> {
+    transition
+        .changes
         .iter()
         .filter_map(|(cell, change)| if let Change::Copy(source) = change { Some((*cell, *source)) } else { None })
 }
@@ -52,24 +53,31 @@ fn copies(row: &Row) -> impl Iterator<Item = (CellId, CellId)> {
 fn reach(table: &Table) -> Vec<Held> {
     let mut held: Vec<Held> = table.start.iter().map(|&code| Held::Listed(vec![code])).collect();
     let mut watchers = vec![Vec::new(); held.len()];
-    for (index, row) in table.rows.iter().enumerate() {
-        let mapped = row.changes.iter().filter(|(_, change)| matches!(change, Change::Map(_))).map(|(cell, _)| *cell);
-        let read =
-            row.guard.tests.iter().map(|(cell, _)| *cell).chain(mapped).chain(copies(row).map(|(_, source)| source));
+    for (index, transition) in table.transitions.iter().enumerate() {
+        let mapped =
+            transition.changes.iter().filter(|(_, change)| matches!(change, Change::Map(_))).map(|(cell, _)| *cell);
+        let read = transition
+            .guard
+            .tests
+            .iter()
+            .map(|(cell, _)| *cell)
+            .chain(mapped)
+            .chain(copies(transition).map(|(_, source)| source));
         read.for_each(|cell| watchers[cell.index()].push(index));
     }
-    let mut waiting: std::collections::VecDeque<usize> = (0..table.rows.len()).collect();
-    let mut is_waiting = vec![true; table.rows.len()];
+    let mut waiting: std::collections::VecDeque<usize> = (0..table.transitions.len()).collect();
+    let mut is_waiting = vec![true; table.transitions.len()];
     while let Some(index) = waiting.pop_front() {
         is_waiting[index] = false;
-        let row = &table.rows[index];
-        if !may_pass(&row.guard, &held) {
+        let transition = &table.transitions[index];
+        if !may_pass(&transition.guard, &held) {
             continue;
         }
-        let changed = row.changes.iter().map(|(cell, change)| (*cell, Some(change)));
-        for (cell, change) in changed.chain(row.residue.iter().map(|write| (write.cell, None))) {
+        let changed = transition.changes.iter().map(|(cell, change)| (*cell, Some(change)));
+        for (cell, change) in changed.chain(transition.residue.iter().map(|write| (write.cell, None))) {
             let passing = |cell: CellId| {
-                row.guard
+                transition
+                    .guard
                     .allowed(cell, &table.layout)
                     .into_iter()
                     .filter(|&code| held[cell.index()].has(code))
@@ -85,7 +93,9 @@ fn reach(table: &Table) -> Vec<Held> {
             };
             if held[cell.index()].add(&more) {
                 waiting.extend(
-                    watchers[cell.index()].iter().filter(|&&row| !std::mem::replace(&mut is_waiting[row], true)),
+                    watchers[cell.index()]
+                        .iter()
+                        .filter(|&&transition| !std::mem::replace(&mut is_waiting[transition], true)),
                 );
             }
         }
@@ -103,13 +113,13 @@ impl Table {
     /// The same puzzle, packed into only the values that play from its start may use.
     pub fn narrowed(self) -> Self {
         let mut held = reach(&self);
-        let mut rows = self.rows;
-        rows.retain(|row| may_pass(&row.guard, &held));
+        let mut transitions = self.transitions;
+        transitions.retain(|transition| may_pass(&transition.guard, &held));
         let goal = self.goal.filter(|goal| may_pass(goal, &held));
 
         // A copy moves bits unchanged, so its two ends must number their values alike.
-        let mut alike = Classes::new(held.len());
-        rows.iter().flat_map(copies).for_each(|(cell, source)| alike.join(cell.index(), source.index()));
+        let mut alike = UnionFind::new(held.len());
+        transitions.iter().flat_map(copies).for_each(|(cell, source)| alike.join(cell.index(), source.index()));
         for cell in 0..held.len() {
             let own = held[cell].clone();
             held[alike.first(cell)].add(&own);
@@ -122,12 +132,12 @@ impl Table {
             _ => field.values.clone(),
         }));
         if layout == old {
-            return Self { layout, rows, goal, ..self };
+            return Self { layout, transitions, goal, ..self };
         }
         let recoding = Recoding { old: &old, new: &layout };
         Self {
             start: old.cells().zip(self.start).filter_map(|(cell, code)| recoding.code(cell, code)).collect(),
-            rows: rows.into_iter().filter_map(|row| recoding.row(row)).collect(),
+            transitions: transitions.into_iter().filter_map(|transition| recoding.transition(transition)).collect(),
             goal: goal.and_then(|goal| recoding.guard(goal)?.settled(&layout)),
             forbids: self.forbids.iter().map(|forbid| Guard::default().simplify(forbid, &layout)).collect(),
             layout,
@@ -154,9 +164,9 @@ impl Recoding<'_> {
         Some(recoded)
     }
 
-    fn row(&self, mut row: Row) -> Option<Row> {
-        row.guard = self.guard(row.guard)?;
-        for (cell, change) in &mut row.changes {
+    fn transition(&self, mut transition: Transition) -> Option<Transition> {
+        transition.guard = self.guard(transition.guard)?;
+        for (cell, change) in &mut transition.changes {
             match change {
                 Change::Set(code) => *code = self.code(*cell, *code)?,
                 Change::Copy(_) => {}
@@ -164,7 +174,7 @@ impl Recoding<'_> {
                     // A value kept only for a copy's sake is never here, so its image may be missing.
                     let field = &self.new[*cell];
                     let image = |code| self.code(*cell, map[self.old[*cell].code_of(field.value_of(code))? as usize]);
-                    row.guard.restrict(
+                    transition.guard.restrict(
                         *cell,
                         field.codes().filter(|&code| image(code).is_some()).collect(),
                         self.new,
@@ -173,6 +183,6 @@ impl Recoding<'_> {
                 }
             }
         }
-        row.settled(self.new)
+        transition.settled(self.new)
     }
 }

@@ -1,17 +1,17 @@
-//! Rows that run backward, for searches that start from the goal.
+//! Transitions that run backward, for searches that start from the goal.
 
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::{Change, Code, Codes, Guard, Layout, Row, Table};
+use super::{Change, Code, Codes, Guard, Layout, Table, Transition};
 use crate::model::CellId;
 
-/// A row that forgets so much that it has more predecessors than this is not worth reversing.
+/// A transition that forgets so much that it has more predecessors than this is not worth reversing.
 const MOST_PREDECESSORS: u64 = 256;
 
-impl Row {
-    /// Rows that together lead from each result of this one to every position that it came from.
-    pub fn reversed(&self, layout: &Layout) -> Option<Vec<Row>> {
+impl Transition {
+    /// Transitions that together lead from each result of this one to every position that it came from.
+    pub fn reversed(&self, layout: &Layout) -> Option<Vec<Transition>> {
         self.constant_cost().filter(|_| self.is_plain())?;
         let Some(cell) = self.forgotten(layout) else { return Some(self.inverse(layout).into_iter().collect()) };
         layout[cell].is_narrow().then_some(())?;
@@ -52,8 +52,8 @@ impl Row {
         touched.into_iter().find(|&cell| self.guard.known(cell, layout).is_none() && traces(cell) != 1)
     }
 
-    /// The one row that undoes this one, which forgets nothing.
-    fn inverse(&self, layout: &Layout) -> Option<Row> {
+    /// The one transition that undoes this one, which forgets nothing.
+    fn inverse(&self, layout: &Layout) -> Option<Transition> {
         let mut guard = Guard::default();
         guard.tests.extend(self.guard.tests.iter().filter(|(cell, _)| self.change(*cell).is_none()).cloned());
         let mut changes = Vec::new();
@@ -79,25 +79,31 @@ impl Row {
             };
             changes.push((*cell, undo));
         }
-        Row { guard, changes, stepped: self.stepped.map(|(from, to)| (to, from)), ..self.clone() }.normalised(layout)
+        Transition { guard, changes, stepped: self.stepped.map(|(from, to)| (to, from)), ..self.clone() }
+            .normalised(layout)
     }
 }
 
 impl Table {
-    /// The table whose moves lead to this one's predecessors, if every row can be reversed.
+    /// The table whose moves lead to this one's predecessors, if every transition can be reversed.
     /// Its forbids keep the predecessors legal; its start and goal are unchanged.
     pub fn reversed(&self) -> Option<Self> {
-        let reversed: Option<Vec<_>> = self.rows.iter().map(|row| row.reversed(&self.layout)).collect();
-        Some(Self { rows: reversed?.concat(), ..self.clone() })
+        let reversed: Option<Vec<_>> =
+            self.transitions.iter().map(|transition| transition.reversed(&self.layout)).collect();
+        Some(Self { transitions: reversed?.concat(), ..self.clone() })
     }
 
-    /// Whether the rows show that every move can be undone by one move.
+    /// Whether the transitions show that every move can be undone by one move.
     pub fn is_reversible(&self) -> bool {
-        let action = |row: &Row| (row.guard.clone(), row.changes.clone(), row.stepped);
-        let actions: HashSet<_> = self.rows.iter().filter(|row| row.is_plain()).map(action).collect();
-        let undone = |row: &Row| {
-            row.reversed(&self.layout).is_some_and(|back| back.iter().all(|row| actions.contains(&action(row))))
+        let action =
+            |transition: &Transition| (transition.guard.clone(), transition.changes.clone(), transition.stepped);
+        let actions: HashSet<_> =
+            self.transitions.iter().filter(|transition| transition.is_plain()).map(action).collect();
+        let undone = |transition: &Transition| {
+            transition
+                .reversed(&self.layout)
+                .is_some_and(|back| back.iter().all(|transition| actions.contains(&action(transition))))
         };
-        self.rows.iter().all(undone)
+        self.transitions.iter().all(undone)
     }
 }

@@ -1,6 +1,6 @@
-//! Moves as much of a guard or a row as it can out of the residue, into tests and changes of single cells.
+//! Moves as much of a guard or a transition as it can out of the residue, into tests and changes of single cells.
 
-use super::{Change, Code, Codes, Guard, Layout, Linear, Row};
+use super::{Change, Code, Codes, Guard, Layout, Linear, Transition};
 use crate::model::{Binary, CellId, Range, Term, Value, Write};
 
 /// More cells than cases could take apart.
@@ -62,7 +62,7 @@ impl Guard {
             Some(linear) => linear.tighten(self, layout)?,
             None => Some(self.range(condition, layout)).filter(|range| range.may_be_true)?.only_value().is_some(),
         };
-        // A long sum stays as it was written, so that all the rows that have it can share one reading of it.
+        // A long sum stays as it was written, so that all the transitions that have it can share one reading of it.
         if !implied {
             let is_shared = linear.is_some_and(|linear| linear.weights.len() > LONG_SUM)
                 && (written == condition || Linear::of(written, layout).is_some());
@@ -72,8 +72,8 @@ impl Guard {
     }
 }
 
-impl Row {
-    /// An equal row with the least residue, or `None` if it is found never to apply.
+impl Transition {
+    /// An equal transition with the least residue, or `None` if it is found never to apply.
     pub fn settled(mut self, layout: &Layout) -> Option<Self> {
         self.guard = self.guard.settled(layout)?;
         self.cost = self.guard.simplify(&self.cost, layout);

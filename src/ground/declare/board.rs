@@ -220,7 +220,8 @@ impl<'s> World<'s> {
     }
 }
 
-/// The blocks of the start's map, in the reading order of their first cells. Each is its own kind until the goal is read.
+/// The blocks of the start's map, in the reading order of their first cells. Each is its own kind until the goal is
+/// read.
 fn blocks(board: &Board, entries: &[&Entry]) -> Vec<Block> {
     let mut spots: IndexMap<char, Vec<Spot>> = IndexMap::new();
     for (entry, &spot) in entries.iter().zip(&board.spots) {

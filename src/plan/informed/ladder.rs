@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, TryLockError};
 use std::time::Duration;
 
-use crate::facts::estimate::{Estimate, Study, Tokens};
-use crate::search::{Budget, Charge, Limit};
+use crate::analysis::Tokens;
+use crate::heuristic::{Abstraction, Heuristic};
+use crate::runtime::{Budget, Charge, Limit};
 use crate::table::Table;
 
 /// The most studies remembered, and the most bytes that the tables of all but the latest may take.
@@ -26,21 +27,22 @@ const UNCACHED_PENALTY: u64 = 8;
 static SHELVES: Mutex<Vec<Arc<Shelf>>> = Mutex::new(Vec::new());
 
 struct Shelf {
-    study: Study,
+    study: Abstraction,
     /// By rung, as far as they have been built. Held while one is built.
-    estimates: Mutex<Vec<Arc<Estimate>>>,
+    estimates: Mutex<Vec<Arc<Heuristic>>>,
     bytes: AtomicU64,
     nodes: AtomicU64,
 }
 
 impl Shelf {
     fn has_rules_of(&self, table: &Table) -> bool {
-        let (Table { layout, start: _, rows, goal, forbids, metric }, own) = (table, &self.study.table);
-        (goal, metric, layout, forbids, rows) == (&own.goal, &own.metric, &own.layout, &own.forbids, &own.rows)
+        let (Table { layout, start: _, transitions, goal, forbids, metric }, own) = (table, &self.study.table);
+        (goal, metric, layout, forbids, transitions)
+            == (&own.goal, &own.metric, &own.layout, &own.forbids, &own.transitions)
     }
 
     /// Builds the rungs up to this one, or waits for whoever is building them.
-    fn estimate(&self, rung: usize, budget: &Budget) -> Result<Arc<Estimate>, Limit> {
+    fn estimate(&self, rung: usize, budget: &Budget) -> Result<Arc<Heuristic>, Limit> {
         let mut estimates = loop {
             match self.estimates.try_lock() {
                 Ok(estimates) => break estimates,
@@ -51,7 +53,7 @@ impl Shelf {
         while estimates.len() <= rung {
             // Tables that a limit cut short must be earned again, or every later case would stop at them too.
             let estimate =
-                self.study.estimate(estimates.len(), budget).inspect_err(|_| self.nodes.store(0, Relaxed))?;
+                self.study.heuristic(estimates.len(), budget).inspect_err(|_| self.nodes.store(0, Relaxed))?;
             self.bytes.fetch_add(estimate.bytes(), Relaxed);
             estimates.push(Arc::new(estimate));
         }
@@ -79,7 +81,7 @@ fn shelve(table: &Table, census: &[usize], new: Option<Shelf>) -> Option<Arc<She
 pub struct Ladder<'a> {
     shelf: Arc<Shelf>,
     rung: usize,
-    estimate: Arc<Estimate>,
+    estimate: Arc<Heuristic>,
     _charge: Charge<'a>,
     /// Whether the next rung has been found not to fit in memory.
     is_blocked: bool,
@@ -100,7 +102,7 @@ impl<'a> Ladder<'a> {
         let census = tokens.census();
         let mut shelf = shelve(table, &census, None);
         if shelf.is_none()
-            && let Some(study) = budget.trial(u64::MAX, || Study::new(table, tokens, budget))?.flatten()
+            && let Some(study) = budget.trial(u64::MAX, || Abstraction::new(table, tokens, budget))?.flatten()
         {
             let new = Shelf { study, estimates: Mutex::default(), bytes: 0.into(), nodes: 0.into() };
             shelf = shelve(table, &census, Some(new));
@@ -110,11 +112,11 @@ impl<'a> Ladder<'a> {
         Ok(Some(Self { shelf, rung: 0, estimate, _charge, is_blocked: false, credited: 0, budget }))
     }
 
-    pub fn study(&self) -> &Study {
+    pub fn study(&self) -> &Abstraction {
         &self.shelf.study
     }
 
-    pub fn estimate(&self) -> &Arc<Estimate> {
+    pub fn estimate(&self) -> &Arc<Heuristic> {
         &self.estimate
     }
 

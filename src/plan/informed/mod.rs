@@ -11,17 +11,19 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use self::ladder::Ladder;
-use self::trees::{ByMoves, ByRows};
+use self::trees::{ByMoves, ByTransitions};
 use super::count::{Walk, best_ways};
 use super::job::Job;
 use super::solve::Found;
 use super::symmetric::Folding;
 use super::{Reason, SolveOptions};
-use crate::facts::estimate::{ByExchanges, Estimate, Tokens, cheapest_row};
-use crate::machine::{Machine, Moves, Packed};
+use crate::analysis::Tokens;
+use crate::heuristic::{ByExchanges, Heuristic, cheapest_transition};
 use crate::model::{AtGoal, Metric};
+use crate::runtime::Limit;
 use crate::search::ida::{self, Round};
-use crate::search::{Cheapest, Distance, Limit, Outcome, Shortest, Tracer};
+use crate::search::{AStar, Bidirectional, Distance, Outcome, Tracer};
+use crate::successors::{Generator, Moves, Packed};
 use crate::table::Table;
 
 /// A node of cheapest-first search takes about as long as this many of breadth-first search.
@@ -35,7 +37,7 @@ const ASTAR_SHARE: u64 = 16;
 /// Beside IDA*, a breadth-first search gets one node in this many, to notice if there is no solution.
 const WATCH_SHARE: u64 = 32;
 
-fn distance_by<S: Packed>(estimate: Option<&Estimate>) -> impl Fn(&S) -> Option<Distance> + Sync {
+fn distance_by<S: Packed>(estimate: Option<&Heuristic>) -> impl Fn(&S) -> Option<Distance> + Sync {
     move |state| estimate.map_or(Some((0, 0)), |estimate| estimate.distance(state.words()))
 }
 
@@ -72,22 +74,22 @@ impl<'a, S: Packed> Job<'a, S> {
         self.budget.trial(nodes, kept_apart)?.transpose()
     }
 
-    /// The machine without its moves to dead positions, if any are found.
-    fn pruned(&self, ladder: Option<&Ladder>) -> Result<Option<Machine<S>>, Limit> {
+    /// The generator without its moves to dead positions, if any are found.
+    fn pruned(&self, ladder: Option<&Ladder>) -> Result<Option<Generator<S>>, Limit> {
         let Some(ladder) = ladder else { return Ok(None) };
         let table = self.budget.trial(u64::MAX, || ladder.study().pruned(self.budget))?.flatten();
-        Ok(table.map(|table| Machine::new(Arc::new(Table { start: self.start_codes(), ..table }))))
+        Ok(table.map(|table| Generator::new(Arc::new(Table { start: self.start_codes(), ..table }))))
     }
 
     /// Runs an A* search again with each rung, until the nodes that it is given are enough. The rungs and their nodes
     /// are the same whatever ran before, so the search may break ties as it likes.
     fn climbing<T>(
         &self,
-        mut search: impl FnMut(&Moves<S>, Option<&Estimate>, u64) -> Result<Option<T>, Limit>,
+        mut search: impl FnMut(&Moves<S>, Option<&Heuristic>, u64) -> Result<Option<T>, Limit>,
     ) -> Result<T, Limit> {
         let mut ladder = self.ladder()?;
         let pruned = self.pruned(ladder.as_ref())?;
-        let space = pruned.as_ref().unwrap_or(self.machine).moves(AtGoal::Stop, self.budget);
+        let space = pruned.as_ref().unwrap_or(self.generator).moves(AtGoal::Stop, self.budget);
         loop {
             let nodes = ladder.as_ref().and_then(Ladder::price).map_or(u64::MAX, |price| price / ASTAR_SHARE);
             if let Some(found) = search(&space, ladder.as_ref().map(|ladder| &**ladder.estimate()), nodes)? {
@@ -108,7 +110,7 @@ impl<'a, S: Packed> Job<'a, S> {
     /// The least cost: cheapest first, and with estimates if that goes on for long.
     pub fn cheapest(&self, max_moves: Option<u64>) -> Result<Found<S>, Limit> {
         self.method.set("cheapest-first");
-        let plain = || self.cheapest_in(&self.machine.moves(AtGoal::Stop, self.budget), None, max_moves, None);
+        let plain = || self.cheapest_in(&self.generator.moves(AtGoal::Stop, self.budget), None, max_moves, None);
         match self.budget.trial(self.nodes_worth_a_study() / CHEAPEST_NODE, plain)? {
             Some(found) => Ok(found),
             None => self.proof()?.map_or_else(|| self.astar(max_moves, None), |proof| Ok(Err(proof))),
@@ -118,11 +120,11 @@ impl<'a, S: Packed> Job<'a, S> {
     fn cheapest_in(
         &self,
         space: &Moves<S>,
-        estimate: Option<&Estimate>,
+        estimate: Option<&Heuristic>,
         max_moves: Option<u64>,
         tracer: Option<Tracer<S>>,
     ) -> Result<Found<S>, Limit> {
-        let mut search = Cheapest::new(space, self.start.clone(), distance_by(estimate), max_moves, self.budget)?;
+        let mut search = AStar::new(space, self.start.clone(), distance_by(estimate), max_moves, self.budget)?;
         let solved = search.solve(tracer);
         if self.table().has_equal_costs() && search.floor().1 > 0 {
             self.budget.clear(search.floor().1 - 1);
@@ -140,9 +142,9 @@ impl<'a, S: Packed> Job<'a, S> {
 
     /// Walks the best ways, which A* finds by going on until nothing as good is left. `None` if there are none.
     pub fn on_cheapest_ways<W: Walk<S>>(&self, walk: &mut W, folding: &Folding<S>) -> Result<Option<W::Output>, Limit> {
-        let mut attempt = |space: &Moves<S>, estimate: Option<&Estimate>, nodes: u64| {
+        let mut attempt = |space: &Moves<S>, estimate: Option<&Heuristic>, nodes: u64| {
             self.method.set(if estimate.is_some() { "astar" } else { "cheapest-first" });
-            let mut search = Cheapest::new(space, self.start.clone(), distance_by(estimate), None, self.budget)?;
+            let mut search = AStar::new(space, self.start.clone(), distance_by(estimate), None, self.budget)?;
             let best = self.budget.trial(nodes, || {
                 let Some((best, _)) = search.next_goal(None)? else { return Ok(None) };
                 while search.next_goal(Some(best))?.is_some() {}
@@ -153,7 +155,7 @@ impl<'a, S: Packed> Job<'a, S> {
             Ok(Some(Some(walk.walk(&best_ways(space, &distance, best), vec![self.start.clone()], best, orbits)?)))
         };
         let nodes = self.nodes_worth_a_study() / CHEAPEST_NODE;
-        let first_try = attempt(&self.machine.moves(AtGoal::Stop, self.budget), None, nodes)?;
+        let first_try = attempt(&self.generator.moves(AtGoal::Stop, self.budget), None, nodes)?;
         first_try.map_or_else(|| self.climbing(attempt), Ok)
     }
 
@@ -166,22 +168,30 @@ impl<'a, S: Packed> Job<'a, S> {
         if let Some(round) = estimate.and_then(by_lanes) {
             return round;
         }
-        let by_rows = ladder.filter(|_| self.table().metric == Metric::Step).and_then(|ladder| {
-            Some(ByRows { machine: self.machine, estimate: ladder.estimate(), sequels: ladder.study().sequels()? })
+        let by_transitions = ladder.filter(|_| self.table().metric == Metric::Step).and_then(|ladder| {
+            Some(ByTransitions {
+                generator: self.generator,
+                estimate: ladder.estimate(),
+                move_pruning: ladder.study().move_pruning()?,
+            })
         });
-        let Some(tree) = by_rows else { return self.round(&self.by_moves(ladder, false, None), (0, moves)) };
+        let Some(tree) = by_transitions else { return self.round(&self.by_moves(ladder, false, None), (0, moves)) };
         Ok(ida::round(&tree, tree.root(self.start.clone()), (0, moves), self.budget)?.map(|node| node.state))
     }
 
-    /// `None` unless the rows and the estimate allow it.
-    pub fn by_exchanges<const LANES: usize>(&self, estimate: &Estimate, moves: u64) -> Option<Result<Round<S>, Limit>> {
-        let (tree, root) = ByExchanges::<S, LANES>::new(self.machine, estimate, &self.start)?;
+    /// `None` unless the transitions and the estimate allow it.
+    pub fn by_exchanges<const LANES: usize>(
+        &self,
+        estimate: &Heuristic,
+        moves: u64,
+    ) -> Option<Result<Round<S>, Limit>> {
+        let (tree, root) = ByExchanges::<S, LANES>::new(self.generator, estimate, &self.start)?;
         Some(ida::round(&tree, root, (0, moves), self.budget).map(|round| round.map(|node| node.state)))
     }
 
     fn by_moves<'b>(&'b self, ladder: Option<&'b Ladder>, has_costs: bool, max_moves: Option<u64>) -> ByMoves<'b, S> {
         let estimate = ladder.map(|ladder| &**ladder.estimate());
-        ByMoves { space: self.machine.moves(AtGoal::Stop, self.budget), estimate, has_costs, max_moves }
+        ByMoves { space: self.generator.moves(AtGoal::Stop, self.budget), estimate, has_costs, max_moves }
     }
 
     fn round(&self, tree: &ByMoves<S>, bound: Distance) -> Result<Round<S>, Limit> {
@@ -193,12 +203,12 @@ impl<'a, S: Packed> Job<'a, S> {
     pub fn ida(&self, max_moves: Option<u64>) -> Result<Found<S>, Limit> {
         let (table, budget) = (self.table(), self.budget);
         let has_costs = !table.has_equal_costs();
-        let cheapest_row = cheapest_row(table);
-        if has_costs && cheapest_row == 0 {
+        let cheapest_transition = cheapest_transition(table);
+        if has_costs && cheapest_transition == 0 {
             return self.astar(max_moves, None);
         }
-        let (mut ladder, space) = (self.ladder()?, self.machine.moves(AtGoal::Stop, budget));
-        let mut watch = Some(Shortest::new(&space, self.start.clone(), max_moves, budget)?);
+        let (mut ladder, space) = (self.ladder()?, self.generator.moves(AtGoal::Stop, budget));
+        let mut watch = Some(Bidirectional::new(&space, self.start.clone(), max_moves, budget)?);
         let mut bound = (0, 0);
         loop {
             if !has_costs && max_moves.is_some_and(|most| bound.1 > most) {
@@ -219,8 +229,8 @@ impl<'a, S: Packed> Job<'a, S> {
             let round =
                 || if has_costs { self.round(&tree, bound) } else { self.round_in_moves(ladder.as_ref(), bound.1) };
             // A round sees only some of the lines that the bound on moves cuts off, so each is taken to cost the least.
-            let is_best =
-                max_moves.is_none_or(|most| bound.0 <= (u128::from(most) + 1).saturating_mul(cheapest_row.into()));
+            let is_best = max_moves
+                .is_none_or(|most| bound.0 <= (u128::from(most) + 1).saturating_mul(cheapest_transition.into()));
             match self.for_nodes(nodes, round)? {
                 Some(Round::Path(path)) => return Ok(Ok((path, is_best))),
                 Some(Round::Beyond(None)) => return within(max_moves, Err(Reason::Exhausted)),
@@ -252,12 +262,15 @@ impl<'a, S: Packed> Job<'a, S> {
             format!("built as a search earns them, up to {entries} entries; {joined}")
         });
         let dead = study.pruned(self.budget).ok().flatten().map_or("none found".into(), |pruned| {
-            let rows: HashSet<_> = self.table().rows.iter().collect();
-            let kept = pruned.rows.iter().filter(|row| rows.contains(row)).count();
-            let dropped = self.table().rows.len() - pruned.rows.len();
-            format!("{dropped} rows always lead to one, and {} more can", pruned.rows.len() - kept)
+            let transitions: HashSet<_> = self.table().transitions.iter().collect();
+            let kept = pruned.transitions.iter().filter(|transition| transitions.contains(transition)).count();
+            let dropped = self.table().transitions.len() - pruned.transitions.len();
+            format!("{dropped} rows always lead to one, and {} more can", pruned.transitions.len() - kept)
         });
-        let pairs = study.sequels().filter(|_| self.table().metric == Metric::Step).map_or(0, |sequels| sequels.pruned);
+        let pairs = study
+            .move_pruning()
+            .filter(|_| self.table().metric == Metric::Step)
+            .map_or(0, |move_pruning| move_pruning.pruned);
         let pairs = match pairs {
             0 => "none found".into(),
             pairs => format!("IDA* skips {pairs} that undo each other, commute, or make one row"),

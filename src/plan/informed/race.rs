@@ -6,7 +6,7 @@
 //! | IDA* | estimates are strong and few routes meet: tiles, pancakes |
 //! | A* | estimates are strong and many routes meet: several pieces that walk |
 //!
-//! Nothing in the rows says which it will be. So each turn goes to the search that expects to rule out the next
+//! Nothing in the transitions says which it will be. So each turn goes to the search that expects to rule out the next
 //! number of moves most cheaply, and the others cost next to nothing once they fall behind. All three give the first
 //! best solution in instance order, so it does not matter who wins, nor what an earlier case has left on the shelf.
 
@@ -15,17 +15,18 @@ use std::sync::Arc;
 
 use super::ladder::Ladder;
 use super::pace::Pace;
-use crate::facts::Quotient;
-use crate::facts::estimate::Estimate;
-use crate::machine::{Machine, Moves, NodeCost, Packed};
+use crate::analysis::Quotient;
+use crate::heuristic::Heuristic;
 use crate::model::AtGoal;
 use crate::plan::job::Job;
 use crate::plan::solve::Found;
 use crate::plan::swept::is_ripe;
 use crate::plan::symmetric::Folding;
 use crate::plan::{Reason, SolveOptions};
+use crate::runtime::Limit;
 use crate::search::ida::Round;
-use crate::search::{Beam, Cheapest, Distance, Limit, Outcome, Shortest};
+use crate::search::{AStar, Beam, Bidirectional, Distance, Outcome};
+use crate::successors::{Generator, Moves, NodeCost, Packed};
 
 /// The most goals that a search starts backward from.
 const MOST_GOALS: usize = 1 << 12;
@@ -60,7 +61,7 @@ struct Race<'a, S: Packed> {
     classes: &'a Classes<'a, S>,
     /// The reversed space, and the goals.
     backward: Option<(&'a Classes<'a, S>, Vec<S>)>,
-    breadth: Option<Shortest<'a, S>>,
+    breadth: Option<Bidirectional<'a, S>>,
     /// What breadth-first search has been allowed, or `None` once it has run out of memory.
     breadth_nodes: Option<u64>,
     /// Until it has passed this many nodes, its pace is foreseen from the first plain try.
@@ -69,7 +70,7 @@ struct Race<'a, S: Packed> {
     sweep_is_due_at: Option<u64>,
     ida_pace: Pace,
     ida_spent: u64,
-    astar: Option<Cheapest<'a, Moves<'a, S>, Estimator<'a, S>>>,
+    astar: Option<AStar<'a, Moves<'a, S>, Estimator<'a, S>>>,
     /// `None` if A* is out of the race.
     astar_pace: Option<Pace>,
 }
@@ -79,10 +80,10 @@ impl<S: Packed> Job<'_, S> {
     pub fn race(&self, options: SolveOptions, tried: u64) -> Result<Found<S>, Limit> {
         let pruned = OnceCell::new();
         let (folding, backward) = (self.folding_for_first_ways(), self.backward(MOST_GOALS));
-        let reversed = backward.as_ref().map(|(machine, _)| folding.of(machine.moves(AtGoal::PlayOn, self.budget)));
-        let moves = |machine| Machine::moves(machine, AtGoal::Stop, self.budget);
-        let spaces_of = |machine| (moves(machine), folding.of(moves(machine)));
-        let (pruned_spaces, spaces) = (OnceCell::new(), spaces_of(self.machine));
+        let reversed = backward.as_ref().map(|(generator, _)| folding.of(generator.moves(AtGoal::PlayOn, self.budget)));
+        let moves = |generator| Generator::moves(generator, AtGoal::Stop, self.budget);
+        let spaces_of = |generator| (moves(generator), folding.of(moves(generator)));
+        let (pruned_spaces, spaces) = (OnceCell::new(), spaces_of(self.generator));
         let ends = if backward.is_some() { 2 } else { 1 };
         let mut race = Race {
             job: self,
@@ -111,8 +112,8 @@ impl<S: Packed> Job<'_, S> {
             return Ok(found);
         }
         let mut ladder = self.ladder()?;
-        if let Some(machine) = self.pruned(ladder.as_ref())? {
-            let (space, classes) = pruned_spaces.get_or_init(|| spaces_of(pruned.get_or_init(|| machine)));
+        if let Some(generator) = self.pruned(ladder.as_ref())? {
+            let (space, classes) = pruned_spaces.get_or_init(|| spaces_of(pruned.get_or_init(|| generator)));
             (race.space, race.classes, race.breadth, race.breadth_nodes) = (space, classes, None, Some(0));
         }
         if let Some(ladder) = ladder.as_ref().filter(|ladder| options.any && ladder.estimate().mean() > 0.0)
@@ -169,11 +170,11 @@ impl<'a, S: Packed> Race<'a, S> {
         let breadth = self.breadth_nodes.map(|done| remaining(&self.breadth_pace, done).max(done / 8));
         let breadth = breadth.map(|nodes| self.in_ida_nodes(nodes, BREADTH_CHILD));
         // A* cannot tell how much is left of the depth that it is in, so it expects at least as much again.
-        let astar_done = self.astar.as_ref().map_or(0, Cheapest::expanded);
+        let astar_done = self.astar.as_ref().map_or(0, AStar::expanded);
         let astar = self.astar_pace.as_ref().map(|pace| remaining(pace, astar_done).max(astar_done));
         let astar = astar.map(|nodes| self.in_ida_nodes(nodes.max(self.shortest_turn / 4), ASTAR_CHILD));
-        // IDA* begins again each round, so it counts the rounds that led up to the next. Otherwise one that grows slowly
-        // would stay just cheaper than a rival's catching up, round after round.
+        // IDA* begins again each round, so it counts the rounds that led up to the next. Otherwise one that grows
+        // slowly would stay just cheaper than a rival's catching up, round after round.
         let round = self.ida_pace.nodes_for(floor);
         let (ida, rival) =
             (round.saturating_add(self.ida_spent), breadth.into_iter().chain(astar).min().unwrap_or(u64::MAX));
@@ -223,8 +224,8 @@ impl<'a, S: Packed> Race<'a, S> {
         }
     }
 
-    fn new_breadth(&self) -> Result<Shortest<'a, S>, Limit> {
-        let mut search = Shortest::new(self.classes, self.job.start.clone(), self.max_moves, self.job.budget)?;
+    fn new_breadth(&self) -> Result<Bidirectional<'a, S>, Limit> {
+        let mut search = Bidirectional::new(self.classes, self.job.start.clone(), self.max_moves, self.job.budget)?;
         if let Some((reversed, goals)) = &self.backward {
             let mut goals = goals.clone();
             self.folding.fold_with(&mut goals);
@@ -262,18 +263,18 @@ impl<'a, S: Packed> Race<'a, S> {
     }
 
     /// Where the estimate is exact, A* walks straight to the goal, and a round of IDA* is a whole batch wide.
-    fn dive(&mut self, estimate: &Arc<Estimate>) -> Result<Option<Found<S>>, Limit> {
+    fn dive(&mut self, estimate: &Arc<Heuristic>) -> Result<Option<Found<S>>, Limit> {
         let steps = estimate.steps()(self.job.start.words()).filter(|_| self.astar_pace.is_some());
         steps.map_or(Ok(None), |steps| self.astar_turn(estimate, 1 + 2 * u64::from(steps)))
     }
 
     /// Lets A* go on to `nodes` in all.
-    fn astar_turn(&mut self, estimate: &Arc<Estimate>, nodes: u64) -> Result<Option<Found<S>>, Limit> {
+    fn astar_turn(&mut self, estimate: &Arc<Heuristic>, nodes: u64) -> Result<Option<Found<S>>, Limit> {
         let (job, estimate) = (self.job, estimate.clone());
         job.method.set("astar");
         let ran = job.budget.trial(u64::MAX, || {
             let estimator = Box::new(move |state: &S| Some(job.after(estimate.steps()(state.words())?.into())));
-            let new = || Cheapest::new(self.space, job.start.clone(), estimator as Estimator<S>, None, job.budget);
+            let new = || AStar::new(self.space, job.start.clone(), estimator as Estimator<S>, None, job.budget);
             let mut search = self.astar.take().map_or_else(new, Ok)?;
             Ok((search.run(nodes)?, search))
         })?;
@@ -294,7 +295,7 @@ impl<'a, S: Packed> Race<'a, S> {
     }
 
     /// Ever wider beams, for as long as they come nearer, in turns with breadth-first search.
-    fn beams(&mut self, estimate: &Estimate) -> Result<Option<Found<S>>, Limit> {
+    fn beams(&mut self, estimate: &Heuristic) -> Result<Option<Found<S>>, Limit> {
         let (job, mut width, mut nearest) = (self.job, BEAM_WIDTHS.0, [i64::MAX; 2]);
         loop {
             job.method.set("beam");

@@ -1,32 +1,32 @@
-//! A machine and an estimate as the tree that IDA* searches.
+//! A generator and an estimate as the tree that IDA* searches.
 
-use crate::cpu;
-use crate::facts::estimate::{Estimate, Sequels};
-use crate::machine::{Machine, Moves, Packed};
+use crate::heuristic::{Heuristic, MovePruning};
+use crate::runtime::cpu;
 use crate::search::ida::{Branch, Tree};
 use crate::search::{Distance, Space};
+use crate::successors::{Generator, Moves, Packed};
 
 /// Counts steps and ignores costs, which is the usual case and the fast one. A bound's cost is unused.
-pub struct ByRows<'a, S: Packed> {
-    pub machine: &'a Machine<S>,
-    pub estimate: &'a Estimate,
-    pub sequels: &'a Sequels,
+pub struct ByTransitions<'a, S: Packed> {
+    pub generator: &'a Generator<S>,
+    pub estimate: &'a Heuristic,
+    pub move_pruning: &'a MovePruning,
 }
 
 #[derive(Clone)]
 pub struct Reached<S> {
     pub state: S,
-    /// The row that led here; at the root, the number of rows.
-    row: u32,
+    /// The transition that led here; at the root, the number of transitions.
+    transition: u32,
 }
 
-impl<S: Packed> ByRows<'_, S> {
+impl<S: Packed> ByTransitions<'_, S> {
     pub fn root(&self, state: S) -> Reached<S> {
-        Reached { state, row: self.machine.table().rows.len() as u32 }
+        Reached { state, transition: self.generator.table().transitions.len() as u32 }
     }
 }
 
-impl<S: Packed> Tree for ByRows<'_, S> {
+impl<S: Packed> Tree for ByTransitions<'_, S> {
     type Node = Reached<S>;
     type Position = S;
     type Cost = ();
@@ -44,13 +44,13 @@ impl<S: Packed> Tree for ByRows<'_, S> {
         bound: Distance,
         children: &mut Vec<Branch<Self::Node>>,
     ) -> Option<Distance> {
-        for (parent, (Reached { state, row: last }, _)) in (first..).zip(parents) {
-            let rows = self.sequels.after(*last as usize);
-            self.machine.steps_among(
+        for (parent, (Reached { state, transition: last }, _)) in (first..).zip(parents) {
+            let transitions = self.move_pruning.after(*last as usize);
+            self.generator.steps_among(
                 state,
-                |word| rows[word],
-                |row, child, _| {
-                    children.push((Reached { state: child, row: row as u32 }, parent));
+                |word| transitions[word],
+                |transition, child, _| {
+                    children.push((Reached { state: child, transition: transition as u32 }, parent));
                     true
                 },
             );
@@ -70,18 +70,18 @@ impl<S: Packed> Tree for ByRows<'_, S> {
     }
 
     fn is_goal(&self, node: &Self::Node) -> bool {
-        self.machine.is_goal(&node.state)
+        self.generator.is_goal(&node.state)
     }
 
     fn heap_bytes(&self) -> usize {
-        self.machine.single_steps().heap_bytes()
+        self.generator.single_steps().heap_bytes()
     }
 }
 
 /// Fits any metric, and any costs above zero. It prunes only the move straight back.
 pub struct ByMoves<'a, S: Packed> {
     pub space: Moves<'a, S>,
-    pub estimate: Option<&'a Estimate>,
+    pub estimate: Option<&'a Heuristic>,
     /// If false, every move is taken to cost nothing, and only moves are counted.
     pub has_costs: bool,
     pub max_moves: Option<u64>,

@@ -1,23 +1,23 @@
 //! Forces each estimate, each pruning and each informed search on, and holds it to the interpreter.
 
 use super::*;
-use crate::facts::estimate::{Estimate, Study};
-use crate::plan::informed::trees::ByRows;
+use crate::heuristic::{Abstraction, Heuristic};
+use crate::plan::informed::trees::ByTransitions;
 use crate::search::ida::{self, Round};
-use crate::search::{Cheapest, Order};
+use crate::search::{AStar, Order};
 use crate::testing::oracle::puzzle;
 
 /// IDA* takes exponential time in a space with many routes, so a test gives it only so many nodes.
 const PATIENCE: u64 = 4000;
 
-fn study<S: Packed>(job: &Job<S>) -> Option<Study> {
-    Study::new(job.table(), job.tokens()?, job.budget).unwrap()
+fn study<S: Packed>(job: &Job<S>) -> Option<Abstraction> {
+    Abstraction::new(job.table(), job.tokens()?, job.budget).unwrap()
 }
 
 /// The estimate of each rung that is quick to build.
-fn estimates<S: Packed>(study: &Study, job: &Job<S>) -> Vec<Estimate> {
+fn estimates<S: Packed>(study: &Abstraction, job: &Job<S>) -> Vec<Heuristic> {
     let rungs = (0..).take_while(|&rung| study.entries(rung).is_some_and(|entries| entries <= 1 << 14));
-    rungs.map(|rung| study.estimate(rung, job.budget).unwrap()).collect()
+    rungs.map(|rung| study.heuristic(rung, job.budget).unwrap()).collect()
 }
 
 /// The first way of the fewest moves in instance order, by the textbook search.
@@ -65,10 +65,10 @@ fn no_estimate_is_above_the_true_distance_or_calls_a_living_position_dead() {
 }
 
 #[test]
-fn the_rows_without_dead_positions_keep_every_move_that_can_still_win() {
+fn the_transitions_without_dead_positions_keep_every_move_that_can_still_win() {
     fn compare<S: Packed>(job: &Job<S>, truth: &Truth) -> bool {
         let Some(table) = study(job).and_then(|study| study.pruned(job.budget).unwrap()) else { return false };
-        let pruned = Machine::<S>::new(table.into());
+        let pruned = Generator::<S>::new(table.into());
         let states: Vec<S> = truth.depths.keys().map(|position| packed(job, position)).collect();
         for (place, state) in states.iter().enumerate() {
             let kept = successors(&pruned.moves(AtGoal::Stop, job.budget), state);
@@ -76,7 +76,7 @@ fn the_rows_without_dead_positions_keep_every_move_that_can_still_win() {
             assert!(
                 truth.moves[place].iter().all(|&(to, _)| truth.to_goal[to].is_none() || kept.contains(&states[to]))
             );
-            assert!(kept.is_subset(&successors(&job.machine.moves(AtGoal::Stop, job.budget), state)));
+            assert!(kept.is_subset(&successors(&job.generator.moves(AtGoal::Stop, job.budget), state)));
         }
         true
     }
@@ -88,7 +88,7 @@ fn the_goals_listed_by_tokens_include_every_goal_that_play_reaches() {
     fn compare<S: Packed>(job: &Job<S>, truth: &Truth) -> Option<()> {
         let listed = job.tokens()?.goal_candidates(job.table().goal.as_ref()?, &job.table().layout, 500)?;
         let mut goals = truth.depths.keys().zip(&truth.is_goal).filter(|(_, is_goal)| **is_goal);
-        assert!(goals.all(|(goal, _)| listed.contains(&job.machine.unpack(&packed(job, goal)))));
+        assert!(goals.all(|(goal, _)| listed.contains(&job.generator.unpack(&packed(job, goal)))));
         Some(())
     }
     check_tokens(15, |sample| on_job!(sample, 1, |job| compare(&job, &sample.truth)).is_some());
@@ -100,7 +100,7 @@ fn ida_finds_the_first_best_solution_with_any_estimate_and_any_number_of_threads
         let study = study(job).filter(|_| job.table().metric == crate::model::Metric::Step)?;
         let first = first_shortest(job)?;
         for estimate in estimates(&study, job).iter().rev() {
-            let tree = ByRows { machine: job.machine, estimate, sequels: study.sequels()? };
+            let tree = ByTransitions { generator: job.generator, estimate, move_pruning: study.move_pruning()? };
             let mut bound = (0, 0);
             let path = loop {
                 let round = || ida::round(&tree, tree.root(job.start.clone()), bound, job.budget);
@@ -120,7 +120,7 @@ fn ida_finds_the_first_best_solution_with_any_estimate_and_any_number_of_threads
 fn ida_by_exchanges_finds_the_first_best_solution() {
     fn compare<S: Packed>(job: &Job<S>) -> Option<()> {
         let (study, first) = (study(job)?, first_shortest(job)?);
-        let solve = |estimate: &Estimate| {
+        let solve = |estimate: &Heuristic| {
             let mut moves = 0;
             loop {
                 let round = || job.by_exchanges::<8>(estimate, moves).transpose();
@@ -141,22 +141,22 @@ fn ida_by_exchanges_finds_the_first_best_solution() {
 #[test]
 fn each_search_of_the_race_finds_the_first_best_solution() {
     fn compare<S: Packed>(job: &Job<S>) -> Option<()> {
-        (job.table().goal.is_some() && !job.machine.is_goal(&job.start)).then_some(())?;
+        (job.table().goal.is_some() && !job.generator.is_goal(&job.start)).then_some(())?;
         let (first, study) = (first_shortest(job), study(job)?);
         let path_of = |outcome| job.found(outcome).ok().map(|(path, _)| path);
-        let space = job.machine.moves(AtGoal::Stop, job.budget);
+        let space = job.generator.moves(AtGoal::Stop, job.budget);
         for estimate in estimates(&study, job).iter().filter(|_| job.table().has_equal_costs()) {
             let left = |state: &S| estimate.distance(state.words());
-            let mut search = Cheapest::new(&space, job.start.clone(), left, None, job.budget).unwrap();
+            let mut search = AStar::new(&space, job.start.clone(), left, None, job.budget).unwrap();
             let mut turns = (0..).map(|turn| search.run(1 << turn).unwrap());
             assert_eq!(path_of(turns.find(|outcome| !matches!(outcome, Outcome::Paused))?), first);
         }
-        let ((machine, mut goals), folding) = (job.backward(500)?, job.folding());
-        let classes = folding.of(job.machine.moves(AtGoal::Stop, job.budget));
-        let reversed = folding.of(machine.moves(AtGoal::PlayOn, job.budget));
+        let ((generator, mut goals), folding) = (job.backward(500)?, job.folding());
+        let classes = folding.of(job.generator.moves(AtGoal::Stop, job.budget));
+        let reversed = folding.of(generator.moves(AtGoal::PlayOn, job.budget));
         if job.model.blocks.is_empty() {
             folding.fold_with(&mut goals);
-            let mut search = Shortest::new(&classes, job.start.clone(), None, job.budget).unwrap();
+            let mut search = Bidirectional::new(&classes, job.start.clone(), None, job.budget).unwrap();
             search.add_backward(&reversed, goals).unwrap();
             assert_eq!(path_of(search.run_for(u64::MAX, &space, &|state| classes.class(state)).unwrap()), first);
         }
@@ -259,7 +259,7 @@ fn a_goal_of_being_stuck_still_sees_the_moves_to_dead_positions() {
 }
 
 #[test]
-fn rows_that_commute_are_tried_in_both_orders_where_a_forbid_allows_only_one() {
+fn transitions_that_commute_are_tried_in_both_orders_where_a_forbid_allows_only_one() {
     let puzzle = puzzle(
         r#"
         vars = { a = "0..1", b = "0..1" }

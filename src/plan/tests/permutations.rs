@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 use super::*;
 use crate::sweep::cosets::{Bounds, Shape};
 use crate::sweep::permutations::Permutations;
-use crate::sweep::ranked::Stock;
+use crate::sweep::ranked::Multiset;
 use crate::testing::oracle::puzzle;
 
 /// From blocks of two positions to one block for all; the last has lanes too long to shuffle.
@@ -48,7 +48,7 @@ fn sweeps_rightly(sample: &Sample) -> bool {
 
 fn ranks_rightly(sample: &Sample) -> bool {
     fn search<S: Packed>(job: &Job<S>) -> Option<Exploration> {
-        let stock = Stock::of(job.table(), &job.table().start).ok().filter(|stock| stock.bound < 1 << 16)?;
+        let stock = Multiset::of(job.table(), &job.table().start).ok().filter(|stock| stock.bound < 1 << 16)?;
         Some(job.search_ranks(&stock, options(job.reversible().is_ok())).unwrap())
     }
     all_are_right(&(1..=3).filter_map(|count| on_job!(sample, count, |job| search(&job))).collect_vec(), sample)

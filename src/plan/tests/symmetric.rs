@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::*;
 use crate::Spec;
-use crate::facts::{Effort, Orbits, Symmetries, Symmetry};
+use crate::analysis::{Effort, Orbits, Symmetries, Symmetry};
 use crate::testing::oracle::puzzle;
 
 const CLASSES: ExploreOptions = ExploreOptions { symmetry: true, ..EVERYTHING };
@@ -51,7 +51,7 @@ fn the_tables_of_images_give_the_least_image_and_the_size_of_its_class() {
             let images = symmetries.elements().iter().map(|symmetry| packed(job, &image(job, symmetry, position)));
             let class: BTreeSet<S> = images.collect();
             for (place, member) in class.iter().enumerate() {
-                assert_eq!(Some(&orbits.least(member)), class.first());
+                assert_eq!(Some(&orbits.canonical(member)), class.first());
                 assert_eq!(orbits.weight(member), if place == 0 { class.len() as u64 } else { 0 });
             }
         }
@@ -66,7 +66,7 @@ fn every_count_up_to_symmetry_is_of_classes() {
         let (symmetries, unanchored) = job.symmetries(Effort::THOROUGH);
         let folding = job.folded();
         let class = |position: &Position| match unanchored {
-            Some(_) => job.table().layout.position(&job.machine.unpack(&folding.classes()(packed(job, position)))),
+            Some(_) => job.table().layout.position(&job.generator.unpack(&folding.classes()(packed(job, position)))),
             None => symmetries.elements().iter().map(|symmetry| image(job, symmetry, position)).min().unwrap(),
         };
         if symmetries.len() * truth.depths.len() > 100_000 {
@@ -100,9 +100,9 @@ fn every_count_up_to_symmetry_is_of_classes() {
 fn a_search_that_folds_at_any_layer_finds_a_real_way_of_the_fewest_moves() {
     fn fewest<S: Packed>(job: &Job<S>, pause: u64, both_ends: bool) -> Option<Option<u64>> {
         let (folding, backward) = (job.folding(), job.backward(500).filter(|_| both_ends));
-        let reversed = backward.as_ref().map(|(machine, _)| folding.of(machine.moves(AtGoal::PlayOn, job.budget)));
-        let space = folding.of(job.machine.moves(AtGoal::Stop, job.budget));
-        let mut search = Shortest::new(&space, job.start.clone(), None, job.budget).unwrap();
+        let reversed = backward.as_ref().map(|(generator, _)| folding.of(generator.moves(AtGoal::PlayOn, job.budget)));
+        let space = folding.of(job.generator.moves(AtGoal::Stop, job.budget));
+        let mut search = Bidirectional::new(&space, job.start.clone(), None, job.budget).unwrap();
         matches!(search.run(pause).unwrap(), Outcome::Paused).then_some(())?;
         if let (Some(reversed), Some((_, goals))) = (&reversed, &backward) {
             let mut goals = goals.clone();

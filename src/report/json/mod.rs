@@ -12,7 +12,7 @@ use super::text::verdict;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Cost, Model, Solution};
 use crate::plan::{Answer, Count, Exploration, Section, Stats, Stopped, TraceStep, Verdict};
-use crate::search::Limit;
+use crate::runtime::Limit;
 use position::{Keys, Moves, Shown};
 
 /// Which variant of a file a line is about.

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::value_name;
-use crate::facts::linear::{Entry, Tally};
-use crate::facts::proof::Argument;
+use crate::analysis::linear::{Entry, LinearForm};
+use crate::analysis::proof::Argument;
 use crate::model::{CellId, Model};
 use crate::plan::Reason;
 
@@ -68,7 +68,7 @@ impl<'a> Certificate<'a> {
             value: if let Entry::Holds(cell, value) = entry { Some(value_name(model, cell, value)) } else { None },
             weight,
         };
-        let sum = |tally: &Tally| tally.0.iter().map(weight).collect();
+        let sum = |tally: &LinearForm| tally.0.iter().map(weight).collect();
         let bound = |tally, start, goals: (i128, i128)| Bound {
             sum: sum(tally),
             start,

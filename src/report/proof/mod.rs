@@ -8,9 +8,9 @@ use itertools::Itertools;
 pub use self::json::Certificate;
 use self::sums::Sums;
 use super::words::plain;
+use crate::analysis::linear::{Entry, LinearForm};
+use crate::analysis::proof::{Argument, Class, Parity, Proof};
 use crate::diagnostic::{counted, grouped};
-use crate::facts::linear::{Entry, Tally};
-use crate::facts::proof::{Argument, Class, Parity, Proof};
 use crate::model::{CellId, CellKind, Model, Reader, Value};
 use crate::plan::{Reason, Stopped, Verdict};
 
@@ -112,7 +112,7 @@ fn marks(model: &Model, cells: &[CellId]) -> Vec<String> {
 }
 
 /// The tally counts one value in every cell, or adds up all numbers.
-fn conserved(model: &Model, tally: &Tally, total: i128) -> String {
+fn conserved(model: &Model, tally: &LinearForm, total: i128) -> String {
     let what = match tally.0.keys().next() {
         Some(&Entry::Holds(cell, value)) => format!("how many cells {}", holding(model, cell, value)),
         _ => format!("the total of {}", named(model, &tally.0.keys().map(|entry| entry.cell()).collect_vec())),

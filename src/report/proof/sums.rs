@@ -6,7 +6,7 @@ use super::{
     Explanation, MOST_NAMED, grouped, holding, is_whole_board, listed, marks, name, named, odd_or_even, signed,
     value_name,
 };
-use crate::facts::linear::{Entry, Tally};
+use crate::analysis::linear::{Entry, LinearForm};
 use crate::model::{CellId, Model, Value};
 
 /// A label has a weight for each value. With more values than this it would be too long to read.
@@ -28,7 +28,7 @@ struct Grid {
 
 impl Grid {
     /// `None` if they count numbers, or too many values.
-    fn of(tallies: &[Tally]) -> Option<Self> {
+    fn of(tallies: &[LinearForm]) -> Option<Self> {
         let entries = || tallies.iter().flat_map(|tally| tally.0.keys());
         let values = entries().map(|entry| if let Entry::Holds(_, value) = entry { Some(*value) } else { None });
         let values: Vec<Value> = values.sorted().dedup().collect::<Option<_>>()?;
@@ -113,7 +113,7 @@ fn span((least, most): (i128, i128)) -> String {
 }
 
 impl Sums {
-    pub fn of(model: &Model, tallies: &[Tally]) -> Self {
+    pub fn of(model: &Model, tallies: &[LinearForm]) -> Self {
         let drawn = Grid::of(tallies)
             .and_then(|grid| if tallies.len() == 1 { Some(grid.one_sum(model)) } else { grid.coloured(model) });
         drawn.unwrap_or_else(|| {
@@ -142,7 +142,7 @@ impl Sums {
     }
 
     /// A sum that never rises is told as its opposite, which never falls, if that has fewer minus signs.
-    pub fn falling(model: &Model, tally: &Tally, start: i128, goals: (i128, i128)) -> Explanation {
+    pub fn falling(model: &Model, tally: &LinearForm, start: i128, goals: (i128, i128)) -> Explanation {
         let is_turned = 2 * tally.0.values().filter(|&&weight| weight < 0).count() > tally.0.len();
         let (tally, sign, verb, bound) =
             if is_turned { (tally.negated(), -1, "lowers", "most") } else { (tally.clone(), 1, "raises", "least") };

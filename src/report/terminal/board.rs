@@ -75,7 +75,8 @@ impl Plan {
         Self { lines, entry, listed: false }
     }
 
-    /// Calls `slot` to write each cell in `entry + 2` columns. A listed cell's name goes above it, if `names` are given.
+    /// Calls `slot` to write each cell in `entry + 2` columns. A listed cell's name goes above it, if `names` are
+    /// given.
     fn draw(&self, out: &mut String, names: Option<&Painter>, mut slot: impl FnMut(&mut String, CellId)) {
         let draw_line = |out: &mut String, line: &Line, slot: &mut dyn FnMut(&mut String, CellId)| {
             let mut written = 0;

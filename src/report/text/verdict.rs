@@ -6,7 +6,7 @@ use crate::model::{CellId, Cost, Model};
 use crate::plan::{Count, Exploration, Reason, Stats, Stopped, Verdict};
 use crate::report::proof::{self, Explanation};
 use crate::report::words::plain;
-use crate::search::Limit;
+use crate::runtime::Limit;
 
 /// An answer in words: a headline, and the sentences that follow it.
 #[derive(Default)]

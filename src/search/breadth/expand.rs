@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::BATCH;
 use super::batch::Batch;
-use crate::search::{Arrival, Limit, Meter, Shared, State};
+use crate::runtime::{Limit, Meter};
+use crate::search::{Arrival, Shared, State};
 
 /// Parents that are expanded together, where the space can do that.
 const RUN: usize = if cfg!(test) { 2 } else { 64 };

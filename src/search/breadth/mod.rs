@@ -14,7 +14,8 @@ use self::batch::Batch;
 use self::expand::{Manner, Parents};
 use self::seen::Seen;
 use super::index::{self, Id};
-use super::{Arrival, Budget, Charge, Limit, List, Meter, Shared, State};
+use super::{Arrival, Shared, State};
+use crate::runtime::{Budget, Charge, Limit, List, Meter};
 
 /// Children in one batch: enough to hide memory's latency, few enough to stay in a near cache.
 const BATCH: usize = if cfg!(test) { 8 } else { 512 };
@@ -49,11 +50,11 @@ pub enum Recall {
 /// Says which position a search should stop at.
 type Stop<'s, S> = dyn Fn(&S) -> bool + Sync + 's;
 
+/// It is lent its space for each layer, so that it can be paused and can go on in a reduced one.
 pub struct Breadth<'a, S: State> {
-    space: &'a Shared<'a, S>,
     budget: &'a Budget,
     keep: Keep,
-    seen: Seen<'a, S>,
+    seen: Seen<'a>,
     states: List<'a, S>,
     parents: List<'a, u32>,
     /// How each position of the deepest layer was reached, if the space tells; and the same for the layer before.
@@ -66,7 +67,7 @@ pub struct Breadth<'a, S: State> {
     /// Where the deepest layer starts in `states`, and the one before it.
     layer_start: usize,
     parents_start: usize,
-    /// For `Keep::Paths`: where each of the other layers ends.
+    /// Unless it keeps only the last: where each of the other layers ends.
     layer_ends: List<'a, usize>,
     depth: u64,
     /// The positions in all layers, forgotten or not.
@@ -77,12 +78,11 @@ pub struct Breadth<'a, S: State> {
 
 impl<'a, S: State> Breadth<'a, S> {
     /// A search whose first layer is these distinct positions.
-    pub fn new(space: &'a Shared<'a, S>, starts: Vec<S>, keep: Keep, budget: &'a Budget) -> Result<Self, Limit> {
+    pub fn new(space: &Shared<S>, starts: Vec<S>, keep: Keep, budget: &'a Budget) -> Result<Self, Limit> {
         let (mut states, mut parents) = (List::owning(space.heap_bytes(), budget), List::new(budget));
         parents.reserve(starts.len())?.extend((0..starts.len() as u32).filter(|_| keep == Keep::Paths));
         states.reserve(starts.len())?.extend(starts);
         Ok(Self {
-            space,
             budget,
             keep,
             seen: Seen::new(space, &states, keep == Keep::Ids, budget)?,
@@ -108,10 +108,6 @@ impl<'a, S: State> Breadth<'a, S> {
         &self.states[self.layer_start..]
     }
 
-    pub fn space(&self) -> &'a Shared<'a, S> {
-        self.space
-    }
-
     pub fn depth(&self) -> u64 {
         self.depth
     }
@@ -126,11 +122,16 @@ impl<'a, S: State> Breadth<'a, S> {
         self.dead_ends
     }
 
-    /// For `Keep::Paths`: every layer, the first first.
+    /// Not for `Keep::LastLayer`: every layer, the first first.
     pub fn layers(&self) -> impl DoubleEndedIterator<Item = &[S]> {
         let ends = self.layer_ends.iter().copied().chain([self.states.len()]);
         let bounds: Vec<_> = [0].into_iter().chain(ends).collect();
         (1..bounds.len()).map(move |layer| &self.states[bounds[layer - 1]..bounds[layer]])
+    }
+
+    /// For `Keep::Ids`: the layer that holds a position.
+    pub fn depth_of(&self, state: &S) -> Option<u64> {
+        self.find(state).map(|id| self.layer_ends.partition_point(|&end| end <= id) as u64)
     }
 
     /// For `Keep::Ids`.
@@ -139,11 +140,11 @@ impl<'a, S: State> Breadth<'a, S> {
     }
 
     /// Those of some positions that it has met.
-    pub fn met_among(&self, states: &[S]) -> Vec<S> {
+    pub fn met_among(&self, space: &Shared<S>, states: &[S]) -> Vec<S> {
         let (mut met, mut batch) = (Vec::new(), Batch::default());
         for states in states.chunks(BATCH) {
             batch.states.extend_from_slice(states);
-            self.seen.keep_held(&mut batch, &self.states);
+            self.seen.keep_held(space, &mut batch, &self.states);
             batch.copy_kept(states, &mut met);
             batch.clear();
         }
@@ -157,29 +158,29 @@ impl<'a, S: State> Breadth<'a, S> {
 
     /// Makes the next layer, showing `stop` each new position. If it stops at one, gives that one's id
     /// and leaves the layer unfinished.
-    pub fn advance(&mut self, meter: &mut Meter, stop: &Stop<S>) -> Result<Option<Id>, Limit> {
+    pub fn advance(&mut self, space: &Shared<S>, meter: &mut Meter, stop: &Stop<S>) -> Result<Option<Id>, Limit> {
         self.met += self.layer().len();
-        self.seen.choose_store();
-        self.review_skipping();
+        self.seen.choose_store(space);
+        self.review_skipping(space);
         let layer = self.layer_start..self.states.len();
         (self.parents_start, self.layer_start) = (layer.start, layer.end);
-        if self.keep == Keep::Paths {
+        if self.keep != Keep::LastLayer {
             self.layer_ends.push(layer.end)?;
         }
         self.depth += 1;
         std::mem::swap(&mut self.arrivals, &mut self.parents_arrivals);
         self.arrivals.truncate(0);
         if let Some(pool) = (layer.len() > TASK * TASKS).then(|| self.budget.pool()).flatten() {
-            return pool.install(|| self.advance_on_all_threads(layer, stop));
+            return pool.install(|| self.advance_on_all_threads(space, layer, stop));
         }
         let (mut batch, mut places) = (std::mem::take(&mut self.batch), 0..layer.len());
         while !places.is_empty() {
-            self.parents(layer.start, &self.states[layer.clone()], &self.parents_arrivals).fill(
+            self.parents(space, layer.start, &self.states[layer.clone()], &self.parents_arrivals).fill(
                 &mut places,
                 &mut batch,
                 meter,
             )?;
-            if let Some(stopped) = self.admit(&mut batch, stop)? {
+            if let Some(stopped) = self.admit(space, &mut batch, stop)? {
                 return Ok(Some(stopped));
             }
         }
@@ -188,8 +189,13 @@ impl<'a, S: State> Breadth<'a, S> {
     }
 
     /// One thread admits each round's children, in order, while the others make the next round's.
-    fn advance_on_all_threads(&mut self, layer: Range<Id>, stop: &Stop<S>) -> Result<Option<Id>, Limit> {
-        let (budget, heap_bytes) = (self.budget, self.space.heap_bytes());
+    fn advance_on_all_threads(
+        &mut self,
+        space: &Shared<S>,
+        layer: Range<Id>,
+        stop: &Stop<S>,
+    ) -> Result<Option<Id>, Limit> {
+        let (budget, heap_bytes) = (self.budget, space.heap_bytes());
         let batches = || (0..TASKS).map(|_| (Batch::default(), budget.no_charge())).collect::<Vec<_>>();
         let (mut made, mut making) = (batches(), batches());
         for first in (0..layer.len() + TASK * TASKS).step_by(TASK * TASKS) {
@@ -197,7 +203,7 @@ impl<'a, S: State> Breadth<'a, S> {
             // The lists move as they grow, so the makers get copies.
             let states = self.states[layer.start..][round.clone()].to_vec();
             let arrivals = self.parents_arrivals.get(round.clone()).unwrap_or_default().to_vec();
-            let parents = self.parents(layer.start + round.start, &states, &arrivals);
+            let parents = self.parents(space, layer.start + round.start, &states, &arrivals);
             let make = |(first, (batch, charge)): (usize, &mut (Batch<S>, Charge))| {
                 let (mut places, mut meter) = (first..states.len().min(first + TASK), budget.meter());
                 while !places.is_empty() {
@@ -208,7 +214,7 @@ impl<'a, S: State> Breadth<'a, S> {
                 Ok(())
             };
             let (stopped, next) = rayon::join(
-                || made.iter_mut().find_map(|(batch, _)| self.admit(batch, stop).transpose()).transpose(),
+                || made.iter_mut().find_map(|(batch, _)| self.admit(space, batch, stop).transpose()).transpose(),
                 || budget.share((0..states.len()).step_by(TASK).zip(&mut making).collect(), true, make),
             );
             if let Some(stopped) = stopped? {
@@ -220,28 +226,31 @@ impl<'a, S: State> Breadth<'a, S> {
         Ok(None)
     }
 
-    fn parents<'p>(&self, first: Id, states: &'p [S], arrivals: &'p [Arrival]) -> Parents<'p, S>
-    where
-        'a: 'p,
-    {
+    fn parents<'p>(
+        &self,
+        space: &'p Shared<'p, S>,
+        first: Id,
+        states: &'p [S],
+        arrivals: &'p [Arrival],
+    ) -> Parents<'p, S> {
         let manner = match (self.skips, self.seen.is_direct()) {
             (true, _) => Manner::Skipping,
             (false, true) => Manner::InRuns,
             (false, false) => Manner::Plain,
         };
-        Parents { space: self.space, states, arrivals, first: (self.keep == Keep::Paths).then_some(first), manner }
+        Parents { space, states, arrivals, first: (self.keep == Keep::Paths).then_some(first), manner }
     }
 
     /// Stops skipping for good if a sample of the layer shows that it leaves out few children.
-    fn review_skipping(&mut self) {
+    fn review_skipping(&mut self, space: &Shared<S>) {
         if !self.skips || self.met < self.review_after {
             return;
         }
         self.review_after *= 4;
         let (mut all, mut kept, mut arrivals) = (Vec::new(), Vec::new(), Vec::new());
         for (state, &arrival) in self.layer().iter().zip(&*self.arrivals).step_by(1 + self.layer().len() / SAMPLE) {
-            self.space.children(state, &mut all);
-            self.space.new_children(state, arrival, &mut kept, &mut arrivals);
+            space.children(state, &mut all);
+            space.new_children(state, arrival, &mut kept, &mut arrivals);
         }
         self.skips = 3 * kept.len() < 2 * all.len();
     }
@@ -249,7 +258,7 @@ impl<'a, S: State> Breadth<'a, S> {
     /// For `Keep::LastLayer`, between two layers: lets go of the positions that cannot be met again, once they are
     /// the greater part. That keeps the store small enough for the cache, or at least for the memory.
     /// It does not ask how far to recall in a small space, where finding out would cost more than it saves.
-    pub fn forget(&mut self, recall: &dyn Fn() -> Recall) -> Result<(), Limit> {
+    pub fn forget(&mut self, space: &Shared<S>, recall: &dyn Fn() -> Recall) -> Result<(), Limit> {
         if self.states.len() <= FEWEST_FORGOTTEN {
             return Ok(());
         }
@@ -266,16 +275,16 @@ impl<'a, S: State> Breadth<'a, S> {
             (self.parents_start, self.layer_start) = (0, needed - width);
         }
         let end = self.states.len();
-        if forgets { self.seen.keep_only(&self.states, end - recalled..end, width) } else { Ok(()) }
+        if forgets { self.seen.keep_only(space, &self.states, end - recalled..end, width) } else { Ok(()) }
     }
 
     /// Adds the children that are new to the list, and gives the first that `stop` wants.
     #[inline]
-    fn admit(&mut self, batch: &mut Batch<S>, stop: &Stop<S>) -> Result<Option<Id>, Limit> {
+    fn admit(&mut self, space: &Shared<S>, batch: &mut Batch<S>, stop: &Stop<S>) -> Result<Option<Id>, Limit> {
         let (first, most) = (self.states.len(), self.states.len() + batch.states.len());
         u32::try_from(most).or(Err(Limit::Memory))?;
         let states = self.states.reserve(batch.states.len())?;
-        self.seen.admit(batch, states)?;
+        self.seen.admit(space, batch, states)?;
         batch.copy_kept(&batch.parents, self.parents.reserve(batch.parents.len())?);
         batch.copy_kept(&batch.arrivals, self.arrivals.reserve(batch.arrivals.len())?);
         self.dead_ends += std::mem::take(&mut batch.dead_ends);

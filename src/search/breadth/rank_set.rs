@@ -7,9 +7,9 @@ use std::hint::select_unpredictable;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::cpu::{self, Level};
+use crate::runtime::cpu::{self, Level};
+use crate::runtime::{Budget, Limit, Zeros};
 use crate::search::index::roomy;
-use crate::search::{Budget, Limit, Zeros};
 
 const SLOTS: usize = 8;
 /// Any fuller on average, and more than an eighth of new ranks would spill into the next bucket.
@@ -144,7 +144,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::search::Limits;
+    use crate::runtime::Limits;
 
     #[test]
     fn it_holds_what_a_plain_set_does_at_every_vector_width() {

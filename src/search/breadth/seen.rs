@@ -6,9 +6,10 @@ use std::ops::{Deref, Range};
 use super::BATCH;
 use super::batch::Batch;
 use super::rank_set::{Buckets, RankSet};
-use crate::cpu::{self, Level};
+use crate::runtime::cpu::{self, Level};
+use crate::runtime::{Budget, Limit, Zeros};
 use crate::search::index::{self, Id, Slots, hash};
-use crate::search::{Budget, Limit, Shared, State, Zeros};
+use crate::search::{Shared, State};
 
 /// A position with more bits than this is never an index into an array.
 const WIDEST_DIRECT: u32 = 36;
@@ -23,8 +24,7 @@ enum Store<'a> {
     Direct(Zeros<'a, u64>),
 }
 
-pub struct Seen<'a, S> {
-    space: &'a Shared<'a, S>,
+pub struct Seen<'a> {
     store: Store<'a>,
     /// How many positions it holds.
     len: usize,
@@ -32,9 +32,9 @@ pub struct Seen<'a, S> {
     budget: &'a Budget,
 }
 
-impl<'a, S: State> Seen<'a, S> {
+impl<'a> Seen<'a> {
     /// Holds these distinct positions, which begin the search's list.
-    pub fn new(space: &'a Shared<'a, S>, starts: &[S], needs_ids: bool, budget: &'a Budget) -> Result<Self, Limit> {
+    pub fn new<S: State>(space: &Shared<S>, starts: &[S], needs_ids: bool, budget: &'a Budget) -> Result<Self, Limit> {
         let (level, mut ranks) = (Level::best(), Vec::new());
         if !needs_ids && space.rank_bits().is_some() {
             space.rank_all(starts, &mut ranks);
@@ -43,8 +43,8 @@ impl<'a, S: State> Seen<'a, S> {
             Some(&first) => Store::Hashed(RankSet::new(first, level, budget)?),
             None => Store::Numbered(Slots::new(budget)?),
         };
-        let mut seen = Self { space, store, len: 0, level, budget };
-        seen.add(starts, 0..starts.len()).map(|()| seen)
+        let mut seen = Self { store, len: 0, level, budget };
+        seen.add(space, starts, 0..starts.len()).map(|()| seen)
     }
 
     /// Whether it looks positions up in the search's list, which must then keep them.
@@ -61,8 +61,8 @@ impl<'a, S: State> Seen<'a, S> {
     }
 
     /// Goes over to a bitmap once that pays.
-    pub fn choose_store(&mut self) {
-        if let (Store::Hashed(set), Some(bits @ ..=WIDEST_DIRECT)) = (&self.store, self.space.rank_bits())
+    pub fn choose_store<S: State>(&mut self, space: &Shared<S>) {
+        if let (Store::Hashed(set), Some(bits @ ..=WIDEST_DIRECT)) = (&self.store, space.rank_bits())
             && (1 << bits) / 8 <= BITMAP_FOR_A_TABLE * set.bytes()
             && let Ok(mut words) = Zeros::new((1u64 << bits).div_ceil(64) as usize, self.budget)
         {
@@ -72,18 +72,24 @@ impl<'a, S: State> Seen<'a, S> {
     }
 
     /// Forgets all but some of a list, and makes room for about `more`. A bitmap would gain nothing, and forgets none.
-    pub fn keep_only(&mut self, list: &[S], kept: Range<Id>, more: usize) -> Result<(), Limit> {
+    pub fn keep_only<S: State>(
+        &mut self,
+        space: &Shared<S>,
+        list: &[S],
+        kept: Range<Id>,
+        more: usize,
+    ) -> Result<(), Limit> {
         match &mut self.store {
             Store::Numbered(slots) => slots.clear(list.len() + more)?,
             Store::Hashed(set) => set.clear(kept.len() + more)?,
             Store::Direct(_) => return Ok(()),
         }
         self.len = 0;
-        self.add(list, kept)
+        self.add(space, list, kept)
     }
 
     /// Adds some of a list, which it does not hold yet.
-    fn add(&mut self, list: &[S], ids: Range<Id>) -> Result<(), Limit> {
+    fn add<S: State>(&mut self, space: &Shared<S>, list: &[S], ids: Range<Id>) -> Result<(), Limit> {
         let mut batch = Batch::default();
         for first in ids.clone().step_by(BATCH) {
             let states = &list[first..ids.end.min(first + BATCH)];
@@ -92,29 +98,29 @@ impl<'a, S: State> Seen<'a, S> {
                 self.len += states.len();
             } else {
                 batch.states.extend_from_slice(states);
-                self.admit(&mut batch, &mut Vec::new())?;
+                self.admit(space, &mut batch, &mut Vec::new())?;
                 batch.clear();
             }
         }
         Ok(())
     }
 
-    fn add_keys(&self, batch: &mut Batch<S>) {
+    fn add_keys<S: State>(&self, space: &Shared<S>, batch: &mut Batch<S>) {
         match self.store {
             Store::Numbered(_) => batch.keys.extend(batch.states.iter().map(hash)),
-            _ => self.space.rank_all(&batch.states, &mut batch.keys),
+            _ => space.rank_all(&batch.states, &mut batch.keys),
         }
     }
 
     /// For a store that was made to give ids.
-    pub fn find(&self, list: &[S], state: &S) -> Option<Id> {
+    pub fn find<S: State>(&self, list: &[S], state: &S) -> Option<Id> {
         let Store::Numbered(slots) = &self.store else { unreachable!("a search that needs ids numbers its positions") };
         slots.find(list, hash(state), state)
     }
 
     /// Keeps those of a batch that it holds.
-    pub fn keep_held(&self, batch: &mut Batch<S>, list: &[S]) {
-        self.add_keys(batch);
+    pub fn keep_held<S: State>(&self, space: &Shared<S>, batch: &mut Batch<S>, list: &[S]) {
+        self.add_keys(space, batch);
         match &self.store {
             Store::Numbered(slots) => {
                 index::warm(slots.as_slice(), list, &batch.keys);
@@ -139,8 +145,8 @@ impl<'a, S: State> Seen<'a, S> {
 
     /// Keeps those of a batch that are new, and adds them to itself and to the list, which must have room.
     #[inline]
-    pub fn admit(&mut self, batch: &mut Batch<S>, list: &mut Vec<S>) -> Result<(), Limit> {
-        self.add_keys(batch);
+    pub fn admit<S: State>(&mut self, space: &Shared<S>, batch: &mut Batch<S>, list: &mut Vec<S>) -> Result<(), Limit> {
+        self.add_keys(space, batch);
         let most = self.len + batch.states.len();
         match &mut self.store {
             Store::Numbered(slots) => {

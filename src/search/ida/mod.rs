@@ -5,13 +5,14 @@
 //! space's order, and all goals within the bound lie at one depth, so the first met is the first in that order.
 //! Threads take runs of one depth in turn, and the earliest run with a goal wins: the same goal for any number.
 
-mod recent;
+mod transpositions;
 
 use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use self::recent::Recent;
-use super::{Budget, Charge, Distance, Limit};
+use self::transpositions::TranspositionTable;
+use super::Distance;
+use crate::runtime::{Budget, Charge, Limit};
 
 /// Parents expanded at once.
 const BATCH: usize = if cfg!(test) { 3 } else { 256 };
@@ -122,7 +123,7 @@ struct Stack<'a, T: Tree> {
     /// The depth of the first level.
     base: u64,
     beyond: Option<Distance>,
-    recent: Recent<'a, T>,
+    transpositions: TranspositionTable<'a, T>,
     charge: Charge<'a>,
 }
 
@@ -137,7 +138,7 @@ impl<'a, T: Tree> Stack<'a, T> {
             height: 0,
             base: 0,
             beyond: None,
-            recent: Recent::new(budget),
+            transpositions: TranspositionTable::new(budget),
             charge: budget.no_charge(),
         }
     }
@@ -171,7 +172,7 @@ impl<'a, T: Tree> Stack<'a, T> {
             next.nodes.clear();
             let (capacity, first) = (next.nodes.capacity(), parents.start as u32);
             let beyond = self.tree.expand(&level.nodes[parents], first, moves, self.bound, &mut next.nodes);
-            self.recent.sift(self.tree, &mut next.nodes, moves as u32 + 1)?;
+            self.transpositions.sift(self.tree, &mut next.nodes, moves as u32 + 1)?;
             self.beyond = self.beyond.into_iter().chain(beyond).min();
             if next.nodes.capacity() > capacity {
                 let bytes_each = size_of::<Branch<T::Node>>() + self.tree.heap_bytes();

@@ -1,9 +1,9 @@
 //! A space cut down to the positions that a sweep has found.
 
 use super::{Bitmap, Sweep};
-use crate::cpu;
-use crate::machine::Packed;
+use crate::runtime::cpu;
 use crate::search::{Shared, Space};
+use crate::successors::Packed;
 
 /// Sound if the bitmap has all that were reached, or all that are winning: it then keeps every solution.
 pub struct Among<'a, S> {

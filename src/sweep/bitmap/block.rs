@@ -1,13 +1,13 @@
 //! 512 positions as bits, and the one operation that moves them.
 //!
-//! These are plain loops over eight words. Inlined into [`crate::cpu::Level::run`], the compiler turns each into
-//! one AVX-512 instruction, two AVX2 instructions, or whatever the processor has.
+//! These are plain loops over eight words. Inlined into [`crate::runtime::cpu::Level::run`], the compiler turns each
+//! into one AVX-512 instruction, two AVX2 instructions, or whatever the processor has.
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::cpu::ones_in;
+use crate::runtime::cpu::ones_in;
 
 pub const WORDS: usize = 8;
 pub const BITS: usize = 64 * WORDS;

@@ -5,11 +5,12 @@
 
 use super::Sweep;
 use super::layer::Layer;
-use crate::search::{Budget, Charge, Limit};
+use crate::runtime::{Budget, Charge, Limit};
 
 /// How the positions of a layer are counted.
 pub struct Tally<'a> {
-    /// For each chunk, the block and bit of each position that a symmetry leaves unchanged, once for each such symmetry.
+    /// For each chunk, the block and bit of each position that a symmetry leaves unchanged, once for each such
+    /// symmetry.
     fixed: Vec<Vec<(u16, u16)>>,
     symmetries: u64,
     _charge: Option<Charge<'a>>,

@@ -3,8 +3,8 @@
 use super::block::{BITS, Block};
 use super::layer::Layer;
 use super::numbering::{Numbering, Place};
-use crate::cpu::prefetch;
-use crate::search::{Budget, Limit, Zeros};
+use crate::runtime::cpu::prefetch;
+use crate::runtime::{Budget, Limit, Zeros};
 
 pub struct Bitmap<'a> {
     blocks: Zeros<'a, Block>,

@@ -7,7 +7,7 @@ use super::block::Block;
 use super::dense::Bitmap;
 use super::layer::{Layer, Spare};
 use super::part::PartBuilder;
-use crate::search::{Budget, Limit};
+use crate::runtime::{Budget, Limit};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum End {

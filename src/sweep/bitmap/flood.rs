@@ -1,4 +1,4 @@
-//! Moves a layer by every row at once.
+//! Moves a layer by every transition at once.
 //!
 //! Each target chunk gathers from the chunks that lead to it. The old layer is only read and each chunk has one
 //! owner, so threads need no locks and the result does not depend on their number.
@@ -12,8 +12,9 @@ use super::dense::Bitmap;
 use super::layer::{Layer, Spare};
 use super::moves::{Route, Touched};
 use super::part::{Part, PartBuilder};
-use crate::cpu::ones;
-use crate::search::{Budget, Layers, Limit};
+use crate::runtime::cpu::ones;
+use crate::runtime::{Budget, Limit};
+use crate::search::Layers;
 
 /// A chunk's sources are asked for this many turns before they are read, unless their layer has so few blocks that it
 /// is in the cache. That saves a tenth of the time on the English board.

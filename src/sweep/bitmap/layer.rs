@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use super::block::Block;
 use super::numbering::{Numbering, Place};
 use super::part::{Part, PartBuilder};
-use crate::search::{Budget, Charge, HUGE_PAGE, Limit, Zeros};
+use crate::runtime::{Budget, Charge, HUGE_PAGE, Limit, Zeros};
 
 const LARGEST_SLAB: usize = if cfg!(test) { 64 } else { HUGE_PAGE / size_of::<Block>() };
 

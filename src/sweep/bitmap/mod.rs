@@ -1,7 +1,7 @@
-//! The bitmap sweep: every position has a bit, and one row moves 512 of them in a few instructions.
+//! The bitmap sweep: every position has a bit, and one transition moves 512 of them in a few instructions.
 //!
-//! It fits where positions can be numbered in about 35 bits and rows act on each cell by itself. It works in single
-//! steps, and ignores costs.
+//! It fits where positions can be numbered in about 35 bits and transitions act on each cell by itself. It works in
+//! single steps, and ignores costs.
 
 mod among;
 mod block;
@@ -30,9 +30,10 @@ use self::moves::Route;
 use self::numbering::Numbering;
 use self::region::Region;
 use super::{Census, Declined};
-use crate::cpu::Level;
 use crate::model::Term;
-use crate::search::{Budget, Limit, layers};
+use crate::runtime::cpu::Level;
+use crate::runtime::{Budget, Limit};
+use crate::search::layers;
 use crate::table::{Code, Guard, Table};
 
 /// Chunks in one thread's task: well under a millisecond's work.

@@ -1,7 +1,8 @@
-//! Separated rows as moves of whole blocks.
+//! Separated transitions as moves of whole blocks.
 //!
-//! A row takes each chunk to one chunk, some of its blocks a fixed distance along, and the bits of each by a few
-//! masked shifts. Rows that agree on chunks and blocks are merged, and share the shifts that they have in common.
+//! A transition takes each chunk to one chunk, some of its blocks a fixed distance along, and the bits of each by a few
+//! masked shifts. Transitions that agree on chunks and blocks are merged, and share the shifts that they have in
+//! common.
 
 use std::collections::BTreeMap;
 
@@ -12,18 +13,18 @@ use super::block::{BITS, Block, Shift, WORDS};
 use super::numbering::{Class, Digits, Numbering};
 use super::part::Part;
 use super::separate::{images, mentions, separate};
-use crate::cpu;
+use crate::runtime::cpu;
 use crate::sweep::Declined;
-use crate::table::{Code, Layout, Row, Table};
+use crate::table::{Code, Layout, Table, Transition};
 
-/// The rows that do the same to the top digits.
+/// The transitions that do the same to the top digits.
 pub struct Route {
-    /// The chunk that each chunk goes to, if the rows' tests pass there.
+    /// The chunk that each chunk goes to, if the transitions' tests pass there.
     pub targets: Vec<Option<u32>>,
     pub bundles: Vec<Bundle>,
 }
 
-/// The rows of a route that also do the same to the middle digits.
+/// The transitions of a route that also do the same to the middle digits.
 pub struct Bundle {
     /// For each class of chunk: the blocks in which it may apply.
     sources: Vec<Block>,
@@ -38,13 +39,13 @@ pub struct Bundle {
     applies_throughout: bool,
 }
 
-/// What a row does to each digit of one part: the new value for each old one that it allows.
+/// What a transition does to each digit of one part: the new value for each old one that it allows.
 type Action = Vec<Vec<Option<Code>>>;
 
-fn action(row: &Row, part: &Digits, layout: &Layout) -> Action {
+fn action(transition: &Transition, part: &Digits, layout: &Layout) -> Action {
     let on_digit = |digit: &super::numbering::Digit| {
-        let mut map = (0..digit.radix).map(|value| (!mentions(row, digit.cell)).then_some(value)).collect_vec();
-        images(row, digit.cell, layout).for_each(|(from, to)| map[digit.of(from) as usize] = Some(digit.of(to)));
+        let mut map = (0..digit.radix).map(|value| (!mentions(transition, digit.cell)).then_some(value)).collect_vec();
+        images(transition, digit.cell, layout).for_each(|(from, to)| map[digit.of(from) as usize] = Some(digit.of(to)));
         map
     };
     part.digits.iter().map(on_digit).collect()
@@ -67,13 +68,13 @@ pub fn routes(table: &Table, numbering: &Numbering) -> Result<Vec<Route>, Declin
     let (layout, classes) = (&table.layout, numbering.classes());
     let mut drafts: IndexMap<Action, IndexMap<(isize, Block), Draft>> = IndexMap::new();
     let mut masks = 0;
-    for row in separate(&table.rows, numbering.split, layout)? {
+    for transition in separate(&table.transitions, numbering.split, layout)? {
         let mut by_distance: BTreeMap<isize, Block> = BTreeMap::new();
-        for (from, to) in pairs(targets(&action(&row, &numbering.middle, layout), &numbering.middle)) {
+        for (from, to) in pairs(targets(&action(&transition, &numbering.middle, layout), &numbering.middle)) {
             by_distance.entry(to as isize - from as isize).or_default().insert(from);
         }
-        let shifts = shifts(&row, numbering, layout);
-        let route = drafts.entry(action(&row, &numbering.top, layout)).or_default();
+        let shifts = shifts(&transition, numbering, layout);
+        let route = drafts.entry(action(&transition, &numbering.top, layout)).or_default();
         for key in by_distance {
             let draft = route.entry(key).or_insert_with(|| Draft(BTreeMap::new(), vec![Block::EMPTY; classes]));
             let unite =
@@ -110,15 +111,19 @@ fn pairs(targets: Vec<Option<u32>>) -> impl Iterator<Item = (usize, usize)> {
     targets.into_iter().enumerate().filter_map(|(from, to)| Some((from, to? as usize)))
 }
 
-/// What a row does within a block. It tests the implied cells by class, and need not change them: they follow.
-fn shifts(row: &Row, numbering: &Numbering, layout: &Layout) -> Draft {
+/// What a transition does within a block. It tests the implied cells by class, and need not change them: they follow.
+fn shifts(transition: &Transition, numbering: &Numbering, layout: &Layout) -> Draft {
     let classes = numbering.classes();
     let allows = |class: usize| {
-        numbering.implied.iter().enumerate().all(|(bit, &cell)| row.guard.allows(cell, (class >> bit & 1) as Code))
+        numbering
+            .implied
+            .iter()
+            .enumerate()
+            .all(|(bit, &cell)| transition.guard.allows(cell, (class >> bit & 1) as Code))
     };
     let allowed = (0..classes).filter(|&class| allows(class)).collect_vec();
     let mut draft = Draft(BTreeMap::new(), vec![Block::EMPTY; classes]);
-    for (from, to) in pairs(targets(&action(row, &numbering.low, layout), &numbering.low)) {
+    for (from, to) in pairs(targets(&action(transition, &numbering.low, layout), &numbering.low)) {
         let masks = draft.0.entry(Shift::between(from, to)).or_insert_with(|| vec![Block::EMPTY; classes]);
         for class in allowed.iter().map(|whole| whole ^ usize::from(numbering.low.classes[from])) {
             masks[class].insert(to);

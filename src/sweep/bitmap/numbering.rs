@@ -12,10 +12,10 @@ use itertools::Itertools;
 use super::block::BITS;
 use super::parity::{self, Implied};
 use super::separate::separate;
-use crate::machine::Slices;
 use crate::model::CellId;
+use crate::successors::Slices;
 use crate::sweep::Declined;
-use crate::table::{Code, Layout, Row, Table};
+use crate::table::{Code, Layout, Table, Transition};
 
 /// Each implied cell halves the bitmap but doubles the masks.
 const MOST_IMPLIED: usize = 6;
@@ -23,7 +23,7 @@ const MOST_IMPLIED: usize = 6;
 const MOST_BITS: f64 = (1u64 << 35) as f64;
 /// The tests' puzzles are small, and must still have many blocks and chunks.
 const BLOCK_POSITIONS: usize = if cfg!(test) { 128 } else { BITS };
-/// 32 KiB, which stays in the nearest cache while every row writes to it.
+/// 32 KiB, which stays in the nearest cache while every transition writes to it.
 const CHUNK_BLOCKS: usize = if cfg!(test) { 6 } else { BITS };
 
 const BLOCK_SHIFT: u32 = 12;
@@ -124,11 +124,11 @@ impl Numbering {
         if !layout.fields().iter().all(|field| field.is_narrow()) {
             return Err("a cell has too many values".into());
         }
-        let rows = separate(&table.rows, None, layout)?;
-        let cells = busiest_first(&rows, layout);
+        let transitions = separate(&table.transitions, None, layout)?;
+        let cells = busiest_first(&transitions, layout);
         // The busiest cells are the best to leave out: on the English board that is a fifth quicker than the idlest.
         let binary = cells.iter().rev().copied().filter(|&cell| radix(cell) == 2).collect_vec();
-        let implied = parity::implied(&rows, &binary).into_iter().rev().take(MOST_IMPLIED).collect_vec();
+        let implied = parity::implied(&transitions, &binary).into_iter().rev().take(MOST_IMPLIED).collect_vec();
         let kept = cells.into_iter().filter(|&cell| implied.iter().all(|implied| implied.cell != cell));
         let mut digits = kept.map(|cell| Digit { cell, unit: 1, radix: radix(cell) as Code }).collect_vec();
 
@@ -217,16 +217,16 @@ impl Numbering {
 
 /// The live cells, those likeliest to change first. With those in the low digits, neighbours share a block,
 /// and so each layer fills few blocks.
-fn busiest_first(rows: &[Row], layout: &Layout) -> Vec<CellId> {
+fn busiest_first(transitions: &[Transition], layout: &Layout) -> Vec<CellId> {
     let mut changes = vec![0.0; layout.fields().len()];
-    for row in rows {
-        let chance: f64 = row
+    for transition in transitions {
+        let chance: f64 = transition
             .guard
             .tests
             .iter()
             .map(|(cell, codes)| codes.len() as f64 / layout[*cell].values.len() as f64)
             .product();
-        row.changes.iter().for_each(|(cell, _)| changes[cell.index()] += chance);
+        transition.changes.iter().for_each(|(cell, _)| changes[cell.index()] += chance);
     }
     layout.live_cells().sorted_by(|a, b| changes[b.index()].total_cmp(&changes[a.index()])).collect()
 }

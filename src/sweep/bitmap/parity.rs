@@ -1,13 +1,14 @@
 //! Finds two-valued cells that the others determine, so that the bitmap can leave them out.
 //!
-//! Each separated row flips a fixed set of the two-valued cells. Reduce those sets by elimination: a cell that never
-//! becomes a pivot changes only together with certain pivots, so its parity with them never changes.
+//! Each separated transition flips a fixed set of the two-valued cells. Reduce those sets by elimination: a cell that
+//! never becomes a pivot changes only together with certain pivots, so its parity with them never changes.
 //!
-//! Every row also flips the *phase*, which is whether the number of moves made is odd. Where that takes part in a
-//! parity, it can stand in the number for one more cell. The bitmap is then no smaller, but a layer lies in half of it.
+//! Every transition also flips the *phase*, which is whether the number of moves made is odd. Where that takes part in
+//! a parity, it can stand in the number for one more cell. The bitmap is then no smaller, but a layer lies in half of
+//! it.
 
 use crate::model::CellId;
-use crate::table::Row;
+use crate::table::Transition;
 
 /// A cell, and the others with which its parity never changes.
 pub struct Implied {
@@ -17,13 +18,14 @@ pub struct Implied {
 }
 
 /// `binary` are fewer than 64 two-valued cells. The later in that list, the likelier to be implied.
-pub fn implied(rows: &[Row], binary: &[CellId]) -> Vec<Implied> {
+pub fn implied(transitions: &[Transition], binary: &[CellId]) -> Vec<Implied> {
     // Sets are bits: the phase is bit 0, and the cells follow.
     let cells = || (1usize..).zip(binary.iter().copied());
     // Each pivot, and a set that holds it and no other pivot.
     let mut basis: Vec<(usize, u64)> = Vec::new();
-    for row in rows {
-        let flipped = cells().filter(|&(_, cell)| row.change(cell).is_some()).fold(1, |set, (bit, _)| set | 1 << bit);
+    for transition in transitions {
+        let flipped =
+            cells().filter(|&(_, cell)| transition.change(cell).is_some()).fold(1, |set, (bit, _)| set | 1 << bit);
         let rest = basis
             .iter()
             .fold(flipped, |rest: u64, &(pivot, set)| if rest >> pivot & 1 != 0 { rest ^ set } else { rest });

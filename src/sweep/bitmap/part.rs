@@ -1,7 +1,7 @@
 //! The blocks of one chunk that are not empty, side by side.
 
 use super::block::{Block, WORDS};
-use crate::cpu::ones;
+use crate::runtime::cpu::ones;
 
 /// The positions that a set has in one chunk.
 #[derive(Clone, Copy)]

@@ -63,7 +63,8 @@ impl Region {
         let condition = condition.substitute(&|leaf| (*leaf == Term::Stuck).then_some(Term::Const(Value::Bool(stuck))));
         let condition = Guard::default().simplify(&condition, layout);
 
-        let mut diagram = Diagram { nodes: IndexSet::from([(Term::FALSE, 0), (condition, 0)]), work: 0, layout };
+        let mut diagram =
+            DescriptionGraph { nodes: IndexSet::from([(Term::FALSE, 0), (condition, 0)]), work: 0, layout };
         let root = diagram.nodes.len() as u32 - 1;
         let top = diagram.descend(&numbering.top)?;
         let top_nodes = diagram.nodes.len() as u32;
@@ -119,14 +120,14 @@ fn too_intricate() -> Declined {
     "the goal or a forbid is too intricate to turn into masks".into()
 }
 
-struct Diagram<'a> {
+struct DescriptionGraph<'a> {
     /// The current level: what is left of the condition, and the part of a split cell's code chosen so far.
     nodes: IndexSet<(Term, Code)>,
     work: usize,
     layout: &'a Layout,
 }
 
-impl Diagram<'_> {
+impl DescriptionGraph<'_> {
     fn descend(&mut self, part: &Digits) -> Result<Vec<Level>, Declined> {
         part.digits.iter().rev().map(|&digit| self.level(digit)).collect()
     }

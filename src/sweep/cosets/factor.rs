@@ -9,8 +9,8 @@ use std::hash::{Hash, Hasher};
 
 use foldhash::HashMap;
 
-use crate::cpu::Level;
-use crate::search::{Budget, Limit, List};
+use crate::runtime::cpu::Level;
+use crate::runtime::{Budget, Limit, List};
 use crate::sweep::permutations::{Colour, Colours, MOST_PLACES};
 
 /// What a placement has at a place: a slot's number, or a tracked colour counted from `TRACKED`.

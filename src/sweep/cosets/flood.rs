@@ -11,9 +11,10 @@ use itertools::{Itertools, izip};
 use super::factor::Edges;
 use super::labels::{Labels, Way};
 use super::{Cosets, Spot};
-use crate::cpu;
-use crate::cpu::ones_in;
-use crate::search::{Layers, Limit, List, Zeros};
+use crate::runtime::cpu;
+use crate::runtime::cpu::ones_in;
+use crate::runtime::{Limit, List, Zeros};
+use crate::search::Layers;
 
 /// Words in the blocks of one task: enough to repay handing it out, few enough to share a layer evenly.
 const TASK_WORDS: usize = if cfg!(test) { 8 } else { 1 << 15 };

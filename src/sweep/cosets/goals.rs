@@ -1,15 +1,15 @@
 //! Picks the goals out of a block, looking at as few single positions as it can.
 //!
 //! Most goals fail in most blocks and lanes for what the tracked colours alone show. A goal that reads only a few
-//! cells has the same bits in every lane that looks the same there. What is left is asked of the machine.
+//! cells has the same bits in every lane that looks the same there. What is left is asked of the generator.
 
 use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::factor::{TRACKED, Token, tokens_for};
 use super::{Cosets, Spot};
-use crate::cpu::{ones, ones_in};
 use crate::model::{CellId, Range, Reader, Term, Value};
+use crate::runtime::cpu::{ones, ones_in};
 use crate::sweep::permutations::Colours;
 use crate::table::{Code, Guard};
 

@@ -3,8 +3,8 @@
 use super::Cosets;
 use super::factor::IDENTITY;
 use super::scatter::Scatter;
-use crate::cpu::{Fetch, Shuffles};
-use crate::search::{Charge, Limit, List};
+use crate::runtime::cpu::{Fetch, Shuffles};
+use crate::runtime::{Charge, Limit, List};
 
 /// Whether a sweep follows the moves, or goes against them.
 #[derive(Clone, Copy, PartialEq, Eq)]

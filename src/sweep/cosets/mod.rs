@@ -12,7 +12,7 @@
 //! that: all three parts are placements of *colours*, so each position is exactly one bit however many pieces look
 //! alike, and moves need no inverses.
 //!
-//! It needs rows that only move or twist values among at most 64 places, whose guards test single cells, and
+//! It needs transitions that only move or twist values among at most 64 places, whose guards test single cells, and
 //! enough colours that no guard tells apart to fill a lane. It takes two bits a position, and 16 bytes for each move
 //! of each block.
 
@@ -29,10 +29,10 @@ use self::goals::{Goals, Memo};
 pub use self::shape::{Bounds, Shape};
 use super::Census;
 use super::permutations::Permutations;
-use crate::cpu::Level;
-use crate::cpu::ones_in;
-use crate::machine::{Machine, Packed};
-use crate::search::{Budget, Limit};
+use crate::runtime::cpu::Level;
+use crate::runtime::cpu::ones_in;
+use crate::runtime::{Budget, Limit};
+use crate::successors::{Generator, Packed};
 use crate::table::{Code, Layout};
 
 /// A position, as a bit of a block.
@@ -89,19 +89,19 @@ impl<'a> Cosets<'a> {
     }
 
     /// Ends a sweep that has made every layer, and turns it back from the goals that it met.
-    pub fn census<S: Packed>(&self, flood: &mut Flood, machine: &Machine<S>) -> Result<Census, Limit> {
+    pub fn census<S: Packed>(&self, flood: &mut Flood, generator: &Generator<S>) -> Result<Census, Limit> {
         let (mut farthest, mut codes, mut dead_ends) = (Vec::new(), Vec::new(), 0);
         self.codes(flood.farthest, &mut farthest);
         for block in (0..self.blocks.len()).filter(|&block| self.may_be_stuck(block)) {
             self.budget.poll()?;
             for bit in ones_in(flood.met(block).unwrap_or_default().iter().copied()) {
                 self.codes(Spot { block, bit }, &mut codes);
-                let state = machine.pack(&codes);
-                dead_ends += u64::from(machine.steps(&state, |_, _, _| false) && !machine.is_goal(&state));
+                let state = generator.pack(&codes);
+                dead_ends += u64::from(generator.steps(&state, |_, _, _| false) && !generator.is_goal(&state));
             }
         }
-        let Some(goal) = &machine.table().goal else { return Ok(Census { goals: 0, dead_ends, farthest }) };
-        let is_goal = |codes: &[Code]| machine.is_goal(&machine.pack(codes));
+        let Some(goal) = &generator.table().goal else { return Ok(Census { goals: 0, dead_ends, farthest }) };
+        let is_goal = |codes: &[Code]| generator.is_goal(&generator.pack(codes));
         let goals = &Goals::new(self, goal, &is_goal);
         let goals = flood.turn_back(|| {
             let mut memo = Memo::default();

@@ -5,8 +5,8 @@
 
 use super::Cosets;
 use super::labels::Way;
-use crate::cpu::{ones, ones_in};
-use crate::search::{Limit, List};
+use crate::runtime::cpu::{ones, ones_in};
+use crate::runtime::{Limit, List};
 
 pub struct Scatter<'a> {
     bits: usize,

@@ -10,8 +10,8 @@ use itertools::Itertools;
 
 use super::factor::{Cut, Factor, Numbering, Whole, tokens_for};
 use super::scatter::Scatter;
-use crate::cpu::{Fetch, Level};
-use crate::search::{Budget, Limit};
+use crate::runtime::cpu::{Fetch, Level};
+use crate::runtime::{Budget, Limit};
 use crate::sweep::Declined;
 use crate::sweep::permutations::{Colours, Permutations};
 

@@ -1,4 +1,4 @@
-//! Sorts the rows by what they do, putting together again an instance that the compiler took apart by cases.
+//! Sorts the transitions by what they do, putting together again an instance that the compiler took apart by cases.
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -6,39 +6,43 @@ use itertools::Itertools;
 use super::{Origin, origins};
 use crate::model::{CellId, Value};
 use crate::sweep::Declined;
-use crate::table::{Code, Guard, Layout, Row, Table};
+use crate::table::{Code, Guard, Layout, Table, Transition};
 
-/// The cells that a row writes, in order, each with the origin of its new value.
+/// The cells that a transition writes, in order, each with the origin of its new value.
 pub type Action = Vec<(CellId, Origin)>;
 
-/// Each different thing that the rows do, and the guards under which they do it.
+/// Each different thing that the transitions do, and the guards under which they do it.
 pub fn actions(table: &Table) -> Result<IndexMap<Action, Vec<&Guard>>, Declined> {
     let layout = &table.layout;
     let mut actions: IndexMap<Action, Vec<&Guard>> = IndexMap::new();
-    for cases in table.rows.chunk_by(|a, b| a.instance == b.instance) {
-        if cases.iter().any(|row| !row.guard.residue.is_empty()) {
+    for cases in table.transitions.chunk_by(|a, b| a.instance == b.instance) {
+        if cases.iter().any(|transition| !transition.guard.residue.is_empty()) {
             return Err("a row's condition compares cells".into());
         }
-        let own = |row: &Row| origins(row, layout).into_iter().map(|(cell, origin)| Some((cell, origin?))).collect();
+        let own = |transition: &Transition| {
+            origins(transition, layout).into_iter().map(|(cell, origin)| Some((cell, origin?))).collect()
+        };
         let each: Vec<Action> = (cases.iter().map(own).collect::<Option<_>>())
             .or_else(|| Some(vec![common_action(cases, layout)?; cases.len()]))
             .filter(|each| each.iter().flatten().all(|(cell, _)| layout[*cell].bits > 0))
             .ok_or("a row does more than move values about")?;
-        each.into_iter().zip(cases).for_each(|(action, row)| actions.entry(action).or_default().push(&row.guard));
+        each.into_iter()
+            .zip(cases)
+            .for_each(|(action, transition)| actions.entry(action).or_default().push(&transition.guard));
     }
     Ok(actions)
 }
 
-/// One action that does what each of these rows does, where that row applies.
-fn common_action(cases: &[Row], layout: &Layout) -> Option<Action> {
-    let traced = cases.iter().map(|row| (row, origins(row, layout))).collect_vec();
+/// One action that does what each of these transitions does, where that transition applies.
+fn common_action(cases: &[Transition], layout: &Layout) -> Option<Action> {
+    let traced = cases.iter().map(|transition| (transition, origins(transition, layout))).collect_vec();
     let written = traced.iter().flat_map(|(_, origins)| origins).map(|(cell, _)| *cell).sorted().dedup().collect_vec();
     let origin = |cell: CellId, source: CellId| {
         let field = &layout[source];
         let mut turn = vec![None; field.values.len() as usize];
-        for (row, origins) in &traced {
-            for code in row.guard.allowed(source, layout) {
-                let value = after(row, origins, cell, (source, code), layout)?;
+        for (transition, origins) in &traced {
+            for code in transition.guard.allowed(source, layout) {
+                let value = after(transition, origins, cell, (source, code), layout)?;
                 (*turn[code as usize].get_or_insert(value) == value).then_some(())?;
             }
         }
@@ -49,15 +53,15 @@ fn common_action(cases: &[Row], layout: &Layout) -> Option<Action> {
     action.collect::<Option<Action>>().filter(|action| action.iter().map(|(_, origin)| origin.cell).all_unique())
 }
 
-/// What a row leaves in a cell, if it is enough to know the code that one cell held.
+/// What a transition leaves in a cell, if it is enough to know the code that one cell held.
 fn after(
-    row: &Row,
+    transition: &Transition,
     origins: &[(CellId, Option<Origin>)],
     cell: CellId,
     (source, code): (CellId, Code),
     layout: &Layout,
 ) -> Option<Value> {
-    if let Some(known) = row.known_after(cell, layout) {
+    if let Some(known) = transition.known_after(cell, layout) {
         return Some(layout[cell].value_of(known));
     }
     let unwritten = Some(Origin { cell, turn: None });

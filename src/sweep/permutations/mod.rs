@@ -1,4 +1,4 @@
-//! Recognises a table whose rows only move values about, and restates it as permutations of coloured places.
+//! Recognises a table whose transitions only move values about, and restates it as permutations of coloured places.
 
 mod action;
 mod origin;
@@ -11,9 +11,9 @@ use itertools::Itertools;
 pub use self::origin::{Origin, origins};
 use self::stickers::Stickers;
 use super::Declined;
-use crate::cpu::ones;
 use crate::model::{CellId, Metric, Value};
-use crate::table::{Classes, Code, Guard, Layout, Table};
+use crate::runtime::cpu::ones;
+use crate::table::{Code, Guard, Layout, Table, UnionFind};
 
 /// Places are bytes of one vector, and sets of colours are words.
 pub const MOST_PLACES: usize = 64;
@@ -54,7 +54,7 @@ impl Permutations {
         let start = refine::colours(&shown, &permutations);
         let values = start.iter().zip(shown).unique_by(|(colour, _)| **colour).map(|(_, value)| value).collect();
 
-        let mut orbits = Classes::new(start.len());
+        let mut orbits = UnionFind::new(start.len());
         for from in &permutations {
             from.iter().enumerate().for_each(|(place, &source)| orbits.join(place, source.into()));
         }
@@ -112,7 +112,7 @@ impl Permutations {
     }
 }
 
-/// What can be ruled out without a look at the rows.
+/// What can be ruled out without a look at the transitions.
 fn may_fit(table: &Table) -> Result<(), Declined> {
     let layout = &table.layout;
     if table.metric == Metric::Piece {
@@ -130,7 +130,7 @@ fn may_fit(table: &Table) -> Result<(), Declined> {
     Ok(())
 }
 
-/// Joins guards that differ in one cell, so that a row for each tile reads as one row for any tile.
+/// Joins guards that differ in one cell, so that a transition for each tile reads as one transition for any tile.
 fn merged(mut guards: Vec<Vec<Colours>>) -> Vec<Vec<Colours>> {
     for place in 0..guards[0].len() {
         if guards.len() == 1 {

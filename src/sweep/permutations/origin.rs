@@ -1,7 +1,7 @@
-//! Finds where each value that a row writes comes from, however the row spells it.
+//! Finds where each value that a transition writes comes from, however the transition spells it.
 
 use crate::model::{CellId, Term, Value, Write};
-use crate::table::{Change, Code, Layout, Row};
+use crate::table::{Change, Code, Layout, Transition};
 
 /// The cell that a written value comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,12 +18,12 @@ impl Origin {
     }
 }
 
-/// Each cell that a row writes, in order, and the origin of its new value if it has one.
+/// Each cell that a transition writes, in order, and the origin of its new value if it has one.
 ///
-/// Every origin is a cell that the row writes, and none is given twice. So wherever the origins of some written
-/// cells are all among those cells, the row permutes them.
-pub fn origins(row: &Row, layout: &Layout) -> Vec<(CellId, Option<Origin>)> {
-    let changed = row.changes.iter().map(|(cell, change)| {
+/// Every origin is a cell that the transition writes, and none is given twice. So wherever the origins of some written
+/// cells are all among those cells, the transition permutes them.
+pub fn origins(transition: &Transition, layout: &Layout) -> Vec<(CellId, Option<Origin>)> {
+    let changed = transition.changes.iter().map(|(cell, change)| {
         let origin = match change {
             Change::Set(_) => None,
             Change::Copy(source) => Some(Origin { cell: *source, turn: None }),
@@ -34,7 +34,7 @@ pub fn origins(row: &Row, layout: &Layout) -> Vec<(CellId, Option<Origin>)> {
         };
         (*cell, origin)
     });
-    let computed = row.residue.iter().map(|write| (write.cell, computed(write, row, layout)));
+    let computed = transition.residue.iter().map(|write| (write.cell, computed(write, transition, layout)));
     let mut written: Vec<_> = changed.chain(computed).collect();
     written.sort_by_key(|(cell, _)| *cell);
 
@@ -45,14 +45,14 @@ pub fn origins(row: &Row, layout: &Layout) -> Vec<(CellId, Option<Origin>)> {
             !cells.binary_search(&origin.cell).is_ok_and(|source| std::mem::take(&mut is_spare[source]))
         });
     }
-    // A constant has moved here if the row takes the same constant from elsewhere.
+    // A constant has moved here if the transition takes the same constant from elsewhere.
     let mut spare: Vec<(Value, CellId)> = (cells.iter().zip(is_spare))
         .filter_map(|(&cell, is_spare)| {
-            Some((layout[cell].value_of(row.guard.known(cell, layout).filter(|_| is_spare)?), cell))
+            Some((layout[cell].value_of(transition.guard.known(cell, layout).filter(|_| is_spare)?), cell))
         })
         .collect();
     for (cell, origin) in &mut written {
-        if let Some(&Change::Set(code)) = row.change(*cell)
+        if let Some(&Change::Set(code)) = transition.change(*cell)
             && let Some(found) = spare.iter().position(|&(value, _)| value == layout[*cell].value_of(code))
         {
             *origin = Some(Origin { cell: spare.remove(found).1, turn: None });
@@ -62,12 +62,12 @@ pub fn origins(row: &Row, layout: &Layout) -> Vec<(CellId, Option<Origin>)> {
 }
 
 /// The origin of a residual write that reads one cell, and succeeds whatever the guard lets that cell hold.
-fn computed(write: &Write, row: &Row, layout: &Layout) -> Option<Origin> {
+fn computed(write: &Write, transition: &Transition, layout: &Layout) -> Option<Origin> {
     let [cell] = write.value.cells()[..] else { return None };
     let (source, target) = (&layout[cell], &layout[write.cell]);
     (write.when == Term::TRUE && source.is_narrow() && !target.may_be_covered()).then_some(())?;
     let image = |code: Code| match source.value_of(code) {
-        value if !row.guard.allows(cell, code) => Some(value),
+        value if !transition.guard.allows(cell, code) => Some(value),
         value => write.value.eval(&|_: CellId| value).filter(|&image| target.values.contains(image)),
     };
     let turn: Vec<Value> = source.codes().map(image).collect::<Option<_>>()?;

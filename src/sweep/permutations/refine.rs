@@ -13,12 +13,12 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::Colour;
-use crate::table::Classes;
+use crate::table::UnionFind;
 
 /// The colour of each place, where each permutation gives the place that each place takes its content from.
 pub fn colours(shown: &[impl Hash + Eq], permutations: &[Vec<u8>]) -> Vec<Colour> {
     let len = shown.len();
-    let mut pairs = Classes::new(len * len);
+    let mut pairs = UnionFind::new(len * len);
     for from in permutations {
         for ((a, &from_a), (b, &from_b)) in from.iter().enumerate().cartesian_product(from.iter().enumerate()) {
             pairs.join(a * len + b, usize::from(from_a) * len + usize::from(from_b));

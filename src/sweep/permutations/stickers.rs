@@ -1,7 +1,7 @@
 //! Spells a move that twists as one that only moves, by giving a cell a place for each way its value can be turned.
 //!
 //! A burnt pancake that holds 3 becomes two places, which show 3 and -3: turning it over exchanges them. Where no
-//! row changes a value on its way, each cell is one place.
+//! transition changes a value on its way, each cell is one place.
 
 use indexmap::IndexSet;
 use itertools::Itertools;

@@ -6,16 +6,17 @@
 //!
 //! The whole array is taken at once, so it pays only where a good part of the ranks can be reached.
 
+mod multiset;
 mod ranking;
-mod stock;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+pub use self::multiset::Multiset;
 pub use self::ranking::Ranking;
-pub use self::stock::Stock;
-use crate::cpu;
-use crate::machine::Packed;
-use crate::search::{Budget, Layers, Limit, List, Shared, Zeros};
+use crate::runtime::cpu;
+use crate::runtime::{Budget, Limit, List, Zeros};
+use crate::search::{Layers, Shared};
+use crate::successors::Packed;
 
 /// A word holds this many positions: one bit of each in its low half, the other in its high half.
 /// A position has neither until it is met, one while it waits in a layer of that parity, and then both.

@@ -9,10 +9,10 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
-use super::Stock;
-use crate::machine::Packed;
+use super::Multiset;
 use crate::model::CellId;
-use crate::search::{Budget, Charge, Limit};
+use crate::runtime::{Budget, Charge, Limit};
+use crate::successors::Packed;
 use crate::table::{Code, Layout};
 
 /// Wider slices take fewer steps, but their tables leave the nearest cache.
@@ -79,7 +79,7 @@ pub struct Ranking<'a> {
 
 impl<'a> Ranking<'a> {
     /// Stops at [`Limit::Memory`] if its tables would be too large.
-    pub fn new(stock: &Stock, layout: &Layout, budget: &'a Budget) -> Result<Self, Limit> {
+    pub fn new(stock: &Multiset, layout: &Layout, budget: &'a Budget) -> Result<Self, Limit> {
         let (mut charge, mut whole) = (budget.no_charge(), stock.counts());
         for cell in layout.cells().filter(|&cell| layout[cell].bits == 0) {
             stock.take(cell, layout[cell].value_of(0), &mut whole).expect("the stock was counted in these cells");
@@ -191,7 +191,7 @@ fn runs(layout: &Layout) -> Vec<Vec<CellId>> {
 
 impl Slice {
     /// A slice with no steps yet, and its handfuls.
-    fn new(cells: &[CellId], stock: &Stock, whole: &Counts, layout: &Layout) -> (Self, Vec<Counts>) {
+    fn new(cells: &[CellId], stock: &Multiset, whole: &Counts, layout: &Layout) -> (Self, Vec<Counts>) {
         let first = &layout[cells[0]];
         let mut orders: IndexMap<Counts, Vec<u16>> = IndexMap::new();
         let read = |bits: u64| {

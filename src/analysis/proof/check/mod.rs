@@ -1,0 +1,74 @@
+//! Checks each kind of claim against every rule and every goal, in whole numbers, trusting nothing about its origin.
+//!
+//! A claim that passes becomes a [`Proof`], with the figures that the check itself worked out.
+
+mod multiples;
+mod parity;
+mod sums;
+
+pub use multiples::{Class, multiples, written};
+pub use parity::{Parity, Shuffle, arrangement, inversions, parity};
+#[cfg(test)]
+pub use sums::changes;
+pub use sums::{bound, conserved, floor, remainders};
+
+use crate::analysis::linear::LinearForm;
+use crate::model::CellId;
+
+/// A checked argument that no goal can be reached.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proof {
+    argument: Argument,
+    conserved: Option<(LinearForm, i128)>,
+    is_narrowed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Argument {
+    /// No move changes a sum, and the start's is outside the goals' least and greatest.
+    Constant { tally: LinearForm, start: i128, goals: (i128, i128) },
+    /// No move raises a sum, and the start's is below the least of any goal.
+    Falling { tally: LinearForm, start: i128, goals: (i128, i128) },
+    /// No move changes the remainders of some sums, and no goal has all of the start's. `goals` lists the sums
+    /// themselves if every goal has the same, and otherwise each way in which the remainders may come out.
+    Remainders { tallies: Vec<LinearForm>, modulus: u32, start: Vec<i128>, goals: Vec<Vec<i128>>, is_exact: bool },
+    /// Each of these cells stays in its class, and no goal has them all there.
+    Multiples(Vec<(CellId, Class)>),
+    /// No move changes the parity of a count, given here as pairs out of order and whether the gap is on a mark.
+    Parity { parity: Parity, start: (u64, bool), goals: Vec<(u64, bool)> },
+}
+
+impl Proof {
+    fn new(argument: Argument) -> Self {
+        Self { argument, conserved: None, is_narrowed: false }
+    }
+
+    pub(crate) fn argument(&self) -> &Argument {
+        &self.argument
+    }
+
+    /// A total that no move changes, if the argument is only about the goals that have it.
+    pub(crate) fn conserved(&self) -> Option<&(LinearForm, i128)> {
+        self.conserved.as_ref()
+    }
+
+    /// What kind of argument it is, such as `permutation parity`.
+    pub fn name(&self) -> &'static str {
+        match self.argument {
+            Argument::Constant { .. } => "a sum that never changes",
+            Argument::Falling { .. } => "a pagoda function",
+            Argument::Remainders { .. } => "a remainder that never changes",
+            Argument::Multiples(_) => "a common divisor",
+            Argument::Parity { .. } => "permutation parity",
+        }
+    }
+
+    /// Whether it speaks only of the values that play can bring to each cell, and of the moves that those allow.
+    pub(crate) fn is_narrowed(&self) -> bool {
+        self.is_narrowed
+    }
+
+    pub(super) fn assuming_narrowed(self) -> Self {
+        Self { is_narrowed: true, ..self }
+    }
+}

@@ -1,0 +1,81 @@
+//! Takes out the moves that lead where no goal can be reached, such as pushing a box into a corner.
+//!
+//! Tables of one and of two tokens show which placements are dead. A transition that makes one for certain is dropped.
+//! A transition that makes one if another token stands in some cell gains a test of that cell. So a search pays nothing
+//! for the pruning: it runs the same layout with fewer moves.
+//!
+//! Sound: only moves to positions that cannot be solved are lost, so every solution stays, in the same order.
+//! It does not keep every reachable position, and it changes what `stuck` sees, so it declines such a goal.
+
+use itertools::Itertools;
+
+use super::cost_partition::CostPartition;
+use super::pattern;
+use crate::analysis::flow::{Carry, leaving};
+use crate::analysis::tokens::Place;
+use crate::model::Term;
+use crate::runtime::{Budget, Limit};
+use crate::table::{Table, Transition};
+
+/// The most entries in all tables of pairs together, times the labels. Past that, only single tokens are looked at.
+const MOST_WORK: usize = 1 << 24;
+/// An entry costs as much as this many labels, however few there are.
+const FEWEST_LABELS: usize = 256;
+
+/// The table without its moves to dead positions, or `None` if none is found.
+pub fn pruned(table: &Table, partition: &CostPartition, budget: &Budget) -> Result<Option<Table>, Limit> {
+    if table.goal.iter().flat_map(|goal| &goal.residue).any(Term::mentions_stuck) || table.is_reversible() {
+        return Ok(None);
+    }
+    let (tokens, layout) = (&partition.tokens, &table.layout);
+    let places: usize = partition.counted.iter().map(|&kind| partition.projections[kind].places()).sum();
+    let partners =
+        if places * places * partition.labels.max(FEWEST_LABELS) <= MOST_WORK { &partition.counted[..] } else { &[] };
+    let mut transitions: Vec<Option<Transition>> = table.transitions.iter().cloned().map(Some).collect();
+    let landings = tokens
+        .flow
+        .transitions
+        .iter()
+        .map(|carries| carries.iter().filter_map(landing).filter_map(|place| tokens.home(place)).collect_vec());
+    let landings = landings.collect_vec();
+    for &kind in &partition.counted {
+        // Each transition that puts a token of this kind in a known place, that place, and where the guide may then be.
+        let arrivals = landings.iter().enumerate().flat_map(|(transition, landed)| {
+            let guide =
+                landed.iter().find(|home| Some(home.0) == partition.guide).map_or(u128::MAX, |home| 1 << home.1);
+            landed.iter().filter(move |home| home.0 == kind).map(move |home| (transition, home.1, guide))
+        });
+        let arrivals = arrivals.collect_vec();
+        if arrivals.is_empty() {
+            continue;
+        }
+        let alone = pattern::alive(&[kind], partition, budget)?;
+        arrivals
+            .iter()
+            .filter(|&&(_, place, guide)| alone[place] & guide == 0)
+            .for_each(|&(transition, ..)| transitions[transition] = None);
+        for &partner in partners.iter().filter(|&&partner| partner != kind || tokens.kinds[kind].tokens > 1) {
+            let (together, partner_alone) =
+                (pattern::alive(&[kind, partner], partition, budget)?, pattern::alive(&[partner], partition, budget)?);
+            for (&(transition, place, guide), (other, &(cell, code))) in
+                arrivals.iter().cartesian_product(tokens.kinds[partner].places.iter().enumerate())
+            {
+                // No transition that is left puts the partner where it is dead by itself, so that needs no test.
+                let is_dead = together[other * alone.len() + place] & guide == 0 && partner_alone[other] != 0;
+                if is_dead && leaving(&tokens.flow.transitions[transition], cell).is_none() {
+                    transitions[transition] = transitions[transition].take().and_then(|mut transition| {
+                        let others = layout[cell].codes().filter(|&other| other != code).collect();
+                        transition.guard.restrict(cell, others, layout).map(|()| transition)
+                    });
+                }
+            }
+        }
+    }
+    let transitions = transitions.into_iter().flatten().collect_vec();
+    Ok((transitions != table.transitions).then(|| Table { transitions, ..table.clone() }))
+}
+
+/// The place that a carry is sure to fill.
+fn landing(carry: &Carry) -> Option<Place> {
+    Some((carry.to, carry.pairs().map(|(_, new)| new).all_equal_value().ok()?))
+}

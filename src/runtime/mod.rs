@@ -1,0 +1,16 @@
+//! What every phase runs under: limits on time and memory, threads, tuning, and the processor's vector instructions.
+
+mod budget;
+pub mod cpu;
+mod fuel;
+mod limits;
+mod memory;
+mod process;
+mod tuning;
+
+pub use budget::{Budget, Charge, Meter};
+pub use fuel::Fuel;
+pub use limits::{Limit, Limits, Progress};
+pub use memory::{HUGE_PAGE, List, Storage, Zeros};
+pub use process::guard_process;
+pub use tuning::{Threshold, Tuning};

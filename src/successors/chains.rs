@@ -1,0 +1,217 @@
+//! The `piece` metric: a space whose moves are runs of steps by one piece.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use smallvec::SmallVec;
+
+use super::Generator;
+use super::packed::{Mark, Packed};
+use crate::model::{AtGoal, CellId};
+use crate::runtime::{Budget, Limit};
+use crate::search::Arrival;
+use crate::table::{Change, Table, Transition};
+
+/// A transition as a link of a chain.
+pub struct Link<S: Packed> {
+    /// The transition's tests of one code, and of several.
+    stencil: S::Stencil,
+    has_sets: bool,
+    stepped: Option<(CellId, CellId)>,
+    /// The transitions by which the same piece might step again.
+    followers: Arc<[u32]>,
+}
+
+/// Where more transitions than this leave one cell, they are not sorted out for each transition that enters it.
+const MOST_SORTED_OUT: usize = 32;
+/// A chain with more stops than this looks them up by hash, and watches the limits.
+const SHORT_TRAIL: usize = 16;
+
+pub fn links<S: Packed>(table: &Table) -> Box<[Link<S>]> {
+    let mut leaving = vec![Vec::new(); table.layout.fields().len()];
+    for (index, transition) in (0..).zip(&table.transitions) {
+        transition.stepped.into_iter().for_each(|(from, _)| leaving[from.index()].push(index));
+    }
+    let leaving: Vec<Arc<[u32]>> = leaving.into_iter().map(Arc::from).collect();
+    let link = |transition: &Transition| {
+        let single = transition.guard.tests.iter().filter(|(_, codes)| codes.len() == 1);
+        let followers = match transition.stepped.map(|(_, to)| &leaving[to.index()]) {
+            None => Arc::default(),
+            Some(all) if all.len() > MOST_SORTED_OUT => all.clone(),
+            Some(all) => all
+                .iter()
+                .copied()
+                .filter(|&next| may_follow(transition, &table.transitions[next as usize], table))
+                .collect(),
+        };
+        Link {
+            stencil: S::stencil(single.map(|(cell, codes)| Mark::code(&table.layout[*cell], codes[0]))),
+            has_sets: transition.guard.tests.iter().any(|(_, codes)| codes.len() > 1),
+            stepped: transition.stepped,
+            followers,
+        }
+    };
+    table.transitions.iter().map(link).collect()
+}
+
+/// For each transition, all that some chain from it may touch.
+pub fn ranges<S: Packed>(links: &[Link<S>], touched: &[u64]) -> Vec<u64> {
+    /// Chains that still widen after this many steps are taken to go anywhere.
+    const MOST_ROUNDS: usize = 16;
+    let widest = |(link, &own): (&Link<S>, _)| if link.followers.len() > MOST_SORTED_OUT { u64::MAX } else { own };
+    let mut ranges: Vec<u64> = links.iter().zip(touched).map(widest).collect();
+    let is_settled = (0..MOST_ROUNDS).any(|_| {
+        let mut is_settled = true;
+        for (transition, link) in links.iter().enumerate() {
+            let followers = link.followers.iter().take(MOST_SORTED_OUT);
+            let wider = followers.fold(ranges[transition], |range, &next| range | ranges[next as usize]);
+            is_settled &= std::mem::replace(&mut ranges[transition], wider) == wider;
+        }
+        is_settled
+    });
+    if is_settled { ranges } else { vec![u64::MAX; links.len()] }
+}
+
+/// False if `next` cannot apply after `transition`, or only takes it back: the chain has been there already.
+fn may_follow(transition: &Transition, next: &Transition, table: &Table) -> bool {
+    let layout = &table.layout;
+    let passes = |&(cell, _): &(CellId, _)| {
+        transition.known_after(cell, layout).is_none_or(|code| next.guard.allows(cell, code))
+    };
+    let restores = |((cell, _), (same, change)): (&(CellId, Change), &(CellId, Change))| {
+        cell == same && transition.guard.known(*cell, layout).is_some_and(|code| *change == Change::Set(code))
+    };
+    let undoes = || {
+        next.stepped == transition.stepped.map(|(from, to)| (to, from))
+            && transition.residue.is_empty()
+            && next.residue.is_empty()
+            && transition.changes.len() == next.changes.len()
+            && transition.changes.iter().zip(&next.changes).all(restores)
+    };
+    next.guard.tests.iter().all(passes) && !undoes()
+}
+
+/// Where a chain has come to.
+#[derive(Clone)]
+struct Stop<S> {
+    state: S,
+    landed: CellId,
+    transition: u32,
+    touched: u64,
+}
+
+impl<S: Packed> Generator<S> {
+    /// Hands over the end of every chain from a position, in the order of their first transitions, and gives whether
+    /// there is any. Spoils the budget if a limit cuts that short.
+    ///
+    /// After an arrival it leaves out two kinds, which the first shortest way to a position never has. A chain by the
+    /// same piece only lengthens the last one, and one that does not overlap it may be [`super::overlaps`]' needless.
+    #[inline(always)]
+    pub(super) fn chain_ends(
+        &self,
+        origin: &S,
+        last: Arrival,
+        at_goal: AtGoal,
+        budget: &Budget,
+        mut each: impl FnMut(S, Arrival),
+    ) -> bool {
+        let mut has_move = false;
+        let needed = |band| !self.overlaps.needless(band, last);
+        self.finder.all_among(origin.words(), needed, |transition| {
+            let Some((first, _)) = self.step(origin, transition) else { return true };
+            has_move = true;
+            let (link, touched) = (&self.links[transition], self.overlaps.touched[transition]);
+            let (left, landed) = link.stepped.unzip();
+            let number = |cell: Option<CellId>| cell.map_or(0, |cell| cell.index() as u32 + 1);
+            if last.end != 0 && number(left) == last.end {
+                return true;
+            }
+            let mut reach = |end, landed, touched| {
+                if transition as u32 >= last.order || touched & last.touched != 0 {
+                    each(end, Arrival { order: transition as u32, end: number(landed), touched });
+                }
+            };
+            reach(first.clone(), landed, touched);
+            // Most chains end after one step, and need no record of where they have been.
+            if let Some((home, landed)) = link.stepped
+                && link.followers.iter().any(|&next| first.matches(&self.links[next as usize].stencil))
+            {
+                let first = Stop { state: first, landed, transition: transition as u32, touched };
+                let mut reach = |stop: &Stop<S>| reach(stop.state.clone(), Some(stop.landed), stop.touched);
+                self.continue_chain((origin, home), first, at_goal, budget, &mut reach)
+                    .unwrap_or_else(|limit| budget.spoil(limit));
+            }
+            true
+        });
+        has_move || !self.is_stuck(origin)
+    }
+
+    /// The origin's own steps are the caller's, so the chain need not return there.
+    #[inline(always)]
+    fn continue_chain(
+        &self,
+        (origin, home): (&S, CellId),
+        first: Stop<S>,
+        at_goal: AtGoal,
+        budget: &Budget,
+        each: &mut impl FnMut(&Stop<S>),
+    ) -> Result<(), Limit> {
+        let mut trail: SmallVec<[Stop<S>; SHORT_TRAIL]> = SmallVec::new();
+        trail.push(first.clone());
+        let (mut first, mut long_trail, mut done) = (Some(first), None, 0);
+        // Reading the first stop back so soon after writing it would stall.
+        while let Some(stop) = first.take().or_else(|| trail.get(done).cloned()) {
+            done += 1;
+            let followers = &*self.links[stop.transition as usize].followers;
+            if followers.is_empty() || at_goal == AtGoal::Stop && self.is_goal(&stop.state) {
+                continue;
+            }
+            for &transition in followers {
+                let Some((state, landed)) = self.follow(&stop.state, transition as usize) else { continue };
+                let is_origin = state == *origin;
+                if is_origin && landed == home
+                    || trail.iter().take(SHORT_TRAIL).any(|stop| stop.landed == landed && stop.state == state)
+                {
+                    continue;
+                }
+                if trail.len() >= SHORT_TRAIL {
+                    let (stops, charge) = long_trail.get_or_insert_with(|| (HashSet::default(), budget.no_charge()));
+                    if !stops.insert((state.clone(), landed)) {
+                        continue;
+                    }
+                    if trail.len().is_multiple_of(1024) {
+                        budget.poll()?;
+                        // The trail, the set and the caller each hold every stop, in lists that double.
+                        charge.add(1024 * 6 * (size_of::<Stop<S>>() + self.heap_bytes()) as u64)?;
+                    }
+                }
+                let next = Stop {
+                    state,
+                    landed,
+                    transition,
+                    touched: stop.touched | self.overlaps.touched[transition as usize],
+                };
+                if !is_origin {
+                    each(&next);
+                }
+                trail.push(next);
+            }
+        }
+        Ok(())
+    }
+
+    /// One transition's result, and where its piece lands.
+    #[inline(always)]
+    fn follow(&self, state: &S, transition: usize) -> Option<(S, CellId)> {
+        let link = &self.links[transition];
+        let passes = |(cell, codes): &(CellId, crate::table::Codes)| {
+            codes.contains(&self.table.layout[*cell].get(state.words()))
+        };
+        if !state.matches(&link.stencil)
+            || link.has_sets && !self.table.transitions[transition].guard.tests.iter().all(passes)
+        {
+            return None;
+        }
+        Some((self.step(state, transition)?.0, link.stepped?.1))
+    }
+}

@@ -1,0 +1,159 @@
+//! The normal form of a move: what it tests and what it changes, cell by cell.
+//!
+//! However a move was spelled, the fast searches and the facts see only this.
+
+use std::sync::Arc;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Code, Layout};
+use crate::model::{CellId, InstanceId, Term, Write};
+
+/// A set of codes, in rising order.
+pub type Codes = SmallVec<[Code; 4]>;
+
+/// A condition on a position: a set of allowed codes for some cells, and whatever does not fit that form.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Guard {
+    /// In cell order. No set is empty, and none holds every code of its cell.
+    pub tests: Vec<(CellId, Codes)>,
+    /// Each must hold too.
+    pub residue: Vec<Term>,
+}
+
+impl Guard {
+    pub fn test(&self, cell: CellId) -> Option<&Codes> {
+        self.tests.binary_search_by_key(&cell, |(tested, _)| *tested).ok().map(|found| &self.tests[found].1)
+    }
+
+    pub fn allows(&self, cell: CellId, code: Code) -> bool {
+        self.test(cell).is_none_or(|codes| codes.binary_search(&code).is_ok())
+    }
+
+    /// The codes that it allows in a cell, which must be narrow or tested.
+    pub fn allowed(&self, cell: CellId, layout: &Layout) -> Codes {
+        self.test(cell).cloned().unwrap_or_else(|| layout[cell].codes().collect())
+    }
+
+    /// The cell's code, if only one is possible.
+    pub fn known(&self, cell: CellId, layout: &Layout) -> Option<Code> {
+        match self.test(cell) {
+            Some(codes) => (codes.len() == 1).then(|| codes[0]),
+            None => (layout[cell].bits == 0).then_some(0),
+        }
+    }
+
+    /// Allows only these codes in a cell, of those it already allowed. `None` if that leaves none.
+    pub fn restrict(&mut self, cell: CellId, mut codes: Codes, layout: &Layout) -> Option<()> {
+        codes.retain(|code| self.allows(cell, *code));
+        if codes.is_empty() {
+            return None;
+        }
+        match self.tests.binary_search_by_key(&cell, |(tested, _)| *tested) {
+            Ok(found) => self.tests[found].1 = codes,
+            Err(_) if codes.len() as u64 == layout[cell].values.len() => {}
+            Err(place) => self.tests.insert(place, (cell, codes)),
+        }
+        Some(())
+    }
+
+    pub fn require(&mut self, cell: CellId, code: Code, layout: &Layout) -> Option<()> {
+        self.restrict(cell, smallvec![code], layout)
+    }
+}
+
+/// What a transition puts in one cell.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Change {
+    Set(Code),
+    /// The new code for each old one. A code that the guard rules out maps to itself.
+    Map(Arc<[Code]>),
+    /// What another cell, with the same values, held before.
+    Copy(CellId),
+}
+
+/// One transition. It applies where its guard holds, its residual writes have values in range, something
+/// changes, and the result is not forbidden.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Transition {
+    pub instance: InstanceId,
+    pub guard: Guard,
+    /// In cell order.
+    pub changes: Vec<(CellId, Change)>,
+    /// Writes whose arithmetic is too wide to tabulate.
+    pub residue: Vec<Write>,
+    pub cost: Term,
+    /// Under the `piece` metric: where the piece that steps stands before and after.
+    pub stepped: Option<(CellId, CellId)>,
+}
+
+impl Transition {
+    /// Whether its tests and changes say all that it does.
+    pub fn is_plain(&self) -> bool {
+        self.guard.residue.is_empty() && self.residue.is_empty()
+    }
+
+    pub fn constant_cost(&self) -> Option<u64> {
+        Some(self.cost.constant()?.number()?.unsigned_abs())
+    }
+
+    pub fn change(&self, cell: CellId) -> Option<&Change> {
+        self.changes.binary_search_by_key(&cell, |(changed, _)| *changed).ok().map(|found| &self.changes[found].1)
+    }
+
+    /// The code that a cell is sure to hold afterwards, if there is one.
+    pub fn known_after(&self, cell: CellId, layout: &Layout) -> Option<Code> {
+        match self.change(cell) {
+            Some(Change::Set(code)) => Some(*code),
+            None if self.residue.iter().all(|write| write.cell != cell) => self.guard.known(cell, layout),
+            _ => None,
+        }
+    }
+
+    /// Puts each change in its simplest form, so that transitions that act alike are equal. `None` if nothing is left.
+    pub fn normalised(mut self, layout: &Layout) -> Option<Self> {
+        let guard = &self.guard;
+        self.changes.sort_by_key(|(cell, _)| *cell);
+        self.changes.retain_mut(|(cell, change)| {
+            match change {
+                Change::Set(_) => {}
+                Change::Copy(source) if source == cell => return false,
+                Change::Copy(source) => {
+                    if let Some(code) = guard.known(*source, layout) {
+                        *change = Change::Set(code);
+                    }
+                }
+                Change::Map(map) => {
+                    let allowed = guard.allowed(*cell, layout);
+                    let image = |code: Code| if guard.allows(*cell, code) { map[code as usize] } else { code };
+                    if allowed.iter().all(|&code| image(code) == code) {
+                        return false;
+                    }
+                    *change = match image(allowed[0]) {
+                        first if allowed.iter().all(|&code| image(code) == first) => Change::Set(first),
+                        _ => Change::Map(layout[*cell].codes().map(image).collect()),
+                    };
+                }
+            }
+            guard.known(*cell, layout).is_none_or(|code| *change != Change::Set(code))
+        });
+        // A transition must change something, which can tell what its only cell held.
+        if let ([(cell, Change::Set(code))], []) = (&self.changes[..], &self.residue[..])
+            && layout[*cell].is_narrow()
+            && let [a, b] = self.guard.allowed(*cell, layout)[..]
+            && [a, b].contains(code)
+        {
+            self.guard.require(*cell, if a == *code { b } else { a }, layout)?;
+        }
+        (!self.changes.is_empty() || !self.residue.is_empty()).then_some(self)
+    }
+
+    /// The same move as transitions that each know what a narrow cell holds.
+    pub fn split_on(&self, cell: CellId, layout: &Layout) -> impl Iterator<Item = Self> {
+        self.guard.allowed(cell, layout).into_iter().filter_map(move |code| {
+            let mut transition = self.clone();
+            transition.guard.require(cell, code, layout)?;
+            transition.normalised(layout)
+        })
+    }
+}
