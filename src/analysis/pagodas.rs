@@ -124,13 +124,16 @@ mod tests {
 
     use super::*;
     use crate::successors::Wide;
-    use crate::table::Table;
     use crate::testing::{oracle, random};
 
     #[test]
     fn no_position_that_can_be_won_is_called_dead() {
         let prunes = |sample: &oracle::Sample| {
-            let generator = Generator::<Wide>::new(Arc::new(Table::of(sample.puzzle.model()).narrowed()));
+            let generator = Generator::<Wide>::new(
+                Arc::new(crate::testing::oracle::table(sample.puzzle.model())),
+                &crate::testing::oracle::shrunk(),
+            )
+            .unwrap();
             let start = generator.pack(&generator.table().start);
             let Some(pagodas) = Pagodas::of(&generator, &start, 4, &Fuel::brief(1 << 21)) else { return false };
             let is_dead =

@@ -146,7 +146,7 @@ mod tests {
     fn a_measure_that_was_solved_for_holds_at_every_step_and_goal() {
         let holds = |sample: &oracle::Sample| {
             let model = sample.puzzle.model();
-            let table = Table::of(model).narrowed();
+            let table = crate::testing::oracle::table(model);
             let Some(measure) = Potential::solved(&table) else { return false };
             let total = |position: &_| measure.weights.total(&table.layout.codes(&model.canonical(position)).unwrap());
             for position in sample.truth.depths.keys().map(|position| model.lettered(position)) {
@@ -166,7 +166,7 @@ mod tests {
             "board = { shape = 'grid', size = 4 }\npieces.man = 'm'\nstart.man = ['a1', 'b1']\n\
              goal = { fill = 'empty', man = ['c4', 'd4'] }\nmoves.step = 'man empty -> empty man along [south, east]'",
         );
-        let table = Table::of(puzzle.model()).narrowed();
+        let table = crate::testing::oracle::table(puzzle.model());
         assert!(Potential::guessed(&table).is_none());
         assert_eq!(Potential::of(&table).unwrap().steps_to_goal(&table.start), Some(10));
     }

@@ -24,7 +24,7 @@ const FEWEST_LABELS: usize = 256;
 
 /// The table without its moves to dead positions, or `None` if none is found.
 pub fn pruned(table: &Table, partition: &CostPartition, budget: &Budget) -> Result<Option<Table>, Limit> {
-    if table.goal.iter().flat_map(|goal| &goal.residue).any(Term::mentions_stuck) || table.is_reversible() {
+    if table.goal.iter().flat_map(|goal| &goal.residue).any(Term::mentions_stuck) || table.is_reversible(budget)? {
         return Ok(None);
     }
     let (tokens, layout) = (&partition.tokens, &table.layout);

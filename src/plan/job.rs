@@ -48,7 +48,7 @@ impl<S: Packed> Job<'_, S> {
     }
 
     pub fn is_reversible(&self) -> bool {
-        *self.known.is_reversible.get_or_init(|| self.table().is_reversible())
+        *self.known.is_reversible.get_or_init(|| self.table().is_reversible(self.budget) == Ok(true))
     }
 
     pub fn node_cost(&self) -> NodeCost {
@@ -70,7 +70,7 @@ impl<S: Packed> Job<'_, S> {
             by_tokens.or_else(|| table.goal_candidates(most))?.into_iter().map(|codes| self.generator.pack(&codes));
         let goals =
             candidates.filter(|goal| self.generator.is_goal(goal) && !self.generator.is_forbidden(goal)).collect();
-        Some((Generator::new(Arc::new(self.table().reversed()?)), goals))
+        Some((Generator::new(Arc::new(self.table().reversed(self.budget).ok()??), self.budget).ok()?, goals))
     }
 }
 

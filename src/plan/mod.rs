@@ -54,10 +54,11 @@ enum AnyGenerator {
 macro_rules! answer {
     ($puzzle:expr, $origin:expr, $limits:expr, |$job:ident| $body:expr) => {{
         let (budget, method) = (Budget::new($limits), Cell::new("none"));
-        let result = match &$puzzle.compiled().generator {
-            AnyGenerator::One(generator) => answer!(@run $puzzle.job(generator, $origin, &budget, &method), $job, $body),
-            AnyGenerator::Two(generator) => answer!(@run $puzzle.job(generator, $origin, &budget, &method), $job, $body),
-            AnyGenerator::Many(generator) => answer!(@run $puzzle.job(generator, $origin, &budget, &method), $job, $body),
+        let result = match $puzzle.compiled(&budget).map(|compiled| &compiled.generator) {
+            Ok(AnyGenerator::One(generator)) => answer!(@run $puzzle.job(generator, $origin, &budget, &method), $job, $body),
+            Ok(AnyGenerator::Two(generator)) => answer!(@run $puzzle.job(generator, $origin, &budget, &method), $job, $body),
+            Ok(AnyGenerator::Many(generator)) => answer!(@run $puzzle.job(generator, $origin, &budget, &method), $job, $body),
+            Err(limit) => Err(limit),
         };
         Answer::of(result, &budget, method.get())
     }};
@@ -71,20 +72,20 @@ macro_rules! answer {
 mod tests;
 
 impl Compiled {
-    fn of(model: &Model) -> Self {
-        let declared = Table::of(model);
+    fn of(model: &Model, budget: &Budget) -> Result<Self, Limit> {
+        let declared = Table::of(model, budget)?;
         let never = match &model.goal {
             Some(goal) => declared.goal.is_none().then(|| why_never(goal, &declared)),
             None => Some(Reason::GoalNeverHolds),
         };
-        let table = Arc::new(declared.narrowed());
+        let table = Arc::new(declared.narrowed(budget)?);
         let no_goal = table.goal.is_none().then(|| never.unwrap_or(Reason::GoalOutOfReach));
         let generator = match table.layout.words() {
-            1 => AnyGenerator::One(Generator::new(table)),
-            2 => AnyGenerator::Two(Generator::new(table)),
-            _ => AnyGenerator::Many(Generator::new(table)),
+            1 => AnyGenerator::One(Generator::new(table, budget)?),
+            2 => AnyGenerator::Two(Generator::new(table, budget)?),
+            _ => AnyGenerator::Many(Generator::new(table, budget)?),
         };
-        Self { generator, no_goal }
+        Ok(Self { generator, no_goal })
     }
 }
 
@@ -93,8 +94,12 @@ impl Puzzle {
         Self { model, compiled: OnceLock::new() }
     }
 
-    fn compiled(&self) -> &Compiled {
-        self.compiled.get_or_init(|| Compiled::of(&self.model))
+    fn compiled(&self, budget: &Budget) -> Result<&Compiled, Limit> {
+        if let Some(compiled) = self.compiled.get() {
+            return Ok(compiled);
+        }
+        let compiled = Compiled::of(&self.model, budget)?;
+        Ok(self.compiled.get_or_init(|| compiled))
     }
 
     pub(crate) fn model(&self) -> &Model {
@@ -113,7 +118,7 @@ impl Puzzle {
         Job {
             model: &self.model,
             generator,
-            no_goal: self.compiled().no_goal.as_ref(),
+            no_goal: self.compiled.get().and_then(|compiled| compiled.no_goal.as_ref()),
             origin,
             start,
             budget,

@@ -43,7 +43,7 @@ impl<S: Packed> Job<'_, S> {
             return Ok(None);
         }
         let fuel = Fuel::new(steps, self.budget);
-        let Some(proof) = proof::find(self.model, self.table(), self.origin, &fuel) else {
+        let Some(proof) = proof::find(self.model, self.table(), self.origin, &fuel, self.budget) else {
             self.proof_effort.set(if fuel.fell_short() { steps } else { u64::MAX });
             return if fuel.fell_short() { self.budget.poll().map(|_| None) } else { Ok(None) };
         };
@@ -129,8 +129,8 @@ impl<S: Packed> Job<'_, S> {
     }
 
     fn value_out_of_reach(&self) -> Option<Reason> {
-        let table = Table::of(self.model);
-        let (cell, codes) = table.unmet_test()?;
+        let table = Table::of(self.model, self.budget).ok()?;
+        let (cell, codes) = table.unmet_test(self.budget).ok()??;
         let values = codes.iter().map(|&code| table.layout[*cell].value_of(code)).collect();
         Some(Reason::ValueOutOfReach { cell: cell.index(), values })
     }

@@ -67,7 +67,7 @@ impl<S: Packed> Job<'_, S> {
         if Multiset::of(self.table(), &self.start_codes()).is_ok_and(too_few) {
             return Err("the pieces have too few orders to fill a bitmap".into());
         }
-        Sweep::new(self.table(), &self.start_codes(), level)
+        Sweep::new(self.table(), &self.start_codes(), level, self.budget)
     }
 
     /// The sweep, if its depths are the puzzle's.
@@ -193,7 +193,8 @@ impl<S: Packed> Job<'_, S> {
     fn toward_start(&self) -> Option<Generator<S>> {
         let (layout, mut start) = (&self.table().layout, Guard::default());
         layout.cells().zip(self.start_codes()).try_for_each(|(cell, code)| start.require(cell, code, layout))?;
-        Some(Generator::new(Table { goal: Some(start), ..self.table().reversed()? }.into()))
+        Generator::new(Table { goal: Some(start), ..self.table().reversed(self.budget).ok()?? }.into(), self.budget)
+            .ok()
     }
 }
 

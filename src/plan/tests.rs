@@ -74,11 +74,16 @@ fn tables_make_the_moves_that_the_interpreter_does() {
 #[test]
 fn reversed_transitions_lead_to_exactly_the_predecessors() {
     fn compare<S: Packed>(job: &Job<S>, truth: &Truth) -> bool {
-        let Some(reversed) = job.table().reversed().map(|table| Generator::<S>::new(table.into())) else {
+        let Some(reversed) = job
+            .table()
+            .reversed(job.budget)
+            .unwrap()
+            .map(|table| Generator::<S>::new(table.into(), job.budget).unwrap())
+        else {
             return false;
         };
         let (forward, backward) = (job.generator.single_steps(), reversed.single_steps());
-        let is_reversible = job.table().is_reversible();
+        let is_reversible = job.is_reversible();
         for state in truth.depths.keys().map(|position| packed(job, position)).take(200) {
             assert!(successors(&forward, &state).iter().all(|next| successors(&backward, next).contains(&state)));
             assert!(successors(&backward, &state).iter().all(|earlier| successors(&forward, earlier).contains(&state)));

@@ -13,6 +13,8 @@ mod slices;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 pub use packed::{Mark, Packed, Wide, Words};
 pub use slices::{Slices, word};
 
@@ -24,7 +26,7 @@ use self::overlaps::Overlaps;
 use self::rank::Rank;
 use self::screen::Screen;
 use crate::model::{AtGoal, Metric};
-use crate::runtime::Budget;
+use crate::runtime::{Budget, Limit};
 use crate::search::{Arrival, Space};
 use crate::table::{Code, Guard, Table, Transition};
 
@@ -51,7 +53,7 @@ pub struct NodeCost {
 }
 
 impl<S: Packed> Generator<S> {
-    pub fn new(table: Arc<Table>) -> Self {
+    pub fn new(table: Arc<Table>, budget: &Budget) -> Result<Self, Limit> {
         let layout = &table.layout;
         let mut compiler = Compiler::new(layout);
         let goal = table.goal.as_ref().map(|goal| {
@@ -63,14 +65,14 @@ impl<S: Packed> Generator<S> {
         });
         let links = if table.metric == Metric::Piece { chains::links(&table) } else { Box::default() };
         let forbids = compiler.each(&table.forbids);
-        let actions: Box<[Action<S>]> =
-            table.transitions.iter().map(|transition| Action::new(transition, &mut compiler)).collect();
+        let action = |transition| budget.poll().map(|_| Action::new(transition, &mut compiler));
+        let actions: Box<[Action<S>]> = table.transitions.iter().map(action).try_collect()?;
         let mut finder =
             Finder::new(&table.transitions.iter().map(|transition| &transition.guard).collect::<Vec<_>>(), layout);
         let sums =
             actions.iter().enumerate().flat_map(|(transition, action)| action.sums().map(move |sum| (transition, sum)));
-        finder.screen = Screen::new(&table, &finder, sums).map(Box::new);
-        Self {
+        finder.screen = Screen::new(&table, &finder, sums, budget)?.map(Box::new);
+        Ok(Self {
             rank: Rank::of(layout),
             finder,
             forbids,
@@ -82,7 +84,7 @@ impl<S: Packed> Generator<S> {
             links,
             goal,
             table,
-        }
+        })
     }
 
     pub fn table(&self) -> &Table {

@@ -22,12 +22,13 @@ use super::finder::{BAND, Finder};
 use super::slices::Slices;
 use crate::model::{CellId, Value};
 use crate::runtime::cpu::ones;
+use crate::runtime::{Budget, Limit, Threshold, Tuning};
 use crate::table::{Change, Codes, Table, Transition};
 
 /// The finder reads fewer bands than this as fast as they could be screened.
-const FEWEST_BANDS: usize = if cfg!(test) { 1 } else { 4 };
+const FEWEST_BANDS: Threshold<usize> = Threshold { usual: 4, shrunk: 1 };
 /// A sum is read for every position, so it must stand in for the tests of at least this many transitions.
-const FEWEST_SHARING: usize = if cfg!(test) { 1 } else { 8 };
+const FEWEST_SHARING: Threshold<usize> = Threshold { usual: 8, shrunk: 1 };
 /// Making the list of transitions takes about as long as this many reads.
 const OVERHEAD: usize = 16;
 
@@ -124,36 +125,44 @@ impl Gate {
 }
 
 /// The gates, if they would save more reads at the start than they take.
-fn gates(table: &Table, finder: &Finder) -> Vec<Gate> {
-    if table.transitions.len().div_ceil(BAND) < FEWEST_BANDS {
-        return Vec::new();
+fn gates(table: &Table, finder: &Finder, budget: &Budget) -> Result<Vec<Gate>, Limit> {
+    if table.transitions.len().div_ceil(BAND) < budget.threshold(FEWEST_BANDS) {
+        return Ok(Vec::new());
     }
     let (scarce, start) = (scarce_values(table), table.layout.packed(&table.start));
-    let gates =
-        table.transitions.chunks(BAND * BAND).map(|transitions| Gate::new(transitions, &scarce, table)).collect_vec();
+    let gate = |transitions| budget.poll().map(|_| Gate::new(transitions, &scarce, table));
+    let gates: Vec<Gate> = table.transitions.chunks(BAND * BAND).map(gate).try_collect()?;
     let open = gates.iter().map(|gate| gate.open_bands(&start)).collect_vec();
     let saved = finder.reads().enumerate().filter(|(band, _)| open[band / BAND] >> (band % BAND) & 1 == 0);
     let taken: usize = gates.iter().map(|gate| gate.sets.reads()).sum();
     let pays = saved.map(|(_, reads)| reads).sum::<usize>() > 2 * taken + OVERHEAD;
-    // The tests' tables are small, and must still be screened.
-    if pays || cfg!(test) { gates } else { Vec::new() }
+    Ok(if pays || budget.tuning() == Tuning::Shrunk { gates } else { Vec::new() })
 }
 
 impl Screen {
     /// `sums` are those that each transition bounds. `None` if screening would not pay.
-    pub fn new<'a>(table: &Table, finder: &Finder, sums: impl Iterator<Item = (usize, &'a Sum)>) -> Option<Self> {
+    pub fn new<'a>(
+        table: &Table,
+        finder: &Finder,
+        sums: impl Iterator<Item = (usize, &'a Sum)>,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Limit> {
         let mut shared = IndexMap::<_, (_, IndexMap<_, u64>)>::new();
         for (transition, Sum { weights, range }) in sums {
             let (_, bounds) = shared.entry(Arc::as_ptr(weights)).or_insert_with(|| (weights.clone(), IndexMap::new()));
             *bounds.entry((range.clone(), transition / BAND)).or_default() |= 1 << (transition % BAND);
         }
         shared.retain(|_, (_, bounds)| {
-            bounds.values().flat_map(|&transitions| ones(transitions)).count() >= FEWEST_SHARING
+            bounds.values().flat_map(|&transitions| ones(transitions)).count() >= budget.threshold(FEWEST_SHARING)
         });
         let bound = |((range, band), transitions)| Bound { range, band, transitions };
         let sums = shared.into_values().map(|(weights, bounds)| (weights, bounds.into_iter().map(bound).collect()));
-        Some(Self { bands: table.transitions.len().div_ceil(BAND), gates: gates(table, finder), sums: sums.collect() })
-            .filter(|screen| !screen.gates.is_empty() || !screen.sums.is_empty())
+        let screen = Self {
+            bands: table.transitions.len().div_ceil(BAND),
+            gates: gates(table, finder, budget)?,
+            sums: sums.collect(),
+        };
+        Ok(Some(screen).filter(|screen| !screen.gates.is_empty() || !screen.sums.is_empty()))
     }
 
     /// Every transition that applies, and some others.
@@ -191,7 +200,7 @@ mod tests {
     fn most_let_through(text: &str) -> (u32, usize) {
         let puzzle = oracle::puzzle(text);
         let (model, mut dice) = (puzzle.model(), fastrand::Rng::with_seed(1));
-        let generator = Generator::<Wide>::new(Table::of(model).narrowed().into());
+        let generator = Generator::<Wide>::new(oracle::table(model).into(), &oracle::shrunk()).unwrap();
         let pack = |position: &_| generator.pack(&generator.table().layout.codes(position).unwrap());
         let (mut position, mut most) = (model.start.clone(), 0);
         for _ in 0..30 {

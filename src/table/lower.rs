@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::{Change, Codes, Guard, Layout, Transition};
 use crate::model::{BlockId, CellId, CellKind, Domain, InstanceId, Model, Slide, Term, Value, Write};
+use crate::runtime::{Budget, Limit};
 
 /// An instance becomes at most this many transitions by cases. Past that, its residue is cheaper than more transitions.
 const MOST_CASES: usize = 64;
@@ -44,11 +45,14 @@ pub fn goal(model: &Model, layout: &Layout) -> Option<Guard> {
 }
 
 /// The transitions of every instance, in instance order.
-pub fn transitions(model: &Model, layout: &Layout) -> Vec<Transition> {
+pub fn transitions(model: &Model, layout: &Layout, budget: &Budget) -> Result<Vec<Transition>, Limit> {
     let most_cases = (CASE_BUDGET / model.instances.len().max(1)).min(MOST_CASES);
     let mut transitions = Vec::new();
     for instance in model.instance_ids() {
-        for transition in drafts(model, instance, layout).into_iter().filter_map(|draft| draft.settled(layout)) {
+        for draft in drafts(model, instance, layout) {
+            budget.poll()?;
+            let Some(transition) = draft.settled(layout) else { continue };
+            transitions.try_reserve(MOST_CASES).or(Err(Limit::Memory))?;
             let (before, mut allowance) =
                 (transitions.len(), Allowance { tries: 4 * most_cases, transitions: most_cases.max(1) });
             if by_cases(&transition, layout, &mut allowance, &mut transitions).is_none() {
@@ -57,7 +61,7 @@ pub fn transitions(model: &Model, layout: &Layout) -> Vec<Transition> {
             }
         }
     }
-    transitions
+    Ok(transitions)
 }
 
 /// The instance with everything still in the residue: once for each piece that may step, or place that its block may

@@ -19,6 +19,7 @@ pub use transition::{Change, Codes, Guard, Transition};
 pub use union_find::UnionFind;
 
 use crate::model::{Metric, Model, Term};
+use crate::runtime::{Budget, Limit};
 
 /// A puzzle as transitions over coded positions.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,13 +38,13 @@ pub struct Table {
 
 impl Table {
     /// The table over every value that the cells are declared to hold. Searches want it [`Table::narrowed`].
-    pub fn of(model: &Model) -> Self {
+    pub fn of(model: &Model, budget: &Budget) -> Result<Self, Limit> {
         let layout = lower::layout(model);
-        let mut transitions = lower::transitions(model, &layout);
+        let mut transitions = lower::transitions(model, &layout, budget)?;
         if model.metric == Metric::Step {
             transitions.iter_mut().for_each(|transition| transition.stepped = None);
         }
-        Self {
+        Ok(Self {
             start: layout.codes(&model.canonical(&model.start)).expect("the start's values are in range"),
             goal: lower::goal(model, &layout),
             forbids: model
@@ -55,6 +56,19 @@ impl Table {
             metric: model.metric,
             layout,
             transitions,
+        })
+    }
+
+    /// The same puzzle with other moves.
+    pub fn with_transitions(&self, transitions: Vec<Transition>) -> Self {
+        let Self { layout, start, goal, forbids, metric, .. } = self;
+        Self {
+            layout: layout.clone(),
+            start: start.clone(),
+            transitions,
+            goal: goal.clone(),
+            forbids: forbids.clone(),
+            metric: *metric,
         }
     }
 

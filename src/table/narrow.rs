@@ -4,6 +4,7 @@
 
 use super::{Change, Code, Codes, Guard, Layout, Table, Transition, UnionFind};
 use crate::model::{CellId, Domain};
+use crate::runtime::{Budget, Limit};
 
 /// The codes that a cell may hold.
 #[derive(Clone, PartialEq)]
@@ -50,7 +51,7 @@ fn copies(transition: &Transition) -> impl Iterator<Item = (CellId, CellId)> {
 }
 
 /// What each cell may come to hold.
-fn reach(table: &Table) -> Vec<Held> {
+fn reach(table: &Table, budget: &Budget) -> Result<Vec<Held>, Limit> {
     let mut held: Vec<Held> = table.start.iter().map(|&code| Held::Listed(vec![code])).collect();
     let mut watchers = vec![Vec::new(); held.len()];
     for (index, transition) in table.transitions.iter().enumerate() {
@@ -68,6 +69,7 @@ fn reach(table: &Table) -> Vec<Held> {
     let mut waiting: std::collections::VecDeque<usize> = (0..table.transitions.len()).collect();
     let mut is_waiting = vec![true; table.transitions.len()];
     while let Some(index) = waiting.pop_front() {
+        budget.poll()?;
         is_waiting[index] = false;
         let transition = &table.transitions[index];
         if !may_pass(&transition.guard, &held) {
@@ -100,19 +102,20 @@ fn reach(table: &Table) -> Vec<Held> {
             }
         }
     }
-    held
+    Ok(held)
 }
 
 impl Table {
     /// A cell that can never come to hold any of the codes that the goal allows there, and those codes.
-    pub fn unmet_test(&self) -> Option<&(CellId, Codes)> {
-        let held = reach(self);
-        self.goal.as_ref()?.tests.iter().find(|(cell, codes)| !codes.iter().any(|&code| held[cell.index()].has(code)))
+    pub fn unmet_test(&self, budget: &Budget) -> Result<Option<&(CellId, Codes)>, Limit> {
+        let held = reach(self, budget)?;
+        let mut tests = self.goal.iter().flat_map(|goal| &goal.tests);
+        Ok(tests.find(|(cell, codes)| !codes.iter().any(|&code| held[cell.index()].has(code))))
     }
 
     /// The same puzzle, packed into only the values that play from its start may use.
-    pub fn narrowed(self) -> Self {
-        let mut held = reach(&self);
+    pub fn narrowed(self, budget: &Budget) -> Result<Self, Limit> {
+        let mut held = reach(&self, budget)?;
         let mut transitions = self.transitions;
         transitions.retain(|transition| may_pass(&transition.guard, &held));
         let goal = self.goal.filter(|goal| may_pass(goal, &held));
@@ -132,17 +135,22 @@ impl Table {
             _ => field.values.clone(),
         }));
         if layout == old {
-            return Self { layout, transitions, goal, ..self };
+            return Ok(Self { layout, transitions, goal, ..self });
         }
         let recoding = Recoding { old: &old, new: &layout };
-        Self {
+        let mut recoded = Vec::new();
+        for transition in transitions {
+            budget.poll()?;
+            recoded.extend(recoding.transition(transition));
+        }
+        Ok(Self {
             start: old.cells().zip(self.start).filter_map(|(cell, code)| recoding.code(cell, code)).collect(),
-            transitions: transitions.into_iter().filter_map(|transition| recoding.transition(transition)).collect(),
+            transitions: recoded,
             goal: goal.and_then(|goal| recoding.guard(goal)?.settled(&layout)),
             forbids: self.forbids.iter().map(|forbid| Guard::default().simplify(forbid, &layout)).collect(),
             layout,
             ..self
-        }
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::{Change, Code, Codes, Guard, Layout, Table, Transition};
 use crate::model::CellId;
+use crate::runtime::{Budget, Limit};
 
 /// A transition that forgets so much that it has more predecessors than this is not worth reversing.
 const MOST_PREDECESSORS: u64 = 256;
@@ -87,23 +88,33 @@ impl Transition {
 impl Table {
     /// The table whose moves lead to this one's predecessors, if every transition can be reversed.
     /// Its forbids keep the predecessors legal; its start and goal are unchanged.
-    pub fn reversed(&self) -> Option<Self> {
-        let reversed: Option<Vec<_>> =
-            self.transitions.iter().map(|transition| transition.reversed(&self.layout)).collect();
-        Some(Self { transitions: reversed?.concat(), ..self.clone() })
+    pub fn reversed(&self, budget: &Budget) -> Result<Option<Self>, Limit> {
+        let mut transitions = Vec::new();
+        for transition in &self.transitions {
+            budget.poll()?;
+            let Some(reversed) = transition.reversed(&self.layout) else { return Ok(None) };
+            transitions.extend(reversed);
+        }
+        Ok(Some(self.with_transitions(transitions)))
     }
 
     /// Whether the transitions show that every move can be undone by one move.
-    pub fn is_reversible(&self) -> bool {
-        let action =
-            |transition: &Transition| (transition.guard.clone(), transition.changes.clone(), transition.stepped);
-        let actions: HashSet<_> =
-            self.transitions.iter().filter(|transition| transition.is_plain()).map(action).collect();
-        let undone = |transition: &Transition| {
-            transition
-                .reversed(&self.layout)
-                .is_some_and(|back| back.iter().all(|transition| actions.contains(&action(transition))))
-        };
-        self.transitions.iter().all(undone)
+    pub fn is_reversible(&self, budget: &Budget) -> Result<bool, Limit> {
+        if !self.transitions.iter().all(Transition::is_plain) {
+            return Ok(false);
+        }
+        let mut actions = HashSet::default();
+        for transition in &self.transitions {
+            budget.poll()?;
+            actions.insert((&transition.guard, &transition.changes, transition.stepped));
+        }
+        for transition in &self.transitions {
+            budget.poll()?;
+            let Some(undoing) = transition.reversed(&self.layout) else { return Ok(false) };
+            if !undoing.iter().all(|back| actions.contains(&(&back.guard, &back.changes, back.stepped))) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }

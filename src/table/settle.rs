@@ -4,7 +4,7 @@ use super::{Change, Code, Codes, Guard, Layout, Linear, Transition};
 use crate::model::{Binary, CellId, Range, Term, Value, Write};
 
 /// More cells than cases could take apart.
-const LONG_SUM: usize = if cfg!(test) { 3 } else { 16 };
+const LONG_SUM: usize = 16;
 
 impl Guard {
     /// The term with the cells that this guard decides filled in.

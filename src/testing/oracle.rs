@@ -7,6 +7,8 @@ use indexmap::IndexMap;
 use num_bigint::BigUint;
 
 use crate::model::{AtGoal, Cost, Model, Position};
+use crate::runtime::{Budget, Tuning};
+use crate::table::Table;
 use crate::{Exploration, Limits, Puzzle, Spec};
 
 /// A random spec with more positions than this is passed over.
@@ -44,6 +46,21 @@ type Slot = OnceLock<Option<Sample>>;
 
 pub fn puzzle(text: &str) -> Puzzle {
     text.parse::<Spec>().and_then(|spec| spec.compile()).unwrap_or_else(|errors| panic!("{errors:?}\n{text}"))
+}
+
+/// A budget with no limits, under which small puzzles take the paths of large ones.
+pub fn shrunk() -> Budget {
+    Budget::tuned(&threads(1), Tuning::Shrunk)
+}
+
+/// The table over every value that the cells are declared to hold.
+pub fn declared(model: &Model) -> Table {
+    Table::of(model, &shrunk()).unwrap()
+}
+
+/// The table that searches use.
+pub fn table(model: &Model) -> Table {
+    declared(model).narrowed(&shrunk()).unwrap()
 }
 
 pub fn threads(count: usize) -> Limits {

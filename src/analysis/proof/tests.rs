@@ -8,6 +8,7 @@ use super::*;
 use crate::analysis::linear::{Entry, LinearForm};
 use crate::model::{CellId, Reader, Value};
 use crate::testing::oracle::puzzle;
+use crate::testing::oracle::{declared, shrunk};
 use crate::testing::{oracle, random};
 
 fn plenty() -> Fuel<'static> {
@@ -17,7 +18,7 @@ fn plenty() -> Fuel<'static> {
 /// What each finder makes of a table, whether or not a simpler proof exists.
 fn every_proof(model: &Model, table: &Table, start: &Position) -> Vec<Proof> {
     let start = &model.canonical(start);
-    let mut proofs = vec![multiples::find(model, start, &plenty()), on_table(table, start, &plenty())];
+    let mut proofs = vec![multiples::find(model, start, &plenty()), on_table(table, start, &plenty(), &shrunk())];
     if let Some(goals) = &Goals::of(table, &plenty()).filter(|goals| !goals.0.is_empty()) {
         proofs.push(parity::find(table, goals, start, &plenty()));
         if let Some(incidence) = &Incidence::of(table, &plenty()) {
@@ -111,8 +112,8 @@ fn no_finder_proves_anything_false() {
     {
         oracle::for_samples(generator, 16, |sample| {
             let (model, truth) = (sample.puzzle.model(), &sample.truth);
-            let declared = Table::of(model);
-            let narrowed = declared.clone().narrowed();
+            let declared = declared(model);
+            let narrowed = declared.clone().narrowed(&shrunk()).unwrap();
             let mut check = |table: &Table, start: &Position, is_solvable: bool| {
                 for proof in every_proof(model, table, start) {
                     assert!(!is_solvable, "{proof:?} from {start:?}");
@@ -139,7 +140,7 @@ fn the_ledger_and_the_goals_allow_for_everything_that_happens() {
     for generator in [random::random_spec, random::counters, random::wide] {
         oracle::for_samples(generator, 15, |sample| {
             let (model, fuel) = (sample.puzzle.model(), &Fuel::brief(u64::MAX));
-            let table = Table::of(model);
+            let table = declared(model);
             let (incidence, goals) = (Incidence::of(&table, fuel).unwrap(), Goals::of(&table, fuel).unwrap());
             let unknowns = Unknowns::general(&incidence);
             let tally = unknowns.tally(&(0..unknowns.weights).map(|_| dice.i64(-9..=9)).collect_vec());
@@ -175,8 +176,8 @@ fn the_ledger_and_the_goals_allow_for_everything_that_happens() {
 /// A puzzle, with all that the checker takes.
 fn with_rules(text: &str, test: impl FnOnce(&Model, &Table, &Incidence, &Goals, &Argument)) {
     let puzzle = puzzle(text);
-    let (model, table) = (puzzle.model(), Table::of(puzzle.model()));
-    let proof = find(model, &table, &model.start, &plenty()).expect("there is a proof");
+    let (model, table) = (puzzle.model(), declared(puzzle.model()));
+    let proof = find(model, &table, &model.start, &plenty(), &shrunk()).expect("there is a proof");
     test(
         model,
         &table,
@@ -228,7 +229,7 @@ fn a_pagoda_is_held_to_the_lightest_goal() {
         let puzzle = puzzle(&format!(
             "board = {{ shape = 'line', size = 5 }}\nstart.peg = [0, 1]\ngoal.when = '{goal}'\n{PEGS}"
         ));
-        let (model, table) = (puzzle.model(), Table::of(puzzle.model()));
+        let (model, table) = (puzzle.model(), declared(puzzle.model()));
         let entry = |cell| Entry::Holds(CellId::new(cell), model.start.values()[0]);
         let mut tally = LinearForm(weights.clone().map(|(cell, weight)| (entry(cell), weight)).collect());
         *tally.0.get_mut(&entry(4)).unwrap() += raised;

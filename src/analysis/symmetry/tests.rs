@@ -5,7 +5,7 @@ use crate::Spec;
 use crate::testing::oracle::puzzle;
 
 fn table(text: &str) -> Table {
-    Table::of(puzzle(text).model()).narrowed()
+    crate::testing::oracle::table(puzzle(text).model())
 }
 
 /// How many symmetries keep the start as well.
@@ -22,7 +22,7 @@ fn order(text: &str) -> usize {
 fn catalogued(name: &str, sets: &[(&str, &str)]) -> Table {
     let spec = Spec::open(format!("puzzles/{name}.toml")).unwrap();
     let spec = sets.iter().fold(spec, |spec, (key, value)| spec.set(key, value));
-    Table::of(spec.compile().unwrap().model()).narrowed()
+    crate::testing::oracle::table(spec.compile().unwrap().model())
 }
 
 #[test]

@@ -78,7 +78,9 @@ impl<'a, S: Packed> Job<'a, S> {
     fn pruned(&self, ladder: Option<&Ladder>) -> Result<Option<Generator<S>>, Limit> {
         let Some(ladder) = ladder else { return Ok(None) };
         let table = self.budget.trial(u64::MAX, || ladder.study().pruned(self.budget))?.flatten();
-        Ok(table.map(|table| Generator::new(Arc::new(Table { start: self.start_codes(), ..table }))))
+        table
+            .map(|table| Generator::new(Arc::new(Table { start: self.start_codes(), ..table }), self.budget))
+            .transpose()
     }
 
     /// Runs an A* search again with each rung, until the nodes that it is given are enough. The rungs and their nodes

@@ -68,7 +68,7 @@ fn no_estimate_is_above_the_true_distance_or_calls_a_living_position_dead() {
 fn the_transitions_without_dead_positions_keep_every_move_that_can_still_win() {
     fn compare<S: Packed>(job: &Job<S>, truth: &Truth) -> bool {
         let Some(table) = study(job).and_then(|study| study.pruned(job.budget).unwrap()) else { return false };
-        let pruned = Generator::<S>::new(table.into());
+        let pruned = Generator::<S>::new(table.into(), job.budget).unwrap();
         let states: Vec<S> = truth.depths.keys().map(|position| packed(job, position)).collect();
         for (place, state) in states.iter().enumerate() {
             let kept = successors(&pruned.moves(AtGoal::Stop, job.budget), state);
@@ -173,7 +173,7 @@ fn the_race_gives_the_same_answer_whatever_ran_before() {
     }
     check_tokens(30, |sample| {
         let fewest = sample.truth.to_goal[0];
-        if sample.puzzle.compiled().no_goal.is_some() || fewest == Some(0) {
+        if sample.puzzle.compiled(&crate::testing::oracle::shrunk()).unwrap().no_goal.is_some() || fewest == Some(0) {
             return false;
         }
         let shown = [1, 3, 1].map(|threads| on_job!(sample, threads, |job| race(&job, false, None)).unwrap());

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::BATCH;
 use super::batch::Batch;
-use crate::runtime::{Limit, Meter};
+use crate::runtime::{Limit, Meter, Threshold, Tuning};
 use crate::search::{Arrival, Shared, State};
 
 /// Parents that are expanded together, where the space can do that.
-const RUN: usize = if cfg!(test) { 2 } else { 64 };
+const RUN: Threshold<usize> = Threshold { usual: 64, shrunk: 2 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Manner {
@@ -29,12 +29,13 @@ pub struct Parents<'p, S> {
     /// The id of the first, if children are to know their parents.
     pub first: Option<usize>,
     pub manner: Manner,
+    pub tuning: Tuning,
 }
 
 impl<S: State> Parents<'_, S> {
     /// Expands the first of these places, until the batch has grown by enough.
     pub fn fill(&self, places: &mut Range<usize>, batch: &mut Batch<S>, meter: &mut Meter) -> Result<(), Limit> {
-        let full = batch.states.len() + BATCH;
+        let full = batch.states.len() + self.tuning.of(BATCH);
         while batch.states.len() < full && self.fill_at_once(places, batch, meter)? {}
         while batch.states.len() < full
             && let Some(place) = places.next()
@@ -53,15 +54,15 @@ impl<S: State> Parents<'_, S> {
 
     /// Gives whether it could.
     fn fill_at_once(&self, places: &mut Range<usize>, batch: &mut Batch<S>, meter: &mut Meter) -> Result<bool, Limit> {
-        let before = batch.states.len();
+        let (before, run) = (batch.states.len(), self.tuning.of(RUN));
         if self.manner != Manner::InRuns
-            || places.len() < RUN
-            || !self.space.children_of_all(&self.states[places.start..][..RUN], &mut batch.states)
+            || places.len() < run
+            || !self.space.children_of_all(&self.states[places.start..][..run], &mut batch.states)
         {
             return Ok(false);
         }
-        let each = (batch.states.len() - before) / RUN;
-        for (first, place) in (before..).step_by(each).take(RUN).zip(places) {
+        let each = (batch.states.len() - before) / run;
+        for (first, place) in (before..).step_by(each).take(run).zip(places) {
             meter.tick()?;
             let has_move = batch.states[first..first + each].iter().any(|child| *child != self.states[place]);
             self.note(place, has_move, first + each, batch);

@@ -15,18 +15,18 @@ use self::expand::{Manner, Parents};
 use self::seen::Seen;
 use super::index::{self, Id};
 use super::{Arrival, Shared, State};
-use crate::runtime::{Budget, Charge, Limit, List, Meter};
+use crate::runtime::{Budget, Charge, Limit, List, Meter, Threshold};
 
 /// Children in one batch: enough to hide memory's latency, few enough to stay in a near cache.
-const BATCH: usize = if cfg!(test) { 8 } else { 512 };
+const BATCH: Threshold<usize> = Threshold { usual: 512, shrunk: 8 };
 /// Parents in one thread's task, and tasks in a round. A layer of less than a round stays on one thread.
-const TASK: usize = if cfg!(test) { 2 } else { 256 };
-const TASKS: usize = if cfg!(test) { 3 } else { 32 };
+const TASK: Threshold<usize> = Threshold { usual: 256, shrunk: 2 };
+const TASKS: Threshold<usize> = Threshold { usual: 32, shrunk: 3 };
 /// Whether skipping children pays is first judged at this many positions, by this many of them.
-const FIRST_REVIEW: usize = if cfg!(test) { 64 } else { 512 };
+const FIRST_REVIEW: Threshold<usize> = Threshold { usual: 512, shrunk: 64 };
 const SAMPLE: usize = 32;
 /// A store with fewer positions than this stays in the cache anyway.
-const FEWEST_FORGOTTEN: usize = if cfg!(test) { 2 } else { 1 << 14 };
+const FEWEST_FORGOTTEN: Threshold<usize> = Threshold { usual: 1 << 14, shrunk: 2 };
 
 /// What the search must be able to tell afterwards. The less, the leaner it is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,7 +92,7 @@ impl<'a, S: State> Breadth<'a, S> {
             parents_arrivals: List::new(budget),
             // Chains stop at goals, so what is left out could be a goal in the same layer as the first.
             skips: keep != Keep::Ids,
-            review_after: FIRST_REVIEW,
+            review_after: budget.threshold(FIRST_REVIEW),
             layer_start: 0,
             parents_start: 0,
             layer_ends: List::new(budget),
@@ -142,7 +142,7 @@ impl<'a, S: State> Breadth<'a, S> {
     /// Those of some positions that it has met.
     pub fn met_among(&self, space: &Shared<S>, states: &[S]) -> Vec<S> {
         let (mut met, mut batch) = (Vec::new(), Batch::default());
-        for states in states.chunks(BATCH) {
+        for states in states.chunks(self.budget.threshold(BATCH)) {
             batch.states.extend_from_slice(states);
             self.seen.keep_held(space, &mut batch, &self.states);
             batch.copy_kept(states, &mut met);
@@ -170,7 +170,8 @@ impl<'a, S: State> Breadth<'a, S> {
         self.depth += 1;
         std::mem::swap(&mut self.arrivals, &mut self.parents_arrivals);
         self.arrivals.truncate(0);
-        if let Some(pool) = (layer.len() > TASK * TASKS).then(|| self.budget.pool()).flatten() {
+        let round = self.budget.threshold(TASK) * self.budget.threshold(TASKS);
+        if let Some(pool) = (layer.len() > round).then(|| self.budget.pool()).flatten() {
             return pool.install(|| self.advance_on_all_threads(space, layer, stop));
         }
         let (mut batch, mut places) = (std::mem::take(&mut self.batch), 0..layer.len());
@@ -196,16 +197,17 @@ impl<'a, S: State> Breadth<'a, S> {
         stop: &Stop<S>,
     ) -> Result<Option<Id>, Limit> {
         let (budget, heap_bytes) = (self.budget, space.heap_bytes());
-        let batches = || (0..TASKS).map(|_| (Batch::default(), budget.no_charge())).collect::<Vec<_>>();
+        let (task, tasks) = (budget.threshold(TASK), budget.threshold(TASKS));
+        let batches = || (0..tasks).map(|_| (Batch::default(), budget.no_charge())).collect::<Vec<_>>();
         let (mut made, mut making) = (batches(), batches());
-        for first in (0..layer.len() + TASK * TASKS).step_by(TASK * TASKS) {
-            let round = first.min(layer.len())..layer.len().min(first + TASK * TASKS);
+        for first in (0..layer.len() + task * tasks).step_by(task * tasks) {
+            let round = first.min(layer.len())..layer.len().min(first + task * tasks);
             // The lists move as they grow, so the makers get copies.
             let states = self.states[layer.start..][round.clone()].to_vec();
             let arrivals = self.parents_arrivals.get(round.clone()).unwrap_or_default().to_vec();
             let parents = self.parents(space, layer.start + round.start, &states, &arrivals);
             let make = |(first, (batch, charge)): (usize, &mut (Batch<S>, Charge))| {
-                let (mut places, mut meter) = (first..states.len().min(first + TASK), budget.meter());
+                let (mut places, mut meter) = (first..states.len().min(first + task), budget.meter());
                 while !places.is_empty() {
                     let before = batch.bytes(heap_bytes);
                     parents.fill(&mut places, batch, &mut meter)?;
@@ -215,7 +217,7 @@ impl<'a, S: State> Breadth<'a, S> {
             };
             let (stopped, next) = rayon::join(
                 || made.iter_mut().find_map(|(batch, _)| self.admit(space, batch, stop).transpose()).transpose(),
-                || budget.share((0..states.len()).step_by(TASK).zip(&mut making).collect(), true, make),
+                || budget.share((0..states.len()).step_by(task).zip(&mut making).collect(), true, make),
             );
             if let Some(stopped) = stopped? {
                 return Ok(Some(stopped));
@@ -238,7 +240,14 @@ impl<'a, S: State> Breadth<'a, S> {
             (false, true) => Manner::InRuns,
             (false, false) => Manner::Plain,
         };
-        Parents { space, states, arrivals, first: (self.keep == Keep::Paths).then_some(first), manner }
+        Parents {
+            space,
+            states,
+            arrivals,
+            first: (self.keep == Keep::Paths).then_some(first),
+            manner,
+            tuning: self.budget.tuning(),
+        }
     }
 
     /// Stops skipping for good if a sample of the layer shows that it leaves out few children.
@@ -259,7 +268,8 @@ impl<'a, S: State> Breadth<'a, S> {
     /// the greater part. That keeps the store small enough for the cache, or at least for the memory.
     /// It does not ask how far to recall in a small space, where finding out would cost more than it saves.
     pub fn forget(&mut self, space: &Shared<S>, recall: &dyn Fn() -> Recall) -> Result<(), Limit> {
-        if self.states.len() <= FEWEST_FORGOTTEN {
+        let fewest = self.budget.threshold(FEWEST_FORGOTTEN);
+        if self.states.len() <= fewest {
             return Ok(());
         }
         let (end, width) = (self.states.len(), self.layer().len());
@@ -268,7 +278,7 @@ impl<'a, S: State> Breadth<'a, S> {
             Recall::TwoLayers => end - self.parents_start,
             Recall::Everything => self.seen.len(),
         };
-        let forgets = self.seen.len() > FEWEST_FORGOTTEN.max(2 * recalled);
+        let forgets = self.seen.len() > fewest.max(2 * recalled);
         if forgets || !self.seen.reads_list() {
             let needed = if forgets { recalled.max(width) } else { width };
             self.states.drop_first(end - needed);

@@ -90,9 +90,9 @@ impl<'a> Seen<'a> {
 
     /// Adds some of a list, which it does not hold yet.
     fn add<S: State>(&mut self, space: &Shared<S>, list: &[S], ids: Range<Id>) -> Result<(), Limit> {
-        let mut batch = Batch::default();
-        for first in ids.clone().step_by(BATCH) {
-            let states = &list[first..ids.end.min(first + BATCH)];
+        let (mut batch, size) = (Batch::default(), self.budget.threshold(BATCH));
+        for first in ids.clone().step_by(size) {
+            let states = &list[first..ids.end.min(first + size)];
             if let Store::Numbered(slots) = &mut self.store {
                 slots.add(states, first)?;
                 self.len += states.len();

@@ -77,10 +77,10 @@ pub fn rough_bits(table: &Table) -> f64 {
 
 impl Sweep {
     /// For a start that has a move.
-    pub fn new(table: &Table, start: &[Code], level: Level) -> Result<Self, Declined> {
+    pub fn new(table: &Table, start: &[Code], level: Level, budget: &Budget) -> Result<Self, Declined> {
         let numbering = Numbering::new(table, start)?;
         let layout = &table.layout;
-        let always_has_move = table.is_reversible();
+        let always_has_move = table.is_reversible(budget) == Ok(true);
         if !table.forbids.is_empty() && !always_has_move {
             return Err("with forbids, it needs moves that can be undone".into());
         }
@@ -93,7 +93,10 @@ impl Sweep {
         Ok(Self {
             start: layout.packed(start),
             forward: moves::routes(table, &numbering)?,
-            backward: moves::routes(&table.reversed().ok_or("a row has too many predecessors")?, &numbering)?,
+            backward: moves::routes(
+                &table.reversed(budget).ok().flatten().ok_or("a row has too many predecessors")?,
+                &numbering,
+            )?,
             goal: goal(false)?,
             goal_if_stuck: asks_stuck.then(|| goal(true)).transpose()?,
             forbidden: Region::new(Some(&forbidden), false, &numbering, layout)?,
