@@ -6,8 +6,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostics, Source};
-use crate::ground::{self, Grounded, Warnings};
+use crate::ground::{self, Grounded, Halt, Warnings};
 use crate::plan::Puzzle;
+use crate::runtime::{Budget, Limit, Limits};
 use crate::spec::{self, Document, Set};
 
 /// A puzzle as it is written, with any overlays. Variants share the parsed file, so they are cheap to make.
@@ -56,12 +57,14 @@ impl Spec {
 
     /// Checks the spec and makes it a puzzle, or gives all of its independent errors.
     pub fn compile(&self) -> Result<Puzzle, Diagnostics> {
-        Ok(Puzzle::compile(self.ground()?.model))
+        Ok(Puzzle::compile(self.ground(&Limits::default()).map_err(Halt::into_errors)?.model))
     }
 
     /// What is valid but cannot be as its author meant, such as a move that can never apply.
     pub fn warnings(&self) -> Result<Diagnostics, Diagnostics> {
-        Ok(self.confirm(self.ground()?.warnings))
+        let limits = Limits::default();
+        let grounded = self.ground(&limits).map_err(Halt::into_errors)?;
+        self.confirm(grounded.warnings, &limits).map_err(|limit| Halt::Stopped(limit).into_errors())
     }
 
     pub(crate) fn of(document: Document) -> Self {
@@ -96,22 +99,31 @@ impl Spec {
         self.document.spec(self.case.map(|case| &self.document.cases()[case]), &self.sets)
     }
 
-    pub(crate) fn ground(&self) -> Result<Grounded, Diagnostics> {
-        ground::ground(&self.merged()?)
+    pub(crate) fn ground(&self, limits: &Limits) -> Result<Grounded, Halt> {
+        self.ground_within(&Budget::new(limits))
+    }
+
+    fn ground_within(&self, budget: &Budget) -> Result<Grounded, Halt> {
+        ground::ground_within(&self.merged()?, budget)
     }
 
     /// Those of this puzzle's warnings that the file's other puzzles bear out. Most have none, and pay nothing.
-    pub(crate) fn confirm(&self, mut warnings: Warnings) -> Diagnostics {
-        let mut standing = warnings.diagnostics();
-        let mut others = self.puzzles().filter(|other| other.case != self.case).filter_map(|other| other.ground().ok());
-        while !standing.is_empty()
-            && let Some(other) = others.next()
-        {
-            warnings.merge(other.warnings);
+    pub(crate) fn confirm(&self, mut warnings: Warnings, limits: &Limits) -> Result<Diagnostics, Limit> {
+        let (mut standing, budget) = (warnings.diagnostics(), Budget::new(limits));
+        for other in self.puzzles().filter(|other| other.case != self.case) {
+            if standing.is_empty() {
+                break;
+            }
+            budget.poll()?;
+            match other.ground_within(&budget) {
+                Ok(other) => warnings.merge(other.warnings),
+                Err(Halt::Invalid(_)) => continue,
+                Err(Halt::Stopped(limit)) => return Err(limit),
+            }
             let borne_out = warnings.diagnostics();
             standing.retain(|warning| borne_out.contains(warning));
         }
-        Diagnostics(standing)
+        Ok(Diagnostics(standing))
     }
 }
 

@@ -7,13 +7,14 @@ use itertools::Itertools;
 use super::failure::{Failure, complain, usage};
 use super::output::screen;
 use super::variants::require_one;
+use crate::ground::Halt;
 use crate::report::text::Text;
 use crate::report::words::plain;
 use crate::spec::Set;
-use crate::{Diagnostics, Spec};
+use crate::{Limits, Spec};
 
 /// `results_are_text` says that standard output is for people, so that the questions may stand there.
-pub fn interview(spec: &Spec, results_are_text: bool) -> Result<Spec, Failure> {
+pub fn interview(spec: &Spec, results_are_text: bool, limits: &Limits) -> Result<Spec, Failure> {
     require_one(spec, "`--ask`")?;
     let typed = io::stdin().is_terminal();
     let (mut out, seen_on): (Box<dyn Write>, _) = if results_are_text && (io::stdout().is_terminal() || !typed) {
@@ -21,7 +22,7 @@ pub fn interview(spec: &Spec, results_are_text: bool) -> Result<Spec, Failure> {
     } else {
         (Box::new(io::stderr()), screen(&io::stderr()))
     };
-    let model = spec.ground()?.model;
+    let model = spec.ground(limits)?.model;
     let text = Text::new(&model, seen_on);
     text.title(&mut out, spec.case_name().unwrap_or(""))?;
     text.introduction(&mut out)?;
@@ -37,14 +38,21 @@ pub fn interview(spec: &Spec, results_are_text: bool) -> Result<Spec, Failure> {
     let mut spec = spec.clone();
     for (key, question) in questions {
         let blank = written.written(&key).map_or("blank to skip".into(), |value| plain(&value).into_owned());
-        spec = put(&mut out, &format!("{} [{blank}] ", plain(&question)), &spec, &key, !typed)?;
+        spec = put(&mut out, &format!("{} [{blank}] ", plain(&question)), &spec, &key, !typed, limits)?;
     }
     writeln!(out)?;
     Ok(spec)
 }
 
 /// Asks until the answer is blank or makes a valid spec.
-fn put(out: &mut dyn Write, prompt: &str, spec: &Spec, key: &str, echo: bool) -> Result<Spec, Failure> {
+fn put(
+    out: &mut dyn Write,
+    prompt: &str,
+    spec: &Spec,
+    key: &str,
+    echo: bool,
+    limits: &Limits,
+) -> Result<Spec, Failure> {
     let mut refused = false;
     loop {
         write!(out, "{prompt}")?;
@@ -66,22 +74,28 @@ fn put(out: &mut dyn Write, prompt: &str, spec: &Spec, key: &str, echo: bool) ->
         if answer.is_empty() {
             return Ok(spec.clone());
         }
-        match accept(spec, key, answer) {
+        match accept(spec, key, answer, limits) {
             Ok(spec) => return Ok(spec),
-            Err(diagnostics) => complain(&diagnostics),
+            Err(Halt::Invalid(errors)) => complain(&errors),
+            Err(stopped) => return Err(stopped.into()),
         }
         refused = true;
     }
 }
 
 /// An answer is a value as `--set` takes it; or, if that makes no sense, a list without its brackets.
-fn accept(spec: &Spec, key: &str, answer: &str) -> Result<Spec, Diagnostics> {
+fn accept(spec: &Spec, key: &str, answer: &str, limits: &Limits) -> Result<Spec, Halt> {
     let attempt = |value: String| {
         let spec = spec.with([Set { flag: "--ask", key: key.into(), value }]);
-        spec.ground().map(|_| spec)
+        spec.ground(limits).map(|_| spec)
     };
     let words = || answer.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
     let is_list = words().next() != Some(answer) && words().all(|word| word.chars().any(char::is_alphanumeric));
-    attempt(answer.into())
-        .or_else(|errors| if is_list { attempt(format!("[{}]", words().join(", "))) } else { Err(errors) })
+    attempt(answer.into()).or_else(|errors| {
+        if is_list && matches!(errors, Halt::Invalid(_)) {
+            attempt(format!("[{}]", words().join(", ")))
+        } else {
+            Err(errors)
+        }
+    })
 }

@@ -6,12 +6,16 @@ use std::path::Path;
 use super::output::screen;
 use super::parse::json_is_expected;
 use super::status::Status;
+use crate::ground::Halt;
 use crate::report::json::{self, Variant};
-use crate::{Code, Diagnostic, Diagnostics};
+use crate::report::text::verdict;
+use crate::{Code, Diagnostic, Diagnostics, Limit};
 
 pub enum Failure {
     /// A bad spec or bad usage.
     Invalid(Diagnostics),
+    /// A limit ended the compiling of the spec.
+    Stopped(Limit),
     /// The results could not be written.
     Output(io::Error),
     /// The help or the version was asked for, or is the best reply.
@@ -32,6 +36,14 @@ impl Failure {
                     complain(&diagnostics);
                 }
                 Status::Invalid
+            }
+            Self::Stopped(limit) => {
+                if !json_is_expected()
+                    || json::compiling_stopped(&mut io::stdout(), limit, &Variant::default()).is_err()
+                {
+                    complain(&[compiling_stopped(limit)]);
+                }
+                if limit == Limit::Cancelled { Status::Interrupted } else { Status::Stopped }
             }
             // The reader has all that it wants, as in `solve --all | head`.
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Status::Success,
@@ -58,6 +70,15 @@ pub fn usage(message: impl AsRef<str>, help: impl AsRef<str>) -> Diagnostic {
     Diagnostic::error(Code::Usage, message).with_help(help)
 }
 
+pub fn compiling_stopped(limit: Limit) -> Diagnostic {
+    let error = Diagnostic::error(Code::Stopped, format!("compiling the spec was {}", verdict::limit_remark(limit)));
+    match limit {
+        Limit::Time => error.with_help("raise `--time-limit`, or let the moves loop over less"),
+        Limit::Memory => error.with_help("raise `--memory-limit`, or let the moves loop over less"),
+        _ => error,
+    }
+}
+
 pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     let why = match error.kind() {
         io::ErrorKind::NotFound => "its folder does not exist".into(),
@@ -69,6 +90,15 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
 impl From<Diagnostics> for Failure {
     fn from(diagnostics: Diagnostics) -> Self {
         Self::Invalid(diagnostics)
+    }
+}
+
+impl From<Halt> for Failure {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Invalid(errors) => Self::Invalid(errors),
+            Halt::Stopped(limit) => Self::Stopped(limit),
+        }
     }
 }
 

@@ -4,19 +4,19 @@ use std::io::{self, Write};
 
 use super::allowance::Allowance;
 use super::args::{Format, LimitArgs, OutputArgs, QuestionArgs, SpecArgs};
-use super::failure::{Failure, complain, usage};
+use super::failure::{Failure, compiling_stopped, complain, usage};
 use super::output::Output;
 use super::progress::Meter;
 use super::status::Status;
 use super::variants::{self, Run};
 use super::{ask, interrupt};
-use crate::ground::Warnings;
+use crate::ground::{Halt, Warnings};
 use crate::report::json::{self, Json, Variant};
 use crate::report::picture::{Picture, Subject};
 use crate::report::text::Text;
 use crate::report::text::verdict::Wording;
 use crate::report::{html, svg};
-use crate::{Code, Diagnostic, Diagnostics, Limits, Puzzle, Spec};
+use crate::{Code, Diagnostic, Limits, Puzzle, Spec};
 
 impl LimitArgs {
     pub fn bounds(&self) -> Limits {
@@ -78,6 +78,7 @@ pub struct Turn<'a> {
 impl Session {
     pub fn open(request: Request) -> Result<Self, Failure> {
         let format = request.output.format(request.formats)?;
+        let bounds = request.limits.bounds();
         let mut spec = request.spec.open()?;
         let many = variants::is_many(&spec) || !request.each.is_empty();
         if many && !matches!(format, Format::Text | Format::Json) {
@@ -88,9 +89,9 @@ impl Session {
             );
         }
         if request.spec.ask {
-            spec = ask::interview(&spec, format == Format::Text)?;
+            spec = ask::interview(&spec, format == Format::Text, &bounds)?;
         }
-        let runs = variants::runs(&spec, request.each)?;
+        let runs = variants::runs(&spec, request.each, &bounds)?;
         let output = Output::open(request.output, spec.document().files())?;
         let meter = Meter::new();
         let limits = request.limits.limits(&meter);
@@ -102,21 +103,22 @@ impl Session {
         let mut findings = Findings::default();
         for (place, run) in self.runs.iter().enumerate().take_while(|_| !interrupt::raised()) {
             let (mut variant, allowance) = (run.variant(), Allowance::start(&self.limits));
-            let puzzle = match compile(&run.spec, self.needs_goal) {
+            let puzzle = match compile(&run.spec, self.needs_goal, &self.limits) {
                 Ok((puzzle, warnings)) if self.many => {
                     findings.warn(warnings);
                     puzzle
                 }
                 Ok((puzzle, warnings)) => {
-                    variant.diagnostics = run.spec.confirm(warnings).0;
+                    // A warning that there was no time or room to confirm is not given.
+                    variant.diagnostics = run.spec.confirm(warnings, &allowance.left()).unwrap_or_default().0;
                     complain(&variant.diagnostics);
                     puzzle
                 }
-                Err(errors) if self.many => {
-                    findings.reject(&mut self.output, self.format, run, errors)?;
+                Err(halt) if self.many => {
+                    findings.reject(&mut self.output, self.format, run, halt)?;
                     continue;
                 }
-                Err(errors) => return Err(errors.into()),
+                Err(halt) => return Err(halt.into()),
             };
             if self.format == Format::Text {
                 write!(self.output.writer, "{}", if place == 0 { "" } else { "\n" })?;
@@ -132,7 +134,8 @@ impl Session {
     pub fn close(self, findings: Findings) -> Result<Status, Failure> {
         self.output.finish()?;
         complain(&findings.errors.into_iter().collect::<Vec<_>>());
-        complain(&findings.warnings.map(|warnings| self.runs[0].spec.confirm(warnings)).unwrap_or_default());
+        let confirm = |warnings| self.runs[0].spec.confirm(warnings, &self.limits).ok();
+        complain(&findings.warnings.and_then(confirm).unwrap_or_default());
         Ok(if interrupt::raised() { Status::Interrupted } else { findings.status })
     }
 }
@@ -160,19 +163,25 @@ impl Findings {
         }
     }
 
-    /// One of many runs is invalid. The others go on, and each mistake is shown once, at the end.
-    pub fn reject(&mut self, output: &mut Output, format: Format, run: &Run, errors: Diagnostics) -> io::Result<()> {
-        self.note(run, Status::Invalid);
-        if format == Format::Json {
-            return json::invalid(&mut output.writer, &Variant { diagnostics: errors.0, ..run.variant() });
+    /// One of many runs is invalid, or was stopped while it compiled. The others go on, and each mistake is shown once, at the end.
+    pub fn reject(&mut self, output: &mut Output, format: Format, run: &Run, halt: Halt) -> io::Result<()> {
+        self.note(run, if let Halt::Invalid(_) = halt { Status::Invalid } else { Status::Stopped });
+        match halt {
+            Halt::Invalid(errors) if format == Format::Json => {
+                json::invalid(&mut output.writer, &Variant { diagnostics: errors.0, ..run.variant() })?;
+            }
+            Halt::Invalid(errors) => self.errors.extend(errors.0),
+            Halt::Stopped(limit) if format == Format::Json => {
+                json::compiling_stopped(&mut output.writer, limit, &run.variant())?;
+            }
+            Halt::Stopped(limit) => self.errors.extend([compiling_stopped(limit)]),
         }
-        self.errors.extend(errors.0);
         Ok(())
     }
 }
 
-pub fn compile(spec: &Spec, needs_goal: Option<&str>) -> Result<(Puzzle, Warnings), Diagnostics> {
-    let grounded = spec.ground()?;
+pub fn compile(spec: &Spec, needs_goal: Option<&str>, limits: &Limits) -> Result<(Puzzle, Warnings), Halt> {
+    let grounded = spec.ground(limits)?;
     if let (Some(what), None) = (needs_goal, &grounded.model.goal) {
         let error = Diagnostic::error(Code::NoGoal, format!("{what} needs a goal, and this puzzle has none"));
         return Err(error.with_help("add a `[goal]` table, or see what can be reached with `solve explore`").into());

@@ -11,12 +11,12 @@ use super::status::Status;
 use super::variants::{Run, shown};
 use super::{batch, interrupt};
 use crate::diagnostic::{counted, grouped};
-use crate::ground::Warnings;
+use crate::ground::{Halt, Warnings};
 use crate::model::Model;
 use crate::report::json::Json;
 use crate::report::text::figures::{self, time};
 use crate::report::text::verdict::{self, Wording};
-use crate::{Answer, Diagnostics, Limit, Limits, Puzzle, Stopped};
+use crate::{Answer, Limit, Limits, Puzzle, Stopped};
 
 pub trait Question: Sync {
     type Found;
@@ -75,9 +75,9 @@ struct Worded {
     warnings: Warnings,
 }
 
-impl batch::Outcome for Result<Worded, Diagnostics> {
+impl batch::Outcome for Result<Worded, Halt> {
     fn starved(&self) -> bool {
-        self.as_ref().is_ok_and(|worded| worded.starved)
+        matches!(self, Ok(Worded { starved: true, .. }) | Err(Halt::Stopped(Limit::Memory)))
     }
 }
 
@@ -96,7 +96,7 @@ fn tabulate<Q: Question>(mut session: Session, question: &Q) -> Result<Status, F
     let (format, needs_goal, columns) = (*format, *needs_goal, question.columns());
     let work = |run: &Run, limits: &Limits| {
         let allowance = Allowance::start(limits);
-        let (puzzle, warnings) = compile(&run.spec, needs_goal)?;
+        let (puzzle, warnings) = compile(&run.spec, needs_goal, limits)?;
         Ok(word(question, run, &puzzle, &question.put(&puzzle, &allowance.left()), format, warnings))
     };
 
@@ -121,10 +121,12 @@ fn tabulate<Q: Question>(mut session: Session, question: &Q) -> Result<Status, F
                 line.resize(width, String::new());
                 line.extend([grouped(worded.expanded), format!("{:.4}", worded.seconds), worded.row.remark]);
             }
-            Err(errors) => {
-                findings.reject(output, format, run, errors)?;
+            Err(halt) => {
                 line.resize(width + 2, String::new());
-                line.push("invalid".into());
+                line.push(
+                    if let Halt::Stopped(limit) = halt { verdict::limit_remark(limit) } else { "invalid" }.into(),
+                );
+                findings.reject(output, format, run, halt)?;
             }
         }
         lines.extend((format == Format::Text).then_some(line));

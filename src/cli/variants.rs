@@ -8,10 +8,10 @@ use itertools::Itertools;
 use super::args::SpecArgs;
 use super::failure::usage;
 use crate::diagnostic::{MAX_FILE_BYTES, Source};
-use crate::ground;
+use crate::ground::{self, Halt};
 use crate::report::json::Variant;
 use crate::spec::{Document, MAX_CASES, Set};
-use crate::{Code, Diagnostic, Diagnostics, Spec};
+use crate::{Code, Diagnostic, Diagnostics, Limits, Spec};
 
 pub const STDIN: &str = "-";
 
@@ -106,7 +106,7 @@ pub fn puzzles(spec: &Spec) -> Result<Vec<Spec>, Diagnostics> {
 }
 
 /// Each list is read under the values to its left, so `--each size=4..6 --each hole=cells` fits every board.
-pub fn runs(spec: &Spec, each: &[String]) -> Result<Vec<Run>, Diagnostics> {
+pub fn runs(spec: &Spec, each: &[String], limits: &Limits) -> Result<Vec<Run>, Halt> {
     let specs = if is_many(spec) { puzzles(spec)? } else { vec![spec.clone()] };
     let mut runs: Vec<Run> = specs.into_iter().map(|spec| Run { spec, row: Vec::new() }).collect();
     for text in each {
@@ -115,7 +115,7 @@ pub fn runs(spec: &Spec, each: &[String]) -> Result<Vec<Run>, Diagnostics> {
             return Err(usage(format!("`--each` names `{}` twice", list.key), "give it one list").into());
         }
         for run in std::mem::take(&mut runs) {
-            let values = values(&run.spec, &list)?;
+            let values = values(&run.spec, &list, limits)?;
             if runs.len() + values.len() > MAX_CASES {
                 let message = format!("`--each` makes more than the limit of {MAX_CASES} rows");
                 return Err(Diagnostic::error(Code::Limit, message).into());
@@ -131,10 +131,10 @@ pub fn runs(spec: &Spec, each: &[String]) -> Result<Vec<Run>, Diagnostics> {
 }
 
 /// A list may be written without its brackets, as in an answer to `--ask`.
-fn values(spec: &Spec, list: &Set) -> Result<Vec<Set>, Diagnostics> {
+fn values(spec: &Spec, list: &Set, limits: &Limits) -> Result<Vec<Set>, Halt> {
     let spec = spec.merged()?;
     let bracketed = Set { value: format!("[{}]", list.value), ..list.clone() };
     let is_bare = !list.value.contains("..") && !list.value.contains('[');
-    ground::each(&spec, list)
-        .or_else(|errors| is_bare.then(|| ground::each(&spec, &bracketed).ok()).flatten().ok_or(errors))
+    ground::each(&spec, list, limits)
+        .or_else(|errors| is_bare.then(|| ground::each(&spec, &bracketed, limits).ok()).flatten().ok_or(errors))
 }

@@ -3,18 +3,19 @@
 use super::declare::World;
 use super::expr::Item;
 use super::limits::past;
-use super::{Res, Stop, report};
-use crate::diagnostic::Diagnostics;
+use super::{Halt, Res, Stop, halt};
+use crate::runtime::{Budget, Limits};
 use crate::spec::{Constant, MAX_CASES, Set, Spec};
 
 /// The `KEY=VALUE`s that `--each KEY=LIST` stands for in this spec.
-pub fn each(spec: &Spec, list: &Set) -> Result<Vec<Set>, Diagnostics> {
+pub fn each(spec: &Spec, list: &Set, limits: &Limits) -> Result<Vec<Set>, Halt> {
     let (spec, constant) = spec.with_list(list)?;
-    let world = World::new(&spec);
+    let budget = Budget::new(limits);
+    let world = World::new(&spec, &budget);
     // The spec need not be valid before its rows give it their values, so its errors matter only if the list fails.
     match world.settle(values(&world, &constant)) {
         Some(values) => Ok(values.into_iter().map(|value| Set { value, ..list.clone() }).collect()),
-        None => Err(report(&world, world.take_problems())),
+        None => Err(halt(&world, world.take_problems())),
     }
 }
 

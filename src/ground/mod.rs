@@ -5,6 +5,7 @@
 
 mod declare;
 mod each;
+mod effort;
 mod expect;
 mod expr;
 mod limits;
@@ -15,8 +16,9 @@ mod warnings;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostics, Problem, Span, listed};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Problem, Span, listed};
 use crate::model::{Block, Board, CellId, Entry, EntryId, Family, Forbid, Goal, Metric, Model, Position, Term, Value};
+use crate::runtime::{Budget, Limit, Limits};
 use crate::spec::types::METRICS;
 use crate::spec::{Constant, Field, Given, Named, PLAIN_KEYS, Spec, below_a_header};
 use declare::{Part, World};
@@ -35,6 +37,39 @@ pub struct Grounded {
     pub expect: Expect,
     /// What cannot be as its author meant.
     pub warnings: Warnings,
+}
+
+/// Why a spec gave no model.
+#[derive(Clone, Debug)]
+pub enum Halt {
+    /// All of its independent errors.
+    Invalid(Diagnostics),
+    /// The budget ran out first, so it may well be valid.
+    Stopped(Limit),
+}
+
+impl From<Diagnostics> for Halt {
+    fn from(errors: Diagnostics) -> Self {
+        Self::Invalid(errors)
+    }
+}
+
+impl From<Diagnostic> for Halt {
+    fn from(error: Diagnostic) -> Self {
+        Self::Invalid(error.into())
+    }
+}
+
+impl Halt {
+    /// For a caller that set no limit, so that only the machine's memory can have run out.
+    pub(crate) fn into_errors(self) -> Diagnostics {
+        match self {
+            Self::Invalid(errors) => errors,
+            Self::Stopped(_) => {
+                Diagnostic::error(Code::Stopped, "there is too little memory to compile this spec").into()
+            }
+        }
+    }
 }
 
 /// Why some work gave no result.
@@ -59,7 +94,12 @@ type Res<T> = Result<T, Stop>;
 
 /// Checks a spec and expands it, or gives all of its independent errors.
 pub fn ground(spec: &Spec) -> Result<Grounded, Diagnostics> {
-    let world = World::new(spec);
+    ground_within(spec, &Budget::new(&Limits::default())).map_err(Halt::into_errors)
+}
+
+/// As [`ground`], unless the budget runs out first.
+pub(crate) fn ground_within(spec: &Spec, budget: &Budget) -> Result<Grounded, Halt> {
+    let world = World::new(spec, budget);
     let metric = match world.settle(world.word(&spec.puzzle.metric, "metrics", METRICS)).flatten() {
         Some("piece") => Metric::Piece,
         _ => Metric::Step,
@@ -74,10 +114,11 @@ pub fn ground(spec: &Spec) -> Result<Grounded, Diagnostics> {
         written.filter_map(|(rule, given)| world.settle(Checked::new(&world, rule, given, metric))).collect();
     let (model, expect) = (assemble(&world, metric, &mut moves), Expect::read(&world));
     match (model, world.take_problems()) {
-        (Some(model), problems) if problems.is_empty() => {
-            Ok(Grounded { warnings: Reviewer::review(&world, &model, &mut moves), model, expect })
+        (Some(model), problems) if problems.is_empty() && world.effort.stopped().is_none() => {
+            let warnings = Reviewer::review(&world, &model, &mut moves);
+            world.effort.stopped().map_or(Ok(Grounded { model, expect, warnings }), |limit| Err(Halt::Stopped(limit)))
         }
-        (_, problems) => Err(report(&world, problems)),
+        (_, problems) => Err(halt(&world, problems)),
     }
 }
 
@@ -211,6 +252,10 @@ fn with_kinds(blocks: &[Block], placed: &[(CellId, Value)]) -> Vec<Block> {
         ..block.clone()
     };
     blocks.iter().zip(named).map(of_kind).collect()
+}
+
+fn halt(world: &World, problems: Vec<Problem>) -> Halt {
+    world.effort.stopped().map_or_else(|| Halt::Invalid(report(world, problems)), Halt::Stopped)
 }
 
 /// The errors in the order of their places, each as the user can best act on it.

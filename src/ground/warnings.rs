@@ -132,7 +132,7 @@ impl<'w> Reviewer<'w> {
         let trials = cells
             .iter()
             .try_fold(1u64, |trials, cell| Some(trials * choices(cell)).filter(|&trials| trials <= MOST_TRIALS));
-        let Some(trials) = trials.filter(|_| self.world.budget.spare(size as u64 * MOST_TRIALS / 16)) else {
+        let Some(trials) = trials.filter(|_| self.world.effort.spare(size as u64 * MOST_TRIALS / 16)) else {
             return true;
         };
         (0..trials).any(|trial| {

@@ -232,7 +232,8 @@ fn overlays_drop_what_the_new_keys_replace() {
 fn each_lists_the_values_of_a_key() {
     let document = read(&format!("params.p = 0\n{GRID}")).unwrap();
     let values = |list| {
-        let sets = each(&document.spec(None, &[]).unwrap(), &Set::parse("--each", list).unwrap()).unwrap();
+        let sets = each(&document.spec(None, &[]).unwrap(), &Set::parse("--each", list).unwrap(), &Default::default())
+            .unwrap();
         sets.into_iter().map(|set| set.value).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(values("p=1..3"), "1 2 3");

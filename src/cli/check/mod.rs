@@ -9,14 +9,14 @@ use std::time::Duration;
 
 use super::allowance::Allowance;
 use super::args::{CheckArgs, Format};
-use super::failure::{Failure, usage};
+use super::failure::{Failure, compiling_stopped, usage};
 use super::output::Output;
 use super::progress::Meter;
 use super::status::Status;
 use super::{batch, interrupt};
 use crate::diagnostic::counted;
-use crate::ground::Warnings;
-use crate::{Diagnostics, Limits, Spec};
+use crate::ground::{Halt, Warnings};
+use crate::{Diagnostics, Limit, Limits, Spec};
 use expect::Tested;
 use find::File;
 use report::{Checked, Report};
@@ -63,7 +63,7 @@ pub fn run(args: &CheckArgs) -> Result<Status, Failure> {
         if jobs.get(done).is_some_and(|next| std::ptr::eq(next.file, job.file)) && !interrupt::raised() {
             return Ok(());
         }
-        let cases = with_warnings(std::mem::take(&mut pending), args.deny_warnings);
+        let cases = with_warnings(std::mem::take(&mut pending), args.deny_warnings, &limits);
         meter.aside(|| report.file(&mut output, &job.file.name, &cases))
     });
     drop(deferred);
@@ -88,15 +88,23 @@ fn jobs(file: &File) -> Vec<Job<'_>> {
 
 fn test(job: &Job, no_solve: bool, limits: &Limits) -> (Tested, Option<Warnings>) {
     let allowance = Allowance::start(limits);
-    match job.spec.as_ref().map_err(Clone::clone).and_then(Spec::ground) {
+    match job.spec.as_ref().map_err(|errors| errors.clone().into()).and_then(|spec| spec.ground(limits)) {
         Ok(grounded) if no_solve => (Tested::default(), Some(grounded.warnings)),
         Ok(grounded) => (expect::test(grounded.model, &grounded.expect, allowance), Some(grounded.warnings)),
-        Err(errors) => (Tested { status: Status::Invalid, diagnostics: errors.0, starved: false }, None),
+        Err(Halt::Invalid(errors)) => (Tested { status: Status::Invalid, diagnostics: errors.0, starved: false }, None),
+        Err(Halt::Stopped(limit)) => {
+            let (diagnostics, starved) = (vec![compiling_stopped(limit)], limit == Limit::Memory);
+            (Tested { status: Status::Stopped, diagnostics, starved }, None)
+        }
     }
 }
 
 /// Gives each of a file's warnings to the first of its cases that has it.
-fn with_warnings<'a>(outcomes: Vec<(&'a Job, (Tested, Option<Warnings>))>, deny: bool) -> Vec<Checked<'a>> {
+fn with_warnings<'a>(
+    mut outcomes: Vec<(&'a Job, (Tested, Option<Warnings>))>,
+    deny: bool,
+    limits: &Limits,
+) -> Vec<Checked<'a>> {
     // What looks unused may be used by a case that is invalid, so then there are no warnings.
     let all: Option<Vec<Warnings>> = outcomes.iter().map(|(_, (_, warnings))| warnings.clone()).collect();
     let merged = all.into_iter().flatten().reduce(|mut merged, warnings| {
@@ -104,7 +112,20 @@ fn with_warnings<'a>(outcomes: Vec<(&'a Job, (Tested, Option<Warnings>))>, deny:
         merged
     });
     let spec = outcomes[0].0.spec.as_ref().ok();
-    let mut unplaced = spec.zip(merged).map(|(spec, merged)| spec.confirm(merged).0).unwrap_or_default();
+    let confirmed = match spec.zip(merged) {
+        // Another shard has the rest of the file's cases.
+        Some((spec, merged)) if outcomes.len() < spec.puzzles().count() => {
+            spec.confirm(merged, limits).map(|all| all.0)
+        }
+        Some((_, merged)) => Ok(merged.diagnostics()),
+        None => Ok(Vec::new()),
+    };
+    let mut unplaced = confirmed.unwrap_or_else(|limit| {
+        let (_, (tested, _)) = &mut outcomes[0];
+        tested.status = tested.status.max(Status::Stopped);
+        tested.diagnostics.push(compiling_stopped(limit));
+        Vec::new()
+    });
 
     let checked = outcomes.into_iter().map(|(job, (Tested { mut status, mut diagnostics, .. }, warnings))| {
         if let Some(own) = warnings.filter(|_| !unplaced.is_empty()).map(|warnings| warnings.diagnostics()) {

@@ -14,7 +14,7 @@ use super::args::PlayArgs;
 use super::failure::{Failure, usage};
 use super::output::screen;
 use super::status::Status;
-use super::{ask, variants};
+use super::{ask, session, variants};
 use crate::Limits;
 use crate::report::terminal::Screen;
 use adviser::{Adviser, Outlook};
@@ -30,15 +30,16 @@ const PAGE: isize = 10;
 pub fn run(args: &PlayArgs) -> Result<Status, Failure> {
     let spec = args.spec.open()?;
     variants::require_one(&spec, "`play`")?;
-    let mut puzzle = spec.compile()?;
+    let bounds = args.limits.bounds();
+    let (mut puzzle, _) = session::compile(&spec, None, &bounds)?;
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
         let help = "run it without pipes; to test a list of moves, use `solve verify`";
         return Err(usage("`play` needs a terminal for both its input and its output", help).into());
     }
     if args.spec.ask {
-        puzzle = ask::interview(&spec, true)?.compile()?;
+        (puzzle, _) = session::compile(&ask::interview(&spec, true, &bounds)?, None, &bounds)?;
     }
-    let limits = Limits { time: args.limits.time_limit.or(Some(THINKING_TIME)), ..args.limits.bounds() };
+    let limits = Limits { time: args.limits.time_limit.or(Some(THINKING_TIME)), ..bounds };
     let mut game = Game::new(&puzzle);
     let status = std::thread::scope(|scope| play(&mut game, &mut Adviser::new(scope, &puzzle, limits)))?;
     writeln!(io::stdout(), "{}\n\n{}", puzzle.draw(game.position()), view::standing(&game))?;

@@ -50,7 +50,7 @@ pub fn run(args: &VerifyArgs) -> Result<Status, Failure> {
     }
     let mut spec = args.spec.open()?;
     if args.spec.ask {
-        spec = ask::interview(&spec, format == Format::Text)?;
+        spec = ask::interview(&spec, format == Format::Text, &args.limits.bounds())?;
     }
     let source = if args.moves == *STDIN {
         Source::read("<stdin>", io::stdin(), MOST_BYTES)
@@ -73,7 +73,7 @@ pub fn run(args: &VerifyArgs) -> Result<Status, Failure> {
         let spec = case.map_or_else(|| Ok(spec.clone()), |case| spec.case(case))?.with(row.clone());
         variants::require_one(&spec, "`verify`")?;
         let allowance = Allowance::start(&limits);
-        let (puzzle, _) = session::compile(&spec, Some("`verify`"))?;
+        let (puzzle, _) = session::compile(&spec, Some("`verify`"), &limits)?;
         let (run, phrases, mut best) = (Run { spec, row }, Phrases::new(puzzle.model()), None);
         for script in scripts {
             let played = Replay::new(puzzle.model(), &phrases, &source).run(script);

@@ -20,11 +20,12 @@ use std::cell::{Cell, RefCell};
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::effort::Effort;
 use super::expr::{Item, Kind, Place, Sorts};
-use super::limits::Budget;
 use super::{Res, Stop};
 use crate::diagnostic::{Code, Diagnostics, Problem, Span};
 use crate::model::{Binary, Block, CellId, Domain, Piece, Range, Rgb, Term, Unary, Value};
+use crate::runtime::Budget;
 use crate::spec::{Constant, Field, Spec, types};
 pub(super) use geometry::{COMPASS, Geometry, coordinate};
 pub(super) use lines::{Lines, Paths};
@@ -93,7 +94,7 @@ pub(super) struct FamilyKeys<'s> {
 
 pub(super) struct World<'s> {
     pub(super) spec: &'s Spec,
-    pub(super) budget: Budget,
+    pub(super) effort: Effort<'s>,
     problems: RefCell<IndexSet<Problem>>,
     pub(super) names: IndexMap<&'s str, (Meaning, Span), foldhash::fast::RandomState>,
     pub(super) params: Vec<Param<'s>>,
@@ -116,10 +117,10 @@ pub(super) struct World<'s> {
 }
 
 impl<'s> World<'s> {
-    pub(super) fn new(spec: &'s Spec) -> Self {
+    pub(super) fn new(spec: &'s Spec, budget: &'s Budget) -> Self {
         let mut world = Self {
             spec,
-            budget: Budget::default(),
+            effort: Effort::new(budget),
             problems: RefCell::new(spec.problems.iter().cloned().collect()),
             names: IndexMap::default(),
             params: Vec::new(),

@@ -40,7 +40,7 @@ impl World<'_> {
 
     /// An item as one word, with no space in it.
     pub(crate) fn item_name(&self, item: &Item, span: Span) -> Res<String> {
-        self.budget.spend(1, span)?;
+        self.effort.spend(1, span)?;
         Ok(match item {
             Item::Value(Term::Const(value)) => self.value_name(*value),
             Item::Value(_) => "?".into(),
@@ -54,7 +54,7 @@ impl World<'_> {
     }
 
     pub(crate) fn member_names(&self, list: &List, span: Span) -> Res<Vec<String>> {
-        self.budget.spend(list.len(), span)?;
+        self.effort.spend(list.len(), span)?;
         list.iter().map(|member| self.item_name(&member, span)).collect()
     }
 }

@@ -85,7 +85,7 @@ impl World<'_> {
     }
 
     fn must_have_value(&self, item: &Item, span: Span) -> Res<()> {
-        self.budget.spend(1, span)?;
+        self.effort.spend(1, span)?;
         match item {
             Item::Value(Term::Undefined) => Err(Stop::NoValue),
             Item::List(List::Items(members)) => {

@@ -14,8 +14,12 @@ impl<'s> World<'s> {
 
     /// Parses a string. Gives the tree, and whether it is free of mistakes.
     pub(crate) fn parse<T>(&self, text: &str, span: Span, build: impl FnOnce(Builder) -> T) -> (T, bool) {
+        // The parser holds two tokens for each level of precedence of each operand.
+        const BYTES_PER_CHARACTER: u64 = 512;
+        let has_room = text.len() < 1 << 12 || self.effort.make_room(text.len() as u64 * BYTES_PER_CHARACTER).is_ok();
         let (offsets, mut problems) = (self.offsets(text, span), Vec::new());
-        let tree = build(Builder::new(text, &|bytes| offsets.span(bytes), &mut problems));
+        let readable = if has_room && self.effort.stopped().is_none() { text } else { "" };
+        let tree = build(Builder::new(readable, &|bytes| offsets.span(bytes), &mut problems));
         let is_sound = problems.is_empty();
         problems.into_iter().for_each(|problem| self.report(problem));
         (tree, is_sound)
@@ -43,7 +47,7 @@ impl<'s> World<'s> {
         check: fn(&mut Checker<'w>, &mut Expr) -> Kind,
     ) -> Res<(Evaluator<'w>, Expr, Kind)> {
         // A declaration is read again after each wait, so reading it is paid for.
-        self.budget.spend(u64::from(constant.span.end - constant.span.start), constant.span)?;
+        self.effort.spend(u64::from(constant.span.end - constant.span.start), constant.span)?;
         let mut is_sound = true;
         let mut expr = self.tree(constant, &mut is_sound);
         let mut checker = Checker::new(self, context);

@@ -53,7 +53,7 @@ impl World<'_> {
         if rows != cols && rows.min(cols) != 0 {
             return Ok(false);
         }
-        self.budget.spend(rows.max(cols), span)?;
+        self.effort.spend(rows.max(cols), span)?;
         let (board, down, across) = (self.board(span)?, by.0.signum(), by.1.signum());
         let stops = |point: Point, (down, across): Point| matches!(board.place_at(point), Place::Board(cell) if walls.contains(&(cell, (down as i32, across as i32))));
         // Each step is two legs, in either order. A diagonal gets by if one order does; elsewhere one leg is nothing.

@@ -37,7 +37,7 @@ impl World<'_> {
             None => self.built_in(name, span)?,
         };
         if let Some((Item::List(list), kind)) = &found {
-            self.budget.spend(list.len() + if kind.depth > 1 { self.board_len() as u64 } else { 0 }, span)?;
+            self.effort.spend(list.len() + if kind.depth > 1 { self.board_len() as u64 } else { 0 }, span)?;
         }
         Ok(found)
     }

@@ -35,7 +35,7 @@ impl<'w> Evaluator<'w> {
 
     #[inline]
     pub(crate) fn spend(&self, steps: u64, span: Span) -> Res<()> {
-        self.world.budget.spend(steps, span)
+        self.world.effort.spend(steps, span)
     }
 
     /// A copy of a term, paid for.

@@ -87,7 +87,7 @@ impl<'w> Evaluator<'w> {
         let (world, Binding { names, unpacks, list }) = (self.world, binding);
         let members = self.list(list)?;
         if *unpacks {
-            return world.budget.repeat(members.len(), list.span, |index| {
+            return world.effort.repeat(members.len(), list.span, |index| {
                 let parts = self.parts(members.at(index), binding)?;
                 self.choosing(names.iter().zip(parts), (list, walk.in_move), |evaluator| evaluator.walk(rest, walk))
             });
@@ -154,7 +154,7 @@ impl<'w> Evaluator<'w> {
     ) -> Res<bool> {
         let Some((local, others)) = locals.split_first() else { return self.walk(rest, walk) };
         let world = self.world;
-        world.budget.repeat(members.len(), list.span, |index| {
+        world.effort.repeat(members.len(), list.span, |index| {
             if taken.contains(&index) {
                 return Ok(true);
             }
@@ -209,7 +209,8 @@ impl<'w> Evaluator<'w> {
             if members.len() as u64 == MAX_MEMBERS {
                 return Err(too_many_members(span).into());
             }
-            members.push(evaluator.item_or_nothing(member)?);
+            let item = evaluator.item_or_nothing(member)?;
+            evaluator.world.effort.push(&mut members, item)?;
             Ok(true)
         })?;
         Ok(Item::list(members))
@@ -233,7 +234,7 @@ impl<'w> Evaluator<'w> {
             let member = members.at(index);
             self.spend(member.weight(), list.span).and_then(|()| take(self, Term::TRUE, member, list))
         };
-        self.world.budget.repeat(members.len(), list.span, round).map(drop)
+        self.world.effort.repeat(members.len(), list.span, round).map(drop)
     }
 
     pub(crate) fn all_of(&self, conditions: &[Term], span: Span) -> Res<Term> {

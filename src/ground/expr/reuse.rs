@@ -79,9 +79,9 @@ impl Evaluator<'_> {
         if let Some(item) = self.results.known.get(&key) {
             return self.spend(item.weight(), expr.span).map(|()| item.clone());
         }
-        let before = self.world.budget.spent();
+        let before = self.world.effort.spent();
         let item = self.item(expr)?;
-        let steps = self.world.budget.spent() - before;
+        let steps = self.world.effort.spent() - before;
         if steps >= LEAST_STEPS {
             if self.results.parts > MOST_PARTS {
                 self.results = Results::default();

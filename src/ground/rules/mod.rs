@@ -76,7 +76,7 @@ impl<'w> Checked<'w> {
         self.evaluator.each_instance(&tree.clauses, &mut |evaluator, clauses| {
             let Some(pattern) = &tree.pattern else { return standing(evaluator, clauses) };
             let (world, runs) = (evaluator.world, runs::runs(evaluator, pattern)?);
-            world.budget.repeat(runs.len() as u64, pattern.span, |run| {
+            world.effort.repeat(runs.len() as u64, pattern.span, |run| {
                 evaluator.matched.clone_from(&runs[run as usize]);
                 standing(evaluator, clauses)
             })
@@ -102,9 +102,9 @@ pub(super) fn rules_out(condition: &Term) -> bool {
 /// The instances of all the moves, in order. An error in a move is reported once, and the other moves go on.
 pub(super) fn expand<'w>(world: &'w World<'w>, moves: &mut [Checked<'w>]) -> Vec<Instance> {
     let mut instances = Vec::new();
-    if !build(world, moves, &mut instances, COUNT_FROM) {
+    if !world.effort.trial(|| build(world, moves, &mut instances, COUNT_FROM)) {
         instances.clear();
-        if world.settle(count(moves)).is_some() {
+        if world.settle(world.effort.trial(|| count(moves))).is_some() {
             build(world, moves, &mut instances, usize::MAX);
         }
     }
@@ -113,15 +113,15 @@ pub(super) fn expand<'w>(world: &'w World<'w>, moves: &mut [Checked<'w>]) -> Vec
 
 /// Gives false if it stopped at `most`.
 fn build<'w>(world: &'w World<'w>, moves: &mut [Checked<'w>], instances: &mut Vec<Instance>, most: usize) -> bool {
-    let spent = world.budget.spent();
     for checked in moves {
         let (rule, metric, steps) = (checked.rule, checked.metric, checked.steps.clone());
         world.settle(checked.each(|evaluator, tree, guard| {
-            instances.extend(instance(evaluator, tree, Draft::new(guard, metric), rule, &steps)?);
+            if let Some(built) = instance(evaluator, tree, Draft::new(guard, metric), rule, &steps)? {
+                world.effort.push(instances, built)?;
+            }
             Ok(instances.len() < most)
         }));
         if instances.len() >= most {
-            world.budget.refund_to(spent);
             return false;
         }
     }
@@ -129,8 +129,7 @@ fn build<'w>(world: &'w World<'w>, moves: &mut [Checked<'w>], instances: &mut Ve
 }
 
 fn count(moves: &mut [Checked]) -> Res<()> {
-    let Some(world) = moves.first().map(|checked| checked.evaluator.world) else { return Ok(()) };
-    let (spent, mut count) = (world.budget.spent(), 0);
+    let mut count = 0;
     for checked in moves {
         let widest = checked.widest();
         checked.each(|_, _, _| {
@@ -141,7 +140,6 @@ fn count(moves: &mut [Checked]) -> Res<()> {
             return Err(too_many_instances(widest).into());
         }
     }
-    world.budget.refund_to(spent);
     Ok(())
 }
 

@@ -45,7 +45,7 @@ fn paths(evaluator: &mut Evaluator, along: &Expr) -> Res<Paths> {
 
 impl Finder<'_> {
     fn keep(&mut self, run: Vec<Place>) -> Res<()> {
-        self.world.budget.spend(run.len() as u64 + 1, self.span)?;
+        self.world.effort.spend(run.len() as u64 + 1, self.span)?;
         if self.runs.len() as u64 == MAX_INSTANCES {
             return Err(too_many_instances(self.span).into());
         }
@@ -65,13 +65,13 @@ impl Finder<'_> {
                     }
                     Ok(true)
                 };
-                world.budget.repeat(world.board_len() as u64, span, from_cell).map(drop)
+                world.effort.repeat(world.board_len() as u64, span, from_cell).map(drop)
             }
             Paths::Lines(lines) => lines.iter().try_for_each(|line| self.on_line(line)),
             Paths::Edges => {
                 let neighbors = &world.lines(span)?.neighbors;
                 let from_cell = |index| self.on_edges(CellId::new(index as usize), neighbors).map(|()| true);
-                world.budget.repeat(neighbors.len() as u64, span, from_cell).map(drop)
+                world.effort.repeat(neighbors.len() as u64, span, from_cell).map(drop)
             }
         }
     }
@@ -94,7 +94,7 @@ impl Finder<'_> {
         let mut path = vec![(start, 0)];
         let mut on_path = HashSet::from([start]);
         while let Some(&(cell, tried)) = path.last() {
-            self.world.budget.spend(1, self.span)?;
+            self.world.effort.spend(1, self.span)?;
             let depth = path.len();
             if depth == self.length {
                 self.keep(path.iter().map(|&(cell, _)| Place::Board(cell)).collect())?;

@@ -129,6 +129,13 @@ pub fn invalid(out: &mut impl Write, variant: &Variant) -> io::Result<()> {
     line(out, &Line { body: Body::Invalid, variant, trace: None, stats: None })
 }
 
+/// The line for a spec that a limit kept from being compiled.
+pub fn compiling_stopped(out: &mut impl Write, limit: Limit, variant: &Variant) -> io::Result<()> {
+    let (reason, limit) = (verdict::compiling_stopped(limit), limit_name(limit));
+    let body = Body::Stopped { reason, limit, none_within: None, positions_at_least: None };
+    line(out, &Line { body, variant, trace: None, stats: None })
+}
+
 /// Writes the answers about one puzzle.
 pub struct Json<'a> {
     model: &'a Model,
@@ -237,17 +244,20 @@ impl<'a> Json<'a> {
     }
 }
 
-fn stopped<'a>(stop: &Stopped) -> Body<'a> {
-    let limit = match stop.limit {
+fn limit_name(limit: Limit) -> &'static str {
+    match limit {
         Limit::Time => "time",
         Limit::Memory => "memory",
         Limit::Nodes => "nodes",
         Limit::Moves => "moves",
         Limit::Cancelled => "cancelled",
-    };
+    }
+}
+
+fn stopped<'a>(stop: &Stopped) -> Body<'a> {
     Body::Stopped {
         reason: verdict::stop_reason(stop),
-        limit,
+        limit: limit_name(stop.limit),
         none_within: stop.none_within,
         positions_at_least: stop.positions,
     }

@@ -82,15 +82,24 @@ pub fn stop_reason(stop: &Stopped) -> String {
     format!("The search was {}.", stop_remark(stop))
 }
 
-/// As `stop_reason`, for a table.
-pub fn stop_remark(stop: &Stopped) -> String {
-    let mut text = String::from(match stop.limit {
+/// Why there is not even a puzzle to search.
+pub fn compiling_stopped(limit: Limit) -> String {
+    format!("Compiling the spec was {}.", limit_remark(limit))
+}
+
+pub fn limit_remark(limit: Limit) -> &'static str {
+    match limit {
         Limit::Time => "stopped at the time limit",
         Limit::Memory => "stopped at the memory limit",
         Limit::Nodes => "stopped at the node limit",
         Limit::Moves => "stopped at the move limit",
         Limit::Cancelled => "interrupted",
-    });
+    }
+}
+
+/// As `stop_reason`, for a table.
+pub fn stop_remark(stop: &Stopped) -> String {
+    let mut text = String::from(limit_remark(stop.limit));
     let none = stop.none_within.map(|moves| format!("found none within {}", counted(moves, "move")));
     let reached = stop.positions.map(|positions| format!("reached {}", counted(positions, "position")));
     for (joint, known) in [", having ", " and "].into_iter().zip(reached.into_iter().chain(none)) {

@@ -3,6 +3,7 @@
 mod ask;
 mod catalogue;
 mod check;
+mod compiling;
 mod founding;
 mod output;
 mod questions;
