@@ -49,7 +49,8 @@ impl Spec {
 
     /// This spec with one more key overlaid, as `--set KEY=VALUE` does it.
     ///
-    /// `key` is a param or a dotted path; `value` is TOML, or else a string. [`compile`](Self::compile) checks them.
+    /// `key` is a param or a dotted path, after a `+` if it declares a new name; `value` is TOML, or else a string.
+    /// [`compile`](Self::compile) checks them.
     #[must_use]
     pub fn set(&self, key: &str, value: impl Display) -> Self {
         self.with([Set { flag: "--set", key: key.into(), value: value.to_string() }])

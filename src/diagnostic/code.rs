@@ -41,7 +41,7 @@ codes! {
     ConflictingKeys = "conflicting_keys",
     /// A key cannot take this value.
     BadValue = "bad_value",
-    /// An overlay removes what is not there, or adds a param.
+    /// An overlay removes what is not there, or adds a name that looks like a slip.
     BadOverlay = "bad_overlay",
     /// A file or a constant depends on itself.
     Cycle = "cycle",
@@ -99,6 +99,10 @@ codes! {
     UnusedPiece = "unused_piece",
     /// A warning: the start is already a goal.
     StartIsGoal = "start_is_goal",
+    /// A warning: no move is legal at the start.
+    StuckStart = "stuck_start",
+    /// A warning: the goal has a piece that the start lacks and no move makes.
+    MissingPiece = "missing_piece",
     /// The command line is wrong.
     Usage = "usage",
     /// The command needs a goal, and the puzzle has none.

@@ -16,11 +16,11 @@ mod warnings;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Problem, Span, listed};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Problem, Span};
 use crate::model::{Block, Board, CellId, Entry, EntryId, Family, Forbid, Goal, Metric, Model, Position, Term, Value};
 use crate::runtime::{Budget, Limit, Limits};
 use crate::spec::types::METRICS;
-use crate::spec::{Constant, Field, Given, Named, PLAIN_KEYS, Spec, below_a_header};
+use crate::spec::{Constant, Field, Given, Named, Spec, stray};
 use declare::{Part, World};
 pub use each::each;
 pub use expect::{Expect, Expected};
@@ -150,6 +150,7 @@ fn assemble<'w>(world: &'w World<'w>, metric: Metric, moves: &mut [Checked<'w>])
                 .collect(),
         )
     });
+    let start = start.filter(|start| world.settle(position::check_start(world, start)).is_some());
     let placed = position::placed(world, &puzzle.goal, true, cells.len());
     let forbid = |(name, field, condition): (&str, &Field<Constant>, Option<Term>)| {
         let forbid = Forbid { name: name.into(), text: text_of(world, field.given()?), condition: condition? };
@@ -224,15 +225,7 @@ fn allows_start(world: &World, forbid: &Forbid, start: &Position, span: Span) ->
     if !forbid.condition.holds(start) {
         return true;
     }
-    let holds = |cell: CellId| {
-        format!("`{}` is {}", world.place_name(world.place_of(cell)), world.value_name(start.values()[cell.index()]))
-    };
-    let cells = forbid.condition.cells();
-    let label = if (1..=6).contains(&cells.len()) {
-        format!("at the start, {}", listed(cells.into_iter().map(holds), "and"))
-    } else {
-        String::new()
-    };
+    let label = position::evidence(world, &forbid.condition, start);
     let problem = Problem::new(Code::ForbiddenStart, span, format!("the start is forbidden by `{}`", forbid.name));
     world.report(problem.label(label).help("a forbid names positions to avoid: narrow it, or change the start"));
     false
@@ -260,11 +253,12 @@ fn halt(world: &World, problems: Vec<Problem>) -> Halt {
 
 /// The errors in the order of their places, each as the user can best act on it.
 fn report(world: &World, mut problems: Vec<Problem>) -> Diagnostics {
-    fn strays<'a, T>(table: &'a Field<Named<T>>, name: &'a str) -> impl Iterator<Item = (Span, Problem)> {
-        table.entries().filter(|(key, _)| PLAIN_KEYS.contains(key)).filter_map(move |(key, field)| {
-            let span = field.key()?;
-            Some((field.given().map_or(span, |given| span.to(given.span)), below_a_header(key, span, name)))
-        })
+    fn strays<T>(spec: &Spec, table: &Field<Named<T>>, name: &str) -> Vec<(Span, Problem)> {
+        let misplaced = |(key, field): (&str, &Field<T>)| {
+            let (span, value) = (field.key()?, field.given().map(|given| given.span));
+            Some((span.to(value.unwrap_or(span)), stray(key, span, value.map(|value| spec.sources.text(value)), name)?))
+        };
+        table.entries().filter_map(misplaced).collect()
     }
     let (spec, puzzle) = (world.spec, &world.spec.puzzle);
     let tables = [
@@ -275,10 +269,14 @@ fn report(world: &World, mut problems: Vec<Problem>) -> Diagnostics {
         (&puzzle.goal, "goal"),
         (&puzzle.forbid, "forbid"),
     ];
-    let others =
-        strays(&puzzle.moves, "moves").chain(strays(&puzzle.pieces, "pieces")).chain(strays(&puzzle.vars, "vars"));
+    let others = [
+        strays(spec, &puzzle.moves, "moves"),
+        strays(spec, &puzzle.pieces, "pieces"),
+        strays(spec, &puzzle.vars, "vars"),
+    ];
     // A key of the file that landed under a header fails as whatever that table holds, which would be baffling.
-    for (entry, misplaced) in tables.into_iter().flat_map(|(table, name)| strays(table, name)).chain(others) {
+    for (entry, misplaced) in tables.into_iter().map(|(table, name)| strays(spec, table, name)).chain(others).flatten()
+    {
         let before = problems.len();
         problems.retain(|problem| !entry.contains(problem.span()));
         problems.extend((problems.len() < before).then_some(misplaced));

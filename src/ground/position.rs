@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::declare::{Mark, Meaning, World, coordinate};
-use super::expr::{Item, Place};
+use super::declare::{Mark, Meaning, Shows, World, coordinate};
+use super::expr::{Checker, Context, Item, Place};
 use super::{Res, Stop};
-use crate::diagnostic::{Code, Problem, Span, counted, suggest};
-use crate::model::{Block, BlockId, CellId, Value};
+use crate::diagnostic::{Code, Problem, Span, counted, listed, suggest};
+use crate::model::{Block, BlockId, CellId, Position, Term, Value};
 use crate::spec::{Constant, Field, Given, Named, looks_like_move};
 use crate::syntax::{Expr, Form};
 
@@ -44,11 +44,50 @@ pub(super) fn placed<'w>(
     let mut is_sound = !matches!(table, Field::Invalid(_));
     // The map comes first, so that a piece laid over a block is noticed.
     let (map, others): (Vec<_>, Vec<_>) = table.entries().partition(|(key, _)| *key == "map");
-    for (key, field) in map.into_iter().chain(others).filter(|(key, _)| !is_goal || *key != "when") {
+    for (key, field) in map.into_iter().chain(others).filter(|(key, _)| *key != "when") {
         is_sound &=
             world.settle(field.given().ok_or(Stop::Reported).and_then(|given| placer.key(key, given))).is_some();
     }
     is_sound.then(|| placer.cells.into_iter().map(|placed| Some((placed?.value?, placed?.span))).collect())
+}
+
+/// Refuses a start, as it is drawn, that its `when` does not allow.
+pub(super) fn check_start(world: &World, start: &Position) -> Res<()> {
+    let entry = |wanted: &str| world.spec.puzzle.start.entries().find(|(key, _)| *key == wanted);
+    let Some((_, when)) = entry("when") else { return Ok(()) };
+    let when = when.given().ok_or(Stop::Reported)?;
+    let (mut evaluator, expr, _) = world.prepare(&when.value, Context::Elsewhere, Checker::condition)?;
+    let parts = if let Form::And(parts) = &expr.form { &parts[..] } else { std::slice::from_ref(&expr) };
+    for part in parts {
+        let condition = evaluator.condition(part)?;
+        if !condition.holds(start) {
+            let drawn = entry("map").and_then(|(_, map)| map.given()).map_or(when.key, |map| map.span);
+            let problem = Problem::new(Code::ForbiddenStart, drawn, "the rules are not meant for this start")
+                .label(evidence(world, first_failure(&condition, start), start))
+                .also(part.span, "this must hold at the start");
+            return Err(problem.help("change the start; or, to play it all the same, set `start.when = true`").into());
+        }
+    }
+    Ok(())
+}
+
+/// The innermost part of a condition that is enough to make it fail.
+fn first_failure<'t>(condition: &'t Term, position: &Position) -> &'t Term {
+    let parts = if let Term::And(_) = condition { condition.operands() } else { &[] };
+    parts.iter().find(|part| !part.holds(position)).map_or(condition, |part| first_failure(part, position))
+}
+
+/// What the cells of a condition hold at the start, if they are few.
+pub(super) fn evidence(world: &World, condition: &Term, start: &Position) -> String {
+    let holds = |cell: CellId| {
+        format!("`{}` is {}", world.place_name(world.place_of(cell)), world.value_name(start.values()[cell.index()]))
+    };
+    match condition.cells() {
+        cells if (1..=6).contains(&cells.len()) => {
+            format!("at the start, {}", listed(cells.into_iter().map(holds), "and"))
+        }
+        _ => String::new(),
+    }
 }
 
 impl<'w> Placer<'w> {
@@ -91,17 +130,18 @@ impl<'w> Placer<'w> {
             matches!(meaning, Meaning::Value(Value::Piece(_)) | Meaning::Variable(..) | Meaning::Group(_))
         };
         let names = world.names.iter().filter(|(_, (meaning, _))| can_be_key(meaning)).map(|(name, _)| *name);
-        let fixed = ["fill", "map", "empty"]
-            .into_iter()
-            .filter(|_| world.board_len() > 0)
-            .chain(self.is_goal.then_some("when"));
+        let fixed = ["fill", "map", "empty"].into_iter().filter(|_| world.board_len() > 0).chain(["when"]);
         let is_cell = coordinate(key).is_some() || key.parse::<i64>().is_ok();
         let help = match world.names.get(key) {
             _ if world.may_lack_names() => return Stop::Reported,
             Some((Meaning::Family, _)) => "a family does not say which number goes where: draw a `map`".into(),
             Some((Meaning::Param(_), _)) => format!("`{key}` is a param, and gets its value in `[params]`"),
             _ if given.value.text().is_some_and(looks_like_move) => "a move belongs under `[moves]`".into(),
-            _ if key == "when" => "only a goal has a condition".into(),
+            _ if self.is_goal
+                && let Some(piece) = world.singular(key) =>
+            {
+                format!("to say how many are left, write `when = \"count({piece}) == {}\"`", world.quote(given.span))
+            }
             meaning if world.board_len() > 0 && (is_cell || matches!(meaning, Some((Meaning::GraphCell(_), _)))) => {
                 format!("the piece comes first, as in `PIECE = \"{key}\"`")
             }
@@ -166,7 +206,7 @@ impl<'w> Placer<'w> {
         let blocks = geometry.blocks.as_deref().unwrap_or_default();
         let letters: HashMap<char, BlockId> = blocks.iter().map(|block| (block.letter, block.kind)).collect();
         let mut drawn: Vec<Vec<(CellId, Span)>> = vec![Vec::new(); blocks.len()];
-        let map = world.read_map(&given.value, false)?;
+        let map = world.read_map(&given.value, Shows::Contents)?;
         for (cell, entry) in geometry.board.cells().zip(map.fit(&geometry.board.spots, false)?) {
             let value = match entry.mark {
                 Mark::Value(value) => Some(self.in_range(cell, value, entry.span)?),
@@ -206,7 +246,7 @@ impl<'w> Placer<'w> {
         if !self.is_goal {
             return Err(bad(given.key, "starts where the map draws it", "move it in the map").into());
         }
-        let anchor = self.world.setting(&given.value, |evaluator, expr, _| evaluator.place(expr))?;
+        let anchor = self.world.cell_setting(&given.value, |evaluator, expr| evaluator.place(expr))?;
         let cells = if let Place::Board(anchor) = anchor { self.cover(block, anchor) } else { None };
         let cells = cells.ok_or_else(|| {
             bad(
@@ -230,7 +270,7 @@ impl<'w> Placer<'w> {
     fn piece(&mut self, value: Value, given: &Given<Constant>) -> Res<()> {
         self.world.board(given.key)?;
         self.in_range(CellId::new(0), value, given.key)?;
-        for place in self.world.setting(&given.value, |evaluator, expr, _| evaluator.places(expr))? {
+        for place in self.world.cell_setting(&given.value, |evaluator, expr| evaluator.places(expr))? {
             let Place::Board(cell) = place else {
                 return Err(Problem::new(
                     Code::UnknownCell,

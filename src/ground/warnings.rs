@@ -3,6 +3,8 @@
 //! "Never" is judged from a rule and the values that its cells can hold, and nothing else. Each finding says whether
 //! its subject is at fault or cleared, since one case that uses a param or a move clears it for the whole file.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -10,7 +12,7 @@ use super::declare::World;
 use super::rules::Checked;
 use crate::diagnostic::{Code, Diagnostic, Problem, Span};
 use crate::model::{Binary, CellId, Instance, Model, Term, Unary, Value, Write};
-use crate::spec::{PLAIN_KEYS, below_a_header};
+use crate::spec::{Constant, Field, Literal, Named, PLAIN_KEYS, below_a_header};
 
 /// The most positions on which a rule is tried before it is taken to be alive.
 const MOST_TRIALS: u64 = 512;
@@ -57,6 +59,7 @@ impl<'w> Reviewer<'w> {
         reviewer.goal();
         reviewer.moves(moves);
         reviewer.forbids();
+        reviewer.start();
         reviewer.warnings
     }
 
@@ -86,7 +89,15 @@ impl<'w> Reviewer<'w> {
                 )
                 .help(format!("write `\"{name}\"` where its value is wanted, or take it out")),
             };
-            self.note(Subject::Name(param.name.into()), (!param.used.get()).then(unused));
+            let hiding = || {
+                let message = format!("`{}` is also a cell of the board, which this param hides", param.name);
+                Problem::new(Code::Ambiguous, key, message).help("give it a name that is no coordinate")
+            };
+            let hides = self.world.hides_cell(param.name, key).unwrap_or(false);
+            self.note(
+                Subject::Name(param.name.into()),
+                (!param.used.get()).then(unused).or_else(|| hides.then(hiding)),
+            );
         }
     }
 
@@ -251,12 +262,69 @@ impl<'w> Reviewer<'w> {
             let problem =
                 Problem::new(Code::StartIsGoal, key, "the start is already a goal, so the best solution has no moves");
             let problem = problem.help("what the start does not give is `empty` or a variable's first value, and what the goal does not give is free");
-            let case = self.world.spec.case.map(|(name, _)| name);
-            self.note(
-                Subject::Text(Code::StartIsGoal, key),
-                Some(case.into_iter().fold(problem, |problem, name| problem.also(name, "in this case"))),
-            );
+            self.note_of_this_case(problem);
         }
+    }
+
+    /// Notes what is wrong with this start, whatever the file's other cases are like.
+    fn note_of_this_case(&mut self, mut problem: Problem) {
+        if let Some((name, _)) = self.world.spec.case {
+            problem = problem.also(name, "in this case");
+        }
+        self.note(Subject::Text(problem.code, problem.span()), Some(problem));
+    }
+
+    /// A start that is lost on sight is a slip, unless `[expect]` shows that it is meant or another warning says why.
+    fn start(&mut self) {
+        let (model, puzzle) = (self.model, &self.world.spec.puzzle);
+        let is_explained = self.warnings.0.values().flatten().any(|warning| warning.code() != Code::UnusedParam);
+        let is_meant = puzzle.expect.get().is_some_and(|keys| {
+            keys.solvable.key().is_some()
+                || matches!(keys.positions.get().map(|count| &count.literal), Some(Literal::Number(1)))
+        });
+        if is_meant || is_explained {
+            return;
+        }
+        let map = |table: &'w Field<Named<Constant>>| table.entries().find(|(key, _)| *key == "map")?.1.key();
+        let Some(start) = map(&puzzle.start).or(puzzle.start.key()).or(puzzle.moves.key()) else { return };
+        if let Some((value, goal)) = self.missing_piece().zip(map(&puzzle.goal).or(puzzle.goal.key())) {
+            let name = self.world.value_name(value);
+            let message = format!("the goal has `{name}`, but the start has none and no move makes one");
+            let problem = Problem::new(Code::MissingPiece, start, message).also(goal, format!("this has `{name}`"));
+            self.note_of_this_case(problem.help(format!("put `{name}` in the start, or take it out of the goal")));
+        } else if model.steps(&model.start).next().is_none() && !model.is_goal(&model.start) {
+            let board = &model.start.values()[..self.world.board_len()];
+            let help = if !board.is_empty() && !board.contains(&model.empty()) {
+                "the board is full: leave a cell `empty`, with a `.` in the map or `empty = 0` under `[start]`"
+            } else {
+                "change the start, or the moves' conditions; `solve verify` says why a move that you type is refused"
+            };
+            self.note_of_this_case(Problem::new(Code::StuckStart, start, "no move is legal at the start").help(help));
+        }
+    }
+
+    /// A piece that the goal places, that the start lacks, and that moves can only carry about.
+    fn missing_piece(&self) -> Option<Value> {
+        let (model, on_board) = (self.model, self.world.board_len());
+        let present: HashSet<&Value> = model.start.values().iter().collect();
+        let placed = model.goal.iter().flat_map(|goal| &goal.placed).filter(|(cell, _)| cell.index() < on_board);
+        let missing = placed.map(|&(_, value)| value).find(|value| !present.contains(value))?;
+        let requires = |guard: &Term| {
+            let tests = if let Term::And(tests) = guard { &tests[..] } else { std::slice::from_ref(guard) };
+            tests.iter().any(|test| {
+                matches!(test, Term::Binary(Binary::Equal, sides)
+                    if matches!(**sides, [Term::Cell(_), Term::Const(value)] if value == missing))
+            })
+        };
+        let may_make = |instance: &Instance| {
+            let may_give = |write: &Write| match write.value {
+                Term::Cell(_) => false,
+                Term::Const(value) => value == missing,
+                _ => true,
+            };
+            instance.slide.is_some() || instance.writes.iter().any(may_give) && !requires(&instance.guard)
+        };
+        (!model.instances.iter().any(may_make)).then_some(missing)
     }
 
     fn forbids(&mut self) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use toml::de::DeTable;
 
 use super::keys::NOT_IN_CASES;
-use super::overlay::{Layer, merge, overlay};
+use super::overlay::{Origin, merge, overlay};
 use super::tree::{Data, Entry, Node, Table, table_of, with_room};
 use super::{MAX_CASES, Set, Spec, toml_mistakes};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, MAX_FILE_BYTES, Problem, Source, Sources, Span, suggest};
@@ -82,7 +82,7 @@ impl Document {
             table
         });
         let base = layers.reduce(|mut base, over| {
-            overlay(&mut base, &over, Layer::File, &mut problems);
+            overlay(&mut base, &over, Origin::File, &mut problems);
             base
         });
         let cases =
@@ -126,11 +126,11 @@ impl Document {
         let (mut tree, mut sources, mut problems) = (self.base.clone(), self.sources.clone(), self.problems.clone());
         if let Some(mut keys) = case.and_then(|case| case.node.table()).cloned() {
             keys.shift_remove("name");
-            overlay(&mut tree, &keys, Layer::Variant, &mut problems);
+            overlay(&mut tree, &keys, Origin::Case, &mut problems);
         }
         let (mut flags, mut bad_flags) = (Table::default(), Vec::new());
         for set in sets {
-            match set.layer(&tree, &mut sources) {
+            match set.overlay(&tree, &flags, &mut sources) {
                 Ok((key, entry)) => merge(&mut flags, &key, entry),
                 Err(problem) => bad_flags.push(problem),
             }
@@ -139,7 +139,7 @@ impl Document {
             return Err(report(&sources, bad_flags));
         }
         if !sets.is_empty() {
-            overlay(&mut tree, &flags, Layer::Variant, &mut problems);
+            overlay(&mut tree, &flags, Origin::Flags, &mut problems);
         }
         let case = case.map(|case| (case.name_span, case.node.extent()));
         Ok(Spec::read(tree, sources, self.file, case, problems))

@@ -48,11 +48,25 @@ pub(crate) fn below_a_header(key: &str, span: Span, table: &str) -> Problem {
         .help("move it to the top of the file, above the first table")
 }
 
+pub(super) const GOAL_HELP: &str =
+    "write the header `[goal]`, and under it `when = \"CONDITION\"` for a condition, or `map = \"...\"` for a picture";
+
+/// The error for a key under a table's header that belongs elsewhere, if it is one. `text` is its value.
+pub(crate) fn stray(key: &str, span: Span, text: Option<&str>, table: &str) -> Option<Problem> {
+    let is_goal = |text: &str| text.contains(['=', '<', '>', '\n']) || text.contains(" in ") || table == "board";
+    match key {
+        _ if PLAIN_KEYS.contains(&key) => Some(below_a_header(key, span, table)),
+        "goal" if text.is_some_and(is_goal) => Some(below_a_header(key, span, table).help(GOAL_HELP)),
+        _ => None,
+    }
+}
+
 /// The error for a key that `table` does not have. The file itself is the table with no name.
 pub(super) fn unknown_key(key: &str, entry: &Entry, (table, node): (&str, &Node), keys: &[&str]) -> Problem {
     let is_table = entry.node.table().is_some();
-    if !table.is_empty() && PLAIN_KEYS.contains(&key) && closest(key, keys.iter().copied()).is_none() {
-        return below_a_header(key, entry.key, table);
+    let may_stray = !table.is_empty() && closest(key, keys.iter().copied()).is_none();
+    if let Some(problem) = stray(key, entry.key, entry.node.text(), table).filter(|_| may_stray) {
+        return problem;
     }
     let homes = [
         ("board", keys_of::<Board>()),

@@ -21,7 +21,7 @@ use serde::Deserialize;
 
 use crate::diagnostic::{Code, Diagnostic, Problem, Sources, Span};
 pub use document::{Case, Document};
-pub(crate) use keys::{PLAIN_KEYS, below_a_header, looks_like_move};
+pub(crate) use keys::{PLAIN_KEYS, below_a_header, looks_like_move, stray};
 pub(crate) use reader::{Field, Given};
 use reader::{Findings, Reader};
 pub use schema::schema;
@@ -59,13 +59,13 @@ impl Spec {
         spec
     }
 
-    fn path<'a>(&self, key: &'a str, span: Span) -> Result<Vec<&'a str>, Problem> {
+    fn path(&self, key: &str, span: Span) -> Result<Vec<Arc<str>>, Problem> {
         let top = self.tree.table().expect("a spec is a table");
         Ok(set::path(key, span, top)?.into_iter().map(|(name, _)| name).collect())
     }
 
     fn check_key(&self, key: &str, span: Span) -> Result<(), Problem> {
-        match self.path(key, span)?[0] {
+        match &*self.path(key, span)?[0] {
             first if keys::is_top_key(first) => Ok(()),
             first => Err(Problem::new(Code::UnknownKey, span, format!("there is no table `{first}`"))),
         }
@@ -97,7 +97,7 @@ impl Spec {
 
     /// The value of a `--set` key as written, if the spec gives it one.
     pub fn written(&self, key: &str) -> Option<String> {
-        let node = self.path(key, self.file).ok()?.into_iter().try_fold(&self.tree, |node, key| node.get(key))?;
+        let node = self.path(key, self.file).ok()?.into_iter().try_fold(&self.tree, |node, key| node.get(&key))?;
         Some(self.as_written(node))
     }
 

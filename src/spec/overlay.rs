@@ -4,19 +4,41 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::tree::{Data, Entry, Node, Table};
-use crate::diagnostic::{Code, Problem, suggest};
+use crate::diagnostic::{Code, Problem, Span, suggest};
 
 /// The board's keys that give its size. Those of one group go together, and drop all the others.
 const SIZES: &[&[&str]] = &[&["map"], &["size"], &["rows", "cols"], &["cells"]];
+/// Likewise, those that give its lines.
+const LINES: &[&[&str]] = &[&["lines"], &["edges"]];
+
+/// The tables whose keys declare names, and what each key declares.
+const DECLARING: &[(&str, &str)] = &[
+    ("params", "param"),
+    ("pieces", "piece"),
+    ("jugs", "jug"),
+    ("vars", "variable"),
+    ("moves", "move"),
+    ("forbid", "forbid"),
+];
+
+/// The most new names of one table that are looked into.
+const MOST_NAMES: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Layer {
+pub(super) enum Origin {
     File,
-    /// A case or the command line, which may add no param.
-    Variant,
+    /// It may add no param.
+    Case,
+    /// Each flag's new names are judged before the flags are merged.
+    Flags,
 }
 
-pub(super) fn overlay(base: &mut Table, over: &Table, layer: Layer, problems: &mut Vec<Problem>) {
+/// What the keys of a top-level table declare, if they do.
+pub(super) fn declares(table: &str) -> Option<&'static str> {
+    DECLARING.iter().find(|(known, _)| *known == table).map(|(_, noun)| *noun)
+}
+
+pub(super) fn overlay(base: &mut Table, over: &Table, origin: Origin, problems: &mut Vec<Problem>) {
     base.shift_remove("expect");
     // The start and the goal come last, since what they keep depends on the variables.
     let is_position = |key: &str| matches!(key, "start" | "goal");
@@ -32,11 +54,25 @@ pub(super) fn overlay(base: &mut Table, over: &Table, layer: Layer, problems: &m
                 Some(Data::Table(under)) => Arc::make_mut(under),
                 _ => &mut nothing,
             };
+            if let Some(noun) = declares(key).filter(|_| origin != Origin::Flags) {
+                let takes_new = origin == Origin::File || noun != "param";
+                let is_removal = |name: &str| matches!(noun, "move" | "forbid") && removes(&over[name]);
+                problems.extend(new_names(under, over).filter(|(name, _)| !is_removal(name)).filter_map(
+                    |(name, span)| {
+                        let slip = slip_for(name, under.keys().filter(|known| !over.contains_key(*known)));
+                        let refusal = || not_declared(name, span, noun, under);
+                        if takes_new {
+                            slip.map(|meant| looks_like_slip(name, span, noun, meant))
+                        } else {
+                            Some(refusal())
+                        }
+                    },
+                ));
+            }
             match &**key {
                 "moves" => remove(under, Arc::make_mut(over), "move", problems),
                 "forbid" => remove(under, Arc::make_mut(over), "forbid", problems),
-                "params" if layer == Layer::Variant => refuse_new_params(under, over, problems),
-                "board" => resize(under, over),
+                "board" => reshape(under, Arc::make_mut(over)),
                 _ if redraws => {
                     under.retain(|key, _| &**key == "when" || variables.contains(key.split('[').next().unwrap_or(key)))
                 }
@@ -57,10 +93,15 @@ pub(super) fn merge(base: &mut Table, key: &Arc<str>, entry: Entry) {
     }
 }
 
+fn removes(entry: &Entry) -> bool {
+    matches!(entry.node.data, Data::Bool(false))
+}
+
 /// Carries out each `name = false`.
 fn remove(under: &mut Table, over: &mut Table, noun: &str, problems: &mut Vec<Problem>) {
-    let removes = |entry: &Entry| matches!(entry.node.data, Data::Bool(false));
-    for (name, entry) in over.iter().filter(|(name, entry)| removes(entry) && !under.contains_key(*name)).take(100) {
+    for (name, entry) in
+        over.iter().filter(|(name, entry)| removes(entry) && !under.contains_key(*name)).take(MOST_NAMES)
+    {
         let problem = Problem::new(Code::BadOverlay, entry.key, format!("there is no {noun} `{name}` to remove"));
         problems.push(problem.help(suggest(name, &format!("{noun}s"), under.keys().map(|name| &**name))));
     }
@@ -68,19 +109,64 @@ fn remove(under: &mut Table, over: &mut Table, noun: &str, problems: &mut Vec<Pr
     over.retain(|_, entry| !removes(entry));
 }
 
-fn refuse_new_params(under: &Table, over: &Table, problems: &mut Vec<Problem>) {
-    for (name, entry) in over.iter().filter(|(name, _)| !under.contains_key(*name)).take(100) {
-        let problem = Problem::new(Code::BadOverlay, entry.key, format!("there is no param `{name}` to set"));
-        problems.push(problem.help(suggest(name, "params", under.keys().map(|name| &**name))));
-    }
+/// The keys of `over` that `under` lacks.
+pub(super) fn new_names<'a>(under: &'a Table, over: &'a Table) -> impl Iterator<Item = (&'a str, Span)> {
+    over.iter()
+        .filter(|(name, _)| !under.contains_key(*name))
+        .map(|(name, entry)| (&**name, entry.key))
+        .take(MOST_NAMES)
 }
 
-fn resize(under: &mut Table, over: &Table) {
-    if over.contains_key("shape") {
+pub(super) fn not_declared(name: &str, span: Span, noun: &str, known: &Table) -> Problem {
+    let help = suggest(name, &format!("{noun}s"), known.keys().map(|name| &**name));
+    Problem::new(Code::BadOverlay, span, format!("there is no {noun} `{name}` to set")).help(help)
+}
+
+/// The known name that a new one is a single typing mistake from. Names in a series, as `jug2` and `jug_b`, are meant.
+pub(super) fn slip_for<'a>(name: &str, known: impl IntoIterator<Item = &'a Arc<str>>) -> Option<&'a str> {
+    let stem = |name: &str| {
+        let bare =
+            name.replace(|character: char| !character.is_alphabetic() && character != '_' && character != ' ', "");
+        let mut from_the_end = bare.char_indices().rev();
+        match (from_the_end.next(), from_the_end.next()) {
+            (Some((at, last)), Some((_, before)))
+                if !before.is_alphabetic() || last.is_uppercase() && before.is_lowercase() =>
+            {
+                bare[..at].trim_end_matches([' ', '_']).to_string()
+            }
+            _ => bare.trim_end_matches([' ', '_']).to_string(),
+        }
+    };
+    let lower = name.to_lowercase();
+    let is_near = |other: &str| {
+        let (other, length) = (other.to_lowercase(), lower.chars().count());
+        let (shorter, longer) = (length.min(other.chars().count()), length.max(other.chars().count()));
+        (3..=64).contains(&longer) && longer - shorter <= 1 && strsim::osa_distance(&lower, &other) <= 1
+    };
+    known.into_iter().map(|other| &**other).find(|other| is_near(other) && stem(other) != stem(name))
+}
+
+pub(super) fn looks_like_slip(name: &str, span: Span, noun: &str, meant: &str) -> Problem {
+    Problem::new(
+        Code::BadOverlay,
+        span,
+        format!("`{name}` would be a new {noun}, but it looks like a slip for `{meant}`"),
+    )
+    .help(format!("write `{meant}`; or, if it is new, give it a name less like that, or restate `{meant}` beside it"))
+}
+
+/// Another shape makes another board. Otherwise a key drops those that it stands in for, and `false` drops the key itself.
+fn reshape(under: &mut Table, over: &mut Table) {
+    let shape = |table: &Table| Some(table.get("shape")?.node.text()?.trim().to_lowercase());
+    if shape(under).zip(shape(over)).is_some_and(|(old, new)| old != new) {
         under.clear();
     }
-    for given in SIZES.iter().filter(|group| group.iter().any(|key| over.contains_key(*key))) {
-        under.retain(|key, _| given.contains(&&**key) || !SIZES.iter().any(|group| group.contains(&&**key)));
+    under.retain(|key, _| !over.get(key).is_some_and(removes));
+    over.retain(|_, entry| !removes(entry));
+    for groups in [SIZES, LINES] {
+        for given in groups.iter().filter(|group| group.iter().any(|key| over.contains_key(*key))) {
+            under.retain(|key, _| given.contains(&&**key) || !groups.iter().any(|group| group.contains(&&**key)));
+        }
     }
 }
 

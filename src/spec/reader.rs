@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 use serde::de::value::SeqDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
-use super::keys::unknown_key;
+use super::keys::{GOAL_HELP, unknown_key};
 use super::tree::{Data, Entry, Node};
 use crate::diagnostic::{Code, Diagnostics, Problem, Span, closest};
 
@@ -131,7 +131,14 @@ impl<'a> Reader<'a> {
         findings.skipped |= expected == "a table";
         let help = match (self.name, found) {
             ("moves", "a number") => Some("the length of a best solution is `expect.moves`"),
-            ("goal", "a string") => Some("a goal's condition is `goal.when`, and its picture `goal.map`"),
+            ("goal", "a string") => Some(GOAL_HELP),
+            ("jugs", "an array" | "a number") => {
+                Some("each jug needs a name: write `jugs = { small = 3, large = 5 }`, or those two under `[jugs]`")
+            }
+            ("pieces", "an array" | "a string") => {
+                Some("each piece has a name and a glyph: write `peg = \"o\"` under `[pieces]`")
+            }
+            ("moves", "an array" | "a string") => Some("each move has a name: write `jump = \"...\"` under `[moves]`"),
             ("start", "a string" | "an array") => Some("the start's picture is `start.map`"),
             (_, "a fraction") => Some("numbers are whole: scale the puzzle up so that no fraction is needed"),
             (_, "an array") if expected == "a table" => {

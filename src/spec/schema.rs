@@ -1,6 +1,7 @@
 //! The JSON Schema for editors, and the narrower types that it gives to keys whose strings are expressions.
 
 use std::borrow::Cow;
+use std::marker::PhantomData;
 
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -51,6 +52,8 @@ fn position(generator: &mut SchemaGenerator, more: Option<(&str, Value)>) -> Sch
 }
 
 pub(super) enum Amount {}
+/// An overlay may set it to `false`.
+pub(super) struct Removable<T>(PhantomData<T>);
 pub(super) enum Condition {}
 pub(super) enum Drawing {}
 pub(super) enum MoveText {}
@@ -62,9 +65,13 @@ pub(super) enum Case {}
 inline_schema!(Amount, |_| json_schema!({ "type": ["integer", "string"] }));
 inline_schema!(Condition, |_| json_schema!({ "type": ["boolean", "string"] }));
 inline_schema!(Drawing, |_| json_schema!({ "type": ["string", "array"] }));
-inline_schema!(MoveText, |_| json_schema!({ "anyOf": [{ "type": "string" }, { "enum": [false] }] }));
+inline_schema!(Removable<T> where T, |generator| json_schema!({ "anyOf": [generator.subschema_for::<T>(), { "enum": [false] }] }));
+inline_schema!(MoveText, |generator| generator.subschema_for::<Removable<String>>());
 inline_schema!(Case, |_| json_schema!({}));
-inline_schema!(Start, |generator| position(generator, None));
+inline_schema!(Start, |generator| {
+    let when = json!({ "type": ["string", "boolean"], "description": "What the rules take for granted of a start. Any other is refused." });
+    position(generator, Some(("when", when)))
+});
 inline_schema!(Goal, |generator| {
     let when = json!({ "type": ["string", "boolean"], "description": "A condition that must hold as well." });
     position(generator, Some(("when", when)))

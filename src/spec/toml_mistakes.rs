@@ -92,6 +92,9 @@ impl Line<'_> {
         }
         let start = self.text.len() - value.len();
         let value = value.split(" #").next()?.trim_end();
+        if toml::de::DeValue::parse(value).is_ok() {
+            return None;
+        }
         let mended = match value.to_lowercase().as_str() {
             "true" | "yes" => "true".into(),
             "false" | "no" => "false".into(),

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::reader::Field;
-use super::schema::{Amount, Case, Condition, Drawing, Goal, MoveText, Start, labels, metric, shape};
+use super::schema::{Amount, Case, Condition, Drawing, Goal, MoveText, Removable, Start, labels, metric, shape};
 use super::values::{Constant, Named, OrTable, Point};
 
 pub(crate) const SHAPES: &[&str] = &["line", "grid", "triangle", "hexagon", "graph"];
@@ -74,21 +74,21 @@ pub(crate) struct Board {
     #[schemars(schema_with = "shape")]
     pub(crate) shape: Field<String>,
     /// The cells of a line, the side of a square grid or of a hexagon, or the rows of a triangle.
-    #[schemars(with = "Field<Amount>")]
+    #[schemars(with = "Field<Removable<Amount>>")]
     pub(crate) size: Field<Constant>,
     /// The rows of a grid.
-    #[schemars(with = "Field<Amount>")]
+    #[schemars(with = "Field<Removable<Amount>>")]
     pub(crate) rows: Field<Constant>,
     /// The columns of a grid.
-    #[schemars(with = "Field<Amount>")]
+    #[schemars(with = "Field<Removable<Amount>>")]
     pub(crate) cols: Field<Constant>,
     /// The cells of a graph: how many, or an array of their names.
     pub(crate) cells: Field<Constant>,
     /// Draws the board, in place of its size. Any character is a cell; space and `#` are none.
-    #[schemars(with = "Field<Drawing>")]
+    #[schemars(with = "Field<Removable<Drawing>>")]
     pub(crate) map: Field<Constant>,
     /// The number of the first cell; 0 by default.
-    #[schemars(with = "Field<Amount>")]
+    #[schemars(with = "Field<Removable<Amount>>")]
     pub(crate) first: Field<Constant>,
     /// How output names cells.
     #[schemars(schema_with = "labels")]
@@ -108,6 +108,7 @@ pub(crate) struct Board {
     /// Pairs of cells, side by side on a grid, with a thin wall between them.
     pub(crate) walls: Field<Constant>,
     /// Where a graph's cells stand in pictures: `[x, y]` for each.
+    #[schemars(with = "Field<Removable<Vec<Point>>>")]
     pub(crate) at: Field<Vec<Point>>,
 }
 

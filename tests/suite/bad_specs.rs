@@ -164,3 +164,33 @@ fn helps_say_what_to_write_in_the_names_of_the_spec() {
         assert!(!found.is_empty() && found.iter().all(gives_it), "{mistake}: {}", found.render(false));
     }
 }
+
+#[test]
+fn a_beginners_slip_is_told_what_to_write() {
+    let pegs =
+        "board = { shape = 'triangle', size = 5 }\npieces.peg = 'o'\nmoves.jump = 'peg peg empty -> empty empty peg'\n";
+    let tiles = "board.shape = 'grid'\nmoves.slide = 'tile empty -> empty $1'\n";
+    for (base, slip, help) in [
+        (pegs, "start.fill = 'peg'\ngoal.when = 'count(peg) == 1'", "leave a cell `empty`"),
+        (pegs, "start.peg = 0\ngoal.peg = 1", "change the start"),
+        (pegs, "goal.when = 'pegs == 1'", "`count(peg)`"),
+        (pegs, "goal.pegs = 1", "`when = \"count(peg) == 1\"`"),
+        (pegs, "goal = 'count(peg) == 1'", "the header `[goal]`"),
+        (pegs, "[start]\ngoal = 'count(peg) == 1'", "the header `[goal]`"),
+        ("", "[jugs]\nsmall = 3\ngoal = 'small == 2'", "the header `[goal]`"),
+        ("jugs.small = 3\n", "[moves]\ngoal = 'small == 2'", "the header `[goal]`"),
+        ("", "jugs = [3, 5]", "`jugs = { small = 3, large = 5 }`"),
+        (tiles, "pieces.tile = '1..8'\nstart.map = '1 2 .'", "`tile = { numbers = \"1..8\" }`"),
+        (tiles, "pieces.tile.numbers = '1..2'\nstart.map = '1 2 _'", "an empty cell is `.`"),
+        (tiles, "pieces.tile.numbers = '1..2'\nstart.map = '1 1 .'\ngoal.map = '. 1 2'", "put `2` in the start"),
+        (
+            "board.shape = 'line'\npieces = { a = 'a', b = 'b' }\nmoves.a = 'a empty -> empty a'\nmoves.b = 'b empty -> empty b'\n",
+            "start.map = 'a..'\ngoal.map = '.ab'",
+            "put `b` in the start",
+        ),
+    ] {
+        let found = Diagnostics(findings(read(&format!("{base}{slip}"))));
+        let gives_it = matches!(&found[..], [only] if only.help().is_some_and(|given| given.contains(help)));
+        assert!(gives_it, "{slip}: {}", found.render(false));
+    }
+}

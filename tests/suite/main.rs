@@ -9,6 +9,8 @@ mod language;
 mod limits;
 mod look_alike_blocks;
 mod manual_specs;
+mod maps;
+mod overlays;
 mod pictures;
 mod proofs;
 mod real_files;

@@ -71,7 +71,7 @@ fn another_spelling_gets_the_same_proof() {
 
 #[test]
 fn many_large_jugs_keep_their_common_divisor() {
-    let jugs = ["--set", "jugs={ small = 2100000000, large = 4200000021, third = 63, fourth = 777 }"];
+    let jugs = ["--set", "+jugs={ small = 2100000000, large = 4200000021, third = 63, fourth = 777 }"];
     let proof = proof("numbers/million-litres", &jugs);
     assert!(proof["cells"].as_array().unwrap().iter().map(|cell| &cell["modulus"]).eq([&json!(21); 4]), "{proof}");
 }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::geometry::coordinate_name;
 use super::map::Entry;
 use super::walls::Walls;
-use super::{Geometry, Mark, World, optional};
+use super::{Geometry, Mark, Shows, World, optional};
 use crate::diagnostic::{Code, Problem, counted};
 use crate::ground::limits::{MAX_CELLS, too_many_cells};
 use crate::ground::{Res, Stop};
@@ -26,29 +26,29 @@ fn spots_of(shape: Shape, (rows, cols): Spot) -> Vec<Spot> {
 }
 
 impl<'s> World<'s> {
-    pub(super) fn build_board(&self) -> Res<Geometry> {
+    pub(super) fn shape(&self) -> Res<Shape> {
         let Given { key, value: keys, .. } = self.spec.puzzle.board.given().ok_or(Stop::Reported)?;
-        let no_shape = || {
-            self.missing(
-                *key,
-                "the board needs a `shape`",
-                "add `shape = \"grid\"`, or `line`, `triangle`, `hexagon` or `graph`",
-            )
-        };
-        let word = self.word(&keys.shape, "shapes", SHAPES)?.ok_or_else(no_shape)?;
-        let shape = match word {
+        let help = "add `shape = \"grid\"`, or `line`, `triangle`, `hexagon` or `graph`";
+        let no_shape = || self.missing(*key, "the board needs a `shape`", help);
+        Ok(match self.word(&keys.shape, "shapes", SHAPES)?.ok_or_else(no_shape)? {
             "line" => Shape::Line,
             "grid" => Shape::Grid,
             "triangle" => Shape::Triangle,
             "hexagon" => Shape::Hexagon,
             _ => Shape::Graph,
-        };
+        })
+    }
+
+    pub(super) fn build_board(&self) -> Res<Geometry> {
+        let Given { key, value: keys, .. } = self.spec.puzzle.board.given().ok_or(Stop::Reported)?;
+        let shape = self.shape()?;
         let switch = |field| optional(field)?.map_or(Ok(false), |given| self.truth(given));
         let (wrap, diagonals) = (switch(&keys.wrap)?, switch(&keys.diagonals)?);
-        self.check_keys(keys, (shape, word), wrap)?;
+        self.check_keys(keys, shape, wrap)?;
         let start = self.spec.puzzle.start.entries().find(|(key, _)| *key == "map");
-        let start = start.map(|(_, field)| self.read_map(field.get().ok_or(Stop::Reported)?, false)).transpose()?;
-        let outline = optional(&keys.map)?.map(|given| self.read_map(&given.value, true)).transpose()?;
+        let start =
+            start.map(|(_, field)| self.read_map(field.get().ok_or(Stop::Reported)?, Shows::Contents)).transpose()?;
+        let outline = optional(&keys.map)?.map(|given| self.read_map(&given.value, Shows::Outline)).transpose()?;
         let size = self.size(keys, shape)?;
         let (extent, spots) = match (size, outline.as_ref().or(start.as_ref())) {
             (Some(extent), _) => {
@@ -107,7 +107,8 @@ impl<'s> World<'s> {
         })
     }
 
-    fn check_keys(&self, keys: &types::Board, (shape, word): (Shape, &str), wrap: bool) -> Res<()> {
+    fn check_keys(&self, keys: &types::Board, shape: Shape, wrap: bool) -> Res<()> {
+        let word = keys.shape.get().map(|word| word.trim().to_lowercase()).unwrap_or_default();
         let (grid, graph) = (shape == Shape::Grid, shape == Shape::Graph);
         let sized_by = if graph { "its size is `cells`" } else { "its size is `size`" };
         let belongs = [

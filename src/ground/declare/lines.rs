@@ -47,7 +47,7 @@ impl World<'_> {
         let paths = if let Some(given) = edges.or(optional(&keys.lines)?) {
             let lines = match edges {
                 Some(_) => self.pairs(&given.value, "an edge", NOT_AN_EDGE)?,
-                None => self.setting(&given.value, |evaluator, expr, _| on_board(evaluator.lines(expr)?))?,
+                None => self.cell_setting(&given.value, |evaluator, expr| on_board(evaluator.lines(expr)?))?,
             };
             for pair in lines.iter().flat_map(|(line, _)| line.windows(2)) {
                 neighbors[pair[0].index()].push(pair[1]);
@@ -72,7 +72,7 @@ impl World<'_> {
 
     /// A list of pairs of cells. Lengths are judged first, since a third member is more likely a weight than a cell.
     pub(super) fn pairs(&self, constant: &Constant, each: &str, help: &str) -> Res<Vec<Listed>> {
-        self.setting(constant, |evaluator, expr, _| {
+        self.cell_setting(constant, |evaluator, expr| {
             let pairs = evaluator.list(expr)?;
             for (index, pair) in evaluator.unrolled(&pairs, expr.span)?.into_iter().enumerate() {
                 if let Item::List(pair) = pair

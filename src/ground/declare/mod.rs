@@ -29,7 +29,7 @@ use crate::runtime::Budget;
 use crate::spec::{Constant, Field, Spec, types};
 pub(super) use geometry::{COMPASS, Geometry, coordinate};
 pub(super) use lines::{Lines, Paths};
-pub(super) use map::Mark;
+pub(super) use map::{Mark, Shows};
 pub(super) use order::Part;
 use pieces::Glyphs;
 pub(super) use settings::optional;
@@ -103,6 +103,8 @@ pub(super) struct World<'s> {
     pub(super) symbols: Vec<String>,
     has_bad_name: bool,
     glyphs: Glyphs<'s>,
+    /// Whether all of the family's numbers are below 10. Unknown if they depend on the board.
+    single_digits: Option<bool>,
     /// The jugs, then the variables and groups.
     variables: Vec<Declared<'s>>,
     board: Slot<Geometry>,
@@ -129,6 +131,7 @@ impl<'s> World<'s> {
             symbols: Vec::new(),
             has_bad_name: false,
             glyphs: Glyphs::default(),
+            single_digits: None,
             variables: Vec::new(),
             board: Slot::Pending,
             walls: Slot::Pending,
@@ -177,6 +180,10 @@ impl<'s> World<'s> {
 
     fn board_keys(&self) -> Option<&'s types::Board> {
         self.spec.puzzle.board.get()
+    }
+
+    fn has_blocks(&self) -> bool {
+        self.board_keys().is_some_and(|board| board.blocks.get() == Some(&true))
     }
 
     pub(super) fn board(&self, span: Span) -> Res<&Geometry> {

@@ -3,11 +3,12 @@
 use std::cell::Cell;
 
 use super::variables::Declared;
-use super::{Meaning, Param, Slot, World};
+use super::{Meaning, Param, Slot, World, coordinate};
 use crate::diagnostic::{Code, Problem, Span};
-use crate::model::{SymbolId, Value};
+use crate::ground::Res;
+use crate::model::{Shape, SymbolId, Value};
 use crate::spec::{Constant, Field, OrTable};
-use crate::syntax::check_name;
+use crate::syntax::{Expr, Form, Name, Referent, check_name};
 
 impl Meaning {
     fn describe(self) -> &'static str {
@@ -94,6 +95,40 @@ impl<'s> World<'s> {
             self.declare(name, value.span, Meaning::Value(Value::Symbol(SymbolId::new(self.symbols.len()))));
             self.symbols.push(name.into());
         }
+    }
+
+    /// Whether a name is a param or a region, and also the coordinate of one of the board's cells.
+    pub(crate) fn hides_cell(&self, name: &str, span: Span) -> Res<bool> {
+        let is_constant = matches!(self.names.get(name), Some((Meaning::Param(_) | Meaning::Region(_), _)));
+        let Some(point) = coordinate(name).filter(|_| is_constant && self.board_keys().is_some()) else {
+            return Ok(false);
+        };
+        let geometry = self.board(span)?;
+        Ok(geometry.board.shape != Shape::Graph && geometry.drawn_cell(point, span).is_ok())
+    }
+
+    /// Refuses such a name in an expression that stands for cells, where it could be read in either way.
+    pub(crate) fn refuse_hidden_cell(&self, expr: &Expr) -> Res<()> {
+        match &expr.form {
+            Form::List(members) => members.iter().try_for_each(|member| self.refuse_hidden_cell(member)),
+            Form::Name(Name { text, referent: Referent::Global(_) }) if self.hides_cell(text, expr.span)? => {
+                let (meaning, declared) = self.names[&**text];
+                let message = format!("`{text}` is {}, and also a cell of the board", meaning.describe());
+                let problem = Problem::new(Code::Ambiguous, expr.span, message).label("a cell is wanted here");
+                Err(problem.also(declared, "this hides the cell").help("give it a name that is no coordinate").into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The piece, or `empty`, that a word is the plural of.
+    pub(crate) fn singular<'a>(&self, word: &'a str) -> Option<&'a str> {
+        if ["holes", "blanks", "gaps", "spaces", "empties"].contains(&word) {
+            return Some("empty");
+        }
+        let is_piece =
+            |stem: &&str| matches!(self.names.get(stem), Some((Meaning::Value(Value::Piece(_)) | Meaning::Family, _)));
+        ["s", "es"].into_iter().filter_map(|ending| word.strip_suffix(ending)).find(is_piece)
     }
 
     /// Whether a name that nothing has may be one whose declaration was refused.

@@ -25,10 +25,12 @@ impl World<'_> {
         let params = (0..self.params.len()).map(Part::Param);
         let variables = (0..self.variables.len()).map(Part::Variable);
         let mut ready: VecDeque<Part> =
-            params.chain([Part::Board, Part::Walls, Part::Lines, Part::Contents]).chain(variables).collect();
+            params.chain([Part::Walls, Part::Lines, Part::Contents]).chain(variables).collect();
         let mut waiting: HashMap<Part, Vec<Part>> = HashMap::new();
         let mut needs = BTreeMap::new();
-        while let Some(part) = ready.pop_front() {
+        // The board comes once all else has been tried, since how its map is read depends on the family's numbers.
+        let mut board = Some(Part::Board);
+        while let Some(part) = ready.pop_front().or_else(|| board.take()) {
             if let Some((needed, span)) = self.attempt(part, false) {
                 waiting.entry(needed).or_default().push(part);
                 needs.insert(part, (needed, span));
@@ -64,7 +66,12 @@ impl World<'_> {
         }
         match part {
             Part::Param(param) => fill!(self.params[param].value, self.build_param(param)),
-            Part::Board => fill!(self.board, self.build_board()),
+            Part::Board => {
+                if let Slot::Ready((contents, _)) = &self.contents {
+                    self.single_digits = contents.range.numbers.map(|(_, most)| most < 10);
+                }
+                fill!(self.board, self.build_board());
+            }
             Part::Walls => fill!(self.walls, self.build_walls()),
             Part::Lines => fill!(self.lines, self.build_lines()),
             Part::Contents => fill!(self.contents, self.build_contents()),

@@ -42,6 +42,13 @@ fn color(given: &Given<String>) -> Result<Rgb, Problem> {
     )
 }
 
+/// The ends of `1..8`, `1..n` or `1-8`.
+fn number_range(text: &str) -> Option<(&str, &str)> {
+    text.split_once("..")
+        .or(text.split_once('-'))
+        .filter(|(least, most)| least.trim().parse::<u64>().is_ok() && !most.is_empty())
+}
+
 impl<'s> World<'s> {
     pub(super) fn declare_pieces(&mut self) {
         let mut glyphs = Vec::new();
@@ -122,8 +129,13 @@ impl<'s> World<'s> {
             self.family.is_some() && !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || c == ',');
         let number = text.parse::<i64>().ok().filter(|_| self.family.is_some());
         let problem = |message: String| Problem::new(Code::BadGlyph, glyph.span, message);
-        let problem = if safe(text) != text || !is_word && text.graphemes(true).count() != 1 {
+        let problem = if let (Some((least, most)), Mark::Value(piece)) = (number_range(text), glyph.mark) {
+            let family = format!("{} = {{ numbers = \"{least}..{most}\" }}", self.value_name(piece));
+            problem(format!("a glyph is one character, and `{text}` is a range"))
+                .help(format!("for numbered pieces, write `{family}`"))
+        } else if safe(text) != text || !is_word && text.graphemes(true).count() != 1 {
             problem(format!("a glyph is one character that shows, and `{text}` is not"))
+                .help("choose the character that stands for it in maps, such as `\"o\"`")
         } else if text == "?" {
             problem("in a goal's map, `?` already means anything".into())
         } else if number.is_some_and(|number| glyph.mark != Mark::Value(Value::Number(number))) {
@@ -226,7 +238,7 @@ impl<'s> World<'s> {
         values.insert(0, self.empty());
         let domain = lazy.unwrap_or_else(|| Domain::of(values));
         let mut range = Range::of_domain(&domain);
-        if self.board_keys().is_some_and(|board| board.blocks.get() == Some(&true)) {
+        if self.has_blocks() {
             range = range.join(Range::of(Value::Covered));
         }
         Ok((Holder { domain, range, sorts: self.board_cell_kind().held }, numbers))

@@ -71,6 +71,15 @@ impl<'s> World<'s> {
         })
     }
 
+    /// Evaluates a constant in which only cells fit.
+    pub(crate) fn cell_setting<T>(
+        &self,
+        constant: &Constant,
+        read: impl FnOnce(&mut Evaluator, &Expr) -> Res<T>,
+    ) -> Res<T> {
+        self.setting(constant, |evaluator, expr, _| self.refuse_hidden_cell(expr).and_then(|()| read(evaluator, expr)))
+    }
+
     /// A number of at least `least`, which `judge` may still refuse.
     pub(crate) fn amount(
         &self,

@@ -107,6 +107,9 @@ impl World<'_> {
             _ if is_block => {
                 "rules reach blocks only through `for b in blocks`; a goal places one as `A = \"b4\"`".into()
             }
+            _ if let Some(piece) = self.singular(name) => {
+                format!("how many there are is `count({piece})`, and one of them is `{piece}`")
+            }
             _ if name == "pieces" => self.list_of_pieces(),
             (_, other) if name.chars().all(is_symbol) && other.is_none_or(|other| BUILT_IN.contains(&other)) => {
                 format!("a word is a list of its letters: `{}`", spelled(name))

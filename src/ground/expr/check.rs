@@ -120,6 +120,9 @@ impl<'w> Checker<'w> {
     }
 
     pub(crate) fn as_cells(&mut self, expr: &Expr, kind: Kind, depth: u8) -> Kind {
+        if let Err(stop) = self.world.refuse_hidden_cell(expr) {
+            return self.fail(stop);
+        }
         let numbered = kind.plain.meets(Sorts::NUMBER);
         if !kind.unknown && (kind.depth > depth || kind.held == Sorts::NONE && !numbered) {
             return self.wrong(expr, kind, if depth == 0 { "a cell" } else { "a cell or a list of cells" });

@@ -1,17 +1,19 @@
 //! Maps: splits one into entries, and either draws a board with them or lays them on one.
 
+mod read;
+mod run_length;
+mod sky;
+
 use std::borrow::Cow;
-use std::ops::Range;
 
 use itertools::Itertools;
-use unicode_segmentation::UnicodeSegmentation;
 
 use super::World;
 use crate::diagnostic::{Code, Problem, Span, counted, listed};
-use crate::ground::limits::{MAX_CELLS, too_many_cells};
+use crate::ground::limits::MAX_CELLS;
 use crate::ground::{Res, Stop};
 use crate::model::{Shape, Spot, Value};
-use crate::spec::{Constant, Literal};
+pub(crate) use read::Shows;
 
 /// What an entry stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +32,8 @@ pub(crate) struct Entry<'s> {
     pub(crate) span: Span,
     /// Its column of text.
     column: usize,
+    /// Whether it is a space before its row's first glyph, or after its last.
+    in_margin: bool,
 }
 
 #[derive(Default)]
@@ -37,7 +41,9 @@ pub(crate) struct Map<'s> {
     rows: Vec<Vec<Entry<'s>>>,
     span: Span,
     /// Whether each entry is a column of a grid, however wide it is.
-    by_entry: bool,
+    by_word: bool,
+    /// The columns of its widest row of text.
+    width: usize,
     tab: Option<Span>,
     entries: usize,
 }
@@ -45,100 +51,7 @@ pub(crate) struct Map<'s> {
 /// A map may hold any number of `#`, but not without end.
 const MAX_ENTRIES: usize = 64 * MAX_CELLS;
 
-impl<'s> World<'s> {
-    fn mark(&self, text: &str) -> Mark {
-        let has_blocks = self.board_keys().is_some_and(|board| board.blocks.get() == Some(&true));
-        let letter = text.chars().exactly_one().ok().filter(|letter| letter.is_alphabetic() && !letter.is_lowercase());
-        match (self.glyphs.known.get(text), text, text.parse(), letter) {
-            (Some(glyph), ..) => glyph.mark,
-            (_, ".", ..) => Mark::Value(self.empty()),
-            (_, "#", ..) => Mark::Outside,
-            (_, "?", ..) => Mark::Free,
-            (_, _, Ok(number), _) if self.family.is_some() => Mark::Value(Value::Number(number)),
-            (.., Some(letter)) if has_blocks => Mark::Block(letter),
-            _ => Mark::Unknown,
-        }
-    }
-
-    /// Reads a map of what the cells hold; or, if `outline`, of only where they are.
-    pub(crate) fn read_map(&self, constant: &'s Constant, outline: bool) -> Res<Map<'s>> {
-        let is_wide = |text: &str| text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
-        let by_entry = self.family.is_some() && (!outline || is_wide(self.spec.sources.text(constant.span)));
-        let mut map = Map { span: constant.span, by_entry, ..Map::default() };
-        match &constant.literal {
-            Literal::Text(text) => self.add_text(&mut map, (text, margin(text)), constant.span, outline)?,
-            Literal::Array(rows) if rows.iter().all(|row| row.text().is_some()) => {
-                for row in rows {
-                    self.add_text(&mut map, (row.text().unwrap_or_default(), 0), row.span, outline)?;
-                }
-            }
-            Literal::Array(rows) if rows.iter().all(|row| row.items().is_some()) => {
-                rows.iter().try_for_each(|row| self.add_array(&mut map, row.items().unwrap_or_default()))?;
-            }
-            Literal::Array(entries) => self.add_array(&mut map, entries)?,
-            _ => return Err(not_a_map(constant.span)),
-        }
-        if outline {
-            let cells = map.rows.iter_mut().flatten().filter(|entry| entry.mark != Mark::Outside);
-            cells.for_each(|entry| entry.mark = if entry.text == "#" { Mark::Outside } else { Mark::Free });
-        }
-        let leading = map.rows.iter().take_while(|row| row.is_empty()).count();
-        map.rows.drain(..leading);
-        map.rows.truncate(map.rows.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1));
-        Ok(map)
-    }
-
-    fn add_array(&self, map: &mut Map<'s>, entries: &'s [Constant]) -> Res<()> {
-        let entry = |(place, entry): (usize, &'s Constant)| {
-            let text: Cow<str> = match &entry.literal {
-                Literal::Number(number) => number.to_string().into(),
-                Literal::Text(text) => text.as_str().into(),
-                _ => return Err(not_a_map(entry.span)),
-            };
-            Ok(Entry { mark: self.mark(&text), text, span: entry.span, column: 2 * place })
-        };
-        map.rows.push(entries.iter().enumerate().map(entry).collect::<Res<_>>()?);
-        Ok(())
-    }
-
-    fn add_text(&self, map: &mut Map<'s>, (text, margin): (&'s str, usize), span: Span, outline: bool) -> Res<()> {
-        let offsets = self.offsets(text, span);
-        let spaces_count = !outline && !map.by_entry && self.glyphs.known.contains_key(" ");
-        let commas_separate = map.by_entry || !outline && !self.glyphs.known.contains_key(",");
-        let mut line_start = 0;
-        for line in text.split('\n') {
-            let locate = |bytes: Range<usize>| offsets.span(line_start + bytes.start..line_start + bytes.end);
-            let (indent, line_length) = (line.len() - line.trim_start().len(), line.len());
-            let line = line.trim_end();
-            let tab = || line.match_indices('\t').find(|(at, _)| *at >= margin);
-            map.tab = map.tab.or_else(|| tab().map(|(at, _)| locate(at..at + 1)));
-            let mut found: Vec<(Range<usize>, usize)> = Vec::new();
-            let mut column = 0;
-            for (at, character) in line.grapheme_indices(true) {
-                let (end, is_comma) = (at + character.len(), commas_separate && character == ",");
-                if !is_comma && (!character.trim().is_empty() || spaces_count && character == " " && at >= indent) {
-                    match found.last_mut().filter(|(last, _)| map.by_entry && last.end == at) {
-                        Some((last, _)) => last.end = end,
-                        None => found.push((at..end, column)),
-                    }
-                }
-                // A comma and a space together are one gap.
-                column += usize::from(!(is_comma && line[end..].starts_with(' ')));
-                if map.entries + map.rows.len() + found.len() > MAX_ENTRIES {
-                    return Err(too_many_cells(map.span).into());
-                }
-            }
-            map.entries += found.len();
-            let entry = |(bytes, column): (Range<usize>, usize)| {
-                let text = &line[bytes.clone()];
-                Entry { text: text.into(), mark: self.mark(text), span: locate(bytes), column }
-            };
-            map.rows.push(found.into_iter().map(entry).collect());
-            line_start += line_length + 1;
-        }
-        Ok(())
-    }
-
+impl World<'_> {
     /// The error for an entry that stands for nothing here.
     pub(crate) fn unknown_entry(&self, entry: &Entry) -> Stop {
         let (text, capital) = (&*entry.text, entry.text.to_uppercase());
@@ -152,6 +65,9 @@ impl<'s> World<'s> {
                 let problem = Problem { code: Code::BadBlock, ..problem };
                 return problem.help(format!("a lower-case letter is never a block; did you mean `{letter}`?")).into();
             }
+            _ if ["_", "□", "·"].contains(&text) || self.family.is_some() && ["-", "x", "X", "*"].contains(&text) => {
+                format!("an empty cell is `.`; to write it this way, add `\"{text}\" = \"empty\"` under `[legend]`")
+            }
             _ if ["+", "-", "|"].contains(&text) => {
                 "a map draws only cells: list thin walls in `[board]`, as `walls = [[\"a1\", \"b1\"]]`, or give this a meaning in `[legend]`".into()
             }
@@ -164,7 +80,7 @@ impl<'s> World<'s> {
                     self.glyphs.known.keys().chain(&[".", "#"]).unique().map(|glyph| format!("`{glyph}`")),
                     "and",
                 );
-                let blocks = if self.pieces.is_empty() && text == capital {
+                let blocks = if self.pieces.is_empty() && self.family.is_none() && text != text.to_lowercase() {
                     "; for blocks, add `blocks = true` to `[board]`"
                 } else {
                     ""
@@ -174,23 +90,6 @@ impl<'s> World<'s> {
         };
         problem.help(help).into()
     }
-}
-
-/// How many bytes of indentation all of a map's rows share.
-fn margin(text: &str) -> usize {
-    let mut rows = text.lines().filter(|line| !line.trim().is_empty());
-    let first = rows.next().unwrap_or_default();
-    let shared = |row: &str| row.bytes().zip(first.bytes()).take_while(|(a, b)| a == b).count();
-    rows.map(shared).fold(first.len() - first.trim_start().len(), usize::min)
-}
-
-fn not_a_map(span: Span) -> Stop {
-    Problem::new(
-        Code::BadValue,
-        span,
-        "a map is a string, an array of strings, or an array of numbers, flat or by rows",
-    )
-    .into()
 }
 
 impl<'s> Map<'s> {
@@ -205,7 +104,7 @@ impl<'s> Map<'s> {
         if matches!(shape, Shape::Line | Shape::Graph) {
             return Ok(entries().enumerate().map(|(place, (.., entry))| ((0, place as i32), entry)).collect());
         }
-        if shape == Shape::Grid && self.by_entry {
+        if shape == Shape::Grid && self.by_word {
             return Ok(entries().map(|(row, place, entry)| ((row as i32, place as i32), entry)).collect());
         }
         if let Some(tab) = self.tab {
@@ -233,9 +132,12 @@ impl<'s> Map<'s> {
 
     /// One entry for each of these spots. A `#` is one only if it `removes` its cell.
     pub(crate) fn fit(&self, spots: &[Spot], removes: bool) -> Res<Vec<&Entry<'s>>> {
-        let rows =
-            self.rows.iter().map(|row| row.iter().filter(|entry| removes || entry.mark != Mark::Outside).collect_vec());
-        let rows = rows.filter(|row| !row.is_empty()).collect_vec();
+        let is_cell = |entry: &&Entry| removes || entry.mark != Mark::Outside;
+        // A board that has its shape already needs no sky where the glyphs fill it.
+        let needs_sky =
+            self.rows.iter().flatten().filter(is_cell).filter(|entry| !entry.in_margin).count() < spots.len();
+        let rows = self.rows.iter().map(|row| row.iter().filter(is_cell).filter(|entry| needs_sky || !entry.in_margin));
+        let rows = rows.map(Itertools::collect_vec).filter(|row| !row.is_empty()).collect_vec();
         let board_rows = spots.chunk_by(|a, b| a.0 == b.0).collect_vec();
         let problem = |span, message| {
             Err(Problem::new(Code::BadMap, span, message).help("give each cell one entry; `.` is an empty cell").into())
