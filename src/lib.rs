@@ -32,10 +32,13 @@
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
+// Some of the library's insides serve only the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod algebra;
 mod analysis;
 mod api;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]

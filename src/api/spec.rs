@@ -76,6 +76,15 @@ impl Spec {
         &self.document
     }
 
+    pub(crate) fn sets(&self) -> &[Set] {
+        &self.sets
+    }
+
+    /// The file's own puzzle, with no case and no overlay.
+    pub(crate) fn base(&self) -> Self {
+        Self { document: self.document.clone(), case: None, sets: Vec::new() }
+    }
+
     pub(crate) fn case_name(&self) -> Option<&str> {
         self.case.map(|case| self.document.cases()[case].name())
     }

@@ -21,7 +21,8 @@ Exit status:
   0  solved, counted, explored, check passed, or solution valid
   1  proved to have no solution, an expectation failed, or solution invalid
   2  bad spec or bad usage
-  3  stopped at a limit with no verdict (130 on Ctrl-C)";
+  3  stopped at a limit with no verdict
+  After Ctrl-C it dies by SIGINT, which a shell reports as 130.";
 
 /// Solve a puzzle that a short TOML file describes
 #[derive(Parser)]
@@ -32,6 +33,16 @@ pub struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub solve: SolveArgs,
+    /// When to use colour; auto is on a terminal, unless NO_COLOR is set
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        ignore_case = true,
+        help_heading = "Output"
+    )]
+    pub color: clap::ColorChoice,
 }
 
 // Deferred, so that a run builds the options of its own command only.
@@ -102,9 +113,15 @@ pub struct SpecArgs {
 pub struct QuestionArgs {
     #[command(flatten)]
     pub spec: SpecArgs,
+    /// Further specs. Any may be a folder to search for them, and then all make one table
+    #[arg(value_name = "MORE", value_hint = ValueHint::AnyPath)]
+    pub more: Vec<PathBuf>,
     /// Run once for each value (hole=0..14, hole=cells) and print one table; may be repeated
     #[arg(long, value_name = "KEY=LIST", help_heading = "Variants")]
     pub each: Vec<String>,
+    /// Run only the Kth of N equal shares of the cases
+    #[arg(long, value_name = "K/N", value_parser = values::shard, help_heading = "Variants")]
+    pub shard: Option<Shard>,
     #[command(flatten)]
     pub output: OutputArgs,
     #[command(flatten)]
@@ -113,7 +130,7 @@ pub struct QuestionArgs {
 
 #[derive(Args)]
 pub struct OutputArgs {
-    /// What to write; dot is for explore, and github for check [default: from the extension of -o, or else text]
+    /// What to write; dot is for explore, and github and junit for check [default: from the extension of -o, or else text]
     #[arg(long, ignore_case = true, help_heading = "Output")]
     pub format: Option<Format>,
     /// Short for --format json
@@ -135,7 +152,10 @@ pub enum Format {
     Html,
     #[value(alias = "gv")]
     Dot,
+    Csv,
     Github,
+    #[value(alias = "xml")]
+    Junit,
 }
 
 #[derive(Args)]
@@ -209,6 +229,9 @@ pub struct ShowArgs {
     /// Add the bit layout, the rows, and what the compiler found out
     #[arg(long)]
     pub table: bool,
+    /// Run only the Kth of N equal shares of the cases
+    #[arg(long, value_name = "K/N", value_parser = values::shard, help_heading = "Variants")]
+    pub shard: Option<Shard>,
     #[command(flatten)]
     pub spec: SpecArgs,
     #[command(flatten)]
@@ -228,6 +251,12 @@ pub struct CheckArgs {
     /// Treat a spec with a warning as invalid
     #[arg(long)]
     pub deny_warnings: bool,
+    /// Leave out the files and folders that match, such as 'drafts/' or '*-old.toml'; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Print only what does not pass, and the summary
+    #[arg(short, long)]
+    pub quiet: bool,
     /// Run only the Kth of N equal shares of the cases
     #[arg(long, value_name = "K/N", default_value = "1/1", value_parser = values::shard)]
     pub shard: Shard,

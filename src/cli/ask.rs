@@ -5,22 +5,22 @@ use std::io::{self, BufRead, IsTerminal, Write};
 use itertools::Itertools;
 
 use super::failure::{Failure, complain, usage};
-use super::output::screen;
+use super::output::{screen, styled};
 use super::variants::require_one;
 use crate::ground::Halt;
 use crate::report::text::Text;
 use crate::report::words::plain;
 use crate::spec::Set;
-use crate::{Limits, Spec};
+use crate::{Limits, Puzzle, Reason, SolveOptions, Spec, Verdict};
 
 /// `results_are_text` says that standard output is for people, so that the questions may stand there.
 pub fn interview(spec: &Spec, results_are_text: bool, limits: &Limits) -> Result<Spec, Failure> {
     require_one(spec, "`--ask`")?;
     let typed = io::stdin().is_terminal();
     let (mut out, seen_on): (Box<dyn Write>, _) = if results_are_text && (io::stdout().is_terminal() || !typed) {
-        (Box::new(io::stdout()), screen(&io::stdout()))
+        (Box::new(styled(io::stdout())), screen(&io::stdout()))
     } else {
-        (Box::new(io::stderr()), screen(&io::stderr()))
+        (Box::new(styled(io::stderr())), screen(&io::stderr()))
     };
     let model = spec.ground(limits)?.model;
     let text = Text::new(&model, seen_on);
@@ -40,8 +40,31 @@ pub fn interview(spec: &Spec, results_are_text: bool, limits: &Limits) -> Result
         let blank = written.written(&key).map_or("blank to skip".into(), |value| plain(&value).into_owned());
         spec = put(&mut out, &format!("{} [{blank}] ", plain(&question)), &spec, &key, !typed, limits)?;
     }
+    if let Some(exact) = exact_goal(&spec, limits) {
+        writeln!(
+            out,
+            "The goal's condition rules that out, so it is dropped: the goal is exactly the position given."
+        )?;
+        spec = exact;
+    }
     writeln!(out)?;
     Ok(spec)
+}
+
+/// Whoever answers `3 5` where one peg was to be left wants just those two, and has no way to change the condition.
+fn exact_goal(spec: &Spec, limits: &Limits) -> Option<Spec> {
+    spec.sets().iter().find(|set| set.flag == "--ask" && set.key.starts_with("goal.") && set.key != "goal.when")?;
+    let puzzle = Puzzle::compile(spec.ground(limits).ok()?.model);
+    let no_search = Limits { nodes: Some(0), ..limits.clone() };
+    let Ok(Verdict::Unsolvable(Reason::GoalContradictsWhen)) = puzzle.solve(SolveOptions::default(), &no_search).result
+    else {
+        return None;
+    };
+    let answer = |key: &str, value: &str| Set { flag: "--ask", key: key.into(), value: value.into() };
+    let unconditional = spec.with([answer("goal.when", "true")]);
+    let exact = unconditional.with([answer("goal.fill", "empty")]);
+    // A puzzle with no board, or a goal drawn as a map, has no other cells to leave empty.
+    Some(if exact.ground(limits).is_ok() { exact } else { unconditional })
 }
 
 /// Asks until the answer is blank or makes a valid spec.

@@ -3,78 +3,193 @@
 //! A search can use every core and all the memory by itself, but most cases are far too small to. So each
 //! core takes a job, with its share of the memory. A job that its share starves is run again alone, and so
 //! no verdict depends on what ran beside it.
+//!
+//! The reporting thread wakes by the clock. Woken for each job, it would take a core's time from a batch of small ones.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{PoisonError, RwLock, mpsc};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, RwLock};
+use std::time::Duration;
 use std::{io, thread};
 
 use crate::Limits;
+
+const REPORT_EVERY: Duration = Duration::from_millis(20);
+/// The workers wait once they are so many bytes ahead of the reader.
+const MOST_WAITING: usize = 32 << 20;
+/// About what any outcome takes, before its text.
+const OUTCOME_BYTES: usize = 2 << 10;
+/// As much as the main thread has, so that no job works there and fails here.
+const STACK_BYTES: usize = 8 << 20;
 
 pub trait Outcome: Send {
     /// Whether the memory limit ended the job.
     fn starved(&self) -> bool {
         false
     }
+
+    /// The length of the text that it holds.
+    fn bytes(&self) -> usize {
+        0
+    }
 }
 
-/// Does `work` on each job, and hands the outcomes to `report` in order. Ctrl-C leaves the later jobs undone.
+/// The memory and the cores, which the running jobs share.
+#[derive(Default)]
+pub struct Machine(RwLock<()>);
+
+impl Machine {
+    pub fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _alone = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
+    fn shared<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _shared = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+}
+
+/// How many of so many jobs run at once.
+pub fn workers(jobs: usize, limits: &Limits) -> usize {
+    if jobs > 1 { cores(limits).min(jobs) } else { 1 }
+}
+
+fn cores(limits: &Limits) -> usize {
+    limits.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get))
+}
+
+/// Does `work` on each job. Every few hundredths of a second, `report` gets the outcomes that are next in order,
+/// which may be none. Ctrl-C, or an error from `report`, leaves the later jobs undone.
 pub fn run<'a, J: Sync, O: Outcome>(
     jobs: &'a [J],
     limits: &Limits,
     work: impl Fn(&J, &Limits) -> O + Sync,
-    mut report: impl FnMut(&'a J, O) -> io::Result<()>,
+    mut report: impl FnMut(Vec<(&'a J, O)>, &Machine) -> io::Result<()>,
 ) -> io::Result<()> {
-    let cancelled = || limits.cancel.as_ref().is_some_and(|cancel| cancel.load(SeqCst));
-    let cores = || limits.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
-    let cores = if jobs.len() > 1 { cores() } else { 1 };
-    let workers = cores.min(jobs.len());
-    if workers <= 1 {
-        return jobs.iter().take_while(|_| !cancelled()).try_for_each(|job| report(job, work(job, limits)));
+    let machine = Machine::default();
+    if jobs.len() <= 1 {
+        return report(jobs.iter().map(|job| (job, work(job, limits))).collect(), &machine);
     }
-
-    // Searches share the default limit by themselves.
-    let memory = limits.memory.map(|memory| memory / workers as u64);
-    let (next, machine) = (AtomicUsize::new(0), RwLock::new(()));
-    let take = || Some(next.fetch_add(1, SeqCst)).filter(|&place| place < jobs.len());
+    let (cores, workers) = (cores(limits), workers(jobs.len(), limits));
     let attempt = |place: usize| {
         // Towards the end the other workers run dry, so the last jobs get their cores.
         let threads = cores / workers.min(jobs.len() - place);
-        let share = Limits { threads: Some(threads), memory, ..limits.clone() };
-        let beside_others = machine.read().unwrap_or_else(PoisonError::into_inner);
-        let outcome = work(&jobs[place], &share);
-        drop(beside_others);
-        if !outcome.starved() {
-            return outcome;
-        }
-        let _alone = machine.write().unwrap_or_else(PoisonError::into_inner);
-        work(&jobs[place], limits)
+        // Searches share the default limit by themselves.
+        let memory = limits.memory.map(|memory| memory / workers as u64);
+        let outcome =
+            machine.shared(|| work(&jobs[place], &Limits { threads: Some(threads), memory, ..limits.clone() }));
+        if workers > 1 && outcome.starved() { machine.alone(|| work(&jobs[place], limits)) } else { outcome }
     };
+    let cancelled = || limits.cancel.as_ref().is_some_and(|cancel| cancel.load(SeqCst));
+    let queue = Queue::new(jobs.len());
     thread::scope(|scope| {
-        let (sender, outcomes) = mpsc::channel();
-        for sender in std::iter::repeat_n(sender, workers) {
-            let (take, attempt, cancelled) = (&take, &attempt, &cancelled);
-            scope.spawn(move || {
+        // However the reporting ends, no worker may be left waiting for it.
+        let _reporter = queue.join();
+        for started in 0..workers {
+            let (member, queue, attempt, cancelled) = (queue.join(), &queue, &attempt, &cancelled);
+            let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+                let _member = member;
                 while !cancelled()
-                    && let Some(place) = take()
+                    && let Some(place) = queue.take()
                 {
-                    if sender.send((place, attempt(place))).is_err() {
-                        break;
-                    }
+                    queue.hand_in(place, attempt(place));
                 }
             });
-        }
-        let (mut early, mut due) = (BTreeMap::new(), 0);
-        for (place, outcome) in outcomes {
-            early.insert(place, outcome);
-            while let Some(outcome) = early.remove(&due) {
-                // Nobody is reading any more, so the searches that are running can stop.
-                report(&jobs[due], outcome)
-                    .inspect_err(|_| limits.cancel.iter().for_each(|flag| flag.store(true, SeqCst)))?;
-                due += 1;
+            if spawned.is_err() && started == 0 {
+                return jobs.iter().try_for_each(|job| report(vec![(job, work(job, limits))], &machine));
             }
         }
-        Ok(())
+        let mut due = jobs.iter();
+        loop {
+            let (outcomes, is_last) = queue.collect();
+            if let Err(error) =
+                report(outcomes.into_iter().zip(&mut due).map(|(it, job)| (job, it)).collect(), &machine)
+            {
+                // Nobody is reading any more, so the searches that are running can stop.
+                limits.cancel.iter().for_each(|flag| flag.store(true, SeqCst));
+                queue.close();
+                return Err(error);
+            }
+            if is_last {
+                return Ok(());
+            }
+        }
     })
+}
+
+/// The jobs that are still to do, and the outcomes that are still to report.
+struct Queue<O> {
+    state: Mutex<State<O>>,
+    changed: Condvar,
+}
+
+struct State<O> {
+    untaken: std::ops::Range<usize>,
+    /// The place of the next outcome to report.
+    due: usize,
+    waiting: BTreeMap<usize, O>,
+    waiting_bytes: usize,
+    /// The threads at work, the reporter among them.
+    members: usize,
+}
+
+/// A thread's part in a batch. If the thread panics, the batch ends.
+struct Member<'a, O: Outcome>(&'a Queue<O>);
+
+impl<O: Outcome> Queue<O> {
+    fn new(jobs: usize) -> Self {
+        let state = State { untaken: 0..jobs, due: 0, waiting: BTreeMap::new(), waiting_bytes: 0, members: 0 };
+        Self { state: Mutex::new(state), changed: Condvar::new() }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State<O>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn join(&self) -> Member<'_, O> {
+        self.lock().members += 1;
+        Member(self)
+    }
+
+    fn close(&self) {
+        self.lock().untaken = 0..0;
+        self.changed.notify_all();
+    }
+
+    fn take(&self) -> Option<usize> {
+        let is_full = |state: &mut State<O>| state.waiting_bytes > MOST_WAITING && !state.untaken.is_empty();
+        self.changed.wait_while(self.lock(), is_full).unwrap_or_else(PoisonError::into_inner).untaken.next()
+    }
+
+    fn hand_in(&self, place: usize, outcome: O) {
+        let mut state = self.lock();
+        state.waiting_bytes += OUTCOME_BYTES + outcome.bytes();
+        state.waiting.insert(place, outcome);
+    }
+
+    /// Waits a moment. Gives the outcomes that are due, and whether the workers have all left.
+    fn collect(&self) -> (Vec<O>, bool) {
+        let waited = self.changed.wait_timeout_while(self.lock(), REPORT_EVERY, |state| state.members > 1);
+        let state = &mut *waited.unwrap_or_else(PoisonError::into_inner).0;
+        let mut outcomes = Vec::new();
+        while let Some(outcome) = state.waiting.remove(&state.due) {
+            state.due += 1;
+            state.waiting_bytes -= OUTCOME_BYTES + outcome.bytes();
+            outcomes.push(outcome);
+        }
+        self.changed.notify_all();
+        (outcomes, state.members == 1)
+    }
+}
+
+impl<O: Outcome> Drop for Member<'_, O> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.0.close();
+        }
+        self.0.lock().members -= 1;
+        self.0.changed.notify_all();
+    }
 }

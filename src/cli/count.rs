@@ -14,7 +14,7 @@ use crate::report::text::verdict::{self, Wording};
 use crate::{Answer, Count, Limits, Puzzle, Stopped};
 
 pub fn run(args: &QuestionArgs) -> Result<Status, Failure> {
-    table::answer(Session::open(args.request(&[Format::Text, Format::Json], Some("`count`")))?, &Counting)
+    table::answer(Session::open(args.request(&[Format::Text, Format::Json, Format::Csv], Some("`count`")))?, &Counting)
 }
 
 struct Counting;
@@ -24,6 +24,10 @@ impl Question for Counting {
 
     fn put(&self, puzzle: &Puzzle, limits: &Limits) -> Answer<Count> {
         puzzle.count(limits)
+    }
+
+    fn status_name(_: &Count) -> &'static str {
+        "counted"
     }
 
     fn json(&self, json: &Json, out: &mut impl Write, answer: &Answer<Count>) -> io::Result<()> {

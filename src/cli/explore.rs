@@ -9,7 +9,6 @@ use super::status::Status;
 use super::table::{self, Question, Row};
 use crate::diagnostic::grouped;
 use crate::model::Model;
-use crate::report::dot;
 use crate::report::json::Json;
 use crate::report::picture::Subject;
 use crate::report::text::verdict::{self, Wording};
@@ -20,9 +19,9 @@ const MOST_IN_GRAPH: usize = 10_000;
 
 pub fn run(args: &ExploreArgs) -> Result<Status, Failure> {
     let needs_goal = args.winning.then_some("`--winning`").or(args.hardest.then_some("`--hardest`"));
-    let formats = [Format::Text, Format::Json, Format::Svg, Format::Html, Format::Dot];
+    let formats = [Format::Text, Format::Json, Format::Csv, Format::Svg, Format::Html, Format::Dot];
     // The graph has no place for further figures.
-    let formats = if needs_goal.is_some() || args.symmetry { &formats[..4] } else { &formats };
+    let formats = if needs_goal.is_some() || args.symmetry { &formats[..5] } else { &formats };
     let session = Session::open(args.question.request(formats, needs_goal))?;
     if session.format == Format::Dot {
         return session.in_turn(graph);
@@ -33,7 +32,7 @@ pub fn run(args: &ExploreArgs) -> Result<Status, Failure> {
 fn graph(turn: &mut Turn) -> Result<Status, Failure> {
     match turn.search(|turn, limits| turn.puzzle.graph(MOST_IN_GRAPH, limits)).result {
         Ok(Some(graph)) => {
-            dot::write(&mut turn.output.writer, turn.puzzle.model(), &graph)?;
+            turn.graph(&graph)?;
             Ok(Status::Success)
         }
         Ok(None) => {
@@ -55,6 +54,10 @@ impl Question for ExploreOptions {
 
     fn put(&self, puzzle: &Puzzle, limits: &Limits) -> Answer<Exploration> {
         puzzle.explore(*self, limits)
+    }
+
+    fn status_name(_: &Exploration) -> &'static str {
+        "explored"
     }
 
     fn json(&self, json: &Json, out: &mut impl Write, answer: &Answer<Exploration>) -> io::Result<()> {

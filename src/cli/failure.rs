@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::output::screen;
+use super::output::{screen, styled};
 use super::parse::json_is_expected;
 use super::status::Status;
 use crate::ground::Halt;
@@ -62,7 +62,16 @@ impl Failure {
 /// Shows diagnostics on standard error. If that fails there is nowhere left to say so.
 pub fn complain(diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
-        let _ = writeln!(io::stderr(), "{}", diagnostic.render(screen(&io::stderr()).color));
+        let screen = screen(&io::stderr());
+        let _ = writeln!(styled(io::stderr()), "{}", diagnostic.render_within(screen.width, screen.color));
+    }
+}
+
+/// Passes over the error of a pipe whose reader has left. That changes no verdict, and so no exit status.
+pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
     }
 }
 
@@ -82,6 +91,7 @@ pub fn compiling_stopped(limit: Limit) -> Diagnostic {
 pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     let why = match error.kind() {
         io::ErrorKind::NotFound => "its folder does not exist".into(),
+        io::ErrorKind::Other => error.to_string(),
         kind => kind.to_string(),
     };
     Diagnostic::error(Code::Io, format!("cannot write `{}`: {why}", path.display()))

@@ -1,49 +1,86 @@
 //! Ctrl-C: stops a search, so that it can say what it knows, and at any other time ends the process.
 //!
-//! The handler only raises a flag. It needs no thread, whose start would be felt in a run of two milliseconds.
+//! Either way the process dies by the signal in the end. A shell goes on with its loop after a child that only exits.
+//! The handler raises flags and needs no thread, whose start would be felt in a run of two milliseconds.
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use signal_hook::consts::SIGINT;
+use signal_hook::consts::{SIGINT, TERM_SIGNALS};
 use signal_hook::flag;
 
-use super::status::Status;
-
 struct Flags {
-    raised: Arc<AtomicBool>,
-    ends_process: Arc<AtomicBool>,
+    cancel: Arc<AtomicBool>,
+    /// The signal that has asked the process to end, or 0.
+    signal: Arc<AtomicUsize>,
+    ends_at_once: Arc<AtomicBool>,
+    deferrals: Mutex<usize>,
 }
 
 static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
-    let flags = Flags { raised: Arc::default(), ends_process: Arc::new(true.into()) };
+    let flags = Flags {
+        cancel: Arc::default(),
+        signal: Arc::default(),
+        ends_at_once: Arc::new(true.into()),
+        deferrals: Mutex::new(0),
+    };
     // Without a handler Ctrl-C still ends the process, so a failure here needs no word.
-    let _ = flag::register_conditional_shutdown(SIGINT, Status::Interrupted.code().into(), flags.ends_process.clone());
-    let _ = flag::register(SIGINT, flags.raised.clone());
+    let _ = flag::register_conditional_default(SIGINT, flags.ends_at_once.clone());
+    let _ = flag::register_usize(SIGINT, flags.signal.clone(), SIGINT as usize);
+    let _ = flag::register(SIGINT, flags.cancel.clone());
     flags
 });
 
+/// Sets the handler, so that Ctrl-C does the same in every phase, even if the process was started with it ignored.
+pub fn listen() {
+    LazyLock::force(&FLAGS);
+}
+
 /// The flag that cancels searches.
 pub fn flag() -> Arc<AtomicBool> {
-    FLAGS.raised.clone()
+    FLAGS.cancel.clone()
 }
 
 pub fn raised() -> bool {
-    FLAGS.raised.load(SeqCst)
+    FLAGS.signal.load(SeqCst) != 0
 }
 
-/// While one of these lives, Ctrl-C raises the flag and the process goes on. Only the main thread makes them.
-pub struct Deferred {
-    before: bool,
+/// Dies by the signal that was caught, or else by SIGINT. Windows has no such death, so there this returns.
+pub fn die() {
+    if cfg!(unix) {
+        let signal = if raised() { FLAGS.signal.load(SeqCst) as i32 } else { SIGINT };
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
 }
+
+/// While one of these lives, Ctrl-C raises the flag and the process goes on.
+pub struct Deferred(());
 
 pub fn defer() -> Deferred {
-    Deferred { before: FLAGS.ends_process.swap(false, SeqCst) }
+    let mut deferrals = FLAGS.deferrals.lock().unwrap_or_else(PoisonError::into_inner);
+    *deferrals += 1;
+    FLAGS.ends_at_once.store(false, SeqCst);
+    Deferred(())
+}
+
+/// As `defer`, and for `kill` too: for work that must be tidied up, such as a temporary file or a borrowed terminal.
+pub fn defer_all() -> Deferred {
+    static OTHERS: LazyLock<()> = LazyLock::new(|| {
+        for &signal in TERM_SIGNALS.iter().filter(|&&signal| signal != SIGINT) {
+            let _ = flag::register_conditional_default(signal, FLAGS.ends_at_once.clone());
+            let _ = flag::register_usize(signal, FLAGS.signal.clone(), signal as usize);
+            let _ = flag::register(signal, FLAGS.cancel.clone());
+        }
+    });
+    LazyLock::force(&OTHERS);
+    defer()
 }
 
 impl Drop for Deferred {
     fn drop(&mut self) {
+        let mut deferrals = FLAGS.deferrals.lock().unwrap_or_else(PoisonError::into_inner);
+        *deferrals -= 1;
         // After a Ctrl-C, what is known is about to be printed, and a second signal must not cut that short.
-        FLAGS.ends_process.store(self.before && !raised(), SeqCst);
+        FLAGS.ends_at_once.store(*deferrals == 0 && !raised(), SeqCst);
     }
 }

@@ -8,18 +8,22 @@ mod check;
 mod count;
 mod explore;
 mod failure;
+mod files;
+mod find;
 mod interrupt;
 mod new;
 mod output;
 mod parse;
 mod play;
 mod progress;
+mod rows;
 mod session;
 mod show;
 mod solve;
 mod status;
 mod support;
 mod table;
+mod turn;
 mod values;
 mod variants;
 mod verify;
@@ -32,8 +36,13 @@ use status::Status;
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    interrupt::listen();
     let outcome = parse::command_line().and_then(run);
     let status = outcome.unwrap_or_else(Failure::report);
+    if status == Status::Interrupted || interrupt::raised() {
+        interrupt::die();
+        return Status::Interrupted.into();
+    }
     status.into()
 }
 

@@ -7,8 +7,8 @@ use include_dir::{Dir, DirEntry, File, include_dir};
 use itertools::Itertools;
 
 use super::failure::{Failure, cannot_write, usage};
-use super::interrupt;
-use super::output::{Output, stage};
+use super::files;
+use super::output::Output;
 use super::status::Status;
 use crate::diagnostic::{Source, closest};
 use crate::report::text::figures;
@@ -96,13 +96,8 @@ fn write(name: &str) -> Result<String, Diagnostic> {
 
     let file = format!("{}.toml", entry.name());
     let path = Path::new(&file);
-    let _interrupt = interrupt::defer();
-    let written = stage(path, None).and_then(|mut staged| {
-        staged.write_all(text.as_bytes())?;
-        staged.persist_noclobber(path).map_err(|error| error.error)
-    });
-    match written {
-        Ok(_) => Ok(file),
+    match files::create(path, text.as_bytes()) {
+        Ok(()) => Ok(file),
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
             Err(Diagnostic::error(Code::Io, format!("there is a `{file}` here already"))
                 .with_help("rename or remove it first"))

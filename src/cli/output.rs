@@ -1,7 +1,7 @@
 //! Where results go: standard output, or a file that appears whole or not at all.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -9,21 +9,28 @@ use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
 use itertools::Itertools;
-use tempfile::NamedTempFile;
+use same_file::Handle;
 
 use super::args::{Format, OutputArgs};
-use super::failure::{Failure, cannot_write, usage};
-use super::interrupt::{self, Deferred};
+use super::failure::{Failure, cannot_write, unless_closed, usage};
+use super::files::{self, Target};
+use super::interrupt;
+use super::progress::Meter;
 use crate::Diagnostic;
 use crate::report::terminal::Screen;
 
-/// The second may lead to a log that is being appended to, which must not be replaced.
-const STANDARD_OUTPUT: [&str; 2] = ["-", "/dev/stdout"];
+/// The most bytes that a puzzle may write while it waits for its turn at the output.
+const MOST_HELD: usize = 16 << 20;
 const BUFFER_BYTES: usize = 64 << 10;
 /// Results that come in a stream are gathered for no longer than this.
 const FLUSH_EVERY: Duration = Duration::from_millis(20);
 
 impl Format {
+    /// A picture shows one puzzle.
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Svg | Self::Html | Self::Dot)
+    }
+
     pub fn name(self) -> String {
         self.to_possible_value().expect("no format is hidden").get_name().into()
     }
@@ -57,15 +64,12 @@ pub struct Output {
 }
 
 pub enum Sink {
-    Stdout(io::Stdout),
-    /// A device or a pipe, which a rename would replace.
-    Direct(File),
-    /// Renamed into place at the end. Ctrl-C waits for that, or it would leave this file behind.
-    Staged {
-        file: NamedTempFile,
-        target: PathBuf,
-        _interrupt: Deferred,
-    },
+    /// A standard stream, a device or a pipe.
+    Stream(Box<dyn Write + Send>),
+    /// What will take the place of `target` at the end.
+    Draft { file: File, target: PathBuf },
+    /// What will be copied to another output. `None` once it has outgrown `MOST_HELD`.
+    Held(Option<Vec<u8>>),
 }
 
 impl Output {
@@ -74,32 +78,49 @@ impl Output {
     }
 
     pub fn stdout() -> Self {
-        Self::new(Sink::Stdout(io::stdout()), screen(&io::stdout()))
+        Self::new(Sink::Stream(Box::new(styled(io::stdout()))), screen(&io::stdout()))
+    }
+
+    /// An output in memory, for a puzzle that runs ahead of its turn.
+    pub fn held(screen: Screen) -> Self {
+        Self { screen, writer: BufWriter::new(Sink::Held(Some(Vec::new()))), flushed: None, abandoned: false }
+    }
+
+    /// What was written to a held output, unless that was too much.
+    pub fn into_held(self) -> Option<Vec<u8>> {
+        match self.writer.into_inner() {
+            Ok(Sink::Held(bytes)) => bytes,
+            _ => None,
+        }
     }
 
     /// Opens the destination before any search, so that a bad path costs no waiting. It may be none of `inputs`.
     pub fn open<'a>(args: &OutputArgs, inputs: impl IntoIterator<Item = &'a Path>) -> Result<Self, Diagnostic> {
-        let Some(path) = args.output.as_ref().filter(|path| !STANDARD_OUTPUT.map(Path::new).contains(&path.as_path()))
-        else {
-            return Ok(Self::stdout());
-        };
-        // Resolved, so that a symbolic link is written through, not replaced.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.clone());
-        if inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == target)) {
-            return Err(usage(
-                format!("`-o` would overwrite `{}`, which this command reads", path.display()),
-                "name another file",
-            ));
-        }
-        let sink = match fs::metadata(path) {
-            Ok(existing) if !existing.is_file() => File::create(path).map(Sink::Direct),
-            existing => {
-                let _interrupt = interrupt::defer();
-                stage(&target, existing.ok()).map(|file| Sink::Staged { file, target, _interrupt })
+        let Some(path) = args.output.as_deref().filter(|&path| path != "-") else { return Ok(Self::stdout()) };
+        // Only plain files are compared, since opening a pipe would wait for its other end.
+        let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        if let existing @ Some(_) = handle(path) {
+            if existing == Handle::stdin().ok() || inputs.into_iter().any(|input| handle(input) == existing) {
+                let message = format!("`-o` would overwrite `{}`, which this command reads", path.display());
+                return Err(usage(message, "name another file"));
             }
-        };
-        let sink = sink.map_err(|error| cannot_write(path, &error))?;
-        Ok(Self::new(sink, Screen::default()))
+            // The shell has this file open, and only its own descriptor knows where the next line belongs.
+            if existing == Handle::stdout().ok() {
+                return Ok(Self::stdout());
+            }
+            if existing == Handle::stderr().ok() {
+                return Ok(Self::new(Sink::Stream(Box::new(io::stderr())), screen(&io::stderr())));
+            }
+        }
+        if path == "/dev/stdout" {
+            return Ok(Self::stdout());
+        }
+        let sink = files::target(path).and_then(|target| match target {
+            Target::Stream => File::options().append(true).open(path).map(|file| Sink::Stream(Box::new(file))),
+            Target::File(target) => files::draft(&target).map(|file| Sink::Draft { file, target }),
+        });
+        let screen = Screen { width: None, color: ColorChoice::global() == ColorChoice::Always };
+        Ok(Self::new(sink.map_err(|error| cannot_write(path, &error))?, screen))
     }
 
     /// Lets the reader have what is written: at once on a terminal, and otherwise without a system call for each line.
@@ -111,8 +132,13 @@ impl Output {
         self.writer.flush()
     }
 
+    /// Lets the reader have what is written, with the progress line out of its way.
+    pub fn flush_beside(&mut self, meter: &Meter) -> io::Result<()> {
+        if self.writer.buffer().is_empty() { Ok(()) } else { meter.aside(|| self.writer.flush()) }
+    }
+
     pub fn is_file(&self) -> bool {
-        matches!(self.writer.get_ref(), Sink::Staged { .. })
+        matches!(self.writer.get_ref(), Sink::Draft { .. })
     }
 
     /// There is nothing to write after all, so an old file must stay.
@@ -122,17 +148,21 @@ impl Output {
 
     /// Puts a file in its place. After Ctrl-C, or if this is never called, the old file stays as it was.
     pub fn finish(mut self) -> Result<(), Failure> {
-        // The verdict is known by now, and a reader that has left does not change it.
-        self.writer
-            .flush()
-            .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
-        if let (Sink::Staged { file, target, .. }, _) = self.writer.into_parts()
+        unless_closed(self.writer.flush())?;
+        if let (Sink::Draft { mut file, target }, _) = self.writer.into_parts()
             && !(self.abandoned || interrupt::raised())
         {
-            file.persist(&target).map_err(|error| cannot_write(&target, &error.error))?;
+            file.rewind()
+                .and_then(|()| files::replace(&target, file))
+                .map_err(|error| cannot_write(&target, &error))?;
         }
         Ok(())
     }
+}
+
+/// A standard stream on which styles work. A Windows console must be asked to obey them.
+pub fn styled<S: RawStream>(stream: S) -> AutoStream<S> {
+    AutoStream::always(stream)
 }
 
 /// The width and colours that suit a standard stream.
@@ -142,30 +172,23 @@ pub fn screen(stream: &impl RawStream) -> Screen {
     Screen { width: stream.is_terminal().then(|| columns().unwrap_or(80)), color }
 }
 
-/// A temporary file beside `target`, with the permissions of the file that it replaces or of a new one.
-pub fn stage(target: &Path, replaced: Option<fs::Metadata>) -> io::Result<NamedTempFile> {
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    replaced.map_or(Ok(()), |replaced| file.as_file().set_permissions(replaced.permissions()))?;
-    Ok(file)
-}
-
-impl Sink {
-    fn inner(&mut self) -> &mut dyn Write {
-        match self {
-            Self::Stdout(stdout) => stdout,
-            Self::Direct(file) => file,
-            Self::Staged { file, .. } => file.as_file_mut(),
-        }
-    }
-}
-
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.inner().write(bytes)
+        match self {
+            Self::Stream(stream) => stream.write(bytes),
+            Self::Draft { file, .. } => file.write(bytes),
+            Self::Held(Some(held)) if held.len() + bytes.len() <= MOST_HELD => held.write(bytes),
+            Self::Held(held) => {
+                *held = None;
+                Err(io::ErrorKind::StorageFull.into())
+            }
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.inner().flush()
+        match self {
+            Self::Stream(stream) => stream.flush(),
+            Self::Draft { .. } | Self::Held(_) => Ok(()),
+        }
     }
 }

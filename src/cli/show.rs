@@ -10,8 +10,17 @@ use crate::report::text::verdict::Wording;
 pub fn run(args: &ShowArgs) -> Result<Status, Failure> {
     let formats = [Format::Text, Format::Json, Format::Svg, Format::Html];
     let formats = if args.table { &formats[..2] } else { &formats };
-    let request =
-        Request { spec: &args.spec, each: &[], output: &args.output, limits: &args.limits, formats, needs_goal: None };
+    let request = Request {
+        spec: &args.spec,
+        more: &[],
+        each: &[],
+        shard: args.shard,
+        every_case: false,
+        output: &args.output,
+        limits: &args.limits,
+        formats,
+        needs_goal: None,
+    };
     Session::open(request)?.in_turn(|turn| {
         let sections = if args.table { turn.search(|turn, limits| turn.puzzle.describe(limits)) } else { Vec::new() };
         match turn.format {

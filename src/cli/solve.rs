@@ -32,7 +32,7 @@ pub fn run(args: &SolveArgs) -> Result<Status, Failure> {
         return Err(usage("`--all` has a search of its own", "leave out `--search`").into());
     }
     let options = SolveOptions { search, any: args.any, max_moves: args.max_moves };
-    let formats = [Format::Text, Format::Json, Format::Svg, Format::Html];
+    let formats = [Format::Text, Format::Json, Format::Csv, Format::Svg, Format::Html];
     let formats = if args.all || args.trace.is_some() { &formats[..2] } else { &formats };
     let session = Session::open(args.question.request(formats, Some("solving")))?;
     match args.trace {
@@ -51,6 +51,10 @@ impl Question for SolveOptions {
 
     fn status(verdict: &Verdict) -> Status {
         if matches!(verdict, Verdict::Solved { .. }) { Status::Success } else { Status::Failed }
+    }
+
+    fn status_name(verdict: &Verdict) -> &'static str {
+        if matches!(verdict, Verdict::Solved { .. }) { "solved" } else { "unsolvable" }
     }
 
     fn json(&self, json: &Json, out: &mut impl Write, answer: &Answer<Verdict>) -> io::Result<()> {

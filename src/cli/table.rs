@@ -5,18 +5,19 @@ use std::time::Instant;
 
 use super::allowance::Allowance;
 use super::args::Format;
-use super::failure::Failure;
-use super::session::{Findings, Session, Turn, compile};
+use super::failure::{Failure, unless_closed};
+use super::rows::{Labels, Rows};
+use super::session::{self, Findings, Session, Turn, compile};
 use super::status::Status;
-use super::variants::{Run, shown};
+use super::variants::Run;
 use super::{batch, interrupt};
 use crate::diagnostic::{counted, grouped};
 use crate::ground::{Halt, Warnings};
 use crate::model::Model;
 use crate::report::json::Json;
-use crate::report::text::figures::{self, time};
+use crate::report::text::figures::time;
 use crate::report::text::verdict::{self, Wording};
-use crate::{Answer, Limit, Limits, Puzzle, Stopped};
+use crate::{Answer, Limit, Limits, Puzzle, Stats, Stopped};
 
 pub trait Question: Sync {
     type Found;
@@ -31,6 +32,9 @@ pub trait Question: Sync {
         answer.result.as_ref().map_or(Status::Stopped, Self::status)
     }
 
+    /// The `status` of its JSON.
+    fn status_name(found: &Self::Found) -> &'static str;
+
     fn json(&self, json: &Json, out: &mut impl Write, answer: &Answer<Self::Found>) -> io::Result<()>;
 
     /// The answer as text or as a picture.
@@ -44,10 +48,11 @@ pub trait Question: Sync {
 
     /// Writes the answer in the turn's format.
     fn conclude(&self, turn: &mut Turn, answer: &Answer<Self::Found>) -> Result<Status, Failure> {
-        match turn.format {
-            Format::Json => self.json(&turn.json(), turn.out(), answer)?,
-            _ => self.present(turn, answer)?,
-        }
+        turn.starved = is_starved(answer);
+        unless_closed(match turn.format {
+            Format::Json => self.json(&turn.json(), turn.out(), answer),
+            _ => self.present(turn, answer),
+        })?;
         if turn.output.is_file() {
             // Or else the user would have to open the file to learn how it went.
             let _ = writeln!(io::stderr(), "{}.", Self::wording(turn.puzzle.model(), &answer.result).headline);
@@ -64,26 +69,35 @@ pub struct Row {
     pub remark: String,
 }
 
+fn is_starved<T>(answer: &Answer<T>) -> bool {
+    answer.result.as_ref().is_err_and(|stop| stop.limit == Limit::Memory)
+}
+
 /// An answer worded by the thread that found it, so that its puzzle need not be kept.
 struct Worded {
     status: Status,
+    status_name: &'static str,
     json: Vec<u8>,
     row: Row,
-    expanded: u64,
-    seconds: f64,
+    stats: Stats,
     starved: bool,
     warnings: Warnings,
 }
 
 impl batch::Outcome for Result<Worded, Halt> {
     fn starved(&self) -> bool {
-        matches!(self, Ok(Worded { starved: true, .. }) | Err(Halt::Stopped(Limit::Memory)))
+        self.as_ref().map_or_else(session::is_starved, |worded| worded.starved)
+    }
+
+    fn bytes(&self) -> usize {
+        self.as_ref().map_or(0, |worded| worded.json.len())
     }
 }
 
 pub fn answer(session: Session, question: &impl Question) -> Result<Status, Failure> {
-    if session.many {
-        return tabulate(session, question);
+    if session.format == Format::Csv || session.many {
+        let (format, needs_goal) = (session.format, session.needs_goal);
+        return tabulate(session, &question.columns(), &|run, limits| word(question, run, limits, format, needs_goal));
     }
     session.in_turn(|turn| {
         let answer = turn.search(|turn, limits| question.put(turn.puzzle, limits));
@@ -91,84 +105,110 @@ pub fn answer(session: Session, question: &impl Question) -> Result<Status, Fail
     })
 }
 
-fn tabulate<Q: Question>(mut session: Session, question: &Q) -> Result<Status, Failure> {
-    let Session { runs, format, needs_goal, meter, output, limits, .. } = &mut session;
-    let (format, needs_goal, columns) = (*format, *needs_goal, question.columns());
-    let work = |run: &Run, limits: &Limits| {
-        let allowance = Allowance::start(limits);
-        let (puzzle, warnings) = compile(&run.spec, needs_goal, limits)?;
-        Ok(word(question, run, &puzzle, &question.put(&puzzle, &allowance.left()), format, warnings))
-    };
+type Work<'a> = &'a (dyn Fn(&Run, &Limits) -> Result<Worded, Halt> + Sync);
 
-    let case = runs[0].spec.case_name().map(|_| "case");
-    let heads = case.into_iter().chain(runs[0].row.iter().map(|set| &*set.key)).chain(columns.iter().copied());
-    let mut lines = vec![heads.chain(["nodes", "seconds"]).map(String::from).collect()];
-    let (mut findings, mut done, mut expanded) = (Findings::default(), 0, 0);
+fn tabulate(mut session: Session, columns: &[&str], work: Work) -> Result<Status, Failure> {
+    let Session { runs, shard, format, meter, output, limits, .. } = &mut session;
+    let (labels, runs, format) = (Labels::of(runs), shard.pick(runs.iter()), *format);
+    let heads = [labels.heads(), heads(format, columns)].concat();
+    // The shards' files, laid end to end, make one table.
+    let mut rows =
+        Rows::new(format, (format == Format::Text || format == Format::Csv && shard.is_first()).then_some(heads));
+    let (mut findings, mut done, mut expanded) = (Findings::new(limits), 0, 0);
     let (began, deferred) = (Instant::now(), interrupt::defer());
-    let reported = batch::run(runs, limits, work, |run, worded: Result<Worded, _>| {
-        let mut line: Vec<String> = run.spec.case_name().map(String::from).into_iter().collect();
-        line.extend(run.row.iter().map(|set| shown(set).into()));
-        let width = line.len() + columns.len();
-        match worded {
-            Ok(worded) => {
-                findings.note(run, worded.status);
-                findings.warn(worded.warnings);
-                if format == Format::Json {
-                    meter.aside(|| output.writer.write_all(&worded.json).and_then(|()| output.flush_soon()))?;
+    let reported = batch::run(
+        &runs,
+        limits,
+        |run, limits| work(run, limits),
+        |ready, _| {
+            let mut written = Ok(());
+            done += ready.len();
+            // Every outcome counts toward the exit status, even if the reader leaves before its row.
+            for (run, worded) in ready {
+                if format != Format::Json {
+                    rows.push([labels.cells(run), cells(format, columns.len(), &worded)].concat());
                 }
-                expanded += worded.expanded;
-                line.extend(worded.row.figures);
-                line.resize(width, String::new());
-                line.extend([grouped(worded.expanded), format!("{:.4}", worded.seconds), worded.row.remark]);
+                written = written.and(match worded {
+                    Ok(worded) => {
+                        findings.note(run, worded.status);
+                        findings.warn(run, Some(worded.warnings));
+                        expanded += worded.stats.expanded;
+                        output.writer.write_all(&worded.json)
+                    }
+                    Err(halt) => findings.reject(output, format, run, halt),
+                });
             }
-            Err(halt) => {
-                line.resize(width + 2, String::new());
-                line.push(
-                    if let Halt::Stopped(limit) = halt { verdict::limit_remark(limit) } else { "invalid" }.into(),
-                );
-                findings.reject(output, format, run, halt)?;
+            written?;
+            if format != Format::Json {
+                rows.stream(&mut output.writer, runs.iter().map(|run| labels.cells(run)))?;
             }
-        }
-        lines.extend((format == Format::Text).then_some(line));
-        done += 1;
-        meter.batch(done, runs.len());
-        Ok(())
-    });
+            output.flush_beside(meter)?;
+            meter.batch(done, runs.len());
+            Ok(())
+        },
+    );
     drop(deferred);
     meter.clear();
-    reported?;
+    unless_closed(reported.and_then(|()| rows.write(&mut output.writer)))?;
     if format == Format::Text {
-        figures::table(&mut output.writer, "", &lines)?;
         let (runs, nodes) = (counted(done, "run"), counted(expanded, "node"));
-        writeln!(output.writer, "\n{runs}; {nodes} expanded in {}", time(began.elapsed()))?;
+        unless_closed(writeln!(output.writer, "\n{runs}; {nodes} expanded in {}", time(began.elapsed())))?;
     }
     session.close(findings)
+}
+
+/// The heads after the labels. CSV has the JSON's names.
+fn heads(format: Format, columns: &[&str]) -> Vec<String> {
+    if format == Format::Csv {
+        [&["status"], columns, &["expanded", "seconds", "remark"]]
+            .concat()
+            .iter()
+            .map(|head| head.replace(' ', "_"))
+            .collect()
+    } else {
+        [columns, &["nodes", "seconds"]].concat().into_iter().map(String::from).collect()
+    }
+}
+
+/// The cells after the labels.
+fn cells(format: Format, columns: usize, worded: &Result<Worded, Halt>) -> Vec<String> {
+    let (status, remark) = match worded {
+        Ok(worded) => (worded.status_name, &*worded.row.remark),
+        Err(Halt::Invalid(_)) => ("invalid", "invalid"),
+        Err(Halt::Stopped(limit)) => ("stopped", verdict::limit_remark(*limit)),
+    };
+    let mut cells = worded.as_ref().map_or(Vec::new(), |worded| worded.row.figures.clone());
+    cells.resize(columns, String::new());
+    let work = |Worded { stats, .. }: &Worded| [grouped(stats.expanded), format!("{:.4}", stats.elapsed.as_secs_f64())];
+    cells.extend(worded.as_ref().map(work).unwrap_or_default());
+    if format == Format::Csv {
+        cells.iter_mut().for_each(|figure| figure.retain(|character| character != ','));
+        cells.insert(0, status.into());
+    }
+    if format == Format::Csv || !remark.is_empty() {
+        cells.push(remark.into());
+    }
+    cells
 }
 
 fn word<Q: Question>(
     question: &Q,
     run: &Run,
-    puzzle: &Puzzle,
-    answer: &Answer<Q::Found>,
+    limits: &Limits,
     format: Format,
-    warnings: Warnings,
-) -> Worded {
+    needs_goal: Option<&str>,
+) -> Result<Worded, Halt> {
+    let allowance = Allowance::start(limits);
+    let (puzzle, warnings) = compile(run.spec.as_ref().map_err(Clone::clone)?, needs_goal, limits)?;
+    let answer = question.put(&puzzle, &allowance.left());
     let mut json = Vec::new();
     if format == Format::Json {
-        question.json(&Json::new(puzzle.model(), &run.variant()), &mut json, answer).expect("memory takes any bytes");
+        question.json(&Json::new(puzzle.model(), &run.variant()), &mut json, &answer).expect("memory takes any bytes");
     }
-    let (status, row) = match &answer.result {
-        Ok(found) => (Q::status(found), question.row(found)),
-        Err(stop) => (Status::Stopped, Row { remark: verdict::stop_remark(stop), ..Row::default() }),
+    let (status_name, row) = match &answer.result {
+        Ok(found) => (Q::status_name(found), question.row(found)),
+        Err(stop) => ("stopped", Row { remark: verdict::stop_remark(stop), ..Row::default() }),
     };
-    let starved = answer.result.as_ref().is_err_and(|stop| stop.limit == Limit::Memory);
-    Worded {
-        status,
-        json,
-        row,
-        expanded: answer.stats.expanded,
-        seconds: answer.stats.elapsed.as_secs_f64(),
-        starved,
-        warnings,
-    }
+    let (status, starved) = (Q::status_of(&answer), is_starved(&answer));
+    Ok(Worded { status, status_name, json, row, stats: answer.stats, starved, warnings })
 }

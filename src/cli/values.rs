@@ -25,8 +25,21 @@ pub fn threads(text: &str) -> Result<NonZeroUsize, String> {
 /// Every `of`th case, from the one at `place`, which counts from 0.
 #[derive(Clone, Copy)]
 pub struct Shard {
-    pub place: usize,
-    pub of: usize,
+    place: usize,
+    of: usize,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { place: 0, of: 1 };
+
+    pub fn pick<T>(self, all: impl IntoIterator<Item = T>) -> Vec<T> {
+        all.into_iter().skip(self.place).step_by(self.of).collect()
+    }
+
+    /// What all the shards have in common is written by this one alone.
+    pub fn is_first(self) -> bool {
+        self.place == 0
+    }
 }
 
 pub fn shard(text: &str) -> Result<Shard, &'static str> {

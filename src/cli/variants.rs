@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -18,22 +19,35 @@ pub const STDIN: &str = "-";
 /// One puzzle to put a question to.
 #[derive(Clone)]
 pub struct Run {
-    pub spec: Spec,
+    /// Its file's name, where there are several.
+    pub file: Option<Arc<str>>,
+    /// One of several files may be unreadable, and the others still run.
+    pub spec: Result<Spec, Halt>,
     /// Its row of `--each`.
     pub row: Vec<Set>,
 }
 
 impl Run {
-    pub fn variant(&self) -> Variant {
-        let value = |set: &Set| set.value.parse().unwrap_or_else(|_| set.value.as_str().into());
-        let set = self.row.iter().map(|set| (set.key.clone(), value(set))).collect();
-        Variant { case: self.spec.case_name().map(String::from), set, diagnostics: Vec::new() }
+    pub fn case(&self) -> Option<&str> {
+        self.spec.as_ref().ok()?.case_name()
     }
 
-    /// Its case and its row, for a heading.
+    pub fn variant(&self) -> Variant {
+        let value = |set: &Set| set.value.parse().unwrap_or_else(|_| set.value.as_str().into());
+        let overlays = self.spec.iter().flat_map(Spec::sets).filter(|set| !self.row.contains(set));
+        Variant {
+            file: self.file.as_deref().map(String::from),
+            case: self.case().map(String::from),
+            set: self.row.iter().map(|set| (set.key.clone(), value(set))).collect(),
+            overlays: overlays.map(|set| format!("{}={}", set.key, set.value)).collect(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    /// Its file, its case and its row, for a heading.
     pub fn label(&self) -> String {
         let row = self.row.iter().map(|set| format!("{}={}", set.key, shown(set)));
-        self.spec.case_name().map(String::from).into_iter().chain(row).join(", ")
+        self.file.as_deref().into_iter().chain(self.case()).map(String::from).chain(row).join(", ")
     }
 }
 
@@ -49,13 +63,21 @@ impl SpecArgs {
 
     /// The file under its `--case` and `--set`s.
     pub fn open(&self) -> Result<Spec, Diagnostics> {
-        let sets: Vec<Set> = self.set.iter().map(|text| Set::parse("--set", text)).try_collect()?;
         if self.ask && self.path() == STDIN {
             return Err(
                 usage("the spec and the answers to `--ask` cannot both be standard input", "name a file").into()
             );
         }
-        let spec = open(self.path())?.with(sets);
+        let sets = self.sets()?;
+        self.vary(&open(self.path())?, sets)
+    }
+
+    pub fn sets(&self) -> Result<Vec<Set>, Diagnostic> {
+        self.set.iter().map(|text| Set::parse("--set", text)).collect()
+    }
+
+    pub fn vary(&self, spec: &Spec, sets: Vec<Set>) -> Result<Spec, Diagnostics> {
+        let spec = spec.with(sets);
         self.case.as_ref().map_or_else(|| Ok(spec.clone()), |case| spec.case(case))
     }
 }
@@ -101,33 +123,32 @@ pub fn require_one(spec: &Spec, what: &str) -> Result<(), Diagnostic> {
 
 /// Every puzzle of a file, of which there must be one.
 pub fn puzzles(spec: &Spec) -> Result<Vec<Spec>, Diagnostics> {
-    let none = || usage("this file is a template, and has no cases to run", "add a `[[cases]]` entry").into();
+    let help = "add a `[[cases]]` entry, or name it together with the files that extend it";
+    let none = || usage("this file is a template, and has no cases to run", help).into();
     Some(spec.puzzles().collect_vec()).filter(|puzzles| !puzzles.is_empty()).ok_or_else(none)
 }
 
 /// Each list is read under the values to its left, so `--each size=4..6 --each hole=cells` fits every board.
-pub fn runs(spec: &Spec, each: &[String], limits: &Limits) -> Result<Vec<Run>, Halt> {
-    let specs = if is_many(spec) { puzzles(spec)? } else { vec![spec.clone()] };
-    let mut runs: Vec<Run> = specs.into_iter().map(|spec| Run { spec, row: Vec::new() }).collect();
+pub fn runs(specs: Vec<Spec>, each: &[String], limits: &Limits) -> Result<Vec<Run>, Halt> {
+    let mut runs: Vec<(Spec, Vec<Set>)> = specs.into_iter().map(|spec| (spec, Vec::new())).collect();
     for text in each {
         let list = Set::parse("--each", text)?;
-        if runs[0].row.iter().any(|earlier| earlier.key == list.key) {
+        if runs[0].1.iter().any(|earlier| earlier.key == list.key) {
             return Err(usage(format!("`--each` names `{}` twice", list.key), "give it one list").into());
         }
-        for run in std::mem::take(&mut runs) {
-            let values = values(&run.spec, &list, limits)?;
+        for (spec, row) in std::mem::take(&mut runs) {
+            let values = values(&spec, &list, limits)?;
             if runs.len() + values.len() > MAX_CASES {
                 let message = format!("`--each` makes more than the limit of {MAX_CASES} rows");
                 return Err(Diagnostic::error(Code::Limit, message).into());
             }
-            let row = |set: Set| Run { spec: run.spec.with([set.clone()]), row: [&run.row[..], &[set]].concat() };
-            runs.extend(values.into_iter().map(row));
+            runs.extend(values.into_iter().map(|set| (spec.with([set.clone()]), [&row[..], &[set]].concat())));
         }
         if runs.is_empty() {
             return Err(usage(format!("`--each {text}` has no values"), "a range runs upwards, as in `0..14`").into());
         }
     }
-    Ok(runs)
+    Ok(runs.into_iter().map(|(spec, row)| Run { file: None, spec: Ok(spec), row }).collect())
 }
 
 /// A list may be written without its brackets, as in an answer to `--ask`.

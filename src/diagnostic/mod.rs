@@ -11,7 +11,6 @@ mod words;
 use std::fmt;
 use std::sync::OnceLock;
 
-use miette::{GraphicalReportHandler, GraphicalTheme};
 use serde::Serialize;
 
 pub use code::Code;
@@ -112,17 +111,43 @@ impl Diagnostic {
     }
 
     /// As people read it, with or without ANSI colours. Ends with a line break.
+    ///
+    /// Without the `cli` feature it is in plain sentences, and has no colours.
     pub fn render(&self, color: bool) -> String {
-        let theme = if color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-        let handler = GraphicalReportHandler::new_themed(theme).with_width(100).with_links(false);
+        self.render_within(None, color)
+    }
+
+    /// As [`render`](Self::render), fitted to a terminal of so many columns.
+    #[cfg(feature = "cli")]
+    pub(crate) fn render_within(&self, columns: Option<usize>, color: bool) -> String {
+        use miette::{GraphicalReportHandler, GraphicalTheme};
+        const NARROWEST: usize = 40;
+        const WIDEST_PROSE: usize = 100;
+
+        let columns = columns.map(|columns| columns.max(NARROWEST));
+        let mut theme = if color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+        (theme.characters.error, theme.characters.warning) = ("error:".into(), "warning:".into());
+        let handler = GraphicalReportHandler::new_themed(theme)
+            .with_width(columns.map_or(WIDEST_PROSE, |columns| columns.min(WIDEST_PROSE)))
+            .with_links(false)
+            .with_break_words(false)
+            .without_syntax_highlighting();
+        let fitted = Self { excerpt: Box::new(Excerpt::new(&self.labels, columns)).into(), ..self.clone() };
         let mut text = String::new();
-        let handler = handler.with_break_words(false).without_syntax_highlighting();
+        handler.render_report(&mut text, &fitted).expect("an excerpt holds all of its labels");
+        text
+    }
+
+    #[cfg(not(feature = "cli"))]
+    fn render_within(&self, _columns: Option<usize>, _color: bool) -> String {
+        let mut text = String::new();
+        let handler = miette::NarratableReportHandler::new();
         handler.render_report(&mut text, self).expect("an excerpt holds all of its labels");
         text
     }
 
     fn excerpt(&self) -> &Excerpt {
-        self.excerpt.get_or_init(|| Box::new(Excerpt::new(&self.labels)))
+        self.excerpt.get_or_init(|| Box::new(Excerpt::new(&self.labels, None)))
     }
 
     fn identity(&self) -> (Code, &str, Option<&Location>) {

@@ -7,6 +7,7 @@ use std::io::{self, BufWriter, Write};
 
 use itertools::Itertools;
 
+use super::picture::Heading;
 use super::terminal::{Painter, Screen};
 use super::words::{glyph_rows, move_text, off_board_values, plain};
 use crate::model::{Board, Model, Position};
@@ -22,9 +23,10 @@ const GOAL: &str = r##"fillcolor="#d1f2dc", peripheries=2"##;
 const BEST: &str = r##"color="#e8590c", penwidth=2.5"##;
 
 /// Writes the graph with its start, goals and best path marked.
-pub fn write(out: &mut dyn Write, model: &Model, graph: &Graph) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, model: &Model, heading: &Heading, graph: &Graph) -> io::Result<()> {
     let mut out = BufWriter::new(out);
-    let title = escaped(&plain(model.name.as_deref().unwrap_or_default()));
+    let lines = std::iter::once(&heading.title).chain(&heading.terms).filter(|line| !line.is_empty());
+    let title = lines.map(|line| escaped(&plain(line))).join("\\n");
     writeln!(out, "digraph positions {{")?;
     writeln!(out, r#"  graph [label="{title}", labelloc=t, fontname="Helvetica", fontsize=20];"#)?;
     if graph.positions.len() > MOST_LAYERED {

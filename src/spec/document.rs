@@ -6,11 +6,14 @@ use std::sync::Arc;
 
 use toml::de::DeTable;
 
-use super::keys::NOT_IN_CASES;
+use super::keys::{NOT_IN_CASES, keys_of};
 use super::overlay::{Origin, merge, overlay};
 use super::tree::{Data, Entry, Node, Table, table_of, with_room};
+use super::types::Puzzle;
 use super::{MAX_CASES, Set, Spec, toml_mistakes};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, MAX_FILE_BYTES, Problem, Source, Sources, Span, suggest};
+use crate::diagnostic::{
+    Code, Diagnostic, Diagnostics, MAX_FILE_BYTES, Problem, Source, Sources, Span, closest, suggest,
+};
 
 /// The most files in a chain of `extends`.
 const MAX_FILES: usize = 32;
@@ -204,11 +207,14 @@ fn parent(extends: &Entry, chain: &[(PathBuf, Table)]) -> Result<PathBuf, Proble
     Ok(path)
 }
 
+/// When in doubt a file is a spec: an empty one is, and so is one with a slip for one of a spec's keys.
 fn looks_like_spec(top: &Table) -> bool {
-    let is_table = |key: &str| top.get(key).is_some_and(|entry| entry.node.table().is_some());
-    let extends = top.get("extends").and_then(|entry| entry.node.text());
-    ["board", "pieces", "jugs", "moves", "move", "start", "goal", "forbid"].into_iter().any(is_table)
-        || extends.is_some_and(|path| path.to_lowercase().ends_with(".toml"))
+    // Many kinds of file have these.
+    let is_common = |key: &str| matches!(key, "name" | "about" | "source");
+    let telling = || keys_of::<Puzzle>().iter().copied().filter(|key| !is_common(key));
+    let is_telling = |key: &str| telling().any(|known| known == key) || closest(key, telling()).is_some();
+    let names_toml = |entry: &Entry| entry.node.text().is_some_and(|path| path.to_lowercase().ends_with(".toml"));
+    top.keys().all(|key| is_common(key)) || top.iter().any(|(key, entry)| is_telling(key) || names_toml(entry))
 }
 
 fn read_template(entry: Option<Entry>) -> Result<bool, Problem> {

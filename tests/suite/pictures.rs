@@ -102,7 +102,10 @@ fn a_chart_has_a_bar_for_each_depth() {
 fn no_solution_is_a_picture_too() {
     let texts =
         texts(&Folder::new().write("x.svg", "puzzles/jugs.toml --set jugs.small=2 --set jugs.large=6 --set target=5"));
-    assert!(texts.iter().any(|text| text.starts_with("No solution")) && has(&texts, "target in jugs"), "{texts:?}");
+    assert!(
+        texts.iter().any(|text| text.starts_with("No solution")) && has(&texts, "Goal: target in jugs"),
+        "{texts:?}"
+    );
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! Tests one puzzle's `[expect]`, with the cheapest questions that settle it.
 
 use std::fmt::Display;
+use std::time::Duration;
+
+use serde::Serialize;
 
 use crate::cli::allowance::Allowance;
 use crate::cli::status::Status;
@@ -16,6 +19,49 @@ pub struct Tested {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether a search ran out of memory.
     pub starved: bool,
+    pub found: Figures,
+    pub expanded: u64,
+    pub elapsed: Duration,
+}
+
+/// What the searches settled, under the names that `[expect]` has for it. No limit cut any of it short.
+#[derive(Default, Serialize)]
+pub struct Figures {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solvable: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Cost>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solutions: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub positions: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u64>,
+}
+
+impl Figures {
+    pub fn named(&self) -> [(&'static str, Option<String>); 6] {
+        fn text(figure: Option<impl ToString>) -> Option<String> {
+            figure.map(|figure| figure.to_string())
+        }
+        [
+            ("solvable", text(self.solvable)),
+            ("moves", text(self.moves)),
+            ("cost", text(self.cost)),
+            ("solutions", self.solutions.clone()),
+            ("positions", text(self.positions)),
+            ("depth", text(self.depth)),
+        ]
+    }
+}
+
+impl Tested {
+    pub fn note(&mut self, status: Status, diagnostic: Diagnostic) {
+        self.status = self.status.max(status);
+        self.diagnostics.push(diagnostic);
+    }
 }
 
 struct Test<'a> {
@@ -51,6 +97,7 @@ fn at<T>(expected: &Option<Expected<T>>) -> Option<&Location> {
 impl Test<'_> {
     fn count(&mut self, key: &Location) {
         let Some(count) = self.put(key, Puzzle::count) else { return };
+        self.tested.found.solutions = Some(count.solutions.to_string());
         if self.best(count.best, None) {
             self.compare(&self.expect.solutions, "the number of best solutions", count.solutions);
         }
@@ -58,35 +105,45 @@ impl Test<'_> {
 
     fn solve(&mut self, key: &Location, options: SolveOptions) {
         match self.put(key, |puzzle, limits| puzzle.solve(options, limits)) {
-            Some(Verdict::Solved { solution, .. }) => self.best(Some((solution.moves() as u64, solution.cost())), None),
-            Some(Verdict::Unsolvable(why)) => self.best(None, Some(verdict::reason(self.puzzle.model(), &why))),
-            None => return,
-        };
+            Some(Verdict::Solved { solution, best }) => {
+                self.best(Some((solution.moves() as u64, solution.cost())), None);
+                if !best {
+                    (self.tested.found.moves, self.tested.found.cost) = (None, None);
+                }
+            }
+            Some(Verdict::Unsolvable(why)) => {
+                self.best(None, Some(verdict::reason(self.puzzle.model(), &why)));
+            }
+            None => {}
+        }
     }
 
     fn explore(&mut self, key: &Location) {
         let Some(space) = self.put(key, |puzzle, limits| puzzle.explore(ExploreOptions::default(), limits)) else {
             return;
         };
+        (self.tested.found.positions, self.tested.found.depth) = (Some(space.positions()), Some(space.depth()));
         self.compare(&self.expect.positions, "the number of positions", space.positions().into());
         self.compare(&self.expect.depth, "the depth", space.depth());
     }
 
     /// Tests `solvable`, `moves` and `cost`. False if the puzzle is so unlike the one expected that no figure matters.
     fn best(&mut self, best: Option<(u64, Cost)>, why_none: Option<String>) -> bool {
-        let expect = self.expect;
+        let (expect, found) = (self.expect, &mut self.tested.found);
+        found.solvable = Some(best.is_some());
+        (found.moves, found.cost) = best.unzip();
         let denied = expect.solvable.as_ref().filter(|solvable| solvable.value != best.is_some());
         let denied = denied.map(|solvable| &solvable.location);
         let Some((moves, cost)) = best else {
             let Some(key) = at(&expect.moves).or(at(&expect.cost)).or(denied) else { return true };
             let help = why_none.unwrap_or_else(|| "if that is right, write `solvable = false` under `[expect]`".into());
             let error = Diagnostic::error(Code::Expectation, "expected a solution, but there is none");
-            self.note(Status::Failed, error.with_label(key.clone(), "this needs a solution").with_help(help));
+            self.tested.note(Status::Failed, error.with_label(key.clone(), "this needs a solution").with_help(help));
             return false;
         };
         if let Some(key) = denied {
             let error = Diagnostic::error(Code::Expectation, "expected no solution, but there is one");
-            self.note(
+            self.tested.note(
                 Status::Failed,
                 error.with_label(key.clone(), format!("solved in {}", verdict::length(moves, cost))),
             );
@@ -103,24 +160,21 @@ impl Test<'_> {
         if let Some(Expected { value, location }) = expected.as_ref().filter(|expected| expected.value != found) {
             let error =
                 Diagnostic::error(Code::Expectation, format!("{what} is {}, not {}", grouped(&found), grouped(value)));
-            self.note(Status::Failed, error.with_label(location.clone(), format!("found {found}")));
+            self.tested.note(Status::Failed, error.with_label(location.clone(), format!("found {found}")));
         }
     }
 
     /// Puts a question in the time that the case has left. `key` is the expectation that needs it.
     fn put<T>(&mut self, key: &Location, question: impl FnOnce(&Puzzle, &Limits) -> Answer<T>) -> Option<T> {
-        let result = question(&self.puzzle, &self.allowance.left()).result;
+        let Answer { result, stats } = question(&self.puzzle, &self.allowance.left());
+        self.tested.expanded += stats.expanded;
         let stopped = result.inspect_err(|stop| {
             self.tested.starved |= stop.limit == Limit::Memory;
             let error = Diagnostic::error(Code::Stopped, format!("the search was {}", verdict::stop_remark(stop)));
             let error = error.with_label(key.clone(), "so this is not tested");
-            self.note(Status::Stopped, error.with_help("raise the limit, or leave out the searches with `--no-solve`"));
+            self.tested
+                .note(Status::Stopped, error.with_help("raise the limit, or leave out the searches with `--no-solve`"));
         });
         stopped.ok()
-    }
-
-    fn note(&mut self, status: Status, diagnostic: Diagnostic) {
-        self.tested.status = self.tested.status.max(status);
-        self.tested.diagnostics.push(diagnostic);
     }
 }

@@ -14,7 +14,7 @@ use super::args::PlayArgs;
 use super::failure::{Failure, usage};
 use super::output::screen;
 use super::status::Status;
-use super::{ask, session, variants};
+use super::{ask, interrupt, session, variants};
 use crate::Limits;
 use crate::report::terminal::Screen;
 use adviser::{Adviser, Outlook};
@@ -49,7 +49,7 @@ pub fn run(args: &PlayArgs) -> Result<Status, Failure> {
 fn play(game: &mut Game, adviser: &mut Adviser) -> io::Result<Status> {
     let terminal = Terminal::take()?;
     let (mut shown, mut hinted) = (Vec::new(), false);
-    while !terminal.signalled() {
+    while !interrupt::raised() {
         let has_outlook = game.puzzle.model().goal.is_some() && !game.offered.is_empty();
         let outlook = has_outlook.then(|| adviser.outlook(game.position()));
         // The hint is picked out once, and after that the player may look at other moves.

@@ -1,24 +1,20 @@
 //! Borrows the terminal for a game, and gives it back as it was however the game ends.
 
 use std::io::{self, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use crossterm::terminal::{self, Clear, ClearType, DisableLineWrap, EnableLineWrap};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
 
+use crate::cli::interrupt::{self, Deferred};
+
 pub struct Terminal {
-    /// The signal that has asked the process to end, or 0.
-    signal: Arc<AtomicUsize>,
+    _signals: Deferred,
 }
 
 impl Terminal {
     pub fn take() -> io::Result<Self> {
-        let taken = Self { signal: Arc::default() };
-        for &signal in signal_hook::consts::TERM_SIGNALS {
-            signal_hook::flag::register_usize(signal, taken.signal.clone(), signal as usize)?;
-        }
+        let taken = Self { _signals: interrupt::defer_all() };
         // A panic's message would vanish with the alternate screen.
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -28,10 +24,6 @@ impl Terminal {
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, cursor::Hide)?;
         Ok(taken)
-    }
-
-    pub fn signalled(&self) -> bool {
-        self.signal.load(SeqCst) != 0
     }
 
     /// Columns and rows. A terminal that does not know its size gets the traditional one.

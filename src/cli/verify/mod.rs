@@ -74,7 +74,7 @@ pub fn run(args: &VerifyArgs) -> Result<Status, Failure> {
         variants::require_one(&spec, "`verify`")?;
         let allowance = Allowance::start(&limits);
         let (puzzle, _) = session::compile(&spec, Some("`verify`"), &limits)?;
-        let (run, phrases, mut best) = (Run { spec, row }, Phrases::new(puzzle.model()), None);
+        let (run, phrases, mut best) = (Run { file: None, spec: Ok(spec), row }, Phrases::new(puzzle.model()), None);
         for script in scripts {
             let played = Replay::new(puzzle.model(), &phrases, &source).run(script);
             let best = (args.best && played.is_ok())

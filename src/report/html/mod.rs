@@ -27,14 +27,15 @@ pub fn write(out: &mut dyn Write, picture: &Picture) -> io::Result<()> {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta name="color-scheme" content="light dark";
-                title { (plain(picture.title())) }
+                title { (plain(picture.heading.name())) }
                 link rel="icon" href="data:,";
                 style { (PreEscaped(svg::STYLE)) (PreEscaped(STYLE)) }
             }
             body {
                 header {
-                    h1 { (plain(picture.title())) }
-                    @if let Some(about) = &model.about { p.about { (plain(about)) } }
+                    h1 { (plain(picture.heading.name())) }
+                    @if let Some(about) = &picture.heading.about { p.about { (plain(about)) } }
+                    @for line in &picture.heading.terms { p.terms { (plain(line)) } }
                     @if !picture.headline.is_empty() { p.headline { (plain(picture.headline)) } }
                 }
                 main {

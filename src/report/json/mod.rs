@@ -18,11 +18,17 @@ use position::{Keys, Moves, Shown};
 /// Which variant of a file a line is about.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Variant {
+    /// Only where a command is given several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
     /// The values of an `--each` row.
     #[serde(skip_serializing_if = "Table::is_empty")]
     pub set: Table,
+    /// Each `--set`, and each answer to `--ask`, as `KEY=VALUE`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub overlays: Vec<String>,
     /// Its warnings, or what makes it invalid.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub diagnostics: Vec<Diagnostic>,

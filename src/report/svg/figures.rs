@@ -86,19 +86,13 @@ fn strip(model: &Model, stage: &Stage, solution: &Solution) -> Vec<Figure> {
     figures
 }
 
-/// The goal's condition wherever the goal is shown, and all of the rules when the puzzle is the subject.
+/// All of the rules, when the puzzle is the subject.
 pub fn notes<'a>(picture: &Picture<'a>) -> Vec<Note<'a>> {
-    let model = picture.model;
+    let (model, Subject::Puzzle) = (picture.model, picture.subject) else { return Vec::new() };
     let when = model.goal.as_ref().and_then(|goal| goal.when_text.as_deref());
-    let goal = when.map(|code| Note { name: "Goal".to_owned(), code }).into_iter();
-    match picture.subject {
-        Subject::Solution(_) | Subject::Exploration(_) => Vec::new(),
-        Subject::Unsolved | Subject::Proof(_) => goal.collect(),
-        Subject::Puzzle => {
-            let moves = model.moves.iter().map(|rule| Note { name: format!("Move: {}", rule.name), code: &rule.text });
-            let forbids =
-                model.forbids.iter().map(|it| Note { name: format!("Forbidden: {}", it.name), code: &it.text });
-            goal.chain(moves).chain(forbids).collect()
-        }
-    }
+    // The heading has a condition of one line.
+    let goal = when.filter(|code| code.contains('\n')).map(|code| Note { name: "Goal".to_owned(), code });
+    let moves = model.moves.iter().map(|rule| Note { name: format!("Move: {}", rule.name), code: &rule.text });
+    let forbids = model.forbids.iter().map(|it| Note { name: format!("Forbidden: {}", it.name), code: &it.text });
+    goal.into_iter().chain(moves).chain(forbids).collect()
 }

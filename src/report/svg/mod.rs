@@ -34,7 +34,7 @@ pub fn write(out: &mut dyn Write, picture: &Picture) -> io::Result<()> {
     let (body, size) = sheet::lay_out(picture, &figures(picture, &Stage::new(picture.model)), &notes(picture));
     let file = html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(px(size.x)) height=(px(size.y)) viewBox={ "0 0 " (size) } role="img" {
-            title { (plain(picture.title())) }
+            title { (plain(picture.heading.name())) }
             desc { (plain(picture.headline)) }
             style { (PreEscaped(STYLE)) }
             rect.paper width="100%" height="100%" rx="10" {}

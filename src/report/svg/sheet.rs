@@ -38,8 +38,9 @@ pub fn lay_out(picture: &Picture, figures: &[Figure], notes: &[Note]) -> (Markup
     let mut sheet = Sheet { width, top: 0.0, body: String::new() };
     // A wide sheet is seen from afar, so its heading grows with it.
     let scale = (width / 1000.0).clamp(1.0, 2.5);
-    sheet.prose(picture.model.name.as_deref().unwrap_or_default(), 25.0 * scale, "bold");
-    sheet.prose(picture.model.about.as_deref().unwrap_or_default(), 14.0 * scale, "muted");
+    sheet.prose(&picture.heading.title, 25.0 * scale, "bold");
+    sheet.prose(picture.heading.about.as_deref().unwrap_or_default(), 14.0 * scale, "muted");
+    picture.heading.terms.iter().for_each(|line| sheet.prose(line, 14.0 * scale, ""));
     sheet.prose(picture.headline, 16.0 * scale, "bold");
     sheet.top += 10.0 * scale;
     rows.into_iter().for_each(|row| sheet.row(row));

@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use anstyle::Style;
 use itertools::Itertools;
 
-use super::ink::{self, DIM};
+use super::ink::{self, Style};
 use super::{Frame, Painter};
 use crate::model::{Board, CellId, Model, Shape, Value};
 use crate::report::drawing::geometry::{centres, drawn_spot, gaps, is_staggered};
@@ -93,7 +92,7 @@ impl Plan {
         for line in &self.lines {
             if let Some(painter) = names.filter(|_| self.listed) {
                 draw_line(out, line, &mut |out, cell| {
-                    painter.entry(out, &painter.model.cells[cell.index()].name, self.entry, Edge::None, || DIM);
+                    painter.entry(out, &painter.model.cells[cell.index()].name, self.entry, Edge::None, || Style::Dim);
                 });
             }
             draw_line(out, line, &mut slot);
@@ -142,9 +141,9 @@ impl Painter<'_> {
             (false, false) => Edge::None,
         };
         self.entry(out, &text, self.plan.entry, edge, || match value.filter(|&value| value != self.model.empty()) {
-            None => DIM,
+            None => Style::Dim,
             // The ramp that orders a family in pictures would only dim its digits here.
-            Some(Value::Number(_)) if self.model.family.as_ref().is_some_and(|it| it.color.is_none()) => ink::BOLD,
+            Some(Value::Number(_)) if self.model.family.as_ref().is_some_and(|it| it.color.is_none()) => Style::Bold,
             Some(value) => ink::written_in(self.palette.of(value)),
         });
     }
@@ -153,9 +152,9 @@ impl Painter<'_> {
     fn entry(&self, out: &mut String, text: &str, columns: usize, edge: Edge, style: impl FnOnce() -> Style) {
         ink::pad(out, columns.saturating_sub(ink::width(text)));
         if edge == Edge::Region {
-            self.ink.push(out, "(", || DIM);
+            self.ink.push(out, "(", || Style::Dim);
             self.ink.push(out, text, style);
-            self.ink.push(out, ")", || DIM);
+            self.ink.push(out, ")", || Style::Dim);
         } else {
             self.ink.slot(out, edge == Edge::Changed, |out| self.ink.push(out, text, style));
         }
@@ -169,9 +168,9 @@ impl Painter<'_> {
         let tints = palette::for_labels(labels.iter().filter(|_| marks));
         let mut text = String::new();
         plan.draw(&mut text, marks.then_some(self), |out, cell| match &*label(cell) {
-            "" => self.entry(out, ".", plan.entry, Edge::None, || DIM),
+            "" => self.entry(out, ".", plan.entry, Edge::None, || Style::Dim),
             label => self.entry(out, label, plan.entry, Edge::None, || {
-                tints.get(labels[cell.index()].as_str()).map_or(Style::new(), |&tint| ink::written_in(tint))
+                tints.get(labels[cell.index()].as_str()).map_or(Style::Plain, |&tint| ink::written_in(tint))
             }),
         });
         text.lines().map(str::to_owned).collect()

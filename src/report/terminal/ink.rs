@@ -1,16 +1,21 @@
 //! Styled text, and its width in columns.
 
-use std::fmt::Write;
-
-use anstyle::{RgbColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use crate::model::Rgb;
-use crate::report::drawing::palette::{ACCENT, ink_on, lightness};
+use crate::report::drawing::palette::{ACCENT, lightness};
 use crate::report::words::is_plain_ascii;
 
-pub const DIM: Style = Style::new().dimmed();
-pub const BOLD: Style = Style::new().bold();
+#[derive(Clone, Copy)]
+pub enum Style {
+    Plain,
+    Dim,
+    Bold,
+    /// Bold, in this colour.
+    Colored(Rgb),
+    /// Bold, on this colour.
+    Filled(Rgb),
+}
 
 /// Writes styles, or leaves them out.
 #[derive(Clone, Copy)]
@@ -21,11 +26,10 @@ pub struct Ink {
 impl Ink {
     /// Adds text. Its style is worked out only if it will be seen.
     pub fn push(self, out: &mut String, text: &str, style: impl FnOnce() -> Style) {
-        if self.color {
-            let style = style();
-            write!(out, "{style}{text}{style:#}").expect("a string takes any text");
-        } else {
-            out.push_str(text);
+        match self.color.then(style) {
+            #[cfg(feature = "cli")]
+            Some(style) => super::ansi::push(out, text, style),
+            _ => out.push_str(text),
         }
     }
 
@@ -38,22 +42,13 @@ impl Ink {
     }
 }
 
-/// The nearest of the 256 colours that every terminal has.
-fn nearest([red, green, blue]: Rgb) -> anstyle::Color {
-    anstyle_lossy::rgb_to_xterm(RgbColor(red, green, blue)).into()
-}
-
 pub fn accent() -> Style {
     written_in(ACCENT)
 }
 
 /// Text in this colour; or on it, if it could vanish against a white or a black terminal.
 pub fn written_in(color: Rgb) -> Style {
-    if (0.2..0.85).contains(&lightness(color)) { BOLD.fg_color(Some(nearest(color))) } else { written_on(color) }
-}
-
-pub fn written_on(color: Rgb) -> Style {
-    BOLD.bg_color(Some(nearest(color))).fg_color(Some(nearest(ink_on(color))))
+    if (0.2..0.85).contains(&lightness(color)) { Style::Colored(color) } else { Style::Filled(color) }
 }
 
 /// The columns that text takes, its styles aside.
@@ -61,7 +56,10 @@ pub fn width(text: &str) -> usize {
     if is_plain_ascii(text) {
         return text.len();
     }
-    anstream::adapter::strip_str(text).map(UnicodeWidthStr::width).sum()
+    // Users' text holds no escape by now, so each one opens a style, which ends with `m`.
+    let mut parts = text.split('\x1b');
+    let unstyled = parts.next().map_or(0, UnicodeWidthStr::width);
+    unstyled + parts.filter_map(|styled| styled.split_once('m')).map(|(_, shown)| shown.width()).sum::<usize>()
 }
 
 pub fn pad(out: &mut String, columns: usize) {

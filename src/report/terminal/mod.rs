@@ -3,13 +3,15 @@
 //! What a move changed stands in brackets, so that nothing is lost without colour. Drawings are appended to one
 //! reused string, since a solution may have millions of moves.
 
+#[cfg(feature = "cli")]
+mod ansi;
 mod board;
 mod ink;
 mod outlined;
 mod panels;
 mod shelves;
 mod solution;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 
 use super::drawing::palette::Palette;
@@ -19,6 +21,7 @@ use super::words::plain;
 use crate::model::{CellId, Model, Position, Value};
 use board::Plan;
 use ink::Ink;
+pub(super) use ink::width;
 
 /// Where the text goes.
 #[derive(Clone, Copy, Debug, Default)]

@@ -10,7 +10,7 @@
 
 use itertools::Itertools;
 
-use super::ink::{self, DIM};
+use super::ink::{self, Style};
 use super::{Frame, Painter};
 use crate::model::{BlockId, Board, Spot, Value};
 use crate::report::words::glyph;
@@ -38,7 +38,7 @@ impl Painter<'_> {
             Some(_) => Area::Floor,
         };
         let fill = |out: &mut String, text: &str, area: Area| match area {
-            Area::Block(block) => self.ink.push(out, text, || ink::written_on(self.palette.of(Value::Block(block)))),
+            Area::Block(block) => self.ink.push(out, text, || Style::Filled(self.palette.of(Value::Block(block)))),
             _ => out.push_str(text),
         };
         let stops = |from: Spot, to: Spot| {
@@ -46,7 +46,7 @@ impl Painter<'_> {
         };
         let parted = |a: Spot, b: Spot| area(a) != area(b) || stops(a, b) || stops(b, a);
         let between = |out: &mut String, a: Spot, b: Spot, wall: &str, gap: &str| {
-            if parted(a, b) { self.ink.push(out, wall, || DIM) } else { fill(out, gap, area(a)) }
+            if parted(a, b) { self.ink.push(out, wall, || Style::Dim) } else { fill(out, gap, area(a)) }
         };
         let span = |part: fn(&Spot) -> i32| board.spots.iter().map(part).minmax().into_option().unwrap_or_default();
         let ((top, bottom), (left, right)) = (span(|spot| spot.0), span(|spot| spot.1));
@@ -60,7 +60,7 @@ impl Painter<'_> {
                 let arms = [(b, d), (a, c), (c, d), (a, b)].into_iter();
                 match arms.fold(0, |bits, (one, other)| bits * 2 + usize::from(parted(one, other))) {
                     0 => fill(out, " ", area(d)),
-                    walls => self.ink.push(out, CORNERS[walls], || DIM),
+                    walls => self.ink.push(out, CORNERS[walls], || Style::Dim),
                 }
                 between(out, b, d, &wall, &gap);
             }

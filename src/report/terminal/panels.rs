@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Painter;
-use super::ink::{self, BOLD};
+use super::ink::{self, Style};
 use crate::report::words::plain;
 
 const GUTTER: usize = 3;
@@ -37,7 +37,7 @@ impl Painter<'_> {
     fn title(&self, title: &str, columns: usize) -> Vec<String> {
         let styled = |line: Cow<str>| {
             let mut out = String::new();
-            self.ink.push(&mut out, &line, || BOLD);
+            self.ink.push(&mut out, &line, || Style::Bold);
             out
         };
         textwrap::wrap(title, textwrap::Options::new(columns).subsequent_indent("  ")).into_iter().map(styled).collect()

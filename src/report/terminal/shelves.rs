@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::ink::{self, BOLD, DIM};
+use super::ink::{self, Style};
 use super::{Frame, Painter};
 use crate::model::{CellId, Value};
 use crate::report::drawing::palette::WATER;
@@ -77,11 +77,11 @@ impl Painter<'_> {
 
     fn draw_value(&self, out: &mut String, frame: Frame, cell: CellId) {
         match frame.value(cell) {
-            None => self.ink.push(out, "?", || DIM),
+            None => self.ink.push(out, "?", || Style::Dim),
             Some(value @ Value::Piece(_)) => {
                 self.ink.push(out, &self.model.value_name(value), || ink::written_in(self.palette.of(value)));
             }
-            Some(value) => self.ink.push(out, &self.model.value_name(value), || BOLD),
+            Some(value) => self.ink.push(out, &self.model.value_name(value), || Style::Bold),
         }
     }
 
@@ -95,7 +95,7 @@ impl Painter<'_> {
             let full = columns(amount).min(columns(capacity) - usize::from(amount < capacity && columns(capacity) > 1));
             out.push(' ');
             self.ink.push(out, &"█".repeat(full), || ink::written_in(WATER));
-            self.ink.push(out, &"░".repeat(columns(capacity) - full), || DIM);
+            self.ink.push(out, &"░".repeat(columns(capacity) - full), || Style::Dim);
             if form == Form::Stacked {
                 ink::pad(out, longest as usize - columns(capacity));
             }
@@ -113,11 +113,11 @@ impl Painter<'_> {
             let named = std::mem::replace(&mut group, token.member.map(|member| member.group));
             if let Some(name) = group.filter(|_| named != group) {
                 let unmarked = Frame { before: None, ..frame };
-                self.word(out, unmarked, form, token.cell, |out| self.ink.push(out, name, || DIM));
+                self.word(out, unmarked, form, token.cell, |out| self.ink.push(out, name, || Style::Dim));
             }
             self.word(out, frame, form, token.cell, |out| match token.member {
-                Some(member) => self.ink.push(out, &member.index.to_string(), || BOLD),
-                None => self.ink.push(out, self.name(token.cell), || BOLD),
+                Some(member) => self.ink.push(out, &member.index.to_string(), || Style::Bold),
+                None => self.ink.push(out, self.name(token.cell), || Style::Bold),
             });
         }
     }

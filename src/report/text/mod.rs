@@ -1,13 +1,16 @@
 //! Answers as text for people. The drawings come from `terminal`; the words and their order are decided here.
 
+#[cfg(feature = "cli")]
 mod depths;
 pub mod figures;
+#[cfg(feature = "cli")]
 mod puzzle;
 pub mod refusal;
 pub mod verdict;
 
 use std::io::{self, Write};
 
+#[cfg(feature = "cli")]
 use anstyle::Style;
 use itertools::Itertools;
 
@@ -29,6 +32,7 @@ pub struct Text<'a> {
     painter: Painter<'a>,
 }
 
+#[cfg(feature = "cli")]
 impl<'a> Text<'a> {
     pub fn new(model: &'a Model, screen: Screen) -> Self {
         Self { model, screen, painter: Painter::new(model, screen) }

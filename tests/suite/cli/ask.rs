@@ -42,3 +42,12 @@ fn without_questions_each_param_is_asked_for() {
     let run = piped("2\n", &[JUGS, "--ask", "--json"]).exits(0).complains("What is target? [4]");
     assert_eq!(run.column("/moves"), json!([2]));
 }
+
+#[test]
+fn a_goal_that_the_condition_rules_out_is_the_whole_goal() {
+    piped("0\n3 5\n", &[TEASER, "--ask"]).exits(0).prints("it is dropped").prints("Solved in 12 moves");
+    let answer = piped("0\n3 5\n", &[TEASER, "--ask", "--json"]).exits(0).json();
+    let last = &answer["steps"][11]["position"]["board"];
+    assert_eq!((0..15).filter(|&hole| last[hole] == "peg").collect::<Vec<_>>(), [3, 5]);
+    piped("4\n4\n", &[TEASER, "--ask"]).exits(1).prints("No solution");
+}

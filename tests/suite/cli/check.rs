@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Folder, STAIRS};
+use super::{Folder, Run, STAIRS};
 
 fn stairs(more: &str) -> Folder {
     Folder::new().with("stairs.toml", format!("{STAIRS}{more}"))
@@ -41,11 +41,10 @@ fn a_goal_is_expected_to_be_reachable() {
 #[test]
 fn folders_are_searched_in_order_and_other_toml_is_skipped() {
     let folder = stairs("").with("b/z.toml", STAIRS).with("a.TOML", STAIRS).with("Cargo.toml", "[package]\nname = 'x'");
-    assert_eq!(
-        folder.solve(&["check", ".", "--json"]).exits(0).column("/file"),
-        json!(["a.TOML", "b/z.toml", "stairs.toml"])
-    );
-    folder.solve(&["check"]).prints("1 other TOML file skipped");
+    let run = folder.solve(&["check", ".", "--json"]).exits(0);
+    assert_eq!(run.column("/file"), json!(["Cargo.toml", "a.TOML", "b/z.toml", "stairs.toml"]));
+    assert_eq!(run.column("/status"), json!(["skipped", "passed", "passed", "passed"]));
+    folder.solve(&["check"]).prints("skipped  Cargo.toml (not a spec)").prints("1 path skipped");
     folder.solve(&["check", "Cargo.toml"]).exits(2);
     folder.solve(&["check", "b", "missing.toml"]).exits(2).prints("1 passed, 1 invalid");
     Folder::new().with("Cargo.toml", "[package]\nname = 'x'").solve(&["check"]).exits(2).complains("found no spec");
@@ -66,7 +65,7 @@ fn shards_split_the_cases_exactly_and_threads_change_nothing() {
     let cases: String =
         (1..=40).map(|n| format!("[[cases]]\nname = '{n}'\nparams.top = {n}\nexpect.moves = {}\n", n / 2)).collect();
     let folder = stairs(&cases);
-    let lines = |flags: &[&str]| folder.solve(&[&["check", "--json"], flags].concat()).lines();
+    let lines = |flags: &[&str]| folder.solve(&[&["check", "--json"], flags].concat()).answers();
     let whole = lines(&["--threads", "1"]);
     assert_eq!((whole.len(), whole.iter().filter(|line| line["status"] == "failed").count()), (41, 20));
     assert_eq!(lines(&["--threads", "7"]), whole);
@@ -94,9 +93,104 @@ fn annotations_are_escaped_for_github() {
         Folder::new().with("a,b.toml", format!("{STAIRS}{case}")).solve(&["check", "--format", "github"]).exits(1);
     let [annotation, _summary] = run.stdout.lines().collect::<Vec<_>>()[..] else { panic!("{run:?}") };
     assert!(annotation.starts_with("::error file=a%2Cb.toml,line=8,endLine=8,col="), "{annotation}");
-    assert!(
-        annotation.ends_with(
-            "title=solve%3A%3Aexpectation::the number of moves is 2, not 3%0Ain the case `100%25 ::error::`"
-        )
-    );
+    assert!(annotation.ends_with(
+        "title=solve%3A%3Aexpectation::the number of moves is 2, not 3%0Ain `a,b.toml`, in the case `100%25 ::error::`"
+    ));
+}
+
+#[test]
+fn annotations_have_the_repositorys_own_paths() {
+    let folder =
+        Folder::new().with("base.toml", STAIRS.replace("+= n", "+= m")).with("a/b.toml", "extends = '../base.toml'");
+    let whole = folder.path().join("a/./b.toml");
+    let mut check = folder.command(&["check", whole.to_str().unwrap(), "--format", "github"]);
+    let run =
+        Run::from(check.current_dir(folder.path().join("a")).env("GITHUB_WORKSPACE", folder.path()).output().unwrap());
+    run.exits(2).prints("::error file=base.toml,").prints("%0Ain `a/b.toml`");
+}
+
+#[test]
+fn when_in_doubt_a_file_is_a_spec() {
+    for text in
+        ["", "# soon", "name = 'Level 2'", "extend = 'stairs.toml'", "[Expect]\nmoves = 1", "base = 'stairs.toml'"]
+    {
+        stairs("").with("level.toml", text).solve(&["check"]).exits(2).prints("INVALID  level.toml");
+    }
+    let others = stairs("").with("rustfmt.toml", "").with("site.toml", "name = 'x'\n[build]\ncommand = 'make'");
+    others.solve(&["check"]).exits(0).prints("skipped  rustfmt.toml").prints("skipped  site.toml");
+}
+
+#[test]
+fn only_the_folders_own_ignore_files_hide_a_spec_and_each_is_named() {
+    let wrong = format!("{STAIRS}expect.moves = 9");
+    let folder = ["made", "old", "old-but-kept", ".cache", "target"]
+        .iter()
+        .fold(Folder::new(), |folder, name| folder.with(&format!("pack/{name}/level.toml"), &wrong))
+        .with(".ignore", "made/")
+        .with("pack/.git/config", "")
+        .with("pack/.gitignore", "made/")
+        .with("pack/.ignore", "\u{feff}old*/\r\n!old-but-kept/\r\n")
+        .with("pack/.hidden.toml", &wrong)
+        .with("pack/target/CACHEDIR.TAG", "");
+    let named = |status: &str, flags: &[&str]| {
+        let lines = folder.solve(&[&["check", "pack", "--json"], flags].concat()).lines();
+        let files = lines.iter().filter(|line| line["status"] == status).map(|line| line["file"].as_str().unwrap());
+        files.map(|file| file[5..].replace('\\', "/")).collect::<Vec<_>>()
+    };
+    assert_eq!(named("failed", &[]), [".hidden.toml", "made/level.toml", "old-but-kept/level.toml"]);
+    assert_eq!(named("skipped", &[]), [".cache", "old", "target"]);
+    assert_eq!(named("failed", &["--exclude", "pack/made", "--exclude", ".h*.toml"]), ["old-but-kept/level.toml"]);
+    folder.solve(&["check", "pack/made/level.toml", "--exclude", "made/"]).exits(2).complains("(excluded)");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_is_searched_once() {
+    let folder = Folder::new().with("pack/a.toml", STAIRS).with("levels/b.toml", format!("{STAIRS}expect.moves = 9"));
+    for (link, target) in [("pack/levels", "../levels"), ("levels/again", "../pack"), ("pack/gone", "nowhere")] {
+        std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
+    }
+    let run = folder.solve(&["check", "pack"]).exits(1).prints("FAILED  pack/levels/b.toml");
+    run.prints("pack/levels/again (the same folder as pack)").prints("pack/gone (a broken link)").prints("2 cases");
+}
+
+#[test]
+fn a_template_needs_no_cases_if_another_file_extends_it() {
+    let folder = stairs("template = true");
+    folder.solve(&["check"]).exits(2).complains("has no cases");
+    let folder = folder.with("more/level.toml", "extends = '../stairs.toml'\nexpect.moves = 2");
+    folder.solve(&["check"]).exits(0).prints("skipped  stairs.toml (a template").prints("1 passed");
+}
+
+#[test]
+fn quiet_prints_only_what_needs_attention() {
+    let folder = stairs("").with("wrong.toml", format!("{STAIRS}expect.moves = 9")).with("Cargo.toml", "");
+    let run = folder.solve(&["check", "--quiet"]).exits(1).prints("FAILED  wrong.toml").prints("1 passed, 1 failed");
+    assert_eq!(run.stdout.lines().count(), 2);
+    assert_eq!(folder.solve(&["check", "-q", "--json"]).column("/file"), json!(["wrong.toml"]));
+}
+
+#[test]
+fn json_has_the_figures_that_were_settled_and_no_others() {
+    let run =
+        stairs("expect = { solutions = 5, depth = 2 }\n[[cases]]\nname = 'any'").solve(&["check", "--json"]).exits(1);
+    assert_eq!([run.column("/solutions"), run.column("/positions")], [json!(["1", null]), json!([5, null])]);
+    assert_eq!([&run.lines()[0]["moves"], &run.lines()[1]["solvable"]], [&json!(2), &json!(true)]);
+    assert!(run.lines().iter().all(|line| line["stats"]["seconds"].is_f64()));
+}
+
+#[test]
+fn junit_and_csv_keep_names_as_text() {
+    let name = "=SUM(A1), <b> & \"c\"";
+    let folder = stairs(&format!("[[cases]]\nname = '{name}'\nexpect.moves = 3")).with("bad.toml", "\u{1b}[moves");
+    folder.solve(&["check", "-o", "report.xml"]).exits(2);
+    let xml = folder.read("report.xml");
+    let report = roxmltree::Document::parse(&xml).unwrap();
+    let totals = ["tests", "failures", "errors"].map(|total| report.root_element().attribute(total).unwrap());
+    let failure = report.descendants().find(|node| node.has_tag_name("failure")).unwrap();
+    assert_eq!((totals, failure.parent().unwrap().attribute("name")), (["3", "1", "1"], Some(name)));
+
+    let rows = folder.solve(&["check", "--format", "csv"]).exits(2).csv();
+    assert_eq!(rows[0][..5], ["file", "case", "status", "solvable", "moves"]);
+    assert_eq!(rows[3][..5], ["stairs.toml", &format!("'{name}"), "failed", "true", "2"]);
 }

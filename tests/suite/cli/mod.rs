@@ -32,6 +32,14 @@ goal.at = "top"
 moves.climb = "for n in 1..2 do at += n"
 "#;
 
+/// A search that no fact shortens and no machine finishes: squares that wander about, modulo two large primes.
+const ENDLESS: &str = r#"
+vars = { x = "0..999999936", y = "0..999999928" }
+goal.when = "x * y == 123456789123456789 + x + y"
+moves.left = "x = (x * x + y + 1) % 999999937"
+moves.right = "y = (y * y + x + 2) % 999999929"
+"#;
+
 /// A folder of its own to run `solve` in.
 pub struct Folder(TempDir);
 
@@ -126,6 +134,20 @@ impl Run {
     #[track_caller]
     pub fn lines(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// Every line of JSON without its `stats`.
+    #[track_caller]
+    pub fn answers(&self) -> Vec<Value> {
+        let mut lines = self.lines();
+        lines.iter_mut().for_each(|line| drop(line.as_object_mut().unwrap().remove("stats")));
+        lines
+    }
+
+    #[track_caller]
+    pub fn csv(&self) -> Vec<Vec<String>> {
+        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(self.stdout.as_bytes());
+        reader.deserialize().map(Result::unwrap).collect()
     }
 
     /// One field of every line of JSON, as an array.

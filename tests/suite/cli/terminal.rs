@@ -2,22 +2,14 @@
 
 use std::process::Command;
 
-use rexpect::process::WaitStatus;
+use rexpect::process::{Signal, WaitStatus};
 use rexpect::session::{PtySession, spawn_command};
 
-use super::{Folder, JUGS, TEASER};
+use super::{ENDLESS, Folder, JUGS, TEASER};
 
 /// Only so that a hang fails.
 const PATIENCE_MS: u64 = 60_000;
 const LEAVES_THE_ALTERNATE_SCREEN: &str = "\x1b[?1049l";
-
-/// A search that no fact shortens and no machine finishes: squares that wander about, modulo two large primes.
-const ENDLESS: &str = r#"
-vars = { x = "0..999999936", y = "0..999999928" }
-goal.when = "x * y == 123456789123456789 + x + y"
-moves.left = "x = (x * x + y + 1) % 999999937"
-moves.right = "y = (y * y + x + 2) % 999999929"
-"#;
 
 struct Terminal(PtySession);
 
@@ -45,6 +37,12 @@ impl Terminal {
         self.0.exp_eof().unwrap();
         assert!(matches!(self.0.process().wait().unwrap(), WaitStatus::Exited(_, code) if code == status));
     }
+
+    #[track_caller]
+    fn dies_by_sigint(&mut self) {
+        self.0.exp_eof().unwrap();
+        assert!(matches!(self.0.process().wait().unwrap(), WaitStatus::Signaled(_, Signal::SIGINT, _)));
+    }
 }
 
 #[test]
@@ -66,7 +64,7 @@ fn a_lost_position_is_announced_and_can_be_undone() {
     let mut game = Terminal::run(&["play", folder.path().join("stairs.toml").to_str().unwrap(), "--set", "top=6"]);
     game.shows("can still be won").press("\r").shows("1 move made").press("2\r").shows("2 moves made. No move is left");
     game.press("u").shows("1 move made").press("r").shows("0 moves made").press("\x1b[B").shows(">  2. climb 3");
-    game.press("\r\r").shows("2 moves made").press("\x03").shows(LEAVES_THE_ALTERNATE_SCREEN).exits(130);
+    game.press("\r\r").shows("2 moves made").press("\x03").shows(LEAVES_THE_ALTERNATE_SCREEN).dies_by_sigint();
 
     let mut game = Terminal::run(&["play", TEASER, "--case", "middle to middle"]);
     game.shows("can no longer be won").press("q").exits(0);
@@ -85,7 +83,7 @@ fn the_keys_answer_while_the_hint_is_being_sought() {
 fn a_long_search_shows_progress_and_ctrl_c_prints_what_is_known() {
     let folder = Folder::new().with("endless.toml", ENDLESS);
     let mut search = Terminal::run(&[folder.path().join("endless.toml").to_str().unwrap(), "--search", "bfs"]);
-    search.shows("depth ").shows(" a second").press("\x03").shows("interrupted").shows("none within").exits(130);
+    search.shows("depth ").shows(" a second").press("\x03").shows("interrupted").shows("none within").dies_by_sigint();
 }
 
 #[test]
@@ -95,7 +93,30 @@ fn ctrl_c_ends_a_question_that_is_waiting() {
         .press("4\n")
         .shows("last peg")
         .press("\x03")
-        .0
-        .exp_eof()
-        .unwrap();
+        .dies_by_sigint();
+}
+
+#[test]
+fn ctrl_c_leaves_the_old_file_and_no_other() {
+    let folder = Folder::new().with("endless.toml", ENDLESS).with("old.txt", "kept");
+    let [spec, old] = ["endless.toml", "old.txt"].map(|name| folder.path().join(name).display().to_string());
+    let mut search = Terminal::run(&[&spec, "--search", "bfs", "-o", &old]);
+    search.shows(" a second");
+    assert_eq!(folder.names(), ["endless.toml", "old.txt"], "a killed run would leave these");
+    search.press("\x03").shows("Stopped").dies_by_sigint();
+    assert_eq!(folder.read("old.txt"), "kept");
+}
+
+#[test]
+fn a_diagnostic_fits_the_terminal() {
+    let long = format!("for n in 1..2 if {} do ta += n", ["at < 100"; 20].join(" and "));
+    let folder =
+        Folder::new().with("a.toml", format!("{}moves.leap = '{long}'\n[expect]\nmoves = 'a b'", super::STAIRS));
+    let mut command = Command::new("sh");
+    command.args(["-c", "stty cols 50 rows 20; \"$0\" a.toml", env!("CARGO_BIN_EXE_solve")]).current_dir(folder.path());
+    command.env("NO_COLOR", "1");
+    let shown = spawn_command(command, Some(PATIENCE_MS)).unwrap().exp_eof().unwrap();
+    // The reader makes a character of each byte.
+    let shown = String::from_utf8(shown.chars().map(|byte| byte as u8).collect()).unwrap();
+    assert!(shown.contains("ta += n") && shown.lines().all(|line| line.chars().count() <= 50), "{shown}");
 }

@@ -12,10 +12,10 @@ fn a_bad_flag_is_a_diagnostic_that_says_what_to_write() {
         (&["--search", "best"], "astar"),
         (&["--limit", "3"], "--all"),
         (&["--trace", "3"], "--trace=N"),
-        (&["other.toml"], "takes one file"),
+        (&["--set", "goal.when=4", "in", "jugs"], "a value with spaces needs quotes"),
         (&["count"], "must come first"),
         (&["--trace"], "--search dfs"),
-        (&["--format", "dot"], "text, json, svg, html"),
+        (&["--format", "dot"], "text, json, csv, svg, html"),
         (&["-o", "out.png"], "`.png` names no format"),
         (&["--all", "--format", "svg"], "text, json"),
         (&["--set", "target"], "="),
@@ -58,4 +58,15 @@ fn a_bare_key_gets_every_table_that_has_it() {
 #[test]
 fn play_off_a_terminal_says_so() {
     solve(&["play", JUGS]).exits(2).complains("needs a terminal");
+}
+
+#[test]
+fn a_diagnostic_says_what_it_is_and_obeys_the_colour_flag() {
+    let unused = format!("{STAIRS}params.spare = 1");
+    piped(&unused, &["-"]).exits(0).complains("warning: nothing uses `spare`");
+    let is_coloured = |run: super::Run| [run.stdout.contains('\x1b'), run.stderr.contains('\x1b')];
+    assert_eq!(is_coloured(piped(&unused, &["count", "-", "--color", "always"])), [true, true]);
+    assert_eq!(is_coloured(solve(&[JUGS, "--wrong", "--color=always"]).complains("error:")), [false, true]);
+    let forced = Folder::new().command(&[JUGS, "--color", "never"]).env("CLICOLOR_FORCE", "1").output().unwrap();
+    assert_eq!(is_coloured(forced.into()), [false, false]);
 }

@@ -1,8 +1,10 @@
 //! Cases, templates and `--each`.
 
+use std::io::{BufRead, BufReader};
+
 use serde_json::json;
 
-use super::{JUGS, STAIRS, TEASER, piped, solve};
+use super::{ENDLESS, Folder, JUGS, STAIRS, TEASER, piped, solve};
 
 fn template() -> String {
     let case = |name: &str, top: u8| format!("[[cases]]\nname = '{name}'\nparams.top = {top}\n");
@@ -52,4 +54,52 @@ fn a_table_is_the_same_with_any_number_of_threads() {
 fn too_many_rows_or_none_are_refused() {
     solve(&[JUGS, "--each", "jugs.small=1..400", "--each", "jugs.large=1..400"]).exits(2).complains("solve::limit");
     solve(&[JUGS, "--each", "target=4..1"]).exits(2);
+}
+
+#[test]
+fn several_files_make_one_table_and_a_bad_one_stops_no_other() {
+    let folder = Folder::new().with("pack/a.toml", template()).with("pack/b.toml", "[moves").with("c.toml", STAIRS);
+    let run = folder.solve(&["count", "pack", "c.toml", "--json"]).exits(2);
+    assert_eq!(run.column("/moves"), json!([1, 5, null, 2]));
+    assert_eq!(run.column("/file")[3], "c.toml");
+    folder.solve(&["pack/a.toml", "c.toml", "--set", "top=6"]).exits(0).prints("file  ").prints("3 runs");
+    folder.solve(&["explore", "pack", "-o", "a.svg"]).exits(2).complains("takes one puzzle");
+}
+
+#[test]
+fn shards_laid_end_to_end_are_the_whole_table() {
+    let table = |shard: &str| {
+        let run = solve(&["explore", TEASER, "--each", "hole=0..6", "--format", "csv", "--shard", shard]).exits(0);
+        run.csv().into_iter().map(|row| row[..6].join(" ")).collect::<Vec<_>>()
+    };
+    let whole = table("1/1");
+    assert_eq!(whole[..2], ["hole status positions depth goals dead_ends", "0 explored 3016 13 4 118"]);
+    assert_eq!(["1/3", "2/3", "3/3"].map(table).concat(), [0, 1, 4, 7, 2, 5, 3, 6].map(|row| whole[row].clone()));
+}
+
+#[test]
+fn listings_come_in_order_with_any_number_of_threads() {
+    let listed =
+        |threads| solve(&[TEASER, "--each", "hole=0..5", "--all", "--limit", "3", "--json", "--threads", threads]);
+    assert_eq!(listed("4").exits(0).stdout, listed("1").stdout);
+    assert_eq!(listed("4").lines().len(), 18);
+}
+
+#[test]
+fn the_first_results_appear_while_a_later_case_is_running() {
+    let cases = "[[cases]]\nname = 'quick'\ngoal.when = 'x == 1'\nexpect.moves = 2\n[[cases]]\nname = 'endless'\nexpect.positions = 1";
+    let folder = Folder::new().with("a.toml", format!("template = true\n{ENDLESS}{cases}"));
+    for command in
+        [&["--search", "bfs"][..], &["--search", "bfs", "--json"], &["--all"], &["--format", "csv"], &["check"]]
+    {
+        for threads in ["1", "2"] {
+            let mut child = folder.command(&[command, &["a.toml", "--threads", threads]].concat()).spawn().unwrap();
+            let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+            assert!(
+                lines.any(|line| line.unwrap().contains("quick")) && child.try_wait().unwrap().is_none(),
+                "{command:?}"
+            );
+            child.kill().and_then(|()| child.wait()).unwrap();
+        }
+    }
 }

@@ -1,0 +1,104 @@
+//! One puzzle's turn at the output.
+
+use std::io::{self, Write};
+
+use super::allowance::Allowance;
+use super::args::Format;
+use super::interrupt;
+use super::output::Output;
+use super::progress::Meter;
+use super::variants::Run;
+use crate::plan::Graph;
+use crate::report::json::{Json, Variant};
+use crate::report::picture::{Heading, Picture, Subject};
+use crate::report::text::Text;
+use crate::report::text::verdict::Wording;
+use crate::report::{dot, html, svg};
+use crate::{Limits, Puzzle, Spec};
+
+pub struct Turn<'a> {
+    pub puzzle: &'a Puzzle,
+    pub format: Format,
+    pub output: &'a mut Output,
+    /// Whether the memory limit ended its search.
+    pub starved: bool,
+    run: &'a Run,
+    meter: &'a Meter,
+    allowance: Allowance<'a>,
+    variant: &'a Variant,
+}
+
+impl<'a> Turn<'a> {
+    pub fn new(
+        run: &'a Run,
+        puzzle: &'a Puzzle,
+        variant: &'a Variant,
+        format: Format,
+        output: &'a mut Output,
+        meter: &'a Meter,
+        allowance: Allowance<'a>,
+    ) -> Self {
+        Self { puzzle, format, output, starved: false, run, meter, allowance, variant }
+    }
+
+    pub fn title(&mut self) -> io::Result<()> {
+        let label = self.run.label();
+        if self.format == Format::Text { self.text().title(self.out(), &label) } else { Ok(()) }
+    }
+
+    /// Runs a search, with its progress shown, and with Ctrl-C ending it and not the process.
+    pub fn search<T>(&mut self, search: impl FnOnce(&mut Self, &Limits) -> T) -> T {
+        let _interrupt = interrupt::defer();
+        let found = search(self, &self.allowance.left());
+        self.meter.clear();
+        found
+    }
+
+    /// Writes part of an answer while the search is still running.
+    pub fn stream(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> io::Result<()> {
+        self.meter.aside(|| write(self).and_then(|()| self.output.flush_soon()))
+    }
+
+    pub fn text(&self) -> Text<'a> {
+        Text::new(self.puzzle.model(), self.output.screen)
+    }
+
+    pub fn json(&self) -> Json<'a> {
+        Json::new(self.puzzle.model(), self.variant)
+    }
+
+    pub fn out(&mut self) -> &mut (impl Write + use<>) {
+        &mut self.output.writer
+    }
+
+    pub fn picture(&mut self, subject: Subject, wording: &Wording) -> io::Result<()> {
+        let Wording { headline, paragraphs } = wording;
+        let picture = Picture { model: self.puzzle.model(), heading: &self.heading(), subject, headline, paragraphs };
+        if self.format == Format::Html { html::write(self.out(), &picture) } else { svg::write(self.out(), &picture) }
+    }
+
+    pub fn graph(&mut self, graph: &Graph) -> io::Result<()> {
+        let heading = self.heading();
+        dot::write(&mut self.output.writer, self.puzzle.model(), &heading, graph)
+    }
+
+    fn heading(&self) -> Heading {
+        let spec = self.run.spec.as_ref().expect("it has been compiled");
+        let mut settings = spec.merged().map(|merged| merged.params()).unwrap_or_default();
+        for set in spec.sets() {
+            let key = set.key.trim_start_matches("params.");
+            if !key.starts_with("goal.") && settings.iter().all(|(name, _)| name != key) {
+                settings.push((key.into(), set.value.clone()));
+            }
+        }
+        let heading = Heading::new(self.puzzle.model(), spec.case_name(), &settings);
+        Heading { about: heading.about.filter(|_| !outdates_about(spec)), ..heading }
+    }
+}
+
+/// Whether a variant replaces the goal that its file's `about` was written for, and says nothing in its place.
+fn outdates_about(spec: &Spec) -> bool {
+    let (Ok(base), Ok(variant)) = (spec.base().merged(), spec.merged()) else { return false };
+    let is_replaced = |key: &str| base.written(key).is_some() && base.written(key) != variant.written(key);
+    !is_replaced("about") && (is_replaced("goal.when") || is_replaced("goal.map"))
+}
