@@ -111,7 +111,7 @@ fn followed_cells(table: &Table) -> Vec<bool> {
     let layout = &table.layout;
     let mut lost = layout.cells().filter(|&cell| !layout[cell].is_narrow() || layout[cell].bits == 0).collect_vec();
     let mut links = Vec::new();
-    for transition in &table.transitions {
+    for transition in table.transitions.iter() {
         let (named, written) = (named_sources(transition), written(transition).sorted().collect_vec());
         lost.extend(transition.residue.iter().filter(|write| source_of(write).is_none()).map(|write| write.cell));
         lost.extend(named.iter().map(|link| link.0).duplicates());
@@ -151,7 +151,7 @@ impl Pairing {
 /// mere chance, as with a jug, and a cell is better read as its own source.
 fn conserving_cells(table: &Table) -> Vec<bool> {
     let (mut links, mut creating) = (Vec::new(), Vec::new());
-    for transition in &table.transitions {
+    for transition in table.transitions.iter() {
         let pairing = Pairing::of(transition, &table.layout, |_| true);
         links.extend(pairing.by_value);
         creating.extend(pairing.spare_targets);

@@ -72,7 +72,7 @@ pub fn pruned(table: &Table, partition: &CostPartition, budget: &Budget) -> Resu
         }
     }
     let transitions = transitions.into_iter().flatten().collect_vec();
-    Ok((transitions != table.transitions).then(|| Table { transitions, ..table.clone() }))
+    Ok((transitions != *table.transitions).then(|| table.with_transitions(transitions)))
 }
 
 /// The place that a carry is sure to fill.

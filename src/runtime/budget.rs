@@ -101,6 +101,12 @@ impl Budget {
         self.spoiled().map_or(Ok(elapsed), Err)
     }
 
+    /// Polls on one turn in every few, for a loop whose turns may be as brief as a poll.
+    #[inline]
+    pub fn poll_at(&self, turn: usize) -> Result<(), Limit> {
+        if turn.is_multiple_of(32) { self.poll().map(drop) } else { Ok(()) }
+    }
+
     /// Counts up to `wanted` nodes that are about to be expanded, and gives how many the limit allows.
     fn grant(&self, wanted: u64) -> u64 {
         let end = self.limits.nodes.unwrap_or(u64::MAX).min(self.trial_end.load(Relaxed));

@@ -29,7 +29,7 @@ const SHORT_TRAIL: usize = 16;
 
 pub fn links<S: Packed>(table: &Table) -> Box<[Link<S>]> {
     let mut leaving = vec![Vec::new(); table.layout.fields().len()];
-    for (index, transition) in (0..).zip(&table.transitions) {
+    for (index, transition) in (0..).zip(table.transitions.iter()) {
         transition.stepped.into_iter().for_each(|(from, _)| leaving[from.index()].push(index));
     }
     let leaving: Vec<Arc<[u32]>> = leaving.into_iter().map(Arc::from).collect();

@@ -64,7 +64,7 @@ fn join(a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
 fn scarce_values(table: &Table) -> HashMap<Value, usize> {
     let layout = &table.layout;
     let mut growing = HashSet::default();
-    for transition in &table.transitions {
+    for transition in table.transitions.iter() {
         let value = |cell: &CellId, code| layout[*cell].value_of(code);
         let taken =
             transition.changes.iter().filter_map(|(cell, _)| Some(value(cell, transition.guard.known(*cell, layout)?)));

@@ -5,6 +5,8 @@
 //! word 1:  ...                                         and none straddles two words
 //! ```
 
+use std::sync::Arc;
+
 use crate::model::{CellId, Domain, Position, Reader, Value};
 
 /// A value as its place among the values of its cell.
@@ -72,7 +74,7 @@ impl Field {
 /// A field for every cell of the model.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Layout {
-    fields: Vec<Field>,
+    fields: Arc<[Field]>,
     words: usize,
 }
 

@@ -1,18 +1,17 @@
-//! Turns the model's instances into transitions, over every value that the cells are declared to hold.
+//! Turns the model's instances into transitions.
 
-use indexmap::IndexMap;
+use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::{Change, Codes, Guard, Layout, Transition};
-use crate::model::{BlockId, CellId, CellKind, Domain, InstanceId, Model, Slide, Term, Value, Write};
+use super::cases::Splitter;
+use super::settle::is_long;
+use super::{Change, Guard, Layout, Rule, Transition};
+use crate::model::{BlockId, CellId, CellKind, Domain, Instance, InstanceId, Metric, Model, Slide, Term, Value};
 use crate::runtime::{Budget, Limit};
 
-/// An instance becomes at most this many transitions by cases. Past that, its residue is cheaper than more transitions.
-const MOST_CASES: usize = 64;
-/// All instances together get about this many cases.
-const CASE_BUDGET: usize = 1 << 18;
-/// A condition on more cells than this is never taken apart by cases.
-const WIDEST_SPLIT: usize = 12;
+/// How many parts of long conditions may be looked into, or turned into tests, for one table. Past that, long
+/// conditions stay as they were written, so the work is linear in the number of instances.
+const LONG_ALLOWANCE: usize = 1 << 21;
 
 /// The declared values of each cell. With blocks, these are the values of canonical positions.
 pub fn layout(model: &Model) -> Layout {
@@ -44,124 +43,157 @@ pub fn goal(model: &Model, layout: &Layout) -> Option<Guard> {
     guard.settled(layout)
 }
 
-/// The transitions of every instance, in instance order.
-pub fn transitions(model: &Model, layout: &Layout, budget: &Budget) -> Result<Vec<Transition>, Limit> {
-    let most_cases = (CASE_BUDGET / model.instances.len().max(1)).min(MOST_CASES);
-    let mut transitions = Vec::new();
-    for instance in model.instance_ids() {
-        for draft in drafts(model, instance, layout) {
-            budget.poll()?;
-            let Some(transition) = draft.settled(layout) else { continue };
-            transitions.try_reserve(MOST_CASES).or(Err(Limit::Memory))?;
-            let (before, mut allowance) =
-                (transitions.len(), Allowance { tries: 4 * most_cases, transitions: most_cases.max(1) });
-            if by_cases(&transition, layout, &mut allowance, &mut transitions).is_none() {
-                transitions.truncate(before);
-                transitions.push(transition);
+pub struct Lowering<'a> {
+    model: &'a Model,
+    layout: &'a Layout,
+    /// Without one, no transition is taken apart by cases.
+    splitter: Option<Splitter<'a>>,
+    /// What each long condition comes to by itself. Many instances may share one.
+    long: HashMap<Term, Option<Guard>>,
+    long_allowance: usize,
+    budget: &'a Budget,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(model: &'a Model, layout: &'a Layout, by_cases: bool, budget: &'a Budget) -> Self {
+        let instances = model.instances.len() + model.calls.iter().map(|call| call.instances.len()).sum::<usize>();
+        let splitter = by_cases.then(|| Splitter::new(instances, layout, budget));
+        Self { model, layout, splitter, long: HashMap::default(), long_allowance: LONG_ALLOWANCE, budget }
+    }
+
+    /// The transitions of the moves, in instance order.
+    pub fn moves(&mut self) -> Result<Vec<Transition>, Limit> {
+        let mut transitions = Vec::new();
+        transitions.try_reserve(self.model.instances.len()).or(Err(Limit::Memory))?;
+        for (id, instance) in self.model.instance_ids().zip(self.model.instances.iter()) {
+            self.budget.poll_at(id.index())?;
+            let blank = Transition { calls: instance.calls.clone(), cost: instance.cost.clone(), ..Transition::of(id) };
+            self.add(blank, instance, &mut transitions)?;
+        }
+        Ok(transitions)
+    }
+
+    /// For each call, its rule's transitions in instance order. None at all if no move makes a call.
+    pub fn rules(&mut self) -> Result<Vec<Vec<Rule>>, Limit> {
+        if !self.model.has_calls() {
+            return Ok(Vec::new());
+        }
+        let (mut calls, mut bodies) = (Vec::new(), Vec::new());
+        for call in self.model.calls.iter() {
+            let mut rules = Vec::with_capacity(call.instances.len());
+            for (index, instance) in call.instances.iter().enumerate() {
+                self.budget.poll_at(calls.len() + index)?;
+                self.add(Transition::of(InstanceId::new(0)), instance, &mut bodies)?;
+                rules.extend(bodies.drain(..).map(|body| Rule { body, calls: instance.calls.clone() }));
+            }
+            calls.push(rules);
+        }
+        Ok(calls)
+    }
+
+    /// Adds an instance's transitions: one for each piece that may step, or place that its block may leave.
+    fn add(&mut self, mut base: Transition, instance: &Instance, into: &mut Vec<Transition>) -> Result<(), Limit> {
+        let Some(guard) = self.guard(instance) else { return Ok(()) };
+        base.guard = guard;
+        if let Some(slide) = instance.slide {
+            for anchor in self.anchors(instance, slide) {
+                if let Some(draft) = self.slid(&base, slide, anchor) {
+                    self.finish(draft, instance, into)?;
+                }
+            }
+            return Ok(());
+        }
+        for stepper in &instance.steppers {
+            let mut draft = Transition { stepped: Some((stepper.from, stepper.to)), ..base.clone() };
+            draft.guard.residue.push(stepper.when.clone());
+            self.finish(draft, instance, into)?;
+            base.guard.residue.push(stepper.when.clone().negated());
+        }
+        self.finish(base, instance, into)
+    }
+
+    fn finish(&self, mut draft: Transition, instance: &Instance, into: &mut Vec<Transition>) -> Result<(), Limit> {
+        if self.model.metric == Metric::Step {
+            draft.stepped = None;
+        }
+        let Some(transition) = draft.with_writes(&instance.writes, self.layout) else { return Ok(()) };
+        match &self.splitter {
+            Some(splitter) => splitter.add(transition, into)?,
+            None => into.push(transition),
+        }
+        Ok(())
+    }
+
+    /// Where an instance's conditions hold and its cost has a value. `None` if that is found to be nowhere.
+    fn guard(&mut self, instance: &Instance) -> Option<Guard> {
+        let (layout, conditions) = (self.layout, instance.guard.conjuncts());
+        let mut guard = Guard { tests: Vec::with_capacity(conditions.len()), residue: Vec::new() };
+        for &(block, anchor) in &instance.anchors {
+            let kind = Value::Block(self.model.blocks[block.index()].kind);
+            guard.require(anchor, layout[anchor].code_of(kind)?, layout)?;
+        }
+        for condition in conditions {
+            if is_long(condition) {
+                self.assume_long(&mut guard, condition)?;
+            } else {
+                guard.assume(condition, layout)?;
             }
         }
+        if is_long(&instance.cost) || guard.range(&instance.cost, layout).may_be_no_number() {
+            self.assume_long(&mut guard, &Term::sum([instance.cost.clone()]).has_value())?;
+        }
+        Some(guard)
     }
-    Ok(transitions)
-}
 
-/// The instance with everything still in the residue: once for each piece that may step, or place that its block may
-/// leave.
-fn drafts(model: &Model, id: InstanceId, layout: &Layout) -> Vec<Transition> {
-    let instance = &model.instances[id.index()];
-    let mut base = Transition {
-        instance: id,
-        guard: Guard { tests: Vec::new(), residue: vec![instance.guard.clone()] },
-        changes: Vec::new(),
-        residue: instance.writes.clone(),
-        cost: instance.cost.clone(),
-        stepped: None,
-    };
-    if base.guard.range(&instance.cost, layout).may_be_no_number() {
-        base.guard.residue.push(Term::sum([instance.cost.clone()]).has_value());
+    fn assume_long(&mut self, guard: &mut Guard, condition: &Term) -> Option<()> {
+        let layout = self.layout;
+        let mut afford = |work: usize| self.long_allowance.checked_sub(work).map(|left| self.long_allowance = left);
+        if !self.long.contains_key(condition) && afford(condition.size()).is_some() {
+            let alone = Guard { tests: Vec::new(), residue: vec![condition.clone()] }.settled(layout);
+            self.long.insert(condition.clone(), alone);
+        }
+        match self.long.get(condition) {
+            Some(None) => return None,
+            Some(Some(alone)) if afford(alone.tests.len() + alone.residue.len()).is_some() => {
+                for (cell, codes) in &alone.tests {
+                    guard.restrict(*cell, codes.clone(), layout)?;
+                }
+                guard.residue.extend_from_slice(&alone.residue);
+            }
+            _ => guard.residue.push(condition.clone()),
+        }
+        Some(())
     }
-    if let Some(slide) = instance.slide {
-        // Look-alike blocks have the same moves, so the first of each kind stands for all.
-        let anchors = model.cell_ids().filter(|_| model.blocks[slide.block.index()].kind == slide.block);
-        return anchors.filter_map(|anchor| slid(&base, slide, anchor, model, layout)).collect();
-    }
-    let mut drafts = Vec::new();
-    for stepper in &instance.steppers {
-        let mut draft = Transition { stepped: Some((stepper.from, stepper.to)), ..base.clone() };
-        draft.guard.residue.push(stepper.when.clone());
-        drafts.push(draft);
-        base.guard.residue.push(stepper.when.clone().negated());
-    }
-    drafts.push(base);
-    drafts
-}
 
-/// The transition that slides a block from one anchor, if it fits the board before and after.
-fn slid(base: &Transition, slide: Slide, anchor: CellId, model: &Model, layout: &Layout) -> Option<Transition> {
-    let board = model.board.as_ref().filter(|board| anchor.index() < board.spots.len())?;
-    let footprint = |anchor: CellId| -> Option<Vec<CellId>> {
-        model.blocks[slide.block.index()].shape.iter().map(|&by| board.offset(anchor, by)).collect()
-    };
-    let (before, after) = (footprint(anchor)?, footprint(board.offset(anchor, slide.by)?)?);
-    let code = |cell: CellId, footprint: &[CellId]| {
-        layout[cell].code_of(match footprint.binary_search(&cell) {
-            Ok(0) => Value::Block(slide.block),
-            Ok(_) => Value::Covered,
-            Err(_) => model.empty(),
-        })
-    };
-    let mut transition = Transition { stepped: Some((anchor, after[0])), ..base.clone() };
-    for &cell in before.iter().merge(&after).dedup() {
-        transition.guard.require(cell, code(cell, &before)?, layout)?;
-        transition.changes.push((cell, Change::Set(code(cell, &after)?)));
+    /// The places that a block may slide from. Look-alike blocks have the same moves, so the first of each kind
+    /// stands for all.
+    fn anchors(&self, instance: &Instance, slide: Slide) -> Vec<CellId> {
+        match instance.anchors.iter().find(|(block, _)| *block == slide.block) {
+            Some(&(_, anchor)) => vec![anchor],
+            None if self.model.blocks[slide.block.index()].kind != slide.block => Vec::new(),
+            None => self.model.board.iter().flat_map(|board| board.cells()).collect(),
+        }
     }
-    Some(transition)
-}
 
-/// What taking one transition apart may still use.
-struct Allowance {
-    tries: usize,
-    /// Cases that have yet to be taken apart count too, so that a hopeless split stops early.
-    transitions: usize,
-}
-
-/// Adds transitions that together equal this one and have less residue, by trying each value of the cells that it
-/// reads. Gives up when the allowance runs out.
-fn by_cases(
-    transition: &Transition,
-    layout: &Layout,
-    allowance: &mut Allowance,
-    transitions: &mut Vec<Transition>,
-) -> Option<()> {
-    let Some(cell) = most_read(transition, layout) else {
-        transitions.push(transition.clone());
-        return Some(());
-    };
-    // Values that leave the same transition behind stay together, so that `!=` costs one transition and not one for
-    // each value.
-    let mut cases: IndexMap<Transition, Codes, foldhash::fast::FixedState> = IndexMap::default();
-    for code in Some(transition.guard.allowed(cell, layout)).filter(|codes| codes.len() <= MOST_CASES)? {
-        allowance.tries = allowance.tries.checked_sub(1)?;
-        let mut case = transition.clone();
-        case.guard.require(cell, code, layout)?;
-        let Some(mut case) = case.settled(layout) else { continue };
-        case.guard.tests.retain(|(tested, _)| *tested != cell);
-        cases.entry(case).or_default().push(code);
-        (cases.len() <= allowance.transitions).then_some(())?;
+    /// The transition that slides a block from one anchor, if it fits the board before and after.
+    fn slid(&self, base: &Transition, slide: Slide, anchor: CellId) -> Option<Transition> {
+        let (board, block) = (self.model.board.as_ref()?, &self.model.blocks[slide.block.index()]);
+        let footprint = |anchor: CellId| -> Option<Vec<CellId>> {
+            block.shape.iter().map(|&by| board.offset(anchor, by)).collect()
+        };
+        let (before, after) = (footprint(anchor)?, footprint(board.offset(anchor, slide.by)?)?);
+        let code = |cell: CellId, footprint: &[CellId]| {
+            self.layout[cell].code_of(match footprint.binary_search(&cell) {
+                Ok(0) => Value::Block(block.kind),
+                Ok(_) => Value::Covered,
+                Err(_) => self.model.empty(),
+            })
+        };
+        let mut transition = Transition { stepped: Some((anchor, after[0])), ..base.clone() };
+        for &cell in before.iter().merge(&after).dedup() {
+            transition.guard.require(cell, code(cell, &before)?, self.layout)?;
+            transition.changes.push((cell, Change::Set(code(cell, &after)?)));
+        }
+        Some(transition)
     }
-    allowance.transitions = allowance.transitions + 1 - cases.len();
-    for (mut case, codes) in cases {
-        case.guard.restrict(cell, codes, layout)?;
-        by_cases(&case, layout, allowance, transitions)?;
-    }
-    Some(())
-}
-
-/// The undecided cell that the most parts of the residue read, of those parts that cases can remove.
-fn most_read(transition: &Transition, layout: &Layout) -> Option<CellId> {
-    let read_by = |write: &Write| [write.value.cells(), write.when.cells()].concat();
-    let parts = transition.guard.residue.iter().map(Term::cells).chain(transition.residue.iter().map(read_by));
-    let removable =
-        parts.filter(|cells| cells.len() <= WIDEST_SPLIT && cells.iter().all(|&cell| layout[cell].is_narrow()));
-    let undecided = removable.flatten().filter(|&cell| transition.guard.known(cell, layout).is_none());
-    undecided.sorted().dedup_with_count().min_by_key(|&(count, _)| std::cmp::Reverse(count)).map(|(_, cell)| cell)
 }

@@ -3,6 +3,7 @@
 //! From here on nothing knows what a peg, a jug or a tile is. A search is fast because of what the transitions
 //! are like, so a new puzzle gets the same speed.
 
+mod cases;
 mod goals;
 mod layout;
 mod linear;
@@ -13,22 +14,27 @@ mod settle;
 mod transition;
 mod union_find;
 
+use std::sync::Arc;
+
 pub use layout::{Code, Field, Layout};
 pub use linear::{ByCode, Linear};
-pub use transition::{Change, Codes, Guard, Transition};
+pub use transition::{Change, Codes, Guard, Rule, Transition};
 pub use union_find::UnionFind;
 
+use self::lower::Lowering;
 use crate::model::{Metric, Model, Term};
 use crate::runtime::{Budget, Limit};
 
-/// A puzzle as transitions over coded positions.
+/// A puzzle as transitions over coded positions. Clones share the layout, the transitions and the rules.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Table {
     pub layout: Layout,
     /// A code for every cell.
     pub start: Vec<Code>,
-    /// In instance order.
-    pub transitions: Vec<Transition>,
+    /// The moves, in instance order.
+    pub transitions: Arc<Vec<Transition>>,
+    /// For each call, the transitions of which it carries out the first that applies.
+    pub rules: Arc<Vec<Vec<Rule>>>,
     /// `None` if no position is a goal.
     pub goal: Option<Guard>,
     /// No move ends where one of these holds.
@@ -37,39 +43,69 @@ pub struct Table {
 }
 
 impl Table {
-    /// The table over every value that the cells are declared to hold. Searches want it [`Table::narrowed`].
+    /// The table over every value that the cells are declared to hold. [`Table::narrowed`] may pack it tighter.
     pub fn of(model: &Model, budget: &Budget) -> Result<Self, Limit> {
-        let layout = lower::layout(model);
-        let mut transitions = lower::transitions(model, &layout, budget)?;
-        if model.metric == Metric::Step {
-            transitions.iter_mut().for_each(|transition| transition.stepped = None);
-        }
-        Ok(Self {
-            start: layout.codes(&model.canonical(&model.start)).expect("the start's values are in range"),
-            goal: lower::goal(model, &layout),
-            forbids: model
-                .forbids
-                .iter()
-                .map(|forbid| forbid.condition.clone())
-                .filter(|forbid| *forbid != Term::FALSE)
-                .collect(),
-            metric: model.metric,
-            layout,
-            transitions,
-        })
+        Self::lowered(model, lower::layout(model), true, budget)
+    }
+
+    /// The table over a layout that has the start's values, with no transition taken apart by cases.
+    #[allow(dead_code)]
+    pub fn undivided(model: &Model, layout: &Layout, budget: &Budget) -> Result<Self, Limit> {
+        Self::lowered(model, layout.clone(), false, budget)
+    }
+
+    fn lowered(model: &Model, layout: Layout, by_cases: bool, budget: &Budget) -> Result<Self, Limit> {
+        let mut lowering = Lowering::new(model, &layout, by_cases, budget);
+        let (transitions, rules) = (lowering.moves()?.into(), lowering.rules()?.into());
+        let forbids = model.forbids.iter().map(|forbid| forbid.condition.clone());
+        let forbids = forbids.filter(|forbid| *forbid != Term::FALSE).collect();
+        let shared = Self { layout, start: Vec::new(), transitions, rules, goal: None, forbids, metric: model.metric };
+        Ok(shared.for_case(model))
+    }
+
+    /// Whether two models' tables differ only in their starts and goals.
+    #[allow(dead_code)]
+    pub fn shares_rules(a: &Model, b: &Model) -> bool {
+        Arc::ptr_eq(&a.instances, &b.instances) && a.blocks.iter().zip(&b.blocks).all(|(a, b)| a.kind == b.kind)
+    }
+
+    /// This table, which must not be narrowed, with the start and goal of a model that shares its rules.
+    pub fn for_case(&self, model: &Model) -> Self {
+        let start = self.layout.codes(&model.canonical(&model.start)).expect("the start's values are in range");
+        Self { start, goal: lower::goal(model, &self.layout), ..self.clone() }
     }
 
     /// The same puzzle with other moves.
     pub fn with_transitions(&self, transitions: Vec<Transition>) -> Self {
-        let Self { layout, start, goal, forbids, metric, .. } = self;
-        Self {
-            layout: layout.clone(),
-            start: start.clone(),
-            transitions,
-            goal: goal.clone(),
-            forbids: forbids.clone(),
-            metric: *metric,
+        Self { transitions: transitions.into(), ..self.clone() }
+    }
+
+    /// Whether moves call rules. A transition's changes are then not all that its move does, so whatever reads them
+    /// must decline, or read [`Table::relaxed`].
+    pub fn has_rules(&self) -> bool {
+        !self.rules.is_empty()
+    }
+
+    /// The moves' transitions, and then the rules'.
+    pub fn bodies(&self) -> impl Iterator<Item = &Transition> + Clone {
+        self.transitions.iter().chain(self.rules.iter().flatten().map(|rule| &rule.body))
+    }
+
+    /// A table without rules that reaches every position and goal that this one does, at no greater cost: each rule
+    /// is a free move. Forbids and `stuck` judge only whole moves, so they are left out.
+    #[allow(dead_code)]
+    pub fn relaxed(&self) -> Self {
+        if !self.has_rules() {
+            return self.clone();
         }
+        let alone = |body: &Transition| Transition { calls: Box::default(), ..body.clone() }.normalised(&self.layout);
+        let mut relaxed = self.with_transitions(self.bodies().filter_map(alone).collect());
+        relaxed.rules = Arc::default();
+        relaxed.forbids.clear();
+        if let Some(goal) = &mut relaxed.goal {
+            goal.residue.retain(|condition| !condition.mentions_stuck());
+        }
+        relaxed
     }
 
     /// Whether every move costs the same, so that the fewest moves are also the cheapest.

@@ -2,14 +2,19 @@
 //!
 //! Sound: it pretends that a cell keeps every value it has ever held, which only lets more transitions apply.
 
-use super::{Change, Code, Codes, Guard, Layout, Table, Transition, UnionFind};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use smallvec::{SmallVec, smallvec};
+
+use super::{Change, Code, Codes, Guard, Layout, Rule, Table, Transition, UnionFind};
 use crate::model::{CellId, Domain};
 use crate::runtime::{Budget, Limit};
 
 /// The codes that a cell may hold.
 #[derive(Clone, PartialEq)]
 enum Held {
-    Listed(Vec<Code>),
+    Listed(Codes),
     /// Not tracked: the cell is wide, or a residual write sets it.
     Any,
 }
@@ -52,9 +57,11 @@ fn copies(transition: &Transition) -> impl Iterator<Item = (CellId, CellId)> {
 
 /// What each cell may come to hold.
 fn reach(table: &Table, budget: &Budget) -> Result<Vec<Held>, Limit> {
-    let mut held: Vec<Held> = table.start.iter().map(|&code| Held::Listed(vec![code])).collect();
-    let mut watchers = vec![Vec::new(); held.len()];
-    for (index, transition) in table.transitions.iter().enumerate() {
+    let mut held: Vec<Held> = table.start.iter().map(|&code| Held::Listed(smallvec![code])).collect();
+    let transitions: Vec<&Transition> = table.bodies().collect();
+    let mut watchers = vec![SmallVec::<[u32; 8]>::new(); held.len()];
+    for (index, transition) in (0..).zip(&transitions) {
+        budget.poll_at(index as usize)?;
         let mapped =
             transition.changes.iter().filter(|(_, change)| matches!(change, Change::Map(_))).map(|(cell, _)| *cell);
         let read = transition
@@ -66,12 +73,13 @@ fn reach(table: &Table, budget: &Budget) -> Result<Vec<Held>, Limit> {
             .chain(copies(transition).map(|(_, source)| source));
         read.for_each(|cell| watchers[cell.index()].push(index));
     }
-    let mut waiting: std::collections::VecDeque<usize> = (0..table.transitions.len()).collect();
-    let mut is_waiting = vec![true; table.transitions.len()];
-    while let Some(index) = waiting.pop_front() {
-        budget.poll()?;
-        is_waiting[index] = false;
-        let transition = &table.transitions[index];
+    let mut waiting: std::collections::VecDeque<u32> = (0..transitions.len() as u32).collect();
+    let mut is_waiting = vec![true; transitions.len()];
+    for turn in 0.. {
+        budget.poll_at(turn)?;
+        let Some(index) = waiting.pop_front() else { break };
+        is_waiting[index as usize] = false;
+        let transition = transitions[index as usize];
         if !may_pass(&transition.guard, &held) {
             continue;
         }
@@ -83,12 +91,12 @@ fn reach(table: &Table, budget: &Budget) -> Result<Vec<Held>, Limit> {
                     .allowed(cell, &table.layout)
                     .into_iter()
                     .filter(|&code| held[cell.index()].has(code))
-                    .collect::<Vec<_>>()
+                    .collect::<Codes>()
             };
             let more = match change {
                 Some(Change::Set(code)) if held[cell.index()].has(*code) => continue,
                 Some(_) if !table.layout[cell].is_narrow() => Held::Any,
-                Some(Change::Set(code)) => Held::Listed(vec![*code]),
+                Some(Change::Set(code)) => Held::Listed(smallvec![*code]),
                 Some(Change::Map(map)) => Held::Listed(passing(cell).iter().map(|&code| map[code as usize]).collect()),
                 Some(Change::Copy(source)) => Held::Listed(passing(*source)),
                 None => Held::Any,
@@ -97,7 +105,7 @@ fn reach(table: &Table, budget: &Budget) -> Result<Vec<Held>, Limit> {
                 waiting.extend(
                     watchers[cell.index()]
                         .iter()
-                        .filter(|&&transition| !std::mem::replace(&mut is_waiting[transition], true)),
+                        .filter(|&&transition| !std::mem::replace(&mut is_waiting[transition as usize], true)),
                 );
             }
         }
@@ -115,43 +123,56 @@ impl Table {
 
     /// The same puzzle, packed into only the values that play from its start may use.
     pub fn narrowed(self, budget: &Budget) -> Result<Self, Limit> {
-        let mut held = reach(&self, budget)?;
-        let mut transitions = self.transitions;
-        transitions.retain(|transition| may_pass(&transition.guard, &held));
-        let goal = self.goal.filter(|goal| may_pass(goal, &held));
+        let held = reach(&self, budget)?;
+        let may_apply = |transition: &&Transition| may_pass(&transition.guard, &held);
+        let (old, layout) = (&self.layout, layout_for(&held, &self.layout, self.bodies().filter(may_apply)));
+        let goal = self.goal.clone().filter(|goal| may_pass(goal, &held));
+        let is_same = layout == *old;
+        if is_same && self.bodies().all(|transition| may_apply(&transition)) {
+            return Ok(Self { goal, ..self });
+        }
 
-        // A copy moves bits unchanged, so its two ends must number their values alike.
-        let mut alike = UnionFind::new(held.len());
-        transitions.iter().flat_map(copies).for_each(|(cell, source)| alike.join(cell.index(), source.index()));
-        for cell in 0..held.len() {
-            let own = held[cell].clone();
-            held[alike.first(cell)].add(&own);
-        }
-        let old = self.layout;
-        let layout = Layout::new(old.fields().iter().enumerate().map(|(cell, field)| match &held[alike.first(cell)] {
-            Held::Listed(codes) if (codes.len() as u64) < field.values.len() => {
-                Domain::of(codes.iter().map(|&code| field.value_of(code)).collect())
+        let (recoding, mut turns) = (Recoding { old, new: &layout }, 0..);
+        let mut recode = |transition: Transition| {
+            budget.poll_at(turns.next().unwrap_or(0))?;
+            let kept = Some(transition).filter(|transition| may_apply(&transition));
+            Ok(if is_same { kept } else { kept.and_then(|transition| recoding.transition(transition)) })
+        };
+        let transitions = Arc::unwrap_or_clone(self.transitions).into_iter();
+        let transitions = transitions.filter_map(|old| recode(old).transpose()).collect::<Result<Vec<_>, Limit>>()?;
+        let mut rules = Arc::unwrap_or_clone(self.rules);
+        for call in &mut rules {
+            for Rule { body, calls } in std::mem::take(call) {
+                call.extend(recode(body)?.map(|body| Rule { body, calls }));
             }
-            _ => field.values.clone(),
-        }));
-        if layout == old {
-            return Ok(Self { layout, transitions, goal, ..self });
-        }
-        let recoding = Recoding { old: &old, new: &layout };
-        let mut recoded = Vec::new();
-        for transition in transitions {
-            budget.poll()?;
-            recoded.extend(recoding.transition(transition));
         }
         Ok(Self {
             start: old.cells().zip(self.start).filter_map(|(cell, code)| recoding.code(cell, code)).collect(),
-            transitions: recoded,
+            transitions: transitions.into(),
+            rules: rules.into(),
             goal: goal.and_then(|goal| recoding.guard(goal)?.settled(&layout)),
             forbids: self.forbids.iter().map(|forbid| Guard::default().simplify(forbid, &layout)).collect(),
             layout,
-            ..self
+            metric: self.metric,
         })
     }
+}
+
+/// A layout of just the values held. A copy moves bits unchanged, so its two ends must number their values alike.
+fn layout_for<'a>(held: &[Held], old: &Layout, transitions: impl Iterator<Item = &'a Transition>) -> Layout {
+    let (mut alike, mut shared) = (UnionFind::new(held.len()), held.to_vec());
+    transitions.flat_map(copies).for_each(|(cell, source)| alike.join(cell.index(), source.index()));
+    for (cell, own) in held.iter().enumerate() {
+        shared[alike.first(cell)].add(own);
+    }
+    let mut domains: HashMap<(&Domain, &Codes), Domain> = HashMap::default();
+    Layout::new(old.fields().iter().enumerate().map(|(cell, field)| match &shared[alike.first(cell)] {
+        Held::Listed(codes) if (codes.len() as u64) < field.values.len() => {
+            let domain = || Domain::of(codes.iter().map(|&code| field.value_of(code)).collect());
+            domains.entry((&field.values, codes)).or_insert_with(domain).clone()
+        }
+        _ => field.values.clone(),
+    }))
 }
 
 struct Recoding<'a> {

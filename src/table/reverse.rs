@@ -90,8 +90,8 @@ impl Table {
     /// Its forbids keep the predecessors legal; its start and goal are unchanged.
     pub fn reversed(&self, budget: &Budget) -> Result<Option<Self>, Limit> {
         let mut transitions = Vec::new();
-        for transition in &self.transitions {
-            budget.poll()?;
+        for (index, transition) in self.transitions.iter().enumerate() {
+            budget.poll_at(index)?;
             let Some(reversed) = transition.reversed(&self.layout) else { return Ok(None) };
             transitions.extend(reversed);
         }
@@ -104,12 +104,12 @@ impl Table {
             return Ok(false);
         }
         let mut actions = HashSet::default();
-        for transition in &self.transitions {
-            budget.poll()?;
+        for (index, transition) in self.transitions.iter().enumerate() {
+            budget.poll_at(index)?;
             actions.insert((&transition.guard, &transition.changes, transition.stepped));
         }
-        for transition in &self.transitions {
-            budget.poll()?;
+        for (index, transition) in self.transitions.iter().enumerate() {
+            budget.poll_at(index)?;
             let Some(undoing) = transition.reversed(&self.layout) else { return Ok(false) };
             if !undoing.iter().all(|back| actions.contains(&(&back.guard, &back.changes, back.stepped))) {
                 return Ok(false);

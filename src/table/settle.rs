@@ -3,8 +3,12 @@
 use super::{Change, Code, Codes, Guard, Layout, Linear, Transition};
 use crate::model::{Binary, CellId, Range, Term, Value, Write};
 
-/// More cells than cases could take apart.
-const LONG_SUM: usize = 16;
+/// Whether a term is too long to be worked on anew for each transition that has it. It stays as it was written, so
+/// that they can all share one reading of it.
+pub fn is_long(term: &Term) -> bool {
+    const LONGEST_SHORT: usize = 128;
+    term.size() > LONGEST_SHORT
+}
 
 impl Guard {
     /// The term with the cells that this guard decides filled in.
@@ -24,31 +28,55 @@ impl Guard {
 
     /// An equal guard with the least residue, or `None` if it is found never to hold.
     pub fn settled(mut self, layout: &Layout) -> Option<Self> {
+        self.settle(layout, |_| false).map(|()| self)
+    }
+
+    fn settle(&mut self, layout: &Layout, is_left_alone: fn(&Term) -> bool) -> Option<()> {
         // Each round fills in the cells that the last one decided. Further rounds are rarely of use.
         const ROUNDS: usize = 4;
+        let decided = |guard: &Self| guard.tests.iter().filter(|(_, codes)| codes.len() == 1).count();
         for _ in 0..ROUNDS {
-            let decided = |guard: &Self| guard.tests.iter().filter(|(_, codes)| codes.len() == 1).count();
-            let before = decided(&self);
-            for written in std::mem::take(&mut self.residue).iter().flat_map(Term::conjuncts) {
-                match self.simplify(written, layout).conjuncts() {
-                    [simplified] => self.absorb(simplified, written, layout)?,
-                    parts => parts.iter().try_for_each(|part| self.absorb(part, part, layout))?,
+            if self.residue.is_empty() {
+                break;
+            }
+            let before = decided(self);
+            for condition in std::mem::take(&mut self.residue) {
+                if is_left_alone(&condition) {
+                    self.residue.push(condition);
+                } else {
+                    self.assume(&condition, layout)?;
                 }
             }
-            if self.residue.is_empty() || decided(&self) == before {
+            if decided(self) == before {
                 break;
             }
         }
-        Some(self)
+        Some(())
     }
 
-    /// `written` is the same condition before it was simplified.
-    fn absorb(&mut self, condition: &Term, written: &Term, layout: &Layout) -> Option<()> {
-        if let Term::Binary(Binary::Equal, pair) = condition
-            && let [Term::Cell(cell), Term::Const(value)] | [Term::Const(value), Term::Cell(cell)] = **pair
-            && value != Value::Covered
-        {
+    /// Adds a condition, as tests as far as it can. `None` if the guard is then found never to hold.
+    pub fn assume(&mut self, condition: &Term, layout: &Layout) -> Option<()> {
+        if let Term::And(parts) = condition {
+            return parts.iter().try_for_each(|part| self.assume(part, layout));
+        }
+        if let Some((cell, value)) = condition.as_test() {
             return self.require(cell, layout[cell].code_of(value)?, layout);
+        }
+        self.simplify(condition, layout).conjuncts().iter().try_for_each(|part| self.absorb(part, layout))
+    }
+
+    fn absorb(&mut self, condition: &Term, layout: &Layout) -> Option<()> {
+        if let Some((cell, value)) = condition.as_test() {
+            return self.require(cell, layout[cell].code_of(value)?, layout);
+        }
+        if let Some((a, b, are_equal)) = layout.comparison(condition) {
+            for (cell, other) in [(a, b), (b, a)] {
+                if are_equal && let Some(codes) = self.test(other) {
+                    self.restrict(cell, codes.clone(), layout)?;
+                }
+            }
+            self.residue.push(condition.clone());
+            return Some(());
         }
         if let [cell] = condition.cells()[..]
             && layout[cell].is_narrow()
@@ -57,16 +85,12 @@ impl Guard {
             let passes = |&code: &Code| condition.holds(&|_| layout[cell].value_of(code));
             return self.restrict(cell, layout[cell].codes().filter(passes).collect(), layout);
         }
-        let linear = Linear::of(condition, layout);
-        let implied = match &linear {
+        let is_implied = match Linear::of(condition, layout) {
             Some(linear) => linear.tighten(self, layout)?,
             None => Some(self.range(condition, layout)).filter(|range| range.may_be_true)?.only_value().is_some(),
         };
-        // A long sum stays as it was written, so that all the transitions that have it can share one reading of it.
-        if !implied {
-            let is_shared = linear.is_some_and(|linear| linear.weights.len() > LONG_SUM)
-                && (written == condition || Linear::of(written, layout).is_some());
-            self.residue.push(if is_shared { written } else { condition }.clone());
+        if !is_implied {
+            self.residue.push(condition.clone());
         }
         Some(())
     }
@@ -75,15 +99,27 @@ impl Guard {
 impl Transition {
     /// An equal transition with the least residue, or `None` if it is found never to apply.
     pub fn settled(mut self, layout: &Layout) -> Option<Self> {
-        self.guard = self.guard.settled(layout)?;
-        self.cost = self.guard.simplify(&self.cost, layout);
+        let writes = std::mem::take(&mut self.residue);
+        self.with_writes(&writes, layout)
+    }
+
+    /// The same, once it makes these writes too.
+    pub(super) fn with_writes(mut self, writes: &[Write], layout: &Layout) -> Option<Self> {
+        self.guard.settle(layout, is_long)?;
+        let simplify = |guard: &Guard, term: &Term| match term {
+            Term::Const(_) => term.clone(),
+            _ if is_long(term) => term.clone(),
+            _ => guard.simplify(term, layout),
+        };
+        self.cost = simplify(&self.guard, &self.cost);
+        self.changes.reserve_exact(writes.len());
         let conditions = self.guard.residue.len();
-        for write in std::mem::take(&mut self.residue) {
-            let [value, when] = [&write.value, &write.when].map(|term| self.guard.simplify(term, layout));
+        for write in writes {
+            let (value, when) = (simplify(&self.guard, &write.value), simplify(&self.guard, &write.when));
             self.absorb(Write { cell: write.cell, value, when }, layout)?;
         }
         if self.guard.residue.len() > conditions {
-            self.guard = self.guard.settled(layout)?;
+            self.guard.settle(layout, is_long)?;
         }
         self.normalised(layout)
     }
@@ -103,7 +139,7 @@ impl Transition {
                 self.guard.residue.extend([cell, source].map(|cell| Term::cell_holds(cell, Value::Covered).negated()));
             }
             self.changes.push((cell, change));
-        } else if field.is_narrow() && write.cells() == [cell] {
+        } else if field.is_narrow() && !write.is_long() && write.cells() == [cell] {
             let image = |code: Code| {
                 let written = write.value_from(&|_: CellId| field.value_of(code), &field.values).ok()?;
                 written.map_or(Some(code), |value| field.code_of(value))
@@ -118,6 +154,29 @@ impl Transition {
     }
 }
 
+impl Term {
+    /// The cell and the value, if this is the condition that a cell has one code.
+    pub fn as_test(&self) -> Option<(CellId, Value)> {
+        let Self::Binary(Binary::Equal, pair) = self else { return None };
+        match **pair {
+            [Self::Cell(cell), Self::Const(value)] | [Self::Const(value), Self::Cell(cell)] => {
+                (value != Value::Covered).then_some((cell, value))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Layout {
+    /// If a condition only asks whether two cells have the same code: the cells, and whether they must.
+    pub fn comparison(&self, condition: &Term) -> Option<(CellId, CellId, bool)> {
+        let Term::Binary(operator @ (Binary::Equal | Binary::NotEqual), pair) = condition else { return None };
+        let [Term::Cell(a), Term::Cell(b)] = **pair else { return None };
+        let codes_tell = a != b && self[a].values == self[b].values && self[a].bits > 0 && !self[a].may_be_covered();
+        codes_tell.then_some((a, b, *operator == Binary::Equal))
+    }
+}
+
 impl Write {
     /// The cells that decide what it does: those that it reads, and its own.
     pub fn cells(&self) -> Vec<CellId> {
@@ -125,5 +184,9 @@ impl Write {
         cells.sort_unstable();
         cells.dedup();
         cells
+    }
+
+    pub fn is_long(&self) -> bool {
+        is_long(&self.value) || is_long(&self.when)
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Code, Layout};
-use crate::model::{CellId, InstanceId, Term, Write};
+use crate::model::{CallId, CellId, InstanceId, Term, Write};
 
 /// A set of codes, in rising order.
 pub type Codes = SmallVec<[Code; 4]>;
@@ -45,11 +45,12 @@ impl Guard {
 
     /// Allows only these codes in a cell, of those it already allowed. `None` if that leaves none.
     pub fn restrict(&mut self, cell: CellId, mut codes: Codes, layout: &Layout) -> Option<()> {
-        codes.retain(|code| self.allows(cell, *code));
-        if codes.is_empty() {
-            return None;
+        let found = self.tests.binary_search_by_key(&cell, |(tested, _)| *tested);
+        if let Ok(found) = found {
+            codes.retain(|code| self.tests[found].1.binary_search(code).is_ok());
         }
-        match self.tests.binary_search_by_key(&cell, |(tested, _)| *tested) {
+        match found {
+            _ if codes.is_empty() => return None,
             Ok(found) => self.tests[found].1 = codes,
             Err(_) if codes.len() as u64 == layout[cell].values.len() => {}
             Err(place) => self.tests.insert(place, (cell, codes)),
@@ -73,7 +74,7 @@ pub enum Change {
 }
 
 /// One transition. It applies where its guard holds, its residual writes have values in range, something
-/// changes, and the result is not forbidden.
+/// changes, and the result is not forbidden. If it has calls, the last two are judged after those.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Transition {
     pub instance: InstanceId,
@@ -85,12 +86,28 @@ pub struct Transition {
     pub cost: Term,
     /// Under the `piece` metric: where the piece that steps stands before and after.
     pub stepped: Option<(CellId, CellId)>,
+    /// What a move calls after its changes, in order.
+    pub calls: Box<[CallId]>,
+}
+
+/// One transition of a rule. It applies where its body does, whatever the forbids say.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Rule {
+    /// It has no calls and no cost, and its instance means nothing.
+    pub body: Transition,
+    pub calls: Box<[CallId]>,
 }
 
 impl Transition {
+    /// One that has yet to be given any test, change or cost.
+    pub fn of(instance: InstanceId) -> Self {
+        let (guard, cost) = (Guard::default(), Term::number(0));
+        Self { instance, guard, changes: Vec::new(), residue: Vec::new(), cost, stepped: None, calls: Box::default() }
+    }
+
     /// Whether its tests and changes say all that it does.
     pub fn is_plain(&self) -> bool {
-        self.guard.residue.is_empty() && self.residue.is_empty()
+        self.guard.residue.is_empty() && self.residue.is_empty() && self.calls.is_empty()
     }
 
     pub fn constant_cost(&self) -> Option<u64> {
@@ -104,6 +121,7 @@ impl Transition {
     /// The code that a cell is sure to hold afterwards, if there is one.
     pub fn known_after(&self, cell: CellId, layout: &Layout) -> Option<Code> {
         match self.change(cell) {
+            _ if !self.calls.is_empty() => None,
             Some(Change::Set(code)) => Some(*code),
             None if self.residue.iter().all(|write| write.cell != cell) => self.guard.known(cell, layout),
             _ => None,
@@ -137,6 +155,9 @@ impl Transition {
             }
             guard.known(*cell, layout).is_none_or(|code| *change != Change::Set(code))
         });
+        if !self.calls.is_empty() {
+            return Some(self);
+        }
         // A transition must change something, which can tell what its only cell held.
         if let ([(cell, Change::Set(code))], []) = (&self.changes[..], &self.residue[..])
             && layout[*cell].is_narrow()

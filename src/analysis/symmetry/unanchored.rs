@@ -46,7 +46,14 @@ impl<'a> Unanchored<'a> {
         Table {
             layout: self.layout.clone(),
             start: self.codes(start),
-            transitions: self.old.transitions.iter().filter_map(|transition| self.transition(transition)).collect(),
+            transitions: self
+                .old
+                .transitions
+                .iter()
+                .filter_map(|transition| self.transition(transition))
+                .collect::<Vec<_>>()
+                .into(),
+            rules: Default::default(),
             goal: self.old.goal.as_ref().and_then(|goal| self.guard(goal)),
             forbids: self.old.forbids.clone(),
             metric: self.old.metric,

@@ -36,7 +36,7 @@ struct Shelf {
 
 impl Shelf {
     fn has_rules_of(&self, table: &Table) -> bool {
-        let (Table { layout, start: _, transitions, goal, forbids, metric }, own) = (table, &self.study.table);
+        let (Table { layout, start: _, transitions, goal, forbids, metric, .. }, own) = (table, &self.study.table);
         (goal, metric, layout, forbids, transitions)
             == (&own.goal, &own.metric, &own.layout, &own.forbids, &own.transitions)
     }

@@ -114,7 +114,7 @@ pub fn parity(parity: Parity, table: &Table, goals: &Goals, start: &Position, fu
         .then_some(())?;
     let at_start = count(at_start)?;
 
-    for transition in &table.transitions {
+    for transition in table.transitions.iter() {
         fuel.spend(32 * (2 + transition.changes.len()) * groups.len())?;
         let shuffle = Shuffle::of(transition, layout);
         let is_odd = groups.iter().try_fold(false, |is_odd, group| Some(is_odd ^ shuffle.is_odd_on(group)?))?;
