@@ -9,7 +9,10 @@ use crate::diagnostic::{Diagnostics, Source};
 use crate::ground::{self, Grounded, Halt, Warnings};
 use crate::plan::Puzzle;
 use crate::runtime::{Budget, Limit, Limits};
-use crate::spec::{self, Document, Set};
+use crate::spec::{self, Document, MAX_LEVEL_BYTES, Set};
+
+/// How many of a file's levels are asked whether they bear a warning out.
+const LEVELS_CONSULTED: usize = 32;
 
 /// A puzzle as it is written, with any overlays. Variants share the parsed file, so they are cheap to make.
 ///
@@ -31,9 +34,16 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// Reads a file, and those that it extends. To read a string, use [`str::parse`].
+    /// Reads a file, those that it extends, and its levels. To read a string, use [`str::parse`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
-        Document::open(path.as_ref()).map(Self::of)
+        Self::of(Document::open(path.as_ref())?).with_levels(None)
+    }
+
+    /// This spec with a case for each level of a file, in place of its own, as `--levels FILE` does it.
+    ///
+    /// Whatever changes how the file is read, such as `levels.line` or the board's size, must be [`set`](Self::set) first.
+    pub fn levels(&self, path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+        self.with_levels(Some(Source::open(path.as_ref(), MAX_LEVEL_BYTES)?))
     }
 
     /// The names of the file's cases, in order.
@@ -70,6 +80,20 @@ impl Spec {
 
     pub(crate) fn of(document: Document) -> Self {
         Self { document: Arc::new(document), case: None, sets: Vec::new() }
+    }
+
+    /// Makes cases of the `given` levels, or else of those that the spec names, if it does.
+    pub(crate) fn with_levels(&self, given: Option<Source>) -> Result<Self, Diagnostics> {
+        let names_levels = self.document.names_levels() || self.sets.iter().any(|set| set.key.starts_with("levels"));
+        if given.is_none() && !names_levels {
+            return Ok(self.clone());
+        }
+        let (rules, keeps_cases) = (self.document.spec(None, &self.sets)?.undrawn(), given.is_none());
+        let Some(file) = given.map_or_else(|| self.document.level_file(&rules), |file| Ok(Some(file)))? else {
+            return Ok(self.clone());
+        };
+        let document = self.document.with_levels(&rules, &ground::alphabet(&rules)?, file, keeps_cases)?;
+        Ok(Self { sets: self.sets.clone(), ..Self::of(document) })
     }
 
     pub(crate) fn document(&self) -> &Document {
@@ -119,21 +143,22 @@ impl Spec {
 
     /// Those of this puzzle's warnings that the file's other puzzles bear out. Most have none, and pay nothing.
     pub(crate) fn confirm(&self, mut warnings: Warnings, limits: &Limits) -> Result<Diagnostics, Limit> {
-        let (mut standing, budget) = (warnings.diagnostics(), Budget::new(limits));
-        for other in self.puzzles().filter(|other| other.case != self.case) {
-            if standing.is_empty() {
+        // Levels share their rules, so a few from all through the file will do, and a long one costs no more.
+        let (cases, budget) = (self.document.cases().len(), Budget::new(limits));
+        let stride = if self.document.has_levels() { cases.div_ceil(LEVELS_CONSULTED) } else { 1 };
+        let own = (!self.document.is_template()).then_some(None);
+        for case in own.into_iter().chain((0..cases).step_by(stride).map(Some)).filter(|case| *case != self.case) {
+            if !warnings.may_be_cleared() {
                 break;
             }
             budget.poll()?;
-            match other.ground_within(&budget) {
-                Ok(other) => warnings.merge(other.warnings),
-                Err(Halt::Invalid(_)) => continue,
+            match (Self { case, ..self.clone() }).ground_within(&budget) {
+                Ok(other) => warnings.clear_by(&other.warnings),
+                Err(Halt::Invalid(_)) => {}
                 Err(Halt::Stopped(limit)) => return Err(limit),
             }
-            let borne_out = warnings.diagnostics();
-            standing.retain(|warning| borne_out.contains(warning));
         }
-        Ok(Diagnostics(standing))
+        Ok(Diagnostics(warnings.diagnostics()))
     }
 }
 
@@ -142,6 +167,6 @@ impl FromStr for Spec {
     type Err = Diagnostics;
 
     fn from_str(text: &str) -> Result<Self, Diagnostics> {
-        Document::new(Source::new("<spec>", text)).map(Self::of)
+        Self::of(Document::new(Source::new("<spec>", text))?).with_levels(None)
     }
 }

@@ -100,6 +100,9 @@ pub struct SpecArgs {
     /// Overlay the spec. KEY is a param (hole=4) or a dotted path (goal.peg=12); VALUE is TOML, or else a string
     #[arg(long, value_name = "KEY=VALUE", help_heading = "Variants")]
     pub set: Vec<String>,
+    /// Make a case of each level in this text file, in place of the spec's own puzzles
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Variants")]
+    pub levels: Option<PathBuf>,
     /// Pick one of the file's cases. Without it a template runs every case
     #[arg(long, value_name = "NAME", help_heading = "Variants")]
     pub case: Option<String>,
@@ -245,6 +248,12 @@ pub struct CheckArgs {
     /// Specs, and folders to search for them
     #[arg(value_name = "PATH", default_value = ".", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<PathBuf>,
+    /// Check each level in this text file, in place of the specs' own puzzles
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub levels: Option<PathBuf>,
+    /// Say how the level file is read, as in levels.line='{moves} {map}'
+    #[arg(long, value_name = "KEY=VALUE", requires = "levels")]
+    pub set: Vec<String>,
     /// Validate only
     #[arg(long)]
     pub no_solve: bool,

@@ -10,8 +10,9 @@ use std::{fs, io};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use itertools::Itertools;
 
+use super::batch;
 use super::failure::{Failure, usage};
-use super::{batch, variants};
+use super::variants::{self, Overlays};
 use crate::diagnostic::{MAX_FILE_BYTES, Source, listed};
 use crate::{Code, Diagnostic, Diagnostics, Limits, Spec};
 
@@ -46,13 +47,15 @@ impl Found {
 impl batch::Outcome for Result<Spec, Diagnostics> {}
 
 /// The specs that `paths` name or hold, of which there must be one. `exclude` has patterns as in an `.ignore` file.
-pub fn specs(paths: &[PathBuf], exclude: &[String], limits: &Limits) -> Result<Found, Failure> {
+pub fn specs(paths: &[PathBuf], exclude: &[String], overlays: &Overlays, limits: &Limits) -> Result<Found, Failure> {
     let mut walk = Walk::new(exclude)?;
     paths.iter().for_each(|path| walk.start(path));
     let candidates = walk.candidates.into_iter().unique_by(|candidate| candidate.path.clone()).collect_vec();
     let read = |candidate: &Candidate, _: &Limits| match &candidate.trouble {
         Some(trouble) => Err(trouble.clone().into()),
-        None => variants::open(&candidate.path),
+        None => variants::read(&candidate.path).and_then(|spec| {
+            if candidate.named || spec.document().is_spec() { overlays.lay_over(spec) } else { Ok(spec) }
+        }),
     };
     let mut found = Found { files: Vec::new(), skipped: walk.skipped };
     batch::run(&candidates, limits, read, |specs, _| {

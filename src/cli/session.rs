@@ -91,13 +91,10 @@ impl Request<'_> {
             return Err(usage(format!("{what} takes one puzzle, so not several files"), "name one file").into());
         }
         let paths = std::iter::once(self.spec.path().into()).chain(self.more.iter().cloned()).collect_vec();
-        let (sets, found) = (self.spec.sets()?, find::specs(&paths, &[], limits)?);
+        let found = find::specs(&paths, &[], &self.spec.overlays()?, limits)?;
         let mut runs = Vec::new();
         for find::File { name, spec } in &found.files {
-            let own = spec
-                .clone()
-                .map_err(Halt::from)
-                .and_then(|spec| self.runs(&self.spec.vary(&spec, sets.clone())?, limits));
+            let own = spec.clone().map_err(Halt::from).and_then(|spec| self.runs(&self.spec.pick(&spec)?, limits));
             let own = own.unwrap_or_else(|halt| vec![Run { file: None, spec: Err(halt), row: Vec::new() }]);
             let file = Some(name.as_str().into());
             runs.extend(own.into_iter().map(|run| Run { file: file.clone(), ..run }));

@@ -11,7 +11,7 @@ use super::failure::usage;
 use crate::diagnostic::{MAX_FILE_BYTES, Source};
 use crate::ground::{self, Halt};
 use crate::report::json::Variant;
-use crate::spec::{Document, MAX_CASES, Set};
+use crate::spec::{Document, MAX_CASES, MAX_LEVEL_BYTES, Set};
 use crate::{Code, Diagnostic, Diagnostics, Limits, Spec};
 
 pub const STDIN: &str = "-";
@@ -61,28 +61,56 @@ impl SpecArgs {
         self.file.as_deref().expect("clap requires a file")
     }
 
-    /// The file under its `--case` and `--set`s.
+    /// The file under its `--set`s, `--levels` and `--case`.
     pub fn open(&self) -> Result<Spec, Diagnostics> {
         if self.ask && self.path() == STDIN {
             return Err(
                 usage("the spec and the answers to `--ask` cannot both be standard input", "name a file").into()
             );
         }
-        let sets = self.sets()?;
-        self.vary(&open(self.path())?, sets)
+        if self.levels.as_ref().is_some_and(|path| path == STDIN) && (self.ask || self.path() == STDIN) {
+            return Err(usage("the levels cannot share standard input with anything else", "name a file").into());
+        }
+        self.pick(&self.overlays()?.lay_over(read(self.path())?)?)
     }
 
-    pub fn sets(&self) -> Result<Vec<Set>, Diagnostic> {
-        self.set.iter().map(|text| Set::parse("--set", text)).collect()
+    pub fn overlays(&self) -> Result<Overlays, Diagnostic> {
+        Overlays::new(&self.set, self.levels.as_deref())
     }
 
-    pub fn vary(&self, spec: &Spec, sets: Vec<Set>) -> Result<Spec, Diagnostics> {
-        let spec = spec.with(sets);
+    /// The case that `--case` names, if it is given.
+    pub fn pick(&self, spec: &Spec) -> Result<Spec, Diagnostics> {
         self.case.as_ref().map_or_else(|| Ok(spec.clone()), |case| spec.case(case))
     }
 }
 
-pub fn open(path: &Path) -> Result<Spec, Diagnostics> {
+/// The `--set`s and the `--levels` that every file is read under.
+pub struct Overlays {
+    sets: Vec<Set>,
+    levels: Option<Source>,
+}
+
+impl Overlays {
+    pub fn new(sets: &[String], levels: Option<&Path>) -> Result<Self, Diagnostic> {
+        let sets = sets.iter().map(|text| Set::parse("--set", text)).try_collect()?;
+        Ok(Self { sets, levels: levels.map(level_file).transpose()? })
+    }
+
+    pub fn lay_over(&self, spec: Spec) -> Result<Spec, Diagnostics> {
+        spec.with(self.sets.clone()).with_levels(self.levels.clone())
+    }
+}
+
+fn level_file(path: &Path) -> Result<Source, Diagnostic> {
+    if path == STDIN {
+        Source::read("<stdin>", io::stdin(), MAX_LEVEL_BYTES)
+    } else {
+        Source::open(path, MAX_LEVEL_BYTES)
+    }
+}
+
+/// A spec whose levels are still to be read.
+pub fn read(path: &Path) -> Result<Spec, Diagnostics> {
     if path == STDIN {
         return Document::new(Source::read("<stdin>", io::stdin(), MAX_FILE_BYTES)?).map(Spec::of);
     }
@@ -90,7 +118,7 @@ pub fn open(path: &Path) -> Result<Spec, Diagnostics> {
         Some(help) => {
             Err(Diagnostic::error(Code::Io, format!("there is no file `{}`", path.display())).with_help(help).into())
         }
-        None => Spec::open(path),
+        None => Document::open(path).map(Spec::of),
     }
 }
 

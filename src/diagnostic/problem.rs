@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Code, Diagnostic, Location, Source};
+use super::{Code, Diagnostic, Location, Source, grouped};
 
 /// Some bytes of one of a spec's sources.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
@@ -85,6 +85,11 @@ pub(crate) struct Problem {
 impl Problem {
     pub(crate) fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), help: None, labels: vec![(span, String::new())] }
+    }
+
+    /// The error for passing a limit. `what` is such as "this file has more cases".
+    pub(crate) fn past(span: Span, what: &str, limit: impl ToString) -> Self {
+        Self::new(Code::Limit, span, format!("{what} than the limit of {}", grouped(limit)))
     }
 
     pub(crate) fn span(&self) -> Span {

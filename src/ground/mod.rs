@@ -20,7 +20,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, Problem, Span};
 use crate::model::{Block, Board, CellId, Entry, EntryId, Family, Forbid, Goal, Metric, Model, Position, Term, Value};
 use crate::runtime::{Budget, Limit, Limits};
 use crate::spec::types::METRICS;
-use crate::spec::{Constant, Field, Given, Named, Spec, stray};
+use crate::spec::{Alphabet, Constant, Field, Given, Named, Spec, stray};
 use declare::{Part, World};
 pub use each::each;
 pub use expect::{Expect, Expected};
@@ -95,6 +95,15 @@ type Res<T> = Result<T, Stop>;
 /// Checks a spec and expands it, or gives all of its independent errors.
 pub fn ground(spec: &Spec) -> Result<Grounded, Diagnostics> {
     ground_within(spec, &Budget::new(&Limits::default())).map_err(Halt::into_errors)
+}
+
+/// What the maps of a spec are made of. Its start must have no map.
+pub(crate) fn alphabet(spec: &Spec) -> Result<Alphabet, Diagnostics> {
+    let budget = Budget::new(&Limits::default());
+    let world = World::new(spec, &budget);
+    // The board may lack a size only because it lacks a level.
+    let problems = world.take_problems().into_iter().filter(|problem| problem.code != Code::MissingKey);
+    world.alphabet().ok_or_else(|| report(&world, problems.collect()))
 }
 
 /// As [`ground`], unless the budget runs out first.

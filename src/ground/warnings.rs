@@ -27,21 +27,48 @@ enum Subject {
 
 /// The warnings of one spec, or of several cases of one file.
 #[derive(Clone, Debug, Default)]
-pub struct Warnings(IndexMap<Subject, Option<Diagnostic>>);
+pub struct Warnings {
+    /// `None` for a subject that is cleared.
+    of_rules: IndexMap<Subject, Option<Diagnostic>>,
+    /// What is wrong with one start, whatever the file's other cases are like.
+    of_starts: IndexMap<Subject, Diagnostic>,
+}
 
 impl Warnings {
     /// Takes in another case of the same file: what is used or alive in either gets no warning.
     pub fn merge(&mut self, other: Warnings) {
-        for (subject, finding) in other.0 {
-            let is_cleared = finding.is_none();
-            let known = self.0.entry(subject).or_insert(finding);
-            known.take_if(|_| is_cleared);
+        self.clear_by(&other);
+        for (subject, finding) in other.of_rules {
+            self.of_rules.entry(subject).or_insert(finding);
         }
+        for (subject, finding) in other.of_starts {
+            self.of_starts.entry(subject).or_insert(finding);
+        }
+    }
+
+    /// Drops the warnings on what another case uses or finds alive.
+    pub(crate) fn clear_by(&mut self, other: &Warnings) {
+        for (subject, _) in other.of_rules.iter().filter(|(_, finding)| finding.is_none()) {
+            self.of_rules.insert(subject.clone(), None);
+        }
+    }
+
+    /// Whether another case could do away with any of them.
+    pub(crate) fn may_be_cleared(&self) -> bool {
+        self.of_rules.values().any(Option::is_some)
     }
 
     /// The warnings, each once.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        self.0.values().flatten().cloned().collect()
+        self.of_rules.values().flatten().chain(self.of_starts.values()).cloned().collect()
+    }
+}
+
+impl FromIterator<Warnings> for Warnings {
+    fn from_iter<I: IntoIterator<Item = Warnings>>(cases: I) -> Self {
+        let mut merged = Self::default();
+        cases.into_iter().for_each(|case| merged.merge(case));
+        merged
     }
 }
 
@@ -64,7 +91,7 @@ impl<'w> Reviewer<'w> {
     }
 
     fn note(&mut self, subject: Subject, finding: Option<Problem>) {
-        self.warnings.0.insert(subject, finding.map(|problem| self.world.spec.sources.warning(problem)));
+        self.warnings.of_rules.insert(subject, finding.map(|problem| self.world.spec.sources.warning(problem)));
     }
 
     /// Whether a key comes from a file that this one extends, where it cannot be taken out.
@@ -268,16 +295,18 @@ impl<'w> Reviewer<'w> {
 
     /// Notes what is wrong with this start, whatever the file's other cases are like.
     fn note_of_this_case(&mut self, mut problem: Problem) {
-        if let Some((name, _)) = self.world.spec.case {
+        if let Some((name, _)) = self.world.spec.case.filter(|(name, _)| *name != problem.span()) {
             problem = problem.also(name, "in this case");
         }
-        self.note(Subject::Text(problem.code, problem.span()), Some(problem));
+        self.warnings
+            .of_starts
+            .insert(Subject::Text(problem.code, problem.span()), self.world.spec.sources.warning(problem));
     }
 
     /// A start that is lost on sight is a slip, unless `[expect]` shows that it is meant or another warning says why.
     fn start(&mut self) {
         let (model, puzzle) = (self.model, &self.world.spec.puzzle);
-        let is_explained = self.warnings.0.values().flatten().any(|warning| warning.code() != Code::UnusedParam);
+        let is_explained = self.warnings.diagnostics().iter().any(|warning| warning.code() != Code::UnusedParam);
         let is_meant = puzzle.expect.get().is_some_and(|keys| {
             keys.solvable.key().is_some()
                 || matches!(keys.positions.get().map(|count| &count.literal), Some(Literal::Number(1)))

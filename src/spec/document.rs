@@ -1,12 +1,13 @@
 //! A spec's file, laid over those that it extends, with its cases.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use toml::de::DeTable;
 
+use super::cases::{self, Case, Cases, too_many_cases};
 use super::keys::{NOT_IN_CASES, keys_of};
+use super::levels::{self, Alphabet, Format, MAX_LEVEL_BYTES};
 use super::overlay::{Origin, merge, overlay};
 use super::tree::{Data, Entry, Node, Table, table_of, with_room};
 use super::types::Puzzle;
@@ -25,25 +26,11 @@ pub struct Document {
     /// The span of the file itself.
     file: Span,
     pub(super) base: Table,
-    cases: Vec<Case>,
+    cases: Cases,
     is_template: bool,
     is_spec: bool,
     /// Mistakes that leave the rest readable. Every spec of the file reports them.
     problems: Vec<Problem>,
-}
-
-/// One `[[cases]]` entry.
-pub struct Case {
-    name: Arc<str>,
-    name_span: Span,
-    pub(super) node: Node,
-}
-
-impl Case {
-    /// Its name, which is unique in its file.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
 }
 
 type Find<'a> = &'a dyn Fn(&Path) -> Result<Source, Diagnostic>;
@@ -67,6 +54,7 @@ impl Document {
 
     fn load(source: Source, path: &Path, find: Find) -> Result<Self, Diagnostics> {
         let mut sources = Sources::default();
+        not_a_spec(&source).map_or(Ok(()), Err)?;
         let (file, top) = parse(source, &mut sources)?;
         let mut chain = vec![(path.to_path_buf(), top)];
         while let Some(entry) = chain.last().and_then(|(_, table)| table.get("extends")) {
@@ -80,21 +68,28 @@ impl Document {
         let (template, cases) = (top.get("template").cloned(), top.get("cases").cloned());
         let is_spec = looks_like_spec(top);
         let mut problems = Vec::new();
-        let layers = chain.into_iter().rev().map(|(_, mut table)| {
-            table.retain(|key, _| !NOT_IN_CASES.contains(&&**key));
+        let layers = chain.into_iter().enumerate().rev().map(|(place, (_, mut table))| {
+            // Levels are cases, so their file is not inherited; how to read its lines is.
+            match table.get_mut("levels").filter(|_| place > 0).map(|levels| &mut levels.node.data) {
+                Some(Data::Table(keys)) => drop(Arc::make_mut(keys).shift_remove("file")),
+                Some(_) => drop(table.shift_remove("levels")),
+                None => {}
+            }
+            table.retain(|key, _| !NOT_IN_CASES.contains(&&**key) || &**key == "levels");
             table
         });
         let base = layers.reduce(|mut base, over| {
             overlay(&mut base, &over, Origin::File, &mut problems);
             base
         });
-        let cases =
-            cases.map_or(Ok(Vec::new()), |entry| read_cases(&entry)).map_err(|problems| report(&sources, problems))?;
+        let cases = cases
+            .map_or(Ok(Cases::default()), |entry| cases::read(&entry))
+            .map_err(|problems| report(&sources, problems))?;
         let is_template = read_template(template).map_err(|problem| sources.error(problem))?;
         Ok(Self { sources, paths, file, base: base.unwrap_or_default(), cases, is_template, is_spec, problems })
     }
 
-    /// Its own file, and then those that it extends.
+    /// Its own file, then those that it extends, and then that of its levels.
     pub fn files(&self) -> impl ExactSizeIterator<Item = &Path> {
         self.paths.iter().map(PathBuf::as_path)
     }
@@ -111,24 +106,26 @@ impl Document {
 
     /// Its cases, in the file's order.
     pub fn cases(&self) -> &[Case] {
-        &self.cases
+        &self.cases.all
     }
 
     /// The case that `--case` names.
     pub fn case(&self, name: &str) -> Result<&Case, Diagnostic> {
-        self.cases.iter().find(|case| case.name() == name).ok_or_else(|| {
+        self.cases.named(name).ok_or_else(|| {
             let file = self.sources.locate(self.file);
             Diagnostic::error(Code::Usage, format!("`{}` has no case `{name}`", file.file()))
                 .with_label(Source::new("--case", name).at(0..name.len()), "")
-                .with_help(suggest(name, "cases", self.cases.iter().map(Case::name)))
+                .with_help(suggest(name, "cases", self.cases.all.iter().map(Case::name)))
         })
     }
 
     /// The file's own puzzle or one of its cases, under these `--set`s.
     pub fn spec(&self, case: Option<&Case>, sets: &[Set]) -> Result<Spec, Diagnostics> {
         let (mut tree, mut sources, mut problems) = (self.base.clone(), self.sources.clone(), self.problems.clone());
-        if let Some(mut keys) = case.and_then(|case| case.node.table()).cloned() {
-            keys.shift_remove("name");
+        if let Some(case) = case {
+            let mut keys = case.level.as_ref().map(|level| level.keys(&sources)).unwrap_or_default();
+            let written = case.keys.iter().filter_map(Node::table).flatten().filter(|(key, _)| &***key != "name");
+            written.for_each(|(key, entry)| merge(&mut keys, key, entry.clone()));
             overlay(&mut tree, &keys, Origin::Case, &mut problems);
         }
         let (mut flags, mut bad_flags) = (Table::default(), Vec::new());
@@ -142,10 +139,61 @@ impl Document {
             return Err(report(&sources, bad_flags));
         }
         if !sets.is_empty() {
+            // How the levels are read changes no puzzle, so what is expected of one still stands.
+            let expect = tree.get_key_value("expect").filter(|_| flags.keys().all(|key| &**key == "levels"));
+            let expect = expect.map(|(key, entry)| (key.clone(), entry.clone()));
             overlay(&mut tree, &flags, Origin::Flags, &mut problems);
+            tree.extend(expect);
         }
-        let case = case.map(|case| (case.name_span, case.node.extent()));
-        Ok(Spec::read(tree, sources, self.file, case, problems))
+        Ok(Spec::read(tree, sources, self.file, case.map(Case::spans), problems))
+    }
+
+    /// Whether it has a `levels` key.
+    pub(crate) fn names_levels(&self) -> bool {
+        self.base.contains_key("levels")
+    }
+
+    /// Whether a level file made its cases.
+    pub(crate) fn has_levels(&self) -> bool {
+        self.cases.all.first().is_some_and(|case| case.level.is_some())
+    }
+
+    /// Reads the level file that one of its specs names.
+    pub(crate) fn level_file(&self, spec: &Spec) -> Result<Option<Source>, Diagnostic> {
+        let Some((name, span)) = spec.level_keys().0 else { return Ok(None) };
+        let folder = self.paths[0].parent().filter(|_| self.file.contains(span)).unwrap_or(Path::new(""));
+        let here = |error: Diagnostic| error.with_label(spec.sources.locate(span), "named here");
+        plain_file(&folder.join(name), MAX_LEVEL_BYTES).map(Some).map_err(here)
+    }
+
+    /// The template whose cases are the levels of a file, read as one of its specs says. Its own cases may be kept too.
+    pub(crate) fn with_levels(
+        &self,
+        spec: &Spec,
+        alphabet: &Alphabet,
+        file: Source,
+        keeps_cases: bool,
+    ) -> Result<Self, Diagnostic> {
+        // The spec's sources begin with the document's, and go on to the flags, in one of which `line` may stand.
+        let mut sources = spec.sources.clone();
+        let whole = sources.add(file.clone());
+        let params = spec.tree.get("params").and_then(Node::table);
+        let format =
+            spec.level_keys().1.map(|line| Format::new(&line.value, sources.text(line.span), line.span, params));
+        let levels = format.transpose().and_then(|format| levels::read(file.text(), whole, alphabet, format.as_ref()));
+        let levels = levels.map_err(|problem| sources.error(problem))?;
+        let kept = if keeps_cases { self.cases.clone() } else { Cases::default() };
+        let cases = kept.after(levels, &sources);
+        let paths = self.paths.iter().cloned().chain([file.name().into()]).collect();
+        Ok(Self {
+            sources,
+            paths,
+            cases,
+            is_template: true,
+            base: self.base.clone(),
+            problems: self.problems.clone(),
+            ..*self
+        })
     }
 }
 
@@ -154,11 +202,15 @@ fn report(sources: &Sources, problems: Vec<Problem>) -> Diagnostics {
 }
 
 fn from_disk(path: &Path) -> Result<Source, Diagnostic> {
+    plain_file(path, MAX_FILE_BYTES)
+}
+
+fn plain_file(path: &Path, most: usize) -> Result<Source, Diagnostic> {
     // Opening a pipe would wait for ever.
     if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         return Err(Diagnostic::error(Code::Io, format!("`{}` is not a plain file", path.display())));
     }
-    Source::open(path, MAX_FILE_BYTES)
+    Source::open(path, most)
 }
 
 fn parse(source: Source, sources: &mut Sources) -> Result<(Span, Table), Diagnostics> {
@@ -176,16 +228,10 @@ fn parse(source: Source, sources: &mut Sources) -> Result<(Span, Table), Diagnos
     table.map(|table| (whole, table)).map_err(|problems| report(sources, problems))
 }
 
-fn too_many_cases(span: Span) -> Problem {
-    Problem::new(Code::Limit, span, "this file has more cases than the limit of 100,000")
-        .help("split them over several files that extend one template")
-}
-
 /// The file that the last of the chain extends.
 fn parent(extends: &Entry, chain: &[(PathBuf, Table)]) -> Result<PathBuf, Problem> {
     let span = extends.node.span;
-    let is_toml = |name: &&str| Path::new(name).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-    let Some(name) = extends.node.text().filter(is_toml) else {
+    let Some(name) = extends.node.text().filter(|name| is_toml(name)) else {
         let problem = Problem::new(Code::BadValue, span, "`extends` takes the path of a `.toml` file");
         return Err(problem.help("give it from this file's folder, as in `extends = \"teaser.toml\"`"));
     };
@@ -225,34 +271,22 @@ fn read_template(entry: Option<Entry>) -> Result<bool, Problem> {
     }
 }
 
-fn read_cases(entry: &Entry) -> Result<Vec<Case>, Vec<Problem>> {
-    let not_tables = |span| {
-        Problem::new(Code::BadValue, span, "`cases` takes an array of tables")
-            .help("start each case with `[[cases]]`, in double brackets")
+/// The error for a text that has no key at all, and is not called a spec either.
+fn not_a_spec(source: &Source) -> Option<Diagnostic> {
+    let has_key = |line: &str| {
+        line.split_once('=').is_some_and(|(key, _)| key.contains(char::is_alphabetic) && !key.contains(['#', ';', ':']))
     };
-    let Data::Array(nodes) = &entry.node.data else { return Err(vec![not_tables(entry.key)]) };
-    if let Some(past) = nodes.get(MAX_CASES) {
-        return Err(vec![too_many_cases(past.span)]);
-    }
-    let (mut cases, mut problems, mut seen) = (Vec::with_capacity(nodes.len()), Vec::new(), HashMap::new());
-    for node in nodes.iter() {
-        let Some(keys) = node.table() else { return Err(vec![not_tables(node.span)]) };
-        for (key, entry) in NOT_IN_CASES.iter().filter_map(|key| keys.get_key_value(*key)) {
-            let problem = Problem::new(Code::MisplacedKey, entry.key, format!("a case cannot have `{key}`"));
-            problems.push(problem.help("move it to the top of the file, above the first table"));
-        }
-        let Some(&Node { data: Data::Text(ref name), span }) = node.get("name") else {
-            let span = node.get("name").unwrap_or(node).span;
-            problems.push(
-                Problem::new(Code::MissingKey, span, "this case needs a name, in quotes").help("add `name = \"...\"`"),
-            );
-            continue;
-        };
-        if let Some(earlier) = seen.insert(name, span) {
-            let problem = Problem::new(Code::DuplicateName, span, format!("two cases are named `{name}`"));
-            problems.push(problem.label("the second").also(earlier, "the first"));
-        }
-        cases.push(Case { name: name.clone(), name_span: span, node: node.clone() });
-    }
-    if problems.is_empty() { Ok(cases) } else { Err(problems) }
+    let is_header = |line: &str| line.starts_with('[') && line.contains(char::is_alphabetic);
+    let (name, text) = (source.name(), source.text());
+    let is_other =
+        !is_toml(name) && !text.trim().is_empty() && !text.lines().any(|line| has_key(line) || is_header(line));
+    is_other.then(|| {
+        Diagnostic::error(Code::Toml, format!("`{name}` is not a spec")).with_help(format!(
+            "if it holds levels, name a spec with their rules too, as in `solve sokoban.toml --levels {name}`; `solve new` lists some"
+        ))
+    })
+}
+
+fn is_toml(name: &str) -> bool {
+    Path::new(name).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
 }

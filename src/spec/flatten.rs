@@ -15,7 +15,9 @@ impl Document {
         let mut text = String::from(if self.is_template() { "template = true\n" } else { "" });
         text.extend(values.into_iter().map(|entry| self.assignment(entry) + "\n"));
         let tables = tables.into_iter().map(|entry| (format!("[{}]", self.sources.text(entry.key)), &entry.node));
-        for (header, node) in tables.chain(self.cases().iter().map(|case| ("[[cases]]".into(), &case.node))) {
+        for (header, node) in
+            tables.chain(self.cases().iter().filter_map(|case| Some(("[[cases]]".into(), case.keys.as_ref()?))))
+        {
             let lines = node.table().into_iter().flat_map(Table::values).map(|entry| self.assignment(entry) + "\n");
             write!(text, "\n{header}\n{}", lines.format("")).expect("a string takes any text");
         }

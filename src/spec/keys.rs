@@ -7,10 +7,10 @@ use super::types::{Board, Expect, Puzzle, Search};
 use crate::diagnostic::{Code, Problem, Span, closest, suggest};
 
 /// The keys that only a file can have.
-pub(super) const NOT_IN_CASES: &[&str] = &["extends", "template", "cases"];
+pub(super) const NOT_IN_CASES: &[&str] = &["extends", "template", "cases", "levels"];
 
 /// The file's keys that are no tables, and so must stand above the first header.
-pub(crate) const PLAIN_KEYS: &[&str] = &["name", "about", "source", "extends", "metric", "template"];
+pub(crate) const PLAIN_KEYS: &[&str] = &["name", "about", "source", "extends", "metric", "template", "levels"];
 
 /// The keys of a struct, as its `Deserialize` announces them.
 pub(super) fn keys_of<'de, T: Deserialize<'de>>() -> &'static [&'static str] {

@@ -2,9 +2,11 @@
 //!
 //! Overlays merge on the TOML tree, and the result is deserialized once.
 
+mod cases;
 mod document;
 mod flatten;
 mod keys;
+mod levels;
 mod overlay;
 mod reader;
 mod schema;
@@ -20,8 +22,11 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use crate::diagnostic::{Code, Diagnostic, Problem, Sources, Span};
-pub use document::{Case, Document};
+pub use cases::Case;
+pub use document::Document;
 pub(crate) use keys::{PLAIN_KEYS, below_a_header, looks_like_move, stray};
+pub(crate) use levels::Alphabet;
+pub use levels::MAX_LEVEL_BYTES;
 pub(crate) use reader::{Field, Given};
 use reader::{Findings, Reader};
 pub use schema::schema;
@@ -103,6 +108,26 @@ impl Spec {
 
     fn as_written(&self, node: &Node) -> String {
         node.text().unwrap_or_else(|| self.sources.text(node.span)).into()
+    }
+
+    /// This spec without the start's map, as it stands before a level gives it one.
+    pub(crate) fn undrawn(&self) -> Self {
+        let mut tree = self.tree.table().expect("a spec is a table").clone();
+        if let Some(Data::Table(start)) = tree.get_mut("start").map(|start| &mut start.node.data) {
+            Arc::make_mut(start).shift_remove("map");
+        }
+        Self::read(tree, self.sources.clone(), self.file, self.case, self.problems.clone())
+    }
+
+    /// The `file` and the `line` of `levels`.
+    fn level_keys(&self) -> (Option<(&str, Span)>, Option<&Given<String>>) {
+        match self.puzzle.levels.given() {
+            Some(Given { value: OrTable::Short(file), span, .. }) => (Some((file, *span)), None),
+            Some(Given { value: OrTable::Table(keys), .. }) => {
+                (keys.file.given().map(|file| (file.value.as_str(), file.span)), keys.line.given())
+            }
+            None => (None, None),
+        }
     }
 
     /// The list of an `--each`, and this spec with that flag among its sources.

@@ -46,6 +46,9 @@ pub(super) fn overlay(base: &mut Table, over: &Table, origin: Origin, problems: 
         over.iter().filter(|(key, _)| !is_position(key)).chain(over.iter().filter(|(key, _)| is_position(key)))
     {
         let mut entry = entry.clone();
+        if &**key == "levels" {
+            base.get_mut(key).into_iter().chain([&mut entry]).for_each(|levels| lengthen(levels, "file"));
+        }
         if let Data::Table(over) = &mut entry.node.data {
             let redraws = is_position(key) && (over.contains_key("map") || over.contains_key("fill"));
             let variables = if redraws { variables(base) } else { HashSet::new() };
@@ -72,6 +75,16 @@ pub(super) fn overlay(base: &mut Table, over: &Table, origin: Origin, problems: 
             match &**key {
                 "moves" => remove(under, Arc::make_mut(over), "move", problems),
                 "forbid" => remove(under, Arc::make_mut(over), "forbid", problems),
+                "pieces" => {
+                    let gains_keys = |name: &str| {
+                        over.get(name)
+                            .is_some_and(|piece| piece.node.table().is_some() && piece.node.get("numbers").is_none())
+                    };
+                    under
+                        .iter_mut()
+                        .filter(|(name, _)| gains_keys(name))
+                        .for_each(|(_, piece)| lengthen(piece, "glyph"));
+                }
                 "board" => reshape(under, Arc::make_mut(over)),
                 _ if redraws => {
                     under.retain(|key, _| &**key == "when" || variables.contains(key.split('[').next().unwrap_or(key)))
@@ -90,6 +103,13 @@ pub(super) fn merge(base: &mut Table, key: &Arc<str>, entry: Entry) {
             over.iter().for_each(|(key, entry)| merge(Arc::make_mut(under), key, entry.clone()));
         }
         _ => drop(base.insert(key.clone(), entry)),
+    }
+}
+
+/// Turns a short form into the table that it stands for, so that a key can be laid over it.
+fn lengthen(entry: &mut Entry, key: &str) {
+    if entry.node.text().is_some() {
+        *entry = entry.clone().within(key.into());
     }
 }
 

@@ -78,11 +78,13 @@ impl Set {
         loop {
             let (name, span) = path.pop().expect("a path has a first key");
             entry.key = span;
-            if path.is_empty() {
+            if path.is_empty() && &*name == "levels" && self.flag != "--set" {
+                let message = format!("`{}` cannot choose the levels", self.flag);
+                return Err(Problem::new(Code::UnknownKey, span, message).help("use `--levels FILE`"));
+            } else if path.is_empty() {
                 return self.check_names(&name, &entry, [base, earlier]).map(|()| (name, entry));
             }
-            let table = Table::from_iter([(name, entry)]);
-            entry = Entry { key: whole, node: Node { data: Data::Table(Arc::new(table)), span: whole } };
+            entry = entry.within(name);
         }
     }
 
@@ -137,7 +139,7 @@ pub(super) fn path(key: &str, span: Span, base: &Table) -> Result<Vec<(Arc<str>,
     let holds = |table: &str| base.get(table).is_some_and(|entry| entry.node.get(&first).is_some());
     if path.len() == 1 && (holds("params") || mark > 0 && !is_top_key(&first)) {
         path.insert(0, ("params".into(), first_span));
-    } else if NOT_IN_CASES.contains(&&*first) {
+    } else if NOT_IN_CASES.contains(&&*first) && &*first != "levels" {
         return Err(Problem::new(Code::UnknownKey, span, format!("`{first}` can be given only in a file")));
     } else if path.len() == 1 && !is_top_key(&first) {
         let params = base.get("params").and_then(|entry| entry.node.table()).into_iter().flat_map(Table::keys);

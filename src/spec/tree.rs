@@ -34,6 +34,14 @@ pub(super) enum Data {
     Table(Arc<Table>),
 }
 
+impl Entry {
+    /// A table that has only this entry, and that stands where it does.
+    pub(super) fn within(self, name: Arc<str>) -> Self {
+        let (key, span) = (self.key, self.node.span);
+        Self { key, node: Node { data: Data::Table(Arc::new(Table::from_iter([(name, self)]))), span } }
+    }
+}
+
 impl Node {
     /// The tree of a value that was parsed from the text at `whole`.
     pub(super) fn of(value: &Spanned<DeValue>, whole: Span, depth: usize) -> Result<Self, Problem> {

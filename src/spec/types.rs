@@ -30,6 +30,8 @@ pub(crate) struct Puzzle {
     /// True if the file is no puzzle itself, only the rules for its cases.
     #[serde(rename = "template")]
     _template: Field<bool>,
+    /// A text file, relative to this one, each of whose levels is a case; or a table, for a database.
+    pub(crate) levels: Field<OrTable<String, Levels>>,
     /// Named constants: numbers, booleans, arrays, or constant expressions in strings.
     pub(crate) params: Field<Named<Constant>>,
     /// For each `--set` key, the question that `--ask` puts.
@@ -65,6 +67,15 @@ pub(crate) struct Puzzle {
     #[serde(rename = "cases")]
     #[schemars(with = "Field<Vec<Case>>")]
     _cases: Field<Vec<Constant>>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Levels {
+    /// The file, relative to this one. `--levels` replaces it.
+    pub(crate) file: Field<String>,
+    /// The fields of each line, such as `"{moves} {map}"`: `map`, `name`, a param, a key of `[expect]`, or `_`.
+    pub(crate) line: Field<String>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

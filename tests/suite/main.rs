@@ -6,6 +6,7 @@ mod docs;
 mod engine;
 mod front;
 mod language;
+mod levels;
 mod limits;
 mod look_alike_blocks;
 mod manual_specs;

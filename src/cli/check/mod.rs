@@ -40,7 +40,8 @@ pub fn run(args: &CheckArgs) -> Result<Status, Failure> {
     let format = args.output.format(&[Format::Text, Format::Json, Format::Csv, Format::Github, Format::Junit])?;
     let (began, meter) = (Instant::now(), Meter::new());
     let limits = Limits { time: args.limits.time_limit.or(Some(TIME_FOR_A_CASE)), ..args.limits.limits(&meter) };
-    let found = find::specs(&args.paths, &args.exclude, &limits)?;
+    let overlays = variants::Overlays::new(&args.set, args.levels.as_deref())?;
+    let found = find::specs(&args.paths, &args.exclude, &overlays, &limits)?;
     let mut report = Report::new(Output::open(&args.output, found.paths())?, format, args.quiet);
     let jobs = args.shard.pick(found.files.iter().flat_map(jobs));
     if args.shard.is_first() {

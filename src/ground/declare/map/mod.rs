@@ -1,5 +1,6 @@
 //! Maps: splits one into entries, and either draws a board with them or lays them on one.
 
+mod alphabet;
 mod read;
 mod run_length;
 mod sky;

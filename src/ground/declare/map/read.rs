@@ -48,9 +48,13 @@ impl<'s> World<'s> {
     }
 
     /// Whether digits and `|` are no glyphs, so that they can spell run-length rows.
-    fn allows_run_length(&self) -> bool {
+    pub(super) fn allows_run_length(&self) -> bool {
         let is_spelling = |glyph: &&str| glyph.starts_with(|first: char| first.is_ascii_digit() || first == '|');
         self.family.is_none() && !self.glyphs.known.keys().any(is_spelling)
+    }
+
+    pub(super) fn has_word_glyphs(&self) -> bool {
+        self.glyphs.known.keys().any(|glyph| glyph.graphemes(true).nth(1).is_some())
     }
 
     /// Whether a map of a puzzle with a family writes its numbers with nothing between them, as in `53..7`.
@@ -59,9 +63,8 @@ impl<'s> World<'s> {
         let rows = rows.filter(|row| !row.is_empty()).collect_vec();
         let longest = rows.iter().flatten().map(|word| word.graphemes(true).count()).max().unwrap_or(0);
         let has_gaps = rows.iter().any(|row| row.len() > 1);
-        let has_word_glyphs = self.glyphs.known.keys().any(|glyph| glyph.graphemes(true).nth(1).is_some());
         match self.single_digits {
-            _ if has_word_glyphs || longest < 2 => false,
+            _ if self.has_word_glyphs() || longest < 2 => false,
             // In `1 12 3`, the `12` is a mistake, and not two entries.
             Some(single_digits) => single_digits && (!has_gaps || longest > 2),
             // The numbers go by the board, which this map may draw. As one column, it would need ten rows for a `10`.
