@@ -5,8 +5,9 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostics, Source};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source};
 use crate::ground::{self, Grounded, Halt, Warnings};
+use crate::model::Model;
 use crate::plan::Puzzle;
 use crate::runtime::{Budget, Limit, Limits};
 use crate::spec::{self, Document, MAX_LEVEL_BYTES, Set};
@@ -28,6 +29,7 @@ const LEVELS_CONSULTED: usize = 32;
 #[derive(Clone)]
 pub struct Spec {
     document: Arc<Document>,
+    cache: Arc<ground::Cache>,
     /// A place in the document's cases.
     case: Option<usize>,
     sets: Vec<Set>,
@@ -79,7 +81,7 @@ impl Spec {
     }
 
     pub(crate) fn of(document: Document) -> Self {
-        Self { document: Arc::new(document), case: None, sets: Vec::new() }
+        Self { document: Arc::new(document), cache: Arc::default(), case: None, sets: Vec::new() }
     }
 
     /// Makes cases of the `given` levels, or else of those that the spec names, if it does.
@@ -106,7 +108,7 @@ impl Spec {
 
     /// The file's own puzzle, with no case and no overlay.
     pub(crate) fn base(&self) -> Self {
-        Self { document: self.document.clone(), case: None, sets: Vec::new() }
+        Self { case: None, sets: Vec::new(), ..self.clone() }
     }
 
     pub(crate) fn case_name(&self) -> Option<&str> {
@@ -138,7 +140,13 @@ impl Spec {
     }
 
     fn ground_within(&self, budget: &Budget) -> Result<Grounded, Halt> {
-        ground::ground_within(&self.merged()?, budget)
+        let grounded = ground::ground_within(&self.merged()?, &self.cache, budget)?;
+        match unsupported(&grounded.model) {
+            Some(what) => {
+                Err(Diagnostic::error(Code::Unavailable, format!("the search cannot yet honour {what}")).into())
+            }
+            None => Ok(grounded),
+        }
     }
 
     /// Those of this puzzle's warnings that the file's other puzzles bear out. Most have none, and pay nothing.
@@ -160,6 +168,17 @@ impl Spec {
         }
         Ok(Diagnostics(warnings.diagnostics()))
     }
+}
+
+/// A part of the language that the model has, and that the engine would answer wrongly.
+fn unsupported(model: &Model) -> Option<&'static str> {
+    let parts = [
+        (model.has_calls(), "a move that calls a rule"),
+        (!model.ordered, "`ordered = false`"),
+        (model.objective().is_some(), "`maximize` or `minimize`"),
+        (model.estimate.is_some(), "an `estimate`"),
+    ];
+    parts.into_iter().find(|(is_used, _)| *is_used).map(|(_, what)| what)
 }
 
 /// Reads a spec from its text. What it extends is looked for from the current folder.

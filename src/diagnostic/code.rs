@@ -80,6 +80,8 @@ codes! {
     BadPattern = "bad_pattern",
     /// A move, a start or a goal gives one cell two values.
     DoubleWrite = "double_write",
+    /// A call is out of its place, or its rules never settle.
+    BadCall = "bad_call",
     /// A cost can be negative.
     NegativeCost = "negative_cost",
     /// A move does not suit the `piece` metric.
@@ -90,6 +92,8 @@ codes! {
     Limit = "limit",
     /// A warning: a move can never apply.
     DeadMove = "dead_move",
+    /// A warning: nothing calls a rule, or it can never apply.
+    DeadRule = "dead_rule",
     /// A warning: the goal can never hold.
     DeadGoal = "dead_goal",
     /// A warning: a forbid can never hold.

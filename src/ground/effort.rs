@@ -137,7 +137,9 @@ impl<'b> Effort<'b> {
     /// Does some work apart from the running loops, and takes its steps back.
     pub(super) fn trial<T>(&self, work: impl FnOnce() -> T) -> T {
         let (spent, next_forecast, loops) = (self.spent(), self.next_forecast.get(), self.loops.take());
+        let was_over = self.is_over.get();
         let result = work();
+        self.is_over.set(was_over || self.stopped().is_some());
         self.loops.replace(loops);
         self.spent.set(spent);
         self.next_forecast.set(next_forecast);

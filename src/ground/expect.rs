@@ -11,6 +11,8 @@ use crate::spec::{Constant, Field, Given};
 pub struct Expect {
     /// Whether there is a solution. Where the spec has a goal and does not say, true, located at the case or goal.
     pub solvable: Option<Expected<bool>>,
+    /// The score of a best solution.
+    pub score: Option<Expected<i64>>,
     /// The moves of a best solution.
     pub moves: Option<Expected<u64>>,
     /// The cost of a best solution.
@@ -48,6 +50,7 @@ impl Expect {
         let truth = |given: &Given<Constant>| world.settle(world.truth(given));
         let expect = Self {
             solvable: expected(world, &keys.solvable, truth).or(assumed),
+            score: expected(world, &keys.score, |given| world.settle(world.amount(given, i64::MIN, |_| None))),
             moves: expected(world, &keys.moves, number),
             cost: expected(world, &keys.cost, number),
             solutions: expected(world, &keys.solutions, count),
@@ -58,7 +61,7 @@ impl Expect {
             .solutions
             .key()
             .filter(|_| expect.solutions.as_ref().is_some_and(|count| count.value != BigUint::ZERO));
-        let of_a_solution: Option<Span> = keys.moves.key().or(keys.cost.key()).or(some_solutions);
+        let of_a_solution: Option<Span> = keys.moves.key().or(keys.cost.key()).or(keys.score.key()).or(some_solutions);
         if let Some(key) = keys.solvable.key().or(of_a_solution).or(keys.solutions.key()).filter(|_| goal.is_none()) {
             let help = "add a `[goal]`; without one, only `positions` and `depth` can be expected";
             world.settle::<()>(Err(world.missing(
@@ -66,6 +69,9 @@ impl Expect {
                 format!("`{}` needs a goal, and the puzzle has none", world.quote(key)),
                 help,
             )));
+        } else if let Some(key) = keys.score.key().filter(|_| super::objective::keys(world).next().is_none()) {
+            let help = "add `maximize` or `minimize` to `[goal]`, or take `score` out";
+            world.settle::<()>(Err(world.missing(key, "`score` needs an objective, and the goal has none", help)));
         } else if let (Some(key), Some(denial), Some(Expected { value: false, .. })) =
             (of_a_solution, keys.solvable.key(), &expect.solvable)
         {

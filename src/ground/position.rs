@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::declare::{Mark, Meaning, Shows, World, coordinate};
 use super::expr::{Checker, Context, Item, Place};
+use super::objective::is_objective;
 use super::{Res, Stop};
 use crate::diagnostic::{Code, Problem, Span, counted, listed, suggest};
 use crate::model::{Block, BlockId, CellId, Position, Term, Value};
@@ -42,9 +43,10 @@ pub(super) fn placed<'w>(
 ) -> Option<Vec<Option<(Value, Span)>>> {
     let mut placer = Placer { world, is_goal, cells: vec![None; cells] };
     let mut is_sound = !matches!(table, Field::Invalid(_));
+    let places_nothing = |key: &str| key == "when" || if is_goal { is_objective(world, key) } else { key == "then" };
     // The map comes first, so that a piece laid over a block is noticed.
     let (map, others): (Vec<_>, Vec<_>) = table.entries().partition(|(key, _)| *key == "map");
-    for (key, field) in map.into_iter().chain(others).filter(|(key, _)| *key != "when") {
+    for (key, field) in map.into_iter().chain(others).filter(|(key, _)| !places_nothing(key)) {
         is_sound &=
             world.settle(field.given().ok_or(Stop::Reported).and_then(|given| placer.key(key, given))).is_some();
     }
@@ -131,6 +133,7 @@ impl<'w> Placer<'w> {
         };
         let names = world.names.iter().filter(|(_, (meaning, _))| can_be_key(meaning)).map(|(name, _)| *name);
         let fixed = ["fill", "map", "empty"].into_iter().filter(|_| world.board_len() > 0).chain(["when"]);
+        let fixed = fixed.chain(if self.is_goal { &["maximize", "minimize"][..] } else { &["then"] }.iter().copied());
         let is_cell = coordinate(key).is_some() || key.parse::<i64>().is_ok();
         let help = match world.names.get(key) {
             _ if world.may_lack_names() => return Stop::Reported,

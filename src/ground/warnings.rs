@@ -9,13 +9,10 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::declare::World;
-use super::rules::Checked;
+use super::liveness::{Liveness, may_hold};
 use crate::diagnostic::{Code, Diagnostic, Problem, Span};
-use crate::model::{Binary, CellId, Instance, Model, Term, Unary, Value, Write};
+use crate::model::{Binary, CellId, Instance, Model, Position, Term, Value, Write};
 use crate::spec::{Constant, Field, Literal, Named, PLAIN_KEYS, below_a_header};
-
-/// The most positions on which a rule is tried before it is taken to be alive.
-const MOST_TRIALS: u64 = 512;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Subject {
@@ -75,16 +72,19 @@ impl FromIterator<Warnings> for Warnings {
 pub(super) struct Reviewer<'w> {
     world: &'w World<'w>,
     model: &'w Model,
+    liveness: &'w Liveness,
     warnings: Warnings,
 }
 
 impl<'w> Reviewer<'w> {
-    pub(super) fn review(world: &'w World<'w>, model: &'w Model, moves: &mut [Checked]) -> Warnings {
-        let mut reviewer = Self { world, model, warnings: Warnings::default() };
+    /// `drawn` is the start before its `then`.
+    pub(super) fn review(world: &'w World<'w>, model: &'w Model, liveness: &'w Liveness, drawn: &Position) -> Warnings {
+        let mut reviewer = Self { world, model, liveness, warnings: Warnings::default() };
         reviewer.params();
-        reviewer.pieces();
+        reviewer.pieces(drawn);
         reviewer.goal();
-        reviewer.moves(moves);
+        reviewer.moves();
+        reviewer.rules();
         reviewer.forbids();
         reviewer.start();
         reviewer.warnings
@@ -128,125 +128,64 @@ impl<'w> Reviewer<'w> {
         }
     }
 
-    fn pieces(&mut self) {
-        let model = self.model;
-        let mut used = vec![false; model.pieces.len()];
-        let (mut numbered, mut toggled) = (false, false);
-        let mut meet = |value: Value| {
-            if let Value::Piece(piece) = value {
-                used[piece.index()] = true;
-            }
-        };
-        let on_board = self.world.board_len();
-        model.start.values().iter().copied().for_each(&mut meet);
-        numbered |= model.start.values()[..on_board].iter().any(|value| matches!(value, Value::Number(1..)));
+    fn pieces(&mut self, drawn: &Position) {
+        let (model, on_board, mut puts) = (self.model, self.world.board_len(), self.liveness.puts.clone());
+        drawn.values().iter().for_each(|&value| puts.add_value(value));
+        puts.numbers |= drawn.values()[..on_board].iter().any(|value| matches!(value, Value::Number(1..)));
         let variables = model.cells[on_board..].iter().map(|cell| &cell.domain).dedup();
-        variables.filter(|domain| domain.as_range().is_none()).flat_map(|domain| domain.values()).for_each(&mut meet);
-        for write in
-            model.instances.iter().flat_map(|instance| &instance.writes).filter(|write| write.cell.index() < on_board)
-        {
-            toggled |= matches!(write.value, Term::Unary(Unary::Next(_), _));
-            numbered |= !matches!(write.value, Term::Const(Value::Piece(_) | Value::Number(0)))
-                && !matches!(write.value, Term::Cell(cell) if cell.index() < on_board);
-            write.value.walk(&mut |term| term.constant().into_iter().for_each(&mut meet));
-        }
-        let named = (0..used.len()).map(|piece| (model.pieces[piece].name.as_str(), used[piece]));
-        for (name, is_used) in named.chain(model.family.iter().map(|family| (family.name.as_str(), numbered))) {
-            let key = self.world.names[name].1;
-            let message = format!("`{name}` is not on the board at the start, and no move puts it there");
-            let unused = || Problem::new(Code::UnusedPiece, key, message).help("place it in `[start]`, or take it out");
-            if is_used || toggled || !self.is_inherited(key) {
-                self.note(Subject::Name(name.into()), (!is_used && !toggled).then(unused));
+        let listed = variables.filter(|domain| domain.as_range().is_none());
+        listed.flat_map(|domain| domain.values()).for_each(|value| puts.add_value(value));
+        let named = model.pieces.iter().map(|piece| piece.name.as_str()).zip(puts.pieces);
+        for (name, is_put) in named.chain(model.family.iter().map(|family| (family.name.as_str(), puts.numbers))) {
+            let (key, is_used) = (self.world.names[name].1, is_put || puts.anything);
+            let unused = || {
+                let message = format!("`{name}` is not on the board at the start, and no move puts it there");
+                Problem::new(Code::UnusedPiece, key, message).help("place it in `[start]`, or take it out")
+            };
+            if is_used || !self.is_inherited(key) {
+                self.note(Subject::Name(name.into()), (!is_used).then(unused));
             }
         }
     }
 
-    /// Whether a test passes for some values of these cells. True as well if there are too many to try.
-    fn some_values(&self, cells: &[CellId], size: usize, test: impl Fn(&dyn Fn(CellId) -> Value) -> bool) -> bool {
-        let covered = u64::from(!self.model.blocks.is_empty());
-        let choices = |cell: &CellId| {
-            self.world.holder(*cell).domain.len() + if cell.index() < self.world.board_len() { covered } else { 0 }
-        };
-        let trials = cells
-            .iter()
-            .try_fold(1u64, |trials, cell| Some(trials * choices(cell)).filter(|&trials| trials <= MOST_TRIALS));
-        let Some(trials) = trials.filter(|_| self.world.effort.spare(size as u64 * MOST_TRIALS / 16)) else {
-            return true;
-        };
-        (0..trials).any(|trial| {
-            test(&|cell| {
-                let before: u64 = cells.iter().take_while(|other| **other != cell).map(choices).product();
-                let (domain, place) = (&self.world.holder(cell).domain, trial / before % choices(&cell));
-                if place < domain.len() { domain.at(place) } else { Value::Covered }
-            })
-        })
-    }
-
-    fn may_hold(&self, term: &Term) -> bool {
-        self.world.range(term).may_be_true
-            && (term.mentions_stuck() || self.some_values(&term.cells(), term.size(), |read| term.holds(&read)))
-    }
-
-    fn may_apply(&self, instance: &Instance) -> bool {
-        let fits = |write: &Write| {
-            let (value, cell) = (self.world.range(&write.value), self.world.holder(write.cell).range);
-            write.when != Term::TRUE || value.binary(Binary::Equal, cell).may_be_true
-        };
-        if !self.world.range(&instance.guard).may_be_true || !instance.writes.iter().all(fits) {
-            return false;
-        }
-        let terms = || instance.writes.iter().flat_map(|write| [&write.value, &write.when]).chain([&instance.guard]);
-        let cells: Vec<CellId> = terms()
-            .flat_map(Term::cells)
-            .chain(instance.writes.iter().map(|write| write.cell))
-            .sorted()
-            .dedup()
-            .collect();
-        self.some_values(&cells, terms().map(Term::size).sum(), |read| {
-            let carried_out = || {
-                instance
-                    .writes
-                    .iter()
-                    .filter(|write| write.when.holds(&read))
-                    .map(|write| (write.cell, write.value.eval(&read)))
-            };
-            instance.guard.holds(&read)
-                && carried_out()
-                    .all(|(cell, value)| value.is_some_and(|value| self.world.holder(cell).domain.contains(value)))
-                && (instance.slide.is_some() || carried_out().any(|(cell, value)| value != Some(read(cell))))
-        })
-    }
-
-    fn moves(&mut self, moves: &mut [Checked]) {
-        let mut instances = &self.model.instances[..];
-        for (index, ((name, field), checked)) in self.world.spec.puzzle.moves.entries().zip(moves).enumerate() {
-            let own;
-            (own, instances) =
-                instances.split_at(instances.partition_point(|instance| instance.entry.index() == index));
+    fn moves(&mut self) {
+        for ((name, field), why) in self.world.spec.puzzle.moves.entries().zip(&self.liveness.moves) {
             let Some(given) = field.given() else { continue };
-            let dead = || {
-                let why = match own {
-                    [] => checked
-                        .lacks_line()
-                        .map_or("its `for` lists and constant conditions leave it no instance".into(), |length| {
-                            format!("it needs {length} cells in a line, and no line has as many")
-                        }),
-                    _ if own.iter().all(|instance| !self.may_hold(&instance.guard)) => {
-                        "no values that its cells can hold meet its conditions".into()
-                    }
-                    _ => "where its conditions hold, it would change nothing, or put a cell out of its range".into(),
-                };
-                Problem::new(Code::DeadMove, given.key, format!("`{name}` can never apply: {why}"))
-            };
-            let finding = (!own.iter().any(|instance| self.may_apply(instance))).then(dead);
-            self.note(Subject::Text(Code::DeadMove, given.span), finding);
+            let dead = |why| Problem::new(Code::DeadMove, given.key, format!("`{name}` can never apply: {why}"));
+            self.note(Subject::Text(Code::DeadMove, given.span), why.as_ref().map(dead));
         }
         let file = Span { end: self.world.spec.file.start, ..self.world.spec.file };
         let idle = || {
-            Problem::new(Code::DeadMove, self.world.spec.puzzle.moves.key().unwrap_or(file), "this puzzle has no moves")
-                .help("add one under `[moves]`")
+            let help = match self.model.rules.len() {
+                0 => "add one under `[moves]`",
+                _ => "what the player does goes under `[moves]`; `[rules]` holds only what those call",
+            };
+            let key = self.world.spec.puzzle.moves.key().or(self.world.spec.puzzle.rules.key());
+            Problem::new(Code::DeadMove, key.unwrap_or(file), "this puzzle has no moves").help(help)
         };
         self.note(Subject::Text(Code::DeadMove, file), self.model.moves.is_empty().then(idle));
+    }
+
+    fn rules(&mut self) {
+        let findings = self.liveness.called.iter().zip(&self.liveness.rules);
+        for ((name, field), (&is_called, why)) in self.world.spec.puzzle.rules.entries().zip(findings) {
+            let Some(given) = field.given() else { continue };
+            let problem = |message| Problem::new(Code::DeadRule, given.key, message);
+            let finding = if is_called {
+                why.as_ref().map(|why| problem(format!("`{name}` can never apply: {why}")))
+            } else if self.is_inherited(given.key) || self.model.moves.is_empty() {
+                continue;
+            } else {
+                let help = format!("a rule acts only when it is called: end a move with `then {name}`");
+                Some(problem(format!("no move leads to `{name}`, so it never acts")).help(help))
+            };
+            self.note(Subject::Text(Code::DeadRule, given.span), finding);
+        }
+    }
+
+    /// Whether it is quick to try every move on one position. With calls, there is no telling.
+    fn can_try_moves(&self) -> bool {
+        !self.model.has_calls() && self.world.effort.spare(self.liveness.steps_to_try)
     }
 
     /// What the cells of a condition can hold, if they are few.
@@ -270,7 +209,7 @@ impl<'w> Reviewer<'w> {
                 |cell| goal.placed.binary_search_by_key(&cell, |&(cell, _)| cell).ok().map(|at| goal.placed[at].1);
             let dead = || {
                 let problem = Problem::new(Code::DeadGoal, when.span, "the goal can never hold");
-                if self.may_hold(&goal.when) {
+                if may_hold(self.world, &goal.when) {
                     problem
                         .label("this contradicts the goal's other keys")
                         .help("change one or the other; `when = true` clears an inherited condition")
@@ -278,14 +217,18 @@ impl<'w> Reviewer<'w> {
                     problem.maybe_help(self.reach(&goal.when))
                 }
             };
-            self.note(Subject::Text(Code::DeadGoal, when.span), (!self.may_hold(&goal.when.given(&placed))).then(dead));
+            self.note(
+                Subject::Text(Code::DeadGoal, when.span),
+                (!may_hold(self.world, &goal.when.given(&placed))).then(dead),
+            );
         }
         let only_explores = puzzle.expect.get().is_some_and(|keys| {
             let of_solutions = [&keys.solvable, &keys.moves, &keys.cost, &keys.solutions];
             of_solutions.iter().all(|field| field.key().is_none())
                 && keys.positions.key().or(keys.depth.key()).is_some()
         });
-        if !only_explores && self.model.is_goal(&self.model.start) {
+        let can_tell = !goal.when.mentions_stuck() || self.can_try_moves();
+        if !only_explores && goal.objective.is_none() && can_tell && self.model.is_goal(&self.model.start) {
             let problem =
                 Problem::new(Code::StartIsGoal, key, "the start is already a goal, so the best solution has no moves");
             let problem = problem.help("what the start does not give is `empty` or a variable's first value, and what the goal does not give is free");
@@ -321,7 +264,7 @@ impl<'w> Reviewer<'w> {
             let message = format!("the goal has `{name}`, but the start has none and no move makes one");
             let problem = Problem::new(Code::MissingPiece, start, message).also(goal, format!("this has `{name}`"));
             self.note_of_this_case(problem.help(format!("put `{name}` in the start, or take it out of the goal")));
-        } else if model.steps(&model.start).next().is_none() && !model.is_goal(&model.start) {
+        } else if self.can_try_moves() && model.steps(&model.start).next().is_none() && !model.is_goal(&model.start) {
             let board = &model.start.values()[..self.world.board_len()];
             let help = if !board.is_empty() && !board.contains(&model.empty()) {
                 "the board is full: leave a cell `empty`, with a `.` in the map or `empty = 0` under `[start]`"
@@ -353,17 +296,19 @@ impl<'w> Reviewer<'w> {
             };
             instance.slide.is_some() || instance.writes.iter().any(may_give) && !requires(&instance.guard)
         };
-        (!model.instances.iter().any(may_make)).then_some(missing)
+        let of_calls = model.calls.iter().flat_map(|call| &call.instances);
+        (!model.instances.iter().chain(of_calls).any(may_make)).then_some(missing)
     }
 
     fn forbids(&mut self) {
-        for ((name, field), forbid) in self.world.spec.puzzle.forbid.entries().zip(self.model.forbids.iter()) {
+        let findings = self.model.forbids.iter().zip(&self.liveness.forbids_may_hold);
+        for ((name, field), (forbid, may_hold)) in self.world.spec.puzzle.forbid.entries().zip(findings) {
             let Some(given) = field.given() else { continue };
             let dead = || {
                 Problem::new(Code::DeadForbid, given.span, format!("`{name}` can never hold, so it forbids nothing"))
                     .maybe_help(self.reach(&forbid.condition))
             };
-            self.note(Subject::Text(Code::DeadForbid, given.span), (!self.may_hold(&forbid.condition)).then(dead));
+            self.note(Subject::Text(Code::DeadForbid, given.span), (!may_hold).then(dead));
         }
     }
 }

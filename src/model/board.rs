@@ -19,7 +19,7 @@ pub enum Shape {
 pub type Spot = (i32, i32);
 
 /// The board's geometry. Its cells are the model's first `spots.len()`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Board {
     pub shape: Shape,
     pub wrap: bool,
@@ -43,6 +43,11 @@ impl Board {
     }
 
     pub fn cell_at(&self, spot: Spot) -> Option<CellId> {
+        // On a whole grid the spot gives the place.
+        let guess = (i64::from(spot.0) * i64::from(self.extent.1) + i64::from(spot.1)) as usize;
+        if self.spots.get(guess) == Some(&spot) {
+            return Some(CellId::new(guess));
+        }
         self.spots.binary_search(&spot).ok().map(CellId::new)
     }
 
@@ -72,7 +77,7 @@ pub struct Family {
 }
 
 /// A rigid block. Its anchor is its first cell in reading order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
     pub letter: char,
     /// Its cells as offsets from the anchor, in reading order.

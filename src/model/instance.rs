@@ -30,6 +30,8 @@ pub struct Instance {
     pub entry: EntryId,
     /// Its [`args`](Self::args), each after a space. Only a move's instances have them.
     pub words: Box<str>,
+    /// A bit for each of those that is a block, the first lowest.
+    pub block_args: u64,
     /// The pattern's left side, the conditions, and that each `let` has a value. One of its conjuncts may be a long
     /// conjunction of its own, which other instances share.
     pub guard: Term,

@@ -46,7 +46,8 @@ pub enum Refusal {
     Endless,
 }
 
-/// Whether play goes on past a goal. It does when exploring; a solution ends at the first that it meets.
+/// Whether play goes on past a goal. It does when exploring; a solution ends at the first that it meets, unless
+/// the puzzle has an objective.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AtGoal {
     Stop,
@@ -195,7 +196,8 @@ impl Model {
                 continue;
             }
             steps.push(step.instance);
-            if landed.is_some() && (at_goal == AtGoal::PlayOn || !self.is_goal(&step.position)) {
+            let plays_on = at_goal == AtGoal::PlayOn || self.objective().is_some();
+            if landed.is_some() && (plays_on || !self.is_goal(&step.position)) {
                 let onward = self.steps(&step.position).filter(|next| next.stepped.map(|(from, _)| from) == landed);
                 open.extend(onward.map(|next| (steps.clone(), next)));
             }
@@ -213,7 +215,7 @@ impl Model {
 
     /// The objective's number in a position, if the puzzle has an objective and the number a value.
     pub fn score(&self, position: &Position) -> Option<i64> {
-        self.goal.as_ref()?.objective.as_ref()?.term.eval_number(&GoalReader(self, position))
+        self.objective()?.term.eval_number(&GoalReader(self, position))
     }
 
     /// The form in which positions that differ only by exchanging look-alike blocks are equal: each block's

@@ -142,6 +142,10 @@ impl Model {
         (0..self.instances.len()).map(InstanceId::new)
     }
 
+    pub fn objective(&self) -> Option<&Objective> {
+        self.goal.as_ref()?.objective.as_ref()
+    }
+
     /// Whether some move calls a rule.
     pub fn has_calls(&self) -> bool {
         !self.calls.is_empty() && self.instances.iter().any(|instance| !instance.calls.is_empty())

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{CellId, CellKind, InstanceId, Model, Phrase, Position, Value};
+use itertools::Itertools;
+
+use super::{CellId, CellKind, EntryId, InstanceId, Model, Phrase, Position, Value};
 
 impl Model {
     /// A value as the spec would write it.
@@ -28,6 +30,20 @@ impl Model {
     pub fn instance_name(&self, id: InstanceId) -> String {
         let instance = &self.instances[id.index()];
         self.moves[instance.entry.index()].name.clone() + &instance.words
+    }
+
+    /// What makes two steps the same move under `ordered = false`: the instance's name, in which a block is the cells
+    /// that it covers before the step.
+    pub fn move_identity(&self, id: InstanceId, before: &Position) -> (EntryId, Vec<String>) {
+        let instance = &self.instances[id.index()];
+        let identity = |(place, arg): (usize, &str)| {
+            if instance.block_args.unbounded_shr(place as u32) & 1 == 0 {
+                return arg.into();
+            }
+            let is_covered = |value: &Value| matches!(value, Value::Block(_)) && self.value_name(*value) == arg;
+            before.values().iter().positions(is_covered).join(",")
+        };
+        (instance.entry, instance.args().enumerate().map(identity).collect())
     }
 
     /// A step in words: its `say`, read in the position before it, or else its name.

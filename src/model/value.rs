@@ -10,7 +10,6 @@ macro_rules! id {
         pub struct $name(u32);
 
         impl $name {
-            #[allow(dead_code)]
             pub(crate) fn new(index: usize) -> Self {
                 Self(u32::try_from(index).expect("the language's limits keep indexes small"))
             }

@@ -10,7 +10,8 @@ use crate::diagnostic::{Code, Problem, Span, closest, suggest};
 pub(super) const NOT_IN_CASES: &[&str] = &["extends", "template", "cases", "levels"];
 
 /// The file's keys that are no tables, and so must stand above the first header.
-pub(crate) const PLAIN_KEYS: &[&str] = &["name", "about", "source", "extends", "metric", "template", "levels"];
+pub(crate) const PLAIN_KEYS: &[&str] =
+    &["name", "about", "source", "extends", "metric", "ordered", "template", "levels"];
 
 /// The keys of a struct, as its `Deserialize` announces them.
 pub(super) fn keys_of<'de, T: Deserialize<'de>>() -> &'static [&'static str] {
@@ -72,8 +73,8 @@ pub(super) fn unknown_key(key: &str, entry: &Entry, (table, node): (&str, &Node)
         ("board", keys_of::<Board>()),
         ("expect", keys_of::<Expect>()),
         ("search", keys_of::<Search>()),
-        ("goal", &["when"]),
-        ("start", &["fill", "empty"]),
+        ("goal", &["when", "maximize", "minimize"]),
+        ("start", &["fill", "empty", "then"]),
     ];
     let message = match table {
         "" if is_table => format!("there is no table `{key}`"),
@@ -93,7 +94,7 @@ pub(super) fn unknown_key(key: &str, entry: &Entry, (table, node): (&str, &Node)
         "description" => "about",
         "variables" => "vars",
         "parameters" | "constants" => "params",
-        "rules" | "actions" => "moves",
+        "actions" => "moves",
         "initial" | "init" => "start",
         "target" | "end" => "goal",
         "width" | "columns" => "cols",

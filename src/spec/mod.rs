@@ -15,6 +15,7 @@ mod toml_mistakes;
 mod tree;
 pub(crate) mod types;
 mod values;
+mod written;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -33,6 +34,7 @@ pub use schema::schema;
 pub use set::Set;
 use tree::{Data, Node, Table};
 pub(crate) use values::{Constant, Literal, Named, Offsets, OrTable};
+pub(crate) use written::Written;
 
 /// The most cases in a file, or rows of `--each`.
 pub const MAX_CASES: usize = 100_000;

@@ -18,6 +18,7 @@ const DECLARING: &[(&str, &str)] = &[
     ("jugs", "jug"),
     ("vars", "variable"),
     ("moves", "move"),
+    ("rules", "rule"),
     ("forbid", "forbid"),
 ];
 
@@ -52,6 +53,7 @@ pub(super) fn overlay(base: &mut Table, over: &Table, origin: Origin, problems: 
         if let Data::Table(over) = &mut entry.node.data {
             let redraws = is_position(key) && (over.contains_key("map") || over.contains_key("fill"));
             let variables = if redraws { variables(base) } else { HashSet::new() };
+            let objectives = if &**key == "goal" { objectives(base) } else { Vec::new() };
             let mut nothing = Table::default();
             let under = match base.get_mut(key).map(|entry| &mut entry.node.data) {
                 Some(Data::Table(under)) => Arc::make_mut(under),
@@ -59,7 +61,7 @@ pub(super) fn overlay(base: &mut Table, over: &Table, origin: Origin, problems: 
             };
             if let Some(noun) = declares(key).filter(|_| origin != Origin::Flags) {
                 let takes_new = origin == Origin::File || noun != "param";
-                let is_removal = |name: &str| matches!(noun, "move" | "forbid") && removes(&over[name]);
+                let is_removal = |name: &str| matches!(noun, "move" | "rule" | "forbid") && removes(&over[name]);
                 problems.extend(new_names(under, over).filter(|(name, _)| !is_removal(name)).filter_map(
                     |(name, span)| {
                         let slip = slip_for(name, under.keys().filter(|known| !over.contains_key(*known)));
@@ -72,8 +74,12 @@ pub(super) fn overlay(base: &mut Table, over: &Table, origin: Origin, problems: 
                     },
                 ));
             }
+            if objectives.iter().any(|key| over.get(*key).is_some_and(|entry| !removes(entry))) {
+                under.retain(|key, _| !objectives.contains(&&**key));
+            }
             match &**key {
                 "moves" => remove(under, Arc::make_mut(over), "move", problems),
+                "rules" => remove(under, Arc::make_mut(over), "rule", problems),
                 "forbid" => remove(under, Arc::make_mut(over), "forbid", problems),
                 "pieces" => {
                     let gains_keys = |name: &str| {
@@ -86,9 +92,11 @@ pub(super) fn overlay(base: &mut Table, over: &Table, origin: Origin, problems: 
                         .for_each(|(_, piece)| lengthen(piece, "glyph"));
                 }
                 "board" => reshape(under, Arc::make_mut(over)),
-                _ if redraws => {
-                    under.retain(|key, _| &**key == "when" || variables.contains(key.split('[').next().unwrap_or(key)))
-                }
+                _ if redraws => under.retain(|key, _| {
+                    matches!(&**key, "when" | "then")
+                        || objectives.contains(&&**key)
+                        || variables.contains(key.split('[').next().unwrap_or(key))
+                }),
                 _ => {}
             }
         }
@@ -188,6 +196,13 @@ fn reshape(under: &mut Table, over: &mut Table) {
             under.retain(|key, _| given.contains(&&**key) || !groups.iter().any(|group| group.contains(&&**key)));
         }
     }
+}
+
+/// The keys that give the goal an objective. A piece or a variable with such a name keeps its key.
+fn objectives(spec: &Table) -> Vec<&'static str> {
+    let variables = variables(spec);
+    let is_piece = |key: &str| spec.get("pieces").is_some_and(|pieces| pieces.node.get(key).is_some());
+    ["maximize", "minimize"].into_iter().filter(|key| !is_piece(key) && !variables.contains(*key)).collect()
 }
 
 /// The names of the jugs, the variables, the groups and their members.

@@ -42,7 +42,7 @@ pub(super) fn labels(_: &mut SchemaGenerator) -> Schema {
     word(LABELS)
 }
 
-fn position(generator: &mut SchemaGenerator, more: Option<(&str, Value)>) -> Schema {
+fn position(generator: &mut SchemaGenerator, more: Vec<(&str, Value)>) -> Schema {
     let mut keys = json!({
         "fill": { "type": ["string", "integer"], "description": "What every board cell holds that is not otherwise given." },
         "map": { "type": ["string", "array"], "description": "The board as a picture. `.` is empty, `#` is no cell, and `?` in a goal is anything." },
@@ -70,9 +70,11 @@ inline_schema!(MoveText, |generator| generator.subschema_for::<Removable<String>
 inline_schema!(Case, |_| json_schema!({}));
 inline_schema!(Start, |generator| {
     let when = json!({ "type": ["string", "boolean"], "description": "What the rules take for granted of a start. Any other is refused." });
-    position(generator, Some(("when", when)))
+    let then = json!({ "type": ["string", "boolean"], "description": "Calls of rules that are made once, before play. `false` removes them." });
+    position(generator, vec![("when", when), ("then", then)])
 });
 inline_schema!(Goal, |generator| {
     let when = json!({ "type": ["string", "boolean"], "description": "A condition that must hold as well." });
-    position(generator, Some(("when", when)))
+    let objective = |best: &str| json!({ "description": format!("A number that ranks the goals: a best solution ends where it is {best}. `false` removes it.") });
+    position(generator, vec![("when", when), ("maximize", objective("greatest")), ("minimize", objective("least"))])
 });

@@ -27,6 +27,8 @@ pub(crate) struct Puzzle {
     /// What counts as one move: each `step` (the default), or a run of steps by one `piece`.
     #[schemars(schema_with = "metric")]
     pub(crate) metric: Field<String>,
+    /// False if solutions that make the same moves, in any order, and end in the same position count as one.
+    pub(crate) ordered: Field<bool>,
     /// True if the file is no puzzle itself, only the rules for its cases.
     #[serde(rename = "template")]
     _template: Field<bool>,
@@ -56,6 +58,9 @@ pub(crate) struct Puzzle {
     /// Each move's name and rule, such as `peg peg empty -> empty empty peg`. `false` removes an inherited move.
     #[schemars(with = "Field<Named<MoveText>>")]
     pub(crate) moves: Field<Named<String>>,
+    /// What the world does by itself: each rule's name and text. A move calls one with `then`. `false` removes an inherited rule.
+    #[schemars(with = "Field<Named<MoveText>>")]
+    pub(crate) rules: Field<Named<String>>,
     /// Named conditions: no move may end in a position where one holds. `false` removes an inherited one.
     #[schemars(with = "Field<Named<Condition>>")]
     pub(crate) forbid: Field<Named<Constant>>,
@@ -152,6 +157,9 @@ pub(crate) struct Search {
     /// A number for each position; depth-first search tries higher values first.
     #[schemars(with = "Field<Amount>")]
     pub(crate) prefer: Field<Constant>,
+    /// A guess at the cost still to pay, for `--search astar`, `greedy` and `ida`. `false` removes an inherited one.
+    #[schemars(with = "Field<Removable<Amount>>")]
+    pub(crate) estimate: Field<Constant>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -160,6 +168,9 @@ pub(crate) struct Expect {
     /// Whether there is a solution; true is assumed if there is a goal.
     #[schemars(with = "Field<Condition>")]
     pub(crate) solvable: Field<Constant>,
+    /// The score of a best solution, where the goal has `maximize` or `minimize`.
+    #[schemars(with = "Field<Amount>")]
+    pub(crate) score: Field<Constant>,
     /// The moves of a best solution.
     #[schemars(with = "Field<Amount>")]
     pub(crate) moves: Field<Constant>,

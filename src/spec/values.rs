@@ -81,6 +81,10 @@ impl<T> Field<Named<T>> {
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, &Field<T>)> + Clone {
         self.get().into_iter().flat_map(Named::entries)
     }
+
+    pub(crate) fn entry(&self, key: &str) -> Option<&Field<T>> {
+        self.entries().find(|(own, _)| *own == key).map(|(_, field)| field)
+    }
 }
 
 impl<T> Named<T> {

@@ -97,7 +97,7 @@ pub(super) fn explain(text: &str, rule: Rule, error: &Error<Rule>, locate: Locat
         // The parser ran short of stack.
         return too_deep(locate(0..text.len()));
     };
-    let in_move = rule == Rule::whole_move;
+    let in_move = rule != Rule::whole_expression;
     if text.trim().is_empty() {
         let message = if in_move { "this move is empty" } else { "this expression is empty" };
         let inside = locate(0..text.len());
@@ -183,6 +183,9 @@ impl Stop<'_> {
     /// A mistake that the token gives away.
     fn slip(&self, token: &str) -> Option<(String, Option<String>)> {
         let (message, help) = match token {
+            _ if self.last() == "then" && self.tried(Rule::action) => {
+                ("the name of a rule must follow `then`", "declare the rule in `[rules]`, and call it as `then NAME`")
+            }
             "=" | "+=" | "-=" if self.in_move && self.follows_an_effect_and() => {
                 ("`and` joins conditions, not effects", "put commas between effects")
             }
@@ -195,7 +198,7 @@ impl Stop<'_> {
                 ("quotes stand only after `say`", "write a name without them")
             }
             "->" if !self.in_move => {
-                ("a pattern can stand only in `[moves]`", "compare cells instead, as in `a1 == peg`")
+                ("a pattern can stand only in `[moves]` or `[rules]`", "compare cells instead, as in `a1 == peg`")
             }
             "->" if self.before.contains("->") => ("a move has only one pattern", "write another move for the second"),
             "->" => (

@@ -13,6 +13,7 @@ use pest::iterators::Pairs;
 
 use crate::diagnostic::{Code, Problem, Span};
 use grammar::{Grammar, Rule};
+pub(crate) use moves::changes_nothing;
 pub(crate) use tree::*;
 
 mod grammar {
@@ -58,6 +59,12 @@ pub(crate) fn check_name(word: &str, span: Span) -> Result<(), Problem> {
 }
 
 pub(crate) fn is_name(word: &str) -> bool {
+    // Starting the parser costs more than all else that is done with most names.
+    if word.is_ascii() {
+        let fits = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+        let begins_well = word.bytes().next().is_some_and(|first| !first.is_ascii_digit());
+        return begins_well && word.bytes().all(fits) && !KEYWORDS.contains(&word);
+    }
     Grammar::parse(Rule::whole_name, word).is_ok()
 }
 
@@ -83,6 +90,11 @@ impl<'a> Builder<'a> {
 
     pub(crate) fn whole_move(mut self) -> Option<Move> {
         self.parse(Rule::whole_move).map(|pairs| self.move_of(pairs))
+    }
+
+    /// Calls alone, as a move that has nothing else.
+    pub(crate) fn whole_calls(mut self) -> Option<Move> {
+        self.parse(Rule::whole_calls).map(|pairs| self.calls_of(pairs))
     }
 
     fn parse(&mut self, rule: Rule) -> Option<Pairs<'a, Rule>> {

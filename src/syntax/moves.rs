@@ -3,8 +3,12 @@
 use pest::iterators::Pairs;
 
 use super::expression::{first, innermost};
-use super::{Action, Builder, Clause, Effect, Form, Move, Pair, Pattern, Rule, Sign, Slot, Verb, Words};
-use crate::diagnostic::{Code, Problem, Span, counted, suggest};
+use super::{
+    Action, Builder, Call, Clause, Effect, Expr, Form, Local, Move, Pair, Pattern, Rule, Sign, Slot, Verb, Words,
+};
+use crate::diagnostic::{Code, Problem, Span, counted};
+
+const EFFECTS_COME_FIRST: &str = "effects come first, with commas between them, as in `x += 1, y = 0 then fall`";
 
 impl Builder<'_> {
     pub(super) fn move_of(&mut self, pairs: Pairs<Rule>) -> Move {
@@ -12,8 +16,17 @@ impl Builder<'_> {
         let (mut cost_at, mut say_at) = (None, None);
         for pair in pairs {
             let past_body = built.pattern.is_some() || !built.effects.is_empty();
+            let has_trailer = !built.conditions.is_empty() || cost_at.or(say_at).is_some();
             match pair.as_rule() {
                 Rule::pattern => built.pattern = Some(self.pattern(pair)),
+                Rule::call if has_trailer => {
+                    let message = "a call cannot follow a move's `if`, `cost` or `say`";
+                    let help = "write the calls first, as in `... then fall if ...`; for a call that is only \
+                        sometimes made, put the condition in its rule";
+                    self.problems.push(Problem::new(Code::BadCall, self.span(&pair), message).help(help));
+                }
+                Rule::call => built.calls.extend(self.call(pair)),
+                Rule::action | Rule::repeated if !built.calls.is_empty() => self.effect_after_call(&pair),
                 Rule::action | Rule::repeated => built.effects.push(self.effect(pair)),
                 Rule::cost => {
                     let (keyword, amount) = self.only_once(pair, &mut cost_at);
@@ -21,8 +34,8 @@ impl Builder<'_> {
                     built.cost = Some((keyword.to(amount.span), amount));
                 }
                 Rule::say => {
-                    let (_, text) = self.only_once(pair, &mut say_at);
-                    built.say = text.into_inner().filter_map(|part| self.words(part)).collect();
+                    let (keyword, text) = self.only_once(pair, &mut say_at);
+                    built.say = Some((keyword, text.into_inner().filter_map(|part| self.words(part)).collect()));
                 }
                 _ => match self.clause(pair, 0) {
                     Some(Clause::If(condition)) if past_body => built.conditions.push(condition),
@@ -30,7 +43,55 @@ impl Builder<'_> {
                 },
             }
         }
+        let is_alone = built.pattern.is_none() && built.effects.len() == 1;
+        let body = built.effects.pop_if(|effect| is_alone && matches!(effect.action, Action::Stray(_)));
+        if let Some(Effect { action: Action::Stray(call), .. }) = body {
+            built.calls.insert(0, call);
+        }
         built
+    }
+
+    pub(super) fn calls_of(&mut self, pairs: Pairs<Rule>) -> Move {
+        let mut built = Move::default();
+        for pair in pairs {
+            match pair.as_rule() {
+                Rule::action | Rule::repeated if !built.calls.is_empty() => self.effect_after_call(&pair),
+                Rule::action => built.calls.extend(self.called(pair)),
+                Rule::call => built.calls.extend(self.call(pair)),
+                _ => {}
+            }
+        }
+        built
+    }
+
+    /// `then` and a call.
+    fn call(&mut self, pair: Pair) -> Option<Call> {
+        self.called(pair.into_inner().nth(1).expect("something follows `then`"))
+    }
+
+    /// What stands where only a call can.
+    fn called(&mut self, action: Pair) -> Option<Call> {
+        let inner = innermost(first(action.clone()));
+        let is_assignment = action.clone().into_inner().nth(1).is_some();
+        if is_assignment || inner.as_rule() != Rule::named || Verb::named(first(inner.clone()).as_str()).is_some() {
+            let problem = Problem::new(Code::BadCall, self.span(&action), "only the call of a rule can stand here");
+            self.problems.push(problem.help(EFFECTS_COME_FIRST));
+            return None;
+        }
+        Some(Call { is_in_body: false, ..self.named_call(inner) })
+    }
+
+    fn effect_after_call(&mut self, effect: &Pair) {
+        let problem = Problem::new(Code::BadCall, self.span(effect), "only `then` and another call can follow a call");
+        self.problems.push(problem.help(EFFECTS_COME_FIRST));
+    }
+
+    fn named_call(&mut self, named: Pair) -> Call {
+        let (name, span) = (first(named.clone()), self.span(&named));
+        let any_number = (0, usize::MAX, "");
+        let arguments: Option<Vec<Expr>> =
+            named.into_inner().nth(1).and_then(|list| self.arguments(name.as_str(), any_number, list, span));
+        Call { name: Local { text: name.as_str().into(), span: self.span(&name) }, arguments, is_in_body: true, span }
     }
 
     /// The keyword of a `cost` or a `say`, and what follows it.
@@ -102,29 +163,33 @@ impl Builder<'_> {
                 let (target, value) = (self.expr(target.clone()), self.expr(value.clone()));
                 Effect { span: target.span.to(value.span), action: Action::Assign(target, sign, value) }
             }
-            _ => self.call(innermost(first(pair))),
+            _ => self.verb(innermost(first(pair))),
         }
     }
 
-    fn call(&mut self, pair: Pair) -> Effect {
+    fn verb(&mut self, pair: Pair) -> Effect {
         let mut parts = pair.clone().into_inner();
-        let (Rule::named, Some(name), Some(arguments)) = (pair.as_rule(), parts.next(), parts.next()) else {
-            let expr = self.expr(pair);
-            if !matches!(expr.form, Form::Invalid) {
-                let help =
-                    "an effect is `x = e`, `x += e`, `x -= e`, or a call such as `swap(a, b)`; a pattern has `->`";
-                self.problems.push(Problem::new(Code::Syntax, expr.span, "this changes nothing").help(help));
+        let (name, arguments) = (parts.next().filter(|_| pair.as_rule() == Rule::named), parts.next());
+        match (name.map(|name| Verb::named(name.as_str())), arguments) {
+            (Some(Some(verb)), Some(arguments)) => {
+                let span = self.span(&first(pair)).to(self.span(&arguments));
+                let arguments = self.arguments(verb.word(), verb.signature(), arguments, span);
+                Effect { action: arguments.map_or(Action::Invalid, |arguments| Action::Call(verb, arguments)), span }
             }
-            return Effect { action: Action::Invalid, span: expr.span };
-        };
-        let span = self.span(&name).to(self.span(&arguments));
-        let Some(verb) = Verb::named(name.as_str()) else {
-            let problem =
-                Problem::new(Code::UnknownName, self.span(&name), format!("there is no effect `{}`", name.as_str()));
-            self.problems.push(problem.help(suggest(name.as_str(), "effects", Verb::WORDS.iter().copied())));
-            return Effect { action: Action::Invalid, span };
-        };
-        let arguments = self.arguments(verb.word(), verb.signature(), arguments, span);
-        Effect { action: arguments.map_or(Action::Invalid, |arguments| Action::Call(verb, arguments)), span }
+            (Some(None), _) => Effect { span: self.span(&pair), action: Action::Stray(self.named_call(pair)) },
+            _ => {
+                let expr = self.expr(pair);
+                if !matches!(expr.form, Form::Invalid) {
+                    self.problems.push(changes_nothing(expr.span));
+                }
+                Effect { action: Action::Invalid, span: expr.span }
+            }
+        }
     }
+}
+
+/// The error for a value that stands in place of an effect.
+pub(crate) fn changes_nothing(span: Span) -> Problem {
+    let help = "an effect is `x = e`, `x += e`, `x -= e`, or a call such as `swap(a, b)`; a pattern has `->`";
+    Problem::new(Code::Syntax, span, "this changes nothing").help(help)
 }

@@ -8,6 +8,18 @@ pub(crate) struct Expr {
     pub(crate) span: Span,
 }
 
+impl Expr {
+    /// Itself, without the mark that resolving may have put round it.
+    pub(crate) fn unmarked(&self) -> &Self {
+        if let Form::Reused(inner, _) = &self.form { inner } else { self }
+    }
+
+    /// The conditions that `and` joins in it.
+    pub(crate) fn conjuncts(&self) -> &[Self] {
+        if let Form::And(parts) = &self.form { parts } else { std::slice::from_ref(self) }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) enum Form {
     Number(i64),
@@ -37,7 +49,7 @@ pub(crate) enum Form {
     Attribute(Box<Expr>, Attribute),
     Index(Box<[Expr; 2]>),
     Call(Function, Vec<Expr>),
-    /// Put in by resolving, round a loop that needs only these of the `for` and `let` names in scope.
+    /// Put in by resolving, round costly work that needs only these of the `for` and `let` names in scope.
     Reused(Box<Expr>, Vec<usize>),
     /// Stands for a mistake that has been reported, so that the rest can still be checked.
     Invalid,
@@ -105,7 +117,8 @@ macro_rules! words {
 words!(Attribute: Index = "index", Row = "row", Col = "col", Capacity = "capacity", Values = "values",
     Width = "width", Height = "height", Axis = "axis");
 words!(Function: Count = "count", Any = "any", All = "all", Sum = "sum", Min = "min", Max = "max", Abs = "abs",
-    Len = "len", Row = "row", Col = "col", Neighbors = "neighbors", Ray = "ray", Leaps = "leaps", Subsets = "subsets");
+    Len = "len", Row = "row", Col = "col", Neighbors = "neighbors", Ray = "ray", Leaps = "leaps", Subsets = "subsets",
+    Where = "where");
 words!(Verb: Swap = "swap", Rotate = "rotate", Reverse = "reverse", Toggle = "toggle", Slide = "slide");
 
 impl Function {
@@ -126,6 +139,7 @@ impl Function {
             Self::Ray => (2, 2, "`ray(CELL, DIRECTION)`"),
             Self::Leaps => (2, 2, "`leaps(1, 2)`"),
             Self::Subsets => (2, 2, "`subsets(LIST, SIZE)`"),
+            Self::Where => (1, 1, "`where(VALUE).row`, `.col` or `.index`"),
         }
     }
 }
@@ -143,7 +157,7 @@ impl Verb {
     }
 }
 
-/// A name that a `for` or a `let` introduces.
+/// A name that a `for` or a `let` introduces, or that a call gives.
 #[derive(Debug)]
 pub(crate) struct Local {
     pub(crate) text: Box<str>,
@@ -170,11 +184,24 @@ pub(crate) struct Move {
     pub(crate) clauses: Vec<Clause>,
     pub(crate) pattern: Option<Pattern>,
     pub(crate) effects: Vec<Effect>,
+    /// A body that is a call comes first.
+    pub(crate) calls: Vec<Call>,
     /// The `if`s after the body.
     pub(crate) conditions: Vec<Expr>,
     /// With the span of the whole `cost ...`.
     pub(crate) cost: Option<(Span, Expr)>,
-    pub(crate) say: Vec<Words>,
+    /// With the span of the word `say`.
+    pub(crate) say: Option<(Span, Vec<Words>)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Call {
+    pub(crate) name: Local,
+    /// `None` if it has no brackets.
+    pub(crate) arguments: Option<Vec<Expr>>,
+    /// Whether it stands where an effect could, and not after `then`.
+    pub(crate) is_in_body: bool,
+    pub(crate) span: Span,
 }
 
 #[derive(Debug)]
@@ -205,6 +232,8 @@ pub(crate) enum Action {
     Assign(Expr, Option<Sign>, Expr),
     Call(Verb, Vec<Expr>),
     Each(Box<Effect>, Vec<Clause>),
+    /// A name that is no effect's, in a body that has more to it.
+    Stray(Call),
     /// As [`Form::Invalid`].
     Invalid,
 }

@@ -1,4 +1,5 @@
 //! What the unit tests share.
 
+mod examples;
 pub mod oracle;
 pub mod random;

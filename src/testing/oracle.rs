@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, OnceLock};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use num_bigint::BigUint;
 
 use crate::model::{AtGoal, Cost, Model, Position};
@@ -18,7 +18,8 @@ pub struct Truth {
     /// Every position that can be reached, in canonical form and breadth-first order, with its depth.
     pub depths: IndexMap<Position, u64>,
     pub is_goal: Vec<bool>,
-    /// Each position's moves in a solution, as the place that each leads to and its cost. A goal has none.
+    /// Each position's moves in a solution, as the place that each leads to and its cost. A goal has none, unless
+    /// the puzzle has an objective.
     pub moves: Vec<Vec<(usize, u64)>>,
     /// Each position's fewest moves to a goal.
     pub to_goal: Vec<Option<u64>>,
@@ -26,8 +27,12 @@ pub struct Truth {
     pub dead_ends: u64,
     /// The cost and moves of a best solution.
     pub best: Option<(Cost, u64)>,
+    /// Its score, if the puzzle has an objective.
+    pub score: Option<i64>,
+    /// Under `ordered = false`, those that make the same moves and end in the same position count once.
     pub solutions: BigUint,
-    /// The sequences of steps to a first goal, unless a position can recur.
+    /// The sequences of steps to a first goal, or with an objective to any, unless a position can recur. Every order
+    /// counts here.
     pub all: Option<BigUint>,
 }
 
@@ -115,7 +120,8 @@ impl Truth {
         }
         let place = |position: &Position| depths.get_index_of(&model.canonical(position)).expect("it was reached");
         let is_goal: Vec<bool> = lettered.iter().map(|position| model.is_goal(position)).collect();
-        let unless_goal = |place: usize| Some(&lettered[place]).filter(|_| !is_goal[place]).into_iter();
+        let is_end: Vec<bool> = is_goal.iter().map(|&is_goal| is_goal && model.objective().is_none()).collect();
+        let unless_goal = |place: usize| Some(&lettered[place]).filter(|_| !is_end[place]).into_iter();
         let moves: Vec<Vec<_>> = (0..depths.len())
             .map(|from| {
                 unless_goal(from)
@@ -130,7 +136,26 @@ impl Truth {
 
         let mut by_depth = vec![0; depths[depths.len() - 1] as usize + 1];
         depths.values().for_each(|&depth| by_depth[depth as usize] += 1);
-        let (best, solutions) = best_solutions(&moves, &is_goal);
+        let distances = distances(&moves);
+        // The least of these is the best: the score as a loss, then the cost, then the moves.
+        let rank = |place: usize| {
+            let loss = match (model.objective(), model.score(&lettered[place])) {
+                (Some(objective), Some(score)) if objective.maximize => -i128::from(score),
+                (_, score) => score.unwrap_or(0).into(),
+            };
+            Some((loss, distances[place].filter(|_| is_goal[place])?))
+        };
+        let best = (0..depths.len()).filter_map(rank).min();
+        let ends: Vec<usize> = (0..depths.len()).filter(|&place| best.is_some() && rank(place) == best).collect();
+        let mut identities = IndexSet::new();
+        let label = |from: usize, nth: usize| {
+            let made = &model.moves(&lettered[from], AtGoal::Stop)[nth];
+            identities.insert_full(model.move_identity(made.steps[0], &lettered[from])).0
+        };
+        let solutions = match model.ordered {
+            true => count_sequences(&moves, &distances, &ends),
+            false => count_multisets(&moves, &distances, &ends, label)?,
+        };
         Some(Self {
             to_goal: to_goal(&moves, &is_goal),
             dead_ends: (0..depths.len()).filter(|&place| !is_goal[place] && steps[place].is_empty()).count() as u64,
@@ -139,7 +164,8 @@ impl Truth {
             is_goal,
             moves,
             by_depth,
-            best,
+            best: best.map(|(_, distance)| distance),
+            score: ends.first().and_then(|&end| model.score(&lettered[end])),
             solutions,
         })
     }
@@ -178,32 +204,75 @@ fn to_goal(moves: &[Vec<(usize, u64)>], is_goal: &[bool]) -> Vec<Option<u64>> {
     }
 }
 
-fn best_solutions(moves: &[Vec<(usize, u64)>], is_goal: &[bool]) -> (Option<(Cost, u64)>, BigUint) {
-    let mut settled = vec![false; moves.len()];
-    let mut ways = BTreeMap::from([(((0, 0), 0), BigUint::from(1u8))]);
-    let (mut best, mut solutions) = (None, BigUint::ZERO);
-    while let Some((((cost, length), place), count)) = ways.pop_first() {
-        if std::mem::replace(&mut settled[place], true) {
-            continue;
-        }
-        if is_goal[place] && *best.get_or_insert((cost, length)) == (cost, length) {
-            solutions += &count;
-        }
-        for &(to, more) in &moves[place] {
-            *ways.entry(((cost + Cost::from(more), length + 1), to)).or_default() += &count;
+/// The least cost from the start, and then the fewest moves.
+type Distance = Option<(Cost, u64)>;
+
+fn distances(moves: &[Vec<(usize, u64)>]) -> Vec<Distance> {
+    let mut distances = vec![None; moves.len()];
+    let mut open = BTreeSet::from([((0, 0), 0)]);
+    while let Some(((cost, length), place)) = open.pop_first() {
+        if distances[place].is_none() {
+            distances[place] = Some((cost, length));
+            open.extend(moves[place].iter().map(|&(to, more)| ((cost + Cost::from(more), length + 1), to)));
         }
     }
-    (best, solutions)
+    distances
+}
+
+/// Each move on a best way from the start, as where from, which of its moves, and where to. The nearer come first.
+fn best_moves(moves: &[Vec<(usize, u64)>], distances: &[Distance]) -> Vec<(usize, usize, usize)> {
+    let mut best = Vec::new();
+    for (from, (cost, length)) in distances.iter().enumerate().filter_map(|(from, distance)| Some((from, (*distance)?)))
+    {
+        for (nth, &(to, more)) in moves[from].iter().enumerate() {
+            if distances[to] == Some((cost + Cost::from(more), length + 1)) {
+                best.push((from, nth, to));
+            }
+        }
+    }
+    best.sort_by_key(|&(from, ..)| distances[from]);
+    best
+}
+
+fn count_sequences(moves: &[Vec<(usize, u64)>], distances: &[Distance], ends: &[usize]) -> BigUint {
+    let mut ways = vec![BigUint::ZERO; moves.len()];
+    ways[0] = 1u8.into();
+    for (from, _, to) in best_moves(moves, distances) {
+        ways[to] = &ways[to] + &ways[from];
+    }
+    ends.iter().map(|&end| &ways[end]).sum()
+}
+
+/// Counts the best solutions by the moves that they make, in any order. `None` if there are too many to list.
+fn count_multisets(
+    moves: &[Vec<(usize, u64)>],
+    distances: &[Distance],
+    ends: &[usize],
+    mut label: impl FnMut(usize, usize) -> usize,
+) -> Option<BigUint> {
+    let mut ways: Vec<BTreeSet<Vec<usize>>> = vec![BTreeSet::new(); moves.len()];
+    ways[0].insert(Vec::new());
+    let mut room: usize = 100 * MOST_POSITIONS;
+    for (from, nth, to) in best_moves(moves, distances) {
+        let label = label(from, nth);
+        room = room.checked_sub(ways[from].len())?;
+        for mut way in ways[from].clone() {
+            way.insert(way.partition_point(|&other| other < label), label);
+            ways[to].insert(way);
+        }
+    }
+    Some(ends.iter().map(|&end| ways[end].len()).sum::<usize>().into())
 }
 
 /// Counts from the ends backward. The start is never counted exactly when it can reach a cycle.
 fn all_ways(steps: &[BTreeSet<usize>], is_goal: &[bool]) -> Option<BigUint> {
-    let mut ways: Vec<Option<BigUint>> = is_goal.iter().map(|&is_goal| is_goal.then(|| 1u8.into())).collect();
+    let mut ways: Vec<Option<BigUint>> = vec![None; steps.len()];
     loop {
         let mut changed = false;
         for from in (0..steps.len()).rev() {
             if ways[from].is_none() {
-                ways[from] = steps[from].iter().map(|&to| ways[to].as_ref()).sum();
+                let onward: Option<BigUint> = steps[from].iter().map(|&to| ways[to].as_ref()).sum();
+                ways[from] = onward.map(|onward| onward + u8::from(is_goal[from]));
                 changed |= ways[from].is_some();
             }
         }

@@ -15,3 +15,4 @@ mod overlays;
 mod pictures;
 mod proofs;
 mod real_files;
+mod rules;

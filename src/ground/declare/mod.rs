@@ -152,6 +152,11 @@ impl<'s> World<'s> {
         }
     }
 
+    /// Whether all the work so far has gone well.
+    pub(super) fn is_sound(&self) -> bool {
+        self.is_laid_out() && self.problems.borrow().is_empty() && self.effort.stopped().is_none()
+    }
+
     /// Whether there are as many errors as one run reports.
     pub(super) fn is_full(&self) -> bool {
         self.problems.borrow().len() >= Diagnostics::MOST
@@ -182,7 +187,7 @@ impl<'s> World<'s> {
         self.spec.puzzle.board.get()
     }
 
-    fn has_blocks(&self) -> bool {
+    pub(super) fn has_blocks(&self) -> bool {
         self.board_keys().is_some_and(|board| board.blocks.get() == Some(&true))
     }
 

@@ -54,7 +54,7 @@ impl World<'_> {
 
     /// Help for `expr`, which is `term` and so reads the position, where a constant is needed.
     pub(super) fn each_value(&self, expr: &Expr, term: &Term) -> String {
-        let cell = match (term, &expr.form) {
+        let cell = match (term, &expr.unmarked().form) {
             // A `for` name stands for a different cell in each instance, so the text says it best.
             (Term::Cell(_), Form::Name(_) | Form::Matched(_) | Form::Index(_)) => self.quote(expr.span),
             _ => first_read(term).map_or("x".into(), |cell| self.place_name(self.place_of(cell))),

@@ -1,6 +1,6 @@
 //! Arithmetic on numbers, directions, places and lists. Overflow is judged here, from what the cells can hold.
 
-use super::{Evaluator, Item, Point, Sorts};
+use super::{Evaluator, Item, List, Point, Sorts};
 use crate::diagnostic::{Code, Problem, Span};
 use crate::ground::limits::{MAX_MEMBERS, MAX_TERM_DEPTH, past, too_many_members};
 use crate::ground::{Res, Stop};
@@ -19,10 +19,6 @@ pub(crate) fn added(a: Point, b: Point, span: Span) -> Res<Point> {
     Ok(a.0.checked_add(b.0).zip(a.1.checked_add(b.1)).ok_or_else(|| overflow(span))?)
 }
 
-fn depth(term: &Term) -> usize {
-    1 + term.operands().iter().map(depth).max().unwrap_or(0)
-}
-
 impl Evaluator<'_> {
     fn must_fit(&self, range: Range, span: Span) -> Res<Range> {
         let Some((least, most)) = range.numbers.filter(|_| range.overflows()) else { return Ok(range) };
@@ -32,15 +28,14 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn must_be_shallow(&self, term: &Term, span: Span) -> Res<()> {
-        self.spend(term.size() as u64, span)?;
-        if depth(term) > MAX_TERM_DEPTH {
+        if term.depth() > MAX_TERM_DEPTH {
             return Err(past(span, "written out in full, this is nested more deeply", "256 operators").into());
         }
         Ok(())
     }
 
     pub(super) fn unary(&self, operator: Unary, operand: Term, span: Span) -> Res<Term> {
-        self.must_fit(self.world.range(&operand).unary(&operator), span)?;
+        self.must_fit(self.range(&operand).unary(&operator), span)?;
         Ok(Term::unary(operator, operand))
     }
 
@@ -57,10 +52,10 @@ impl Evaluator<'_> {
         let mut signed = Vec::with_capacity(terms.len());
         for (sign, term) in terms {
             let term = if sign == Sign::Plus { term } else { self.unary(Unary::Negate, term, span)? };
-            so_far = self.must_fit(so_far.plus(self.world.range(&term)), span)?;
+            so_far = self.must_fit(so_far.plus(self.range(&term)), span)?;
             signed.push(term);
         }
-        Ok(Term::sum(signed))
+        self.pay_to_join(&signed, span).map(|()| Term::sum(signed))
     }
 
     pub(super) fn sum(&mut self, first: &Expr, rest: &[(Sign, Expr)]) -> Res<Item> {
@@ -105,7 +100,7 @@ impl Evaluator<'_> {
             }
             members.extend(self.unrolled(&list, span)?);
         }
-        Ok(Item::list(members))
+        Ok(Item::List(List::of(members)))
     }
 
     pub(super) fn product(&mut self, first: &Expr, rest: &[(Scale, Expr)]) -> Res<Item> {
@@ -139,7 +134,7 @@ impl Evaluator<'_> {
             return Ok(Term::Const(value));
         }
         self.must_be_shallow(&left, span)?;
-        self.must_fit(self.world.range(&left).binary(operator, self.world.range(&right)), span)?;
+        self.must_fit(self.range(&left).binary(operator, self.range(&right)), span)?;
         Ok(Term::binary(operator, left, right))
     }
 

@@ -9,7 +9,7 @@ use crate::ground::declare::World;
 use crate::ground::limits::past;
 use crate::ground::{Res, Stop};
 use crate::model::Term;
-use crate::syntax::{Binding, Clause, Expr, Form, Function, Local, MAX_NESTING, Name, Referent};
+use crate::syntax::{Binding, Clause, Expr, Form, Local, MAX_NESTING, Name, Referent};
 
 /// Where an expression stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -141,7 +141,7 @@ impl<'w> Checker<'w> {
             match clause {
                 Clause::If(condition) => _ = self.condition(condition),
                 Clause::Let(local, value) => {
-                    let kind = if let Form::Each(..) = value.form { self.reusable(value) } else { self.expr(value) };
+                    let kind = self.expr(value);
                     self.bind(local, kind, false);
                 }
                 Clause::For(binding) => self.binding(binding),
@@ -187,6 +187,11 @@ impl<'w> Checker<'w> {
         self.scope.push_mut(Bound { name: local.text.clone(), kind, hides, is_chosen, loops, advice: None })
     }
 
+    /// The `for` names in scope, in order, with their kinds.
+    pub(crate) fn for_names(&self) -> Vec<(Box<str>, Kind)> {
+        self.scope.iter().filter(|bound| bound.is_chosen).map(|bound| (bound.name.clone(), bound.kind)).collect()
+    }
+
     pub(super) fn loops(&self) -> usize {
         self.scope.last().map_or(0, |bound| bound.loops)
     }
@@ -226,14 +231,13 @@ impl<'w> Checker<'w> {
     }
 
     pub(crate) fn expr(&mut self, expr: &mut Expr) -> Kind {
-        use Function::{All, Any, Count, Max, Min, Subsets, Sum};
-        match expr.form {
-            Form::Call(Count | Any | All | Sum | Min | Max | Subsets, _) => self.reusable(expr),
-            _ => self.form(expr),
-        }
+        let first_use = self.uses.len();
+        let kind = self.form(expr);
+        self.mark_for_reuse(expr, kind, first_use);
+        kind
     }
 
-    pub(super) fn form(&mut self, expr: &mut Expr) -> Kind {
+    fn form(&mut self, expr: &mut Expr) -> Kind {
         let span = expr.span;
         match &mut expr.form {
             Form::Invalid => self.fail(Stop::Reported),

@@ -1,11 +1,22 @@
 //! The kinds of the built-in functions and attributes.
 
+use super::reuse::Use;
 use super::{Checker, Kind, Sorts};
-use crate::diagnostic::Span;
-use crate::syntax::{Attribute, Expr, Function};
+use crate::diagnostic::{Code, Problem, Span};
+use crate::syntax::{Attribute, Expr, Form, Function};
 
 impl Checker<'_> {
     pub(super) fn attribute(&mut self, owner: &mut Expr, attribute: Attribute) -> Kind {
+        if let (Form::Call(Function::Where, arguments), Attribute::Row | Attribute::Col | Attribute::Index) =
+            (&mut owner.form, attribute)
+        {
+            let (kind, held) = (self.expr(&mut arguments[0]), self.world.board_cell_kind().held);
+            if !(kind.unknown || kind.depth == 0 && self.world.comparable(kind.sorts(), held)) {
+                self.wrong(&arguments[0], kind, &held.describe());
+            }
+            self.uses.push(Use::List);
+            return Kind::NUMBER;
+        }
         match attribute {
             Attribute::Width | Attribute::Height | Attribute::Axis => {
                 self.expect(owner, Sorts::BLOCK, "a block");
@@ -62,6 +73,12 @@ impl Checker<'_> {
             (Function::Sum | Function::Min | Function::Max, [list]) => {
                 self.list_holding(list, Sorts::NUMBER, "a list of numbers");
                 Kind::NUMBER
+            }
+            (Function::Where, arguments) => {
+                let held = self.world.quote(arguments[0].span);
+                let message = "`where(...)` is no cell: it has only a `.row`, a `.col` and an `.index`";
+                let help = format!("to act on the cell, use a pattern, or `for c in cells if c == {held}`");
+                self.fail(Problem::new(Code::NotConstant, span, message).help(help))
             }
             (Function::Len, [list]) => {
                 self.members(list);

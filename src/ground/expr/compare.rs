@@ -1,46 +1,40 @@
 //! Comparisons, and the connectives that join them. What a constant decides is never evaluated.
 
-use super::{Evaluator, Item, List, Sorts};
+use super::{Evaluator, Item, Key, List, Makeup, Match, Place, Sorts};
 use crate::diagnostic::Span;
 use crate::ground::Res;
 use crate::model::{Binary, Term, Unary, Value};
-use crate::syntax::{Comparison, Expr};
-
-fn compared(operator: Binary, left: Term, right: Term) -> Term {
-    match left.constant().zip(right.constant()) {
-        Some((a, b)) => operator.apply(a, b).map_or(Term::Undefined, Term::Const),
-        None => Term::binary(operator, left, right),
-    }
-}
-
-/// Adds a condition to an `or` (if `decisive` is true) or an `and`. Gives whether later ones still matter.
-pub(super) fn gather(terms: &mut Vec<Term>, term: Term, decisive: bool) -> bool {
-    if term.constant() == Some(Value::Bool(!decisive)) {
-        return true;
-    }
-    let goes_on = !matches!(term, Term::Const(_) | Term::Undefined);
-    terms.push(term);
-    goes_on
-}
+use crate::syntax::{Comparison, Expr, Form};
 
 impl Evaluator<'_> {
-    /// The `or` or the `and` of what [`gather`] kept.
-    pub(super) fn connect(&self, terms: Vec<Term>, decisive: bool) -> Term {
-        let decided = terms.last().and_then(Term::constant).is_some();
-        if decided && terms.iter().all(|term| !self.world.range(term).may_lack_value) {
-            return Term::Const(Value::Bool(decisive));
+    /// Adds a condition to an `or` (if `decisive` is true) or an `and`. Gives whether later ones still matter.
+    pub(super) fn gather(&self, terms: &mut Vec<Term>, term: Term, decisive: bool) -> Res<bool> {
+        if term.constant() == Some(Value::Bool(!decisive)) {
+            return Ok(true);
         }
-        if decisive { Term::or(terms) } else { Term::and(terms) }
+        let goes_on = !matches!(term, Term::Const(_) | Term::Undefined);
+        self.world.effort.push(terms, term).map(|()| goes_on)
     }
 
-    pub(super) fn connective(&mut self, parts: &[Expr], decisive: bool) -> Res<Term> {
+    /// The `or` or the `and` of what [`gather`](Self::gather) kept.
+    pub(super) fn connect(&self, terms: Vec<Term>, decisive: bool, span: Span) -> Res<Term> {
+        let decided = terms.last().and_then(Term::constant).is_some();
+        if decided && terms.iter().all(|term| !self.range(term).may_lack_value) {
+            return Ok(Term::Const(Value::Bool(decisive)));
+        }
+        self.pay_to_join(&terms, span)?;
+        Ok(if decisive { Term::or(terms) } else { Term::and(terms) })
+    }
+
+    pub(super) fn connective(&mut self, parts: &[Expr], decisive: bool, span: Span) -> Res<Term> {
         let mut terms = Vec::new();
         for part in parts {
-            if !gather(&mut terms, self.condition(part)?, decisive) {
+            let term = self.condition(part)?;
+            if !self.gather(&mut terms, term, decisive)? {
                 break;
             }
         }
-        Ok(self.connect(terms, decisive))
+        self.connect(terms, decisive, span)
     }
 
     /// Whether two items have the same value, or one is of the class that the other names.
@@ -57,7 +51,12 @@ impl Evaluator<'_> {
             (a, b) => {
                 let (a, b) = (self.read(a, left)?, self.read(b, right)?);
                 self.must_be_alike((&a, left), (&b, right), "compared")?;
-                compared(Binary::Equal, a, b)
+                match (a, b) {
+                    (Term::Cell(cell), Term::Const(value)) | (Term::Const(value), Term::Cell(cell)) => {
+                        self.cell_holds(cell, value)
+                    }
+                    (a, b) => Term::equal(a, b),
+                }
             }
         })
     }
@@ -81,13 +80,12 @@ impl Evaluator<'_> {
         let mut terms = Vec::new();
         for (comparison, expr) in rest {
             let right = (self.item_or_nothing(expr)?, expr);
-            self.spend(right.0.weight(), expr.span)?;
-            if !gather(&mut terms, self.compare(left, *comparison, right.clone())?, false) {
+            if !self.gather(&mut terms, self.compare(left, *comparison, right.clone())?, false)? {
                 break;
             }
             left = right;
         }
-        Ok(self.connect(terms, false))
+        self.connect(terms, false, first.span)
     }
 
     fn compare(&self, left: (Item, &Expr), comparison: Comparison, right: (Item, &Expr)) -> Res<Term> {
@@ -99,34 +97,60 @@ impl Evaluator<'_> {
             Comparison::Greater => (Binary::Less, right, left),
             Comparison::AtLeast => (Binary::LessOrEqual, right, left),
         };
-        Ok(compared(operator, self.read_as(low.0, low.1, Sorts::NUMBER)?, self.read_as(high.0, high.1, Sorts::NUMBER)?))
+        Ok(Term::binary(
+            operator,
+            self.read_as(low.0, low.1, Sorts::NUMBER)?,
+            self.read_as(high.0, high.1, Sorts::NUMBER)?,
+        ))
     }
 
     pub(super) fn membership(&mut self, [value, list]: &[Expr; 2]) -> Res<Term> {
         let (item, members) = (self.item(value)?, self.list(list)?);
+        if let (Item::Value(Term::Const(number @ Value::Number(_))), Makeup::Numbers(..)) = (&item, members.makeup()) {
+            return Ok(Term::Const(Value::Bool(!members.find(&Key::Value(*number), Match::Whole).is_empty())));
+        }
         if let List::Range(least, len @ 1..) = members {
             let term = self.read_as(item.clone(), value, Sorts::NUMBER)?;
-            if !self.world.range(&term).may_be_no_number() {
-                return self.between(term, least, least.wrapping_add_unsigned(len - 1), value.span);
+            if !self.range(&term).may_be_no_number() {
+                return Ok(between(term, least, least.wrapping_add_unsigned(len - 1)));
             }
         }
         let mut terms = Vec::new();
         for member in self.unrolled(&members, list.span)? {
-            self.spend(item.weight(), value.span)?;
-            if !gather(&mut terms, self.equal((item.clone(), value), (member, list))?, true) {
+            self.spend(1, value.span)?;
+            if !self.gather(&mut terms, self.equal((item.clone(), value), (member, list))?, true)? {
                 break;
             }
         }
-        Ok(self.connect(terms, true))
-    }
-
-    pub(super) fn between(&self, term: Term, least: i64, most: i64, span: Span) -> Res<Term> {
-        let above = compared(Binary::LessOrEqual, Term::number(least), self.copy(&term, span)?);
-        Ok(Term::and([above, compared(Binary::LessOrEqual, term, Term::number(most))]))
+        self.connect(terms, true, list.span)
     }
 
     pub(super) fn identity(&mut self, [left, right]: &[Expr; 2]) -> Res<Item> {
         let place = self.place(left)?;
-        Ok(Item::of(Value::Bool(self.places(right)?.contains(&place))))
+        let is_among = if let Form::List(_) = right.form {
+            self.places(right)?.contains(&place)
+        } else {
+            self.item(right).and_then(|cells| self.is_among(place, &cells, right))?
+        };
+        Ok(Item::of(Value::Bool(is_among)))
     }
+
+    /// Whether a place is one cell, or one of a list. It takes constant time for a long list that is asked often.
+    fn is_among(&self, place: Place, cells: &Item, expr: &Expr) -> Res<bool> {
+        let Item::List(list) = cells else { return Ok(self.as_place(cells, expr)? == place) };
+        let is_cell = |number| self.as_place(&Item::number(number), expr).is_ok();
+        let key = match (list.makeup(), place) {
+            (Makeup::Places, _) => Key::Place(place),
+            (Makeup::Numbers(least, most), Place::Board(cell)) if is_cell(least) && is_cell(most) => {
+                Key::Value(Value::Number(self.world.board(expr.span)?.number(cell)))
+            }
+            _ => return Ok(self.as_places(cells, expr)?.contains(&place)),
+        };
+        Ok(!list.find(&key, Match::Whole).is_empty())
+    }
+}
+
+pub(super) fn between(term: Term, least: i64, most: i64) -> Term {
+    let above = Term::binary(Binary::LessOrEqual, Term::number(least), term.clone());
+    Term::and([above, Term::binary(Binary::LessOrEqual, term, Term::number(most))])
 }

@@ -1,13 +1,13 @@
 //! The second pass: evaluates an expression for one choice of the `for` names, folding what is constant.
 
-use super::reuse::Results;
+use super::reuse::Memo;
 use super::{Item, List, Place, Sorts};
 use crate::diagnostic::{Code, Problem, Span};
 use crate::ground::declare::World;
-use crate::ground::limits::{MAX_MEMBERS, too_many_members};
+use crate::ground::limits::{MAX_MEMBERS, MAX_STEPS, past, too_many_members};
 use crate::ground::{Res, Stop};
-use crate::model::{Term, Value};
-use crate::syntax::{Expr, Form, Referent};
+use crate::model::{BlockId, CellId, Term, Value};
+use crate::syntax::{Expr, Form, Name, Referent};
 
 pub(crate) struct Evaluator<'w> {
     pub(crate) world: &'w World<'w>,
@@ -18,7 +18,9 @@ pub(crate) struct Evaluator<'w> {
     pub(super) chosen: Vec<(usize, Span)>,
     /// The cells that the pattern has matched.
     pub(crate) matched: Vec<Place>,
-    pub(super) results: Results,
+    /// Where the blocks stand that a rule has chosen.
+    pub(crate) anchors: Vec<(BlockId, CellId)>,
+    pub(super) memo: Memo,
 }
 
 impl<'w> Evaluator<'w> {
@@ -29,8 +31,14 @@ impl<'w> Evaluator<'w> {
             locals: Vec::new(),
             chosen: Vec::new(),
             matched: Vec::new(),
-            results: Results::default(),
+            anchors: Vec::new(),
+            memo: Memo::default(),
         }
+    }
+
+    /// An evaluator of the same expressions, with no name chosen yet.
+    pub(crate) fn fresh(&self) -> Self {
+        Self::new(self.world, self.globals.clone())
     }
 
     #[inline]
@@ -38,40 +46,52 @@ impl<'w> Evaluator<'w> {
         self.world.effort.spend(steps, span)
     }
 
-    /// A copy of a term, paid for.
-    pub(crate) fn copy(&self, term: &Term, span: Span) -> Res<Term> {
-        self.spend(term.size() as u64, span)?;
-        Ok(term.clone())
+    /// Pays for putting terms into one sum or connective, which takes over the operands of those that are like it.
+    pub(crate) fn pay_to_join<'t>(&self, terms: impl IntoIterator<Item = &'t Term>, span: Span) -> Res<()> {
+        let parts = |term: &Term| match term {
+            Term::And(parts) | Term::Or(parts) | Term::Sum(parts) => parts.len() as u64,
+            _ => 0,
+        };
+        self.spend(terms.into_iter().map(parts).sum(), span)
+    }
+
+    pub(crate) fn negated(&self, condition: Term, span: Span) -> Res<Term> {
+        self.pay_to_join([&condition], span).map(|()| condition.negated())
     }
 
     pub(crate) fn item(&mut self, expr: &Expr) -> Res<Item> {
         let span = expr.span;
         // A mark of reuse costs no step, or it could take a spec past the limit.
         self.spend(u64::from(!matches!(expr.form, Form::Reused(..))), span)?;
+        match self.form(expr)? {
+            // Sharing makes a term quick to build, but to evaluate it is to write it out.
+            Item::Value(term) if term.size() as u64 > MAX_STEPS => {
+                Err(past(span, "written out in full, this has more parts", "50 million").into())
+            }
+            item => Ok(item),
+        }
+    }
+
+    #[inline]
+    fn form(&mut self, expr: &Expr) -> Res<Item> {
+        let span = expr.span;
         match &expr.form {
             Form::Number(number) => Ok(Item::number(*number)),
             Form::Bool(truth) => Ok(Item::of(Value::Bool(*truth))),
-            Form::Name(name) => {
-                let item = match name.referent {
-                    Referent::Local(slot) => &self.locals[slot],
-                    Referent::Global(slot) => &self.globals[slot],
-                    Referent::Unresolved => unreachable!("the first pass resolves every name"),
-                };
-                self.spend(item.weight() - 1, span).map(|()| item.clone())
-            }
+            Form::Name(_) => Ok(self.named(expr).expect("the first pass resolves every name").clone()),
             Form::Matched(place) => Ok(Item::Place(self.matched[place - 1])),
             Form::List(members) => {
                 members.iter().map(|member| self.item_or_nothing(member)).collect::<Res<Vec<_>>>().map(Item::list)
             }
             Form::Each(member, clauses) => self.built_list(member, clauses, span),
             Form::If(parts) => self.choice(parts),
-            Form::Or(parts) => self.connective(parts, true).map(Item::Value),
-            Form::And(parts) => self.connective(parts, false).map(Item::Value),
-            Form::Not(operand) => self.condition(operand).map(|term| Item::Value(term.negated())),
+            Form::Or(parts) => self.connective(parts, true, span).map(Item::Value),
+            Form::And(parts) => self.connective(parts, false, span).map(Item::Value),
+            Form::Not(operand) => self.condition(operand).and_then(|term| self.negated(term, span)).map(Item::Value),
             Form::Compare(first, rest) => self.comparison(first, rest).map(Item::Value),
             Form::In(sides) => self.membership(sides).map(Item::Value),
             Form::Is(sides) | Form::IsIn(sides) => self.identity(sides),
-            Form::Range(ends) => self.range(ends),
+            Form::Range(ends) => self.numbers(ends),
             Form::Sum(first, rest) => self.sum(first, rest),
             Form::Product(first, rest) => self.product(first, rest),
             Form::Negate(operand) => self.negation(operand, span),
@@ -81,6 +101,16 @@ impl<'w> Evaluator<'w> {
             Form::Call(function, arguments) => self.call(*function, arguments, span),
             Form::Reused(inner, slots) => self.reused(inner, slots),
             Form::Invalid => Err(Stop::Reported),
+        }
+    }
+
+    /// What an expression stands for, if it is a name.
+    #[inline]
+    pub(crate) fn named(&self, expr: &Expr) -> Option<&Item> {
+        match expr.form {
+            Form::Name(Name { referent: Referent::Local(slot), .. }) => Some(&self.locals[slot]),
+            Form::Name(Name { referent: Referent::Global(slot), .. }) => Some(&self.globals[slot]),
+            _ => None,
         }
     }
 
@@ -176,8 +206,7 @@ impl<'w> Evaluator<'w> {
         if list.len() > MAX_MEMBERS {
             return Err(too_many_members(span).into());
         }
-        let weight = if let List::Items(items) = list { items.iter().map(Item::weight).sum() } else { list.len() };
-        self.spend(weight, span).map(|()| list.iter().collect())
+        self.spend(list.len(), span).map(|()| list.iter().collect())
     }
 
     /// One item, or the members of a list.
@@ -200,7 +229,7 @@ impl<'w> Evaluator<'w> {
         }
     }
 
-    fn range(&mut self, [least, most]: &[Expr; 2]) -> Res<Item> {
+    fn numbers(&mut self, [least, most]: &[Expr; 2]) -> Res<Item> {
         Ok(Item::List(List::range(self.integer(least)?, self.integer(most)?)))
     }
 }

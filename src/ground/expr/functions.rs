@@ -2,13 +2,12 @@
 
 use itertools::Itertools;
 
-use super::compare::gather;
 use super::{Evaluator, Item, List, Place, Sorts};
 use crate::diagnostic::{Code, Span};
 use crate::ground::limits::{MAX_MEMBERS, too_many_members};
 use crate::ground::{Res, Stop};
-use crate::model::{CellId, Term, Unary};
-use crate::syntax::{Expr, Form, Function, Sign};
+use crate::model::{Binary, CellId, Term, Unary};
+use crate::syntax::{Attribute, Expr, Form, Function, Sign};
 
 /// A sum in the making. Its constants are added at once, so that a long loop of them takes no memory.
 #[derive(Default)]
@@ -18,10 +17,10 @@ struct Summands {
 }
 
 impl Summands {
-    fn add(&mut self, term: Term) -> Res<bool> {
+    fn add(&mut self, evaluator: &Evaluator, term: Term) -> Res<bool> {
         match term.constant().and_then(|value| self.constant.checked_add(value.number()?)) {
             Some(constant) => self.constant = constant,
-            None => self.terms.push((Sign::Plus, term)),
+            None => evaluator.world.effort.push(&mut self.terms, (Sign::Plus, term))?,
         }
         Ok(true)
     }
@@ -30,10 +29,6 @@ impl Summands {
         self.terms.insert(0, (Sign::Plus, Term::number(self.constant)));
         evaluator.total(self.terms, span)
     }
-}
-
-fn both(condition: Term, term: Term) -> Term {
-    if condition == Term::TRUE { term } else { Term::and([condition, term]) }
 }
 
 impl Evaluator<'_> {
@@ -45,7 +40,10 @@ impl Evaluator<'_> {
             Function::Sum => {
                 let mut sum = Summands::default();
                 self.each_member(first, &mut |evaluator, condition, item, expr| {
-                    sum.add(Term::choice(condition, evaluator.read_as(item, expr, Sorts::NUMBER)?, Term::number(0)))
+                    sum.add(
+                        evaluator,
+                        Term::choice(condition, evaluator.read_as(item, expr, Sorts::NUMBER)?, Term::number(0)),
+                    )
                 })?;
                 sum.total(self, span)?
             }
@@ -58,16 +56,25 @@ impl Evaluator<'_> {
             Function::Ray => return self.ray(first, &arguments[1], span),
             Function::Leaps => return self.leaps(first, &arguments[1], span),
             Function::Subsets => return self.subsets(first, &arguments[1], span),
+            Function::Where => unreachable!("the first pass allows `where` only before an attribute"),
         };
         Ok(Item::Value(term))
+    }
+
+    fn both(&self, condition: Term, term: Term, span: Span) -> Res<Term> {
+        if condition == Term::TRUE {
+            return Ok(term);
+        }
+        self.pay_to_join([&condition, &term], span).map(|()| Term::and([condition, term]))
     }
 
     fn count(&mut self, counted: &Expr, among: Option<&Expr>, span: Span) -> Res<Term> {
         let mut sum = Summands::default();
         let mut tally = |evaluator: &Self, condition, item, expr: &Expr| {
-            sum.add(Term::unary(Unary::Count, both(condition, evaluator.read_as(item, expr, Sorts::BOOL)?)))
+            let holds = evaluator.both(condition, evaluator.read_as(item, expr, Sorts::BOOL)?, span)?;
+            sum.add(evaluator, Term::unary(Unary::Count, holds))
         };
-        let item = if let Form::Each(..) = counted.form { None } else { Some(self.item(counted)?) };
+        let item = if let Form::Each(..) = counted.unmarked().form { None } else { Some(self.item(counted)?) };
         match item {
             None => self.each_member(counted, &mut tally)?,
             Some(Item::List(list)) => {
@@ -80,11 +87,11 @@ impl Evaluator<'_> {
                     Some(cells) => self.places(cells)?,
                     None => self.world.board(span)?.board.cells().map(Place::Board).collect(),
                 };
-                self.spend(places.len() as u64 * (value.weight() + 3), span)?;
+                self.spend(places.len() as u64 * 4, span)?;
                 let whole = Expr { form: Form::Invalid, span };
                 for place in places {
                     let holds = self.equal((Item::Place(place), among.unwrap_or(&whole)), (value.clone(), counted))?;
-                    sum.add(Term::unary(Unary::Count, holds))?;
+                    sum.add(self, Term::unary(Unary::Count, holds))?;
                 }
             }
         }
@@ -96,36 +103,66 @@ impl Evaluator<'_> {
         let walked = self.each_member(list, &mut |evaluator, condition, item, expr| {
             let term = evaluator.read_as(item, expr, Sorts::BOOL)?;
             let term = if any || condition == Term::TRUE {
-                both(condition, term)
+                evaluator.both(condition, term, list.span)?
             } else {
+                evaluator.pay_to_join([&condition, &term], list.span)?;
                 Term::or([condition.negated(), term])
             };
-            Ok(gather(&mut terms, term, any))
+            evaluator.gather(&mut terms, term, any)
         });
         match walked {
             // The members before the one with no value may still decide.
             Err(Stop::NoValue) => terms.push(Term::Undefined),
             walked => walked?,
         }
-        Ok(self.connect(terms, any))
+        self.connect(terms, any, list.span)
     }
 
     fn extreme(&mut self, arguments: &[Expr], greatest: bool, span: Span) -> Res<Term> {
         let mut members = Vec::new();
         if let [list] = arguments {
             self.each_member(list, &mut |evaluator, condition, item, expr| {
-                members.push((condition, evaluator.read_as(item, expr, Sorts::NUMBER)?));
-                Ok(true)
+                let member = (condition, evaluator.read_as(item, expr, Sorts::NUMBER)?);
+                evaluator.world.effort.push(&mut members, member).map(|()| true)
             })?;
         } else {
             members = arguments.iter().map(|argument| Ok((Term::TRUE, self.number(argument)?))).collect::<Res<_>>()?;
         }
+        self.extreme_of(members, greatest, span)
+    }
+
+    /// `where(VALUE).row`, `.col` or `.index`. The first cell in reading order has the least index and the least row.
+    pub(super) fn first_holder(&mut self, held: &Expr, attribute: Attribute, span: Span) -> Res<Term> {
+        let (value, board) = (self.item(held)?, self.world.board(span)?);
+        if attribute != Attribute::Index {
+            board.need_lattice(span)?;
+        }
+        self.spend(board.board.spots.len() as u64 * 4, span)?;
+        let (width, whole) = (i64::from(board.board.extent.1), Expr { form: Form::Invalid, span });
+        let member = |cell| {
+            let number = match (attribute, board.point(cell)) {
+                (Attribute::Row, (row, _)) => row,
+                (Attribute::Col, (row, col)) => row * width + col,
+                _ => board.number(cell),
+            };
+            Ok((self.equal((Item::cell(cell), &whole), (value.clone(), held))?, Term::number(number)))
+        };
+        let least = self.extreme_of(board.board.cells().map(member).collect::<Res<_>>()?, false, span)?;
+        Ok(if attribute == Attribute::Col {
+            Term::binary(Binary::Remainder, least, Term::number(width))
+        } else {
+            least
+        })
+    }
+
+    /// The least or the greatest of some numbers, each of which takes part only where its condition holds.
+    fn extreme_of(&self, members: Vec<(Term, Term)>, greatest: bool, span: Span) -> Res<Term> {
         // A member that its condition leaves out stands as a number that cannot win.
-        let bounds = members.iter().filter_map(|(_, term)| self.world.range(term).numbers);
+        let bounds = members.iter().filter_map(|(_, term)| self.range(term).numbers);
         let losing = if greatest { bounds.map(|(least, _)| least).min() } else { bounds.map(|(_, most)| most).max() };
         let losing = Term::number(losing.unwrap_or(0) as i64);
+        self.pay_to_join(members.iter().map(|(condition, _)| condition), span)?;
         let some = Term::or(members.iter().map(|(condition, _)| condition.clone()));
-        self.spend(some.size() as u64, span)?;
         let terms =
             members.into_iter().map(|(condition, term)| Term::choice(condition, term, losing.clone())).collect();
         Ok(Term::choice(some, if greatest { Term::max(terms) } else { Term::min(terms) }, Term::Undefined))
@@ -173,7 +210,7 @@ impl Evaluator<'_> {
                 .blame(Code::OutOfRange, sizes, format!("a subset cannot have {size} members"))
                 .into());
         }
-        let (heaviest, all) = (members.iter().map(Item::weight).max().unwrap_or(1), members.len() as u64);
+        let all = members.len() as u64;
         let wanted: Vec<u64> = wanted.into_iter().map(i64::unsigned_abs).filter(|&size| size <= all).collect();
         let (mut count, mut steps) = (0, 0u64);
         for &size in &wanted {
@@ -183,10 +220,15 @@ impl Evaluator<'_> {
             let ways = ways.ok_or_else(|| {
                 too_many_members(span).label(format!("{all} members have too many subsets of {size}"))
             })?;
-            (count, steps) = (count + ways, steps.saturating_add((ways * (size + 1)).saturating_mul(heaviest)));
+            (count, steps) = (count + ways, steps.saturating_add(ways * (size + 4)));
         }
         self.spend(steps, span)?;
         let subsets = wanted.into_iter().flat_map(|size| members.iter().cloned().combinations(size as usize));
-        Ok(Item::list(subsets.map(|subset| Item::List(List::Items(subset.into())))))
+        let mut lists = Vec::with_capacity(count as usize);
+        for subset in subsets {
+            self.spend(1, span)?;
+            lists.push(Item::List(List::of(subset)));
+        }
+        Ok(Item::List(List::of(lists)))
     }
 }

@@ -1,5 +1,6 @@
 //! `LIST[i]`: a member picked at once where the index is constant, and otherwise a look-up that play carries out.
 
+use super::compare::between;
 use super::{Evaluator, Item, List, Sorts};
 use crate::diagnostic::Code;
 use crate::ground::Res;
@@ -25,14 +26,12 @@ impl Evaluator<'_> {
     fn member(&self, members: &List, place: Item, [list, index]: &[Expr; 2]) -> Res<Item> {
         let place = self.as_integer(place, index)?;
         let member = u64::try_from(place).ok().filter(|&place| place < members.len()).map(|place| members.at(place));
-        let member = member.ok_or_else(|| {
+        member.ok_or_else(|| {
             let has = members.len().checked_sub(1).map_or("is empty".into(), |last| format!("has indexes 0 to {last}"));
             let message = format!("this index is {place}, and `{}` {has}", self.world.quote(list.span));
-            self.world
-                .blame(Code::OutOfRange, index, message)
-                .help("indexes count from 0; an `if` on constants, to the left, can rule this one out")
-        })?;
-        self.spend(member.weight(), index.span).map(|()| member)
+            let problem = self.world.blame(Code::OutOfRange, index, message);
+            problem.help("indexes count from 0; an `if` on constants, to the left, can rule this one out").into()
+        })
     }
 
     /// The value of the member at a place that depends on the position. It has none where that is out of range.
@@ -40,7 +39,7 @@ impl Evaluator<'_> {
         if members.len() > MAX_MEMBERS {
             return Err(too_many_members(list.span).into());
         }
-        let range = self.world.range(&place);
+        let range = self.range(&place);
         let (least, most) = range.numbers.unwrap_or((0, -1));
         let (first, last) = (least.max(0) as i64, most.min(i128::from(members.len()) - 1) as i64);
         let mut values: Vec<Term> = Vec::new();
@@ -49,7 +48,7 @@ impl Evaluator<'_> {
                 return Err(self.not_constant(index, &place));
             }
             // Each value comes with a test of the place.
-            self.spend(member.weight() + place.size() as u64 + 3, index.span)?;
+            self.spend(5, index.span)?;
             let value = self.read(member, list)?;
             self.must_be_alike((values.first().unwrap_or(&value), list), (&value, list), "mixed")?;
             values.push(value);
@@ -59,7 +58,7 @@ impl Evaluator<'_> {
         if (least, most) == (first.into(), last.into()) && !range.may_be_no_number() {
             return Ok(Item::Value(found));
         }
-        Ok(Item::Value(Term::choice(self.between(place, first, last, index.span)?, found, Term::Undefined)))
+        Ok(Item::Value(Term::choice(between(place, first, last), found, Term::Undefined)))
     }
 }
 

@@ -1,7 +1,6 @@
 //! What an expression gives while a rule is expanded. Only a value survives into the model; the rest is constant.
 
-use std::rc::Rc;
-
+use super::List;
 use crate::model::{BlockId, CellId, Term, Value};
 
 /// A row and a column, or the difference of two. Wider than a spot, since it may be far off the board.
@@ -29,11 +28,17 @@ pub(crate) enum Place {
     Off(Option<Point>),
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum List {
-    /// The first number and how many. Stays lazy.
-    Range(i64, u64),
-    Items(Rc<[Item]>),
+/// A constant item in a form that can be hashed and compared. A cell is a place, whatever it holds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Key {
+    Value(Value),
+    Place(Place),
+    Direction(Point),
+    Family,
+    AnyPiece,
+    List(Vec<Key>),
+    /// Numbers that follow one another, however the list was written: the first, and how many.
+    Run(i64, u64),
 }
 
 impl Item {
@@ -50,16 +55,27 @@ impl Item {
     }
 
     pub(crate) fn list(items: impl IntoIterator<Item = Item>) -> Self {
-        Self::List(List::Items(items.into_iter().collect()))
+        Self::List(List::of(items.into_iter().collect()))
     }
 
     pub(crate) fn cells(cells: impl IntoIterator<Item = CellId>) -> Self {
         Self::list(cells.into_iter().map(Self::cell))
     }
 
-    /// The steps that a copy of it costs.
-    pub(crate) fn weight(&self) -> u64 {
-        if let Self::Value(term) = self { term.size() as u64 } else { 1 }
+    /// `None` for a block, and for what reads the position or has no value.
+    pub(crate) fn key(&self) -> Option<Key> {
+        Some(match self {
+            Self::Value(term) => Key::Value(term.constant()?),
+            Self::Place(place) => Key::Place(*place),
+            Self::Direction(by) => Key::Direction(*by),
+            Self::Block(_) => return None,
+            Self::Family => Key::Family,
+            Self::AnyPiece => Key::AnyPiece,
+            Self::List(list) => match list.as_run() {
+                Some(first) => Key::Run(first, list.len()),
+                None => Key::List(list.iter().map(|member| member.key()).collect::<Option<_>>()?),
+            },
+        })
     }
 
     pub(crate) fn describe(&self) -> &'static str {
@@ -77,30 +93,5 @@ impl Item {
             Self::Family | Self::AnyPiece => "a class of pieces",
             Self::List(_) => "a list",
         }
-    }
-}
-
-impl List {
-    pub(crate) fn range(least: i64, most: i64) -> Self {
-        Self::Range(least, if most < least { 0 } else { most.abs_diff(least).saturating_add(1) })
-    }
-
-    pub(crate) fn len(&self) -> u64 {
-        match self {
-            Self::Range(_, len) => *len,
-            Self::Items(items) => items.len() as u64,
-        }
-    }
-
-    /// The member at an index below `len`.
-    pub(crate) fn at(&self, index: u64) -> Item {
-        match self {
-            Self::Range(first, _) => Item::number(first.wrapping_add_unsigned(index)),
-            Self::Items(items) => items[index as usize].clone(),
-        }
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = Item> + Clone {
-        (0..self.len()).map(|index| self.at(index))
     }
 }

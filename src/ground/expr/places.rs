@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Problem, Span};
 use crate::ground::declare::COMPASS;
 use crate::ground::{Res, Stop};
 use crate::model::{Term, Value};
-use crate::syntax::{Attribute, Expr, Form};
+use crate::syntax::{Attribute, Expr, Form, Function};
 
 impl Evaluator<'_> {
     /// An item where only a cell makes sense, so that a number is one.
@@ -83,6 +83,9 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn attribute(&mut self, owner: &Expr, attribute: Attribute, span: Span) -> Res<Item> {
+        if let Form::Call(Function::Where, arguments) = &owner.form {
+            return self.first_holder(&arguments[0], attribute, span).map(Item::Value);
+        }
         let (item, world) = (self.item(owner)?, self.world);
         Ok(match (&item, attribute) {
             (Item::Value(_), _) => return Err(self.wrong(owner, &item, "a cell")),

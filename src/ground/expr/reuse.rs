@@ -1,95 +1,118 @@
-//! Works a loop out once for each choice of the names that it uses, and not once for each instance.
+//! Works things out once, where many instances need them alike. The instances then share one term.
 //!
 //! In `for c in cells, v in 1..9 if count(empty, row(c)) > 1`, nine instances share each count. Lifting it out of the
 //! loop over `v` would evaluate it where an `if` rules it out, so instead its results are remembered.
+
+use std::cell::RefCell;
 
 use foldhash::HashMap;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Checker, Evaluator, Item, Kind, Place, Point};
+use super::{Checker, Evaluator, Item, Key, Kind};
 use crate::ground::Res;
-use crate::model::{Term, Value};
+use crate::model::{CellId, Range, Term, Value};
 use crate::syntax::{Expr, Form};
 
 /// Remembering costs about as much as this many steps.
 const LEAST_STEPS: u64 = 32;
 /// Past this many parts in all, the results so far are forgotten.
-const MOST_PARTS: u64 = 1 << 18;
+const MOST_PARTS: u64 = 1 << 20;
+/// A shorter list that is written out is built anew each time, so that an error can point at one member.
+const LONG_LIST: usize = 16;
 
-/// The value of a name, where it is quick to compare.
-#[derive(PartialEq, Eq, Hash)]
-enum Choice {
-    Value(Value),
-    Place(Place),
-    Direction(Point),
-}
-
-impl Choice {
-    fn of(item: &Item) -> Option<Self> {
-        match *item {
-            Item::Value(Term::Const(value)) => Some(Self::Value(value)),
-            Item::Place(place) => Some(Self::Place(place)),
-            Item::Direction(by) => Some(Self::Direction(by)),
-            _ => None,
-        }
-    }
-}
-
-/// By the expression's address, which is boxed and outlives its evaluator's work, and the values of its names.
-type Key = (*const Expr, SmallVec<[Choice; 4]>);
+/// An expression's address, which is boxed and outlives its evaluator's work, and the values of its names.
+type Occasion = (*const Expr, SmallVec<[Key; 3]>);
 
 #[derive(Default)]
-pub(super) struct Results {
-    known: HashMap<Key, Item>,
+pub(super) struct Memo {
+    results: HashMap<Occasion, Item>,
     parts: u64,
+    /// The test that a cell holds a value, which is what most terms are made of.
+    tests: RefCell<HashMap<(CellId, Value), Term>>,
+    /// The ranges of large terms.
+    ranges: RefCell<HashMap<Term, Range>>,
 }
 
-/// Something that an expression uses, and that changes from one instance to the next.
+/// Something that an expression uses.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Use {
     Local(usize),
     Matched,
+    /// Work that grows with a list.
+    List,
 }
 
 impl Checker<'_> {
-    /// Checks an expression, and marks it if some loop round it makes no difference to it.
-    pub(super) fn reusable(&mut self, expr: &mut Expr) -> Kind {
-        let before = self.uses.len();
-        let kind = self.form(expr);
-        let uses = &self.uses[before..];
-        let outer = |slot: &usize| *slot < self.scope.len();
+    /// Marks an expression that has been checked, if it is costly and some loop round it makes no difference to it.
+    /// Its uses are those from `first_use` on.
+    pub(super) fn mark_for_reuse(&mut self, expr: &mut Expr, kind: Kind, first_use: usize) {
+        match &expr.form {
+            Form::Number(_) | Form::Bool(_) | Form::Name(_) | Form::Matched(_) | Form::Reused(..) | Form::Invalid => {
+                return;
+            }
+            _ if self.loops() == 0 && self.matched.0 == 0 => return,
+            Form::List(members) if members.len() < LONG_LIST => return,
+            Form::Call(..) | Form::In(_) | Form::Index(_) => self.uses.push(Use::List),
+            _ if kind.is_list() => self.uses.push(Use::List),
+            _ => {}
+        }
+        let uses = &self.uses[first_use..];
+        if !uses.contains(&Use::List) || uses.contains(&Use::Matched) {
+            return;
+        }
         let slots = uses.iter().filter_map(|used| if let Use::Local(slot) = *used { Some(slot) } else { None });
-        let slots: Vec<usize> = slots.filter(outer).unique().collect();
+        let slots: Vec<usize> = slots.filter(|&slot| slot < self.scope.len()).unique().collect();
         let loops_used = slots.iter().filter(|&&slot| self.scope[slot].is_chosen).count();
-        if !uses.contains(&Use::Matched) && (self.matched.0 > 0 || loops_used < self.loops()) {
+        if self.matched.0 > 0 || loops_used < self.loops() {
             let inner = Expr { form: std::mem::replace(&mut expr.form, Form::Invalid), span: expr.span };
             expr.form = Form::Reused(Box::new(inner), slots);
         }
-        kind
     }
 }
 
 impl Evaluator<'_> {
     pub(super) fn reused(&mut self, expr: &Expr, slots: &[usize]) -> Res<Item> {
-        let Some(choices) = slots.iter().map(|&slot| Choice::of(&self.locals[slot])).collect() else {
-            return self.item(expr);
-        };
-        let key = (std::ptr::from_ref(expr), choices);
-        if let Some(item) = self.results.known.get(&key) {
-            return self.spend(item.weight(), expr.span).map(|()| item.clone());
+        // Comparing lists could take longer than the work that it saves.
+        let key = |&slot: &usize| Some(&self.locals[slot]).filter(|item| !matches!(item, Item::List(_)))?.key();
+        let Some(keys) = slots.iter().map(key).collect() else { return self.item(expr) };
+        let occasion = (std::ptr::from_ref(expr), keys);
+        if let Some(item) = self.memo.results.get(&occasion) {
+            return self.spend(1, expr.span).map(|()| item.clone());
         }
         let before = self.world.effort.spent();
         let item = self.item(expr)?;
         let steps = self.world.effort.spent() - before;
         if steps >= LEAST_STEPS {
-            if self.results.parts > MOST_PARTS {
-                self.results = Results::default();
+            if self.memo.parts > MOST_PARTS {
+                self.memo.results.clear();
+                self.memo.parts = 0;
             }
-            // A list weighs 1, however long it is. It cannot have more parts than it took steps.
-            self.results.parts += if let Item::List(_) = item { steps } else { item.weight() };
-            self.results.known.insert(key, item.clone());
+            // It cannot have more parts of its own than it took steps.
+            self.memo.parts += steps.min(match &item {
+                Item::Value(term) => term.size() as u64,
+                Item::List(list) => list.len().saturating_mul(4),
+                _ => 1,
+            });
+            self.memo.results.insert(occasion, item.clone());
         }
         Ok(item)
+    }
+
+    pub(super) fn cell_holds(&self, cell: CellId, value: Value) -> Term {
+        self.memo.tests.borrow_mut().entry((cell, value)).or_insert_with(|| Term::cell_holds(cell, value)).clone()
+    }
+
+    /// What a term may give. A large one that many instances share is judged once.
+    pub(crate) fn range(&self, term: &Term) -> Range {
+        if (term.size() as u64) < LEAST_STEPS {
+            return self.world.range(term);
+        }
+        let known = self.memo.ranges.borrow().get(term).copied();
+        known.unwrap_or_else(|| {
+            let range = term.range_from(&|operand| self.range(operand));
+            self.memo.ranges.borrow_mut().insert(term.clone(), range);
+            range
+        })
     }
 }

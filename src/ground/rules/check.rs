@@ -1,25 +1,52 @@
-//! The first pass over a move: its names and kinds, and what the `piece` metric asks of it.
+//! The first pass over a move or a rule: its names and kinds, and what the `piece` metric asks of it.
 
+use super::calls;
 use crate::diagnostic::{Code, Problem, Span};
 use crate::ground::declare::World;
 use crate::ground::expr::{Checker, Context, Evaluator, Kind, Sorts};
 use crate::ground::{Res, Stop};
 use crate::syntax::{Action, Effect, Expr, Form, Move, Pattern, Verb, Words};
 
-pub(super) fn check<'w>(world: &'w World<'w>, tree: &mut Move) -> Res<Evaluator<'w>> {
-    let mut checker = Checker::new(world, Context::Elsewhere);
+/// What checking a call needs to know of its two ends.
+#[derive(Default)]
+pub(super) struct Signature {
+    pub(super) for_names: Vec<(Box<str>, Kind)>,
+    /// The kinds of each of its calls' arguments.
+    pub(super) arguments: Vec<Vec<Kind>>,
+}
+
+pub(super) fn check<'w>(world: &'w World<'w>, tree: &mut Move) -> Res<(Evaluator<'w>, Signature)> {
+    let (mut checker, mut signature) = (Checker::new(world, Context::Elsewhere), Signature::default());
     checker.within(&mut tree.clauses, |checker| {
+        signature.for_names = checker.for_names();
         tree.pattern.iter_mut().for_each(|rewrite| pattern(checker, rewrite));
         tree.effects.iter_mut().for_each(|change| effect(checker, change));
+        for call in &mut tree.calls {
+            signature.arguments.push(call.arguments.iter_mut().flatten().map(|expr| checker.expr(expr)).collect());
+        }
         tree.conditions.iter_mut().for_each(|condition| _ = checker.condition(condition));
         tree.cost.iter_mut().for_each(|(_, cost)| _ = checker.number(cost));
-        for words in &mut tree.say {
+        for words in tree.say.iter_mut().flat_map(|(_, say)| say) {
             if let Words::Value(expr) = words {
                 checker.expr(expr);
             }
         }
     });
-    checker.finish()
+    Ok((checker.finish()?, signature))
+}
+
+pub(super) fn suits_a_rule(tree: &Move) -> Res<()> {
+    let (span, message, help) = if let Some((span, _)) = tree.cost {
+        (span, "a rule has no cost", "a move with all its calls costs what the move says")
+    } else if let Some((span, _)) = tree.say {
+        (span, "a rule has no `say`", "a move with all its calls is one step, in the move's words")
+    } else if let Some(call) = tree.calls.first().filter(|call| call.is_in_body) {
+        let help = "give it a pattern or an effect, or make its calls where it is called";
+        (call.span, "a rule applies only if its body changes the position, so its body cannot be a call", help)
+    } else {
+        return Ok(());
+    };
+    Err(Problem::new(Code::BadCall, span, message).help(help).into())
 }
 
 fn pattern(checker: &mut Checker, pattern: &mut Pattern) {
@@ -62,6 +89,7 @@ fn pattern(checker: &mut Checker, pattern: &mut Pattern) {
 fn effect(checker: &mut Checker, change: &mut Effect) {
     match &mut change.action {
         Action::Invalid => _ = checker.fail(Stop::Reported),
+        Action::Stray(call) => _ = checker.fail(calls::stray(checker.world, call)),
         Action::Each(inner, clauses) => checker.within(clauses, |checker| effect(checker, inner)),
         Action::Assign(target, sign, value) => {
             let (cells, kind) = (written(checker, target), checker.expr(value));
@@ -117,6 +145,9 @@ pub(super) fn suits_piece_metric(world: &World, tree: &Move, pattern_steps: bool
     let problem = if let Some((span, _)) = tree.cost {
         Problem::new(Code::PieceMetric, span, "a move cannot have a cost when the metric is `piece`")
             .help("each chain of steps costs 1; take the cost out, or use `metric = \"step\"`")
+    } else if let Some(call) = tree.calls.first() {
+        Problem::new(Code::PieceMetric, call.span, "a move cannot call a rule when the metric is `piece`")
+            .help("a rule may move the piece that stepped, or any other; use `metric = \"step\"`")
     } else if !pattern_steps && !tree.effects.iter().any(moves_a_piece) {
         Problem::new(
             Code::PieceMetric,

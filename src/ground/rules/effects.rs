@@ -1,20 +1,23 @@
 //! An instance in the making: each effect becomes writes, all of which read the position before the move.
 
 use itertools::Itertools;
+use smallvec::{SmallVec, smallvec};
 
-use super::rules_out;
 use crate::diagnostic::{Code, Problem, Span, counted};
 use crate::ground::declare::World;
-use crate::ground::expr::{Evaluator, Item, Place, Sorts};
+use crate::ground::expr::{Choosing, Evaluator, Item, Place, Sorts, rules_out};
 use crate::ground::{Res, Stop};
-use crate::model::{Binary, Metric, Slide, Stepper, Term, Unary, Value, Write};
+use crate::model::{Binary, CellId, EntryId, Instance, Metric, Slide, Stepper, Term, Unary, Value, Write};
 use crate::syntax::{Action, Effect, Expr, Sign, Verb};
 
+/// So long a conjunction stays whole within a guard, so that instances can share it.
+const LONG_CONJUNCTION: usize = 32;
+
 pub(super) struct Draft {
-    pub(super) guard: Vec<Term>,
+    pub(super) guard: SmallVec<[Term; 4]>,
     writes: Vec<Write>,
-    /// The effect that made each write.
-    origins: Vec<Span>,
+    /// The cell of each write, and the effect that made it.
+    origins: SmallVec<[(CellId, Span); 4]>,
     slide: Option<(Slide, Span)>,
     metric: Metric,
     steppers: Vec<Stepper>,
@@ -22,15 +25,12 @@ pub(super) struct Draft {
     unswapped: Term,
 }
 
-/// A guard, writes, a slide and steppers.
-type Parts = (Term, Vec<Write>, Option<Slide>, Vec<Stepper>);
-
 impl Draft {
-    pub(super) fn new(guard: Vec<Term>, metric: Metric) -> Self {
+    pub(super) fn new(metric: Metric) -> Self {
         Self {
-            guard,
-            writes: Vec::new(),
-            origins: Vec::new(),
+            guard: SmallVec::new(),
+            writes: Vec::with_capacity(2),
+            origins: SmallVec::new(),
             slide: None,
             metric,
             steppers: Vec::new(),
@@ -42,7 +42,7 @@ impl Draft {
     pub(super) fn effect(&mut self, evaluator: &mut Evaluator, effect: &Effect, when: &Term) -> Res<()> {
         match self.action(evaluator, effect, when) {
             // A target is off the board or has no value, so the instance applies only where this is not carried out.
-            Err(Stop::NoValue) if *when != Term::TRUE => self.guard.push(evaluator.copy(when, effect.span)?.negated()),
+            Err(Stop::NoValue) if *when != Term::TRUE => self.guard.push(evaluator.negated(when.clone(), effect.span)?),
             outcome => outcome?,
         }
         Ok(())
@@ -51,9 +51,10 @@ impl Draft {
     fn action(&mut self, evaluator: &mut Evaluator, effect: &Effect, when: &Term) -> Res<()> {
         let span = effect.span;
         match &effect.action {
-            Action::Invalid => Err(Stop::Reported),
-            Action::Each(inner, clauses) => evaluator.each(clauses, &mut |evaluator, conditions| {
-                let when = Term::and([evaluator.copy(when, span)?, evaluator.all_of(conditions, span)?]);
+            Action::Invalid | Action::Stray(_) => Err(Stop::Reported),
+            Action::Each(inner, clauses) => evaluator.each(clauses, Choosing::Members, &mut |evaluator, conditions| {
+                let own = evaluator.all_of(conditions, span)?;
+                let when = if *when == Term::TRUE { own } else { evaluator.all_of(&[when.clone(), own], span)? };
                 if when != Term::FALSE {
                     self.effect(evaluator, inner, &when)?;
                 }
@@ -64,7 +65,7 @@ impl Draft {
                 let sorts = if sign.is_some() { Sorts::NUMBER } else { Sorts::VALUE };
                 let terms = values(evaluator, (value, sorts), (places.len(), target))?;
                 for (place, term) in places.into_iter().zip(terms.iter().cycle()) {
-                    let mut term = evaluator.copy(term, span)?;
+                    let mut term = term.clone();
                     if let Some(sign) = *sign {
                         term = evaluator.total(
                             vec![(Sign::Plus, evaluator.read(Item::Place(place), target)?), (sign, term)],
@@ -90,9 +91,9 @@ impl Draft {
     ) -> Res<()> {
         let (world, list) = (evaluator.world, &arguments[0]);
         let places = on_board(if verb == Verb::Swap {
-            vec![evaluator.place(list)?, evaluator.place(&arguments[1])?]
+            smallvec![evaluator.place(list)?, evaluator.place(&arguments[1])?]
         } else {
-            evaluator.places(list)?
+            evaluator.places(list)?.into()
         })?;
         let mut sources = places.clone();
         match verb {
@@ -133,8 +134,8 @@ impl Draft {
         let cell = evaluator.world.cell_id(place).ok_or(Stop::NoValue)?;
         evaluator.must_be_alike((&Term::Cell(cell), target), (&value, source), "assigned")?;
         evaluator.spend(2, span)?;
-        self.writes.push(Write { cell, value, when: evaluator.copy(when, span)? });
-        self.origins.push(span);
+        evaluator.world.effort.push(&mut self.writes, Write { cell, value, when: when.clone() })?;
+        self.origins.push((cell, span));
         Ok(())
     }
 
@@ -151,7 +152,7 @@ impl Draft {
         let when = Term::and([
             self.unswapped.clone(),
             when.clone(),
-            if self.guard.iter().any(named) { Term::TRUE } else { stands },
+            if self.guard.iter().flat_map(Term::conjuncts).any(named) { Term::TRUE } else { stands },
         ]);
         if when != Term::FALSE && self.steppers.last().is_none_or(|last| last.when != Term::TRUE) {
             self.steppers.push(Stepper { when, from, to });
@@ -172,32 +173,54 @@ impl Draft {
         self.slide.replace((Slide { block, by }, span)).map_or(Ok(()), |(_, first)| Err(beside_slide(span, first)))
     }
 
-    /// The parts of the instance, unless constants rule it out.
-    pub(super) fn finish(self, world: &World) -> Res<Option<Parts>> {
-        let guard = Term::and(self.guard);
-        if rules_out(&guard) {
+    /// The instance, unless constants rule it out. It costs 1, and has no calls and no words.
+    pub(super) fn finish(mut self, evaluator: &Evaluator, entry: EntryId, span: Span) -> Res<Option<Instance>> {
+        if self.guard.iter().any(rules_out) {
             return Ok(None);
         }
-        let written = || self.writes.iter().map(|write| write.cell).zip(&self.origins);
-        let by_cell = written().sorted_by_key(|(cell, _)| *cell);
+        let world = evaluator.world;
+        self.origins.sort_by_key(|(cell, _)| *cell);
+        let by_cell = self.origins.iter().copied();
         if let Some(((cell, first), (_, second))) = by_cell.tuple_windows().find(|(a, b)| a.0 == b.0) {
             let name = world.place_name(world.place_of(cell));
-            let problem = Problem::new(Code::DoubleWrite, *second, format!("this move writes cell `{name}` twice"));
+            let problem = Problem::new(Code::DoubleWrite, second, format!("this move writes cell `{name}` twice"));
             let problem =
-                if first == second { problem } else { problem.label("the second write").also(*first, "the first") };
+                if first == second { problem } else { problem.label("the second write").also(first, "the first") };
             return Err(problem.help("all effects happen at once; `for a, b in LIST` takes different members, and `if a is not b` rules a pair out").into());
         }
-        if let Some(((_, slide), (_, other))) =
-            self.slide.zip(written().find(|(cell, _)| cell.index() < world.board_len()))
-        {
-            return Err(beside_slide(*other, slide));
+        let on_board = self.origins.first().filter(|(cell, _)| cell.index() < world.board_len());
+        if let Some(((_, slide), &(_, other))) = self.slide.zip(on_board) {
+            return Err(beside_slide(other, slide));
         }
         if self.writes.iter().any(|write| write.value == Term::Undefined && write.when == Term::TRUE) {
             return Ok(None);
         }
-        let steppers = if self.slide.is_some() { Vec::new() } else { self.steppers };
-        Ok(Some((guard, self.writes, self.slide.map(|(slide, _)| slide), steppers)))
+        let guard = conjunction(&self.guard);
+        evaluator.spend(guard.conjuncts().len().min(self.guard.len() * LONG_CONJUNCTION) as u64, span)?;
+        Ok(Some(Instance {
+            entry,
+            words: Box::default(),
+            block_args: 0,
+            guard,
+            anchors: evaluator.anchors[..].into(),
+            writes: self.writes,
+            slide: self.slide.map(|(slide, _)| slide),
+            calls: Box::default(),
+            cost: Term::number(1),
+            say: Box::default(),
+            steppers: if self.slide.is_some() { Vec::new() } else { self.steppers },
+        }))
     }
+}
+
+fn conjunction(conditions: &[Term]) -> Term {
+    fn parts(condition: &Term) -> &[Term] {
+        let parts = condition.conjuncts();
+        if parts.len() < LONG_CONJUNCTION { parts } else { std::slice::from_ref(condition) }
+    }
+    let mut all = Vec::with_capacity(conditions.iter().map(|condition| parts(condition).len()).sum());
+    conditions.iter().for_each(|condition| all.extend_from_slice(parts(condition)));
+    if all.len() > 1 { Term::And(all.into()) } else { all.pop().unwrap_or(Term::TRUE) }
 }
 
 fn beside_slide(other: Span, slide: Span) -> Stop {
@@ -205,12 +228,14 @@ fn beside_slide(other: Span, slide: Span) -> Stop {
     problem.also(slide, "the slide").help("make this a move of its own").into()
 }
 
-fn on_board(places: Vec<Place>) -> Res<Vec<Place>> {
+type Places = SmallVec<[Place; 2]>;
+
+fn on_board(places: Places) -> Res<Places> {
     if places.iter().any(|place| matches!(place, Place::Off(_))) { Err(Stop::NoValue) } else { Ok(places) }
 }
 
 /// The cells on the left of an `=`, where a number is no cell.
-fn targets(evaluator: &mut Evaluator, target: &Expr) -> Res<Vec<Place>> {
+fn targets(evaluator: &mut Evaluator, target: &Expr) -> Res<Places> {
     let items = evaluator.item(target).and_then(|item| evaluator.one_or_more(item, target.span))?;
     let place =
         |item| if let Item::Place(place) = item { Ok(place) } else { Err(evaluator.wrong(target, &item, "a cell")) };

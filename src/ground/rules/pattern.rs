@@ -29,7 +29,6 @@ pub(super) fn steps(pattern: &Pattern) -> Vec<(usize, usize)> {
 impl Draft {
     pub(super) fn pattern(&mut self, evaluator: &mut Evaluator, pattern: &Pattern) -> Res<()> {
         let whole = Expr { form: Form::Invalid, span: pattern.span };
-        let mut matches = Vec::with_capacity(pattern.left.len());
         for (index, (left, right)) in pattern.left.iter().zip(&pattern.right).enumerate() {
             let place = evaluator.matched[index];
             let mut holds = |choice| {
@@ -39,15 +38,14 @@ impl Draft {
             };
             match &left.choices[..] {
                 [] => {}
-                [only] => matches.push(holds(only)?),
-                several => matches.push(Term::or(several.iter().map(holds).collect::<Res<Vec<_>>>()?)),
+                [only] => self.guard.push(holds(only)?),
+                several => self.guard.push(Term::or(several.iter().map(holds).collect::<Res<Vec<_>>>()?)),
             }
             if let Some(put) = right.choices.first() {
                 let value = evaluator.term(put)?;
                 self.assign(evaluator, (place, &whole), (value, put), &Term::TRUE, right.span)?;
             }
         }
-        self.guard.splice(..0, matches);
         Ok(())
     }
 

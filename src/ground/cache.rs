@@ -1,0 +1,97 @@
+//! Lets the variants of one file share their mechanics, so that a level costs only its start and its goal.
+//!
+//! Expanding reads nothing but the declarations, the board that the start's map may have drawn, and the moves, rules
+//! and forbids. So two specs that agree in these, and in the params that they read, have the same mechanics.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::declare::World;
+use super::mechanics::Mechanics;
+use crate::diagnostic::Span;
+use crate::model::{Block, Board};
+use crate::spec::Written;
+
+/// The keys that the mechanics never read, or that are compared in their own way.
+const OTHER_KEYS: &[&str] =
+    &["name", "about", "source", "ask", "ordered", "params", "start", "goal", "search", "expect"];
+
+const MOST_KEPT: usize = 8;
+/// Mechanics that took more steps than this are dropped before others are expanded, to leave those the memory.
+const SMALL: u64 = 100_000;
+
+/// The mechanics that were expanded last, for one document.
+#[derive(Default)]
+pub(crate) struct Cache(Mutex<Vec<Arc<Kept>>>);
+
+struct Kept {
+    keys: Written,
+    opening: Written,
+    /// Each param's name, and its value if it was read.
+    params: Vec<(String, Option<Written>)>,
+    board: Option<(Board, Option<Vec<Block>>)>,
+    steps: u64,
+    mechanics: Arc<Mechanics>,
+}
+
+impl Cache {
+    /// Call this before the start and the goal are read, so that the params which only they use are not yet marked.
+    pub(super) fn mechanics(&self, world: &World) -> Arc<Mechanics> {
+        if !world.is_sound() {
+            return Arc::new(Mechanics::expand(world));
+        }
+        let (keys, opening) = (world.spec.all_but(OTHER_KEYS), world.spec.at(&["start", "then"]));
+        let find = |kept: &[Arc<Kept>]| {
+            kept.iter().rfind(|kept| kept.keys == keys && kept.opening == opening && kept.suits(world)).cloned()
+        };
+        let found = find(&self.lock());
+        if let Some(kept) = found {
+            for (param, (_, read)) in world.params.iter().zip(&kept.params) {
+                param.used.set(param.used.get() || read.is_some());
+            }
+            return kept.mechanics.clone();
+        }
+        self.lock().retain(|kept| kept.steps <= SMALL);
+        let mechanics = Arc::new(Mechanics::expand(world));
+        if !world.is_sound() {
+            return mechanics;
+        }
+        let mut all = self.lock();
+        // Another thread may have expanded the same meanwhile.
+        if let Some(kept) = find(&all) {
+            return kept.mechanics.clone();
+        }
+        let read = |name| world.spec.at(&["params", name]);
+        let params = world.params.iter().map(|param| (param.name.into(), param.used.get().then(|| read(param.name))));
+        let board = world.board(Span::default()).ok().map(|geometry| (geometry.board.clone(), geometry.blocks.clone()));
+        if all.len() == MOST_KEPT {
+            all.remove(0);
+        }
+        let steps = world.effort.spent();
+        all.push(Arc::new(Kept {
+            keys,
+            opening,
+            params: params.collect(),
+            board,
+            steps,
+            mechanics: mechanics.clone(),
+        }));
+        mechanics
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<Arc<Kept>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Kept {
+    fn suits(&self, world: &World) -> bool {
+        let is_alike = |(name, read): &(String, Option<Written>)| {
+            read.as_ref().is_none_or(|value| *value == world.spec.at(&["params", name]))
+        };
+        let board = world.spec.puzzle.board.key().and_then(|key| world.board(key).ok());
+        self.params.iter().map(|(name, _)| name).eq(world.params.iter().map(|param| param.name))
+            && self.params.iter().all(is_alike)
+            && board.map(|geometry| (&geometry.board, &geometry.blocks))
+                == self.board.as_ref().map(|(board, blocks)| (board, blocks))
+    }
+}

@@ -1,0 +1,147 @@
+//! Constant lists. One that is searched again and again, such as a region, gets an index, and so serves as a set.
+
+use std::cell::{Cell, OnceCell};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use super::{Item, Key};
+use crate::model::{Term, Value};
+
+/// A shorter list is quicker to scan than to index.
+const INDEX_FROM: usize = 16;
+
+#[derive(Clone, Debug)]
+pub(crate) enum List {
+    /// The first number and how many. Stays lazy.
+    Range(i64, u64),
+    Items(Rc<Members>),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Members {
+    items: Vec<Item>,
+    makeup: OnceCell<Makeup>,
+    /// Many lists are built to be searched once, so an index waits for the second search.
+    was_searched: Cell<bool>,
+    /// One for each [`Match`].
+    indexes: [OnceCell<HashMap<Key, Indexes>>; 2],
+}
+
+/// Places in a list, in rising order.
+pub(crate) type Indexes = SmallVec<[u64; 2]>;
+
+/// What all the members of a list are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Makeup {
+    Places,
+    /// Constant numbers: the least and the greatest.
+    Numbers(i64, i64),
+    Mixed,
+}
+
+/// What of a member is compared with a key.
+#[derive(Clone, Copy)]
+pub(crate) enum Match {
+    Whole,
+    /// Its first member, if it is a list itself.
+    Head,
+}
+
+impl Match {
+    fn key(self, member: &Item) -> Option<Key> {
+        match (self, member) {
+            (Self::Whole, _) => member.key(),
+            (Self::Head, Item::List(parts)) => parts.iter().next()?.key(),
+            (Self::Head, _) => None,
+        }
+    }
+}
+
+fn number(item: &Item) -> Option<i64> {
+    if let Item::Value(Term::Const(Value::Number(number))) = item { Some(*number) } else { None }
+}
+
+impl Deref for Members {
+    type Target = [Item];
+
+    fn deref(&self) -> &[Item] {
+        &self.items
+    }
+}
+
+impl List {
+    pub(crate) fn of(items: Vec<Item>) -> Self {
+        Self::Items(Rc::new(Members { items, ..Members::default() }))
+    }
+
+    pub(crate) fn range(least: i64, most: i64) -> Self {
+        Self::Range(least, if most < least { 0 } else { most.abs_diff(least).saturating_add(1) })
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        match self {
+            Self::Range(_, len) => *len,
+            Self::Items(items) => items.len() as u64,
+        }
+    }
+
+    /// The member at an index below `len`.
+    pub(crate) fn at(&self, index: u64) -> Item {
+        match self {
+            Self::Range(first, _) => Item::number(first.wrapping_add_unsigned(index)),
+            Self::Items(items) => items[index as usize].clone(),
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Item> + Clone {
+        (0..self.len()).map(|index| self.at(index))
+    }
+
+    /// Its first member, if it is numbers that follow one another.
+    pub(crate) fn as_run(&self) -> Option<i64> {
+        let first = number(&self.iter().next()?)?;
+        let Self::Items(members) = self else { return Some(first) };
+        let follows = |(index, member)| number(member).is_some_and(|n| n.checked_sub(first) == Some(index as i64));
+        members.iter().enumerate().all(follows).then_some(first)
+    }
+
+    pub(crate) fn makeup(&self) -> Makeup {
+        let members = match self {
+            Self::Range(_, 0) => return Makeup::Mixed,
+            Self::Range(first, len) => return Makeup::Numbers(*first, first.wrapping_add_unsigned(len - 1)),
+            Self::Items(members) => members,
+        };
+        *members.makeup.get_or_init(|| {
+            if members.iter().all(|member| matches!(member, Item::Place(_))) {
+                return Makeup::Places;
+            }
+            let widened = |(least, most): (i64, i64), member| number(member).map(|n| (least.min(n), most.max(n)));
+            let ends = members.iter().try_fold((i64::MAX, i64::MIN), widened);
+            ends.map_or(Makeup::Mixed, |(least, most)| Makeup::Numbers(least, most))
+        })
+    }
+
+    /// Where the members stand that match a key.
+    pub(crate) fn find(&self, key: &Key, by: Match) -> Indexes {
+        let members = match (self, key, by) {
+            (Self::Items(members), ..) => members,
+            (Self::Range(first, len), Key::Value(Value::Number(number)), Match::Whole) if number >= first => {
+                return Some(number.abs_diff(*first)).filter(|index| index < len).into_iter().collect();
+            }
+            _ => return Indexes::new(),
+        };
+        let keys = (0..).zip(members.iter()).filter_map(|(index, member)| Some((index, by.key(member)?)));
+        if members.len() < INDEX_FROM || !members.was_searched.replace(true) {
+            return keys.filter(|(_, own)| own == key).map(|(index, _)| index).collect();
+        }
+        let index = members.indexes[by as usize].get_or_init(|| {
+            let mut places: HashMap<Key, Indexes> = HashMap::default();
+            keys.for_each(|(index, own)| places.entry(own).or_default().push(index));
+            places
+        });
+        index.get(key).cloned().unwrap_or_default()
+    }
+}

@@ -1,0 +1,67 @@
+//! `maximize` and `minimize` in `[goal]`, and the estimate that cannot go with them.
+
+use super::declare::{Meaning, World};
+use super::expr::{Checker, Context, Kind, Sorts};
+use super::formula::{number, text_of};
+use super::{Res, Stop};
+use crate::diagnostic::{Code, Problem};
+use crate::model::{Objective, Term, Value};
+use crate::spec::{Constant, Field, Given, Literal};
+use crate::syntax::Expr;
+
+/// Whether a key of the goal gives an objective. A piece or a variable with such a name keeps its key.
+pub(super) fn is_objective(world: &World, key: &str) -> bool {
+    let has_own_key = |(meaning, _): &(Meaning, _)| {
+        matches!(meaning, Meaning::Value(Value::Piece(_)) | Meaning::Variable(..) | Meaning::Group(_) | Meaning::Broken)
+    };
+    matches!(key, "maximize" | "minimize") && !world.names.get(key).is_some_and(has_own_key)
+}
+
+/// A key that `false` has not removed.
+fn standing(field: &Field<Constant>) -> Option<&Given<Constant>> {
+    field.given().filter(|given| !matches!(given.value.literal, Literal::Bool(false)))
+}
+
+/// The goal's keys that give an objective.
+pub(super) fn keys<'s>(world: &World<'s>) -> impl Iterator<Item = (&'s str, &'s Given<Constant>)> {
+    let entries = world.spec.puzzle.goal.entries().filter(|(key, _)| is_objective(world, key));
+    entries.filter_map(|(key, field)| Some((key, standing(field)?)))
+}
+
+pub(super) fn objective(world: &World) -> Res<Option<Objective>> {
+    let mut keys = keys(world);
+    let Some((key, given)) = keys.next() else { return Ok(None) };
+    if let Some((_, second)) = keys.next() {
+        let problem =
+            Problem::new(Code::ConflictingKeys, second.key, "a goal cannot have both `maximize` and `minimize`");
+        return Err(problem
+            .also(given.key, "")
+            .help("join them in one number, as in `maximize = \"10 * gold - steps\"`")
+            .into());
+    }
+    let (mut evaluator, expr, _) = world.prepare(&given.value, Context::Goal, check_score)?;
+    if !world.is_laid_out() {
+        return Err(Stop::Reported);
+    }
+    Ok(Some(Objective { term: evaluator.number(&expr)?, maximize: key == "maximize", text: text_of(world, given) }))
+}
+
+fn check_score(checker: &mut Checker, expr: &mut Expr) -> Kind {
+    let kind = checker.expr(expr);
+    if kind != Kind::BOOL {
+        return checker.require(expr, kind, Sorts::NUMBER, "a number");
+    }
+    let problem = checker.world.wrong_kind(expr, "a condition", "a number");
+    checker.fail(problem.help("an objective is a number to make large or small; what must hold goes in `when`"))
+}
+
+pub(super) fn estimate(world: &World) -> Option<Term> {
+    let given = standing(&world.spec.puzzle.search.get()?.estimate)?;
+    if let Some((key, objective)) = keys(world).next() {
+        let problem = Problem::new(Code::ConflictingKeys, given.key, format!("an estimate cannot go with `{key}`"));
+        let help =
+            "it guesses the cost to the nearest goal, and here that is not the best; `estimate = false` removes it";
+        world.report(problem.also(objective.key, "the objective").help(help));
+    }
+    number(world, &given.value, Context::Elsewhere)
+}
