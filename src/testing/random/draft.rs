@@ -106,6 +106,11 @@ impl Draft {
         self.moves.push(text.into());
     }
 
+    /// Ends each move with calls. None may have a condition after its body.
+    pub fn add_calls(&mut self, calls: &str) {
+        self.moves.iter_mut().for_each(|text| *text += &format!(" then {calls}"));
+    }
+
     pub fn goal(&mut self, key: &str, value: impl Into<Value>) {
         self.goals.push(line(&format!("goal.{key}"), value));
     }

@@ -7,17 +7,30 @@ use super::dice::Dice;
 use super::draft::Draft;
 
 /// The variables that hold no numbers, each with its values.
-type Switches = Vec<(&'static str, Vec<&'static str>)>;
+pub type Switches = Vec<(&'static str, Vec<&'static str>)>;
 
 pub fn draft(dice: &mut Dice) -> Draft {
-    let mut draft = if dice.chance(80) { with_board(dice) } else { Draft::default() };
-    let switches = declare_variables(dice, &mut draft);
+    let (mut draft, switches) = declarations(dice);
     draft.steps = draft.board.is_some() && dice.chance(30);
     for _ in 0..dice.roll(1..=4) {
-        let rule = any_move(dice, &draft, &switches);
-        draft.rule(rule);
+        let Parts { body, condition, .. } = any_move(dice, &draft, &switches);
+        draft.rule(body + &condition);
     }
     draft
+}
+
+pub fn declarations(dice: &mut Dice) -> (Draft, Switches) {
+    let mut draft = if dice.chance(80) { with_board(dice) } else { Draft::default() };
+    let switches = declare_variables(dice, &mut draft);
+    (draft, switches)
+}
+
+/// A move, parted where its calls would go.
+pub struct Parts {
+    pub body: String,
+    pub condition: String,
+    /// A board cell that it has bound.
+    pub here: Option<&'static str>,
 }
 
 fn with_board(dice: &mut Dice) -> Draft {
@@ -67,7 +80,7 @@ fn declare_variables(dice: &mut Dice, draft: &mut Draft) -> Switches {
 }
 
 /// A move whose parts write different cells: one part for the board, and at most one for each variable.
-fn any_move(dice: &mut Dice, draft: &Draft, switches: &Switches) -> String {
+pub fn any_move(dice: &mut Dice, draft: &Draft, switches: &Switches) -> Parts {
     let (mut clauses, mut parts, mut here) = (Vec::new(), Vec::new(), None);
     let mut bound = None;
     if let Some(board) = &draft.board {
@@ -114,8 +127,8 @@ fn any_move(dice: &mut Dice, draft: &Draft, switches: &Switches) -> String {
             parts.push(perhaps_conditional(dice, draft, effect, here));
         }
     }
-    let after = if dice.chance(25) { format!(" if {}", draft.condition(dice, 1, here)) } else { String::new() };
-    format!("{} do {}{after}", clauses.join(" "), parts.join(", ")).trim_start().into()
+    let condition = if dice.chance(25) { format!(" if {}", draft.condition(dice, 1, here)) } else { String::new() };
+    Parts { body: format!("{} do {}", clauses.join(" "), parts.join(", ")).trim_start().into(), condition, here }
 }
 
 fn perhaps_conditional(dice: &mut Dice, draft: &Draft, effect: String, here: Option<&str>) -> String {

@@ -14,6 +14,7 @@ mod mixed;
 mod pegs;
 mod permutations;
 mod pushers;
+mod reactions;
 #[cfg(test)]
 mod tests;
 mod toggles;
@@ -22,8 +23,8 @@ mod wide;
 use std::collections::HashSet;
 
 use self::dice::Dice;
-use self::draft::Draft;
-use crate::diagnostic::Source;
+use self::draft::{Draft, line};
+use crate::diagnostic::{Code, Diagnostics, Source};
 use crate::model::{Model, Position};
 use crate::spec::Document;
 
@@ -35,13 +36,65 @@ const THEMED_TWISTS: u32 = 8;
 
 type Theme = fn(&mut Dice) -> Draft;
 
-/// A spec that may draw on any part of the language.
+/// A spec of any theme, without rules, an objective or an estimate, and with its solutions in order.
 pub fn random_spec(seed: u64) -> String {
+    let mut dice = Dice::new(seed);
+    let theme = any_theme(&mut dice);
+    generate(dice, theme, 25)
+}
+
+fn any_theme(dice: &mut Dice) -> Theme {
     const THEMES: [Theme; 7] =
         [pegs::draft, toggles::draft, counters::draft, permutations::draft, pushers::draft, blocks::draft, wide::draft];
+    if dice.chance(45) { mixed::draft } else { dice.pick(&THEMES) }
+}
+
+/// Moves that call rules: with arguments, with loops that may never settle, and with blocks.
+pub fn rules(seed: u64) -> String {
+    generate(Dice::new(seed), reactions::draft, 20)
+}
+
+/// Any theme under `ordered = false`, sometimes with an objective.
+pub fn unordered(seed: u64) -> String {
     let mut dice = Dice::new(seed);
-    let theme = if dice.chance(45) { mixed::draft } else { dice.pick(&THEMES) };
-    generate(dice, theme, 25)
+    loop {
+        let (draft, mut spec) = with_any_theme(&mut dice);
+        if dice.chance(15) {
+            spec += &objective(&mut dice, &draft);
+        }
+        if !spec.contains("metric") {
+            return line("ordered", false) + &spec;
+        }
+    }
+}
+
+/// Any theme with `maximize` or `minimize`. Play may end at the theme's goal, anywhere, or where no move is left.
+pub fn objectives(seed: u64) -> String {
+    let mut dice = Dice::new(seed);
+    let (draft, spec) = with_any_theme(&mut dice);
+    let spec = match dice.below(4) {
+        0 => spec,
+        1 => draft.text() + &line("goal.when", "stuck"),
+        _ => draft.text(),
+    };
+    spec + &objective(&mut dice, &draft)
+}
+
+/// Any theme with an estimate that may be too high, negative, or without a value.
+pub fn estimates(seed: u64) -> String {
+    let mut dice = Dice::new(seed);
+    let (draft, spec) = with_any_theme(&mut dice);
+    spec + &line("search.estimate", draft.any_number(&mut dice, 2, None))
+}
+
+fn with_any_theme(dice: &mut Dice) -> (Draft, String) {
+    let theme = if dice.chance(20) { reactions::draft } else { any_theme(dice) };
+    drafted(dice, theme, 25)
+}
+
+fn objective(dice: &mut Dice, draft: &Draft) -> String {
+    let bonus = if dice.chance(10) { " + (if stuck then 2 else 0)" } else { "" };
+    line(dice.pick(&["goal.maximize", "goal.minimize"]), draft.any_number(dice, 1, None) + bonus)
 }
 
 /// Jumps on cells of two or three values, spelled as patterns or as effects.
@@ -79,25 +132,39 @@ pub fn wide(seed: u64) -> String {
     generate(Dice::new(seed), wide::draft, THEMED_TWISTS)
 }
 
-/// Drafts rules until their space is of a useful size, then adds a goal. Each twist has a chance of `twists` in 100.
 fn generate(mut dice: Dice, theme: Theme, twists: u32) -> String {
+    drafted(&mut dice, theme, twists).1
+}
+
+/// Drafts rules until their space is of a useful size, then adds a goal. Each twist has a chance of `twists` in 100.
+fn drafted(dice: &mut Dice, theme: Theme, twists: u32) -> (Draft, String) {
     let fewest = if dice.chance(3) { 1 } else { dice.pick(&[5, 12, 30]) };
     loop {
-        let mut draft = theme(&mut dice);
-        draft.twist(&mut dice, twists);
+        let mut draft = theme(dice);
+        draft.twist(dice, twists);
         let rules = draft.text();
+        // What the start's calls come to is known only by making them.
+        let is_unlucky = |errors: Diagnostics| {
+            errors.iter().all(|error| matches!(error.code(), Code::BadCall | Code::ForbiddenStart))
+        };
+        if rules.contains("start.then") && try_ground(&rules).is_err_and(is_unlucky) {
+            continue;
+        }
         let model = ground(&rules);
         if let Some(reached) = reach(&model).filter(|reached| reached.len() >= fewest) {
-            return rules + &goal::write(&mut dice, &draft, &model, &reached);
+            let goal = goal::write(dice, &draft, &model, &reached);
+            return (draft, rules + &goal);
         }
     }
 }
 
+fn try_ground(text: &str) -> Result<Model, Diagnostics> {
+    let spec = Document::new(Source::new("random.toml", text))?.spec(None, &[])?;
+    Ok(crate::ground::ground(&spec)?.model)
+}
+
 fn ground(text: &str) -> Model {
-    let grounded = Document::new(Source::new("random.toml", text))
-        .and_then(|document| document.spec(None, &[]))
-        .and_then(|spec| crate::ground::ground(&spec));
-    grounded.unwrap_or_else(|errors| panic!("a random spec is invalid:\n{text}\n{}", errors.render(false))).model
+    try_ground(text).unwrap_or_else(|errors| panic!("a random spec is invalid:\n{text}\n{}", errors.render(false)))
 }
 
 /// The positions in breadth-first order, unless there are too many.

@@ -1,7 +1,10 @@
 //! A property test is only as good as its specs, so these hold the generator to what it promises.
 
-use super::{blocks, counters, ground, pegs, permutations, pushers, random_spec, reach, toggles, wide};
-use crate::model::{Metric, Model};
+use super::{
+    blocks, counters, estimates, ground, objectives, pegs, permutations, pushers, random_spec, reach, rules, toggles,
+    unordered, wide,
+};
+use crate::model::{Metric, Model, Refusal};
 
 const THEMES: [fn(u64) -> String; 7] = [pegs, toggles, counters, permutations, pushers, blocks, wide];
 
@@ -21,6 +24,30 @@ fn every_theme_gives_valid_specs_with_a_goal() {
         for seed in 0..30 {
             assert!(ground(&theme(seed)).goal.is_some(), "{}", theme(seed));
         }
+    }
+}
+
+#[test]
+fn specs_with_rules_have_long_cascades_loops_arguments_and_blocks() {
+    let specs: Vec<String> = (0..80).map(rules).collect();
+    let models: Vec<Model> = specs.iter().map(|spec| ground(spec)).collect();
+    assert!(models.iter().filter(|model| model.has_calls()).count() > 70);
+    let at_start = |test: fn(&Model, crate::model::InstanceId) -> bool| {
+        models.iter().any(|model| model.instance_ids().any(|id| test(model, id)))
+    };
+    assert!(at_start(|model, id| model.apply(&model.start, id).is_err_and(|why| why == Refusal::NeverSettles)));
+    assert!(at_start(|model, id| model.apply(&model.start, id).is_ok() && model.frames(&model.start, id).len() > 3));
+    for feature in ["start.then", "blocks", "where(", "rule_0(", "forbid", "cost"] {
+        assert!(specs.iter().any(|spec| spec.contains(feature)), "no spec has `{feature}`");
+    }
+}
+
+#[test]
+fn each_addition_has_its_own_valid_specs() {
+    for seed in 0..20 {
+        assert!(!ground(&unordered(seed)).ordered);
+        assert!(ground(&objectives(seed)).objective().is_some());
+        assert!(ground(&estimates(seed)).estimate.is_some());
     }
 }
 
