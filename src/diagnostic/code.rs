@@ -100,6 +100,8 @@ codes! {
     DeadForbid = "dead_forbid",
     /// A warning: nothing uses a param.
     UnusedParam = "unused_param",
+    /// A warning: nothing uses a definition.
+    UnusedDefinition = "unused_definition",
     /// A warning: a piece is never on the board.
     UnusedPiece = "unused_piece",
     /// A warning: the start is already a goal.

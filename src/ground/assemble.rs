@@ -7,7 +7,7 @@ use super::expr::Context;
 use super::formula::{condition, number, plain, text_of};
 use super::limits::past;
 use super::mechanics::Mechanics;
-use super::{Res, objective, position};
+use super::{Res, anywhere, objective, position};
 use crate::diagnostic::{Code, Problem, Span};
 use crate::model::{
     Block, Board, Cascade, Cell, CellId, Family, Goal, Metric, Model, Objective, Position, Refusal, Term, Value,
@@ -30,19 +30,26 @@ pub(super) fn assemble(world: &World, mechanics: &Mechanics) -> Option<(Model, P
         let top = Span { end: world.spec.file.start, ..world.spec.file };
         return world.settle(Err(world.missing(top, "this spec has no cells, so it is no puzzle yet", help)));
     }
-    let (drawn, placed) = (drawn_start(world, &cells), position::placed(world, &puzzle.goal, true, cells.len()));
+    let (drawn, placed) =
+        (drawn_start(world, mechanics, &cells), position::placed(world, &puzzle.goal, true, cells.len()));
+    let anywhere = world.settle(anywhere::condition(world));
     if let Some(start) = drawn.as_ref().filter(|_| opening(world).is_none()) {
         refuse_forbidden(world, mechanics, start);
     }
     let placed: Vec<(CellId, Value)> =
         placed?.into_iter().enumerate().filter_map(|(cell, given)| Some((CellId::new(cell), given?.0))).collect();
     let (drawn, objective, mut goal_condition) = (drawn?, objective?, goal_condition?);
+    let when = when.and_then(|field| field.given()).filter(|given| given.value.text().is_some());
+    let mut when_text = when.map(|given| text_of(world, given));
+    if let Some((lies_anywhere, text)) = anywhere? {
+        goal_condition = Term::and([lies_anywhere, goal_condition]);
+        when_text = Some(when_text.map_or_else(|| text.clone(), |when| format!("{text}, and {when}")));
+    }
     if let Some(Objective { term, .. }) = &objective
         && world.range(term).may_be_no_number()
     {
         goal_condition = Term::and([goal_condition, Term::sum([term.clone()]).has_value()]);
     }
-    let when_text = when.and_then(|field| field.given()).filter(|given| given.value.text().is_some());
     let whole = Span::default();
     let family = |keys: &FamilyKeys| {
         Some(Family { name: keys.name.into(), numbers: world.contents(whole).ok()?.1.clone()?, color: keys.color })
@@ -64,12 +71,7 @@ pub(super) fn assemble(world: &World, mechanics: &Mechanics) -> Option<(Model, P
         cells,
         groups: world.groups(),
         start: drawn.clone(),
-        goal: puzzle.goal.key().map(|_| Goal {
-            placed,
-            when: goal_condition,
-            when_text: when_text.map(|given| text_of(world, given)),
-            objective,
-        }),
+        goal: puzzle.goal.key().map(|_| Goal { placed, when: goal_condition, when_text, objective }),
         moves: mechanics.moves.clone(),
         rules: mechanics.rules.clone(),
         instances: mechanics.instances.clone(),
@@ -97,11 +99,14 @@ fn is_ordered(world: &World, metric: Metric) -> Res<bool> {
     Err(problem.help("the order of the steps decides which of them make one move; use `metric = \"step\"`").into())
 }
 
-fn drawn_start(world: &World, cells: &[Cell]) -> Option<Position> {
+fn drawn_start(world: &World, mechanics: &Mechanics, cells: &[Cell]) -> Option<Position> {
     let given = position::placed(world, &world.spec.puzzle.start, false, cells.len())?;
     let values = given.into_iter().zip(cells).map(|(given, cell)| given.map_or(cell.domain.at(0), |(value, _)| value));
     let start = Position(values.collect());
-    world.settle(position::check_start(world, &start)).map(|()| start)
+    if mechanics.premise.as_ref().is_some_and(|premise| !premise.holds(&start)) {
+        world.settle(position::blame_start(world, &start))?;
+    }
+    Some(start)
 }
 
 /// Where the start's calls are written.

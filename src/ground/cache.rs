@@ -25,7 +25,10 @@ pub(crate) struct Cache(Mutex<Vec<Arc<Kept>>>);
 
 struct Kept {
     keys: Written,
-    opening: Written,
+    /// The start's `then` and `when`.
+    opening: [Written; 2],
+    /// Whether each definition was used.
+    definitions: Vec<bool>,
     /// Each param's name, and its value if it was read.
     params: Vec<(String, Option<Written>)>,
     board: Option<(Board, Option<Vec<Block>>)>,
@@ -39,7 +42,8 @@ impl Cache {
         if !world.is_sound() {
             return Arc::new(Mechanics::expand(world));
         }
-        let (keys, opening) = (world.spec.all_but(OTHER_KEYS), world.spec.at(&["start", "then"]));
+        let (keys, opening) =
+            (world.spec.all_but(OTHER_KEYS), ["then", "when"].map(|key| world.spec.at(&["start", key])));
         let find = |kept: &[Arc<Kept>]| {
             kept.iter().rfind(|kept| kept.keys == keys && kept.opening == opening && kept.suits(world)).cloned()
         };
@@ -47,6 +51,9 @@ impl Cache {
         if let Some(kept) = found {
             for (param, (_, read)) in world.params.iter().zip(&kept.params) {
                 param.used.set(param.used.get() || read.is_some());
+            }
+            for (definition, &is_used) in world.definitions.iter().zip(&kept.definitions) {
+                definition.used.set(definition.used.get() || is_used);
             }
             return kept.mechanics.clone();
         }
@@ -70,6 +77,7 @@ impl Cache {
         all.push(Arc::new(Kept {
             keys,
             opening,
+            definitions: world.definitions.iter().map(|definition| definition.used.get()).collect(),
             params: params.collect(),
             board,
             steps,

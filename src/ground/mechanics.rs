@@ -7,7 +7,7 @@ use super::expr::Context;
 use super::formula::{condition, plain, text_of};
 use super::liveness::Liveness;
 use super::rules::{Expansion, Program};
-use crate::model::{Call, CallId, Entry, Forbid, Instance, Metric};
+use crate::model::{Call, CallId, Entry, Forbid, Instance, Metric, Term};
 use crate::spec::types::METRICS;
 use crate::spec::{Field, Named};
 
@@ -19,6 +19,8 @@ pub(super) struct Mechanics {
     pub(super) calls: Arc<Vec<Call>>,
     /// The calls of the start's `then`.
     pub(super) opening: Box<[CallId]>,
+    /// The start's `when`.
+    pub(super) premise: Option<Term>,
     pub(super) forbids: Arc<[Forbid]>,
     pub(super) liveness: Liveness,
 }
@@ -38,6 +40,7 @@ impl Mechanics {
             Some(Forbid { name: name.into(), text: text_of(world, given), condition })
         });
         let forbids: Arc<[Forbid]> = forbids.collect();
+        let premise = puzzle.start.entry("when").and_then(|when| condition(world, when.get()?, Context::Elsewhere));
         let expansion = if world.is_laid_out() { program.expand() } else { Expansion::default() };
         let liveness = if world.is_sound() {
             Liveness::of(world, &mut program, &expansion, &forbids)
@@ -51,6 +54,7 @@ impl Mechanics {
             instances: Arc::new(expansion.instances),
             calls: Arc::new(expansion.calls),
             opening: expansion.opening,
+            premise,
             forbids,
             liveness,
         }

@@ -3,6 +3,7 @@
 //! A part that fails is reported, and whatever needs it then fails in silence. So one run gives every independent
 //! error, and no echo of one.
 
+mod anywhere;
 mod assemble;
 mod cache;
 mod declare;
@@ -111,6 +112,7 @@ pub(crate) fn alphabet(spec: &Spec) -> Result<Alphabet, Diagnostics> {
 pub(crate) fn ground_within(spec: &Spec, cache: &Cache, budget: &Budget) -> Result<Grounded, Halt> {
     let world = World::new(spec, budget);
     let mechanics = cache.mechanics(&world);
+    expr::check_definitions(&world);
     let (assembled, expect) = (assemble::assemble(&world, &mechanics), Expect::read(&world));
     let grounded = assembled.filter(|_| world.is_sound()).map(|(model, drawn)| Grounded {
         warnings: Reviewer::review(&world, &model, &mechanics.liveness, &drawn),
@@ -136,6 +138,8 @@ fn report(world: &World, mut problems: Vec<Problem>) -> Diagnostics {
     let (spec, puzzle) = (world.spec, &world.spec.puzzle);
     let tables = [
         (&puzzle.params, "params"),
+        (&puzzle.define, "define"),
+        (&puzzle.layers, "layers"),
         (&puzzle.legend, "legend"),
         (&puzzle.jugs, "jugs"),
         (&puzzle.start, "start"),

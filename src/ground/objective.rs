@@ -1,21 +1,14 @@
 //! `maximize` and `minimize` in `[goal]`, and the estimate that cannot go with them.
 
-use super::declare::{Meaning, World};
+use super::declare::World;
 use super::expr::{Checker, Context, Kind, Sorts};
 use super::formula::{number, text_of};
+use super::position::has_own_key;
 use super::{Res, Stop};
 use crate::diagnostic::{Code, Problem};
-use crate::model::{Objective, Term, Value};
+use crate::model::{Objective, Term};
 use crate::spec::{Constant, Field, Given, Literal};
 use crate::syntax::Expr;
-
-/// Whether a key of the goal gives an objective. A piece or a variable with such a name keeps its key.
-pub(super) fn is_objective(world: &World, key: &str) -> bool {
-    let has_own_key = |(meaning, _): &(Meaning, _)| {
-        matches!(meaning, Meaning::Value(Value::Piece(_)) | Meaning::Variable(..) | Meaning::Group(_) | Meaning::Broken)
-    };
-    matches!(key, "maximize" | "minimize") && !world.names.get(key).is_some_and(has_own_key)
-}
 
 /// A key that `false` has not removed.
 fn standing(field: &Field<Constant>) -> Option<&Given<Constant>> {
@@ -24,7 +17,12 @@ fn standing(field: &Field<Constant>) -> Option<&Given<Constant>> {
 
 /// The goal's keys that give an objective.
 pub(super) fn keys<'s>(world: &World<'s>) -> impl Iterator<Item = (&'s str, &'s Given<Constant>)> {
-    let entries = world.spec.puzzle.goal.entries().filter(|(key, _)| is_objective(world, key));
+    let entries = world
+        .spec
+        .puzzle
+        .goal
+        .entries()
+        .filter(|(key, _)| matches!(*key, "maximize" | "minimize") && !has_own_key(world, key));
     entries.filter_map(|(key, field)| Some((key, standing(field)?)))
 }
 

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::declare::{Mark, Meaning, Shows, World, coordinate};
 use super::expr::{Checker, Context, Item, Place};
-use super::objective::is_objective;
 use super::{Res, Stop};
 use crate::diagnostic::{Code, Problem, Span, counted, listed, suggest};
 use crate::model::{Block, BlockId, CellId, Position, Term, Value};
@@ -13,7 +12,8 @@ use crate::syntax::{Expr, Form};
 
 /// How a cell came by its value. A later one is laid over an earlier.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Layer {
+enum Source {
+    /// The board's `fill`, or a value for a whole layer.
     Fill,
     Map,
     Group,
@@ -24,7 +24,7 @@ enum Layer {
 struct Placed {
     /// `None` for a `?`.
     value: Option<Value>,
-    layer: Layer,
+    source: Source,
     span: Span,
 }
 
@@ -32,6 +32,13 @@ struct Placer<'w> {
     world: &'w World<'w>,
     is_goal: bool,
     cells: Vec<Option<Placed>>,
+}
+
+/// Whether a piece or a variable has this name, and so keeps it as its key in the start and the goal.
+pub(super) fn has_own_key(world: &World, key: &str) -> bool {
+    use Meaning::{Broken, Group, Variable};
+    let meaning = world.names.get(key).map(|(meaning, _)| meaning);
+    matches!(meaning, Some(Meaning::Value(Value::Piece(_)) | Variable(..) | Group(_) | Broken))
 }
 
 /// The value that a table gives to each cell, with where it says so.
@@ -43,7 +50,11 @@ pub(super) fn placed<'w>(
 ) -> Option<Vec<Option<(Value, Span)>>> {
     let mut placer = Placer { world, is_goal, cells: vec![None; cells] };
     let mut is_sound = !matches!(table, Field::Invalid(_));
-    let places_nothing = |key: &str| key == "when" || if is_goal { is_objective(world, key) } else { key == "then" };
+    let places_nothing = |key: &str| match key {
+        "maximize" | "minimize" | "anywhere" => is_goal && !has_own_key(world, key),
+        "then" => !is_goal,
+        _ => key == "when",
+    };
     // The map comes first, so that a piece laid over a block is noticed.
     let (map, others): (Vec<_>, Vec<_>) = table.entries().partition(|(key, _)| *key == "map");
     for (key, field) in map.into_iter().chain(others).filter(|(key, _)| !places_nothing(key)) {
@@ -53,17 +64,16 @@ pub(super) fn placed<'w>(
     is_sound.then(|| placer.cells.into_iter().map(|placed| Some((placed?.value?, placed?.span))).collect())
 }
 
-/// Refuses a start, as it is drawn, that its `when` does not allow.
-pub(super) fn check_start(world: &World, start: &Position) -> Res<()> {
-    let entry = |wanted: &str| world.spec.puzzle.start.entries().find(|(key, _)| *key == wanted);
-    let Some((_, when)) = entry("when") else { return Ok(()) };
-    let when = when.given().ok_or(Stop::Reported)?;
+/// Reports the first part of the start's `when` that fails.
+pub(super) fn blame_start(world: &World, start: &Position) -> Res<()> {
+    let table = &world.spec.puzzle.start;
+    let when = table.entry("when").and_then(Field::given).ok_or(Stop::Reported)?;
     let (mut evaluator, expr, _) = world.prepare(&when.value, Context::Elsewhere, Checker::condition)?;
     let parts = if let Form::And(parts) = &expr.form { &parts[..] } else { std::slice::from_ref(&expr) };
     for part in parts {
         let condition = evaluator.condition(part)?;
         if !condition.holds(start) {
-            let drawn = entry("map").and_then(|(_, map)| map.given()).map_or(when.key, |map| map.span);
+            let drawn = table.entry("map").and_then(Field::given).map_or(when.key, |map| map.span);
             let problem = Problem::new(Code::ForbiddenStart, drawn, "the rules are not meant for this start")
                 .label(evidence(world, first_failure(&condition, start), start))
                 .also(part.span, "this must hold at the start");
@@ -92,6 +102,19 @@ pub(super) fn evidence(world: &World, condition: &Term, start: &Position) -> Str
     }
 }
 
+pub(super) fn in_range(world: &World, cell: CellId, value: Value, span: Span) -> Result<Value, Problem> {
+    let domain = &world.holder(cell).domain;
+    if domain.contains(value) {
+        return Ok(value);
+    }
+    let name = match world.place_of(cell) {
+        Place::Board(_) => "a board cell".into(),
+        place => format!("`{}`", world.place_name(place)),
+    };
+    let problem = Problem::new(Code::OutOfRange, span, format!("{name} cannot hold `{}`", world.value_name(value)));
+    Err(problem.help(format!("it holds {}", world.domain_name(domain))))
+}
+
 impl<'w> Placer<'w> {
     fn key(&mut self, key: &str, given: &'w Given<Constant>) -> Res<()> {
         let world = self.world;
@@ -103,13 +126,14 @@ impl<'w> Placer<'w> {
         match (key, world.names.get(key).map(|(meaning, _)| *meaning), block, key.parse()) {
             ("map", ..) => self.map(given),
             ("fill", ..) => self.fill(given),
-            ("empty", ..) => self.piece(world.empty(), given),
-            (_, Some(Meaning::Value(piece @ Value::Piece(_))), ..) => self.piece(piece, given),
+            ("empty", ..) => self.piece(world.empty(), None, given),
+            _ if let Some((layer, value)) = world.layer_value(key) => self.piece(value, Some(layer), given),
+            (_, Some(Meaning::Value(piece @ Value::Piece(_))), ..) => self.piece(piece, None, given),
             (_, Some(Meaning::Variable(variable, member)), ..) => self.variable(variable, Some(member), given),
             (_, Some(Meaning::Group(variable)), ..) => self.variable(variable, None, given),
             (_, Some(Meaning::Broken), ..) => Err(Stop::Reported),
             (_, _, Some(block), _) => self.block(BlockId::new(block), given),
-            (.., Ok(number)) if has_family => self.piece(Value::Number(number), given),
+            (.., Ok(number)) if has_family => self.piece(Value::Number(number), None, given),
             _ => match self.member(key) {
                 Some((variable, member)) => self.variable(variable, Some(member), given),
                 None => Err(self.unknown(key, given)),
@@ -132,7 +156,11 @@ impl<'w> Placer<'w> {
             matches!(meaning, Meaning::Value(Value::Piece(_)) | Meaning::Variable(..) | Meaning::Group(_))
         };
         let names = world.names.iter().filter(|(_, (meaning, _))| can_be_key(meaning)).map(|(name, _)| *name);
-        let fixed = ["fill", "map", "empty"].into_iter().filter(|_| world.board_len() > 0).chain(["when"]);
+        let fixed = ["fill", "map", "empty"]
+            .into_iter()
+            .filter(|_| world.board_len() > 0)
+            .chain(["when"])
+            .chain(self.is_goal.then_some("anywhere"));
         let fixed = fixed.chain(if self.is_goal { &["maximize", "minimize"][..] } else { &["then"] }.iter().copied());
         let is_cell = coordinate(key).is_some() || key.parse::<i64>().is_ok();
         let help = match world.names.get(key) {
@@ -156,9 +184,9 @@ impl<'w> Placer<'w> {
     fn put(&mut self, cell: CellId, placed: Placed) -> Res<()> {
         let world = self.world;
         if let Some(earlier) = self.cells[cell.index()] {
-            let covers = matches!(earlier.value, Some(Value::Block(_))) && placed.layer > Layer::Fill;
+            let covers = matches!(earlier.value, Some(Value::Block(_))) && placed.source > Source::Fill;
             if let Some((a, b)) =
-                earlier.value.zip(placed.value).filter(|(a, b)| a != b && (covers || earlier.layer == placed.layer))
+                earlier.value.zip(placed.value).filter(|(a, b)| a != b && (covers || earlier.source == placed.source))
             {
                 let (name, a, b) = (world.place_name(world.place_of(cell)), world.value_name(a), world.value_name(b));
                 let problem = Problem::new(
@@ -167,7 +195,7 @@ impl<'w> Placer<'w> {
                     format!("cell {name} cannot hold both `{a}` and `{b}`"),
                 );
                 return Err(problem.label(format!("`{b}` here")).also(earlier.span, format!("`{a}` here")).into());
-            } else if earlier.layer > placed.layer {
+            } else if earlier.source > placed.source {
                 return Ok(());
             }
         }
@@ -175,21 +203,8 @@ impl<'w> Placer<'w> {
         Ok(())
     }
 
-    fn in_range(&self, cell: CellId, value: Value, span: Span) -> Result<Value, Problem> {
-        let (world, domain) = (self.world, &self.world.holder(cell).domain);
-        if domain.contains(value) {
-            return Ok(value);
-        }
-        let name = match world.place_of(cell) {
-            Place::Board(_) => "a board cell".into(),
-            place => format!("`{}`", world.place_name(place)),
-        };
-        let problem = Problem::new(Code::OutOfRange, span, format!("{name} cannot hold `{}`", world.value_name(value)));
-        Err(problem.help(format!("it holds {}", world.domain_name(domain))))
-    }
-
     fn value_for(&self, cell: CellId, value: Value, expr: &Expr) -> Res<Value> {
-        Ok(self.in_range(cell, value, expr.span).map_err(|problem| self.world.via_param(problem, expr))?)
+        Ok(in_range(self.world, cell, value, expr.span).map_err(|problem| self.world.via_param(problem, expr))?)
     }
 
     fn fill(&mut self, given: &Given<Constant>) -> Res<()> {
@@ -200,7 +215,7 @@ impl<'w> Placer<'w> {
         })?;
         board
             .cells()
-            .try_for_each(|cell| self.put(cell, Placed { value: Some(value), layer: Layer::Fill, span: given.span }))
+            .try_for_each(|cell| self.put(cell, Placed { value: Some(value), source: Source::Fill, span: given.span }))
     }
 
     fn map(&mut self, given: &'w Given<Constant>) -> Res<()> {
@@ -212,7 +227,7 @@ impl<'w> Placer<'w> {
         let map = world.read_map(&given.value, Shows::Contents)?;
         for (cell, entry) in geometry.board.cells().zip(map.fit(&geometry.board.spots, false)?) {
             let value = match entry.mark {
-                Mark::Value(value) => Some(self.in_range(cell, value, entry.span)?),
+                Mark::Value(value) => Some(in_range(self.world, cell, value, entry.span)?),
                 Mark::Free if self.is_goal => None,
                 Mark::Block(letter) => {
                     let unknown =
@@ -223,7 +238,13 @@ impl<'w> Placer<'w> {
                 }
                 _ => return Err(world.unknown_entry(entry)),
             };
-            self.put(cell, Placed { value, layer: Layer::Map, span: entry.span })?;
+            self.put(cell, Placed { value, source: Source::Map, span: entry.span })?;
+            for &(layer, value) in world.layers_of(entry) {
+                self.put(
+                    world.layer_cell(layer, cell),
+                    Placed { value: Some(value), source: Source::Map, span: entry.span },
+                )?;
+            }
         }
         for (block, drawn) in blocks.iter().zip(drawn).filter(|(_, drawn)| !drawn.is_empty()) {
             if self.cover(block, drawn[0].0).is_none_or(|cells| !cells.iter().eq(drawn.iter().map(|(cell, _)| cell))) {
@@ -267,12 +288,15 @@ impl<'w> Placer<'w> {
                 .also(other.span, "the map puts it here")
                 .into());
         }
-        cells.into_iter().try_for_each(|cell| self.put(cell, Placed { value, layer: Layer::Key, span: given.span }))
+        cells.into_iter().try_for_each(|cell| self.put(cell, Placed { value, source: Source::Key, span: given.span }))
     }
 
-    fn piece(&mut self, value: Value, given: &Given<Constant>) -> Res<()> {
-        self.world.board(given.key)?;
-        self.in_range(CellId::new(0), value, given.key)?;
+    /// Puts a value on some board cells, or on a layer's cells for them.
+    fn piece(&mut self, value: Value, layer: Option<usize>, given: &Given<Constant>) -> Res<()> {
+        let world = self.world;
+        let target = |cell| layer.map_or(cell, |layer| world.layer_cell(layer, cell));
+        world.board(given.key)?;
+        in_range(world, target(CellId::new(0)), value, given.key)?;
         for place in self.world.cell_setting(&given.value, |evaluator, expr| evaluator.places(expr))? {
             let Place::Board(cell) = place else {
                 return Err(Problem::new(
@@ -282,7 +306,7 @@ impl<'w> Placer<'w> {
                 )
                 .into());
             };
-            self.put(cell, Placed { value: Some(value), layer: Layer::Key, span: given.span })?;
+            self.put(target(cell), Placed { value: Some(value), source: Source::Key, span: given.span })?;
         }
         Ok(())
     }
@@ -291,7 +315,11 @@ impl<'w> Placer<'w> {
     fn variable(&mut self, variable: usize, member: Option<usize>, given: &Given<Constant>) -> Res<()> {
         let world = self.world;
         let members = member.map_or(0..world.variable(variable, given.key)?.count, |member| member..member + 1);
-        let layer = if member.is_some() { Layer::Key } else { Layer::Group };
+        let source = match member {
+            Some(_) => Source::Key,
+            None if world.is_layer(variable) => Source::Fill,
+            None => Source::Group,
+        };
         world.setting(&given.value, |evaluator, expr, _| {
             let item = evaluator.item(expr)?;
             let list = if let (Item::List(list), None) = (&item, member) { Some(list) } else { None };
@@ -308,7 +336,7 @@ impl<'w> Placer<'w> {
                 let expr = if let (Form::List(parts), Some(_)) = (&expr.form, list) { &parts[index] } else { expr };
                 let value =
                     evaluator.as_constant(list.map_or_else(|| item.clone(), |list| list.at(index as u64)), expr)?;
-                self.put(cell, Placed { value: Some(self.value_for(cell, value, expr)?), layer, span: expr.span })?;
+                self.put(cell, Placed { value: Some(self.value_for(cell, value, expr)?), source, span: expr.span })?;
             }
             Ok(())
         })

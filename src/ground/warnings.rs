@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::anywhere;
 use super::declare::World;
 use super::liveness::{Liveness, may_hold};
 use crate::diagnostic::{Code, Diagnostic, Problem, Span};
@@ -81,6 +82,7 @@ impl<'w> Reviewer<'w> {
     pub(super) fn review(world: &'w World<'w>, model: &'w Model, liveness: &'w Liveness, drawn: &Position) -> Warnings {
         let mut reviewer = Self { world, model, liveness, warnings: Warnings::default() };
         reviewer.params();
+        reviewer.definitions();
         reviewer.pieces(drawn);
         reviewer.goal();
         reviewer.moves();
@@ -125,6 +127,22 @@ impl<'w> Reviewer<'w> {
                 Subject::Name(param.name.into()),
                 (!param.used.get()).then(unused).or_else(|| hides.then(hiding)),
             );
+        }
+    }
+
+    fn definitions(&mut self) {
+        for definition in &self.world.definitions {
+            let (name, key, is_used) = (definition.name, definition.key, definition.used.get());
+            let unused = || match name {
+                _ if PLAIN_KEYS.contains(&name) => {
+                    Problem { code: Code::UnusedDefinition, ..below_a_header(name, key, "define") }
+                }
+                _ => Problem::new(Code::UnusedDefinition, key, format!("nothing uses `{name}`"))
+                    .help("use it, or take it out"),
+            };
+            if is_used || !self.is_inherited(key) {
+                self.note(Subject::Name(format!("{name}()")), (!is_used).then(unused));
+            }
         }
     }
 
@@ -221,6 +239,11 @@ impl<'w> Reviewer<'w> {
                 Subject::Text(Code::DeadGoal, when.span),
                 (!may_hold(self.world, &goal.when.given(&placed))).then(dead),
             );
+        }
+        if let Some(picture) = anywhere::given(self.world).filter(|_| puzzle.goal.entry("when").is_none()) {
+            let problem = Problem::new(Code::DeadGoal, picture.span, "this picture fits nowhere on the board")
+                .help("it is moved but never turned; `?` may hang over the edge, and `#` is where no cell is");
+            self.note(Subject::Text(Code::DeadGoal, picture.span), (goal.when == Term::FALSE).then_some(problem));
         }
         let only_explores = puzzle.expect.get().is_some_and(|keys| {
             let of_solutions = [&keys.solvable, &keys.moves, &keys.cost, &keys.solutions];

@@ -41,7 +41,7 @@ pub struct Model {
     pub family: Option<Family>,
     pub blocks: Vec<Block>,
     pub symbols: Vec<String>,
-    /// The board's cells, then the jugs, then the variables.
+    /// The board's cells, then the jugs, then the variables, then the layers'.
     pub cells: Vec<Cell>,
     pub groups: Vec<Group>,
     pub start: Position,
@@ -85,9 +85,11 @@ pub enum CellKind {
     Board,
     Jug,
     Variable,
+    /// A layer's cell for a board cell.
+    Layer,
 }
 
-/// A group of variables.
+/// A group of variables, or a layer.
 #[derive(Clone, Debug)]
 pub struct Group {
     pub name: String,
@@ -120,7 +122,7 @@ pub struct Objective {
 pub struct Position(pub(crate) Box<[Value]>);
 
 impl Position {
-    /// The values: the board's in reading order, then the jugs', then the variables'.
+    /// The values: the board's in reading order, then the jugs', then the variables', then the layers'.
     pub fn values(&self) -> &[Value] {
         &self.0
     }

@@ -93,6 +93,7 @@ pub(super) fn unknown_key(key: &str, entry: &Entry, (table, node): (&str, &Node)
         "title" => "name",
         "description" => "about",
         "variables" => "vars",
+        "definitions" | "defines" | "functions" | "macros" => "define",
         "parameters" | "constants" => "params",
         "actions" => "moves",
         "initial" | "init" => "start",

@@ -1,6 +1,6 @@
 //! Lays one spec over another. `extends`, a case and the command line all do it in this one way.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::tree::{Data, Entry, Node, Table};
@@ -17,6 +17,8 @@ const DECLARING: &[(&str, &str)] = &[
     ("pieces", "piece"),
     ("jugs", "jug"),
     ("vars", "variable"),
+    ("layers", "layer"),
+    ("define", "definition"),
     ("moves", "move"),
     ("rules", "rule"),
     ("forbid", "forbid"),
@@ -59,6 +61,9 @@ pub(super) fn overlay(base: &mut Table, over: &Table, origin: Origin, problems: 
                 Some(Data::Table(under)) => Arc::make_mut(under),
                 _ => &mut nothing,
             };
+            if &**key == "define" {
+                respell(under, over);
+            }
             if let Some(noun) = declares(key).filter(|_| origin != Origin::Flags) {
                 let takes_new = origin == Origin::File || noun != "param";
                 let is_removal = |name: &str| matches!(noun, "move" | "rule" | "forbid") && removes(&over[name]);
@@ -119,6 +124,14 @@ fn lengthen(entry: &mut Entry, key: &str) {
     if entry.node.text().is_some() {
         *entry = entry.clone().within(key.into());
     }
+}
+
+/// Gives each definition that an overlay replaces its new key, whose parameters may differ.
+pub(super) fn respell(under: &mut Table, over: &Table) {
+    let name = |key: &str| key.split('(').next().unwrap_or(key).trim().to_string();
+    let keys: HashMap<String, &Arc<str>> = over.keys().map(|key| (name(key), key)).collect();
+    *under =
+        under.drain(..).map(|(key, entry)| (keys.get(&name(&key)).map_or(key, |&key| key.clone()), entry)).collect();
 }
 
 fn removes(entry: &Entry) -> bool {
@@ -205,10 +218,11 @@ fn objectives(spec: &Table) -> Vec<&'static str> {
     ["maximize", "minimize"].into_iter().filter(|key| !is_piece(key) && !variables.contains(*key)).collect()
 }
 
-/// The names of the jugs, the variables, the groups and their members.
+/// The names of the jugs, the variables, the groups and their members, and the layers.
 fn variables(spec: &Table) -> HashSet<Arc<str>> {
     let mut names = HashSet::new();
-    for (name, entry) in ["jugs", "vars"].into_iter().filter_map(|key| spec.get(key)?.node.table()).flatten() {
+    for (name, entry) in ["jugs", "vars", "layers"].into_iter().filter_map(|key| spec.get(key)?.node.table()).flatten()
+    {
         names.insert(name.clone());
         if let Some(Data::Array(members)) = entry.node.get("names").map(|node| &node.data) {
             names.extend(members.iter().filter_map(Node::text).map(Arc::from));

@@ -76,5 +76,14 @@ inline_schema!(Start, |generator| {
 inline_schema!(Goal, |generator| {
     let when = json!({ "type": ["string", "boolean"], "description": "A condition that must hold as well." });
     let objective = |best: &str| json!({ "description": format!("A number that ranks the goals: a best solution ends where it is {best}. `false` removes it.") });
-    position(generator, vec![("when", when), ("maximize", objective("greatest")), ("minimize", objective("least"))])
+    let anywhere = json!({ "description": "A picture that must lie somewhere on the board, moved but not turned. `false` removes it." });
+    position(
+        generator,
+        vec![
+            ("when", when),
+            ("anywhere", anywhere),
+            ("maximize", objective("greatest")),
+            ("minimize", objective("least")),
+        ],
+    )
 });

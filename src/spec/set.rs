@@ -5,7 +5,7 @@ use std::sync::Arc;
 use toml::de::{DeTable, DeValue};
 
 use super::keys::{NOT_IN_CASES, is_top_key};
-use super::overlay::{declares, looks_like_slip, new_names, not_declared, slip_for};
+use super::overlay::{declares, looks_like_slip, new_names, not_declared, respell, slip_for};
 use super::tree::{Data, Entry, Node, Table, with_room};
 use crate::diagnostic::{Code, Diagnostic, Problem, Source, Sources, Span, listed, suggest};
 
@@ -94,7 +94,10 @@ impl Set {
             return Ok(());
         };
         let known = under.into_iter().filter_map(|under| under.get(table)?.node.table()).flatten();
-        let known: Table = known.map(|(name, entry)| (name.clone(), entry.clone())).collect();
+        let mut known: Table = known.map(|(name, entry)| (name.clone(), entry.clone())).collect();
+        if table == "define" {
+            respell(&mut known, names);
+        }
         let Some((name, span)) = new_names(&known, names).next() else { return Ok(()) };
         // The key of an `--ask` was written in the file, so it is judged as a case's would be.
         if self.flag == "--ask" && noun != "param" {

@@ -49,6 +49,11 @@ pub(crate) struct Puzzle {
     pub(crate) jugs: Field<Named<Constant>>,
     /// Each variable's name and values, or a group of variables.
     pub(crate) vars: Field<Named<OrTable<Constant, Group>>>,
+    /// Each layer's name and values. It gives every board cell `c` a second cell, such as `c.floor`.
+    #[schemars(with = "Field<Named<Vec<String>>>")]
+    pub(crate) layers: Field<Named<Constant>>,
+    /// Names for expressions, which may read the position; and functions, under keys such as `"gap(a, b)"`.
+    pub(crate) define: Field<Named<Constant>>,
     /// Where play begins. What is not given is `empty`, or a variable's first value.
     #[schemars(with = "Field<Start>")]
     pub(crate) start: Field<Named<Constant>>,

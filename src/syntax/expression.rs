@@ -137,7 +137,10 @@ impl Builder<'_> {
             expr = match (suffix.as_rule(), Attribute::named(inner.as_str())) {
                 (Rule::index, _) => Expr { form: Form::Index(Box::new([expr, self.nested(levels + 1, inner)])), span },
                 (_, Some(attribute)) => Expr { form: Form::Attribute(Box::new(expr), attribute), span },
-                (_, None) => self.invalid(unknown_attribute(inner.as_str(), self.span(&inner))),
+                (_, None) => {
+                    let layer = Local { text: inner.as_str().into(), span: self.span(&inner) };
+                    Expr { form: Form::Layer(Box::new(expr), layer, 0), span }
+                }
             };
         }
         prefixes.iter().rev().fold(expr, |expr, prefix| {
@@ -153,10 +156,17 @@ impl Builder<'_> {
     fn named(&mut self, pair: Pair) -> Expr {
         let name = first(pair.clone());
         let Some(arguments) = pair.into_inner().nth(1) else { return self.token(&name) };
-        let Some(function) = Function::named(name.as_str()) else {
-            return self.invalid(unknown_function(name.as_str(), self.span(&name)));
-        };
         let span = self.span(&name).to(self.span(&arguments));
+        let Some(function) = Function::named(name.as_str()) else {
+            let name = Local { text: name.as_str().into(), span: self.span(&name) };
+            if Verb::named(&name.text).is_some() {
+                let problem =
+                    Problem::new(Code::Syntax, name.span, format!("`{}` is an effect, so it has no value", name.text));
+                return self.invalid(problem.help("effects stand after `do`, with commas between them"));
+            }
+            let arguments = self.arguments(&name.text, (0, usize::MAX, ""), arguments, span).unwrap_or_default();
+            return Expr { form: Form::Use(name, arguments), span };
+        };
         let arguments = self.arguments(function.word(), function.signature(), arguments, span);
         Expr { form: arguments.map_or(Form::Invalid, |arguments| Form::Call(function, arguments)), span }
     }
@@ -236,7 +246,7 @@ fn comparison(rule: Rule) -> Comparison {
     }
 }
 
-fn unknown_attribute(word: &str, span: Span) -> Problem {
+pub(crate) fn unknown_attribute<'a>(word: &str, span: Span, layers: impl Iterator<Item = &'a str> + Clone) -> Problem {
     let help = match word {
         "value" | "amount" | "level" | "contents" => {
             "a cell used as a value is what it holds, so leave this out".into()
@@ -246,23 +256,20 @@ fn unknown_attribute(word: &str, span: Span) -> Problem {
         "max" | "cap" => "did you mean `capacity`?".into(),
         "len" | "length" | "size" | "count" => "the length of a list is `len(LIST)`".into(),
         _ if Function::named(word).is_some() => format!("`{word}` is a function: write `{word}(...)`"),
-        _ => suggest(word, "attributes", Attribute::WORDS.iter().copied()),
+        _ => suggest(word, "attributes", layers.chain(Attribute::WORDS.iter().copied())),
     };
     Problem::new(Code::UnknownName, span, format!("nothing has a `.{word}`")).help(help)
 }
 
-fn unknown_function(word: &str, span: Span) -> Problem {
-    if Verb::named(word).is_some() {
-        return Problem::new(Code::Syntax, span, format!("`{word}` is an effect, so it has no value"))
-            .help("effects stand after `do`, with commas between them");
-    }
-    let help = match (word, closest(word, Function::WORDS.iter().copied())) {
+pub(crate) fn unknown_function<'a>(word: &str, span: Span, defined: impl Iterator<Item = &'a str> + Clone) -> Problem {
+    let functions = defined.chain(Function::WORDS.iter().copied());
+    let help = match (word, closest(word, functions.clone())) {
         ("range", _) => "write `a..b`, which includes both ends".into(),
         ("length" | "size", _) => "did you mean `len`?".into(),
         ("column", _) => "did you mean `col`?".into(),
         ("adjacent", _) => "write `a is in neighbors(b)`".into(),
         (_, None) if Attribute::named(word).is_some() => format!("write `x.{word}`"),
-        _ => suggest(word, "functions", Function::WORDS.iter().copied()),
+        _ => suggest(word, "functions", functions),
     };
     Problem::new(Code::UnknownName, span, format!("there is no function `{word}`")).help(help)
 }

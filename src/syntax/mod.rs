@@ -12,6 +12,7 @@ use pest::Parser;
 use pest::iterators::Pairs;
 
 use crate::diagnostic::{Code, Problem, Span};
+pub(crate) use expression::{unknown_attribute, unknown_function};
 use grammar::{Grammar, Rule};
 pub(crate) use moves::changes_nothing;
 pub(crate) use tree::*;

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Span;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Expr {
     pub(crate) form: Form,
     pub(crate) span: Span,
@@ -20,7 +20,7 @@ impl Expr {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Form {
     Number(i64),
     Bool(bool),
@@ -47,15 +47,19 @@ pub(crate) enum Form {
     Negate(Box<Expr>),
     At(Box<Expr>),
     Attribute(Box<Expr>, Attribute),
+    /// `c.floor`. Resolving fills in the layer's place among the variables.
+    Layer(Box<Expr>, Local, usize),
     Index(Box<[Expr; 2]>),
     Call(Function, Vec<Expr>),
+    /// A call of a function that is not built in. Resolving puts its definition in its place.
+    Use(Local, Vec<Expr>),
     /// Put in by resolving, round costly work that needs only these of the `for` and `let` names in scope.
     Reused(Box<Expr>, Vec<usize>),
     /// Stands for a mistake that has been reported, so that the rest can still be checked.
     Invalid,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Name {
     pub(crate) text: Box<str>,
     pub(crate) referent: Referent,
@@ -158,13 +162,13 @@ impl Verb {
 }
 
 /// A name that a `for` or a `let` introduces, or that a call gives.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Local {
     pub(crate) text: Box<str>,
     pub(crate) span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Binding {
     pub(crate) names: Vec<Local>,
     /// Whether the names stand in brackets, and so take one member apart. Otherwise each takes a different member.
@@ -172,7 +176,7 @@ pub(crate) struct Binding {
     pub(crate) list: Expr,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Clause {
     For(Binding),
     Let(Local, Expr),

@@ -2,10 +2,12 @@
 
 mod bad_specs;
 mod cli;
+mod definitions;
 mod docs;
 mod engine;
 mod front;
 mod language;
+mod layers;
 mod levels;
 mod limits;
 mod look_alike_blocks;

@@ -4,7 +4,9 @@
 //! so a chain of any length is safe, and whatever still waits at the end is in a cycle.
 
 mod board;
+mod definitions;
 mod geometry;
+mod layers;
 mod lines;
 mod map;
 mod names;
@@ -27,6 +29,7 @@ use crate::diagnostic::{Code, Diagnostics, Problem, Span};
 use crate::model::{Binary, Block, CellId, Domain, Piece, Range, Rgb, Term, Unary, Value};
 use crate::runtime::Budget;
 use crate::spec::{Constant, Field, Spec, types};
+use definitions::Definition;
 pub(super) use geometry::{COMPASS, Geometry, coordinate};
 pub(super) use lines::{Lines, Paths};
 pub(super) use map::{Mark, Shows};
@@ -44,7 +47,9 @@ pub(super) enum Meaning {
     Family,
     /// A jug or a variable, and which member of it.
     Variable(usize, usize),
+    /// A group of variables, or a layer.
     Group(usize),
+    Definition(usize),
     Region(usize),
     GraphCell(usize),
     /// Its declaration has a mistake, which has been reported.
@@ -101,11 +106,16 @@ pub(super) struct World<'s> {
     pub(super) pieces: Vec<Piece>,
     pub(super) family: Option<FamilyKeys<'s>>,
     pub(super) symbols: Vec<String>,
+    pub(super) definitions: Vec<Definition<'s>>,
+    /// The definitions that have parameters.
+    pub(super) functions: IndexMap<&'s str, usize>,
+    /// For each value of a layer, that layer's place among the variables, and the symbol.
+    layer_values: IndexMap<&'s str, (usize, Value)>,
     has_bad_name: bool,
     glyphs: Glyphs<'s>,
     /// Whether all of the family's numbers are below 10. Unknown if they depend on the board.
     single_digits: Option<bool>,
-    /// The jugs, then the variables and groups.
+    /// The jugs, then the variables and groups, then the layers.
     variables: Vec<Declared<'s>>,
     board: Slot<Geometry>,
     walls: Slot<Walls>,
@@ -129,6 +139,9 @@ impl<'s> World<'s> {
             pieces: Vec::new(),
             family: None,
             symbols: Vec::new(),
+            definitions: Vec::new(),
+            functions: IndexMap::new(),
+            layer_values: IndexMap::new(),
             has_bad_name: false,
             glyphs: Glyphs::default(),
             single_digits: None,
@@ -276,10 +289,15 @@ impl<'s> World<'s> {
         Kind::cell(if self.family.is_some() { Sorts::PIECE | Sorts::NUMBER } else { Sorts::PIECE })
     }
 
+    /// What else `outside` may stand in for: a layer, of a place off the board, holds it too.
+    pub(super) fn layer_sorts(&self) -> Sorts {
+        if self.layer_values.is_empty() { Sorts::NONE } else { Sorts::SYMBOL }
+    }
+
     /// The sorts of value that a term can give.
     pub(super) fn sorts(&self, term: &Term) -> Sorts {
         match term {
-            Term::Const(Value::Outside) => self.board_cell_kind().held,
+            Term::Const(Value::Outside) => self.board_cell_kind().held | self.layer_sorts(),
             Term::Const(value) if *value == self.empty() => self.board_cell_kind().held,
             Term::Const(value) => Sorts::of(*value),
             Term::Undefined | Term::Unary(Unary::Next(_), _) => Sorts::VALUE,

@@ -17,7 +17,8 @@ impl Meaning {
             Self::Value(Value::Symbol(_)) => "a symbol",
             Self::Value(_) | Self::Family => "a piece",
             Self::Variable(..) => "a jug or a variable",
-            Self::Group(_) => "a group",
+            Self::Group(_) => "a group or a layer",
+            Self::Definition(_) => "a definition",
             Self::Region(_) => "a region",
             Self::GraphCell(_) => "a cell",
             Self::Broken => "a name",
@@ -40,7 +41,7 @@ impl<'s> World<'s> {
                 .also(both[0].0, format!("first as {}", both[0].1.describe()));
             self.report(problem.help(match (earlier, meaning) {
                 (Meaning::Param(_), Meaning::Value(Value::Symbol(_))) => "a string in an array of values declares a symbol; to use a param, write the whole list as one string",
-                _ => "params, pieces, jugs, variables, symbols, regions and cells share one set of names: rename one",
+                _ => "params, pieces, jugs, variables, symbols, layers, definitions, regions and cells share one set of names: rename one",
             }));
             self.names.insert(name, (Meaning::Broken, first));
         }
@@ -53,6 +54,7 @@ impl<'s> World<'s> {
             self.params.push(Param { name, field, used: Cell::new(false), value: Slot::Pending });
         }
         self.declare_pieces();
+        self.declare_layer_values();
         self.declare_legend();
         if let Some(cells) = self.board_keys().and_then(|board| board.cells.get()?.items()) {
             self.declare_each(cells, Meaning::GraphCell);
@@ -78,6 +80,8 @@ impl<'s> World<'s> {
             };
             values.and_then(Constant::items).unwrap_or_default().iter().for_each(|value| self.declare_symbol(value));
         }
+        self.declare_layers();
+        self.declare_definitions();
     }
 
     fn declare_each(&mut self, names: &'s [Constant], meaning: impl Fn(usize) -> Meaning) {
@@ -92,9 +96,15 @@ impl<'s> World<'s> {
     fn declare_symbol(&mut self, value: &'s Constant) {
         let Some(name) = value.text().filter(|name| *name != "empty") else { return };
         if !matches!(self.names.get(name), Some((Meaning::Value(_) | Meaning::Broken, _))) {
-            self.declare(name, value.span, Meaning::Value(Value::Symbol(SymbolId::new(self.symbols.len()))));
-            self.symbols.push(name.into());
+            self.new_symbol(name, value.span);
         }
+    }
+
+    pub(super) fn new_symbol(&mut self, name: &'s str, span: Span) -> Value {
+        let symbol = Value::Symbol(SymbolId::new(self.symbols.len()));
+        self.declare(name, span, Meaning::Value(symbol));
+        self.symbols.push(name.into());
+        symbol
     }
 
     /// Whether a name is a param or a region, and also the coordinate of one of the board's cells.

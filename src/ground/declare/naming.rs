@@ -33,6 +33,9 @@ impl World<'_> {
     pub(crate) fn place_name(&self, place: Place) -> String {
         match (place, &self.board) {
             (Place::Board(cell), Slot::Ready(board)) => board.labels[cell.index()].clone(),
+            (Place::Member(variable, member), Slot::Ready(board)) if self.variables[variable as usize].is_layer() => {
+                format!("{}.{}", board.labels[member as usize], self.variables[variable as usize].name)
+            }
             (Place::Member(variable, member), _) => self.variables[variable as usize].member_name(member as usize),
             _ => "outside".into(),
         }

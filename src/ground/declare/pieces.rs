@@ -16,7 +16,15 @@ pub(super) struct Glyph {
     pub(super) mark: Mark,
     /// The regions that a cell with this glyph is in.
     pub(super) regions: Vec<usize>,
+    /// The layers that it sets, each with its value.
+    pub(super) layers: Vec<(usize, Value)>,
     span: Span,
+}
+
+impl Glyph {
+    fn new(mark: Mark, span: Span) -> Self {
+        Self { mark, regions: Vec::new(), layers: Vec::new(), span }
+    }
 }
 
 #[derive(Default)]
@@ -78,7 +86,7 @@ impl<'s> World<'s> {
                         glyph.unwrap_or_else(|| (name.graphemes(true).next().unwrap_or("x"), key(field)));
                     self.declare(name, key(field), Meaning::Value(piece));
                     self.pieces.push(Piece { name: name.into(), glyph: glyph.into(), color });
-                    glyphs.push((glyph, Glyph { mark: Mark::Value(piece), regions: Vec::new(), span }));
+                    glyphs.push((glyph, Glyph::new(Mark::Value(piece), span)));
                 }
             }
         }
@@ -154,27 +162,27 @@ impl<'s> World<'s> {
 
     pub(super) fn declare_legend(&mut self) {
         for (text, field) in self.spec.puzzle.legend.entries() {
-            let meaning = field.get().ok_or(Stop::Reported).and_then(|meaning| self.legend_entry(meaning));
+            let meaning = field.get().ok_or(Stop::Reported).and_then(|meaning| self.legend_entry(meaning, key(field)));
             match self.settle(meaning) {
-                Some((mark, regions)) => self.add_glyph(text, Glyph { mark, regions, span: key(field) }),
+                Some(glyph) => self.add_glyph(text, glyph),
                 None => self.glyphs.incomplete = true,
             }
         }
     }
 
-    /// `VALUE`, or `VALUE on REGION`.
-    fn legend_entry(&mut self, meaning: &'s Constant) -> Res<(Mark, Vec<usize>)> {
+    /// `VALUE`, and then `on` any number of regions and values of layers.
+    fn legend_entry(&mut self, meaning: &'s Constant, key: Span) -> Res<Glyph> {
         let malformed = || {
             Problem::new(
                 Code::BadValue,
                 meaning.span,
-                "a glyph stands for a piece, `empty` or `outside`, and may add `on REGION`",
+                "a glyph stands for a piece, `empty` or `outside`, and may add `on` a region or a layer's value",
             )
             .help("write, say, `\"*\" = \"box on target\"`")
         };
         let text = match &meaning.literal {
             Literal::Number(number) if self.family.is_some() => {
-                return Ok((Mark::Value(Value::Number(*number)), Vec::new()));
+                return Ok(Glyph::new(Mark::Value(Value::Number(*number)), key));
             }
             Literal::Text(text) => text,
             _ => return Err(malformed().into()),
@@ -186,11 +194,19 @@ impl<'s> World<'s> {
         };
         let words: Vec<&str> = text.split_whitespace().collect();
         let (&name, rest) = words.split_first().ok_or_else(malformed)?;
-        let mut regions = Vec::new();
+        let (mut regions, mut layers) = (Vec::new(), Vec::<(usize, Value)>::new());
         for pair in rest.chunks(2) {
             let &[on, region] = pair else { return Err(malformed().into()) };
             if !on.eq_ignore_ascii_case("on") {
                 return Err(malformed().into());
+            }
+            if let Some((layer, value)) = self.layer_value(region) {
+                if let Some(&(_, first)) = layers.iter().find(|(other, _)| *other == layer) {
+                    let message = format!("this glyph has set that layer already, to `{}`", self.value_name(first));
+                    return Err(Problem::new(Code::DoubleWrite, span(region), message).into());
+                }
+                layers.push((layer, value));
+                continue;
             }
             let (index, is_new) = self.glyphs.regions.insert_full(region);
             if is_new {
@@ -199,11 +215,16 @@ impl<'s> World<'s> {
             regions.push(index);
         }
         let mark = match (self.names.get(name), name.parse()) {
-            (Some(&(Meaning::Value(piece), _)), _) => Mark::Value(piece),
+            (Some(&(Meaning::Value(piece @ Value::Piece(_)), _)), _) => Mark::Value(piece),
+            (Some((Meaning::Value(_), _)), _) => {
+                let problem =
+                    Problem::new(Code::WrongKind, span(name), format!("`{name}` is a layer's value, and no piece"));
+                return Err(problem.help(format!("write `empty on {name}`")).into());
+            }
             (Some((Meaning::Broken, _)), _) => return Err(Stop::Reported),
             (_, Ok(number)) if self.family.is_some() => Mark::Value(Value::Number(number)),
             _ if name.eq_ignore_ascii_case("empty") => Mark::Value(self.empty()),
-            _ if name.eq_ignore_ascii_case("outside") && regions.is_empty() => Mark::Outside,
+            _ if name.eq_ignore_ascii_case("outside") && rest.is_empty() => Mark::Outside,
             _ if name.eq_ignore_ascii_case("outside") => return Err(malformed().into()),
             _ if self.may_lack_names() => return Err(Stop::Reported),
             _ => {
@@ -212,7 +233,7 @@ impl<'s> World<'s> {
                 return Err(problem.help(suggest(name, "meanings", known)).into());
             }
         };
-        Ok((mark, regions))
+        Ok(Glyph { mark, regions, layers, span: key })
     }
 
     /// What a board cell can hold: `empty`, then the pieces as declared. Also gives the family's numbers.

@@ -25,7 +25,7 @@ impl<'s> World<'s> {
         (tree, is_sound)
     }
 
-    fn tree(&self, constant: &Constant, is_sound: &mut bool) -> Expr {
+    pub(super) fn tree(&self, constant: &Constant, is_sound: &mut bool) -> Expr {
         let form = match &constant.literal {
             Literal::Number(number) => Form::Number(*number),
             Literal::Bool(truth) => Form::Bool(*truth),

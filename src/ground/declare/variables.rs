@@ -18,6 +18,7 @@ enum Keys<'s> {
     Jug(&'s Field<Constant>),
     Single(&'s Constant),
     Group(&'s Group),
+    Layer(&'s Constant),
     Invalid,
 }
 
@@ -49,6 +50,16 @@ impl<'s> Declared<'s> {
         Self { name, key: key(field), keys, value: Slot::Pending, first: Cell::new(0) }
     }
 
+    pub(super) fn layer(name: &'s str, field: &'s Field<Constant>) -> Self {
+        let is_array = |values: &&Constant| values.items().is_some();
+        let keys = field.get().filter(is_array).map_or(Keys::Invalid, Keys::Layer);
+        Self { name, key: key(field), keys, value: Slot::Pending, first: Cell::new(0) }
+    }
+
+    pub(super) fn is_layer(&self) -> bool {
+        matches!(self.keys, Keys::Layer(_))
+    }
+
     pub(super) fn member_name(&self, member: usize) -> String {
         let Keys::Group(group) = self.keys else { return self.name.into() };
         let named = group.names.get().and_then(|names| names.items()?.get(member)?.text());
@@ -72,6 +83,7 @@ impl World<'_> {
                 (1, Domain::range(0, capacity))
             }
             Keys::Single(values) => (1, self.domain(values)?),
+            Keys::Layer(values) => (self.board(declared.key)?.board.spots.len(), self.domain(values)?),
             Keys::Group(group) => {
                 let lacking = || {
                     self.missing(
@@ -196,7 +208,7 @@ impl World<'_> {
     pub(crate) fn index_of(&self, variable: u32, member: u32) -> Option<u32> {
         match self.variables[variable as usize].keys {
             Keys::Jug(_) => Some(variable),
-            Keys::Group(_) => Some(member),
+            Keys::Group(_) | Keys::Layer(_) => Some(member),
             _ => None,
         }
     }
@@ -206,10 +218,11 @@ impl World<'_> {
         let cell = |cell| {
             let place = self.place_of(cell);
             let kind = match place {
-                Place::Member(variable, _) if matches!(self.variables[variable as usize].keys, Keys::Jug(_)) => {
-                    CellKind::Jug
-                }
-                Place::Member(..) => CellKind::Variable,
+                Place::Member(variable, _) => match self.variables[variable as usize].keys {
+                    Keys::Jug(_) => CellKind::Jug,
+                    Keys::Layer(_) => CellKind::Layer,
+                    _ => CellKind::Variable,
+                },
                 _ => CellKind::Board,
             };
             model::Cell { name: self.place_name(place), kind, domain: self.holder(cell).domain.clone() }
@@ -219,7 +232,9 @@ impl World<'_> {
 
     pub(crate) fn groups(&self) -> Vec<model::Group> {
         let group = |declared: &Declared| {
-            let (Keys::Group(_), Slot::Ready(group)) = (&declared.keys, &declared.value) else { return None };
+            let (Keys::Group(_) | Keys::Layer(_), Slot::Ready(group)) = (&declared.keys, &declared.value) else {
+                return None;
+            };
             let members = (declared.first.get()..).take(group.count).map(CellId::new).collect();
             Some(model::Group { name: declared.name.into(), members })
         };

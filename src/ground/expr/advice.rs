@@ -95,7 +95,14 @@ impl World<'_> {
         )))
     }
 
-    pub(super) fn unknown_name<'a>(&'a self, name: &str, span: Span, locals: impl Iterator<Item = &'a str>) -> Problem {
+    /// `otherwise` is the help for a name that resembles nothing.
+    pub(super) fn unknown_name<'a>(
+        &'a self,
+        name: &str,
+        span: Span,
+        locals: impl Iterator<Item = &'a str>,
+        otherwise: Option<String>,
+    ) -> Problem {
         let compass = COMPASS.iter().map(|(name, _)| *name);
         let known = locals.chain(self.names.keys().copied()).chain(BUILT_IN.iter().copied()).chain(compass);
         let glyph_of = self.pieces.iter().find(|piece| piece.glyph == name);
@@ -110,6 +117,7 @@ impl World<'_> {
             _ if let Some(piece) = self.singular(name) => {
                 format!("how many there are is `count({piece})`, and one of them is `{piece}`")
             }
+            _ if self.functions.contains_key(name) => format!("`{name}` is a function: write `{name}(...)`"),
             _ if name == "pieces" => self.list_of_pieces(),
             (_, other) if name.chars().all(is_symbol) && other.is_none_or(|other| BUILT_IN.contains(&other)) => {
                 format!("a word is a list of its letters: `{}`", spelled(name))
@@ -122,7 +130,9 @@ impl World<'_> {
                 }
                 "hole" | "blank" | "gap" | "space" | "none" | "nothing" => "a cell with no piece holds `empty`",
                 "board" => "the list of the board's cells is `cells`",
-                _ => "declare it in `[params]`, `[pieces]`, `[jugs]` or `[vars]`, or with `for` or `let`",
+                _ => otherwise
+                    .as_deref()
+                    .unwrap_or("declare it in `[params]`, `[pieces]`, `[jugs]` or `[vars]`, or with `for` or `let`"),
             }
             .into(),
         };

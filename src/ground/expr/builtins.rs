@@ -63,7 +63,8 @@ impl World<'_> {
             Meaning::GraphCell(place) => {
                 (Item::cell(self.board(span)?.drawn_cell((0, place as i64), span)?), board_cell)
             }
-            Meaning::Broken => return Err(Stop::Reported),
+            // The checker puts a definition in its place before it looks a name up.
+            Meaning::Definition(_) | Meaning::Broken => return Err(Stop::Reported),
         })
     }
 
@@ -71,7 +72,7 @@ impl World<'_> {
         let board_cell = self.board_cell_kind();
         Ok(Some(match name {
             "empty" => (Item::of(self.empty()), Kind::plain(board_cell.held)),
-            "outside" => (Item::of(Value::Outside), Kind::plain(Sorts::PIECE)),
+            "outside" => (Item::of(Value::Outside), Kind::plain(Sorts::PIECE | self.layer_sorts())),
             "piece" => (Item::AnyPiece, Kind::plain(Sorts::CLASS)),
             "stuck" => (Item::Value(Term::Stuck), Kind::BOOL),
             "cells" => (Item::cells(self.board(span)?.board.cells()), board_cell.list()),

@@ -2,6 +2,9 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
+use super::definitions::View;
 use super::reuse::Use;
 use super::{Evaluator, Item, Kind, Sorts};
 use crate::diagnostic::{Code, Problem, Span};
@@ -39,7 +42,9 @@ pub(crate) struct Checker<'w> {
     pub(super) scope: Vec<Bound>,
     /// Each use so far, in the order met.
     pub(super) uses: Vec<Use>,
-    visible: HashMap<Box<str>, usize>,
+    pub(super) view: View,
+    /// How many levels of the tree lie above the expression in hand.
+    pub(super) depth: usize,
     globals: Vec<Item>,
     resolved: HashMap<Box<str>, (usize, Kind)>,
     failure: Option<Stop>,
@@ -47,14 +52,15 @@ pub(crate) struct Checker<'w> {
 
 impl<'w> Checker<'w> {
     pub(crate) fn new(world: &'w World<'w>, context: Context) -> Self {
-        let (visible, resolved, matched) = (HashMap::new(), HashMap::new(), (0, Kind::UNKNOWN));
+        let (resolved, matched) = (HashMap::new(), (0, Kind::UNKNOWN));
         Self {
             world,
             context,
             matched,
             scope: Vec::new(),
             uses: Vec::new(),
-            visible,
+            view: View::default(),
+            depth: 0,
             globals: Vec::new(),
             resolved,
             failure: None,
@@ -79,7 +85,7 @@ impl<'w> Checker<'w> {
     fn advised(&self, problem: Problem) -> Problem {
         let mut blamed = problem.labels.iter().filter(|_| problem.code == Code::WrongKind);
         let advice =
-            blamed.find_map(|(span, _)| self.scope[*self.visible.get(&*self.world.quote(*span))?].advice.clone());
+            blamed.find_map(|(span, _)| self.scope[*self.view.locals.get(&*self.world.quote(*span))?].advice.clone());
         problem.maybe_help(advice)
     }
 
@@ -150,8 +156,8 @@ impl<'w> Checker<'w> {
         let result = inner(self);
         for Bound { name, hides, .. } in self.scope.drain(outer..).rev() {
             match hides {
-                Some(slot) => self.visible.insert(name, slot),
-                None => self.visible.remove(&name),
+                Some(slot) => self.view.locals.insert(name, slot),
+                None => self.view.locals.remove(&name),
             };
         }
         result
@@ -167,7 +173,7 @@ impl<'w> Checker<'w> {
         let advice =
             (binding.names.len() > 1 && !binding.unpacks && kind.is_list()).then(|| self.world.unpacking(binding));
         for local in &binding.names {
-            if self.visible.get(&local.text).is_some_and(|&slot| slot >= first) {
+            if self.view.locals.get(&local.text).is_some_and(|&slot| slot >= first) {
                 self.fail(Problem::new(
                     Code::DuplicateName,
                     local.span,
@@ -178,12 +184,12 @@ impl<'w> Checker<'w> {
         }
     }
 
-    fn bind(&mut self, local: &Local, kind: Kind, is_chosen: bool) -> &mut Bound {
+    pub(super) fn bind(&mut self, local: &Local, kind: Kind, is_chosen: bool) -> &mut Bound {
         let loops = self.loops() + usize::from(is_chosen);
         if loops == MAX_NESTING + 1 && is_chosen {
             self.fail(past(local.span, "these `for` names are nested more deeply", "64"));
         }
-        let hides = self.visible.insert(local.text.clone(), self.scope.len());
+        let hides = self.view.locals.insert(local.text.clone(), self.scope.len());
         self.scope.push_mut(Bound { name: local.text.clone(), kind, hides, is_chosen, loops, advice: None })
     }
 
@@ -197,7 +203,7 @@ impl<'w> Checker<'w> {
     }
 
     fn name(&mut self, name: &mut Name, span: Span) -> Kind {
-        if let Some(&slot) = self.visible.get(&name.text) {
+        if let Some(&slot) = self.view.locals.get(&name.text) {
             name.referent = Referent::Local(slot);
             self.uses.push(Use::Local(slot));
             return self.scope[slot].kind;
@@ -216,11 +222,11 @@ impl<'w> Checker<'w> {
                     }
                     // What was not read may have declared it.
                     Ok(None) if self.world.may_lack_names() => self.fail(Stop::Reported),
-                    Ok(None) => self.fail(self.world.unknown_name(
-                        &name.text,
-                        span,
-                        self.scope.iter().map(|binding| &*binding.name),
-                    )),
+                    Ok(None) => {
+                        let locals = self.view.locals.iter().sorted_by_key(|(_, slot)| **slot).map(|(name, _)| &**name);
+                        let otherwise = self.missing_parameter(&name.text);
+                        self.fail(self.world.unknown_name(&name.text, span, locals, otherwise))
+                    }
                     Err(stop) => self.fail(stop),
                 };
                 *self.resolved.entry(name.text.clone()).or_insert((self.globals.len().saturating_sub(1), kind))
@@ -231,6 +237,16 @@ impl<'w> Checker<'w> {
     }
 
     pub(crate) fn expr(&mut self, expr: &mut Expr) -> Kind {
+        if let Some(kind) = self.substitute(expr, &mut Self::expr) {
+            return kind;
+        }
+        self.depth += 1;
+        let kind = self.maybe_reusable(expr);
+        self.depth -= 1;
+        kind
+    }
+
+    fn maybe_reusable(&mut self, expr: &mut Expr) -> Kind {
         let first_use = self.uses.len();
         let kind = self.form(expr);
         self.mark_for_reuse(expr, kind, first_use);
@@ -242,6 +258,7 @@ impl<'w> Checker<'w> {
         match &mut expr.form {
             Form::Invalid => self.fail(Stop::Reported),
             Form::Reused(..) => unreachable!("an expression is checked once"),
+            Form::Use(..) => unreachable!("a definition has been put in its place"),
             Form::Number(_) => Kind::NUMBER,
             Form::Bool(_) => Kind::BOOL,
             Form::Name(name) => self.name(name, span),
@@ -273,6 +290,7 @@ impl<'w> Checker<'w> {
             Form::Negate(operand) => self.quantity(operand),
             Form::At(operand) => self.cells(operand, u8::MAX),
             Form::Attribute(owner, attribute) => self.attribute(owner, *attribute),
+            Form::Layer(owner, name, variable) => self.layer(owner, name, variable),
             Form::Index(parts) => {
                 let (member, index) = (self.members(&mut parts[0]), self.expr(&mut parts[1]));
                 match index.depth {
@@ -294,6 +312,7 @@ impl<'w> Checker<'w> {
     fn matched_cell(&mut self, place: usize, span: Span) -> Kind {
         self.uses.push(Use::Matched);
         let message = match self.matched.0 {
+            _ if self.view.usage.is_some() => "a definition does not see a pattern's cells: pass it this one".into(),
             length if (1..=length).contains(&place) => return self.matched.1,
             0 => "this names a cell of a pattern, and no pattern comes before it".into(),
             length => format!("the pattern's cells are `$1` to `${length}`"),

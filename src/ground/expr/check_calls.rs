@@ -3,10 +3,13 @@
 use super::reuse::Use;
 use super::{Checker, Kind, Sorts};
 use crate::diagnostic::{Code, Problem, Span};
-use crate::syntax::{Attribute, Expr, Form, Function};
+use crate::syntax::{Attribute, Expr, Form, Function, Local};
 
 impl Checker<'_> {
     pub(super) fn attribute(&mut self, owner: &mut Expr, attribute: Attribute) -> Kind {
+        if let Some(kind) = self.substitute(owner, &mut |checker, owner| checker.attribute(owner, attribute)) {
+            return kind;
+        }
         if let (Form::Call(Function::Where, arguments), Attribute::Row | Attribute::Col | Attribute::Index) =
             (&mut owner.form, attribute)
         {
@@ -32,6 +35,20 @@ impl Checker<'_> {
                 }
                 _ => Kind::NUMBER,
             },
+        }
+    }
+
+    pub(super) fn layer(&mut self, owner: &mut Expr, name: &Local, variable: &mut usize) -> Kind {
+        let kind = self.expr(owner);
+        match self.world.layer(&name.text, name.span) {
+            Ok(_) if !kind.may_be_cell() || !kind.may_be(Sorts::PIECE) => {
+                self.wrong(owner, kind, "a cell of the board")
+            }
+            Ok(layer) => {
+                *variable = layer;
+                Kind::cell(Sorts::SYMBOL)
+            }
+            Err(stop) => self.fail(stop),
         }
     }
 

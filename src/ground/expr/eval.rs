@@ -97,10 +97,11 @@ impl<'w> Evaluator<'w> {
             Form::Negate(operand) => self.negation(operand, span),
             Form::At(operand) => self.item(operand).and_then(|item| self.at(item, operand)),
             Form::Attribute(owner, attribute) => self.attribute(owner, *attribute, span),
+            Form::Layer(owner, _, variable) => self.layer(owner, *variable),
             Form::Index(parts) => self.index(parts),
             Form::Call(function, arguments) => self.call(*function, arguments, span),
             Form::Reused(inner, slots) => self.reused(inner, slots),
-            Form::Invalid => Err(Stop::Reported),
+            Form::Invalid | Form::Use(..) => Err(Stop::Reported),
         }
     }
 

@@ -8,6 +8,7 @@ mod check;
 mod check_calls;
 mod check_operators;
 mod compare;
+mod definitions;
 mod eval;
 mod functions;
 mod index;
@@ -20,6 +21,7 @@ mod reuse;
 
 pub(super) use arithmetic::added;
 pub(super) use check::{Checker, Context};
+pub(super) use definitions::check_definitions;
 pub(super) use eval::Evaluator;
 pub(super) use item::{Item, Key, Place, Point};
 pub(super) use kind::{Kind, Sorts};

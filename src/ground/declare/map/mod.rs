@@ -53,6 +53,11 @@ pub(crate) struct Map<'s> {
 const MAX_ENTRIES: usize = 64 * MAX_CELLS;
 
 impl World<'_> {
+    /// The layers that an entry's glyph sets, each with its value.
+    pub(crate) fn layers_of(&self, entry: &Entry) -> &[(usize, Value)] {
+        self.glyphs.known.get(&*entry.text).map_or(&[], |glyph| &glyph.layers)
+    }
+
     /// The error for an entry that stands for nothing here.
     pub(crate) fn unknown_entry(&self, entry: &Entry) -> Stop {
         let (text, capital) = (&*entry.text, entry.text.to_uppercase());
@@ -94,8 +99,12 @@ impl World<'_> {
 }
 
 impl<'s> Map<'s> {
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &[Entry<'s>]> {
+        self.rows.iter().map(Vec::as_slice)
+    }
+
     /// The spot of each entry, `#` included, when the map draws the board.
-    pub(super) fn draw(&self, shape: Shape) -> Res<Vec<(Spot, &Entry<'s>)>> {
+    pub(crate) fn draw(&self, shape: Shape) -> Res<Vec<(Spot, &Entry<'s>)>> {
         let entries = || {
             self.rows
                 .iter()

@@ -19,6 +19,8 @@ use crate::spec::{Constant, Literal, Offsets};
 pub(crate) enum Shows {
     /// What the cells hold.
     Contents,
+    /// The same, for a part of the board that has no margin.
+    Shape,
     /// Only where the cells are.
     Outline,
 }
@@ -74,7 +76,7 @@ impl<'s> World<'s> {
 
     fn spelling(&self, texts: &[&str], shows: Shows) -> Spelling {
         let is_wide = |text: &&str| text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
-        let contents = shows == Shows::Contents;
+        let contents = shows != Shows::Outline;
         let by_word = self.family.is_some() && (contents || texts.iter().any(is_wide)) && !self.runs_together(texts);
         Spelling {
             by_word,
@@ -109,7 +111,11 @@ impl<'s> World<'s> {
             let cells = map.rows.iter_mut().flatten().filter(|entry| entry.mark != Mark::Outside);
             cells.for_each(|entry| entry.mark = if entry.text == "#" { Mark::Outside } else { Mark::Free });
         }
-        if spelling.spaces_count && self.shape()? == Shape::Grid && self.mark(" ") != Mark::Outside {
+        if shows == Shows::Contents
+            && spelling.spaces_count
+            && self.shape()? == Shape::Grid
+            && self.mark(" ") != Mark::Outside
+        {
             sky::add(&mut map, self.mark(" "))?;
         }
         let leading = map.rows.iter().take_while(|row| row.is_empty()).count();
