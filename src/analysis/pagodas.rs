@@ -5,7 +5,7 @@
 
 use super::linear::{Entry, Goals, Incidence, Program, Unknowns};
 use super::proof::check;
-use crate::runtime::Fuel;
+use crate::runtime::{Budget, Fuel};
 use crate::successors::{Generator, Packed, Slices};
 use crate::table::Layout;
 
@@ -33,7 +33,13 @@ impl Pagodas {
     /// Learns from at most `games` games, while the fuel lasts. `None` if no function was found.
     ///
     /// A game on the English peg board takes about half a million steps.
-    pub fn of<S: Packed>(generator: &Generator<S>, start: &S, games: usize, fuel: &Fuel) -> Option<Self> {
+    pub fn of<S: Packed>(
+        generator: &Generator<S>,
+        start: &S,
+        games: usize,
+        fuel: &Fuel,
+        budget: &Budget,
+    ) -> Option<Self> {
         let (table, layout) = (generator.table(), &generator.table().layout);
         let (incidence, goals) = (Incidence::of(table, fuel)?, Goals::of(table, fuel)?);
         let unknowns = Unknowns::listed(&incidence);
@@ -45,7 +51,7 @@ impl Pagodas {
             if pagodas.count == LANES || fuel.fell_short() {
                 break;
             }
-            let game = pagodas.play(generator, start, &mut dice, fuel)?;
+            let game = pagodas.play(generator, start, &mut dice, fuel, budget)?;
             let condemn = |state: &S| {
                 let position = layout.position(&generator.unpack(state));
                 program.solve(&position, fuel, |tally| {
@@ -91,11 +97,18 @@ impl Pagodas {
     }
 
     /// A game of random steps, the same on every run, that avoids the positions already known to be dead.
-    fn play<S: Packed>(&self, generator: &Generator<S>, start: &S, dice: &mut u64, fuel: &Fuel) -> Option<Vec<S>> {
+    fn play<S: Packed>(
+        &self,
+        generator: &Generator<S>,
+        start: &S,
+        dice: &mut u64,
+        fuel: &Fuel,
+        budget: &Budget,
+    ) -> Option<Vec<S>> {
         let mut game = Vec::from_iter(Some(start.clone()).filter(|start| !self.is_dead(start.words())));
         while let Some(last) = game.last().filter(|_| game.len() < LONGEST_GAME) {
             let mut open = Vec::new();
-            generator.steps(last, |_, next, _| {
+            generator.steps(last, budget, |_, next, _| {
                 open.extend(Some(next).filter(|next| !self.is_dead(next.words())));
                 true
             });
@@ -135,7 +148,11 @@ mod tests {
             )
             .unwrap();
             let start = generator.pack(&generator.table().start);
-            let Some(pagodas) = Pagodas::of(&generator, &start, 4, &Fuel::brief(1 << 21)) else { return false };
+            let Some(pagodas) =
+                Pagodas::of(&generator, &start, 4, &Fuel::brief(1 << 21), &crate::testing::oracle::shrunk())
+            else {
+                return false;
+            };
             let is_dead =
                 |position| pagodas.is_dead(generator.pack(&generator.table().layout.codes(position).unwrap()).words());
             let dead = sample.truth.depths.keys().zip(&sample.truth.to_goal).filter(|(position, _)| is_dead(position));

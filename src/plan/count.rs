@@ -74,7 +74,7 @@ impl<S: Packed> Job<'_, S> {
         let all = match self.only_length() {
             Some(_) => Some(solutions.clone()),
             None => ways::unless_cyclic(
-                &self.generator.single_steps(),
+                &self.generator.single_steps(self.budget),
                 self.start.clone(),
                 &self.folding().classes(),
                 self.budget,

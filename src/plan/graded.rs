@@ -60,14 +60,20 @@ impl<S: Packed> Job<'_, S> {
         if let Some(proof) = self.proof()? {
             return Ok(Err(proof));
         }
-        let steps = self.generator.single_steps();
+        let steps = self.generator.single_steps(self.budget);
         let (mut sweep_is_due_at, mut pagodas_are_due_at) = (Some(8 * self.nodes_worth_a_sweep()), Some(PAGODAS_AFTER));
         let mut pagodas = None;
         // Beams and depth-first search take turns with growing shares, so the luckier costs little extra.
         for width in std::iter::successors(Some(WIDENING), |width| width.checked_mul(WIDENING)) {
             let before = self.budget.expanded();
             if pagodas_are_due_at.take_if(|nodes| before > *nodes).is_some() {
-                pagodas = Pagodas::of(self.generator, &self.start, PAGODA_GAMES, &Fuel::new(PAGODA_STEPS, self.budget));
+                pagodas = Pagodas::of(
+                    self.generator,
+                    &self.start,
+                    PAGODA_GAMES,
+                    &Fuel::new(PAGODA_STEPS, self.budget),
+                    self.budget,
+                );
             }
             let is_alive = |next: &S| pagodas.as_ref().is_none_or(|pagodas| !pagodas.is_dead(next.words()));
             let space = Pruned { space: &steps, keeps: is_alive };

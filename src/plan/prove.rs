@@ -85,8 +85,14 @@ impl<S: Packed> Job<'_, S> {
             None if self.no_goal.is_some() || self.proof_first()?.is_some() => None,
             None => return Ok(None),
         };
-        let all =
-            || ways::unless_cyclic(&self.generator.single_steps(), self.start.clone(), &|state| state, self.budget);
+        let all = || {
+            ways::unless_cyclic(
+                &self.generator.single_steps(self.budget),
+                self.start.clone(),
+                &|state| state,
+                self.budget,
+            )
+        };
         Ok(Some(match counted {
             // Moves that commute go round in cycles, so this soon finds a position that recurs.
             Some((solutions, (cost, moves))) => Count { best: Some((moves, cost)), solutions, all: all()? },

@@ -49,7 +49,7 @@ impl<S: Packed> Job<'_, S> {
             return links.extend(chain.expect(DISAGREE));
         }
         let mut cheapest = None;
-        self.generator.steps(from, |transition, next, cost| {
+        self.generator.steps(from, self.budget, |transition, next, cost| {
             if next == *to && cheapest.is_none_or(|(least, _)| cost < least) {
                 cheapest = Some((cost, transition));
             }
@@ -67,7 +67,7 @@ impl<S: Packed> Job<'_, S> {
         while let Some(((state, landed), _)) = stops.get_index(current).map(|(stop, link)| (stop.clone(), link)) {
             if current == 0 || landed.is_some() && !self.generator.is_goal(&state) {
                 let mut last = None;
-                self.generator.steps(&state, |transition, next, _| {
+                self.generator.steps(&state, self.budget, |transition, next, _| {
                     let (left, entered) = self.table().transitions[transition].stepped.unzip();
                     if current == 0 || left == landed {
                         last = ends(&next).then(|| (transition, next.clone()));

@@ -142,7 +142,7 @@ impl<S: Packed> Job<'_, S> {
                 walked = Some(if let Some(backward) = backward {
                     let goals = sweep.codes(&reached.goals).map(|codes| self.generator.pack(&codes)).collect();
                     walk.walk(
-                        &Among { space: &backward.single_steps(), sweep, bitmap: &reached.positions },
+                        &Among { space: &backward.single_steps(self.budget), sweep, bitmap: &reached.positions },
                         goals,
                         best,
                         Some(&orbits),

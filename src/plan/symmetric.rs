@@ -174,7 +174,7 @@ impl<S: Packed> Job<'_, S> {
     fn wander(&self) -> impl Iterator<Item = (S, usize)> {
         (0usize..).scan(self.start.clone(), |state, step| {
             let mut options = Vec::new();
-            self.generator.single_steps().successors(state, &mut |next, _| options.push(next));
+            self.generator.single_steps(self.budget).successors(state, &mut |next, _| options.push(next));
             let choices = options.len();
             let choice = (step * step * 7919 / 61).checked_rem(choices);
             *state = choice.map_or_else(|| self.start.clone(), |choice| options.swap_remove(choice));

@@ -82,7 +82,7 @@ fn reversed_transitions_lead_to_exactly_the_predecessors() {
         else {
             return false;
         };
-        let (forward, backward) = (job.generator.single_steps(), reversed.single_steps());
+        let (forward, backward) = (job.generator.single_steps(job.budget), reversed.single_steps(job.budget));
         let is_reversible = job.is_reversible();
         for state in truth.depths.keys().map(|position| packed(job, position)).take(200) {
             assert!(successors(&forward, &state).iter().all(|next| successors(&backward, next).contains(&state)));
@@ -160,7 +160,7 @@ fn a_beam_says_none_only_when_there_is_none() {
     fn compare<S: Packed>(job: &Job<S>, truth: &Truth) -> bool {
         let Some(length) = job.only_length().filter(|&length| length > 0) else { return false };
         for shape in [(1, Favour::Urgency), (3, Favour::Freedom), (usize::MAX, Favour::Freedom)] {
-            match job.graded_beam(&job.generator.single_steps(), length, shape).unwrap() {
+            match job.graded_beam(&job.generator.single_steps(job.budget), length, shape).unwrap() {
                 Outcome::Path(path) => assert_eq!(Some(job.replay(&path).moves() as u64), truth.to_goal[0]),
                 Outcome::Nothing => assert_eq!(truth.best, None),
                 Outcome::Paused => assert!(shape.0 < usize::MAX),

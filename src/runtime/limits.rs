@@ -32,6 +32,8 @@ pub enum Limit {
     Nodes,
     /// It tried every line of play within the number of moves allowed.
     Moves,
+    /// The calls of one move carried out a million instances of rules, so it is not known where that move ends.
+    Cascade,
     /// The caller raised [`Limits::cancel`].
     Cancelled,
 }

@@ -1,29 +1,31 @@
-//! One transition, compiled to masks, shifts and look-ups.
+//! What one transition does, compiled to masks, shifts and look-ups.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
-use super::condition::{Compiler, Condition, Subject, Sum};
+use super::condition::{Compiler, Subject, Test};
+use super::formula::Formula;
 use super::memo::Memo;
 use super::packed::{Mark, Packed};
 use super::slices::word;
-use crate::model::{CellId, Term, Write};
-use crate::table::{Change, Code, Field, Layout, Transition};
+use crate::model::{CellId, Term, Value, Write};
+use crate::table::{Change, Code, Field, Guard, Layout, Transition};
 
 pub struct Action<S: Packed> {
     /// Sets and flips bits, and clears the fields that copies and maps then fill.
     stamp: S::Stencil,
     cost: u64,
     copies: Box<[Copy]>,
-    extra: Extra,
+    extra: Extra<S>,
 }
 
 /// What a transition does besides masks and copies. The usual cases stand apart, so that they cost a single test.
-enum Extra {
+enum Extra<S: Packed> {
     Nothing,
     OneProgram(Box<Program>),
-    Any(Box<Rest>),
+    Any(Box<Rest<S>>),
 }
 
 /// Moves every field that goes the same way at once.
@@ -35,13 +37,14 @@ struct Copy {
     mask: u64,
 }
 
-struct Rest {
-    /// Tests of cells too wide for the finder.
-    tests: Box<[(Field, Code)]>,
-    conditions: Box<[Arc<Condition>]>,
+struct Rest<S: Packed> {
+    /// What the finder does not test.
+    test: Option<Test<S>>,
     maps: Box<[(Field, Arc<[Code]>)]>,
     programs: Box<[Program]>,
-    cost: Option<Term>,
+    /// The places of look-alike pieces, to be put in order again.
+    sorted: Box<[Arc<[Field]>]>,
+    cost: Option<Arc<Formula>>,
 }
 
 /// Residual writes to the fields of one word.
@@ -49,26 +52,59 @@ struct Program {
     word: usize,
     /// The lowest bit that it writes. A memo holds the bits to flip from there on.
     shift: u32,
-    writes: Vec<Write>,
+    assignments: Box<[Assignment]>,
     memo: Option<Memo>,
+}
+
+/// A [`Write`], compiled.
+struct Assignment {
+    field: Field,
+    may_be_covered: bool,
+    when: Option<Arc<Formula>>,
+    value: Formula,
 }
 
 /// In a memo, in place of the bits to flip: the transition does not apply.
 const REFUSED: u32 = 1 << 31;
 
-impl Program {
-    /// One program for all the writes to a word if a memo can hold it, else one for each.
-    fn all(writes: Vec<Write>, word: usize, compiler: &mut Compiler) -> Vec<Self> {
-        let cells: Vec<CellId> = writes.iter().flat_map(Write::cells).sorted().dedup().collect();
-        let written = writes.iter().fold(0, |bits, write| bits | compiler.layout[write.cell].mask());
-        let shift = written.trailing_zeros() % u64::BITS;
-        let fits = written >> shift < REFUSED.into();
-        match fits.then(|| Memo::new(&cells, compiler.layout, &mut compiler.memo_allowance)).flatten() {
-            None if writes.len() > 1 => {
-                writes.into_iter().flat_map(|write| Self::all(vec![write], word, compiler)).collect()
-            }
-            memo => vec![Self { word, shift, writes, memo }],
+impl Assignment {
+    fn new(write: &Write, compiler: &mut Compiler) -> Self {
+        let field = compiler.layout[write.cell].clone();
+        let when = (write.when != Term::TRUE).then(|| compiler.formula(&write.when));
+        Self { may_be_covered: field.may_be_covered(), field, when, value: Formula::new(&write.value, compiler) }
+    }
+
+    /// The bits to flip, or `None` where [`Write::value_from`] refuses.
+    #[inline(always)]
+    fn flips(&self, subject: &Subject) -> Option<u64> {
+        if let Some(when) = &self.when
+            && when.value(subject)? == Value::Bool(false)
+        {
+            return Some(0);
         }
+        let (old, value) = (self.field.get(subject.words), self.value.value(subject)?);
+        if self.may_be_covered && (value == Value::Covered || self.field.value_of(old).as_read() == Value::Covered) {
+            return None;
+        }
+        Some(self.field.placed(self.field.code_of(value)? ^ old))
+    }
+}
+
+impl Program {
+    /// One program for all the writes to a word if a memo can hold it or none would help, else one for each.
+    fn add(writes: &[&Write], compiler: &mut Compiler, programs: &mut Vec<Self>) {
+        let layout = compiler.layout;
+        let written = writes.iter().fold(0, |bits, write| bits | layout[write.cell].mask());
+        let shift = written.trailing_zeros() % u64::BITS;
+        let cells: Option<Vec<CellId>> = (!writes.iter().any(|write| write.is_long()))
+            .then(|| writes.iter().flat_map(|write| write.cells()).sorted().dedup().collect())
+            .filter(|cells: &Vec<_>| !compiler.is_whole_position(cells));
+        let memo = cells.as_ref().filter(|_| written >> shift < REFUSED.into()).and_then(|cells| compiler.memo(cells));
+        if memo.is_none() && cells.is_some() && writes.len() > 1 {
+            return writes.iter().for_each(|&write| Self::add(&[write], compiler, programs));
+        }
+        let assignments = writes.iter().map(|write| Assignment::new(write, compiler)).collect();
+        programs.push(Self { word: layout[writes[0].cell].word, shift, assignments, memo });
     }
 
     /// Makes its writes to `next`, reading the position before the move.
@@ -89,99 +125,82 @@ impl Program {
     /// The bits to flip.
     #[inline(never)]
     fn evaluate(&self, words: &[u64], layout: &Layout) -> Option<u64> {
-        let flips = |write: &Write| {
-            let field = &layout[write.cell];
-            let written = write.value_from(&layout.reader(words), &field.values).ok()?;
-            written.map_or(Some(0), |value| Some(field.placed(field.code_of(value)? ^ field.get(words))))
-        };
-        self.writes.iter().try_fold(0, |all, write| Some(all | flips(write)?))
+        let subject = Subject::plain(words, layout);
+        self.assignments.iter().try_fold(0, |all, assignment| Some(all | assignment.flips(&subject)?))
     }
 }
 
 impl<S: Packed> Action<S> {
-    pub fn new(transition: &Transition, compiler: &mut Compiler) -> Self {
+    /// `untested` is the part of the transition's guard that is left to it. It keeps the fields of `sorted` in order.
+    pub fn new(
+        transition: &Transition,
+        untested: Option<&Guard>,
+        sorted: Vec<Arc<[Field]>>,
+        compiler: &mut Compiler,
+    ) -> Self {
         let layout = compiler.layout;
-        let (mut marks, mut copies, mut maps) = (Vec::new(), Vec::new(), Vec::new());
-        for (cell, change) in &transition.changes {
+        let (mut copies, mut maps) = (Vec::new(), Vec::new());
+        let stamp = S::stencil(transition.changes.iter().map(|(cell, change)| {
             let field = &layout[*cell];
-            marks.push(match change {
-                Change::Set(code) => Mark::code(field, *code),
+            match change {
+                Change::Set(code) => return Mark::code(field, *code),
                 Change::Copy(source) => {
                     let source = &layout[*source];
                     let turn = (u64::BITS + field.shift - source.shift) % u64::BITS;
                     copies.push(Copy { from: source.word as u32, to: field.word as u32, turn, mask: source.mask() });
-                    Mark::code(field, 0)
                 }
-                Change::Map(map) => match transition
-                    .guard
-                    .allowed(*cell, layout)
-                    .iter()
-                    .map(|&code| code ^ map[code as usize])
-                    .all_equal_value()
-                {
-                    Ok(bits) => Mark::flip(field, bits),
-                    Err(_) => {
-                        maps.push((field.clone(), map.clone()));
-                        Mark::code(field, 0)
+                Change::Map(map) => {
+                    let allowed = transition.guard.allowed(*cell, layout);
+                    match allowed.iter().map(|&code| code ^ map[code as usize]).all_equal_value() {
+                        Ok(bits) => return Mark::flip(field, bits),
+                        Err(_) => maps.push((field.clone(), map.clone())),
                     }
-                },
-            });
-        }
+                }
+            }
+            Mark::code(field, 0)
+        }));
         let way = |copy: &Copy| (copy.from, copy.to, copy.turn);
         copies.sort_by_key(way);
         let copies = copies
             .into_iter()
             .coalesce(|a, b| if way(&a) == way(&b) { Ok(Copy { mask: a.mask | b.mask, ..a }) } else { Err((a, b)) });
 
-        let wide = transition.guard.tests.iter().filter(|(cell, _)| !layout[*cell].is_narrow());
-        let by_word = transition
-            .residue
-            .iter()
-            .cloned()
-            .sorted_by_key(|write| write.cell)
-            .chunk_by(|write| layout[write.cell].word);
-        let rest = Rest {
-            tests: wide.map(|(cell, codes)| (layout[*cell].clone(), codes[0])).collect(),
-            conditions: compiler.all(&transition.guard.residue),
-            maps: maps.into(),
-            programs: by_word
-                .into_iter()
-                .flat_map(|(word, writes)| Program::all(writes.collect(), word, compiler))
-                .collect(),
-            cost: transition.constant_cost().is_none().then(|| transition.cost.clone()),
-        };
-        let only_programs =
-            rest.tests.is_empty() && rest.conditions.is_empty() && rest.maps.is_empty() && rest.cost.is_none();
-        let extra = match rest.programs.len() {
-            0 if only_programs => Extra::Nothing,
-            1 if only_programs => Extra::OneProgram(Box::new(rest.programs.into_vec().remove(0))),
-            _ => Extra::Any(Box::new(rest)),
-        };
-        Self {
-            stamp: S::stencil(marks.into_iter()),
-            cost: transition.constant_cost().unwrap_or(0),
-            copies: copies.collect(),
-            extra,
+        let (writes, mut programs) =
+            (transition.residue.iter().sorted_by_key(|write| write.cell).collect_vec(), Vec::new());
+        for writes in writes.chunk_by(|a, b| layout[a.cell].word == layout[b.cell].word) {
+            Program::add(writes, compiler, &mut programs);
         }
-    }
-
-    fn conditions(&self) -> &[Arc<Condition>] {
-        if let Extra::Any(rest) = &self.extra { &rest.conditions } else { &[] }
-    }
-
-    /// The sums that it bounds.
-    pub fn sums(&self) -> impl Iterator<Item = &Sum> {
-        self.conditions().iter().filter_map(|part| if let Condition::Sum(sum) = &**part { Some(sum) } else { None })
+        let cost = transition.constant_cost();
+        let only_programs = untested.is_none() && maps.is_empty() && sorted.is_empty() && cost.is_some();
+        let extra = match programs.len() {
+            0 if only_programs => Extra::Nothing,
+            1 if only_programs => Extra::OneProgram(Box::new(programs.remove(0))),
+            _ => Extra::Any(Box::new(Rest {
+                test: untested.map(|guard| Test::new(guard, compiler)),
+                maps: maps.into(),
+                programs: programs.into(),
+                sorted: sorted.into(),
+                cost: cost.is_none().then(|| compiler.formula(&transition.cost)),
+            })),
+        };
+        Self { stamp, cost: cost.unwrap_or(0), copies: copies.collect(), extra }
     }
 
     /// About how many reads of a table its residue takes as long as.
-    pub fn reads(&self, transition: &Transition) -> usize {
-        let terms =
-            transition.residue.iter().map(|write| write.value.size()).sum::<usize>() + transition.cost.size() - 1;
-        terms + self.conditions().iter().map(|condition| condition.reads()).sum::<usize>()
+    pub fn reads(&self) -> usize {
+        let of_program =
+            |program: &Program| -> usize { program.assignments.iter().map(|write| write.value.reads()).sum() };
+        match &self.extra {
+            Extra::Nothing => 0,
+            Extra::OneProgram(program) => of_program(program),
+            Extra::Any(rest) => {
+                let (test, cost) = (rest.test.iter().map(Test::reads), rest.cost.iter().map(|cost| cost.reads()));
+                test.chain(cost).chain(rest.programs.iter().map(of_program)).sum()
+            }
+        }
     }
 
-    /// The result and the cost, where the tests of narrow cells have passed. The result may be unchanged or forbidden.
+    /// The result and the cost, where the finder's tests have passed. The result may be unchanged or forbidden.
     #[inline(always)]
     pub fn apply(&self, state: &S, layout: &Layout) -> Option<(S, u64)> {
         match &self.extra {
@@ -198,34 +217,39 @@ impl<S: Packed> Action<S> {
             Extra::Nothing => states.for_each(|state| *state = self.moved(state)),
             Extra::OneProgram(program) => {
                 for state in states {
-                    program.apply(state, self.moved(state), layout).into_iter().for_each(|next| *state = next);
+                    if let Some(next) = program.apply(state, self.moved(state), layout) {
+                        *state = next;
+                    }
                 }
             }
             Extra::Any(rest) => {
                 for state in states {
-                    self.apply_with(rest, state, layout).into_iter().for_each(|(next, _)| *state = next);
+                    if let Some((next, _)) = self.apply_with(rest, state, layout) {
+                        *state = next;
+                    }
                 }
             }
         }
     }
 
     #[inline(never)]
-    fn apply_with(&self, rest: &Rest, state: &S, layout: &Layout) -> Option<(S, u64)> {
-        let words = state.words();
-        if !rest.tests.iter().all(|(field, code)| field.get(words) == *code)
-            || !rest.conditions.iter().all(|condition| condition.holds(&Subject::plain(words, layout)))
-        {
+    fn apply_with(&self, rest: &Rest<S>, state: &S, layout: &Layout) -> Option<(S, u64)> {
+        let subject = &Subject::plain(state.words(), layout);
+        if rest.test.as_ref().is_some_and(|test| !test.passes(state, subject)) {
             return None;
         }
         let mut next = self.moved(state);
         for (field, map) in &rest.maps {
-            flip(next.words_mut(), field.word, field.placed(map[field.get(words) as usize]));
+            flip(next.words_mut(), field.word, field.placed(map[field.get(subject.words) as usize]));
         }
         for program in &rest.programs {
             next = program.apply(state, next, layout)?;
         }
+        for fields in &rest.sorted {
+            sort(fields, next.words_mut());
+        }
         let cost = match &rest.cost {
-            Some(cost) => cost.eval_number(&layout.reader(words))?.unsigned_abs(),
+            Some(cost) => cost.value(subject)?.number()?.unsigned_abs(),
             None => self.cost,
         };
         Some((next, cost))
@@ -235,13 +259,18 @@ impl<S: Packed> Action<S> {
     fn moved(&self, state: &S) -> S {
         let mut next = state.stamped(&self.stamp);
         for copy in &self.copies {
-            flip(
-                next.words_mut(),
-                copy.to as usize,
-                (word(state.words(), copy.from as usize) & copy.mask).rotate_left(copy.turn),
-            );
+            let bits = (word(state.words(), copy.from as usize) & copy.mask).rotate_left(copy.turn);
+            flip(next.words_mut(), copy.to as usize, bits);
         }
         next
+    }
+}
+
+fn sort(fields: &[Field], words: &mut [u64]) {
+    let mut codes: SmallVec<[Code; 16]> = fields.iter().map(|field| field.get(words)).collect();
+    if !codes.is_sorted() {
+        codes.sort_unstable();
+        fields.iter().zip(codes).for_each(|(field, code)| field.set(words, code));
     }
 }
 

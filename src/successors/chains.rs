@@ -6,7 +6,8 @@ use foldhash::HashSet;
 use smallvec::SmallVec;
 
 use super::Generator;
-use super::packed::{Mark, Packed};
+use super::condition::{Compiler, Subject, Test};
+use super::packed::Packed;
 use crate::model::{AtGoal, CellId};
 use crate::runtime::{Budget, Limit};
 use crate::search::Arrival;
@@ -14,9 +15,7 @@ use crate::table::{Change, Table, Transition};
 
 /// A transition as a link of a chain.
 pub struct Link<S: Packed> {
-    /// The transition's tests of one code, and of several.
-    stencil: S::Stencil,
-    has_sets: bool,
+    guard: Test<S>,
     stepped: Option<(CellId, CellId)>,
     /// The transitions by which the same piece might step again.
     followers: Arc<[u32]>,
@@ -27,14 +26,14 @@ const MOST_SORTED_OUT: usize = 32;
 /// A chain with more stops than this looks them up by hash, and watches the limits.
 const SHORT_TRAIL: usize = 16;
 
-pub fn links<S: Packed>(table: &Table) -> Box<[Link<S>]> {
+pub fn links<S: Packed>(table: &Table, compiler: &mut Compiler, budget: &Budget) -> Result<Box<[Link<S>]>, Limit> {
     let mut leaving = vec![Vec::new(); table.layout.fields().len()];
     for (index, transition) in (0..).zip(table.transitions.iter()) {
         transition.stepped.into_iter().for_each(|(from, _)| leaving[from.index()].push(index));
     }
     let leaving: Vec<Arc<[u32]>> = leaving.into_iter().map(Arc::from).collect();
-    let link = |transition: &Transition| {
-        let single = transition.guard.tests.iter().filter(|(_, codes)| codes.len() == 1);
+    let link = |(index, transition): (usize, &Transition)| {
+        budget.poll_at(index)?;
         let followers = match transition.stepped.map(|(_, to)| &leaving[to.index()]) {
             None => Arc::default(),
             Some(all) if all.len() > MOST_SORTED_OUT => all.clone(),
@@ -44,14 +43,9 @@ pub fn links<S: Packed>(table: &Table) -> Box<[Link<S>]> {
                 .filter(|&next| may_follow(transition, &table.transitions[next as usize], table))
                 .collect(),
         };
-        Link {
-            stencil: S::stencil(single.map(|(cell, codes)| Mark::code(&table.layout[*cell], codes[0]))),
-            has_sets: transition.guard.tests.iter().any(|(_, codes)| codes.len() > 1),
-            stepped: transition.stepped,
-            followers,
-        }
+        Ok(Link { guard: Test::new(&transition.guard, compiler), stepped: transition.stepped, followers })
     };
-    table.transitions.iter().map(link).collect()
+    table.transitions.iter().enumerate().map(link).collect()
 }
 
 /// For each transition, all that some chain from it may touch.
@@ -116,11 +110,12 @@ impl<S: Packed> Generator<S> {
         mut each: impl FnMut(S, Arrival),
     ) -> bool {
         let mut has_move = false;
-        let needed = |band| !self.overlaps.needless(band, last);
-        self.finder.all_among(origin.words(), needed, |transition| {
-            let Some((first, _)) = self.step(origin, transition) else { return true };
+        let compiled = &*self.compiled;
+        let needed = |band| !compiled.overlaps.needless(band, last);
+        compiled.moves.finder.find(&Subject::plain(origin.words(), &compiled.table.layout), needed, |transition| {
+            let Some((first, _)) = compiled.step(origin, transition, budget) else { return true };
             has_move = true;
-            let (link, touched) = (&self.links[transition], self.overlaps.touched[transition]);
+            let (link, touched) = (&compiled.links[transition], compiled.overlaps.touched(transition));
             let (left, landed) = link.stepped.unzip();
             let number = |cell: Option<CellId>| cell.map_or(0, |cell| cell.index() as u32 + 1);
             if last.end != 0 && number(left) == last.end {
@@ -134,7 +129,7 @@ impl<S: Packed> Generator<S> {
             reach(first.clone(), landed, touched);
             // Most chains end after one step, and need no record of where they have been.
             if let Some((home, landed)) = link.stepped
-                && link.followers.iter().any(|&next| first.matches(&self.links[next as usize].stencil))
+                && link.followers.iter().any(|&next| first.matches(&compiled.links[next as usize].guard.stencil))
             {
                 let first = Stop { state: first, landed, transition: transition as u32, touched };
                 let mut reach = |stop: &Stop<S>| reach(stop.state.clone(), Some(stop.landed), stop.touched);
@@ -162,12 +157,12 @@ impl<S: Packed> Generator<S> {
         // Reading the first stop back so soon after writing it would stall.
         while let Some(stop) = first.take().or_else(|| trail.get(done).cloned()) {
             done += 1;
-            let followers = &*self.links[stop.transition as usize].followers;
+            let followers = &*self.compiled.links[stop.transition as usize].followers;
             if followers.is_empty() || at_goal == AtGoal::Stop && self.is_goal(&stop.state) {
                 continue;
             }
             for &transition in followers {
-                let Some((state, landed)) = self.follow(&stop.state, transition as usize) else { continue };
+                let Some((state, landed)) = self.follow(&stop.state, transition as usize, budget) else { continue };
                 let is_origin = state == *origin;
                 if is_origin && landed == home
                     || trail.iter().take(SHORT_TRAIL).any(|stop| stop.landed == landed && stop.state == state)
@@ -182,14 +177,14 @@ impl<S: Packed> Generator<S> {
                     if trail.len().is_multiple_of(1024) {
                         budget.poll()?;
                         // The trail, the set and the caller each hold every stop, in lists that double.
-                        charge.add(1024 * 6 * (size_of::<Stop<S>>() + self.heap_bytes()) as u64)?;
+                        charge.add(1024 * 6 * (size_of::<Stop<S>>() + S::heap_bytes(state.words().len())) as u64)?;
                     }
                 }
                 let next = Stop {
                     state,
                     landed,
                     transition,
-                    touched: stop.touched | self.overlaps.touched[transition as usize],
+                    touched: stop.touched | self.compiled.overlaps.touched(transition as usize),
                 };
                 if !is_origin {
                     each(&next);
@@ -202,16 +197,11 @@ impl<S: Packed> Generator<S> {
 
     /// One transition's result, and where its piece lands.
     #[inline(always)]
-    fn follow(&self, state: &S, transition: usize) -> Option<(S, CellId)> {
-        let link = &self.links[transition];
-        let passes = |(cell, codes): &(CellId, crate::table::Codes)| {
-            codes.contains(&self.table.layout[*cell].get(state.words()))
-        };
-        if !state.matches(&link.stencil)
-            || link.has_sets && !self.table.transitions[transition].guard.tests.iter().all(passes)
-        {
+    fn follow(&self, state: &S, transition: usize, budget: &Budget) -> Option<(S, CellId)> {
+        let (compiled, link) = (&*self.compiled, &self.compiled.links[transition]);
+        if !link.guard.passes(state, &Subject::plain(state.words(), &compiled.table.layout)) {
             return None;
         }
-        Some((self.step(state, transition)?.0, link.stepped?.1))
+        Some((compiled.step(state, transition, budget)?.0, link.stepped?.1))
     }
 }

@@ -1,17 +1,24 @@
 //! Conditions on a packed position, each in the quickest form that fits it.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::finder::Finder;
+use super::bands::Bands;
+use super::formula::Formula;
 use super::memo::Memo;
+use super::packed::{Mark, Packed};
 use super::slices::{Slices, word};
 use crate::model::{Binary, CellId, Reader, Term, Unary, Value};
-use crate::table::{ByCode, Guard, Layout, Linear};
+use crate::table::{ByCode, Codes, Field, Guard, Layout, Linear, is_long};
 
 /// Entries that the memos of one generator may have together.
 const MEMO_ALLOWANCE: usize = 1 << 21;
+/// The parts of long terms that one generator looks into. Past that, it only makes formulas of them.
+const LONG_ALLOWANCE: usize = 1 << 21;
+/// The slices of one generator's bands that are a whole byte wide. More would not fit the cache.
+const WIDE_SLICE_ALLOWANCE: usize = 1 << 9;
 
 /// From this many parts on, an `and` is quicker taken as a whole.
 const MANY_PARTS: usize = 8;
@@ -23,20 +30,24 @@ pub enum Condition {
         mask: u64,
         bits: u64,
     },
-    Sum(Sum),
+    /// A field has one of these codes.
+    Among(Field, Box<[bool]>),
+    /// A sum with one term for each field lies in a range. Equal sums share their weights.
+    Sum(Arc<Slices<i64>>, RangeInclusive<i64>),
     All(Box<[Arc<Condition>]>),
     Any(Box<[Arc<Condition>]>),
     /// The tests of at least one of many guards pass.
-    AnyGuard(Finder),
+    AnyGuard(Bands),
     Not(Arc<Condition>),
-    Remembered(Memo, Term),
-    Evaluated(Term),
+    Remembered(Memo, Formula),
+    Computed(Formula),
 }
 
-/// A sum with one term for each field lies in a range. Equal sums share their weights.
-pub struct Sum {
-    pub weights: Arc<Slices<i64>>,
-    pub range: std::ops::RangeInclusive<i64>,
+/// A whole guard, for where it is asked of one position and no index helps.
+pub struct Test<S: Packed> {
+    /// Its tests of one code.
+    pub stencil: S::Stencil,
+    others: Box<[Arc<Condition>]>,
 }
 
 /// What a condition is asked of.
@@ -48,6 +59,7 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     /// For conditions other than the goal.
+    #[inline(always)]
     pub fn plain(words: &'a [u64], layout: &'a Layout) -> Self {
         Self { words, layout, stuck: &|| unreachable!("`stuck` stands only in goals") }
     }
@@ -64,56 +76,127 @@ impl Reader for Subject<'_> {
     }
 }
 
+impl<S: Packed> Test<S> {
+    pub fn new(guard: &Guard, compiler: &mut Compiler) -> Self {
+        let (single, sets): (Vec<_>, Vec<_>) = guard.tests.iter().partition(|(_, codes)| codes.len() == 1);
+        let stencil = S::stencil(single.iter().map(|(cell, codes)| Mark::code(&compiler.layout[*cell], codes[0])));
+        Self { stencil, others: compiler.sets(&sets).into_iter().chain(compiler.all(&guard.residue)).collect() }
+    }
+
+    #[inline(always)]
+    pub fn passes(&self, state: &S, subject: &Subject) -> bool {
+        state.matches(&self.stencil) && self.others.iter().all(|condition| condition.holds(subject))
+    }
+
+    pub fn reads(&self) -> usize {
+        self.others.iter().map(|condition| condition.reads()).sum()
+    }
+}
+
 impl Condition {
     pub fn holds(&self, subject: &Subject) -> bool {
         let words = subject.words;
         match self {
             Self::Bits { word: index, mask, bits } => word(words, *index) & mask == *bits,
-            Self::Sum(Sum { weights, range }) => range.contains(&weights.read(words).sum()),
+            Self::Among(field, allowed) => allowed[field.get(words) as usize],
+            Self::Sum(weights, range) => range.contains(&weights.read(words).sum()),
             Self::All(parts) => parts.iter().all(|part| part.holds(subject)),
             Self::Any(parts) => parts.iter().any(|part| part.holds(subject)),
-            Self::AnyGuard(finder) => !finder.all(words, |_| false),
+            Self::AnyGuard(bands) => (0..bands.len()).any(|band| bands.passing(band, words) != 0),
             Self::Not(inner) => !inner.holds(subject),
-            Self::Remembered(memo, term) => memo.get(words, || term.holds(subject).into()) != 0,
-            Self::Evaluated(term) => term.holds(subject),
+            Self::Remembered(memo, formula) => memo.get(words, || formula.holds(subject).into()) != 0,
+            Self::Computed(formula) => formula.holds(subject),
         }
     }
 
-    /// About how many reads of a table it takes as long as. A term takes three, but most are never reached.
+    /// About how many reads of a table it takes as long as.
     pub fn reads(&self) -> usize {
         match self {
-            Self::Bits { .. } => 1,
-            Self::Sum(sum) => sum.weights.reads(),
+            Self::Bits { .. } | Self::Among(..) => 1,
+            Self::Sum(weights, _) => weights.reads(),
             Self::All(parts) | Self::Any(parts) => parts.iter().map(|part| part.reads()).sum(),
-            Self::AnyGuard(finder) => finder.reads().sum(),
+            Self::AnyGuard(bands) => bands.reads(),
             Self::Not(inner) => inner.reads(),
-            Self::Remembered(_, term) | Self::Evaluated(term) => term.size(),
+            Self::Remembered(_, formula) | Self::Computed(formula) => formula.reads(),
         }
     }
 }
 
-/// Compiles conditions, each once however many transitions share it.
+/// Compiles terms for one layout, each once however many transitions share it.
 pub struct Compiler<'a> {
     pub layout: &'a Layout,
-    pub memo_allowance: usize,
-    compiled: HashMap<Term, Arc<Condition>>,
+    position_bits: u32,
+    memo_allowance: usize,
+    long_allowance: usize,
+    wide_slice_allowance: usize,
+    conditions: HashMap<Term, Arc<Condition>>,
+    formulas: HashMap<Term, Arc<Formula>>,
+    sets: HashMap<(CellId, Codes), Arc<Condition>>,
     sums: HashMap<ByCode, Arc<Slices<i64>>>,
+    decodings: HashSet<Arc<[i64]>>,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(layout: &'a Layout) -> Self {
-        Self { layout, memo_allowance: MEMO_ALLOWANCE, compiled: HashMap::default(), sums: HashMap::default() }
+        Self {
+            layout,
+            position_bits: layout.bits(),
+            memo_allowance: MEMO_ALLOWANCE,
+            long_allowance: LONG_ALLOWANCE,
+            wide_slice_allowance: WIDE_SLICE_ALLOWANCE,
+            conditions: HashMap::default(),
+            formulas: HashMap::default(),
+            sets: HashMap::default(),
+            sums: HashMap::default(),
+            decodings: HashSet::default(),
+        }
     }
 
-    /// A guard's tests of more than one code, and its residue. Tests of one code belong in a stencil.
-    pub fn beyond_stencil(&mut self, guard: &Guard) -> Vec<Arc<Condition>> {
-        let sets = guard.tests.iter().filter(|(_, codes)| codes.len() > 1);
-        let failures = sets.map(|(cell, _)| {
-            (*cell, self.layout[*cell].codes().map(|code| i64::from(!guard.allows(*cell, code))).collect())
+    /// Whether there is still time to walk over a term.
+    pub fn can_afford(&mut self, term: &Term) -> bool {
+        !is_long(term) || self.long_allowance.checked_sub(term.size()).map(|left| self.long_allowance = left).is_some()
+    }
+
+    /// A memo keyed by these cells, which are in order, if one fits.
+    pub fn memo(&mut self, cells: &[CellId]) -> Option<Memo> {
+        Memo::new(cells, self.layout, &mut self.memo_allowance)
+    }
+
+    /// Whether these cells tell every position apart. A search expands a position once, so a memo is of no use then.
+    pub fn is_whole_position(&self, cells: &[CellId]) -> bool {
+        cells.iter().map(|&cell| self.layout[cell].bits).sum::<u32>() == self.position_bits
+    }
+
+    pub fn bands(&mut self, guards: &[&Guard]) -> Bands {
+        let left = self.wide_slice_allowance.checked_sub(Bands::bytes_read(guards, self.layout));
+        self.wide_slice_allowance = left.unwrap_or(self.wide_slice_allowance);
+        Bands::new(guards, self.layout, if left.is_some() { 8 } else { 4 })
+    }
+
+    pub fn formula(&mut self, term: &Term) -> Arc<Formula> {
+        if let Some(known) = self.formulas.get(term) {
+            return known.clone();
+        }
+        let formula = Arc::new(Formula::new(term, self));
+        self.formulas.insert(term.clone(), formula.clone());
+        formula
+    }
+
+    /// The one copy of a list of values.
+    pub fn decoding(&mut self, values: Arc<[i64]>) -> Arc<[i64]> {
+        self.decodings.insert(values.clone());
+        self.decodings.get(&values).cloned().unwrap_or(values)
+    }
+
+    /// The weights of the cells that can change, and the sum of the rest.
+    pub fn weights(&mut self, weights: ByCode) -> (Arc<Slices<i64>>, i64) {
+        let layout = self.layout;
+        let (live, fixed): (Vec<_>, Vec<_>) = weights.into_iter().partition(|(cell, _)| layout[*cell].bits > 0);
+        let slices = self.sums.entry(live).or_insert_with_key(|live| {
+            let fields: Vec<_> = live.iter().map(|(cell, weights)| (&layout[*cell], weights.clone())).collect();
+            Arc::new(Slices::new(&fields, 8, 0, |a, b| a + b))
         });
-        let tests = Linear { weights: failures.collect(), least: 0, most: 0 };
-        let tests = (!tests.weights.is_empty()).then(|| Arc::new(self.sum(tests)));
-        tests.into_iter().chain(self.all(&guard.residue)).collect()
+        (slices.clone(), fixed.iter().map(|(_, weights)| weights[0]).sum())
     }
 
     /// Conditions that all hold just where these terms do.
@@ -122,85 +205,101 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn each(&mut self, terms: &[Term]) -> Box<[Arc<Condition>]> {
-        terms.iter().map(|term| self.term(term)).collect()
+        terms.iter().map(|term| self.condition(term)).collect()
     }
 
-    fn term(&mut self, term: &Term) -> Arc<Condition> {
-        if let Some(known) = self.compiled.get(term) {
+    /// Conditions that all hold just where these narrow cells have one of their codes.
+    fn sets(&mut self, tests: &[&(CellId, Codes)]) -> Vec<Arc<Condition>> {
+        let layout = self.layout;
+        let allowed = |(cell, codes): &(CellId, Codes)| -> Box<[bool]> {
+            layout[*cell].codes().map(|code| codes.binary_search(&code).is_ok()).collect()
+        };
+        if tests.len() < MANY_PARTS {
+            let among = |test: &(CellId, Codes)| Arc::new(Condition::Among(layout[test.0].clone(), allowed(test)));
+            return tests.iter().map(|&test| self.sets.entry(test.clone()).or_insert_with_key(among).clone()).collect();
+        }
+        let failures = tests.iter().map(|test| (test.0, allowed(test).iter().map(|&ok| i64::from(!ok)).collect()));
+        vec![Arc::new(self.sum(Linear { weights: failures.collect(), least: 0, most: 0 }))]
+    }
+
+    fn condition(&mut self, term: &Term) -> Arc<Condition> {
+        if let Some(known) = self.conditions.get(term) {
             return known.clone();
         }
-        let condition = Arc::new(self.compile(term));
-        self.compiled.insert(term.clone(), condition.clone());
+        let condition = Arc::new(self.compile(term).unwrap_or_else(|| Condition::Computed(Formula::new(term, self))));
+        self.conditions.insert(term.clone(), condition.clone());
         condition
     }
 
-    fn compile(&mut self, term: &Term) -> Condition {
+    /// `None` if nothing is quicker than a formula.
+    fn compile(&mut self, term: &Term) -> Option<Condition> {
         let layout = self.layout;
-        if let Term::Binary(Binary::Equal, pair) = term
-            && let [Term::Cell(cell), Term::Const(value)] = **pair
-            && let Some(code) = layout[cell].code_of(value).filter(|_| value != Value::Covered)
-        {
-            return Condition::Bits {
-                word: layout[cell].word,
-                mask: layout[cell].mask(),
-                bits: layout[cell].placed(code),
-            };
+        if let Some((cell, value)) = term.as_test() {
+            let field = &layout[cell];
+            return Some(Condition::Bits {
+                word: field.word,
+                mask: field.mask(),
+                bits: field.placed(field.code_of(value)?),
+            });
+        }
+        if !self.can_afford(term) {
+            return None;
         }
         let cells = term.cells();
         let bits: u32 = cells.iter().map(|&cell| layout[cell].bits).sum();
         // A sum on more bits than this takes fewer reads from slices than it would miss the cache in a memo.
         const WIDEST_REMEMBERED_SUM: u32 = 10;
+        // A formula this short is quicker than a memo.
+        const SHORTEST_REMEMBERED: usize = 4;
+        if term.size() < SHORTEST_REMEMBERED {
+            return None;
+        }
         if bits > WIDEST_REMEMBERED_SUM
             && let Some(linear) = Linear::of(term, layout)
         {
-            return self.sum(linear);
+            return Some(self.sum(linear));
         }
         if !term.mentions_stuck()
-            && let Some(memo) = Memo::new(&cells, layout, &mut self.memo_allowance)
+            && (is_long(term) || !self.is_whole_position(&cells))
+            && let Some(memo) = self.memo(&cells)
         {
-            return Condition::Remembered(memo, term.clone());
+            return Some(Condition::Remembered(memo, Formula::new(term, self)));
         }
         // A part with no value fails the whole, so only `and` can be taken apart without knowing that each has one.
-        let has_value = || !Guard::default().range(term, layout).may_lack_value;
-        match term {
+        let has_value = || term.is_total() || !Guard::default().range(term, layout).may_lack_value;
+        Some(match term {
             Term::And(parts) if parts.len() >= MANY_PARTS && has_value() => {
                 Condition::Not(Arc::new(self.any(parts.iter().cloned().map(Term::negated))))
             }
             Term::And(parts) => Condition::All(self.each(parts)),
-            Term::Or(parts) if has_value() => self.any(parts.iter().cloned()),
-            Term::Unary(Unary::Not, inner) if has_value() => Condition::Not(self.term(inner)),
-            Term::Binary(Binary::NotEqual, _) if has_value() => Condition::Not(self.term(&term.clone().negated())),
-            _ => Condition::Evaluated(term.clone()),
-        }
+            Term::Or(parts) if parts.len() >= MANY_PARTS && has_value() => self.any(parts.iter().cloned()),
+            Term::Or(parts) if has_value() => Condition::Any(self.each(parts)),
+            Term::Unary(Unary::Not, inner) if has_value() => Condition::Not(self.condition(inner)),
+            Term::Binary(Binary::NotEqual, _) if has_value() => Condition::Not(self.condition(&term.clone().negated())),
+            _ => return None,
+        })
     }
 
     /// Parts that only test single cells are looked up together, as transitions are. Each must have a value.
     fn any(&mut self, parts: impl Iterator<Item = Term>) -> Condition {
-        let (mut guards, mut others) = (Vec::new(), Vec::new());
+        let (layout, mut guards, mut others) = (self.layout, Vec::new(), Vec::new());
         for part in parts {
-            match (Guard { tests: Vec::new(), residue: vec![part.clone()] }).settled(self.layout) {
+            match (Guard { tests: Vec::new(), residue: vec![part.clone()] }).settled(layout) {
                 Some(guard)
-                    if guard.residue.is_empty()
-                        && guard.tests.iter().all(|(cell, _)| self.layout[*cell].is_narrow()) =>
+                    if guard.residue.is_empty() && guard.tests.iter().all(|(cell, _)| layout[*cell].is_narrow()) =>
                 {
                     guards.push(guard)
                 }
-                Some(_) => others.push(self.term(&part)),
+                Some(_) => others.push(self.condition(&part)),
                 None => {}
             }
         }
-        others.insert(0, Arc::new(Condition::AnyGuard(Finder::new(&guards.iter().collect::<Vec<_>>(), self.layout))));
+        others.insert(0, Arc::new(Condition::AnyGuard(self.bands(&guards.iter().collect::<Vec<_>>()))));
         Condition::Any(others.into())
     }
 
     fn sum(&mut self, linear: Linear) -> Condition {
-        let layout = self.layout;
-        let (live, fixed): (Vec<_>, Vec<_>) = linear.weights.into_iter().partition(|(cell, _)| layout[*cell].bits > 0);
-        let fixed: i64 = fixed.iter().map(|(_, weights)| weights[0]).sum();
-        let weights = self.sums.entry(live).or_insert_with_key(|live| {
-            let fields: Vec<_> = live.iter().map(|(cell, weights)| (&layout[*cell], weights.clone())).collect();
-            Arc::new(Slices::new(&fields, 8, 0, |a, b| a + b))
-        });
-        Condition::Sum(Sum { weights: weights.clone(), range: linear.least - fixed..=linear.most - fixed })
+        let (weights, fixed) = self.weights(linear.weights);
+        Condition::Sum(weights, linear.least - fixed..=linear.most - fixed)
     }
 }

@@ -1,46 +1,68 @@
-//! Runs a table on packed positions, one at a time: the space that the searches see.
+//! Runs a table on packed positions, one at a time: the successor generator, and the space that the searches see.
 
 mod action;
+mod bands;
+mod cascade;
 mod chains;
 mod condition;
 mod finder;
+mod formula;
 mod memo;
+mod moves;
 mod overlaps;
 mod packed;
 mod rank;
-mod screen;
 mod slices;
+#[cfg(test)]
+mod tests;
+mod tree;
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
-pub use packed::{Mark, Packed, Wide, Words};
+pub use moves::Moves;
+pub use packed::{Packed, Wide, Words};
 pub use slices::{Slices, word};
 
 use self::action::Action;
+use self::bands::BAND;
 use self::chains::Link;
-use self::condition::{Compiler, Condition, Subject};
-use self::finder::Finder;
+use self::condition::{Compiler, Condition, Subject, Test};
+use self::finder::{Finder, Untested};
 use self::overlaps::Overlaps;
 use self::rank::Rank;
-use self::screen::Screen;
 use crate::model::{AtGoal, Metric};
 use crate::runtime::{Budget, Limit};
-use crate::search::{Arrival, Space};
-use crate::table::{Code, Guard, Table, Transition};
+use crate::table::{Code, Field, Guard, Places, Table, Transition};
 
 /// A table compiled for one width of position.
 pub struct Generator<S: Packed> {
     table: Arc<Table>,
-    rank: Option<Rank>,
-    finder: Finder,
-    actions: Box<[Action<S>]>,
+    /// Set if positions are stored by where their scarce pieces stand, and not as the table lays them out.
+    places: Option<Places>,
+    compiled: Arc<Compiled<S>>,
+    goal: Option<Test<S>>,
+}
+
+/// All that does not depend on the goal.
+struct Compiled<S: Packed> {
+    /// The table whose layout positions have.
+    table: Table,
+    moves: Transitions<S>,
+    /// For each call.
+    rules: Box<[Transitions<S>]>,
+    forbids: Box<[Arc<Condition>]>,
+    /// Whether a move is over once its action is: there are no rules and no forbids.
+    is_direct: bool,
     /// One for each transition under the `piece` metric, and otherwise none.
     links: Box<[Link<S>]>,
     overlaps: Overlaps,
-    forbids: Box<[Arc<Condition>]>,
-    goal: Option<(S::Stencil, Vec<Arc<Condition>>)>,
+    rank: Option<Rank>,
+}
+
+/// The transitions of the moves, or of one call.
+struct Transitions<S: Packed> {
+    finder: Finder,
+    actions: Box<[Action<S>]>,
 }
 
 /// In reads of a table, which take about a nanosecond each.
@@ -52,58 +74,165 @@ pub struct NodeCost {
     pub children: u64,
 }
 
+fn guards<'a>(transitions: &[&'a Transition]) -> Vec<&'a Guard> {
+    transitions.iter().map(|transition| &transition.guard).collect()
+}
+
+impl<S: Packed> Transitions<S> {
+    fn new(
+        transitions: &[&Transition],
+        (finder, untested): (Finder, Untested),
+        places: Option<&Places>,
+        compiler: &mut Compiler,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let (mut actions, mut untested) = (Vec::new(), untested.iter().peekable());
+        actions.try_reserve_exact(transitions.len()).or(Err(Limit::Memory))?;
+        for (index, transition) in transitions.iter().enumerate() {
+            budget.poll_at(index)?;
+            let untested = untested.next_if(|(place, _)| *place == index).map(|(_, guard)| guard);
+            let sorted: Vec<Arc<[Field]>> = places.map_or(Vec::new(), |places| places.disordered_by(transition));
+            actions.push(Action::new(transition, untested, sorted, compiler));
+        }
+        Ok(Self { finder, actions: actions.into() })
+    }
+}
+
+impl<S: Packed> Compiled<S> {
+    fn new(table: &Table, places: Option<&Places>, budget: &Budget) -> Result<Self, Limit> {
+        let (compiler, start) = (&mut Compiler::new(&table.layout), &table.layout.packed(&table.start));
+        let forbids = compiler.each(&table.forbids);
+        let transitions: Vec<&Transition> = table.transitions.iter().collect();
+        let finder = Finder::new(&guards(&transitions), start, compiler, budget)?;
+        let moves = Transitions::new(&transitions, finder, places, compiler, budget)?;
+        let mut rules = Vec::with_capacity(table.rules.len());
+        for call in table.rules.iter() {
+            let bodies: Vec<&Transition> = call.iter().map(|rule| &rule.body).collect();
+            let finder = Finder::for_rule(&guards(&bodies), start, compiler, budget)?;
+            rules.push(Transitions::new(&bodies, finder, places, compiler, budget)?);
+        }
+        let links =
+            if table.metric == Metric::Piece { chains::links(table, compiler, budget)? } else { Box::default() };
+        let is_direct = forbids.is_empty() && !table.has_rules();
+        // A forbid or a rule may read any cell, and sorting moves pieces from one place's field to another's.
+        let overlaps =
+            if is_direct && places.is_none() { Overlaps::new(table, &links, budget)? } else { Overlaps::everywhere() };
+        let rank = Rank::of(&table.layout);
+        Ok(Self { table: table.clone(), moves, rules: rules.into(), forbids, is_direct, links, overlaps, rank })
+    }
+
+    /// Hands over each of the wanted transitions that applies, with its result and cost, until `each` wants no more.
+    /// Gives whether it got to the end. A limit that cuts a cascade short spoils the budget.
+    #[inline(always)]
+    fn steps(
+        &self,
+        state: &S,
+        budget: &Budget,
+        among: impl Fn(usize) -> u64,
+        mut each: impl FnMut(usize, S, u64) -> bool,
+    ) -> bool {
+        self.moves.finder.find(
+            &Subject::plain(state.words(), &self.table.layout),
+            among,
+            #[inline(always)]
+            |transition| self.step(state, transition, budget).is_none_or(|(next, cost)| each(transition, next, cost)),
+        )
+    }
+
+    /// The result and cost of a transition that the finder has passed, if it applies.
+    #[inline(always)]
+    fn step(&self, state: &S, transition: usize, budget: &Budget) -> Option<(S, u64)> {
+        let (mut next, cost) = self.moves.actions[transition].apply(state, &self.table.layout)?;
+        if !self.is_direct {
+            next = self.aftermath(next, transition, Some(budget)).map_err(|limit| budget.spoil(limit)).ok()??;
+        }
+        (next != *state).then_some((next, cost))
+    }
+
+    /// Where a move ends after its calls, unless they never settle or that is forbidden. It takes the position by
+    /// value, so that the caller's can stay in registers.
+    #[inline(never)]
+    fn aftermath(&self, state: S, transition: usize, budget: Option<&Budget>) -> Result<Option<S>, Limit> {
+        let end = if self.rules.is_empty() {
+            Some(state)
+        } else {
+            self.cascade(state, &self.table.transitions[transition].calls, budget)?
+        };
+        Ok(end.filter(|end| !self.is_forbidden(end)))
+    }
+
+    fn is_forbidden(&self, state: &S) -> bool {
+        self.forbids.iter().any(|forbid| forbid.holds(&Subject::plain(state.words(), &self.table.layout)))
+    }
+
+    #[inline(never)]
+    fn is_stuck(&self, state: &S) -> bool {
+        let layout = &self.table.layout;
+        let fails = |transition: usize| match self.moves.actions[transition].apply(state, layout) {
+            // A cascade that is too long to follow may be a move.
+            Some((next, _)) => {
+                self.aftermath(next, transition, None).is_ok_and(|end| end.is_none_or(|end| end == *state))
+            }
+            None => true,
+        };
+        self.moves.finder.find(&Subject::plain(state.words(), layout), |_| u64::MAX, fails)
+    }
+}
+
 impl<S: Packed> Generator<S> {
     pub fn new(table: Arc<Table>, budget: &Budget) -> Result<Self, Limit> {
-        let layout = &table.layout;
-        let mut compiler = Compiler::new(layout);
-        let goal = table.goal.as_ref().map(|goal| {
-            let single = goal.tests.iter().filter(|(_, codes)| codes.len() == 1);
-            (
-                S::stencil(single.map(|(cell, codes)| Mark::code(&layout[*cell], codes[0]))),
-                compiler.beyond_stencil(goal),
-            )
-        });
-        let links = if table.metric == Metric::Piece { chains::links(&table) } else { Box::default() };
-        let forbids = compiler.each(&table.forbids);
-        let action = |transition| budget.poll().map(|_| Action::new(transition, &mut compiler));
-        let actions: Box<[Action<S>]> = table.transitions.iter().map(action).try_collect()?;
-        let mut finder =
-            Finder::new(&table.transitions.iter().map(|transition| &transition.guard).collect::<Vec<_>>(), layout);
-        let sums =
-            actions.iter().enumerate().flat_map(|(transition, action)| action.sums().map(move |sum| (transition, sum)));
-        finder.screen = Screen::new(&table, &finder, sums, budget)?.map(Box::new);
-        Ok(Self {
-            rank: Rank::of(layout),
-            finder,
-            forbids,
-            actions,
-            overlaps: Overlaps::new(
-                &table,
-                |own| if links.is_empty() { own.into() } else { chains::ranges(&links, own) },
-            ),
-            links,
-            goal,
-            table,
-        })
+        Ok(Self::with(Arc::new(Compiled::new(&table, None, budget)?), table, None))
+    }
+
+    /// A generator whose positions are stored by where their scarce pieces stand, so that their words mean nothing to
+    /// the table's layout. The table has the layout that `places` was made for. `None` if its transitions do not fit.
+    #[allow(dead_code)]
+    pub fn by_places(table: Arc<Table>, places: &Places, budget: &Budget) -> Result<Option<Self>, Limit> {
+        let Some(places) = places.for_table(&table, budget)? else { return Ok(None) };
+        let compiled = Compiled::new(places.table(), Some(&places), budget)?;
+        Ok(Some(Self::with(Arc::new(compiled), table, Some(places))))
+    }
+
+    /// The generator for a table that differs from this one's only in its start and goal.
+    #[allow(dead_code)]
+    pub fn for_case(&self, table: Arc<Table>) -> Self {
+        assert!(self.places.is_none() && Arc::ptr_eq(&table.transitions, &self.table.transitions));
+        Self::with(self.compiled.clone(), table, None)
+    }
+
+    fn with(compiled: Arc<Compiled<S>>, table: Arc<Table>, places: Option<Places>) -> Self {
+        let stored = places.as_ref().map_or(&*table, Places::table);
+        let goal = stored.goal.as_ref().map(|goal| Test::new(goal, &mut Compiler::new(&stored.layout)));
+        Self { table, places, compiled, goal }
     }
 
     pub fn table(&self) -> &Table {
         &self.table
     }
 
+    /// For a position that play can reach, or for any if it is not stored by places.
     pub fn pack(&self, codes: &[Code]) -> S {
-        S::pack(codes, &self.table.layout)
+        self.try_pack(codes).expect("play makes no more of a scarce piece")
+    }
+
+    /// `None` if the position has more of a scarce piece than there are slots.
+    pub fn try_pack(&self, codes: &[Code]) -> Option<S> {
+        Some(match &self.places {
+            Some(places) => S::pack(&places.encode(codes)?, &places.table().layout),
+            None => S::pack(codes, &self.table.layout),
+        })
     }
 
     pub fn unpack(&self, state: &S) -> Vec<Code> {
-        self.table.layout.unpack(state.words())
+        let codes = self.compiled.table.layout.unpack(state.words());
+        if let Some(places) = &self.places { places.decode(&codes) } else { codes }
     }
 
-    /// Hands over each transition that applies, with its result and cost, until `each` wants no more.
-    /// Gives whether it got to the end.
+    /// Hands over each transition that applies, with its result and cost, until `each` wants no more. Gives whether
+    /// it got to the end. If a limit cuts a move's calls short, it leaves the move out and spoils the budget.
     #[inline(always)]
-    pub fn steps(&self, state: &S, each: impl FnMut(usize, S, u64) -> bool) -> bool {
-        self.steps_among(state, |_| u64::MAX, each)
+    pub fn steps(&self, state: &S, budget: &Budget, each: impl FnMut(usize, S, u64) -> bool) -> bool {
+        self.steps_among(state, budget, |_| u64::MAX, each)
     }
 
     /// As [`Generator::steps`], for some of the transitions: `among(n)` is the set of those from `64 * n` on.
@@ -111,183 +240,73 @@ impl<S: Packed> Generator<S> {
     pub fn steps_among(
         &self,
         state: &S,
+        budget: &Budget,
         among: impl Fn(usize) -> u64,
         mut each: impl FnMut(usize, S, u64) -> bool,
     ) -> bool {
-        self.finder.all_among(
-            state.words(),
-            among,
+        let places = self.places.as_ref();
+        self.compiled.steps(
+            state,
+            budget,
+            |band| if places.is_some() { u64::MAX } else { among(band) },
             #[inline(always)]
-            |transition| self.step(state, transition).is_none_or(|(next, cost)| each(transition, next, cost)),
+            |mut transition, next, cost| {
+                if let Some(places) = places {
+                    transition = places.origin(transition);
+                    if among(transition / BAND) >> (transition % BAND) & 1 == 0 {
+                        return true;
+                    }
+                }
+                each(transition, next, cost)
+            },
         )
     }
 
-    /// The result and cost of a transition whose tests of narrow cells have passed, if it applies.
-    #[inline(always)]
-    fn step(&self, state: &S, transition: usize) -> Option<(S, u64)> {
-        self.actions[transition]
-            .apply(state, &self.table.layout)
-            .filter(|(next, _)| next != state && !self.is_forbidden(next))
-    }
-
-    #[inline(always)]
     pub fn is_forbidden(&self, state: &S) -> bool {
-        !self.forbids.is_empty() && self.breaks_a_forbid(state.clone())
-    }
-
-    /// Takes a copy, so that the caller's position can stay in registers.
-    #[inline(never)]
-    fn breaks_a_forbid(&self, state: S) -> bool {
-        self.forbids.iter().any(|forbid| forbid.holds(&Subject::plain(state.words(), &self.table.layout)))
+        self.compiled.is_forbidden(state)
     }
 
     #[inline]
     pub fn is_goal(&self, state: &S) -> bool {
-        self.goal.as_ref().is_some_and(|(stencil, rest)| {
+        self.goal.as_ref().is_some_and(|goal| {
             let stuck = || self.is_stuck(state);
-            let subject = Subject { words: state.words(), layout: &self.table.layout, stuck: &stuck };
-            state.matches(stencil) && rest.iter().all(|condition| condition.holds(&subject))
+            goal.passes(state, &Subject { words: state.words(), layout: &self.compiled.table.layout, stuck: &stuck })
         })
     }
 
     /// Whether no step applies.
-    #[inline(never)]
     pub fn is_stuck(&self, state: &S) -> bool {
-        self.steps(state, |_, _, _| false)
+        self.compiled.is_stuck(state)
     }
 
     /// What a breadth-first search spends on a position like this one. It is the same on every run.
     pub fn node_cost(&self, state: &S) -> NodeCost {
         /// To make, hash and store a child, besides its words.
         const CHILD: usize = 8;
-        let forbids: usize = self.forbids.iter().map(|forbid| forbid.reads()).sum();
-        let (mut rules, mut children) = (self.finder.reads_at(state.words()), CHILD);
-        self.finder.all(state.words(), |transition| {
-            rules += self.actions[transition].reads(&self.table.transitions[transition]) + forbids;
+        /// A guess at how often a call is made again.
+        const REPEATS: usize = 3;
+        let Compiled { table, moves, rules, forbids, .. } = &*self.compiled;
+        let subject = &Subject::plain(state.words(), &table.layout);
+        let forbids: usize = forbids.iter().map(|forbid| forbid.reads()).sum();
+        let (mut reads, mut children) = (moves.finder.reads(subject), CHILD);
+        let count = |transition: usize| {
+            let calls = table.transitions[transition].calls.iter();
+            reads += calls.map(|call| REPEATS * (CHILD + rules[call.index()].finder.reads(subject))).sum::<usize>();
+            reads += moves.actions[transition].reads() + forbids;
             children += CHILD + state.words().len();
             true
-        });
-        NodeCost { rules: rules as u64, children: children as u64 }
-    }
-
-    fn heap_bytes(&self) -> usize {
-        S::heap_bytes(self.table.layout.words())
+        };
+        moves.finder.find(subject, |_| u64::MAX, count);
+        NodeCost { rules: reads as u64, children: children as u64 }
     }
 
     /// The space of moves under the table's metric.
     pub fn moves<'a>(&'a self, at_goal: AtGoal, budget: &'a Budget) -> Moves<'a, S> {
-        Moves { generator: self, chains: (self.table.metric == Metric::Piece).then_some((at_goal, budget)) }
+        Moves::new(self, (self.table.metric == Metric::Piece).then_some(at_goal), budget)
     }
 
     /// The space of single steps, whatever the metric.
-    pub fn single_steps(&self) -> Moves<'_, S> {
-        Moves { generator: self, chains: None }
-    }
-}
-
-/// A generator as a space.
-pub struct Moves<'a, S: Packed> {
-    generator: &'a Generator<S>,
-    chains: Option<(AtGoal, &'a Budget)>,
-}
-
-/// With more transitions than this, the children of a batch of positions no longer fit the cache.
-const MOST_UNTESTED: usize = 64;
-
-impl<S: Packed> Space for Moves<'_, S> {
-    type State = S;
-
-    fn successors(&self, state: &S, each: &mut dyn FnMut(S, u64)) {
-        match self.chains {
-            Some((at_goal, budget)) => {
-                self.generator.chain_ends(state, Arrival::default(), at_goal, budget, |end, _| each(end, 1))
-            }
-            None => self.generator.steps(state, |_, next, cost| {
-                each(next, cost);
-                true
-            }),
-        };
-    }
-
-    fn new_children(&self, state: &S, last: Arrival, children: &mut Vec<S>, arrivals: &mut Vec<Arrival>) -> bool {
-        let (generator, before) = (self.generator, children.len());
-        let mut add = |child, arrival| {
-            children.push(child);
-            arrivals.push(arrival);
-        };
-        if let Some((at_goal, budget)) = self.chains {
-            return generator.chain_ends(state, last, at_goal, budget, add);
-        }
-        generator.steps_among(
-            state,
-            |band| !generator.overlaps.needless(band, last),
-            #[inline(always)]
-            |transition, next, _| {
-                add(
-                    next,
-                    Arrival { order: transition as u32, end: 0, touched: generator.overlaps.touched[transition] },
-                );
-                true
-            },
-        );
-        children.len() > before || !generator.is_stuck(state)
-    }
-
-    /// Takes one transition at a time, so that its table stays in the cache and its reads of that overlap.
-    fn children_of_all(&self, states: &[S], children: &mut Vec<S>) -> bool {
-        let Generator { actions, table, forbids, .. } = self.generator;
-        let is_untested = |transition: &Transition| transition.guard == Guard::default();
-        let fits = (1..=MOST_UNTESTED).contains(&actions.len()) && self.chains.is_none() && forbids.is_empty();
-        if !fits || !table.transitions.iter().all(is_untested) {
-            return false;
-        }
-        let first = children.len();
-        states.iter().for_each(|state| children.extend(std::iter::repeat_n(state.clone(), actions.len())));
-        for (transition, action) in actions.iter().enumerate() {
-            action.apply_to_each(
-                children[first..].chunks_exact_mut(actions.len()).map(|family| &mut family[transition]),
-                &table.layout,
-            );
-        }
-        true
-    }
-
-    fn children(&self, state: &S, children: &mut Vec<S>) {
-        let Generator { finder, actions, table, forbids, .. } = self.generator;
-        if self.chains.is_some() || !forbids.is_empty() {
-            return self.successors(state, &mut |child, _| children.push(child));
-        }
-        let state = state.clone();
-        finder.all(
-            state.words(),
-            #[inline(always)]
-            |transition| {
-                if let Some((next, _)) = actions[transition].apply(&state, &table.layout) {
-                    // Whether a transition changes anything can be as good as random, so this has no branch.
-                    let is_idle = next == state;
-                    children.push(next);
-                    children.truncate(children.len() - usize::from(is_idle));
-                }
-                true
-            },
-        );
-    }
-
-    #[inline]
-    fn is_goal(&self, state: &S) -> bool {
-        self.generator.is_goal(state)
-    }
-
-    fn rank_bits(&self) -> Option<u32> {
-        self.generator.rank.as_ref().map(|rank| rank.bits)
-    }
-
-    fn rank_all(&self, states: &[S], ranks: &mut Vec<u64>) {
-        let rank = self.generator.rank.as_ref().expect("it has ranks");
-        ranks.extend(states.iter().map(|state| rank.number(state.words())));
-    }
-
-    fn heap_bytes(&self) -> usize {
-        self.generator.heap_bytes()
+    pub fn single_steps<'a>(&'a self, budget: &'a Budget) -> Moves<'a, S> {
+        Moves::new(self, None, budget)
     }
 }

@@ -3,8 +3,6 @@
 use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 
-use smallvec::SmallVec;
-
 use crate::table::{Code, Field, Layout};
 
 /// A packed position.
@@ -105,18 +103,31 @@ impl<const N: usize> Packed for Words<N> {
     }
 }
 
-/// Up to this many words, a wide position needs no allocation.
-const INLINE_WORDS: usize = 4;
+/// Up to this many words, a wide position needs no allocation, and takes one cache line.
+const INLINE_WORDS: usize = 7;
 
 /// A position of any width.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Wide(SmallVec<[u64; INLINE_WORDS]>);
+#[derive(Clone, Debug, Eq, PartialOrd, Ord)]
+pub enum Wide {
+    /// The number of words in use. The rest stay zero.
+    Inline(u8, [u64; INLINE_WORDS]),
+    Boxed(Box<[u64]>),
+}
 
-impl Clone for Wide {
+impl PartialEq for Wide {
     #[inline]
-    fn clone(&self) -> Self {
-        // The derived clone would go word by word.
-        Self(SmallVec::from_slice(&self.0))
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Inline(_, own), Self::Inline(_, other)) => Words(*own) == Words(*other),
+            _ => self.words() == other.words(),
+        }
+    }
+}
+
+impl Hash for Wide {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write(bytemuck::cast_slice(self.words()));
     }
 }
 
@@ -124,17 +135,27 @@ impl Packed for Wide {
     type Stencil = Box<[Mark]>;
 
     fn zeroed(words: usize) -> Self {
-        Self(SmallVec::from_elem(0, words))
+        if words <= INLINE_WORDS {
+            Self::Inline(words as u8, [0; INLINE_WORDS])
+        } else {
+            Self::Boxed(vec![0; words].into())
+        }
     }
 
     #[inline]
     fn words(&self) -> &[u64] {
-        &self.0
+        match self {
+            Self::Inline(len, words) => &words[..usize::from(*len)],
+            Self::Boxed(words) => words,
+        }
     }
 
     #[inline]
     fn words_mut(&mut self) -> &mut [u64] {
-        &mut self.0
+        match self {
+            Self::Inline(len, words) => &mut words[..usize::from(*len)],
+            Self::Boxed(words) => words,
+        }
     }
 
     fn heap_bytes(words: usize) -> usize {
@@ -151,7 +172,8 @@ impl Packed for Wide {
 
     #[inline]
     fn matches(&self, stencil: &Self::Stencil) -> bool {
-        stencil.iter().all(|mark| self.0[mark.word] & mark.mask == mark.bits)
+        let words = self.words();
+        stencil.iter().all(|mark| words[mark.word] & mark.mask == mark.bits)
     }
 
     #[inline]

@@ -9,6 +9,7 @@ mod layout;
 mod linear;
 mod lower;
 mod narrow;
+mod places;
 mod reverse;
 mod settle;
 mod transition;
@@ -18,6 +19,8 @@ use std::sync::Arc;
 
 pub use layout::{Code, Field, Layout};
 pub use linear::{ByCode, Linear};
+pub use places::Places;
+pub use settle::is_long;
 pub use transition::{Change, Codes, Guard, Rule, Transition};
 pub use union_find::UnionFind;
 

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use crate::model::{AtGoal, Cost, Model, Position};
 use crate::runtime::{Budget, Tuning};
 use crate::table::Table;
-use crate::{Exploration, Limits, Puzzle, Spec};
+use crate::{Exploration, Limits, Puzzle};
 
 /// A random spec with more positions than this is passed over.
 const MOST_POSITIONS: usize = 3000;
@@ -50,7 +50,7 @@ pub type Generator = fn(u64) -> String;
 type Slot = OnceLock<Option<Sample>>;
 
 pub fn puzzle(text: &str) -> Puzzle {
-    text.parse::<Spec>().and_then(|spec| spec.compile()).unwrap_or_else(|errors| panic!("{errors:?}\n{text}"))
+    Puzzle::compile(super::random::ground(text))
 }
 
 /// A budget with no limits, under which small puzzles take the paths of large ones.

@@ -172,6 +172,7 @@ impl<'a, S: Packed> Job<'a, S> {
         }
         let by_transitions = ladder.filter(|_| self.table().metric == Metric::Step).and_then(|ladder| {
             Some(ByTransitions {
+                budget: self.budget,
                 generator: self.generator,
                 estimate: ladder.estimate(),
                 move_pruning: ladder.study().move_pruning()?,

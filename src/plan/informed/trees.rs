@@ -8,6 +8,7 @@ use crate::successors::{Generator, Moves, Packed};
 
 /// Counts steps and ignores costs, which is the usual case and the fast one. A bound's cost is unused.
 pub struct ByTransitions<'a, S: Packed> {
+    pub budget: &'a crate::runtime::Budget,
     pub generator: &'a Generator<S>,
     pub estimate: &'a Heuristic,
     pub move_pruning: &'a MovePruning,
@@ -48,6 +49,7 @@ impl<S: Packed> Tree for ByTransitions<'_, S> {
             let transitions = self.move_pruning.after(*last as usize);
             self.generator.steps_among(
                 state,
+                self.budget,
                 |word| transitions[word],
                 |transition, child, _| {
                     children.push((Reached { state: child, transition: transition as u32 }, parent));
@@ -74,7 +76,7 @@ impl<S: Packed> Tree for ByTransitions<'_, S> {
     }
 
     fn heap_bytes(&self) -> usize {
-        self.generator.single_steps().heap_bytes()
+        self.generator.single_steps(self.budget).heap_bytes()
     }
 }
 

@@ -100,7 +100,12 @@ fn ida_finds_the_first_best_solution_with_any_estimate_and_any_number_of_threads
         let study = study(job).filter(|_| job.table().metric == crate::model::Metric::Step)?;
         let first = first_shortest(job)?;
         for estimate in estimates(&study, job).iter().rev() {
-            let tree = ByTransitions { generator: job.generator, estimate, move_pruning: study.move_pruning()? };
+            let tree = ByTransitions {
+                budget: job.budget,
+                generator: job.generator,
+                estimate,
+                move_pruning: study.move_pruning()?,
+            };
             let mut bound = (0, 0);
             let path = loop {
                 let round = || ida::round(&tree, tree.root(job.start.clone()), bound, job.budget);

@@ -256,6 +256,7 @@ fn limit_name(limit: Limit) -> &'static str {
         Limit::Memory => "memory",
         Limit::Nodes => "nodes",
         Limit::Moves => "moves",
+        Limit::Cascade => "cascade",
         Limit::Cancelled => "cancelled",
     }
 }

@@ -93,6 +93,7 @@ pub fn limit_remark(limit: Limit) -> &'static str {
         Limit::Memory => "stopped at the memory limit",
         Limit::Nodes => "stopped at the node limit",
         Limit::Moves => "stopped at the move limit",
+        Limit::Cascade => "stopped at a move whose rules ran a million times",
         Limit::Cancelled => "interrupted",
     }
 }

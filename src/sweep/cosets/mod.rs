@@ -97,7 +97,7 @@ impl<'a> Cosets<'a> {
             for bit in ones_in(flood.met(block).unwrap_or_default().iter().copied()) {
                 self.codes(Spot { block, bit }, &mut codes);
                 let state = generator.pack(&codes);
-                dead_ends += u64::from(generator.steps(&state, |_, _, _| false) && !generator.is_goal(&state));
+                dead_ends += u64::from(generator.is_stuck(&state) && !generator.is_goal(&state));
             }
         }
         let Some(goal) = &generator.table().goal else { return Ok(Census { goals: 0, dead_ends, farthest }) };

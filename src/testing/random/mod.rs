@@ -163,7 +163,7 @@ fn try_ground(text: &str) -> Result<Model, Diagnostics> {
     Ok(crate::ground::ground(&spec)?.model)
 }
 
-fn ground(text: &str) -> Model {
+pub fn ground(text: &str) -> Model {
     try_ground(text).unwrap_or_else(|errors| panic!("a random spec is invalid:\n{text}\n{}", errors.render(false)))
 }
 

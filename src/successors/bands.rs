@@ -1,0 +1,65 @@
+//! Finds the guards whose tests a position passes, 64 at a time.
+//!
+//! Each slice of the position looks up the guards that it allows, and those that every slice allows pass. It takes no
+//! branch, so nothing is quicker for a few hundred guards. Each band has slices only for the cells that it tests.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::slices::Slices;
+use crate::model::CellId;
+use crate::table::{Guard, Layout};
+
+pub const BAND: usize = u64::BITS as usize;
+
+/// Each band's guards as a set, and its tables.
+#[derive(Default)]
+pub struct Bands(Box<[(u64, Slices<u64>)]>);
+
+impl Bands {
+    /// Covers the tests of narrow cells. The caller makes the others.
+    pub fn new(guards: &[&Guard], layout: &Layout, slice_bits: u32) -> Self {
+        let band = |guards: &[&Guard]| {
+            let all = u64::MAX >> (BAND - guards.len());
+            let mut allowing: BTreeMap<CellId, Vec<u64>> = BTreeMap::new();
+            for (place, guard) in guards.iter().enumerate() {
+                for (cell, codes) in guard.tests.iter().filter(|(cell, _)| layout[*cell].is_narrow()) {
+                    let sets = allowing.entry(*cell).or_insert_with(|| layout[*cell].codes().map(|_| all).collect());
+                    sets.iter_mut().for_each(|set| *set &= !(1 << place));
+                    codes.iter().for_each(|&code| sets[code as usize] |= 1 << place);
+                }
+            }
+            let fields: Vec<_> = allowing.into_iter().map(|(cell, sets)| (&layout[cell], sets)).collect();
+            (all, Slices::new(&fields, slice_bits, all, |a, b| a & b))
+        };
+        Self(guards.chunks(BAND).map(band).collect())
+    }
+
+    /// About the reads that bands of these guards would take, with slices a byte wide.
+    pub fn bytes_read(guards: &[&Guard], layout: &Layout) -> usize {
+        let bytes = |band: &[&Guard]| {
+            let fields = band.iter().flat_map(|guard| &guard.tests).map(|(cell, _)| &layout[*cell]);
+            let narrow = fields.filter(|field| field.is_narrow());
+            narrow.map(|field| 8 * field.word + field.shift as usize / 8).dedup().sorted_unstable().dedup().count()
+        };
+        guards.chunks(BAND).map(bytes).sum()
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The reads of tables that all bands take.
+    pub fn reads(&self) -> usize {
+        self.0.iter().map(|(_, slices)| slices.reads()).sum()
+    }
+
+    /// The set of a band's guards that pass.
+    #[inline(always)]
+    pub fn passing(&self, band: usize, words: &[u64]) -> u64 {
+        let (all, slices) = &self.0[band];
+        slices.fold(words, *all, |guards, allowed| guards & allowed)
+    }
+}

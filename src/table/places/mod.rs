@@ -1,0 +1,248 @@
+//! Stores scarce pieces by where they stand.
+//!
+//! One walker on a large board takes a bit for every cell, and its transitions are spread over all of them. Here a value
+//! that few cells hold, and that play never makes more of, is taken out of the cells. Each such piece gets a *slot*
+//! instead: one more cell, which holds the number of its place. The result is a table like any other, whose
+//! transitions test slots, so a decision tree finds them by one look-up.
+//!
+//! ```text
+//! man box empty -> empty man box     man == 7, box[0] == 8, box[1] != 9:  man = 8, box[0] = 9
+//!                                    man == 7, box[1] == 8, box[0] != 9:  man = 8, box[1] = 9
+//! ```
+//! The slots of look-alike pieces must be kept in rising order, which is left to whoever runs the table.
+
+mod rewrite;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use self::rewrite::{Misfit, Rewriter};
+use super::{Code, Field, Layout, Table, Transition};
+use crate::model::{CellId, Domain, Metric, Value};
+use crate::runtime::{Budget, Limit, Threshold};
+
+/// A narrower position is quick enough as it is.
+const FEWEST_WORDS: Threshold<usize> = Threshold { usual: 4, shrunk: 0 };
+/// Slots must take this many times fewer bits than what they replace.
+const LEAST_SAVING: Threshold<usize> = Threshold { usual: 2, shrunk: 0 };
+/// A transition has a case for each look-alike piece that it might move.
+const MOST_ALIKE: usize = 8;
+const MOST_SLOTS: usize = 16;
+/// How often it begins again without a value that turned out not to fit.
+const MOST_TRIES: usize = 6;
+
+/// A table with slots, and how it stands to the one that it was made from.
+#[derive(Clone)]
+pub struct Places(Arc<Rewritten>);
+
+struct Rewritten {
+    slots: Arc<Slots>,
+    source: Table,
+    table: Table,
+    /// For each transition, the one of the source that it is a case of.
+    origins: Vec<u32>,
+}
+
+/// The new layout. The old cells keep their numbers, and one on which a piece stands holds its code 0.
+struct Slots {
+    old: Layout,
+    new: Layout,
+    kinds: Vec<Kind>,
+    /// For each old cell, the kinds that it can hold, as bits.
+    holds: Vec<u16>,
+}
+
+/// Look-alike pieces.
+struct Kind {
+    value: Value,
+    /// The numbers of the cells that are their slots.
+    slots: Range<usize>,
+    fields: Arc<[Field]>,
+}
+
+impl Places {
+    /// `None` if no piece is scarce enough to be worth it. The table should be narrowed.
+    #[allow(dead_code)]
+    pub fn of(table: &Table, budget: &Budget) -> Result<Option<Self>, Limit> {
+        if table.layout.words() < budget.threshold(FEWEST_WORDS) {
+            return Ok(None);
+        }
+        let mut scarce = scarce_values(table, budget.threshold(LEAST_SAVING));
+        for _ in 0..MOST_TRIES {
+            let slots = Arc::new(Slots::new(&table.layout, &scarce));
+            if scarce.is_empty() || slots.new.words() * budget.threshold(LEAST_SAVING) > table.layout.words() {
+                break;
+            }
+            match Self::rewritten(table, slots, budget) {
+                Ok(places) => return Ok(Some(places)),
+                Err(Misfit::Kind(kind)) => _ = scarce.remove(kind),
+                Err(Misfit::TooLarge) => break,
+                Err(Misfit::Stopped(limit)) => return Err(limit),
+            }
+        }
+        Ok(None)
+    }
+
+    /// The same slots for another table of the same layout and pieces, such as the reversed one, if they fit it.
+    pub fn for_table(&self, table: &Table, budget: &Budget) -> Result<Option<Self>, Limit> {
+        let source = &self.0.source;
+        if Arc::ptr_eq(&table.transitions, &source.transitions) && table.goal == source.goal {
+            return Ok(Some(self.clone()));
+        }
+        match Self::rewritten(table, self.0.slots.clone(), budget) {
+            Err(Misfit::Stopped(limit)) => Err(limit),
+            result => Ok(result.ok()),
+        }
+    }
+
+    fn rewritten(source: &Table, slots: Arc<Slots>, budget: &Budget) -> Result<Self, Misfit> {
+        let (table, origins) = Rewriter::new(&slots, budget).table(source)?;
+        Ok(Self(Arc::new(Rewritten { slots, source: source.clone(), table, origins })))
+    }
+
+    /// The table with slots.
+    pub fn table(&self) -> &Table {
+        &self.0.table
+    }
+
+    /// The width of its positions.
+    #[allow(dead_code)]
+    pub fn words(&self) -> usize {
+        self.table().layout.words()
+    }
+
+    /// The source's transition that one of the new table's is a case of.
+    #[inline]
+    pub fn origin(&self, transition: usize) -> usize {
+        self.0.origins[transition] as usize
+    }
+
+    /// The slots of each kind that a transition may leave out of order.
+    pub fn disordered_by(&self, transition: &Transition) -> Vec<Arc<[Field]>> {
+        let is_moved = |kind: &&Kind| transition.changes.iter().any(|(cell, _)| kind.slots.contains(&cell.index()));
+        let alike = self.0.slots.kinds.iter().filter(|kind| kind.slots.len() > 1);
+        alike.filter(is_moved).map(|kind| kind.fields.clone()).collect()
+    }
+
+    /// The new codes of a position, unless it has more of some piece than the start.
+    pub fn encode(&self, old: &[Code]) -> Option<Vec<Code>> {
+        self.0.slots.encode(old)
+    }
+
+    pub fn decode(&self, new: &[Code]) -> Vec<Code> {
+        let slots = &*self.0.slots;
+        let old_code = |cell: CellId, value| slots.old[cell].code_of(value).expect("it came from this cell");
+        let own = |cell: CellId| old_code(cell, slots.new[cell].value_of(new[cell.index()]));
+        let mut old: Vec<Code> = slots.old.cells().map(own).collect();
+        for kind in &slots.kinds {
+            for &place in new[kind.slots.clone()].iter().filter(|&&place| place != slots.nowhere()) {
+                old[place as usize] = old_code(CellId::new(place as usize), kind.value);
+            }
+        }
+        old
+    }
+}
+
+/// The values whose slots would be small beside the cells that can hold them, each with its number at the start.
+fn scarce_values(table: &Table, least_saving: usize) -> Vec<(Value, usize)> {
+    let (mut held, mut domains) = (HashMap::<Value, usize>::default(), HashMap::<&Domain, usize>::default());
+    for (field, &code) in table.layout.fields().iter().zip(&table.start).filter(|(field, _)| may_hold_pieces(field)) {
+        *held.entry(field.value_of(code)).or_default() += 1;
+        *domains.entry(&field.values).or_default() += 1;
+    }
+    // Under the `piece` metric a chain follows one slot, which sorting would lose.
+    let most_alike = if table.metric == Metric::Piece { 1 } else { MOST_ALIKE };
+    let slot_bits = (table.start.len() + 1).next_power_of_two().ilog2() as usize;
+    let holders = |value: Value| -> usize {
+        domains.iter().filter(|(domain, _)| domain.contains(value)).map(|(_, cells)| cells).sum()
+    };
+    let few =
+        held.into_iter().filter(|&(_, count)| count <= most_alike).sorted_by_key(|&(value, count)| (count, value));
+    let (mut scarce, mut slots) = (Vec::new(), 0);
+    for (value, count) in few.take(4 * MOST_SLOTS) {
+        if slots + count <= MOST_SLOTS && count * slot_bits * least_saving < holders(value) {
+            scarce.push((value, count));
+            slots += count;
+        }
+    }
+    scarce
+}
+
+fn may_hold_pieces(field: &Field) -> bool {
+    field.bits > 0 && field.is_narrow() && !field.may_be_covered()
+}
+
+impl Slots {
+    fn new(old: &Layout, scarce: &[(Value, usize)]) -> Self {
+        let reduce = |values: &Domain| {
+            let holds =
+                scarce.iter().positions(|&(value, _)| values.contains(value)).fold(0, |bits, kind| bits | 1 << kind);
+            let own = values.values().filter(|value| scarce.iter().all(|(piece, _)| piece != value)).collect_vec();
+            // A cell that always holds some piece still needs a value, which is never read.
+            (holds, Domain::of(if own.is_empty() { vec![values.at(0)] } else { own }))
+        };
+        let mut reduced: HashMap<&Domain, (u16, Domain)> = HashMap::default();
+        let (holds, mut domains): (Vec<u16>, Vec<Domain>) = old
+            .fields()
+            .iter()
+            .map(|field| match may_hold_pieces(field) {
+                true => reduced.entry(&field.values).or_insert_with(|| reduce(&field.values)).clone(),
+                false => (0, field.values.clone()),
+            })
+            .unzip();
+        let mut slots = Vec::new();
+        for &(_, count) in scarce {
+            slots.push(domains.len()..domains.len() + count);
+            domains.extend(std::iter::repeat_n(Domain::range(0, holds.len() as i64), count));
+        }
+        let new = Layout::new(domains);
+        let kind =
+            |(&(value, _), slots): (_, Range<usize>)| Kind { value, fields: new.fields()[slots.clone()].into(), slots };
+        Self { old: old.clone(), kinds: scarce.iter().zip(slots).map(kind).collect(), new, holds }
+    }
+
+    /// The place of a piece that has left the board. It sorts last.
+    fn nowhere(&self) -> Code {
+        self.holds.len() as Code
+    }
+
+    /// The kind that a value is in a cell, if that has slots.
+    fn kind_of(&self, cell: CellId, value: Value) -> Option<usize> {
+        let holds = self.holds[cell.index()];
+        self.kinds.iter().position(|kind| kind.value == value).filter(|kind| holds >> kind & 1 != 0)
+    }
+
+    /// What an old code of a cell has become: a new code of the same cell, or a kind of piece.
+    fn meaning(&self, cell: CellId, code: Code) -> Meaning {
+        if self.holds[cell.index()] == 0 {
+            return Meaning::Own(code);
+        }
+        let value = self.old[cell].value_of(code);
+        match self.kind_of(cell, value) {
+            Some(kind) => Meaning::Piece(kind),
+            None => Meaning::Own(self.new[cell].code_of(value).expect("only pieces are taken out")),
+        }
+    }
+
+    fn encode(&self, old: &[Code]) -> Option<Vec<Code>> {
+        let mut new = vec![0; old.len()];
+        new.resize(self.new.fields().len(), self.nowhere());
+        let mut free: Vec<Range<usize>> = self.kinds.iter().map(|kind| kind.slots.clone()).collect();
+        for (cell, &code) in self.old.cells().zip(old) {
+            match self.meaning(cell, code) {
+                Meaning::Own(code) => new[cell.index()] = code,
+                Meaning::Piece(kind) => new[free[kind].next()?] = cell.index() as Code,
+            }
+        }
+        Some(new)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Meaning {
+    Own(Code),
+    Piece(usize),
+}
