@@ -131,7 +131,7 @@ impl Spec {
         spec
     }
 
-    pub(crate) fn merged(&self) -> Result<spec::Spec, Diagnostics> {
+    pub(crate) fn merged(&self) -> Result<spec::Merged, Diagnostics> {
         self.document.spec(self.case.map(|case| &self.document.cases()[case]), &self.sets)
     }
 

@@ -2,8 +2,6 @@
 
 use std::io::{self, BufRead, IsTerminal, Write};
 
-use itertools::Itertools;
-
 use super::failure::{Failure, complain, usage};
 use super::output::{screen, styled};
 use super::variants::require_one;
@@ -106,19 +104,8 @@ fn put(
     }
 }
 
-/// An answer is a value as `--set` takes it; or, if that makes no sense, a list without its brackets.
+/// An answer is a value as `--set` takes it.
 fn accept(spec: &Spec, key: &str, answer: &str, limits: &Limits) -> Result<Spec, Halt> {
-    let attempt = |value: String| {
-        let spec = spec.with([Set { flag: "--ask", key: key.into(), value }]);
-        spec.ground(limits).map(|_| spec)
-    };
-    let words = || answer.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
-    let is_list = words().next() != Some(answer) && words().all(|word| word.chars().any(char::is_alphanumeric));
-    attempt(answer.into()).or_else(|errors| {
-        if is_list && matches!(errors, Halt::Invalid(_)) {
-            attempt(format!("[{}]", words().join(", ")))
-        } else {
-            Err(errors)
-        }
-    })
+    let spec = spec.with([Set { flag: "--ask", key: key.into(), value: answer.into() }]);
+    spec.ground(limits).map(|_| spec)
 }

@@ -165,7 +165,7 @@ pub fn runs(specs: Vec<Spec>, each: &[String], limits: &Limits) -> Result<Vec<Ru
             return Err(usage(format!("`--each` names `{}` twice", list.key), "give it one list").into());
         }
         for (spec, row) in std::mem::take(&mut runs) {
-            let values = values(&spec, &list, limits)?;
+            let values = ground::each(&spec.merged()?, &list, limits)?;
             if runs.len() + values.len() > MAX_CASES {
                 let message = format!("`--each` makes more than the limit of {MAX_CASES} rows");
                 return Err(Diagnostic::error(Code::Limit, message).into());
@@ -177,13 +177,4 @@ pub fn runs(specs: Vec<Spec>, each: &[String], limits: &Limits) -> Result<Vec<Ru
         }
     }
     Ok(runs.into_iter().map(|(spec, row)| Run { file: None, spec: Ok(spec), row }).collect())
-}
-
-/// A list may be written without its brackets, as in an answer to `--ask`.
-fn values(spec: &Spec, list: &Set, limits: &Limits) -> Result<Vec<Set>, Halt> {
-    let spec = spec.merged()?;
-    let bracketed = Set { value: format!("[{}]", list.value), ..list.clone() };
-    let is_bare = !list.value.contains("..") && !list.value.contains('[');
-    ground::each(&spec, list, limits)
-        .or_else(|errors| is_bare.then(|| ground::each(&spec, &bracketed, limits).ok()).flatten().ok_or(errors))
 }

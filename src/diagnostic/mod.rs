@@ -4,7 +4,7 @@
 
 mod code;
 mod excerpt;
-mod problem;
+mod mistake;
 mod source;
 mod words;
 
@@ -15,7 +15,7 @@ use serde::Serialize;
 
 pub use code::Code;
 use excerpt::Excerpt;
-pub(crate) use problem::{Problem, Sources, Span};
+pub(crate) use mistake::{Mistake, Sources, Span};
 pub use source::{LineColumn, Location, MAX_FILE_BYTES, Source};
 pub(crate) use words::{clipped, counted, grouped, listed};
 pub use words::{closest, safe, suggest};

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::declare::{Mark, Shows, World};
 use super::expr::Place;
 use super::{Res, position};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::model::{CellId, Shape, Term, Value};
 use crate::spec::{Constant, Given, Literal};
 
@@ -27,9 +27,9 @@ pub(super) fn condition(world: &World) -> Res<Option<(Term, String)>> {
     let Some(given) = given(world) else { return Ok(None) };
     let geometry = world.board(given.key)?;
     if geometry.board.shape == Shape::Graph {
-        let problem =
-            Problem::new(Code::Unavailable, given.key, "a graph has no rows or columns to move a picture along");
-        return Err(problem.help("write the condition in `when`").into());
+        let mistake =
+            Mistake::new(Code::Unavailable, given.key, "a graph has no rows or columns to move a picture along");
+        return Err(mistake.help("write the condition in `when`").into());
     }
     let map = world.read_map(&given.value, Shows::Shape)?;
     let mut wanted = Vec::new();
@@ -46,7 +46,7 @@ pub(super) fn condition(world: &World) -> Res<Option<(Term, String)>> {
         });
     }
     let Some(&(anchor, _)) = wanted.iter().find(|(_, wanted)| matches!(wanted, Wanted::Holding(..))) else {
-        return Err(Problem::new(Code::BadMap, given.span, "this picture shows no cell").into());
+        return Err(Mistake::new(Code::BadMap, given.span, "this picture shows no cell").into());
     };
     let mut ways = Vec::new();
     'places: for cell in geometry.board.cells() {
@@ -71,7 +71,7 @@ pub(super) fn condition(world: &World) -> Res<Option<(Term, String)>> {
     Ok(Some((Term::or(ways), format!("the shape {rows} lies anywhere"))))
 }
 
-fn no_blocks(span: Span) -> Problem {
-    Problem::new(Code::BadBlock, span, "`anywhere` cannot place a block")
+fn no_blocks(span: Span) -> Mistake {
+    Mistake::new(Code::BadBlock, span, "`anywhere` cannot place a block")
         .help("make its cells pieces, or place it in the goal's `map`")
 }

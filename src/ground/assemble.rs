@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use super::declare::{FamilyKeys, World};
 use super::expr::Context;
 use super::formula::{condition, number, plain, text_of};
-use super::limits::past;
 use super::mechanics::Mechanics;
 use super::{Res, anywhere, objective, position};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::model::{
-    Block, Board, Cascade, Cell, CellId, Family, Goal, Metric, Model, Objective, Position, Refusal, Term, Value,
+    Block, Board, Cascade, Cell, CellId, Family, Goal, MAX_CASCADE, Metric, Model, Objective, Position, Refusal, Term,
+    Value,
 };
 
 /// The model, and its start as drawn. Every independent mistake is reported, so it may give one after errors too.
@@ -94,9 +94,9 @@ fn is_ordered(world: &World, metric: Metric) -> Res<bool> {
     let Some(unordered) = puzzle.ordered.given().filter(|given| !given.value) else { return Ok(true) };
     let Some(metric) = puzzle.metric.given().filter(|_| metric == Metric::Piece) else { return Ok(false) };
     let message = "`ordered = false` cannot go with the metric `piece`";
-    let problem =
-        Problem::new(Code::PieceMetric, unordered.key.to(unordered.span), message).also(metric.span, "the metric");
-    Err(problem.help("the order of the steps decides which of them make one move; use `metric = \"step\"`").into())
+    let mistake =
+        Mistake::new(Code::PieceMetric, unordered.key.to(unordered.span), message).also(metric.span, "the metric");
+    Err(mistake.help("the order of the steps decides which of them make one move; use `metric = \"step\"`").into())
 }
 
 fn drawn_start(world: &World, mechanics: &Mechanics, cells: &[Cell]) -> Option<Position> {
@@ -121,16 +121,16 @@ fn settled_start(world: &World, model: &Model, mechanics: &Mechanics) -> Res<Pos
     let mut cascade = Cascade::new(model, model.start.clone(), &mechanics.opening);
     loop {
         world.effort.poll()?;
-        let problem = match cascade.advance() {
+        let mistake = match cascade.advance() {
             Ok(true) => continue,
             Ok(false) => return Ok(cascade.position().clone()),
-            Err(Refusal::Endless) => past(span, "these calls carry out more instances", "a million"),
+            Err(Refusal::Endless) => Mistake::past(span, "these calls carry out more instances", MAX_CASCADE),
             Err(_) => {
-                Problem::new(Code::BadCall, span, "the start never settles: these calls meet the same position again")
+                Mistake::new(Code::BadCall, span, "the start never settles: these calls meet the same position again")
                     .help("a rule that calls itself ends only when it no longer applies")
             }
         };
-        return Err(problem.into());
+        return Err(mistake.into());
     }
 }
 
@@ -139,10 +139,10 @@ fn refuse_forbidden(world: &World, mechanics: &Mechanics, start: &Position) {
         let Some(given) = world.spec.puzzle.forbid.entry(&forbid.name).and_then(|field| field.given()) else {
             continue;
         };
-        let problem =
-            Problem::new(Code::ForbiddenStart, given.span, format!("the start is forbidden by `{}`", forbid.name));
+        let mistake =
+            Mistake::new(Code::ForbiddenStart, given.span, format!("the start is forbidden by `{}`", forbid.name));
         let help = "a forbid names positions to avoid: narrow it, or change the start";
-        world.report(problem.label(position::evidence(world, &forbid.condition, start)).help(help));
+        world.report(mistake.label(position::evidence(world, &forbid.condition, start)).help(help));
     }
 }
 

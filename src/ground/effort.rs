@@ -2,9 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::limits::{MAX_STEPS, past};
+use super::limits::MAX_STEPS;
 use super::{Res, Stop};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::runtime::{Budget, Limit};
 
 /// Taking all the steps would take seconds and gigabytes, so from here on the loops' progress forecasts the total.
@@ -111,9 +111,9 @@ impl<'b> Effort<'b> {
         if spent >= self.next_forecast.get() {
             if spent > MAX_STEPS || self.forecast() > MAX_STEPS as f64 {
                 let span = self.loops.borrow().first().map_or(span, |outermost| outermost.span);
-                let problem = past(span, "expanding this takes more steps", "50 million");
+                let mistake = Mistake::past(span, "expanding this takes more steps", MAX_STEPS);
                 let help = "loop over less: `neighbors(c)`, `row(c)` or `ray(c, d)` in place of all the cells";
-                return Err(self.give_up(problem.help(help).into()));
+                return Err(self.give_up(mistake.help(help).into()));
             }
             self.next_forecast.set((spent + FORECAST_EVERY).min(MAX_STEPS + 1));
         }

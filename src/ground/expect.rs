@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::declare::World;
-use crate::diagnostic::{Code, Location, Problem, Span};
+use crate::diagnostic::{Code, Location, Mistake, Span};
 use crate::spec::{Constant, Field, Given};
 
 /// The `[expect]` table.
@@ -75,12 +75,12 @@ impl Expect {
         } else if let (Some(key), Some(denial), Some(Expected { value: false, .. })) =
             (of_a_solution, keys.solvable.key(), &expect.solvable)
         {
-            let problem = Problem::new(
+            let mistake = Mistake::new(
                 Code::ConflictingKeys,
                 key,
                 format!("a puzzle with no solution has no `{}`", world.quote(key)),
             );
-            world.report(problem.also(denial, "expected to have none"));
+            world.report(mistake.also(denial, "expected to have none"));
         }
         expect
     }

@@ -1,6 +1,6 @@
 //! The language's limits.
 
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Mistake, Span};
 
 pub(super) const MAX_CELLS: usize = 16_384;
 pub(super) const MAX_BITS: u64 = 65_536;
@@ -14,19 +14,15 @@ pub(super) const MAX_TERM_DEPTH: usize = 256;
 /// Each use of a `let` copies its term, so a few lines could double it past any memory.
 pub(super) const MAX_NAMED_TERM: usize = 500_000;
 
-pub(super) fn past(span: Span, what: &str, limit: &str) -> Problem {
-    Problem::new(Code::Limit, span, format!("{what} than the limit of {limit}"))
+pub(super) fn too_many_members(span: Span) -> Mistake {
+    Mistake::past(span, "this list would have more members", MAX_MEMBERS)
 }
 
-pub(super) fn too_many_members(span: Span) -> Problem {
-    past(span, "this list would have more members", "2 million")
-}
-
-pub(super) fn too_many_instances(span: Span) -> Problem {
-    past(span, "the moves would have more instances", "2 million")
+pub(super) fn too_many_instances(span: Span) -> Mistake {
+    Mistake::past(span, "the moves would have more instances", MAX_INSTANCES)
         .help("a move has one instance for each choice of its `for` names and matched cells")
 }
 
-pub(super) fn too_many_cells(span: Span) -> Problem {
-    past(span, "this puzzle would have more cells", "16,384")
+pub(super) fn too_many_cells(span: Span) -> Mistake {
+    Mistake::past(span, "this puzzle would have more cells", MAX_CELLS)
 }

@@ -1,4 +1,4 @@
-//! [`Spec`] to [`Model`]: resolves names, checks kinds, and expands every move into its instances.
+//! A [`Merged`] spec to a [`Model`]: resolves names, checks kinds, and expands every move into its instances.
 //!
 //! A part that fails is reported, and whatever needs it then fails in silence. So one run gives every independent
 //! error, and no echo of one.
@@ -20,10 +20,10 @@ mod position;
 mod rules;
 mod warnings;
 
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Problem, Span};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mistake, Span};
 use crate::model::Model;
 use crate::runtime::{Budget, Limit, Limits};
-use crate::spec::{Alphabet, Field, Named, Spec, stray};
+use crate::spec::{Alphabet, Field, Merged, Named, stray};
 pub(crate) use cache::Cache;
 use declare::{Part, World};
 pub use each::each;
@@ -77,7 +77,7 @@ impl Halt {
 /// Why some work gave no result.
 #[derive(Debug)]
 enum Stop {
-    Error(Box<Problem>),
+    Error(Box<Mistake>),
     /// It depends on an error that has been reported.
     Reported,
     /// A constant has no value, so the instance does not apply.
@@ -86,30 +86,30 @@ enum Stop {
     Needs(Part, Span),
 }
 
-impl From<Problem> for Stop {
-    fn from(problem: Problem) -> Self {
-        Self::Error(Box::new(problem))
+impl From<Mistake> for Stop {
+    fn from(mistake: Mistake) -> Self {
+        Self::Error(Box::new(mistake))
     }
 }
 
 type Res<T> = Result<T, Stop>;
 
 /// Checks a spec and expands it, or gives all of its independent errors.
-pub fn ground(spec: &Spec) -> Result<Grounded, Diagnostics> {
+pub fn ground(spec: &Merged) -> Result<Grounded, Diagnostics> {
     ground_within(spec, &Cache::default(), &Budget::new(&Limits::default())).map_err(Halt::into_errors)
 }
 
 /// What the maps of a spec are made of. Its start must have no map.
-pub(crate) fn alphabet(spec: &Spec) -> Result<Alphabet, Diagnostics> {
+pub(crate) fn alphabet(spec: &Merged) -> Result<Alphabet, Diagnostics> {
     let budget = Budget::new(&Limits::default());
     let world = World::new(spec, &budget);
     // The board may lack a size only because it lacks a level.
-    let problems = world.take_problems().into_iter().filter(|problem| problem.code != Code::MissingKey);
-    world.alphabet().ok_or_else(|| report(&world, problems.collect()))
+    let mistakes = world.take_mistakes().into_iter().filter(|mistake| mistake.code != Code::MissingKey);
+    world.alphabet().ok_or_else(|| report(&world, mistakes.collect()))
 }
 
 /// As [`ground`], unless the budget runs out first. The specs that use one cache must be of one document.
-pub(crate) fn ground_within(spec: &Spec, cache: &Cache, budget: &Budget) -> Result<Grounded, Halt> {
+pub(crate) fn ground_within(spec: &Merged, cache: &Cache, budget: &Budget) -> Result<Grounded, Halt> {
     let world = World::new(spec, budget);
     let mechanics = cache.mechanics(&world);
     expr::check_definitions(&world);
@@ -119,16 +119,16 @@ pub(crate) fn ground_within(spec: &Spec, cache: &Cache, budget: &Budget) -> Resu
         model,
         expect,
     });
-    grounded.filter(|_| world.is_sound()).ok_or_else(|| halt(&world, world.take_problems()))
+    grounded.filter(|_| world.is_sound()).ok_or_else(|| halt(&world, world.take_mistakes()))
 }
 
-fn halt(world: &World, problems: Vec<Problem>) -> Halt {
-    world.effort.stopped().map_or_else(|| Halt::Invalid(report(world, problems)), Halt::Stopped)
+fn halt(world: &World, mistakes: Vec<Mistake>) -> Halt {
+    world.effort.stopped().map_or_else(|| Halt::Invalid(report(world, mistakes)), Halt::Stopped)
 }
 
 /// The errors in the order of their places, each as the user can best act on it.
-fn report(world: &World, mut problems: Vec<Problem>) -> Diagnostics {
-    fn strays<T>(spec: &Spec, table: &Field<Named<T>>, name: &str) -> Vec<(Span, Problem)> {
+fn report(world: &World, mut mistakes: Vec<Mistake>) -> Diagnostics {
+    fn strays<T>(spec: &Merged, table: &Field<Named<T>>, name: &str) -> Vec<(Span, Mistake)> {
         let misplaced = |(key, field): (&str, &Field<T>)| {
             let (span, value) = (field.key()?, field.given().map(|given| given.span));
             Some((span.to(value.unwrap_or(span)), stray(key, span, value.map(|value| spec.sources.text(value)), name)?))
@@ -155,18 +155,18 @@ fn report(world: &World, mut problems: Vec<Problem>) -> Diagnostics {
     // A key of the file that landed under a header fails as whatever that table holds, which would be baffling.
     for (entry, misplaced) in tables.into_iter().map(|(table, name)| strays(spec, table, name)).chain(others).flatten()
     {
-        let before = problems.len();
-        problems.retain(|problem| !entry.contains(problem.span()));
-        problems.extend((problems.len() < before).then_some(misplaced));
+        let before = mistakes.len();
+        mistakes.retain(|mistake| !entry.contains(mistake.span()));
+        mistakes.extend((mistakes.len() < before).then_some(misplaced));
     }
-    assert!(!problems.is_empty(), "whatever fails in silence follows an error");
-    problems.sort_by_key(|problem| problem.span().start);
-    problems.dedup_by_key(|problem| (problem.span(), problem.code));
-    let in_case = |problem: Problem| match spec.case {
-        Some((name, whole)) if problem.labels.iter().any(|(span, _)| whole.contains(*span)) => {
-            problem.also(name, "in this case")
+    assert!(!mistakes.is_empty(), "whatever fails in silence follows an error");
+    mistakes.sort_by_key(|mistake| mistake.span().start);
+    mistakes.dedup_by_key(|mistake| (mistake.span(), mistake.code));
+    let in_case = |mistake: Mistake| match spec.case {
+        Some((name, whole)) if mistake.labels.iter().any(|(span, _)| whole.contains(*span)) => {
+            mistake.also(name, "in this case")
         }
-        _ => problem,
+        _ => mistake,
     };
-    Diagnostics(problems.into_iter().map(|problem| spec.sources.error(in_case(problem))).collect())
+    Diagnostics(mistakes.into_iter().map(|mistake| spec.sources.error(in_case(mistake))).collect())
 }

@@ -5,7 +5,7 @@ use super::expr::{Checker, Context, Kind, Sorts};
 use super::formula::{number, text_of};
 use super::position::has_own_key;
 use super::{Res, Stop};
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Mistake};
 use crate::model::{Objective, Term};
 use crate::spec::{Constant, Field, Given, Literal};
 use crate::syntax::Expr;
@@ -30,9 +30,9 @@ pub(super) fn objective(world: &World) -> Res<Option<Objective>> {
     let mut keys = keys(world);
     let Some((key, given)) = keys.next() else { return Ok(None) };
     if let Some((_, second)) = keys.next() {
-        let problem =
-            Problem::new(Code::ConflictingKeys, second.key, "a goal cannot have both `maximize` and `minimize`");
-        return Err(problem
+        let mistake =
+            Mistake::new(Code::ConflictingKeys, second.key, "a goal cannot have both `maximize` and `minimize`");
+        return Err(mistake
             .also(given.key, "")
             .help("join them in one number, as in `maximize = \"10 * gold - steps\"`")
             .into());
@@ -49,17 +49,17 @@ fn check_score(checker: &mut Checker, expr: &mut Expr) -> Kind {
     if kind != Kind::BOOL {
         return checker.require(expr, kind, Sorts::NUMBER, "a number");
     }
-    let problem = checker.world.wrong_kind(expr, "a condition", "a number");
-    checker.fail(problem.help("an objective is a number to make large or small; what must hold goes in `when`"))
+    let mistake = checker.world.wrong_kind(expr, "a condition", "a number");
+    checker.fail(mistake.help("an objective is a number to make large or small; what must hold goes in `when`"))
 }
 
 pub(super) fn estimate(world: &World) -> Option<Term> {
     let given = standing(&world.spec.puzzle.search.get()?.estimate)?;
     if let Some((key, objective)) = keys(world).next() {
-        let problem = Problem::new(Code::ConflictingKeys, given.key, format!("an estimate cannot go with `{key}`"));
+        let mistake = Mistake::new(Code::ConflictingKeys, given.key, format!("an estimate cannot go with `{key}`"));
         let help =
             "it guesses the cost to the nearest goal, and here that is not the best; `estimate = false` removes it";
-        world.report(problem.also(objective.key, "the objective").help(help));
+        world.report(mistake.also(objective.key, "the objective").help(help));
     }
     number(world, &given.value, Context::Elsewhere)
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::declare::{Mark, Meaning, Shows, World, coordinate};
 use super::expr::{Checker, Context, Item, Place};
 use super::{Res, Stop};
-use crate::diagnostic::{Code, Problem, Span, counted, listed, suggest};
+use crate::diagnostic::{Code, Mistake, Span, counted, listed, suggest};
 use crate::model::{Block, BlockId, CellId, Position, Term, Value};
 use crate::spec::{Constant, Field, Given, Named, looks_like_move};
 use crate::syntax::{Expr, Form};
@@ -74,10 +74,10 @@ pub(super) fn blame_start(world: &World, start: &Position) -> Res<()> {
         let condition = evaluator.condition(part)?;
         if !condition.holds(start) {
             let drawn = table.entry("map").and_then(Field::given).map_or(when.key, |map| map.span);
-            let problem = Problem::new(Code::ForbiddenStart, drawn, "the rules are not meant for this start")
+            let mistake = Mistake::new(Code::ForbiddenStart, drawn, "the rules are not meant for this start")
                 .label(evidence(world, first_failure(&condition, start), start))
                 .also(part.span, "this must hold at the start");
-            return Err(problem.help("change the start; or, to play it all the same, set `start.when = true`").into());
+            return Err(mistake.help("change the start; or, to play it all the same, set `start.when = true`").into());
         }
     }
     Ok(())
@@ -102,7 +102,7 @@ pub(super) fn evidence(world: &World, condition: &Term, start: &Position) -> Str
     }
 }
 
-pub(super) fn in_range(world: &World, cell: CellId, value: Value, span: Span) -> Result<Value, Problem> {
+pub(super) fn in_range(world: &World, cell: CellId, value: Value, span: Span) -> Result<Value, Mistake> {
     let domain = &world.holder(cell).domain;
     if domain.contains(value) {
         return Ok(value);
@@ -111,8 +111,8 @@ pub(super) fn in_range(world: &World, cell: CellId, value: Value, span: Span) ->
         Place::Board(_) => "a board cell".into(),
         place => format!("`{}`", world.place_name(place)),
     };
-    let problem = Problem::new(Code::OutOfRange, span, format!("{name} cannot hold `{}`", world.value_name(value)));
-    Err(problem.help(format!("it holds {}", world.domain_name(domain))))
+    let mistake = Mistake::new(Code::OutOfRange, span, format!("{name} cannot hold `{}`", world.value_name(value)));
+    Err(mistake.help(format!("it holds {}", world.domain_name(domain))))
 }
 
 impl<'w> Placer<'w> {
@@ -178,7 +178,7 @@ impl<'w> Placer<'w> {
             }
             _ => suggest(key, "keys", names.chain(fixed)),
         };
-        Problem::new(Code::UnknownKey, given.key, format!("`{table}` has no key `{key}`")).help(help).into()
+        Mistake::new(Code::UnknownKey, given.key, format!("`{table}` has no key `{key}`")).help(help).into()
     }
 
     fn put(&mut self, cell: CellId, placed: Placed) -> Res<()> {
@@ -189,12 +189,12 @@ impl<'w> Placer<'w> {
                 earlier.value.zip(placed.value).filter(|(a, b)| a != b && (covers || earlier.source == placed.source))
             {
                 let (name, a, b) = (world.place_name(world.place_of(cell)), world.value_name(a), world.value_name(b));
-                let problem = Problem::new(
+                let mistake = Mistake::new(
                     Code::DoubleWrite,
                     placed.span,
                     format!("cell {name} cannot hold both `{a}` and `{b}`"),
                 );
-                return Err(problem.label(format!("`{b}` here")).also(earlier.span, format!("`{a}` here")).into());
+                return Err(mistake.label(format!("`{b}` here")).also(earlier.span, format!("`{a}` here")).into());
             } else if earlier.source > placed.source {
                 return Ok(());
             }
@@ -204,7 +204,7 @@ impl<'w> Placer<'w> {
     }
 
     fn value_for(&self, cell: CellId, value: Value, expr: &Expr) -> Res<Value> {
-        Ok(in_range(self.world, cell, value, expr.span).map_err(|problem| self.world.via_param(problem, expr))?)
+        Ok(in_range(self.world, cell, value, expr.span).map_err(|mistake| self.world.via_param(mistake, expr))?)
     }
 
     fn fill(&mut self, given: &Given<Constant>) -> Res<()> {
@@ -231,7 +231,7 @@ impl<'w> Placer<'w> {
                 Mark::Free if self.is_goal => None,
                 Mark::Block(letter) => {
                     let unknown =
-                        || Problem::new(Code::BadBlock, entry.span, format!("the start has no block `{letter}`"));
+                        || Mistake::new(Code::BadBlock, entry.span, format!("the start has no block `{letter}`"));
                     let block = *letters.get(&letter).ok_or_else(unknown)?;
                     drawn[block.index()].push((cell, entry.span));
                     Some(Value::Block(block))
@@ -250,7 +250,7 @@ impl<'w> Placer<'w> {
             if self.cover(block, drawn[0].0).is_none_or(|cells| !cells.iter().eq(drawn.iter().map(|(cell, _)| cell))) {
                 let message = format!("block `{}` has another shape here than at the start", block.letter);
                 let help = "a block keeps its shape and never turns; `?` stands for a cell that may hold anything";
-                return Err(Problem::new(Code::BadBlock, drawn[0].1, message).help(help).into());
+                return Err(Mistake::new(Code::BadBlock, drawn[0].1, message).help(help).into());
             }
         }
         Ok(())
@@ -265,7 +265,7 @@ impl<'w> Placer<'w> {
     fn block(&mut self, id: BlockId, given: &Given<Constant>) -> Res<()> {
         let block = &self.world.blocks(given.key)?[id.index()];
         let bad = |span, message: &str, help: &str| {
-            Problem::new(Code::BadBlock, span, format!("block `{}` {message}", block.letter)).help(help)
+            Mistake::new(Code::BadBlock, span, format!("block `{}` {message}", block.letter)).help(help)
         };
         if !self.is_goal {
             return Err(bad(given.key, "starts where the map draws it", "move it in the map").into());
@@ -299,7 +299,7 @@ impl<'w> Placer<'w> {
         in_range(world, target(CellId::new(0)), value, given.key)?;
         for place in self.world.cell_setting(&given.value, |evaluator, expr| evaluator.places(expr))? {
             let Place::Board(cell) = place else {
-                return Err(Problem::new(
+                return Err(Mistake::new(
                     Code::UnknownCell,
                     given.span,
                     "a piece stands on a cell of the board, and this is none",

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::anywhere;
 use super::declare::World;
 use super::liveness::{Liveness, may_hold};
-use crate::diagnostic::{Code, Diagnostic, Problem, Span};
+use crate::diagnostic::{Code, Diagnostic, Mistake, Span};
 use crate::model::{Binary, CellId, Instance, Model, Position, Term, Value, Write};
 use crate::spec::{Constant, Field, Literal, Named, PLAIN_KEYS, below_a_header};
 
@@ -62,14 +62,6 @@ impl Warnings {
     }
 }
 
-impl FromIterator<Warnings> for Warnings {
-    fn from_iter<I: IntoIterator<Item = Warnings>>(cases: I) -> Self {
-        let mut merged = Self::default();
-        cases.into_iter().for_each(|case| merged.merge(case));
-        merged
-    }
-}
-
 pub(super) struct Reviewer<'w> {
     world: &'w World<'w>,
     model: &'w Model,
@@ -92,8 +84,8 @@ impl<'w> Reviewer<'w> {
         reviewer.warnings
     }
 
-    fn note(&mut self, subject: Subject, finding: Option<Problem>) {
-        self.warnings.of_rules.insert(subject, finding.map(|problem| self.world.spec.sources.warning(problem)));
+    fn note(&mut self, subject: Subject, finding: Option<Mistake>) {
+        self.warnings.of_rules.insert(subject, finding.map(|mistake| self.world.spec.sources.warning(mistake)));
     }
 
     /// Whether a key comes from a file that this one extends, where it cannot be taken out.
@@ -109,9 +101,9 @@ impl<'w> Reviewer<'w> {
             };
             let unused = || match param.name {
                 name if PLAIN_KEYS.contains(&name) => {
-                    Problem { code: Code::UnusedParam, ..below_a_header(name, key, "params") }
+                    Mistake { code: Code::UnusedParam, ..below_a_header(name, key, "params") }
                 }
-                name => Problem::new(
+                name => Mistake::new(
                     Code::UnusedParam,
                     key,
                     format!("nothing uses `{name}`, so setting it changes nothing"),
@@ -120,7 +112,7 @@ impl<'w> Reviewer<'w> {
             };
             let hiding = || {
                 let message = format!("`{}` is also a cell of the board, which this param hides", param.name);
-                Problem::new(Code::Ambiguous, key, message).help("give it a name that is no coordinate")
+                Mistake::new(Code::Ambiguous, key, message).help("give it a name that is no coordinate")
             };
             let hides = self.world.hides_cell(param.name, key).unwrap_or(false);
             self.note(
@@ -135,9 +127,9 @@ impl<'w> Reviewer<'w> {
             let (name, key, is_used) = (definition.name, definition.key, definition.used.get());
             let unused = || match name {
                 _ if PLAIN_KEYS.contains(&name) => {
-                    Problem { code: Code::UnusedDefinition, ..below_a_header(name, key, "define") }
+                    Mistake { code: Code::UnusedDefinition, ..below_a_header(name, key, "define") }
                 }
-                _ => Problem::new(Code::UnusedDefinition, key, format!("nothing uses `{name}`"))
+                _ => Mistake::new(Code::UnusedDefinition, key, format!("nothing uses `{name}`"))
                     .help("use it, or take it out"),
             };
             if is_used || !self.is_inherited(key) {
@@ -158,7 +150,7 @@ impl<'w> Reviewer<'w> {
             let (key, is_used) = (self.world.names[name].1, is_put || puts.anything);
             let unused = || {
                 let message = format!("`{name}` is not on the board at the start, and no move puts it there");
-                Problem::new(Code::UnusedPiece, key, message).help("place it in `[start]`, or take it out")
+                Mistake::new(Code::UnusedPiece, key, message).help("place it in `[start]`, or take it out")
             };
             if is_used || !self.is_inherited(key) {
                 self.note(Subject::Name(name.into()), (!is_used).then(unused));
@@ -169,7 +161,7 @@ impl<'w> Reviewer<'w> {
     fn moves(&mut self) {
         for ((name, field), why) in self.world.spec.puzzle.moves.entries().zip(&self.liveness.moves) {
             let Some(given) = field.given() else { continue };
-            let dead = |why| Problem::new(Code::DeadMove, given.key, format!("`{name}` can never apply: {why}"));
+            let dead = |why| Mistake::new(Code::DeadMove, given.key, format!("`{name}` can never apply: {why}"));
             self.note(Subject::Text(Code::DeadMove, given.span), why.as_ref().map(dead));
         }
         let file = Span { end: self.world.spec.file.start, ..self.world.spec.file };
@@ -179,7 +171,7 @@ impl<'w> Reviewer<'w> {
                 _ => "what the player does goes under `[moves]`; `[rules]` holds only what those call",
             };
             let key = self.world.spec.puzzle.moves.key().or(self.world.spec.puzzle.rules.key());
-            Problem::new(Code::DeadMove, key.unwrap_or(file), "this puzzle has no moves").help(help)
+            Mistake::new(Code::DeadMove, key.unwrap_or(file), "this puzzle has no moves").help(help)
         };
         self.note(Subject::Text(Code::DeadMove, file), self.model.moves.is_empty().then(idle));
     }
@@ -188,14 +180,14 @@ impl<'w> Reviewer<'w> {
         let findings = self.liveness.called.iter().zip(&self.liveness.rules);
         for ((name, field), (&is_called, why)) in self.world.spec.puzzle.rules.entries().zip(findings) {
             let Some(given) = field.given() else { continue };
-            let problem = |message| Problem::new(Code::DeadRule, given.key, message);
+            let mistake = |message| Mistake::new(Code::DeadRule, given.key, message);
             let finding = if is_called {
-                why.as_ref().map(|why| problem(format!("`{name}` can never apply: {why}")))
+                why.as_ref().map(|why| mistake(format!("`{name}` can never apply: {why}")))
             } else if self.is_inherited(given.key) || self.model.moves.is_empty() {
                 continue;
             } else {
                 let help = format!("a rule acts only when it is called: end a move with `then {name}`");
-                Some(problem(format!("no move leads to `{name}`, so it never acts")).help(help))
+                Some(mistake(format!("no move leads to `{name}`, so it never acts")).help(help))
             };
             self.note(Subject::Text(Code::DeadRule, given.span), finding);
         }
@@ -226,13 +218,13 @@ impl<'w> Reviewer<'w> {
             let placed =
                 |cell| goal.placed.binary_search_by_key(&cell, |&(cell, _)| cell).ok().map(|at| goal.placed[at].1);
             let dead = || {
-                let problem = Problem::new(Code::DeadGoal, when.span, "the goal can never hold");
+                let mistake = Mistake::new(Code::DeadGoal, when.span, "the goal can never hold");
                 if may_hold(self.world, &goal.when) {
-                    problem
+                    mistake
                         .label("this contradicts the goal's other keys")
                         .help("change one or the other; `when = true` clears an inherited condition")
                 } else {
-                    problem.maybe_help(self.reach(&goal.when))
+                    mistake.maybe_help(self.reach(&goal.when))
                 }
             };
             self.note(
@@ -241,9 +233,9 @@ impl<'w> Reviewer<'w> {
             );
         }
         if let Some(picture) = anywhere::given(self.world).filter(|_| puzzle.goal.entry("when").is_none()) {
-            let problem = Problem::new(Code::DeadGoal, picture.span, "this picture fits nowhere on the board")
+            let mistake = Mistake::new(Code::DeadGoal, picture.span, "this picture fits nowhere on the board")
                 .help("it is moved but never turned; `?` may hang over the edge, and `#` is where no cell is");
-            self.note(Subject::Text(Code::DeadGoal, picture.span), (goal.when == Term::FALSE).then_some(problem));
+            self.note(Subject::Text(Code::DeadGoal, picture.span), (goal.when == Term::FALSE).then_some(mistake));
         }
         let only_explores = puzzle.expect.get().is_some_and(|keys| {
             let of_solutions = [&keys.solvable, &keys.moves, &keys.cost, &keys.solutions];
@@ -252,21 +244,21 @@ impl<'w> Reviewer<'w> {
         });
         let can_tell = !goal.when.mentions_stuck() || self.can_try_moves();
         if !only_explores && goal.objective.is_none() && can_tell && self.model.is_goal(&self.model.start) {
-            let problem =
-                Problem::new(Code::StartIsGoal, key, "the start is already a goal, so the best solution has no moves");
-            let problem = problem.help("what the start does not give is `empty` or a variable's first value, and what the goal does not give is free");
-            self.note_of_this_case(problem);
+            let mistake =
+                Mistake::new(Code::StartIsGoal, key, "the start is already a goal, so the best solution has no moves");
+            let mistake = mistake.help("what the start does not give is `empty` or a variable's first value, and what the goal does not give is free");
+            self.note_of_this_case(mistake);
         }
     }
 
     /// Notes what is wrong with this start, whatever the file's other cases are like.
-    fn note_of_this_case(&mut self, mut problem: Problem) {
-        if let Some((name, _)) = self.world.spec.case.filter(|(name, _)| *name != problem.span()) {
-            problem = problem.also(name, "in this case");
+    fn note_of_this_case(&mut self, mut mistake: Mistake) {
+        if let Some((name, _)) = self.world.spec.case.filter(|(name, _)| *name != mistake.span()) {
+            mistake = mistake.also(name, "in this case");
         }
         self.warnings
             .of_starts
-            .insert(Subject::Text(problem.code, problem.span()), self.world.spec.sources.warning(problem));
+            .insert(Subject::Text(mistake.code, mistake.span()), self.world.spec.sources.warning(mistake));
     }
 
     /// A start that is lost on sight is a slip, unless `[expect]` shows that it is meant or another warning says why.
@@ -285,8 +277,8 @@ impl<'w> Reviewer<'w> {
         if let Some((value, goal)) = self.missing_piece().zip(map(&puzzle.goal).or(puzzle.goal.key())) {
             let name = self.world.value_name(value);
             let message = format!("the goal has `{name}`, but the start has none and no move makes one");
-            let problem = Problem::new(Code::MissingPiece, start, message).also(goal, format!("this has `{name}`"));
-            self.note_of_this_case(problem.help(format!("put `{name}` in the start, or take it out of the goal")));
+            let mistake = Mistake::new(Code::MissingPiece, start, message).also(goal, format!("this has `{name}`"));
+            self.note_of_this_case(mistake.help(format!("put `{name}` in the start, or take it out of the goal")));
         } else if self.can_try_moves() && model.steps(&model.start).next().is_none() && !model.is_goal(&model.start) {
             let board = &model.start.values()[..self.world.board_len()];
             let help = if !board.is_empty() && !board.contains(&model.empty()) {
@@ -294,7 +286,7 @@ impl<'w> Reviewer<'w> {
             } else {
                 "change the start, or the moves' conditions; `solve verify` says why a move that you type is refused"
             };
-            self.note_of_this_case(Problem::new(Code::StuckStart, start, "no move is legal at the start").help(help));
+            self.note_of_this_case(Mistake::new(Code::StuckStart, start, "no move is legal at the start").help(help));
         }
     }
 
@@ -328,7 +320,7 @@ impl<'w> Reviewer<'w> {
         for ((name, field), (forbid, may_hold)) in self.world.spec.puzzle.forbid.entries().zip(findings) {
             let Some(given) = field.given() else { continue };
             let dead = || {
-                Problem::new(Code::DeadForbid, given.span, format!("`{name}` can never hold, so it forbids nothing"))
+                Mistake::new(Code::DeadForbid, given.span, format!("`{name}` can never hold, so it forbids nothing"))
                     .maybe_help(self.reach(&forbid.condition))
             };
             self.note(Subject::Text(Code::DeadForbid, given.span), (!may_hold).then(dead));

@@ -8,7 +8,7 @@ use super::MAX_CASES;
 use super::keys::NOT_IN_CASES;
 use super::levels::Level;
 use super::tree::{Data, Entry, Node};
-use crate::diagnostic::{Code, Problem, Sources, Span};
+use crate::diagnostic::{Code, Mistake, Sources, Span};
 
 /// A `[[cases]]` entry, a level, or the two with one name.
 #[derive(Clone)]
@@ -71,39 +71,39 @@ impl Cases {
     }
 }
 
-pub(super) fn too_many_cases(span: Span) -> Problem {
-    Problem::past(span, "this file has more cases", MAX_CASES)
+pub(super) fn too_many_cases(span: Span) -> Mistake {
+    Mistake::past(span, "this file has more cases", MAX_CASES)
         .help("split them over several files that extend one template")
 }
 
-pub(super) fn read(entry: &Entry) -> Result<Cases, Vec<Problem>> {
+pub(super) fn read(entry: &Entry) -> Result<Cases, Vec<Mistake>> {
     let not_tables = |span| {
-        Problem::new(Code::BadValue, span, "`cases` takes an array of tables")
+        Mistake::new(Code::BadValue, span, "`cases` takes an array of tables")
             .help("start each case with `[[cases]]`, in double brackets")
     };
     let Data::Array(nodes) = &entry.node.data else { return Err(vec![not_tables(entry.key)]) };
     if let Some(past) = nodes.get(MAX_CASES) {
         return Err(vec![too_many_cases(past.span)]);
     }
-    let (mut cases, mut problems) = (Cases::default(), Vec::new());
+    let (mut cases, mut mistakes) = (Cases::default(), Vec::new());
     for node in nodes.iter() {
         let Some(keys) = node.table() else { return Err(vec![not_tables(node.span)]) };
         for (key, entry) in NOT_IN_CASES.iter().filter_map(|key| keys.get_key_value(*key)) {
-            let problem = Problem::new(Code::MisplacedKey, entry.key, format!("a case cannot have `{key}`"));
-            problems.push(problem.help("move it to the top of the file, above the first table"));
+            let mistake = Mistake::new(Code::MisplacedKey, entry.key, format!("a case cannot have `{key}`"));
+            mistakes.push(mistake.help("move it to the top of the file, above the first table"));
         }
         let Some(&Node { data: Data::Text(ref name), span }) = node.get("name") else {
             let span = node.get("name").unwrap_or(node).span;
-            problems.push(
-                Problem::new(Code::MissingKey, span, "this case needs a name, in quotes").help("add `name = \"...\"`"),
+            mistakes.push(
+                Mistake::new(Code::MissingKey, span, "this case needs a name, in quotes").help("add `name = \"...\"`"),
             );
             continue;
         };
         if let Some(earlier) = cases.named(name).map(|earlier| earlier.name_span) {
-            let problem = Problem::new(Code::DuplicateName, span, format!("two cases are named `{name}`"));
-            problems.push(problem.label("the second").also(earlier, "the first"));
+            let mistake = Mistake::new(Code::DuplicateName, span, format!("two cases are named `{name}`"));
+            mistakes.push(mistake.label("the second").also(earlier, "the first"));
         }
         cases.push(Case { name: name.clone(), name_span: span, keys: Some(node.clone()), level: None });
     }
-    if problems.is_empty() { Ok(cases) } else { Err(problems) }
+    if mistakes.is_empty() { Ok(cases) } else { Err(mistakes) }
 }

@@ -9,11 +9,11 @@ use super::cases::{self, Case, Cases, too_many_cases};
 use super::keys::{NOT_IN_CASES, keys_of};
 use super::levels::{self, Alphabet, Format, MAX_LEVEL_BYTES};
 use super::overlay::{Origin, merge, overlay};
-use super::tree::{Data, Entry, Node, Table, table_of, with_room};
-use super::types::Puzzle;
-use super::{MAX_CASES, Set, Spec, toml_mistakes};
+use super::tree::{Data, Entry, Node, TomlTable, table_of, with_room};
+use super::types::TopLevel;
+use super::{MAX_CASES, Merged, Set, toml_mistakes};
 use crate::diagnostic::{
-    Code, Diagnostic, Diagnostics, MAX_FILE_BYTES, Problem, Source, Sources, Span, closest, suggest,
+    Code, Diagnostic, Diagnostics, MAX_FILE_BYTES, Mistake, Source, Sources, Span, closest, suggest,
 };
 
 /// The most files in a chain of `extends`.
@@ -25,12 +25,12 @@ pub struct Document {
     paths: Vec<PathBuf>,
     /// The span of the file itself.
     file: Span,
-    pub(super) base: Table,
+    pub(super) base: TomlTable,
     cases: Cases,
     is_template: bool,
     is_spec: bool,
     /// Mistakes that leave the rest readable. Every spec of the file reports them.
-    problems: Vec<Problem>,
+    mistakes: Vec<Mistake>,
 }
 
 type Find<'a> = &'a dyn Fn(&Path) -> Result<Source, Diagnostic>;
@@ -58,7 +58,7 @@ impl Document {
         let (file, top) = parse(source, &mut sources)?;
         let mut chain = vec![(path.to_path_buf(), top)];
         while let Some(entry) = chain.last().and_then(|(_, table)| table.get("extends")) {
-            let path = parent(entry, &chain).map_err(|problem| sources.error(problem))?;
+            let path = parent(entry, &chain).map_err(|mistake| sources.error(mistake))?;
             let here = |error: Diagnostic| error.with_label(sources.locate(entry.node.span), "extended here");
             let (_, table) = parse(find(&path).map_err(here)?, &mut sources)?;
             chain.push((path, table));
@@ -67,7 +67,7 @@ impl Document {
         let top = &chain[0].1;
         let (template, cases) = (top.get("template").cloned(), top.get("cases").cloned());
         let is_spec = looks_like_spec(top);
-        let mut problems = Vec::new();
+        let mut mistakes = Vec::new();
         let layers = chain.into_iter().enumerate().rev().map(|(place, (_, mut table))| {
             // Levels are cases, so their file is not inherited; how to read its lines is.
             match table.get_mut("levels").filter(|_| place > 0).map(|levels| &mut levels.node.data) {
@@ -79,14 +79,14 @@ impl Document {
             table
         });
         let base = layers.reduce(|mut base, over| {
-            overlay(&mut base, &over, Origin::File, &mut problems);
+            overlay(&mut base, &over, Origin::File, &mut mistakes);
             base
         });
         let cases = cases
             .map_or(Ok(Cases::default()), |entry| cases::read(&entry))
-            .map_err(|problems| report(&sources, problems))?;
-        let is_template = read_template(template).map_err(|problem| sources.error(problem))?;
-        Ok(Self { sources, paths, file, base: base.unwrap_or_default(), cases, is_template, is_spec, problems })
+            .map_err(|mistakes| report(&sources, mistakes))?;
+        let is_template = read_template(template).map_err(|mistake| sources.error(mistake))?;
+        Ok(Self { sources, paths, file, base: base.unwrap_or_default(), cases, is_template, is_spec, mistakes })
     }
 
     /// Its own file, then those that it extends, and then that of its levels.
@@ -120,19 +120,19 @@ impl Document {
     }
 
     /// The file's own puzzle or one of its cases, under these `--set`s.
-    pub fn spec(&self, case: Option<&Case>, sets: &[Set]) -> Result<Spec, Diagnostics> {
-        let (mut tree, mut sources, mut problems) = (self.base.clone(), self.sources.clone(), self.problems.clone());
+    pub fn spec(&self, case: Option<&Case>, sets: &[Set]) -> Result<Merged, Diagnostics> {
+        let (mut tree, mut sources, mut mistakes) = (self.base.clone(), self.sources.clone(), self.mistakes.clone());
         if let Some(case) = case {
             let mut keys = case.level.as_ref().map(|level| level.keys(&sources)).unwrap_or_default();
             let written = case.keys.iter().filter_map(Node::table).flatten().filter(|(key, _)| &***key != "name");
             written.for_each(|(key, entry)| merge(&mut keys, key, entry.clone()));
-            overlay(&mut tree, &keys, Origin::Case, &mut problems);
+            overlay(&mut tree, &keys, Origin::Case, &mut mistakes);
         }
-        let (mut flags, mut bad_flags) = (Table::default(), Vec::new());
+        let (mut flags, mut bad_flags) = (TomlTable::default(), Vec::new());
         for set in sets {
             match set.overlay(&tree, &flags, &mut sources) {
                 Ok((key, entry)) => merge(&mut flags, &key, entry),
-                Err(problem) => bad_flags.push(problem),
+                Err(mistake) => bad_flags.push(mistake),
             }
         }
         if !bad_flags.is_empty() {
@@ -142,10 +142,10 @@ impl Document {
             // How the levels are read changes no puzzle, so what is expected of one still stands.
             let expect = tree.get_key_value("expect").filter(|_| flags.keys().all(|key| &**key == "levels"));
             let expect = expect.map(|(key, entry)| (key.clone(), entry.clone()));
-            overlay(&mut tree, &flags, Origin::Flags, &mut problems);
+            overlay(&mut tree, &flags, Origin::Flags, &mut mistakes);
             tree.extend(expect);
         }
-        Ok(Spec::read(tree, sources, self.file, case.map(Case::spans), problems))
+        Ok(Merged::read(tree, sources, self.file, case.map(Case::spans), mistakes))
     }
 
     /// Whether it has a `levels` key.
@@ -159,7 +159,7 @@ impl Document {
     }
 
     /// Reads the level file that one of its specs names.
-    pub(crate) fn level_file(&self, spec: &Spec) -> Result<Option<Source>, Diagnostic> {
+    pub(crate) fn level_file(&self, spec: &Merged) -> Result<Option<Source>, Diagnostic> {
         let Some((name, span)) = spec.level_keys().0 else { return Ok(None) };
         let folder = self.paths[0].parent().filter(|_| self.file.contains(span)).unwrap_or(Path::new(""));
         let here = |error: Diagnostic| error.with_label(spec.sources.locate(span), "named here");
@@ -169,7 +169,7 @@ impl Document {
     /// The template whose cases are the levels of a file, read as one of its specs says. Its own cases may be kept too.
     pub(crate) fn with_levels(
         &self,
-        spec: &Spec,
+        spec: &Merged,
         alphabet: &Alphabet,
         file: Source,
         keeps_cases: bool,
@@ -181,7 +181,7 @@ impl Document {
         let format =
             spec.level_keys().1.map(|line| Format::new(&line.value, sources.text(line.span), line.span, params));
         let levels = format.transpose().and_then(|format| levels::read(file.text(), whole, alphabet, format.as_ref()));
-        let levels = levels.map_err(|problem| sources.error(problem))?;
+        let levels = levels.map_err(|mistake| sources.error(mistake))?;
         let kept = if keeps_cases { self.cases.clone() } else { Cases::default() };
         let cases = kept.after(levels, &sources);
         let paths = self.paths.iter().cloned().chain([file.name().into()]).collect();
@@ -191,14 +191,14 @@ impl Document {
             cases,
             is_template: true,
             base: self.base.clone(),
-            problems: self.problems.clone(),
+            mistakes: self.mistakes.clone(),
             ..*self
         })
     }
 }
 
-fn report(sources: &Sources, problems: Vec<Problem>) -> Diagnostics {
-    Diagnostics(problems.into_iter().take(Diagnostics::MOST).map(|problem| sources.error(problem)).collect())
+fn report(sources: &Sources, mistakes: Vec<Mistake>) -> Diagnostics {
+    Diagnostics(mistakes.into_iter().take(Diagnostics::MOST).map(|mistake| sources.error(mistake)).collect())
 }
 
 fn from_disk(path: &Path) -> Result<Source, Diagnostic> {
@@ -213,27 +213,27 @@ fn plain_file(path: &Path, most: usize) -> Result<Source, Diagnostic> {
     Source::open(path, most)
 }
 
-fn parse(source: Source, sources: &mut Sources) -> Result<(Span, Table), Diagnostics> {
+fn parse(source: Source, sources: &mut Sources) -> Result<(Span, TomlTable), Diagnostics> {
     let (whole, text) = (sources.add(source.clone()), source.text());
     // Counted in the text, so that too many are refused before the memory is taken.
     let table = match text.match_indices("\n[[cases]]").nth(MAX_CASES) {
         Some((at, header)) => Err(vec![too_many_cases(whole.part(at + 1..at + header.len()))]),
         None => with_room(text, || match DeTable::parse_recoverable(text) {
             (table, errors) if errors.is_empty() => {
-                table_of(table.get_ref(), whole, 0).map_err(|problem| vec![problem])
+                table_of(table.get_ref(), whole, 0).map_err(|mistake| vec![mistake])
             }
             (_, errors) => Err(toml_mistakes::explain(text, whole, &errors)),
         }),
     };
-    table.map(|table| (whole, table)).map_err(|problems| report(sources, problems))
+    table.map(|table| (whole, table)).map_err(|mistakes| report(sources, mistakes))
 }
 
 /// The file that the last of the chain extends.
-fn parent(extends: &Entry, chain: &[(PathBuf, Table)]) -> Result<PathBuf, Problem> {
+fn parent(extends: &Entry, chain: &[(PathBuf, TomlTable)]) -> Result<PathBuf, Mistake> {
     let span = extends.node.span;
     let Some(name) = extends.node.text().filter(|name| is_toml(name)) else {
-        let problem = Problem::new(Code::BadValue, span, "`extends` takes the path of a `.toml` file");
-        return Err(problem.help("give it from this file's folder, as in `extends = \"teaser.toml\"`"));
+        let mistake = Mistake::new(Code::BadValue, span, "`extends` takes the path of a `.toml` file");
+        return Err(mistake.help("give it from this file's folder, as in `extends = \"teaser.toml\"`"));
     };
     let path = chain[chain.len() - 1].0.parent().unwrap_or(Path::new("")).join(name);
     let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
@@ -241,10 +241,10 @@ fn parent(extends: &Entry, chain: &[(PathBuf, Table)]) -> Result<PathBuf, Proble
     if let Some(first) = chain.iter().position(|(earlier, _)| identity(earlier) == real) {
         let files: Vec<_> =
             chain[first..].iter().map(|(path, _)| path).chain([&path]).map(|path| path.display().to_string()).collect();
-        return Err(Problem::new(Code::Cycle, span, format!("this file extends itself: {}", files.join(" -> "))));
+        return Err(Mistake::new(Code::Cycle, span, format!("this file extends itself: {}", files.join(" -> "))));
     }
     if chain.len() == MAX_FILES {
-        return Err(Problem::new(
+        return Err(Mistake::new(
             Code::Limit,
             span,
             format!("this chain of `extends` is longer than the limit of {MAX_FILES} files"),
@@ -254,20 +254,20 @@ fn parent(extends: &Entry, chain: &[(PathBuf, Table)]) -> Result<PathBuf, Proble
 }
 
 /// When in doubt a file is a spec: an empty one is, and so is one with a slip for one of a spec's keys.
-fn looks_like_spec(top: &Table) -> bool {
+fn looks_like_spec(top: &TomlTable) -> bool {
     // Many kinds of file have these.
     let is_common = |key: &str| matches!(key, "name" | "about" | "source");
-    let telling = || keys_of::<Puzzle>().iter().copied().filter(|key| !is_common(key));
+    let telling = || keys_of::<TopLevel>().iter().copied().filter(|key| !is_common(key));
     let is_telling = |key: &str| telling().any(|known| known == key) || closest(key, telling()).is_some();
     let names_toml = |entry: &Entry| entry.node.text().is_some_and(|path| path.to_lowercase().ends_with(".toml"));
     top.keys().all(|key| is_common(key)) || top.iter().any(|(key, entry)| is_telling(key) || names_toml(entry))
 }
 
-fn read_template(entry: Option<Entry>) -> Result<bool, Problem> {
+fn read_template(entry: Option<Entry>) -> Result<bool, Mistake> {
     match entry.map(|entry| entry.node) {
         None | Some(Node { data: Data::Bool(false), .. }) => Ok(false),
         Some(Node { data: Data::Bool(true), .. }) => Ok(true),
-        Some(node) => Err(Problem::new(Code::BadValue, node.span, "`template` takes `true` or `false`")),
+        Some(node) => Err(Mistake::new(Code::BadValue, node.span, "`template` takes `true` or `false`")),
     }
 }
 

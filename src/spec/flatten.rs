@@ -5,7 +5,7 @@ use std::fmt::Write;
 use itertools::Itertools;
 
 use super::document::Document;
-use super::tree::{Entry, Node, Table};
+use super::tree::{Entry, Node, TomlTable};
 
 impl Document {
     /// TOML for the same puzzle and cases.
@@ -18,7 +18,7 @@ impl Document {
         for (header, node) in
             tables.chain(self.cases().iter().filter_map(|case| Some(("[[cases]]".into(), case.keys.as_ref()?))))
         {
-            let lines = node.table().into_iter().flat_map(Table::values).map(|entry| self.assignment(entry) + "\n");
+            let lines = node.table().into_iter().flat_map(TomlTable::values).map(|entry| self.assignment(entry) + "\n");
             write!(text, "\n{header}\n{}", lines.format("")).expect("a string takes any text");
         }
         text

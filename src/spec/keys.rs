@@ -3,8 +3,8 @@
 use serde::de::{Deserialize, Deserializer, Error, Visitor, value};
 
 use super::tree::{Entry, Node};
-use super::types::{Board, Expect, Puzzle, Search};
-use crate::diagnostic::{Code, Problem, Span, closest, suggest};
+use super::types::{Board, Expect, Search, TopLevel};
+use crate::diagnostic::{Code, Mistake, Span, closest, suggest};
 
 /// The keys that only a file can have.
 pub(super) const NOT_IN_CASES: &[&str] = &["extends", "template", "cases", "levels"];
@@ -44,8 +44,8 @@ pub(super) fn keys_of<'de, T: Deserialize<'de>>() -> &'static [&'static str] {
 }
 
 /// The error for a key of the file that stands under a table's header.
-pub(crate) fn below_a_header(key: &str, span: Span, table: &str) -> Problem {
-    Problem::new(Code::MisplacedKey, span, format!("written here, `{key}` is part of `[{table}]`"))
+pub(crate) fn below_a_header(key: &str, span: Span, table: &str) -> Mistake {
+    Mistake::new(Code::MisplacedKey, span, format!("written here, `{key}` is part of `[{table}]`"))
         .help("move it to the top of the file, above the first table")
 }
 
@@ -53,7 +53,7 @@ pub(super) const GOAL_HELP: &str =
     "write the header `[goal]`, and under it `when = \"CONDITION\"` for a condition, or `map = \"...\"` for a picture";
 
 /// The error for a key under a table's header that belongs elsewhere, if it is one. `text` is its value.
-pub(crate) fn stray(key: &str, span: Span, text: Option<&str>, table: &str) -> Option<Problem> {
+pub(crate) fn stray(key: &str, span: Span, text: Option<&str>, table: &str) -> Option<Mistake> {
     let is_goal = |text: &str| text.contains(['=', '<', '>', '\n']) || text.contains(" in ") || table == "board";
     match key {
         _ if PLAIN_KEYS.contains(&key) => Some(below_a_header(key, span, table)),
@@ -63,11 +63,11 @@ pub(crate) fn stray(key: &str, span: Span, text: Option<&str>, table: &str) -> O
 }
 
 /// The error for a key that `table` does not have. The file itself is the table with no name.
-pub(super) fn unknown_key(key: &str, entry: &Entry, (table, node): (&str, &Node), keys: &[&str]) -> Problem {
+pub(super) fn unknown_key(key: &str, entry: &Entry, (table, node): (&str, &Node), keys: &[&str]) -> Mistake {
     let is_table = entry.node.table().is_some();
     let may_stray = !table.is_empty() && closest(key, keys.iter().copied()).is_none();
-    if let Some(problem) = stray(key, entry.key, entry.node.text(), table).filter(|_| may_stray) {
-        return problem;
+    if let Some(mistake) = stray(key, entry.key, entry.node.text(), table).filter(|_| may_stray) {
+        return mistake;
     }
     let homes = [
         ("board", keys_of::<Board>()),
@@ -87,7 +87,7 @@ pub(super) fn unknown_key(key: &str, entry: &Entry, (table, node): (&str, &Node)
     if let Some(home) = ["params", "jugs", "moves"].into_iter().find(declares).or(fixed).or(rule).filter(|_| !is_table)
     {
         let help = format!("`{key}` belongs under `[{home}]`; in a case, write `{home}.{key}`");
-        return Problem::new(Code::MisplacedKey, entry.key, message).help(help);
+        return Mistake::new(Code::MisplacedKey, entry.key, message).help(help);
     }
     let synonym = match key {
         "title" => "name",
@@ -111,7 +111,7 @@ pub(super) fn unknown_key(key: &str, entry: &Entry, (table, node): (&str, &Node)
     } else {
         suggest(key, "keys", keys.iter().copied())
     };
-    Problem::new(Code::UnknownKey, entry.key, message).help(help)
+    Mistake::new(Code::UnknownKey, entry.key, message).help(help)
 }
 
 pub(crate) fn looks_like_move(text: &str) -> bool {
@@ -119,5 +119,5 @@ pub(crate) fn looks_like_move(text: &str) -> bool {
 }
 
 pub(super) fn is_top_key(key: &str) -> bool {
-    keys_of::<Puzzle>().contains(&key)
+    keys_of::<TopLevel>().contains(&key)
 }

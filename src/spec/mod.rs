@@ -1,4 +1,4 @@
-//! TOML to [`Spec`]: reads a file and those that it extends, and lays a case and `--set`s over them.
+//! TOML to a [`Merged`] spec: reads a file and those that it extends, and lays a case and `--set`s over them.
 //!
 //! Overlays merge on the TOML tree, and the result is deserialized once.
 
@@ -7,6 +7,7 @@ mod document;
 mod flatten;
 mod keys;
 mod levels;
+mod lists;
 mod overlay;
 mod reader;
 mod schema;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::diagnostic::{Code, Diagnostic, Problem, Sources, Span};
+use crate::diagnostic::{Code, Diagnostic, Mistake, Sources, Span};
 pub use cases::Case;
 pub use document::Document;
 pub(crate) use keys::{PLAIN_KEYS, below_a_header, looks_like_move, stray};
@@ -32,7 +33,7 @@ pub(crate) use reader::{Field, Given};
 use reader::{Findings, Reader};
 pub use schema::schema;
 pub use set::Set;
-use tree::{Data, Node, Table};
+use tree::{Data, Node, TomlTable};
 pub(crate) use values::{Constant, Literal, Named, Offsets, OrTable};
 pub(crate) use written::Written;
 
@@ -40,41 +41,41 @@ pub(crate) use written::Written;
 pub const MAX_CASES: usize = 100_000;
 
 /// One puzzle as written, with every overlay merged. Mistakes in its keys are reported when it is grounded.
-pub struct Spec {
+pub struct Merged {
     tree: Node,
-    pub(crate) puzzle: types::Puzzle,
+    pub(crate) puzzle: types::TopLevel,
     pub(crate) sources: Sources,
     /// The span of the file itself, as against those that it extends and the flags.
     pub(crate) file: Span,
     /// The spans of the case's name, and of the whole case.
     pub(crate) case: Option<(Span, Span)>,
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) mistakes: Vec<Mistake>,
     /// Whether a key could not be read, so that what seems to be missing may be in it.
     pub(crate) incomplete: bool,
 }
 
-impl Spec {
-    fn read(tree: Table, sources: Sources, file: Span, case: Option<(Span, Span)>, problems: Vec<Problem>) -> Self {
+impl Merged {
+    fn read(tree: TomlTable, sources: Sources, file: Span, case: Option<(Span, Span)>, mistakes: Vec<Mistake>) -> Self {
         let tree = Node { data: Data::Table(Arc::new(tree)), span: file };
-        let findings = RefCell::new(Findings { problems, skipped: false });
+        let findings = RefCell::new(Findings { mistakes, skipped: false });
         let reader = Reader { node: &tree, name: "", key: file, findings: &findings };
-        let puzzle = types::Puzzle::deserialize(reader).expect("each field recovers from its own mistakes");
-        let Findings { problems, skipped } = findings.into_inner();
-        let mut spec = Self { tree, puzzle, sources, file, case, problems, incomplete: skipped };
+        let puzzle = types::TopLevel::deserialize(reader).expect("each field recovers from its own mistakes");
+        let Findings { mistakes, skipped } = findings.into_inner();
+        let mut spec = Self { tree, puzzle, sources, file, case, mistakes, incomplete: skipped };
         let unanswerable: Vec<_> = spec.asked().filter_map(|(key, span, _)| spec.check_key(&key, span).err()).collect();
-        spec.problems.extend(unanswerable);
+        spec.mistakes.extend(unanswerable);
         spec
     }
 
-    fn path(&self, key: &str, span: Span) -> Result<Vec<Arc<str>>, Problem> {
+    fn path(&self, key: &str, span: Span) -> Result<Vec<Arc<str>>, Mistake> {
         let top = self.tree.table().expect("a spec is a table");
         Ok(set::path(key, span, top)?.into_iter().map(|(name, _)| name).collect())
     }
 
-    fn check_key(&self, key: &str, span: Span) -> Result<(), Problem> {
+    fn check_key(&self, key: &str, span: Span) -> Result<(), Mistake> {
         match &*self.path(key, span)?[0] {
             first if keys::is_top_key(first) => Ok(()),
-            first => Err(Problem::new(Code::UnknownKey, span, format!("there is no table `{first}`"))),
+            first => Err(Mistake::new(Code::UnknownKey, span, format!("there is no table `{first}`"))),
         }
     }
 
@@ -118,7 +119,7 @@ impl Spec {
         if let Some(Data::Table(start)) = tree.get_mut("start").map(|start| &mut start.node.data) {
             Arc::make_mut(start).shift_remove("map");
         }
-        Self::read(tree, self.sources.clone(), self.file, self.case, self.problems.clone())
+        Self::read(tree, self.sources.clone(), self.file, self.case, self.mistakes.clone())
     }
 
     /// The `file` and the `line` of `levels`.
@@ -135,15 +136,15 @@ impl Spec {
     /// The list of an `--each`, and this spec with that flag among its sources.
     pub(crate) fn with_list(&self, list: &Set) -> Result<(Self, Constant), Diagnostic> {
         let mut sources = self.sources.clone();
-        let constant = list.read(&mut sources).and_then(|entry| {
+        let constant = list.bracketed().read(&mut sources).and_then(|entry| {
             self.check_key(&list.key, entry.key)?;
             let findings = RefCell::default();
             let reader = Reader { node: &entry.node, name: &list.key, key: entry.key, findings: &findings };
             let message = format!("`{}` takes a list, such as `0..14`, `cells` or `[1, 3]`", list.flag);
-            Constant::deserialize(reader).map_err(|_| Problem::new(Code::BadValue, entry.node.span, message))
+            Constant::deserialize(reader).map_err(|_| Mistake::new(Code::BadValue, entry.node.span, message))
         });
-        let constant = constant.map_err(|problem| sources.error(problem))?;
+        let constant = constant.map_err(|mistake| sources.error(mistake))?;
         let tree = self.tree.table().expect("a spec is a table").clone();
-        Ok((Self::read(tree, sources, self.file, self.case, self.problems.clone()), constant))
+        Ok((Self::read(tree, sources, self.file, self.case, self.mistakes.clone()), constant))
     }
 }

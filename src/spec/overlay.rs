@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::tree::{Data, Entry, Node, Table};
-use crate::diagnostic::{Code, Problem, Span, suggest};
+use super::tree::{Data, Entry, Node, TomlTable};
+use crate::diagnostic::{Code, Mistake, Span, suggest};
 
 /// The board's keys that give its size. Those of one group go together, and drop all the others.
 const SIZES: &[&[&str]] = &[&["map"], &["size"], &["rows", "cols"], &["cells"]];
@@ -41,7 +41,7 @@ pub(super) fn declares(table: &str) -> Option<&'static str> {
     DECLARING.iter().find(|(known, _)| *known == table).map(|(_, noun)| *noun)
 }
 
-pub(super) fn overlay(base: &mut Table, over: &Table, origin: Origin, problems: &mut Vec<Problem>) {
+pub(super) fn overlay(base: &mut TomlTable, over: &TomlTable, origin: Origin, mistakes: &mut Vec<Mistake>) {
     base.shift_remove("expect");
     // The start and the goal come last, since what they keep depends on the variables.
     let is_position = |key: &str| matches!(key, "start" | "goal");
@@ -56,7 +56,7 @@ pub(super) fn overlay(base: &mut Table, over: &Table, origin: Origin, problems: 
             let redraws = is_position(key) && (over.contains_key("map") || over.contains_key("fill"));
             let variables = if redraws { variables(base) } else { HashSet::new() };
             let objectives = if &**key == "goal" { objectives(base) } else { Vec::new() };
-            let mut nothing = Table::default();
+            let mut nothing = TomlTable::default();
             let under = match base.get_mut(key).map(|entry| &mut entry.node.data) {
                 Some(Data::Table(under)) => Arc::make_mut(under),
                 _ => &mut nothing,
@@ -67,7 +67,7 @@ pub(super) fn overlay(base: &mut Table, over: &Table, origin: Origin, problems: 
             if let Some(noun) = declares(key).filter(|_| origin != Origin::Flags) {
                 let takes_new = origin == Origin::File || noun != "param";
                 let is_removal = |name: &str| matches!(noun, "move" | "rule" | "forbid") && removes(&over[name]);
-                problems.extend(new_names(under, over).filter(|(name, _)| !is_removal(name)).filter_map(
+                mistakes.extend(new_names(under, over).filter(|(name, _)| !is_removal(name)).filter_map(
                     |(name, span)| {
                         let slip = slip_for(name, under.keys().filter(|known| !over.contains_key(*known)));
                         let refusal = || not_declared(name, span, noun, under);
@@ -83,9 +83,9 @@ pub(super) fn overlay(base: &mut Table, over: &Table, origin: Origin, problems: 
                 under.retain(|key, _| !objectives.contains(&&**key));
             }
             match &**key {
-                "moves" => remove(under, Arc::make_mut(over), "move", problems),
-                "rules" => remove(under, Arc::make_mut(over), "rule", problems),
-                "forbid" => remove(under, Arc::make_mut(over), "forbid", problems),
+                "moves" => remove(under, Arc::make_mut(over), "move", mistakes),
+                "rules" => remove(under, Arc::make_mut(over), "rule", mistakes),
+                "forbid" => remove(under, Arc::make_mut(over), "forbid", mistakes),
                 "pieces" => {
                     let gains_keys = |name: &str| {
                         over.get(name)
@@ -110,7 +110,7 @@ pub(super) fn overlay(base: &mut Table, over: &Table, origin: Origin, problems: 
 }
 
 /// Tables merge key by key, and any other value replaces.
-pub(super) fn merge(base: &mut Table, key: &Arc<str>, entry: Entry) {
+pub(super) fn merge(base: &mut TomlTable, key: &Arc<str>, entry: Entry) {
     match (base.get_mut(key).map(|under| &mut under.node.data), entry.node.table()) {
         (Some(Data::Table(under)), Some(over)) => {
             over.iter().for_each(|(key, entry)| merge(Arc::make_mut(under), key, entry.clone()));
@@ -127,7 +127,7 @@ fn lengthen(entry: &mut Entry, key: &str) {
 }
 
 /// Gives each definition that an overlay replaces its new key, whose parameters may differ.
-pub(super) fn respell(under: &mut Table, over: &Table) {
+pub(super) fn respell(under: &mut TomlTable, over: &TomlTable) {
     let name = |key: &str| key.split('(').next().unwrap_or(key).trim().to_string();
     let keys: HashMap<String, &Arc<str>> = over.keys().map(|key| (name(key), key)).collect();
     *under =
@@ -139,28 +139,28 @@ fn removes(entry: &Entry) -> bool {
 }
 
 /// Carries out each `name = false`.
-fn remove(under: &mut Table, over: &mut Table, noun: &str, problems: &mut Vec<Problem>) {
+fn remove(under: &mut TomlTable, over: &mut TomlTable, noun: &str, mistakes: &mut Vec<Mistake>) {
     for (name, entry) in
         over.iter().filter(|(name, entry)| removes(entry) && !under.contains_key(*name)).take(MOST_NAMES)
     {
-        let problem = Problem::new(Code::BadOverlay, entry.key, format!("there is no {noun} `{name}` to remove"));
-        problems.push(problem.help(suggest(name, &format!("{noun}s"), under.keys().map(|name| &**name))));
+        let mistake = Mistake::new(Code::BadOverlay, entry.key, format!("there is no {noun} `{name}` to remove"));
+        mistakes.push(mistake.help(suggest(name, &format!("{noun}s"), under.keys().map(|name| &**name))));
     }
     under.retain(|name, _| !over.get(name).is_some_and(removes));
     over.retain(|_, entry| !removes(entry));
 }
 
 /// The keys of `over` that `under` lacks.
-pub(super) fn new_names<'a>(under: &'a Table, over: &'a Table) -> impl Iterator<Item = (&'a str, Span)> {
+pub(super) fn new_names<'a>(under: &'a TomlTable, over: &'a TomlTable) -> impl Iterator<Item = (&'a str, Span)> {
     over.iter()
         .filter(|(name, _)| !under.contains_key(*name))
         .map(|(name, entry)| (&**name, entry.key))
         .take(MOST_NAMES)
 }
 
-pub(super) fn not_declared(name: &str, span: Span, noun: &str, known: &Table) -> Problem {
+pub(super) fn not_declared(name: &str, span: Span, noun: &str, known: &TomlTable) -> Mistake {
     let help = suggest(name, &format!("{noun}s"), known.keys().map(|name| &**name));
-    Problem::new(Code::BadOverlay, span, format!("there is no {noun} `{name}` to set")).help(help)
+    Mistake::new(Code::BadOverlay, span, format!("there is no {noun} `{name}` to set")).help(help)
 }
 
 /// The known name that a new one is a single typing mistake from. Names in a series, as `jug2` and `jug_b`, are meant.
@@ -187,8 +187,8 @@ pub(super) fn slip_for<'a>(name: &str, known: impl IntoIterator<Item = &'a Arc<s
     known.into_iter().map(|other| &**other).find(|other| is_near(other) && stem(other) != stem(name))
 }
 
-pub(super) fn looks_like_slip(name: &str, span: Span, noun: &str, meant: &str) -> Problem {
-    Problem::new(
+pub(super) fn looks_like_slip(name: &str, span: Span, noun: &str, meant: &str) -> Mistake {
+    Mistake::new(
         Code::BadOverlay,
         span,
         format!("`{name}` would be a new {noun}, but it looks like a slip for `{meant}`"),
@@ -197,8 +197,8 @@ pub(super) fn looks_like_slip(name: &str, span: Span, noun: &str, meant: &str) -
 }
 
 /// Another shape makes another board. Otherwise a key drops those that it stands in for, and `false` drops the key itself.
-fn reshape(under: &mut Table, over: &mut Table) {
-    let shape = |table: &Table| Some(table.get("shape")?.node.text()?.trim().to_lowercase());
+fn reshape(under: &mut TomlTable, over: &mut TomlTable) {
+    let shape = |table: &TomlTable| Some(table.get("shape")?.node.text()?.trim().to_lowercase());
     if shape(under).zip(shape(over)).is_some_and(|(old, new)| old != new) {
         under.clear();
     }
@@ -212,14 +212,14 @@ fn reshape(under: &mut Table, over: &mut Table) {
 }
 
 /// The keys that give the goal an objective. A piece or a variable with such a name keeps its key.
-fn objectives(spec: &Table) -> Vec<&'static str> {
+fn objectives(spec: &TomlTable) -> Vec<&'static str> {
     let variables = variables(spec);
     let is_piece = |key: &str| spec.get("pieces").is_some_and(|pieces| pieces.node.get(key).is_some());
     ["maximize", "minimize"].into_iter().filter(|key| !is_piece(key) && !variables.contains(*key)).collect()
 }
 
 /// The names of the jugs, the variables, the groups and their members, and the layers.
-fn variables(spec: &Table) -> HashSet<Arc<str>> {
+fn variables(spec: &TomlTable) -> HashSet<Arc<str>> {
     let mut names = HashSet::new();
     for (name, entry) in ["jugs", "vars", "layers"].into_iter().filter_map(|key| spec.get(key)?.node.table()).flatten()
     {

@@ -12,7 +12,7 @@ use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IntoDeserializ
 
 use super::keys::{GOAL_HELP, unknown_key};
 use super::tree::{Data, Entry, Node};
-use crate::diagnostic::{Code, Diagnostics, Problem, Span, closest};
+use crate::diagnostic::{Code, Diagnostics, Mistake, Span, closest};
 
 /// A key's value, if the key is there.
 #[derive(Debug, Default)]
@@ -97,7 +97,7 @@ impl de::Error for Mismatch {
 /// What reading found wrong.
 #[derive(Debug, Default)]
 pub(super) struct Findings {
-    pub(super) problems: Vec<Problem>,
+    pub(super) mistakes: Vec<Mistake>,
     /// Whether a key was skipped that may have declared something.
     pub(super) skipped: bool,
 }
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
             "a fraction" | "a date" => format!("`{}` cannot take {found}", self.name),
             _ => format!("`{}` takes {expected}", self.name),
         };
-        let problem = Problem::new(Code::BadValue, span, message);
+        let mistake = Mistake::new(Code::BadValue, span, message);
         let mut findings = self.findings.borrow_mut();
         findings.skipped |= expected == "a table";
         let help = match (self.name, found) {
@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
             }
             _ => None,
         };
-        findings.problems.push(problem.label(format!("this is {found}")).maybe_help(help));
+        findings.mistakes.push(mistake.label(format!("this is {found}")).maybe_help(help));
     }
 }
 
@@ -188,8 +188,8 @@ impl<'de> Deserializer<'de> for Reader<'de> {
             known.extend(meant.map(|meant| (meant, entry)));
             let mut findings = self.findings.borrow_mut();
             findings.skipped |= meant.is_none();
-            if findings.problems.len() < Diagnostics::MOST {
-                findings.problems.push(unknown_key(key, entry, (self.name, self.node), keys));
+            if findings.mistakes.len() < Diagnostics::MOST {
+                findings.mistakes.push(unknown_key(key, entry, (self.name, self.node), keys));
             }
         }
         visitor.visit_map(self.entries(known))

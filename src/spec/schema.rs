@@ -8,13 +8,13 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use super::keys::NOT_IN_CASES;
-use super::types::{LABELS, METRICS, Puzzle, SHAPES};
+use super::types::{LABELS, METRICS, SHAPES, TopLevel};
 use super::values::{Constant, inline_schema};
 
 /// The JSON Schema of a spec, in draft 7, which editors' TOML support reads.
 pub fn schema() -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    let mut schema = settings.into_generator().into_root_schema_for::<Puzzle>().to_value();
+    let mut schema = settings.into_generator().into_root_schema_for::<TopLevel>().to_value();
     let mut keys = schema["properties"].clone();
     keys.as_object_mut().expect("a struct has properties").retain(|key, _| !NOT_IN_CASES.contains(&key.as_str()));
     schema["properties"]["cases"]["items"] =

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use toml::de::{DeTable, DeValue};
 
 use super::keys::{NOT_IN_CASES, is_top_key};
+use super::lists;
 use super::overlay::{declares, looks_like_slip, new_names, not_declared, respell, slip_for};
-use super::tree::{Data, Entry, Node, Table, with_room};
-use crate::diagnostic::{Code, Diagnostic, Problem, Source, Sources, Span, listed, suggest};
+use super::tree::{Data, Entry, Node, TomlTable, with_room};
+use crate::diagnostic::{Code, Diagnostic, Mistake, Source, Sources, Span, listed, suggest};
 
 /// No key of a spec lies deeper than `pieces.peg.color`.
 const DEEPEST: usize = 3;
@@ -38,8 +39,29 @@ impl Set {
         }
     }
 
+    /// The same, with brackets and quotes put in if its value is a list as people type one.
+    pub(super) fn bracketed(&self) -> Self {
+        Self { value: lists::bracketed(&self.value).unwrap_or_else(|| self.value.clone()), ..self.clone() }
+    }
+
+    /// Whether its key can hold a list, and no text that might look like one.
+    fn takes_list(&self) -> bool {
+        let key = self.key.trim_start_matches('+');
+        match key.split_once('.') {
+            Some(("start" | "goal", "moves" | "then" | "when" | "maximize" | "minimize")) => false,
+            Some((table, _)) => {
+                ["params", "start", "goal", "board", "vars", "layers"].contains(&table) && !self.is_map()
+            }
+            None => !["name", "about", "source", "levels"].contains(&key),
+        }
+    }
+
+    fn is_map(&self) -> bool {
+        matches!(self.key.trim_start_matches('+'), "start.map" | "goal.map" | "board.map" | "goal.anywhere")
+    }
+
     /// Adds the flag to the sources, and gives its key's span and its value.
-    pub(super) fn read(&self, sources: &mut Sources) -> Result<Entry, Problem> {
+    pub(super) fn read(&self, sources: &mut Sources) -> Result<Entry, Mistake> {
         let whole = sources.add(Source::new(self.flag, format!("{}={}", self.key, self.value)));
         let part = |text: &str| {
             let start = self.key.len() + 1 + (text.as_ptr().addr() - self.value.as_ptr().addr());
@@ -47,8 +69,7 @@ impl Set {
         };
         let value = self.value.trim();
         // A map such as `120` or `1.2` is no number, and the spaces before its first row place that row.
-        let is_map =
-            matches!(self.key.trim_start_matches('+'), "start.map" | "goal.map" | "board.map" | "goal.anywhere");
+        let is_map = self.is_map();
         let fits = |parsed: &DeValue| match parsed {
             DeValue::String(_) | DeValue::Array(_) | DeValue::Boolean(_) => true,
             DeValue::Datetime(_) => false,
@@ -68,11 +89,11 @@ impl Set {
     /// The overlay of this one key on `base`, after the `earlier` flags.
     pub(super) fn overlay(
         &self,
-        base: &Table,
-        earlier: &Table,
+        base: &TomlTable,
+        earlier: &TomlTable,
         sources: &mut Sources,
-    ) -> Result<(Arc<str>, Entry), Problem> {
-        let mut entry = self.read(sources)?;
+    ) -> Result<(Arc<str>, Entry), Mistake> {
+        let mut entry = if self.takes_list() { self.bracketed().read(sources) } else { self.read(sources) }?;
         let whole = entry.key;
         let mut path = path(&self.key, whole, base)?;
         loop {
@@ -80,7 +101,7 @@ impl Set {
             entry.key = span;
             if path.is_empty() && &*name == "levels" && self.flag != "--set" {
                 let message = format!("`{}` cannot choose the levels", self.flag);
-                return Err(Problem::new(Code::UnknownKey, span, message).help("use `--levels FILE`"));
+                return Err(Mistake::new(Code::UnknownKey, span, message).help("use `--levels FILE`"));
             } else if path.is_empty() {
                 return self.check_names(&name, &entry, [base, earlier]).map(|()| (name, entry));
             }
@@ -89,12 +110,12 @@ impl Set {
     }
 
     /// Refuses a name that nothing under this flag declares, since a slip would quietly make another puzzle.
-    fn check_names(&self, table: &str, entry: &Entry, under: [&Table; 2]) -> Result<(), Problem> {
+    fn check_names(&self, table: &str, entry: &Entry, under: [&TomlTable; 2]) -> Result<(), Mistake> {
         let (Some(noun), Some(names), false) = (declares(table), entry.node.table(), self.key.starts_with('+')) else {
             return Ok(());
         };
         let known = under.into_iter().filter_map(|under| under.get(table)?.node.table()).flatten();
-        let mut known: Table = known.map(|(name, entry)| (name.clone(), entry.clone())).collect();
+        let mut known: TomlTable = known.map(|(name, entry)| (name.clone(), entry.clone())).collect();
         if table == "define" {
             respell(&mut known, names);
         }
@@ -103,11 +124,11 @@ impl Set {
         if self.flag == "--ask" && noun != "param" {
             return slip_for(name, known.keys()).map_or(Ok(()), |meant| Err(looks_like_slip(name, span, noun, meant)));
         }
-        let problem = not_declared(name, span, noun, &known);
-        let found = problem.help.as_deref().unwrap_or_default();
+        let mistake = not_declared(name, span, noun, &known);
+        let found = mistake.help.as_deref().unwrap_or_default();
         let stop = if found.ends_with('?') { " To" } else { "; to" };
         let help = format!("{found}{stop} add a {noun}, mark the key as new: `{} +{}=...`", self.flag, self.key);
-        Err(problem.help(help))
+        Err(mistake.help(help))
     }
 }
 
@@ -128,7 +149,7 @@ fn toml_key(key: &str) -> Option<Vec<(Arc<str>, std::ops::Range<usize>)>> {
 }
 
 /// The keys that lead from the top of the spec to a `--set` key, each with its span.
-pub(super) fn path(key: &str, span: Span, base: &Table) -> Result<Vec<(Arc<str>, Span)>, Problem> {
+pub(super) fn path(key: &str, span: Span, base: &TomlTable) -> Result<Vec<(Arc<str>, Span)>, Mistake> {
     let bare = key.strip_prefix('+').unwrap_or(key);
     // A shell takes quotes away, so a key that TOML would want them for is read without: `forbid.too far`.
     let parts = toml_key(bare).filter(|parts| parts.len() <= DEEPEST).unwrap_or_else(|| {
@@ -143,15 +164,15 @@ pub(super) fn path(key: &str, span: Span, base: &Table) -> Result<Vec<(Arc<str>,
     if path.len() == 1 && (holds("params") || mark > 0 && !is_top_key(&first)) {
         path.insert(0, ("params".into(), first_span));
     } else if NOT_IN_CASES.contains(&&*first) && &*first != "levels" {
-        return Err(Problem::new(Code::UnknownKey, span, format!("`{first}` can be given only in a file")));
+        return Err(Mistake::new(Code::UnknownKey, span, format!("`{first}` can be given only in a file")));
     } else if path.len() == 1 && !is_top_key(&first) {
-        let params = base.get("params").and_then(|entry| entry.node.table()).into_iter().flat_map(Table::keys);
+        let params = base.get("params").and_then(|entry| entry.node.table()).into_iter().flat_map(TomlTable::keys);
         let tables = ["jugs", "board", "start", "goal", "vars", "moves"].into_iter().filter(|table| holds(table));
         let help = match listed(tables.map(|table| format!("`{table}.{first}`")), "or") {
             keys if keys.is_empty() => suggest(&first, "params", params.map(|name| &**name)),
             keys => format!("did you mean {keys}?"),
         };
-        return Err(Problem::new(Code::UnknownKey, span, format!("there is no param `{first}`")).help(help));
+        return Err(Mistake::new(Code::UnknownKey, span, format!("there is no param `{first}`")).help(help));
     }
     Ok(path)
 }

@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::syntax::MAX_NESTING;
 
-pub(super) type Table = IndexMap<Arc<str>, Entry, foldhash::fast::RandomState>;
+pub(super) type TomlTable = IndexMap<Arc<str>, Entry, foldhash::fast::RandomState>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
@@ -31,30 +31,29 @@ pub(super) enum Data {
     Text(Arc<str>),
     Date,
     Array(Arc<[Node]>),
-    Table(Arc<Table>),
+    Table(Arc<TomlTable>),
 }
 
 impl Entry {
     /// A table that has only this entry, and that stands where it does.
     pub(super) fn within(self, name: Arc<str>) -> Self {
         let (key, span) = (self.key, self.node.span);
-        Self { key, node: Node { data: Data::Table(Arc::new(Table::from_iter([(name, self)]))), span } }
+        Self { key, node: Node { data: Data::Table(Arc::new(TomlTable::from_iter([(name, self)]))), span } }
     }
 }
 
 impl Node {
     /// The tree of a value that was parsed from the text at `whole`.
-    pub(super) fn of(value: &Spanned<DeValue>, whole: Span, depth: usize) -> Result<Self, Problem> {
+    pub(super) fn of(value: &Spanned<DeValue>, whole: Span, depth: usize) -> Result<Self, Mistake> {
         let span = whole.part(value.span());
         // The keys above an array take a few levels of their own.
         if depth > MAX_NESTING + 4 {
-            let message = format!("this value is nested more deeply than the limit of {MAX_NESTING}");
-            return Err(Problem::new(Code::Limit, span, message));
+            return Err(too_deep(span));
         }
         let data = match value.get_ref() {
             DeValue::Integer(number) => {
                 Data::Number(i64::from_str_radix(number.as_str(), number.radix()).map_err(|_| {
-                    Problem::new(Code::Overflow, span, "this number does not fit in 64 bits")
+                    Mistake::new(Code::Overflow, span, "this number does not fit in 64 bits")
                         .help("a larger count in `[expect]` is written as a string")
                 })?)
             }
@@ -70,7 +69,7 @@ impl Node {
         Ok(Self { data, span })
     }
 
-    pub(super) fn table(&self) -> Option<&Table> {
+    pub(super) fn table(&self) -> Option<&TomlTable> {
         if let Data::Table(table) = &self.data { Some(table) } else { None }
     }
 
@@ -84,7 +83,7 @@ impl Node {
 
     /// Its span with those of all its keys: a table under a header has only the header's.
     pub(super) fn extent(&self) -> Span {
-        let entries = self.table().into_iter().flat_map(Table::values);
+        let entries = self.table().into_iter().flat_map(TomlTable::values);
         entries.fold(self.span, |extent, entry| extent.to(entry.node.extent()))
     }
 
@@ -103,8 +102,12 @@ impl Node {
     }
 }
 
-pub(super) fn table_of(table: &DeTable, whole: Span, depth: usize) -> Result<Table, Problem> {
-    let mut entries = Table::with_capacity_and_hasher(table.len(), Default::default());
+pub(super) fn too_deep(span: Span) -> Mistake {
+    Mistake::past(span, "this value is nested more deeply", MAX_NESTING)
+}
+
+pub(super) fn table_of(table: &DeTable, whole: Span, depth: usize) -> Result<TomlTable, Mistake> {
+    let mut entries = TomlTable::with_capacity_and_hasher(table.len(), Default::default());
     for (key, value) in table {
         entries.insert(
             key.get_ref().as_ref().into(),

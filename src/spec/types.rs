@@ -14,7 +14,8 @@ pub(crate) const LABELS: &[&str] = &["numbers", "coordinates"];
 /// A puzzle for `solve`.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Puzzle {
+#[schemars(title = "Puzzle")]
+pub(crate) struct TopLevel {
     /// The title; in a case, its unique name.
     pub(crate) name: Field<String>,
     /// The rules in prose.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Spec;
-use super::tree::{Data, Node, Table};
+use super::Merged;
+use super::tree::{Data, Node, TomlTable};
 
 /// A value, or the lack of one.
 pub(crate) struct Written(Option<Data>);
 
-impl Spec {
+impl Merged {
     /// The value at a path of keys.
     pub(crate) fn at(&self, path: &[&str]) -> Written {
         Written(path.iter().try_fold(&self.tree, |node, key| node.get(key)).map(|node| node.data.clone()))
@@ -17,7 +17,7 @@ impl Spec {
     /// The whole spec, without some of its top-level keys.
     pub(crate) fn all_but(&self, keys: &[&str]) -> Written {
         let entries = self.tree.table().into_iter().flatten().filter(|(key, _)| !keys.contains(&&***key));
-        let table: Table = entries.map(|(key, entry)| (key.clone(), entry.clone())).collect();
+        let table: TomlTable = entries.map(|(key, entry)| (key.clone(), entry.clone())).collect();
         Written(Some(Data::Table(Arc::new(table))))
     }
 }

@@ -6,7 +6,7 @@ use super::{
     Attribute, Binding, Builder, Clause, Comparison, Expr, Form, Function, Local, MAX_NESTING, Name, Pair, Referent,
     Rule, Scale, Sign, Verb, check_name, too_deep,
 };
-use crate::diagnostic::{Code, Problem, Span, closest, counted, suggest};
+use crate::diagnostic::{Code, Mistake, Span, closest, counted, suggest};
 
 pub(super) fn first(pair: Pair) -> Pair {
     pair.into_inner().next().expect("the grammar gives this rule a part")
@@ -52,7 +52,7 @@ impl Builder<'_> {
             Rule::number => match text.replace('_', "").parse() {
                 Ok(number) => Form::Number(number),
                 Err(_) => {
-                    return self.invalid(Problem::new(Code::Overflow, span, "this number does not fit in 64 bits"));
+                    return self.invalid(Mistake::new(Code::Overflow, span, "this number does not fit in 64 bits"));
                 }
             },
             _ => Form::Name(Name { text: text.into(), referent: Referent::Unresolved }),
@@ -107,8 +107,8 @@ impl Builder<'_> {
         let sides: Vec<Expr> = sides.map(|side| self.expr(side.clone())).collect();
         let span = sides[0].span.to(sides[sides.len() - 1].span);
         let Ok(sides) = <[Expr; 2]>::try_from(sides) else {
-            let problem = Problem::new(Code::Syntax, span, "`in` and `is` do not chain");
-            return self.invalid(problem.help("join the tests with `and`"));
+            let mistake = Mistake::new(Code::Syntax, span, "`in` and `is` do not chain");
+            return self.invalid(mistake.help("join the tests with `and`"));
         };
         let test = Expr { form: form(Box::new(sides)), span };
         if has(Rule::NOT) { Expr { form: Form::Not(Box::new(test)), span } } else { test }
@@ -160,9 +160,9 @@ impl Builder<'_> {
         let Some(function) = Function::named(name.as_str()) else {
             let name = Local { text: name.as_str().into(), span: self.span(&name) };
             if Verb::named(&name.text).is_some() {
-                let problem =
-                    Problem::new(Code::Syntax, name.span, format!("`{}` is an effect, so it has no value", name.text));
-                return self.invalid(problem.help("effects stand after `do`, with commas between them"));
+                let mistake =
+                    Mistake::new(Code::Syntax, name.span, format!("`{}` is an effect, so it has no value", name.text));
+                return self.invalid(mistake.help("effects stand after `do`, with commas between them"));
             }
             let arguments = self.arguments(&name.text, (0, usize::MAX, ""), arguments, span).unwrap_or_default();
             return Expr { form: Form::Use(name, arguments), span };
@@ -187,7 +187,7 @@ impl Builder<'_> {
             return Some(arguments);
         }
         let message = format!("`{name}` cannot take {}", counted(arguments.len(), "argument"));
-        self.problems.push(Problem::new(Code::Arguments, call, message).help(format!("write {usage}")));
+        self.mistakes.push(Mistake::new(Code::Arguments, call, message).help(format!("write {usage}")));
         None
     }
 
@@ -212,7 +212,7 @@ impl Builder<'_> {
         let mut locals: Vec<Local> = Vec::new();
         for name in parts.filter(|part| part.as_rule() == Rule::name) {
             let local = Local { text: name.as_str().into(), span: self.span(&name) };
-            self.problems.extend(check_name(&local.text, local.span).err());
+            self.mistakes.extend(check_name(&local.text, local.span).err());
             locals.push(local);
         }
         Some(match rule {
@@ -246,7 +246,7 @@ fn comparison(rule: Rule) -> Comparison {
     }
 }
 
-pub(crate) fn unknown_attribute<'a>(word: &str, span: Span, layers: impl Iterator<Item = &'a str> + Clone) -> Problem {
+pub(crate) fn unknown_attribute<'a>(word: &str, span: Span, layers: impl Iterator<Item = &'a str> + Clone) -> Mistake {
     let help = match word {
         "value" | "amount" | "level" | "contents" => {
             "a cell used as a value is what it holds, so leave this out".into()
@@ -258,10 +258,10 @@ pub(crate) fn unknown_attribute<'a>(word: &str, span: Span, layers: impl Iterato
         _ if Function::named(word).is_some() => format!("`{word}` is a function: write `{word}(...)`"),
         _ => suggest(word, "attributes", layers.chain(Attribute::WORDS.iter().copied())),
     };
-    Problem::new(Code::UnknownName, span, format!("nothing has a `.{word}`")).help(help)
+    Mistake::new(Code::UnknownName, span, format!("nothing has a `.{word}`")).help(help)
 }
 
-pub(crate) fn unknown_function<'a>(word: &str, span: Span, defined: impl Iterator<Item = &'a str> + Clone) -> Problem {
+pub(crate) fn unknown_function<'a>(word: &str, span: Span, defined: impl Iterator<Item = &'a str> + Clone) -> Mistake {
     let functions = defined.chain(Function::WORDS.iter().copied());
     let help = match (word, closest(word, functions.clone())) {
         ("range", _) => "write `a..b`, which includes both ends".into(),
@@ -271,5 +271,5 @@ pub(crate) fn unknown_function<'a>(word: &str, span: Span, defined: impl Iterato
         (_, None) if Attribute::named(word).is_some() => format!("write `x.{word}`"),
         _ => suggest(word, "functions", functions),
     };
-    Problem::new(Code::UnknownName, span, format!("there is no function `{word}`")).help(help)
+    Mistake::new(Code::UnknownName, span, format!("there is no function `{word}`")).help(help)
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::{KEYWORDS, MAX_NESTING, Rule, is_name, too_deep};
-use crate::diagnostic::{Code, Problem, Span, closest, listed};
+use crate::diagnostic::{Code, Mistake, Span, closest, listed};
 
 type Locate<'a> = &'a dyn Fn(Range<usize>) -> Span;
 
@@ -37,13 +37,13 @@ const HABITS: &[(&[&str], &str)] = &[
 ];
 
 /// Pairs up the brackets, and refuses deep nesting before the parser recurses into it.
-pub(super) fn check_brackets(text: &str, locate: Locate) -> Result<(), Problem> {
+pub(super) fn check_brackets(text: &str, locate: Locate) -> Result<(), Mistake> {
     let mut open: Vec<(usize, char)> = Vec::new();
     // The character that ends the comment or quotation that we are in.
     let mut skipping = None;
     let unclosed = |(at, opener): (usize, char)| {
-        let problem = Problem::new(Code::Syntax, locate(at..at + 1), format!("this `{opener}` is never closed"));
-        problem.help(format!("add a `{}`", if opener == '(' { ')' } else { ']' }))
+        let mistake = Mistake::new(Code::Syntax, locate(at..at + 1), format!("this `{opener}` is never closed"));
+        mistake.help(format!("add a `{}`", if opener == '(' { ')' } else { ']' }))
     };
     // How many prefix operators stand in a row. The builder counts exactly; this only spares it millions of them.
     let mut prefixes = 0;
@@ -69,7 +69,7 @@ pub(super) fn check_brackets(text: &str, locate: Locate) -> Result<(), Problem> 
                 (Some((_, '(')), ')') | (Some((_, '[')), ']') => {}
                 (Some(opener), _) => return Err(unclosed(opener).also(locate(at..at + 1), "this does not match it")),
                 (None, _) => {
-                    return Err(Problem::new(
+                    return Err(Mistake::new(
                         Code::Syntax,
                         locate(at..at + 1),
                         format!("this `{character}` closes nothing"),
@@ -91,7 +91,7 @@ struct Stop<'a> {
     in_move: bool,
 }
 
-pub(super) fn explain(text: &str, rule: Rule, error: &Error<Rule>, locate: Locate) -> Problem {
+pub(super) fn explain(text: &str, rule: Rule, error: &Error<Rule>, locate: Locate) -> Mistake {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
     let ErrorVariant::ParsingError { positives: tried, .. } = &error.variant else {
         // The parser ran short of stack.
@@ -101,12 +101,12 @@ pub(super) fn explain(text: &str, rule: Rule, error: &Error<Rule>, locate: Locat
     if text.trim().is_empty() {
         let message = if in_move { "this move is empty" } else { "this expression is empty" };
         let inside = locate(0..text.len());
-        return Problem::new(Code::Syntax, inside, message);
+        return Mistake::new(Code::Syntax, inside, message);
     }
     let stop = Stop { before: text[..at].trim_end(), rest: &text[at..], tried, in_move };
     let (length, message, help) = stop.diagnose();
     let bytes = if length == 0 { stop.before.len() - stop.last().len()..stop.before.len() } else { at..at + length };
-    Problem::new(Code::Syntax, locate(bytes), message).maybe_help(help)
+    Mistake::new(Code::Syntax, locate(bytes), message).maybe_help(help)
 }
 
 fn in_word(character: char) -> bool {

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use pest::Parser;
 use pest::iterators::Pairs;
 
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 pub(crate) use expression::{unknown_attribute, unknown_function};
 use grammar::{Grammar, Rule};
 pub(crate) use moves::changes_nothing;
@@ -37,11 +37,11 @@ const KEYWORDS: &[&str] = &[
 const RESERVED: &[&str] = &["empty", "outside", "board", "map", "fill", "when"];
 
 /// Why a word cannot be declared as a name, if it cannot.
-pub(crate) fn check_name(word: &str, span: Span) -> Result<(), Problem> {
+pub(crate) fn check_name(word: &str, span: Span) -> Result<(), Mistake> {
     if KEYWORDS.contains(&word) || RESERVED.contains(&word) {
-        let problem =
-            Problem::new(Code::BadName, span, format!("`{word}` is a word of the language, so it cannot be a name"));
-        return Err(problem.help(format!("choose another, such as `my_{word}`")));
+        let mistake =
+            Mistake::new(Code::BadName, span, format!("`{word}` is a word of the language, so it cannot be a name"));
+        return Err(mistake.help(format!("choose another, such as `my_{word}`")));
     }
     if is_name(word) {
         return Ok(());
@@ -55,8 +55,8 @@ pub(crate) fn check_name(word: &str, span: Span) -> Result<(), Problem> {
     };
     let mended = word.replace(['-', ' ', '.'], "_");
     let better = [format!("n{mended}"), mended].into_iter().rfind(|better| is_name(better));
-    let problem = Problem::new(Code::BadName, span, format!("`{word}` cannot be a name: {why}"));
-    Err(problem.help(better.map_or("use letters, digits and `_`".into(), |better| format!("write `{better}`"))))
+    let mistake = Mistake::new(Code::BadName, span, format!("`{word}` cannot be a name: {why}"));
+    Err(mistake.help(better.map_or("use letters, digits and `_`".into(), |better| format!("write `{better}`"))))
 }
 
 pub(crate) fn is_name(word: &str) -> bool {
@@ -74,13 +74,13 @@ pub(crate) struct Builder<'a> {
     text: &'a str,
     /// Where some bytes of the string stand in its file.
     locate: &'a dyn Fn(Range<usize>) -> Span,
-    problems: &'a mut Vec<Problem>,
+    mistakes: &'a mut Vec<Mistake>,
     nesting: usize,
 }
 
 impl<'a> Builder<'a> {
-    pub(crate) fn new(text: &'a str, locate: &'a dyn Fn(Range<usize>) -> Span, problems: &'a mut Vec<Problem>) -> Self {
-        Self { text, locate, problems, nesting: 0 }
+    pub(crate) fn new(text: &'a str, locate: &'a dyn Fn(Range<usize>) -> Span, mistakes: &'a mut Vec<Mistake>) -> Self {
+        Self { text, locate, mistakes, nesting: 0 }
     }
 
     pub(crate) fn whole_expression(mut self) -> Expr {
@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
         let parsed = mistakes::check_brackets(self.text, self.locate).and_then(|()| {
             Grammar::parse(rule, self.text).map_err(|error| mistakes::explain(self.text, rule, &error, self.locate))
         });
-        parsed.map_err(|problem| self.problems.push(problem)).ok()
+        parsed.map_err(|mistake| self.mistakes.push(mistake)).ok()
     }
 
     /// The span of a token. A larger pair may end with white space, so its span comes from its parts.
@@ -111,17 +111,17 @@ impl<'a> Builder<'a> {
         (self.locate)(start..start + pair.as_str().trim_end().len())
     }
 
-    fn invalid(&mut self, problem: Problem) -> Expr {
-        let span = problem.span();
+    fn invalid(&mut self, mistake: Mistake) -> Expr {
+        let span = mistake.span();
         // Every branch at the limit of nesting is past it, and one word of that is enough.
-        if problem.code != Code::Limit || self.problems.last().is_none_or(|last| last.code != Code::Limit) {
-            self.problems.push(problem);
+        if mistake.code != Code::Limit || self.mistakes.last().is_none_or(|last| last.code != Code::Limit) {
+            self.mistakes.push(mistake);
         }
         Expr { form: Form::Invalid, span }
     }
 }
 
-fn too_deep(span: Span) -> Problem {
-    Problem::new(Code::Limit, span, format!("this expression is nested more deeply than the limit of {MAX_NESTING}"))
+fn too_deep(span: Span) -> Mistake {
+    Mistake::new(Code::Limit, span, format!("this expression is nested more deeply than the limit of {MAX_NESTING}"))
         .help("name some of its parts with `let` or as params")
 }

@@ -6,7 +6,7 @@ use super::expression::{first, innermost};
 use super::{
     Action, Builder, Call, Clause, Effect, Expr, Form, Local, Move, Pair, Pattern, Rule, Sign, Slot, Verb, Words,
 };
-use crate::diagnostic::{Code, Problem, Span, counted};
+use crate::diagnostic::{Code, Mistake, Span, counted};
 
 const EFFECTS_COME_FIRST: &str = "effects come first, with commas between them, as in `x += 1, y = 0 then fall`";
 
@@ -23,7 +23,7 @@ impl Builder<'_> {
                     let message = "a call cannot follow a move's `if`, `cost` or `say`";
                     let help = "write the calls first, as in `... then fall if ...`; for a call that is only \
                         sometimes made, put the condition in its rule";
-                    self.problems.push(Problem::new(Code::BadCall, self.span(&pair), message).help(help));
+                    self.mistakes.push(Mistake::new(Code::BadCall, self.span(&pair), message).help(help));
                 }
                 Rule::call => built.calls.extend(self.call(pair)),
                 Rule::action | Rule::repeated if !built.calls.is_empty() => self.effect_after_call(&pair),
@@ -74,16 +74,16 @@ impl Builder<'_> {
         let inner = innermost(first(action.clone()));
         let is_assignment = action.clone().into_inner().nth(1).is_some();
         if is_assignment || inner.as_rule() != Rule::named || Verb::named(first(inner.clone()).as_str()).is_some() {
-            let problem = Problem::new(Code::BadCall, self.span(&action), "only the call of a rule can stand here");
-            self.problems.push(problem.help(EFFECTS_COME_FIRST));
+            let mistake = Mistake::new(Code::BadCall, self.span(&action), "only the call of a rule can stand here");
+            self.mistakes.push(mistake.help(EFFECTS_COME_FIRST));
             return None;
         }
         Some(Call { is_in_body: false, ..self.named_call(inner) })
     }
 
     fn effect_after_call(&mut self, effect: &Pair) {
-        let problem = Problem::new(Code::BadCall, self.span(effect), "only `then` and another call can follow a call");
-        self.problems.push(problem.help(EFFECTS_COME_FIRST));
+        let mistake = Mistake::new(Code::BadCall, self.span(effect), "only `then` and another call can follow a call");
+        self.mistakes.push(mistake.help(EFFECTS_COME_FIRST));
     }
 
     fn named_call(&mut self, named: Pair) -> Call {
@@ -99,8 +99,8 @@ impl Builder<'_> {
         let keyword = first(pair.clone());
         let span = self.span(&keyword);
         if let Some(earlier) = earlier.replace(span) {
-            let problem = Problem::new(Code::Syntax, span, format!("a move has only one `{}`", keyword.as_str()));
-            self.problems.push(problem.label("the second").also(earlier, "the first"));
+            let mistake = Mistake::new(Code::Syntax, span, format!("a move has only one `{}`", keyword.as_str()));
+            self.mistakes.push(mistake.label("the second").also(earlier, "the first"));
         }
         (span, pair.into_inner().nth(1).expect("something follows the keyword"))
     }
@@ -130,7 +130,7 @@ impl Builder<'_> {
             let (items, others) = (counted(left.len(), "item"), right.len());
             let message = format!("the left side of this pattern has {items}, and the right side has {others}");
             let help = "give each cell an item on both sides; `_` leaves a cell as it is";
-            self.problems.push(Problem::new(Code::BadPattern, span, message).help(help));
+            self.mistakes.push(Mistake::new(Code::BadPattern, span, message).help(help));
         }
         Pattern { left, right, along, span }
     }
@@ -140,7 +140,7 @@ impl Builder<'_> {
         let span = self.span(&atoms[0]).to(self.span(&atoms[atoms.len() - 1]));
         let anything = atoms.iter().any(|atom| atom.as_rule() == Rule::wildcard);
         if anything && atoms.len() > 1 {
-            self.problems.push(Problem::new(Code::BadPattern, span, "`_` matches anything, so it stands alone"));
+            self.mistakes.push(Mistake::new(Code::BadPattern, span, "`_` matches anything, so it stands alone"));
         }
         Slot { choices: atoms.into_iter().filter(|_| !anything).map(|atom| self.expr(atom)).collect(), span }
     }
@@ -180,7 +180,7 @@ impl Builder<'_> {
             _ => {
                 let expr = self.expr(pair);
                 if !matches!(expr.form, Form::Invalid) {
-                    self.problems.push(changes_nothing(expr.span));
+                    self.mistakes.push(changes_nothing(expr.span));
                 }
                 Effect { action: Action::Invalid, span: expr.span }
             }
@@ -189,7 +189,7 @@ impl Builder<'_> {
 }
 
 /// The error for a value that stands in place of an effect.
-pub(crate) fn changes_nothing(span: Span) -> Problem {
+pub(crate) fn changes_nothing(span: Span) -> Mistake {
     let help = "an effect is `x = e`, `x += e`, `x -= e`, or a call such as `swap(a, b)`; a pattern has `->`";
-    Problem::new(Code::Syntax, span, "this changes nothing").help(help)
+    Mistake::new(Code::Syntax, span, "this changes nothing").help(help)
 }

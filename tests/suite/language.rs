@@ -239,7 +239,7 @@ fn each_lists_the_values_of_a_key() {
     assert_eq!(values("p=1..3"), "1 2 3");
     assert_eq!(values("p=rows[1]"), "a2 b2 c2");
     assert_eq!(values("p=[[1, 2], 3]"), "[1, 2] 3");
-    assert_eq!(values("metric=step,piece"), "step piece");
+    assert_eq!(values("metric=step,piece"), r#""step" "piece""#);
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn cells_bits_and_values() {
     refused(read("vars.g = { count = 9223372036854775807, values = [0] }"), "16,384");
     valid("vars.g = { count = 2048, values = '1..4294967296' }");
     refused(read("vars.g = { count = 2049, values = '1..4294967296' }"), "65,536");
-    refused(read("jugs.a = 4294967296"), "2^32");
+    refused(read("jugs.a = 4294967296"), "4,294,967,296");
 }
 
 #[test]

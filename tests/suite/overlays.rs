@@ -96,3 +96,15 @@ fn the_catalogue_completes_what_a_start_gives() {
         assert_eq!(puzzle.count(&Limits::default()).result.unwrap().solutions, solutions.into(), "{value}");
     }
 }
+
+#[test]
+fn a_list_in_a_flag_needs_no_brackets_or_quotes() {
+    let pegs = |value: &str| start(&with_sets(RING, &[&format!("start.peg={value}")]).unwrap());
+    for value in ["0 2", "0,2", "a1, c1", "[a1 c1]", "@0 @2", "1 - 1, len(cells) - 1", "'a1','c1'"] {
+        assert_eq!(pegs(value), "0=peg 1=empty 2=peg", "{value}");
+    }
+    for value in ["2 -1", "min(1, 2)", "if true then 1 else 2"] {
+        assert_eq!(pegs(value), "0=empty 1=peg 2=empty", "{value}");
+    }
+    assert_eq!(with_sets(RING, &["name=Three pegs"]).unwrap().model.name.unwrap(), "Three pegs");
+}

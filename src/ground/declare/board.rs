@@ -8,7 +8,7 @@ use super::geometry::coordinate_name;
 use super::map::Entry;
 use super::walls::Walls;
 use super::{Geometry, Mark, Shows, World, optional};
-use crate::diagnostic::{Code, Problem, counted};
+use crate::diagnostic::{Code, Mistake, counted};
 use crate::ground::limits::{MAX_CELLS, too_many_cells};
 use crate::ground::{Res, Stop};
 use crate::model::{Block, BlockId, Board, CellId, Shape, Spot};
@@ -78,7 +78,7 @@ impl<'s> World<'s> {
             }
         };
         if spots.is_empty() {
-            return Err(Problem::new(Code::BadMap, *key, "this board has no cells")
+            return Err(Mistake::new(Code::BadMap, *key, "this board has no cells")
                 .help("a space and `#` are no cells")
                 .into());
         } else if spots.len() > MAX_CELLS || extent.1 as usize > 64 * MAX_CELLS {
@@ -92,7 +92,7 @@ impl<'s> World<'s> {
             first
                 .checked_add(MAX_CELLS as i64)
                 .is_none()
-                .then(|| Problem::new(Code::Overflow, given.span, "the cells' numbers would not fit in 64 bits"))
+                .then(|| Mistake::new(Code::Overflow, given.span, "the cells' numbers would not fit in 64 bits"))
         };
         let first =
             optional(&keys.first)?.map_or(Ok(0), |given| self.amount(given, i64::MIN, |first| fits(given, first)))?;
@@ -124,7 +124,7 @@ impl<'s> World<'s> {
         ];
         let foreign = belongs.into_iter().filter_map(|(key, belongs, help)| {
             key.filter(|_| !belongs).map(|key| {
-                Problem::new(Code::UnknownKey, key, format!("a `{word}` has no `{}`", self.quote(key))).help(help)
+                Mistake::new(Code::UnknownKey, key, format!("a `{word}` has no `{}`", self.quote(key))).help(help)
             })
         });
         let blocks = keys.blocks.given().filter(|given| given.value).map(|given| given.key);
@@ -139,14 +139,14 @@ impl<'s> World<'s> {
         let conflicts = exclusive.into_iter().filter_map(|(a, b)| {
             let (first, second) = (a.min(b)?, a.max(b)?);
             let message = format!("a board cannot have both `{}` and `{}`", self.quote(first), self.quote(second));
-            Some(Problem::new(Code::ConflictingKeys, second, message).also(first, "").help("keep one of them"))
+            Some(Mistake::new(Code::ConflictingKeys, second, message).also(first, "").help("keep one of them"))
         });
-        let mut problems: Vec<Problem> = foreign.collect();
-        if problems.is_empty() {
-            problems.extend(conflicts);
+        let mut mistakes: Vec<Mistake> = foreign.collect();
+        if mistakes.is_empty() {
+            mistakes.extend(conflicts);
         }
-        let is_sound = problems.is_empty();
-        problems.into_iter().for_each(|problem| self.report(problem));
+        let is_sound = mistakes.is_empty();
+        mistakes.into_iter().for_each(|mistake| self.report(mistake));
         if is_sound { Ok(()) } else { Err(Stop::Reported) }
     }
 
@@ -188,7 +188,7 @@ impl<'s> World<'s> {
         let Some(at) = optional(&keys.at)? else { return Ok(None) };
         if at.value.len() != cells {
             let message = format!("`at` places {}, and the board has {cells}", counted(at.value.len(), "cell"));
-            return Err(Problem::new(Code::BadValue, at.span, message).into());
+            return Err(Mistake::new(Code::BadValue, at.span, message).into());
         }
         Ok(Some(at.value.iter().map(|point| (point.0, point.1)).collect()))
     }
@@ -196,7 +196,7 @@ impl<'s> World<'s> {
     fn labels(&self, keys: &types::Board, board: &Board, first: i64) -> Res<Vec<String>> {
         let chosen = self.word(&keys.labels, "labels", LABELS)?;
         if let (Shape::Graph, Some("coordinates"), Some(key)) = (board.shape, chosen, keys.labels.key()) {
-            return Err(Problem::new(Code::Unavailable, key, "a graph's cells have no coordinates").into());
+            return Err(Mistake::new(Code::Unavailable, key, "a graph's cells have no coordinates").into());
         }
         let names = keys.cells.get().and_then(Constant::items).filter(|_| chosen.is_none());
         let by_coordinate = chosen.map_or(board.shape == Shape::Grid, |word| word == "coordinates");

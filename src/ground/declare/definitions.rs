@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::names::key;
 use super::{Meaning, World};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::syntax::{Expr, Form, Function, Local, Verb, check_name};
 
 pub(crate) struct Definition<'s> {
@@ -26,19 +26,19 @@ impl Definition<'_> {
 }
 
 /// A key's name, and its parameters.
-fn signature(key: &str, span: Span) -> Result<(&str, Option<Vec<Local>>), Problem> {
+fn signature(key: &str, span: Span) -> Result<(&str, Option<Vec<Local>>), Mistake> {
     let Some((name, rest)) = key.split_once('(') else { return Ok((key, None)) };
     let (name, help) = (name.trim(), "write, say, `\"gap(a, b)\" = \"abs(a.row - b.row)\"`");
     let Some(list) = rest.trim_end().strip_suffix(')') else {
-        return Err(Problem::new(Code::BadName, span, "this key's bracket is not closed").help(help));
+        return Err(Mistake::new(Code::BadName, span, "this key's bracket is not closed").help(help));
     };
     let parameters = list.split(',').map(str::trim).filter(|_| !list.trim().is_empty()).collect_vec();
     parameters.iter().chain([&name]).try_for_each(|name| check_name(name, span))?;
     if let Some(twice) = parameters.iter().duplicates().next() {
-        return Err(Problem::new(Code::DuplicateName, span, format!("two parameters are called `{twice}`")));
+        return Err(Mistake::new(Code::DuplicateName, span, format!("two parameters are called `{twice}`")));
     } else if Function::named(name).is_some() || Verb::named(name).is_some() {
-        let problem = Problem::new(Code::BadName, span, format!("`{name}(...)` is built in, so it cannot be defined"));
-        return Err(problem.help(format!("choose another name, such as `my_{name}`")));
+        let mistake = Mistake::new(Code::BadName, span, format!("`{name}(...)` is built in, so it cannot be defined"));
+        return Err(mistake.help(format!("choose another name, such as `my_{name}`")));
     }
     Ok((name, Some(parameters.into_iter().map(|text| Local { text: text.into(), span }).collect())))
 }
@@ -53,9 +53,9 @@ impl World<'_> {
                 continue;
             };
             if let Some(first) = keys.insert(name, key) {
-                let problem = Problem::new(Code::DuplicateName, key, format!("`{name}` is defined twice"));
+                let mistake = Mistake::new(Code::DuplicateName, key, format!("`{name}` is defined twice"));
                 self.report(
-                    problem.also(first, "first here").help("a name has one definition, whatever its parameters"),
+                    mistake.also(first, "first here").help("a name has one definition, whatever its parameters"),
                 );
             }
             match parameters {

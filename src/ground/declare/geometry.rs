@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::diagnostic::{Code, Problem, Span, listed};
+use crate::diagnostic::{Code, Mistake, Span, listed};
 use crate::ground::Res;
 use crate::ground::expr::{Place, Point};
 use crate::model::{Block, Board, CellId, Shape};
@@ -81,7 +81,7 @@ impl Geometry {
             let help = format!(
                 "a coordinate is a column letter and then a row number, from `a1` to `{corner}`; `solve show` labels the board"
             );
-            Problem::new(Code::UnknownCell, span, "the board has no cell here").help(help)
+            Mistake::new(Code::UnknownCell, span, "the board has no cell here").help(help)
         };
         Ok(self.cell_at(point).ok_or_else(missing)?)
     }
@@ -103,7 +103,7 @@ impl Geometry {
 
     pub(crate) fn need_lattice(&self, span: Span) -> Res<()> {
         if self.board.shape == Shape::Graph {
-            return Err(Problem::new(Code::Unavailable, span, "a graph has no rows or columns").into());
+            return Err(Mistake::new(Code::Unavailable, span, "a graph has no rows or columns").into());
         }
         Ok(())
     }
@@ -111,8 +111,8 @@ impl Geometry {
     pub(crate) fn need_grid(&self, name: &str, span: Span) -> Res<()> {
         self.directions(span)?;
         if self.board.shape != Shape::Grid {
-            let problem = Problem::new(Code::Unavailable, span, format!("`{name}` needs a `grid`"));
-            return Err(problem.help("`directions` lists this board's own").into());
+            let mistake = Mistake::new(Code::Unavailable, span, format!("`{name}` needs a `grid`"));
+            return Err(mistake.help("`directions` lists this board's own").into());
         }
         Ok(())
     }
@@ -141,15 +141,15 @@ impl Geometry {
     }
 
     pub(crate) fn directions(&self, span: Span) -> Res<&'static [(&'static str, Point)]> {
-        let problem = match (self.board.shape, self.own_lines) {
-            (Shape::Graph, _) => Problem::new(Code::Unavailable, span, "a graph has no directions"),
+        let mistake = match (self.board.shape, self.own_lines) {
+            (Shape::Graph, _) => Mistake::new(Code::Unavailable, span, "a graph has no directions"),
             (_, Some(key)) => {
-                Problem::new(Code::Unavailable, span, "this board gives its own lines, so it has no directions")
+                Mistake::new(Code::Unavailable, span, "this board gives its own lines, so it has no directions")
                     .also(key, "given here")
             }
             _ => return Ok(self.lattice_directions()),
         };
-        Err(problem.help("give `along` a list of lines, or use `neighbors(c)`").into())
+        Err(mistake.help("give `along` a list of lines, or use `neighbors(c)`").into())
     }
 
     pub(crate) fn direction(&self, name: &str, span: Span) -> Res<Point> {
@@ -159,7 +159,7 @@ impl Geometry {
                 Shape::Grid => "add `diagonals = true` to `[board]`".into(),
                 _ => format!("its directions are {}", listed(directions.iter().map(|(name, _)| name), "and")),
             };
-            Problem::new(Code::Unavailable, span, format!("this board has no direction `{name}`")).help(help)
+            Mistake::new(Code::Unavailable, span, format!("this board has no direction `{name}`")).help(help)
         };
         Ok(directions.iter().find(|(known, _)| *known == name).ok_or_else(missing)?.1)
     }

@@ -3,7 +3,7 @@
 use super::names::key;
 use super::variables::Declared;
 use super::{Meaning, World};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::{Res, Stop};
 use crate::model::{CellId, Value};
 use crate::spec::Constant;
@@ -21,10 +21,10 @@ impl<'s> World<'s> {
             let Some(values) =
                 field.get().and_then(Constant::items).filter(|values| values.iter().all(|it| it.text().is_some()))
             else {
-                let problem =
-                    |span| Problem::new(Code::BadValue, span, "a layer takes an array of names for its values");
+                let mistake =
+                    |span| Mistake::new(Code::BadValue, span, "a layer takes an array of names for its values");
                 let help = "write, say, `floor = [\"solid\", \"thin\", \"hole\"]`; the first is the default";
-                field.given().into_iter().for_each(|given| self.report(problem(given.span).help(help)));
+                field.given().into_iter().for_each(|given| self.report(mistake(given.span).help(help)));
                 self.has_bad_name = true;
                 continue;
             };
@@ -36,10 +36,10 @@ impl<'s> World<'s> {
         let name = value.text().unwrap_or_default();
         match self.layer_values.get(name) {
             Some(&(other, _)) if other != layer => {
-                let problem =
-                    Problem::new(Code::DuplicateName, value.span, format!("two layers have the value `{name}`"));
+                let mistake =
+                    Mistake::new(Code::DuplicateName, value.span, format!("two layers have the value `{name}`"));
                 let help = "in a legend, `on` a value must tell which layer to set: rename one";
-                self.report(problem.also(self.names[name].1, "first here").help(help));
+                self.report(mistake.also(self.names[name].1, "first here").help(help));
             }
             Some(_) => {}
             None => {
@@ -54,8 +54,8 @@ impl<'s> World<'s> {
     pub(super) fn declare_layers(&mut self) {
         for (name, field) in self.spec.puzzle.layers.entries() {
             if Attribute::named(name).is_some() {
-                let problem = Problem::new(Code::BadName, key(field), format!("`c.{name}` has a meaning already"));
-                self.report(problem.help("give the layer another name"));
+                let mistake = Mistake::new(Code::BadName, key(field), format!("`c.{name}` has a meaning already"));
+                self.report(mistake.help("give the layer another name"));
             }
             self.declare(name, key(field), Meaning::Group(self.variables.len()));
             self.variables.push(Declared::layer(name, field));

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{World, optional};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::expr::{Item, Place, Point};
 use crate::ground::{Res, Stop};
 use crate::model::CellId;
@@ -80,7 +80,7 @@ impl World<'_> {
                 {
                     let span = if let Form::List(pairs) = &expr.form { pairs[index].span } else { expr.span };
                     let message = format!("{each} is a pair of cells, and here is a list of {}", pair.len());
-                    return Err(Problem::new(Code::BadValue, span, message).help(help).into());
+                    return Err(Mistake::new(Code::BadValue, span, message).help(help).into());
                 }
             }
             on_board(evaluator.lines(expr)?)
@@ -99,7 +99,7 @@ fn on_board(lines: Vec<(Vec<Place>, Span)>) -> Res<Vec<Listed>> {
             Some(cells) if cells.windows(2).any(|pair| pair[0] == pair[1]) => "a cell cannot be next to itself",
             Some(cells) => return Ok((cells, span)),
         };
-        Err(Problem::new(Code::BadValue, span, message).into())
+        Err(Mistake::new(Code::BadValue, span, message).into())
     };
     lines.into_iter().map(line).collect()
 }

@@ -25,10 +25,10 @@ use indexmap::{IndexMap, IndexSet};
 use super::effort::Effort;
 use super::expr::{Item, Kind, Place, Sorts};
 use super::{Res, Stop};
-use crate::diagnostic::{Code, Diagnostics, Problem, Span};
+use crate::diagnostic::{Code, Diagnostics, Mistake, Span};
 use crate::model::{Binary, Block, CellId, Domain, Piece, Range, Rgb, Term, Unary, Value};
 use crate::runtime::Budget;
-use crate::spec::{Constant, Field, Spec, types};
+use crate::spec::{Constant, Field, Merged, types};
 use definitions::Definition;
 pub(super) use geometry::{COMPASS, Geometry, coordinate};
 pub(super) use lines::{Lines, Paths};
@@ -98,9 +98,9 @@ pub(super) struct FamilyKeys<'s> {
 }
 
 pub(super) struct World<'s> {
-    pub(super) spec: &'s Spec,
+    pub(super) spec: &'s Merged,
     pub(super) effort: Effort<'s>,
-    problems: RefCell<IndexSet<Problem>>,
+    mistakes: RefCell<IndexSet<Mistake>>,
     pub(super) names: IndexMap<&'s str, (Meaning, Span), foldhash::fast::RandomState>,
     pub(super) params: Vec<Param<'s>>,
     pub(super) pieces: Vec<Piece>,
@@ -129,11 +129,11 @@ pub(super) struct World<'s> {
 }
 
 impl<'s> World<'s> {
-    pub(super) fn new(spec: &'s Spec, budget: &'s Budget) -> Self {
+    pub(super) fn new(spec: &'s Merged, budget: &'s Budget) -> Self {
         let mut world = Self {
             spec,
             effort: Effort::new(budget),
-            problems: RefCell::new(spec.problems.iter().cloned().collect()),
+            mistakes: RefCell::new(spec.mistakes.iter().cloned().collect()),
             names: IndexMap::default(),
             params: Vec::new(),
             pieces: Vec::new(),
@@ -159,30 +159,30 @@ impl<'s> World<'s> {
         world
     }
 
-    pub(super) fn report(&self, problem: Problem) {
+    pub(super) fn report(&self, mistake: Mistake) {
         if !self.is_full() {
-            self.problems.borrow_mut().insert(problem);
+            self.mistakes.borrow_mut().insert(mistake);
         }
     }
 
     /// Whether all the work so far has gone well.
     pub(super) fn is_sound(&self) -> bool {
-        self.is_laid_out() && self.problems.borrow().is_empty() && self.effort.stopped().is_none()
+        self.is_laid_out() && self.mistakes.borrow().is_empty() && self.effort.stopped().is_none()
     }
 
     /// Whether there are as many errors as one run reports.
     pub(super) fn is_full(&self) -> bool {
-        self.problems.borrow().len() >= Diagnostics::MOST
+        self.mistakes.borrow().len() >= Diagnostics::MOST
     }
 
-    pub(super) fn take_problems(&self) -> Vec<Problem> {
-        self.problems.take().into_iter().collect()
+    pub(super) fn take_mistakes(&self) -> Vec<Mistake> {
+        self.mistakes.take().into_iter().collect()
     }
 
     /// Reports a failure, so that work can go on with something else.
     pub(super) fn settle<T>(&self, result: Res<T>) -> Option<T> {
-        if let Err(Stop::Error(problem)) = &result {
-            self.report((**problem).clone());
+        if let Err(Stop::Error(mistake)) = &result {
+            self.report((**mistake).clone());
         }
         result.ok()
     }
@@ -192,7 +192,7 @@ impl<'s> World<'s> {
         if self.spec.incomplete {
             Stop::Reported
         } else {
-            Problem::new(Code::MissingKey, span, message).help(help).into()
+            Mistake::new(Code::MissingKey, span, message).help(help).into()
         }
     }
 
@@ -207,8 +207,8 @@ impl<'s> World<'s> {
     pub(super) fn board(&self, span: Span) -> Res<&Geometry> {
         match self.spec.puzzle.board {
             Field::Absent if !self.spec.incomplete => {
-                let problem = Problem::new(Code::Unavailable, span, "this needs a board, and the puzzle has none");
-                Err(problem.help("add a `[board]` with a `shape`").into())
+                let mistake = Mistake::new(Code::Unavailable, span, "this needs a board, and the puzzle has none");
+                Err(mistake.help("add a `[board]` with a `shape`").into())
             }
             _ => self.board.get(Part::Board, span),
         }
@@ -220,10 +220,10 @@ impl<'s> World<'s> {
 
     pub(super) fn blocks(&self, span: Span) -> Res<&[Block]> {
         let board = self.board(span)?;
-        let problem = || {
-            Problem::new(Code::Unavailable, span, "this board has no blocks").help("add `blocks = true` to `[board]`")
+        let mistake = || {
+            Mistake::new(Code::Unavailable, span, "this board has no blocks").help("add `blocks = true` to `[board]`")
         };
-        Ok(board.blocks.as_deref().ok_or_else(problem)?)
+        Ok(board.blocks.as_deref().ok_or_else(mistake)?)
     }
 
     pub(super) fn contents(&self, span: Span) -> Res<&(Holder, Option<Domain>)> {

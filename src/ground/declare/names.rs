@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::variables::Declared;
 use super::{Meaning, Param, Slot, World, coordinate};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::Res;
 use crate::model::{Shape, SymbolId, Value};
 use crate::spec::{Constant, Field, OrTable};
@@ -28,18 +28,18 @@ impl Meaning {
 
 impl<'s> World<'s> {
     pub(super) fn declare(&mut self, name: &'s str, span: Span, meaning: Meaning) {
-        if let Err(problem) = check_name(name, span) {
-            self.report(problem);
+        if let Err(mistake) = check_name(name, span) {
+            self.report(mistake);
             // The rules may spell it as it is, or as it should be. Neither is a further mistake.
             self.has_bad_name = true;
         } else if let Some((earlier, first)) = self.names.insert(name, (meaning, span)) {
             let mut both = [(first, earlier), (span, meaning)];
             both.sort_by_key(|(span, _)| *span);
-            let problem = Problem::new(Code::DuplicateName, both[1].0, format!("`{name}` is declared twice"));
-            let problem = problem
+            let mistake = Mistake::new(Code::DuplicateName, both[1].0, format!("`{name}` is declared twice"));
+            let mistake = mistake
                 .label(format!("here as {}", both[1].1.describe()))
                 .also(both[0].0, format!("first as {}", both[0].1.describe()));
-            self.report(problem.help(match (earlier, meaning) {
+            self.report(mistake.help(match (earlier, meaning) {
                 (Meaning::Param(_), Meaning::Value(Value::Symbol(_))) => "a string in an array of values declares a symbol; to use a param, write the whole list as one string",
                 _ => "params, pieces, jugs, variables, symbols, layers, definitions, regions and cells share one set of names: rename one",
             }));
@@ -88,7 +88,7 @@ impl<'s> World<'s> {
         for (place, name) in names.iter().enumerate() {
             match name.text() {
                 Some(text) => self.declare(text, name.span, meaning(place)),
-                None => self.report(Problem::new(Code::BadName, name.span, "a name is needed here, in quotes")),
+                None => self.report(Mistake::new(Code::BadName, name.span, "a name is needed here, in quotes")),
             }
         }
     }
@@ -124,8 +124,8 @@ impl<'s> World<'s> {
             Form::Name(Name { text, referent: Referent::Global(_) }) if self.hides_cell(text, expr.span)? => {
                 let (meaning, declared) = self.names[&**text];
                 let message = format!("`{text}` is {}, and also a cell of the board", meaning.describe());
-                let problem = Problem::new(Code::Ambiguous, expr.span, message).label("a cell is wanted here");
-                Err(problem.also(declared, "this hides the cell").help("give it a name that is no coordinate").into())
+                let mistake = Mistake::new(Code::Ambiguous, expr.span, message).label("a cell is wanted here");
+                Err(mistake.also(declared, "this hides the cell").help("give it a name that is no coordinate").into())
             }
             _ => Ok(()),
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use super::{Slot, World};
-use crate::diagnostic::{Code, Problem, Span, clipped};
+use crate::diagnostic::{Code, Mistake, Span, clipped};
 use crate::ground::expr::{Item, Kind, List};
 use crate::ground::{Res, Stop};
 use crate::model::Term;
@@ -82,8 +82,8 @@ impl World<'_> {
 
     fn build_param(&self, param: usize) -> Res<(Item, Kind)> {
         let constant = self.params[param].field.get().ok_or(Stop::Reported)?;
-        if let Some(problem) = self.plain_words(constant) {
-            return Err(problem.into());
+        if let Some(mistake) = self.plain_words(constant) {
+            return Err(mistake.into());
         }
         self.setting(constant, |evaluator, expr, kind| {
             let item = evaluator.item(expr)?;
@@ -103,7 +103,7 @@ impl World<'_> {
     }
 
     /// The error for parts that each need the next, at the span beside them.
-    fn cycle(&self, parts: &[(Part, Span)]) -> Problem {
+    fn cycle(&self, parts: &[(Part, Span)]) -> Mistake {
         let name = |part: Part| match part {
             Part::Param(param) => self.params[param].name,
             Part::Board => "the board",
@@ -116,7 +116,7 @@ impl World<'_> {
         let route: Vec<&str> = parts.iter().chain(&parts[..1]).map(|(part, _)| name(*part)).collect();
         let message = format!("`{}` depends on itself: {}", route[0], clipped(&route.join(" -> "), 200));
         let others = parts.iter().filter(|(_, span)| *span != closing).take(3);
-        let problem = Problem::new(Code::Cycle, closing, message).help("give one of these a value of its own");
-        others.fold(problem, |problem, (part, span)| problem.also(*span, format!("needed here, by {}", name(*part))))
+        let mistake = Mistake::new(Code::Cycle, closing, message).help("give one of these a value of its own");
+        others.fold(mistake, |mistake, (part, span)| mistake.also(*span, format!("needed here, by {}", name(*part))))
     }
 }

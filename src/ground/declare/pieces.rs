@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::names::key;
 use super::variables::too_many_values;
 use super::{FamilyKeys, Holder, Mark, Meaning, World};
-use crate::diagnostic::{Code, Problem, Span, closest, safe, suggest};
+use crate::diagnostic::{Code, Mistake, Span, closest, safe, suggest};
 use crate::ground::limits::{MAX_MEMBERS, MAX_VALUES, too_many_members};
 use crate::ground::{Res, Stop};
 use crate::model::{Domain, Piece, PieceId, Range, Rgb, Value};
@@ -35,7 +35,7 @@ pub(super) struct Glyphs<'s> {
     pub(super) incomplete: bool,
 }
 
-fn color(given: &Given<String>) -> Result<Rgb, Problem> {
+fn color(given: &Given<String>) -> Result<Rgb, Mistake> {
     let text = given.value.trim();
     let names = || csscolorparser::NAMED_COLORS.entries().map(|(name, rgb)| (name.as_str(), *rgb));
     let hex = text.strip_prefix('#').filter(|hex| hex.len() == 6 && hex.bytes().all(|digit| digit.is_ascii_hexdigit()));
@@ -44,7 +44,7 @@ fn color(given: &Given<String>) -> Result<Rgb, Problem> {
     from_hex.or_else(|| names().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, rgb)| rgb)).ok_or_else(
         || {
             let meant = closest(text, names().map(|(name, _)| name)).map(|name| format!("did you mean `{name}`?"));
-            Problem::new(Code::BadValue, given.span, format!("`{text}` is not a colour"))
+            Mistake::new(Code::BadValue, given.span, format!("`{text}` is not a colour"))
                 .help(meant.unwrap_or("write a CSS colour name, such as `tomato`, or `#rrggbb`".into()))
         },
     )
@@ -100,9 +100,9 @@ impl<'s> World<'s> {
             if meaning.is_empty() || redefined {
                 self.add_glyph(text, glyph);
             } else {
-                let problem =
-                    Problem::new(Code::BadGlyph, glyph.span, format!("in a map, `{text}` already means {meaning}"));
-                self.refuse_glyph(problem.help(format!(
+                let mistake =
+                    Mistake::new(Code::BadGlyph, glyph.span, format!("in a map, `{text}` already means {meaning}"));
+                self.refuse_glyph(mistake.help(format!(
                     "choose another glyph, or give it this meaning in `[legend]` too: `\"{text}\" = \"NAME\"`"
                 )));
             }
@@ -111,24 +111,24 @@ impl<'s> World<'s> {
 
     fn declare_family(&mut self, family: FamilyKeys<'s>, glyph: Option<(&str, Span)>) {
         if let Some((_, span)) = glyph {
-            self.report(Problem::new(
+            self.report(Mistake::new(
                 Code::ConflictingKeys,
                 span,
                 "numbered pieces show their numbers, so a family has no glyph",
             ));
         }
         if let Some(first) = &self.family {
-            let problem =
-                Problem::new(Code::ConflictingKeys, family.key, "a puzzle can have only one family of numbered pieces");
-            self.report(problem.also(first.key, "the first").help("give one family all the numbers"));
+            let mistake =
+                Mistake::new(Code::ConflictingKeys, family.key, "a puzzle can have only one family of numbered pieces");
+            self.report(mistake.also(first.key, "the first").help("give one family all the numbers"));
             return self.declare(family.name, family.key, Meaning::Broken);
         }
         self.declare(family.name, family.key, Meaning::Family);
         self.family = Some(family);
     }
 
-    fn refuse_glyph(&mut self, problem: Problem) {
-        self.report(problem);
+    fn refuse_glyph(&mut self, mistake: Mistake) {
+        self.report(mistake);
         self.glyphs.incomplete = true;
     }
 
@@ -136,28 +136,28 @@ impl<'s> World<'s> {
         let is_word =
             self.family.is_some() && !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || c == ',');
         let number = text.parse::<i64>().ok().filter(|_| self.family.is_some());
-        let problem = |message: String| Problem::new(Code::BadGlyph, glyph.span, message);
-        let problem = if let (Some((least, most)), Mark::Value(piece)) = (number_range(text), glyph.mark) {
+        let mistake = |message: String| Mistake::new(Code::BadGlyph, glyph.span, message);
+        let mistake = if let (Some((least, most)), Mark::Value(piece)) = (number_range(text), glyph.mark) {
             let family = format!("{} = {{ numbers = \"{least}..{most}\" }}", self.value_name(piece));
-            problem(format!("a glyph is one character, and `{text}` is a range"))
+            mistake(format!("a glyph is one character, and `{text}` is a range"))
                 .help(format!("for numbered pieces, write `{family}`"))
         } else if safe(text) != text || !is_word && text.graphemes(true).count() != 1 {
-            problem(format!("a glyph is one character that shows, and `{text}` is not"))
+            mistake(format!("a glyph is one character that shows, and `{text}` is not"))
                 .help("choose the character that stands for it in maps, such as `\"o\"`")
         } else if text == "?" {
-            problem("in a goal's map, `?` already means anything".into())
+            mistake("in a goal's map, `?` already means anything".into())
         } else if number.is_some_and(|number| glyph.mark != Mark::Value(Value::Number(number))) {
-            problem(format!("in a map, `{text}` is already a number"))
+            mistake(format!("in a map, `{text}` is already a number"))
         } else if let Some(first) = self.glyphs.known.get(text).filter(|first| first.mark != glyph.mark) {
             let meaning = if let Mark::Value(value) = first.mark { self.value_name(value) } else { "outside".into() };
-            problem(format!("`{text}` is already the glyph of `{meaning}`"))
+            mistake(format!("`{text}` is already the glyph of `{meaning}`"))
                 .also(first.span, "first given here")
                 .help("give each its own glyph")
         } else {
             self.glyphs.known.insert(text, glyph);
             return;
         };
-        self.refuse_glyph(problem);
+        self.refuse_glyph(mistake);
     }
 
     pub(super) fn declare_legend(&mut self) {
@@ -173,7 +173,7 @@ impl<'s> World<'s> {
     /// `VALUE`, and then `on` any number of regions and values of layers.
     fn legend_entry(&mut self, meaning: &'s Constant, key: Span) -> Res<Glyph> {
         let malformed = || {
-            Problem::new(
+            Mistake::new(
                 Code::BadValue,
                 meaning.span,
                 "a glyph stands for a piece, `empty` or `outside`, and may add `on` a region or a layer's value",
@@ -203,7 +203,7 @@ impl<'s> World<'s> {
             if let Some((layer, value)) = self.layer_value(region) {
                 if let Some(&(_, first)) = layers.iter().find(|(other, _)| *other == layer) {
                     let message = format!("this glyph has set that layer already, to `{}`", self.value_name(first));
-                    return Err(Problem::new(Code::DoubleWrite, span(region), message).into());
+                    return Err(Mistake::new(Code::DoubleWrite, span(region), message).into());
                 }
                 layers.push((layer, value));
                 continue;
@@ -217,9 +217,9 @@ impl<'s> World<'s> {
         let mark = match (self.names.get(name), name.parse()) {
             (Some(&(Meaning::Value(piece @ Value::Piece(_)), _)), _) => Mark::Value(piece),
             (Some((Meaning::Value(_), _)), _) => {
-                let problem =
-                    Problem::new(Code::WrongKind, span(name), format!("`{name}` is a layer's value, and no piece"));
-                return Err(problem.help(format!("write `empty on {name}`")).into());
+                let mistake =
+                    Mistake::new(Code::WrongKind, span(name), format!("`{name}` is a layer's value, and no piece"));
+                return Err(mistake.help(format!("write `empty on {name}`")).into());
             }
             (Some((Meaning::Broken, _)), _) => return Err(Stop::Reported),
             (_, Ok(number)) if self.family.is_some() => Mark::Value(Value::Number(number)),
@@ -229,8 +229,8 @@ impl<'s> World<'s> {
             _ if self.may_lack_names() => return Err(Stop::Reported),
             _ => {
                 let known = self.pieces.iter().map(|piece| piece.name.as_str()).chain(["empty", "outside"]);
-                let problem = Problem::new(Code::UnknownName, span(name), format!("there is no piece `{name}`"));
-                return Err(problem.help(suggest(name, "meanings", known)).into());
+                let mistake = Mistake::new(Code::UnknownName, span(name), format!("there is no piece `{name}`"));
+                return Err(mistake.help(suggest(name, "meanings", known)).into());
             }
         };
         Ok(Glyph { mark, regions, layers, span: key })
@@ -245,8 +245,8 @@ impl<'s> World<'s> {
             let members = self.listed_domain(&given.value)?;
             let range = Range::of_domain(&members);
             if range.may_be_no_number() || range.numbers.is_some_and(|(least, _)| least < 1) {
-                let problem = Problem::new(Code::BadValue, given.span, "a family's members are numbers from 1 up");
-                return Err(problem.help("0 is `empty`, and needs no declaring").into());
+                let mistake = Mistake::new(Code::BadValue, given.span, "a family's members are numbers from 1 up");
+                return Err(mistake.help("0 is `empty`, and needs no declaring").into());
             }
             match members.as_range() {
                 _ if members.len() >= MAX_VALUES => return Err(too_many_values(given.span).into()),

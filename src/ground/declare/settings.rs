@@ -1,7 +1,7 @@
 //! Reads the value of a key: a string is parsed, and anything else is already its own tree.
 
 use super::{Meaning, World};
-use crate::diagnostic::{Code, Problem, Span, clipped, suggest};
+use crate::diagnostic::{Code, Mistake, Span, clipped, suggest};
 use crate::ground::expr::{Checker, Context, Evaluator, Kind};
 use crate::ground::{Res, Stop};
 use crate::spec::{Constant, Field, Given, Literal, Offsets};
@@ -17,11 +17,11 @@ impl<'s> World<'s> {
         // The parser holds two tokens for each level of precedence of each operand.
         const BYTES_PER_CHARACTER: u64 = 512;
         let has_room = text.len() < 1 << 12 || self.effort.make_room(text.len() as u64 * BYTES_PER_CHARACTER).is_ok();
-        let (offsets, mut problems) = (self.offsets(text, span), Vec::new());
+        let (offsets, mut mistakes) = (self.offsets(text, span), Vec::new());
         let readable = if has_room && self.effort.stopped().is_none() { text } else { "" };
-        let tree = build(Builder::new(readable, &|bytes| offsets.span(bytes), &mut problems));
-        let is_sound = problems.is_empty();
-        problems.into_iter().for_each(|problem| self.report(problem));
+        let tree = build(Builder::new(readable, &|bytes| offsets.span(bytes), &mut mistakes));
+        let is_sound = mistakes.is_empty();
+        mistakes.into_iter().for_each(|mistake| self.report(mistake));
         (tree, is_sound)
     }
 
@@ -64,7 +64,7 @@ impl<'s> World<'s> {
     ) -> Res<T> {
         let (mut evaluator, expr, kind) = self.prepare(constant, Context::Elsewhere, Checker::expr)?;
         read(&mut evaluator, &expr, kind).map_err(|stop| match stop {
-            Stop::NoValue => Problem::new(Code::BadValue, expr.span, "this has no value")
+            Stop::NoValue => Mistake::new(Code::BadValue, expr.span, "this has no value")
                 .help("it divides by zero, takes `min` or `max` of nothing, or asks about a place off the board")
                 .into(),
             stop => stop,
@@ -85,17 +85,17 @@ impl<'s> World<'s> {
         &self,
         given: &Given<Constant>,
         least: i64,
-        judge: impl FnOnce(i64) -> Option<Problem>,
+        judge: impl FnOnce(i64) -> Option<Mistake>,
     ) -> Res<i64> {
         self.setting(&given.value, |evaluator, expr, _| {
             let number = evaluator.integer(expr)?;
-            let problem = if number < least {
+            let mistake = if number < least {
                 let message = format!("`{}` must be at least {least}, and this is {number}", self.quote(given.key));
-                Some(Problem::new(Code::OutOfRange, expr.span, message))
+                Some(Mistake::new(Code::OutOfRange, expr.span, message))
             } else {
                 judge(number)
             };
-            problem.map_or(Ok(number), |problem| Err(self.via_param(problem, expr).into()))
+            mistake.map_or(Ok(number), |mistake| Err(self.via_param(mistake, expr).into()))
         })
     }
 
@@ -123,7 +123,7 @@ impl<'s> World<'s> {
                 "ring" | "circle" if words.contains(&"line") => "a ring is a `line` with `wrap = true`".into(),
                 _ => suggest(&given.value, plural, words.iter().copied()),
             };
-            Problem::new(Code::BadValue, given.span, format!("`{}` cannot be `{}`", self.quote(given.key), given.value))
+            Mistake::new(Code::BadValue, given.span, format!("`{}` cannot be `{}`", self.quote(given.key), given.value))
                 .help(meant)
         })?;
         Ok(Some(word))
@@ -136,24 +136,24 @@ impl<'s> World<'s> {
     }
 
     /// An error in the value of an expression.
-    pub(crate) fn blame(&self, code: Code, expr: &Expr, message: String) -> Problem {
-        self.via_param(Problem::new(code, expr.span, message), expr)
+    pub(crate) fn blame(&self, code: Code, expr: &Expr, message: String) -> Mistake {
+        self.via_param(Mistake::new(code, expr.span, message), expr)
     }
 
     /// Where the expression at fault is just a param, it is the param's value that wants changing.
-    pub(crate) fn via_param(&self, mut problem: Problem, expr: &Expr) -> Problem {
+    pub(crate) fn via_param(&self, mut mistake: Mistake, expr: &Expr) -> Mistake {
         if let Form::Name(name) = &expr.form
             && let (Referent::Global(_), Some(&(Meaning::Param(param), _))) =
                 (name.referent, self.names.get(&*name.text))
             && let Some(given) = self.params[param].field.given()
         {
-            problem.labels[0].0 = given.span;
-            return problem.also(expr.span, format!("`{}` is used here", name.text));
+            mistake.labels[0].0 = given.span;
+            return mistake.also(expr.span, format!("`{}` is used here", name.text));
         }
-        problem
+        mistake
     }
 
-    pub(crate) fn wrong_kind(&self, expr: &Expr, found: &str, wanted: &str) -> Problem {
+    pub(crate) fn wrong_kind(&self, expr: &Expr, found: &str, wanted: &str) -> Mistake {
         self.blame(
             Code::WrongKind,
             expr,
@@ -161,16 +161,16 @@ impl<'s> World<'s> {
         )
     }
 
-    pub(crate) fn mismatch(&self, (left, a): (&Expr, &str), (right, b): (&Expr, &str), verb: &str) -> Problem {
+    pub(crate) fn mismatch(&self, (left, a): (&Expr, &str), (right, b): (&Expr, &str), verb: &str) -> Mistake {
         let message = match verb {
             "assigned" => format!("{b} cannot be assigned to {a}"),
             _ => format!("{a} cannot be {verb} with {b}"),
         };
-        Problem::new(Code::WrongKind, right.span, message).label(b).also(left.span, a)
+        Mistake::new(Code::WrongKind, right.span, message).label(b).also(left.span, a)
     }
 
-    pub(crate) fn not_lines(&self, expr: &Expr) -> Problem {
-        Problem::new(Code::WrongKind, expr.span, "here a list of lines is needed, each of them a list of cells")
+    pub(crate) fn not_lines(&self, expr: &Expr) -> Mistake {
+        Mistake::new(Code::WrongKind, expr.span, "here a list of lines is needed, each of them a list of cells")
             .help(format!("one line needs its own brackets: `[{}]`", self.quote(expr.span)))
     }
 }

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::names::key;
 use super::{Holder, Meaning, Slot, World, optional};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::expr::{Item, List, Place, Sorts};
-use crate::ground::limits::{MAX_BITS, MAX_CELLS, MAX_VALUES, past, too_many_cells};
+use crate::ground::limits::{MAX_BITS, MAX_CELLS, MAX_VALUES, too_many_cells};
 use crate::ground::{Res, Stop};
 use crate::model::{self, CellId, CellKind, Domain, Range, Value};
 use crate::spec::types::Group;
@@ -67,8 +67,8 @@ impl<'s> Declared<'s> {
     }
 }
 
-pub(super) fn too_many_values(span: Span) -> Problem {
-    past(span, "this cell would have more values", "2^32")
+pub(super) fn too_many_values(span: Span) -> Mistake {
+    Mistake::past(span, "this cell would have more values", MAX_VALUES)
 }
 
 impl World<'_> {
@@ -109,13 +109,13 @@ impl World<'_> {
                 .amount(count, 0, |size| (size > MAX_CELLS as i64).then(|| too_many_cells(count.span)))?
                 as usize),
             (None, Some(names)) => {
-                let not_array = || Problem::new(Code::BadValue, names.span, "`names` takes an array of names");
+                let not_array = || Mistake::new(Code::BadValue, names.span, "`names` takes an array of names");
                 Ok(names.value.items().ok_or_else(not_array)?.len())
             }
             (Some(count), Some(names)) => {
-                let problem =
-                    Problem::new(Code::ConflictingKeys, count.key, "a group has `count` or `names`, not both");
-                Err(problem.also(names.key, "these already say how many").into())
+                let mistake =
+                    Mistake::new(Code::ConflictingKeys, count.key, "a group has `count` or `names`, not both");
+                Err(mistake.also(names.key, "these already say how many").into())
             }
             (None, None) => {
                 let help = "add one; a single variable is written `name = [VALUES]`";
@@ -127,7 +127,7 @@ impl World<'_> {
     /// The values of a variable.
     fn domain(&self, values: &Constant) -> Res<Domain> {
         let Some(items) = values.items() else {
-            return self.letter_range(values).map_or_else(|| self.listed_domain(values), |problem| Err(problem.into()));
+            return self.letter_range(values).map_or_else(|| self.listed_domain(values), |mistake| Err(mistake.into()));
         };
         let value = |item: &Constant| match &item.literal {
             Literal::Number(number) => Ok(Value::Number(*number)),
@@ -137,7 +137,7 @@ impl World<'_> {
                 _ if name == "empty" => Ok(self.empty()),
                 _ => Err(Stop::Reported),
             },
-            Literal::Array(_) => Err(Problem::new(Code::WrongKind, item.span, "a cell cannot hold a list").into()),
+            Literal::Array(_) => Err(Mistake::new(Code::WrongKind, item.span, "a cell cannot hold a list").into()),
         };
         self.distinct(items.iter().map(|item| Ok((value(item)?, item.span))).collect::<Res<_>>()?, values.span)
     }
@@ -159,7 +159,7 @@ impl World<'_> {
     }
 
     fn distinct(&self, values: Vec<(Value, Span)>, span: Span) -> Res<Domain> {
-        let bad = |span, message: String| Err(Problem::new(Code::BadValue, span, message).into());
+        let bad = |span, message: String| Err(Mistake::new(Code::BadValue, span, message).into());
         let Some(&(first, _)) = values.first() else {
             return bad(span, "a cell needs at least one value, and this list is empty".into());
         };
@@ -181,7 +181,7 @@ impl World<'_> {
     /// Gives each variable its cells, and each of those its variable.
     pub(super) fn lay_out(&self) -> Res<Vec<u32>> {
         let bits_of = |holder: &Holder| u64::from(holder.domain.len().next_power_of_two().ilog2());
-        let too_wide = |span| past(span, "a position would have more bits", "65,536").into();
+        let too_wide = |span| Mistake::past(span, "a position would have more bits", MAX_BITS).into();
         let mut bits = 0;
         if let Some(span) = self.spec.puzzle.board.key() {
             bits = self.lines(span)?.neighbors.len() as u64 * bits_of(&self.contents(span)?.0);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{COMPASS, Part, World, optional};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::Res;
 use crate::ground::expr::{Place, Point};
 use crate::model::{CellId, Spot};
@@ -31,8 +31,8 @@ impl World<'_> {
             }
             if !side_by_side {
                 let [a, b] = [0, 1].map(|end| &board.labels[pair[end].index()]);
-                let problem = Problem::new(Code::BadValue, span, format!("`{a}` and `{b}` do not share a side"));
-                return Err(problem
+                let mistake = Mistake::new(Code::BadValue, span, format!("`{a}` and `{b}` do not share a side"));
+                return Err(mistake
                     .help("a wall stands between two cells that are side by side in a row or a column")
                     .into());
             }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::builtins::BUILT_IN;
 use super::{Kind, Sorts};
-use crate::diagnostic::{Code, Problem, Span, clipped, closest};
+use crate::diagnostic::{Code, Mistake, Span, clipped, closest};
 use crate::ground::declare::{COMPASS, Meaning, World};
 use crate::model::{CellId, Term, Value};
 use crate::spec::Constant;
@@ -69,11 +69,11 @@ impl World<'_> {
     }
 
     /// The error for values given as `"a..z"`.
-    pub(crate) fn letter_range(&self, values: &Constant) -> Option<Problem> {
+    pub(crate) fn letter_range(&self, values: &Constant) -> Option<Mistake> {
         let (first, last) = values.text()?.split_once("..")?;
         let is_letter = |end: &str| end.chars().count() == 1 && self.is_unknown(end, values.span);
         (is_letter(first) && is_letter(last)).then(|| {
-            Problem::new(
+            Mistake::new(
                 Code::UnknownName,
                 values.span,
                 format!("`{first}` and `{last}` name nothing, and only numbers make a range"),
@@ -83,12 +83,12 @@ impl World<'_> {
     }
 
     /// One error for an array of words that name nothing, which would otherwise get one each.
-    pub(crate) fn plain_words(&self, constant: &Constant) -> Option<Problem> {
+    pub(crate) fn plain_words(&self, constant: &Constant) -> Option<Mistake> {
         let items = constant.items().filter(|items| items.len() > 1)?;
         let is_unknown = |word: &&str| self.is_unknown(word, constant.span);
         let words: Vec<&str> = items.iter().map(|item| item.text().filter(is_unknown)).collect::<Option<_>>()?;
         let message = format!("there is no name `{}`, nor any other in this list", words[0]);
-        Some(Problem::new(Code::UnknownName, items[0].span, message).help(format!(
+        Some(Mistake::new(Code::UnknownName, items[0].span, message).help(format!(
             "a string here is an expression, not text. Declare these among a variable's values, or declare their \
              letters there and spell each word as `\"{}\"`",
             spelled(words[0])
@@ -102,7 +102,7 @@ impl World<'_> {
         span: Span,
         locals: impl Iterator<Item = &'a str>,
         otherwise: Option<String>,
-    ) -> Problem {
+    ) -> Mistake {
         let compass = COMPASS.iter().map(|(name, _)| *name);
         let known = locals.chain(self.names.keys().copied()).chain(BUILT_IN.iter().copied()).chain(compass);
         let glyph_of = self.pieces.iter().find(|piece| piece.glyph == name);
@@ -136,7 +136,7 @@ impl World<'_> {
             }
             .into(),
         };
-        Problem::new(Code::UnknownName, span, format!("there is no name `{name}`")).help(help)
+        Mistake::new(Code::UnknownName, span, format!("there is no name `{name}`")).help(help)
     }
 }
 

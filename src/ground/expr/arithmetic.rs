@@ -1,14 +1,14 @@
 //! Arithmetic on numbers, directions, places and lists. Overflow is judged here, from what the cells can hold.
 
 use super::{Evaluator, Item, List, Point, Sorts};
-use crate::diagnostic::{Code, Problem, Span};
-use crate::ground::limits::{MAX_MEMBERS, MAX_TERM_DEPTH, past, too_many_members};
+use crate::diagnostic::{Code, Mistake, Span};
+use crate::ground::limits::{MAX_MEMBERS, MAX_TERM_DEPTH, too_many_members};
 use crate::ground::{Res, Stop};
 use crate::model::{Binary, Range, Term, Unary, Value};
 use crate::syntax::{Expr, Scale, Sign};
 
-fn overflow(span: Span) -> Problem {
-    Problem::new(Code::Overflow, span, "this can pass the limit of 64 bits for a number")
+fn overflow(span: Span) -> Mistake {
+    Mistake::new(Code::Overflow, span, "this can pass the limit of 64 bits for a number")
 }
 
 fn scaled((rows, cols): Point, factor: i64, span: Span) -> Res<Point> {
@@ -29,7 +29,7 @@ impl Evaluator<'_> {
 
     pub(super) fn must_be_shallow(&self, term: &Term, span: Span) -> Res<()> {
         if term.depth() > MAX_TERM_DEPTH {
-            return Err(past(span, "written out in full, this is nested more deeply", "256 operators").into());
+            return Err(Mistake::past(span, "written out in full, this is nested more deeply", MAX_TERM_DEPTH).into());
         }
         Ok(())
     }

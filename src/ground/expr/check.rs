@@ -7,9 +7,8 @@ use itertools::Itertools;
 use super::definitions::View;
 use super::reuse::Use;
 use super::{Evaluator, Item, Kind, Sorts};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::declare::World;
-use crate::ground::limits::past;
 use crate::ground::{Res, Stop};
 use crate::model::Term;
 use crate::syntax::{Binding, Clause, Expr, Form, Local, MAX_NESTING, Name, Referent};
@@ -74,7 +73,7 @@ impl<'w> Checker<'w> {
 
     pub(crate) fn fail(&mut self, stop: impl Into<Stop>) -> Kind {
         match stop.into() {
-            Stop::Error(problem) => self.world.report(self.advised(*problem)),
+            Stop::Error(mistake) => self.world.report(self.advised(*mistake)),
             needs @ Stop::Needs(..) if !matches!(self.failure, Some(Stop::Needs(..))) => self.failure = Some(needs),
             _ => {}
         }
@@ -82,16 +81,16 @@ impl<'w> Checker<'w> {
         Kind::UNKNOWN
     }
 
-    fn advised(&self, problem: Problem) -> Problem {
-        let mut blamed = problem.labels.iter().filter(|_| problem.code == Code::WrongKind);
+    fn advised(&self, mistake: Mistake) -> Mistake {
+        let mut blamed = mistake.labels.iter().filter(|_| mistake.code == Code::WrongKind);
         let advice =
             blamed.find_map(|(span, _)| self.scope[*self.view.locals.get(&*self.world.quote(*span))?].advice.clone());
-        problem.maybe_help(advice)
+        mistake.maybe_help(advice)
     }
 
     pub(crate) fn wrong(&mut self, expr: &Expr, kind: Kind, wanted: &str) -> Kind {
-        let problem = self.world.wrong_kind(expr, &kind.describe(), wanted);
-        self.fail(problem.maybe_help(self.world.instead(expr, kind, wanted)))
+        let mistake = self.world.wrong_kind(expr, &kind.describe(), wanted);
+        self.fail(mistake.maybe_help(self.world.instead(expr, kind, wanted)))
     }
 
     pub(crate) fn expect(&mut self, expr: &mut Expr, sorts: Sorts, wanted: &str) -> Kind {
@@ -167,14 +166,14 @@ impl<'w> Checker<'w> {
         let (mut kind, first) = (self.members(&mut binding.list), self.scope.len());
         if binding.unpacks && !kind.unknown && kind.depth == 0 {
             let found = format!("a list in which each member is {}", kind.describe());
-            let problem = self.world.wrong_kind(&binding.list, &found, "a list of lists");
-            kind = self.fail(problem.help("names in brackets take one member apart; without them, each is a member"));
+            let mistake = self.world.wrong_kind(&binding.list, &found, "a list of lists");
+            kind = self.fail(mistake.help("names in brackets take one member apart; without them, each is a member"));
         }
         let advice =
             (binding.names.len() > 1 && !binding.unpacks && kind.is_list()).then(|| self.world.unpacking(binding));
         for local in &binding.names {
             if self.view.locals.get(&local.text).is_some_and(|&slot| slot >= first) {
-                self.fail(Problem::new(
+                self.fail(Mistake::new(
                     Code::DuplicateName,
                     local.span,
                     format!("this `for` names `{}` twice", local.text),
@@ -187,7 +186,7 @@ impl<'w> Checker<'w> {
     pub(super) fn bind(&mut self, local: &Local, kind: Kind, is_chosen: bool) -> &mut Bound {
         let loops = self.loops() + usize::from(is_chosen);
         if loops == MAX_NESTING + 1 && is_chosen {
-            self.fail(past(local.span, "these `for` names are nested more deeply", "64"));
+            self.fail(Mistake::past(local.span, "these `for` names are nested more deeply", MAX_NESTING));
         }
         let hides = self.view.locals.insert(local.text.clone(), self.scope.len());
         self.scope.push_mut(Bound { name: local.text.clone(), kind, hides, is_chosen, loops, advice: None })
@@ -213,8 +212,8 @@ impl<'w> Checker<'w> {
             None => {
                 let kind = match self.world.lookup(&name.text, span) {
                     Ok(Some((Item::Value(Term::Stuck), _))) if self.context != Context::Goal => {
-                        let problem = Problem::new(Code::Unavailable, span, "`stuck` can be used only in a goal");
-                        self.fail(problem.help("whether a move applies would depend on itself; test the cells instead"))
+                        let mistake = Mistake::new(Code::Unavailable, span, "`stuck` can be used only in a goal");
+                        self.fail(mistake.help("whether a move applies would depend on itself; test the cells instead"))
                     }
                     Ok(Some((item, kind))) => {
                         self.globals.push(item);
@@ -296,8 +295,8 @@ impl<'w> Checker<'w> {
                 match index.depth {
                     // Picking one by its place would tell apart blocks that the position does not.
                     _ if member.plain.meets(Sorts::BLOCK) => {
-                        let problem = Problem::new(Code::BadBlock, span, "a block cannot be picked by its place");
-                        self.fail(problem.help("choose among them with `for b in blocks if ...`"))
+                        let mistake = Mistake::new(Code::BadBlock, span, "a block cannot be picked by its place");
+                        self.fail(mistake.help("choose among them with `for b in blocks if ...`"))
                     }
                     _ if index.unknown => Kind { unknown: true, ..member.list() },
                     0 if index.may_be(Sorts::NUMBER) => member,
@@ -317,16 +316,16 @@ impl<'w> Checker<'w> {
             0 => "this names a cell of a pattern, and no pattern comes before it".into(),
             length => format!("the pattern's cells are `$1` to `${length}`"),
         };
-        self.fail(Problem::new(Code::BadPattern, span, message))
+        self.fail(Mistake::new(Code::BadPattern, span, message))
     }
 
     pub(super) fn list_of(&mut self, member: Kind, span: Span) -> Kind {
         if member.plain.meets(Sorts::BLOCK) {
-            let problem = Problem::new(Code::BadBlock, span, "a list cannot hold blocks");
-            return self.fail(problem.help("choose among them with `for b in blocks if ...`"));
+            let mistake = Mistake::new(Code::BadBlock, span, "a list cannot hold blocks");
+            return self.fail(mistake.help("choose among them with `for b in blocks if ...`"));
         }
         if usize::from(member.depth) >= MAX_NESTING {
-            return self.fail(past(span, "these lists are nested more deeply", "64"));
+            return self.fail(Mistake::past(span, "these lists are nested more deeply", MAX_NESTING));
         }
         member.list()
     }

@@ -2,7 +2,7 @@
 
 use super::reuse::Use;
 use super::{Checker, Kind, Sorts};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::syntax::{Attribute, Expr, Form, Function, Local};
 
 impl Checker<'_> {
@@ -55,9 +55,9 @@ impl Checker<'_> {
     fn list_holding(&mut self, list: &mut Expr, sorts: Sorts, wanted: &str) {
         let member = self.members(list);
         if !member.may_be(sorts) {
-            let problem =
+            let mistake =
                 self.world.wrong_kind(list, &format!("a list in which each member is {}", member.describe()), wanted);
-            self.fail(problem);
+            self.fail(mistake);
         }
     }
 
@@ -69,16 +69,16 @@ impl Checker<'_> {
                 let held = among.first_mut().map_or(board_cells, |cells| self.cells(cells, 1));
                 if kind.is_list() && among.is_empty() {
                     if !kind.member().may_be(Sorts::BOOL) {
-                        let problem = self.world.wrong_kind(counted, "a list of other things", "a list of conditions");
-                        self.fail(problem.help("the length of a list is `len(LIST)`; `count(VALUE, CELLS)` counts the cells that hold a value"));
+                        let mistake = self.world.wrong_kind(counted, "a list of other things", "a list of conditions");
+                        self.fail(mistake.help("the length of a list is `len(LIST)`; `count(VALUE, CELLS)` counts the cells that hold a value"));
                     }
                 } else if !(kind.unknown
                     || held.unknown
                     || kind.depth == 0 && self.world.comparable(kind.sorts(), held.held))
                 {
-                    let problem = self.world.wrong_kind(counted, &kind.describe(), &held.held.describe());
+                    let mistake = self.world.wrong_kind(counted, &kind.describe(), &held.held.describe());
                     self.fail(
-                        problem.help("write `count(VALUE)`, `count(VALUE, CELLS)` or `count(CONDITION for x in LIST)`"),
+                        mistake.help("write `count(VALUE)`, `count(VALUE, CELLS)` or `count(CONDITION for x in LIST)`"),
                     );
                 }
                 Kind::NUMBER
@@ -95,7 +95,7 @@ impl Checker<'_> {
                 let held = self.world.quote(arguments[0].span);
                 let message = "`where(...)` is no cell: it has only a `.row`, a `.col` and an `.index`";
                 let help = format!("to act on the cell, use a pattern, or `for c in cells if c == {held}`");
-                self.fail(Problem::new(Code::NotConstant, span, message).help(help))
+                self.fail(Mistake::new(Code::NotConstant, span, message).help(help))
             }
             (Function::Len, [list]) => {
                 self.members(list);

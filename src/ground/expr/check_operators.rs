@@ -1,7 +1,7 @@
 //! The kinds of the operators.
 
 use super::{Checker, Kind, Sorts};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::syntax::{Comparison, Expr, Sign};
 
 impl Checker<'_> {
@@ -15,8 +15,8 @@ impl Checker<'_> {
         {
             return a.join(b);
         }
-        let problem = Problem::new(Code::WrongKind, span, "the two branches of this `if` are of different kinds");
-        self.fail(problem.also(then.span, a.describe()).also(otherwise.span, b.describe()))
+        let mistake = Mistake::new(Code::WrongKind, span, "the two branches of this `if` are of different kinds");
+        self.fail(mistake.also(then.span, a.describe()).also(otherwise.span, b.describe()))
     }
 
     /// A number, or a direction.
@@ -89,9 +89,9 @@ impl Checker<'_> {
         let (kind, member) = (self.expr(value), self.members(list));
         if kind.is_cell() && member.is_cell() {
             let (value, list) = (self.world.quote(value.span), self.world.quote(list.span));
-            let problem =
-                Problem::new(Code::Ambiguous, span, "this `in` could ask about the place, or about what it holds");
-            self.fail(problem.help(format!(
+            let mistake =
+                Mistake::new(Code::Ambiguous, span, "this `in` could ask about the place, or about what it holds");
+            self.fail(mistake.help(format!(
                 "write `{value} is in {list}` for the place, or `any({value} == x for x in {list})` for what it holds"
             )));
         } else {
@@ -107,8 +107,8 @@ impl Checker<'_> {
             if kind.unknown || kind.depth <= depth.unwrap_or(0) && (numbered || kind.held != Sorts::NONE) {
                 continue;
             }
-            let problem = self.world.wrong_kind(side, &kind.describe(), "a cell");
-            self.fail(problem.help("`is` and `is in` ask about places; `==` and `in` ask about values"));
+            let mistake = self.world.wrong_kind(side, &kind.describe(), "a cell");
+            self.fail(mistake.help("`is` and `is in` ask about places; `==` and `in` ask about values"));
             break;
         }
         Kind::BOOL

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::{Checker, Context, Kind};
-use crate::diagnostic::{Code, Problem, Span, clipped, counted};
+use crate::diagnostic::{Code, Mistake, Span, clipped, counted};
 use crate::ground::declare::{Meaning, World};
 use crate::ground::{Res, Stop};
 use crate::syntax::{Attribute, Expr, Form, Function, MAX_NESTING, unknown_function};
@@ -90,9 +90,9 @@ impl<'w> Checker<'w> {
     fn check_in(&mut self, view: View, expr: &mut Expr, check: Check<'_, 'w>) -> Kind {
         let bytes = u64::from(expr.span.end - expr.span.start);
         if self.depth > DEEPEST_USE {
-            let problem =
-                Problem::past(expr.span, "with its definitions written out, this is nested more deeply", DEEPEST_USE);
-            return self.fail(problem);
+            let mistake =
+                Mistake::past(expr.span, "with its definitions written out, this is nested more deeply", DEEPEST_USE);
+            return self.fail(mistake);
         } else if let Err(stop) = self.world.effort.spend(STEPS_PER_BYTE * (bytes + 1), expr.span) {
             return self.fail(stop);
         }
@@ -122,8 +122,8 @@ impl<'w> Checker<'w> {
             return Err(cycle(self.world, open[..=last].iter().rev().copied().collect()));
         } else if arguments.len() != definition.parameters().len() {
             let message = format!("`{}` cannot take {}", definition.name, counted(arguments.len(), "argument"));
-            let problem = Problem::new(Code::Arguments, span, message).also(definition.key, "defined here");
-            return Err(problem.help(format!("write `{}`", self.world.quote(definition.key))).into());
+            let mistake = Mistake::new(Code::Arguments, span, message).also(definition.key, "defined here");
+            return Err(mistake.help(format!("write `{}`", self.world.quote(definition.key))).into());
         }
         let arguments = arguments.into_iter().map(|argument| (argument, Cell::new(false))).collect();
         Ok(Rc::new(Usage { definition: place, arguments, caller: self.view.clone() }))
@@ -146,22 +146,22 @@ fn cycle(world: &World, mut places: Vec<usize>) -> Stop {
     places.rotate_left(first);
     let route = places.iter().chain(&places[..1]).map(|&place| world.definitions[place].name).join(" -> ");
     let first = &world.definitions[places[0]];
-    Problem::new(Code::Cycle, first.key, format!("`{}` depends on itself: {}", first.name, clipped(&route, 200)))
+    Mistake::new(Code::Cycle, first.key, format!("`{}` depends on itself: {}", first.name, clipped(&route, 200)))
         .help("a definition stands for its expression, so it cannot recur; for what repeats, write a rule that calls itself")
         .into()
 }
 
 impl World<'_> {
     fn function(&self, name: &str, span: Span) -> Res<usize> {
-        let problem = match (self.functions.get(name), self.names.get(name)) {
+        let mistake = match (self.functions.get(name), self.names.get(name)) {
             (Some(&definition), _) => return Ok(definition),
             _ if self.may_lack_names() => return Err(Stop::Reported),
             (_, Some((Meaning::Definition(_), _))) => {
-                Problem::new(Code::Arguments, span, format!("`{name}` has no parameters"))
+                Mistake::new(Code::Arguments, span, format!("`{name}` has no parameters"))
                     .help("leave the brackets out")
             }
             _ => unknown_function(name, span, self.functions.keys().copied()),
         };
-        Err(problem.into())
+        Err(mistake.into())
     }
 }

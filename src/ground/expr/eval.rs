@@ -2,9 +2,9 @@
 
 use super::reuse::Memo;
 use super::{Item, List, Place, Sorts};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::declare::World;
-use crate::ground::limits::{MAX_MEMBERS, MAX_STEPS, past, too_many_members};
+use crate::ground::limits::{MAX_MEMBERS, MAX_STEPS, too_many_members};
 use crate::ground::{Res, Stop};
 use crate::model::{BlockId, CellId, Term, Value};
 use crate::syntax::{Expr, Form, Name, Referent};
@@ -66,7 +66,7 @@ impl<'w> Evaluator<'w> {
         match self.form(expr)? {
             // Sharing makes a term quick to build, but to evaluate it is to write it out.
             Item::Value(term) if term.size() as u64 > MAX_STEPS => {
-                Err(past(span, "written out in full, this has more parts", "50 million").into())
+                Err(Mistake::past(span, "written out in full, this has more parts", MAX_STEPS).into())
             }
             item => Ok(item),
         }
@@ -138,7 +138,7 @@ impl<'w> Evaluator<'w> {
     fn reads_position(&self, expr: &Expr, help: impl Into<String>) -> Stop {
         let message =
             format!("`{}` depends on the position, and here a constant is needed", self.world.quote(expr.span));
-        Problem::new(Code::NotConstant, expr.span, message).help(help).into()
+        Mistake::new(Code::NotConstant, expr.span, message).help(help).into()
     }
 
     /// An item used as a value: a cell is what it holds.

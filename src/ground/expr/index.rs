@@ -29,8 +29,8 @@ impl Evaluator<'_> {
         member.ok_or_else(|| {
             let has = members.len().checked_sub(1).map_or("is empty".into(), |last| format!("has indexes 0 to {last}"));
             let message = format!("this index is {place}, and `{}` {has}", self.world.quote(list.span));
-            let problem = self.world.blame(Code::OutOfRange, index, message);
-            problem.help("indexes count from 0; an `if` on constants, to the left, can rule this one out").into()
+            let mistake = self.world.blame(Code::OutOfRange, index, message);
+            mistake.help("indexes count from 0; an `if` on constants, to the left, can rule this one out").into()
         })
     }
 

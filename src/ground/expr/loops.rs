@@ -2,8 +2,8 @@
 
 use super::list::Indexes;
 use super::{Evaluator, Item, Key, List, Makeup, Match};
-use crate::diagnostic::{Code, Problem, Span, clipped, counted, listed};
-use crate::ground::limits::{MAX_MEMBERS, MAX_NAMED_TERM, past, too_many_members};
+use crate::diagnostic::{Code, Mistake, Span, clipped, counted, listed};
+use crate::ground::limits::{MAX_MEMBERS, MAX_NAMED_TERM, too_many_members};
 use crate::ground::{Res, Stop};
 use crate::model::{BlockId, CellId, Term, Value};
 use crate::syntax::{Binding, Clause, Expr, Form, Local, Name, Referent};
@@ -71,7 +71,7 @@ impl<'w> Evaluator<'w> {
         let marks = (self.locals.len(), walk.conditions.len());
         let outcome = match self.clauses(clauses, walk) {
             Err(Stop::NoValue) if walk.makes_instances() => Ok(true),
-            Err(Stop::Error(problem)) => Err(self.with_choices(*problem).into()),
+            Err(Stop::Error(mistake)) => Err(self.with_choices(*mistake).into()),
             outcome => outcome,
         };
         self.locals.truncate(marks.0);
@@ -80,18 +80,18 @@ impl<'w> Evaluator<'w> {
     }
 
     /// Names the choice that caused an error, unless a loop further in has.
-    fn with_choices(&self, problem: Problem) -> Problem {
+    fn with_choices(&self, mistake: Mistake) -> Mistake {
         const LEAD: &str = "when ";
         if self.chosen.is_empty()
-            || problem.message.starts_with(LEAD)
-            || matches!(problem.code, Code::Limit | Code::NotConstant)
+            || mistake.message.starts_with(LEAD)
+            || matches!(mistake.code, Code::Limit | Code::NotConstant)
         {
-            return problem;
+            return mistake;
         }
         let named = self.chosen.iter().filter_map(|&(slot, span)| {
             Some(format!("`{}` is {}", self.world.quote(span), self.world.item_name(&self.locals[slot], span).ok()?))
         });
-        Problem { message: format!("{LEAD}{}, {}", listed(named, "and"), problem.message), ..problem }
+        Mistake { message: format!("{LEAD}{}, {}", listed(named, "and"), mistake.message), ..mistake }
     }
 
     fn clauses(&mut self, clauses: &[Clause], walk: &mut Walk<'_, 'w>) -> Res<bool> {
@@ -137,10 +137,10 @@ impl<'w> Evaluator<'w> {
         // Setting a list sets all of its cells, so a binding that lacks its brackets passes the first pass.
         let lacks_brackets = || matches!(members.iter().next(), Some(Item::List(first)) if names.len() > 1 && first.len() == names.len() as u64);
         match self.choose_from(names, (&members, list), &mut Vec::new(), rest, walk) {
-            Err(Stop::Error(problem))
-                if matches!(problem.code, Code::DoubleWrite | Code::WrongKind) && lacks_brackets() =>
+            Err(Stop::Error(mistake))
+                if matches!(mistake.code, Code::DoubleWrite | Code::WrongKind) && lacks_brackets() =>
             {
-                Err(problem.help(world.unpacking(binding)).into())
+                Err(mistake.help(world.unpacking(binding)).into())
             }
             outcome => outcome,
         }
@@ -154,8 +154,8 @@ impl<'w> Evaluator<'w> {
             _ => {
                 let (member, count) = (self.world.item_name(&member, list.span)?, names.len());
                 let message = format!("`{}` is no list of {count}, so it cannot be unpacked", clipped(&member, 60));
-                let problem = Problem::new(Code::WrongKind, list.span, message).label("one of these");
-                Err(problem.also(names[0].span.to(names[count - 1].span), counted(count, "name")).into())
+                let mistake = Mistake::new(Code::WrongKind, list.span, message).label("one of these");
+                Err(mistake.also(names[0].span.to(names[count - 1].span), counted(count, "name")).into())
             }
         }
     }
@@ -266,7 +266,7 @@ impl<'w> Evaluator<'w> {
     /// Forgets a failure that will be met again. The limit on steps is met only once.
     fn unless_limit<T>(&self, result: Res<T>) -> Option<T> {
         match result {
-            Err(Stop::Error(problem)) if problem.code == Code::Limit => self.world.settle(Err(Stop::Error(problem))),
+            Err(Stop::Error(mistake)) if mistake.code == Code::Limit => self.world.settle(Err(Stop::Error(mistake))),
             result => result.ok(),
         }
     }
@@ -300,7 +300,7 @@ impl<'w> Evaluator<'w> {
 
     fn must_be_small(&self, term: &Term, span: Span) -> Res<()> {
         if term.size() > MAX_NAMED_TERM {
-            return Err(past(span, "written out in full, this has more parts", "500,000 for a named value").into());
+            return Err(Mistake::past(span, "written out in full, this has more parts", MAX_NAMED_TERM).into());
         }
         self.must_be_shallow(term, span)
     }
@@ -332,7 +332,7 @@ impl<'w> Evaluator<'w> {
                 let help =
                     "a list's length is constant; `count`, `any`, `all`, `sum`, `min` and `max` take any condition";
                 let message = "which members this list has depends on the position";
-                return Err(Problem::new(Code::NotConstant, span, message).help(help).into());
+                return Err(Mistake::new(Code::NotConstant, span, message).help(help).into());
             }
             if members.len() as u64 == MAX_MEMBERS {
                 return Err(too_many_members(span).into());

@@ -1,7 +1,7 @@
 //! Cells as places: numbers that stand for cells, and what a cell or a block knows of itself.
 
 use super::{Evaluator, Item, List, Place, Point};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::declare::COMPASS;
 use crate::ground::{Res, Stop};
 use crate::model::{Term, Value};
@@ -142,6 +142,6 @@ impl Evaluator<'_> {
 
     fn lacks(&self, owner: &Expr, what: &str, attribute: Attribute, span: Span) -> Stop {
         let message = format!("`{}` is {what}, which has no `.{}`", self.world.quote(owner.span), attribute.word());
-        Problem::new(Code::WrongKind, span, message).into()
+        Mistake::new(Code::WrongKind, span, message).into()
     }
 }

@@ -1,7 +1,7 @@
 //! Calls: which rule each names, whether its arguments suit that rule, and whether the rules' loops can be run.
 
 use super::{Checked, Program};
-use crate::diagnostic::{Code, Problem, Span, closest, counted, listed, suggest};
+use crate::diagnostic::{Code, Mistake, Span, closest, counted, listed, suggest};
 use crate::ground::declare::World;
 use crate::ground::expr::{Kind, Sorts};
 use crate::ground::{Res, Stop};
@@ -18,8 +18,8 @@ pub(super) fn opening<'s>(world: &World<'s>) -> Res<Option<Opening<'s>>> {
         Literal::Text(text) => Ok(Some((given.key, (text, given.span)))),
         Literal::Bool(false) => Ok(None),
         _ => {
-            let problem = Problem::new(Code::BadValue, given.span, "`then` takes calls, in quotes");
-            Err(problem.help("write, say, `then = \"fall then clear\"`; `false` removes them").into())
+            let mistake = Mistake::new(Code::BadValue, given.span, "`then` takes calls, in quotes");
+            Err(mistake.help("write, say, `then = \"fall then clear\"`; `false` removes them").into())
         }
     }
 }
@@ -45,7 +45,7 @@ pub(super) fn stray(world: &World, call: &Call) -> Stop {
     }
     let message = format!("`{}` is a rule, so it cannot stand among effects", call.name.text);
     let help = format!("call it after them: `... then {}`", world.quote(call.span));
-    Problem::new(Code::BadCall, call.span, message).help(help).into()
+    Mistake::new(Code::BadCall, call.span, message).help(help).into()
 }
 
 fn unknown(world: &World, call: &Call) -> Stop {
@@ -55,8 +55,8 @@ fn unknown(world: &World, call: &Call) -> Stop {
         return Stop::Reported;
     }
     let is_move = world.spec.puzzle.moves.entry(name).is_some();
-    let no_rule = Problem::new(Code::UnknownName, span, format!("there is no rule `{name}`"));
-    let problem = match closest(name, rule_names(world)) {
+    let no_rule = Mistake::new(Code::UnknownName, span, format!("there is no rule `{name}`"));
+    let mistake = match closest(name, rule_names(world)) {
         Some(meant) => no_rule.help(format!("did you mean `{meant}`?")),
         None if is_move && !call.is_in_body => {
             no_rule.help(format!("`{name}` is a move, which only the player makes; what is called goes in `[rules]`"))
@@ -64,13 +64,13 @@ fn unknown(world: &World, call: &Call) -> Stop {
         None if !call.is_in_body && rule_names(world).next().is_none() => no_rule.help("declare it under `[rules]`"),
         None if !call.is_in_body => no_rule.help(suggest(name, "rules", rule_names(world))),
         None if call.arguments.is_none() => changes_nothing(span),
-        None => Problem::new(Code::UnknownName, span, format!("there is no effect `{name}`")).help(suggest(
+        None => Mistake::new(Code::UnknownName, span, format!("there is no effect `{name}`")).help(suggest(
             name,
             "effects",
             Verb::WORDS.iter().copied(),
         )),
     };
-    problem.into()
+    mistake.into()
 }
 
 /// Whether something of one kind could be a member of a list of the other. A cell is a place here, not a value.
@@ -95,12 +95,12 @@ impl<'w> Program<'w> {
     pub(super) fn link(&mut self) {
         let world = self.world;
         for (name, key) in world.spec.puzzle.rules.entries().filter_map(|(name, field)| Some((name, field.key()?))) {
-            if let Err(problem) = check_name(name, key) {
-                world.report(problem);
+            if let Err(mistake) = check_name(name, key) {
+                world.report(mistake);
             } else if Verb::named(name).is_some() {
-                let problem =
-                    Problem::new(Code::BadName, key, format!("`{name}` is an effect, so no rule can have its name"));
-                world.report(problem.help(format!("choose another, such as `my_{name}`")));
+                let mistake =
+                    Mistake::new(Code::BadName, key, format!("`{name}` is an effect, so no rule can have its name"));
+                world.report(mistake.help(format!("choose another, such as `my_{name}`")));
             }
         }
         let is_sound = |checked: &Option<Checked>| {
@@ -127,7 +127,7 @@ impl<'w> Program<'w> {
                     names if names.is_empty() => "arguments fix a rule's first `for` names, and it has none".into(),
                     names => format!("arguments fix a rule's first `for` names, and it has only {names}"),
                 };
-                return Err(Problem::new(Code::Arguments, call.span, message)
+                return Err(Mistake::new(Code::Arguments, call.span, message)
                     .also(callee.body.key, "the rule")
                     .help(help)
                     .into());
@@ -135,8 +135,8 @@ impl<'w> Program<'w> {
             for ((argument, &kind), &(ref name, wanted)) in call.arguments.iter().flatten().zip(kinds).zip(names) {
                 let text = self.world.quote(argument.span);
                 if kind.plain.meets(Sorts::BLOCK) {
-                    let problem = Problem::new(Code::BadBlock, argument.span, "a block cannot be an argument");
-                    return Err(problem.help("let the rule choose, with `for b in blocks if ...`").into());
+                    let mistake = Mistake::new(Code::BadBlock, argument.span, "a block cannot be an argument");
+                    return Err(mistake.help("let the rule choose, with `for b in blocks if ...`").into());
                 }
                 if !may_be_among(kind, wanted) {
                     let message =
@@ -148,7 +148,7 @@ impl<'w> Program<'w> {
                     } else {
                         (kind == Kind::NUMBER && wanted.is_cell()).then(|| "board cell 4 is written `@4`".into())
                     };
-                    return Err(Problem::new(Code::WrongKind, argument.span, message).maybe_help(help).into());
+                    return Err(Mistake::new(Code::WrongKind, argument.span, message).maybe_help(help).into());
                 }
             }
         }
@@ -162,9 +162,9 @@ impl<'w> Program<'w> {
             self.world.effort.spend(self.rules.len() as u64, pair[0].span)?;
             if self.reached_from([callee])[rule.body.entry.index()] {
                 let message = format!("`{}` leads back to this rule, so it must be the last call", pair[0].name.text);
-                let problem =
-                    Problem::new(Code::BadCall, pair[0].span, message).also(pair[1].span, "this would have to wait");
-                return Err(problem
+                let mistake =
+                    Mistake::new(Code::BadCall, pair[0].span, message).also(pair[1].span, "this would have to wait");
+                return Err(mistake
                     .help("make the later calls from the move, or from a rule that is not on the loop")
                     .into());
             }

@@ -1,7 +1,7 @@
 //! The first pass over a move or a rule: its names and kinds, and what the `piece` metric asks of it.
 
 use super::calls;
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::declare::World;
 use crate::ground::expr::{Checker, Context, Evaluator, Kind, Sorts};
 use crate::ground::{Res, Stop};
@@ -46,7 +46,7 @@ pub(super) fn suits_a_rule(tree: &Move) -> Res<()> {
     } else {
         return Ok(());
     };
-    Err(Problem::new(Code::BadCall, span, message).help(help).into())
+    Err(Mistake::new(Code::BadCall, span, message).help(help).into())
 }
 
 fn pattern(checker: &mut Checker, pattern: &mut Pattern) {
@@ -71,7 +71,7 @@ fn pattern(checker: &mut Checker, pattern: &mut Pattern) {
                     Some(place) => format!("write `${place}`, for the piece that `{text}` matched on the left"),
                     None => "write `$1` for what the first matched cell held, `$2` for the second, and so on".into(),
                 };
-                checker.fail(Problem::new(Code::BadPattern, slot.span, message).help(help));
+                checker.fail(Mistake::new(Code::BadPattern, slot.span, message).help(help));
                 continue;
             }
             for (choice, kind) in slot.choices.iter().zip(kinds) {
@@ -131,7 +131,7 @@ fn written(checker: &mut Checker, target: &mut Expr) -> Kind {
         Form::Number(number) => format!("board cell {number} is written `@{number}`"),
         _ => "params and `let` names never change; declare what does in `[vars]`".into(),
     };
-    checker.fail(Problem::new(Code::WrongKind, target.span, message).help(help))
+    checker.fail(Mistake::new(Code::WrongKind, target.span, message).help(help))
 }
 
 fn moves_a_piece(effect: &Effect) -> bool {
@@ -142,14 +142,14 @@ fn moves_a_piece(effect: &Effect) -> bool {
 }
 
 pub(super) fn suits_piece_metric(world: &World, tree: &Move, pattern_steps: bool, key: Span) -> Res<()> {
-    let problem = if let Some((span, _)) = tree.cost {
-        Problem::new(Code::PieceMetric, span, "a move cannot have a cost when the metric is `piece`")
+    let mistake = if let Some((span, _)) = tree.cost {
+        Mistake::new(Code::PieceMetric, span, "a move cannot have a cost when the metric is `piece`")
             .help("each chain of steps costs 1; take the cost out, or use `metric = \"step\"`")
     } else if let Some(call) = tree.calls.first() {
-        Problem::new(Code::PieceMetric, call.span, "a move cannot call a rule when the metric is `piece`")
+        Mistake::new(Code::PieceMetric, call.span, "a move cannot call a rule when the metric is `piece`")
             .help("a rule may move the piece that stepped, or any other; use `metric = \"step\"`")
     } else if !pattern_steps && !tree.effects.iter().any(moves_a_piece) {
-        Problem::new(
+        Mistake::new(
             Code::PieceMetric,
             key,
             format!("the metric is `piece`, and no piece steps in `{}`", world.quote(key)),
@@ -164,6 +164,6 @@ pub(super) fn suits_piece_metric(world: &World, tree: &Move, pattern_steps: bool
         .metric
         .given()
         .into_iter()
-        .fold(problem, |problem, metric| problem.also(metric.span, "the metric"))
+        .fold(mistake, |mistake, metric| mistake.also(metric.span, "the metric"))
         .into())
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
-use crate::diagnostic::{Code, Problem, Span, counted};
+use crate::diagnostic::{Code, Mistake, Span, counted};
 use crate::ground::declare::World;
 use crate::ground::expr::{Choosing, Evaluator, Item, Place, Sorts, rules_out};
 use crate::ground::{Res, Stop};
@@ -166,8 +166,8 @@ impl Draft {
             (other, _) => return Err(evaluator.wrong(&arguments[0], &other, "a block")),
         };
         if *when != Term::TRUE {
-            let problem = Problem::new(Code::BadBlock, span, "whether this slides depends on the position");
-            return Err(problem.help("put the condition on the whole move, with `if`").into());
+            let mistake = Mistake::new(Code::BadBlock, span, "whether this slides depends on the position");
+            return Err(mistake.help("put the condition on the whole move, with `if`").into());
         }
         let by = i32::try_from(by.0).ok().zip(i32::try_from(by.1).ok()).ok_or(Stop::NoValue)?;
         self.slide.replace((Slide { block, by }, span)).map_or(Ok(()), |(_, first)| Err(beside_slide(span, first)))
@@ -183,10 +183,10 @@ impl Draft {
         let by_cell = self.origins.iter().copied();
         if let Some(((cell, first), (_, second))) = by_cell.tuple_windows().find(|(a, b)| a.0 == b.0) {
             let name = world.place_name(world.place_of(cell));
-            let problem = Problem::new(Code::DoubleWrite, second, format!("this move writes cell `{name}` twice"));
-            let problem =
-                if first == second { problem } else { problem.label("the second write").also(first, "the first") };
-            return Err(problem.help("all effects happen at once; `for a, b in LIST` takes different members, and `if a is not b` rules a pair out").into());
+            let mistake = Mistake::new(Code::DoubleWrite, second, format!("this move writes cell `{name}` twice"));
+            let mistake =
+                if first == second { mistake } else { mistake.label("the second write").also(first, "the first") };
+            return Err(mistake.help("all effects happen at once; `for a, b in LIST` takes different members, and `if a is not b` rules a pair out").into());
         }
         let on_board = self.origins.first().filter(|(cell, _)| cell.index() < world.board_len());
         if let Some(((_, slide), &(_, other))) = self.slide.zip(on_board) {
@@ -224,8 +224,8 @@ fn conjunction(conditions: &[Term]) -> Term {
 }
 
 fn beside_slide(other: Span, slide: Span) -> Stop {
-    let problem = Problem::new(Code::BadBlock, other, "a `slide` is its move's only effect on the board");
-    problem.also(slide, "the slide").help("make this a move of its own").into()
+    let mistake = Mistake::new(Code::BadBlock, other, "a `slide` is its move's only effect on the board");
+    mistake.also(slide, "the slide").help("make this a move of its own").into()
 }
 
 type Places = SmallVec<[Place; 2]>;
@@ -253,8 +253,8 @@ fn values(
         && list.len() != cells as u64
     {
         let message = format!("a list of {} cannot be assigned to {}", list.len(), counted(cells, "cell"));
-        let problem = Problem::new(Code::BadValue, value.span, message).also(target.span, counted(cells, "cell"));
-        return Err(problem.help("give one value for each cell, or one for all").into());
+        let mistake = Mistake::new(Code::BadValue, value.span, message).also(target.span, counted(cells, "cell"));
+        return Err(mistake.help("give one value for each cell, or one for all").into());
     }
     evaluator.one_or_more(item, value.span)?.into_iter().map(|item| evaluator.read_as(item, value, sorts)).collect()
 }

@@ -83,7 +83,7 @@ impl<'w> Expander<'w> {
             }
             Ok(true)
         });
-        self.is_past_limit |= matches!(&expanded, Err(Stop::Error(problem)) if problem.code == Code::Limit);
+        self.is_past_limit |= matches!(&expanded, Err(Stop::Error(mistake)) if mistake.code == Code::Limit);
         if self.world.settle(expanded).is_none() {
             *checked = None;
         }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::effects::Draft;
 use super::{Body, Checked, runs};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::expr::{Choosing, Evaluator, Item, Key, List};
 use crate::ground::{Res, Stop};
 use crate::model::{CallId, EntryId, Instance, Phrase, Term};
@@ -127,7 +127,7 @@ fn cost(evaluator: &mut Evaluator, amount: &Expr, span: Span) -> Res<Term> {
             let message = format!("this cost can be {least}, and a cost is never negative");
             let help = "a cost is judged from all that its cells can hold, whatever the conditions; \
                 write `max(0, ...)` or `abs(...)`";
-            Err(Problem::new(Code::NegativeCost, span, message).help(help).into())
+            Err(Mistake::new(Code::NegativeCost, span, message).help(help).into())
         }
         _ if term == Term::Undefined => Err(Stop::NoValue),
         _ => Ok(term),
@@ -148,7 +148,7 @@ fn must_be_constant(evaluator: &Evaluator, argument: &Item, expr: &Expr) -> Res<
             let message =
                 format!("`{}` depends on the position, and an argument is constant", evaluator.world.quote(expr.span));
             let help = "pass the cells, and read them in the rule; or try each value: `for v in x.values if x == v`";
-            Err(Problem::new(Code::NotConstant, expr.span, message).help(help).into())
+            Err(Mistake::new(Code::NotConstant, expr.span, message).help(help).into())
         }
         Item::List(List::Items(members)) => {
             members.iter().try_for_each(|member| must_be_constant(evaluator, member, expr))

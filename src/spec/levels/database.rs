@@ -1,9 +1,9 @@
 //! A file with a level on each line, among fields that `levels.line` names.
 
 use super::{Alphabet, Key, Level, Line, is_remark, start_map};
-use crate::diagnostic::{Code, Problem, Span, suggest};
+use crate::diagnostic::{Code, Mistake, Span, suggest};
 use crate::spec::keys::keys_of;
-use crate::spec::tree::Table;
+use crate::spec::tree::TomlTable;
 use crate::spec::types::Expect;
 use crate::spec::values::Offsets;
 
@@ -25,10 +25,15 @@ pub(in crate::spec) struct Format {
 
 impl Format {
     /// `written` is the source's text at `span`.
-    pub(in crate::spec) fn new(text: &str, written: &str, span: Span, params: Option<&Table>) -> Result<Self, Problem> {
+    pub(in crate::spec) fn new(
+        text: &str,
+        written: &str,
+        span: Span,
+        params: Option<&TomlTable>,
+    ) -> Result<Self, Mistake> {
         let offsets = Offsets::new(text, written, span);
         let malformed = |message: &str| {
-            Problem::new(Code::BadValue, span, message)
+            Mistake::new(Code::BadValue, span, message)
                 .help("write, say, `line = \"{moves} {map}\"` or `\"{map},{_}\"`")
         };
         let mut parts = text.split('{');
@@ -74,8 +79,8 @@ impl Format {
     }
 }
 
-fn column(name: &str, span: Span, params: Option<&Table>) -> Result<Column, Problem> {
-    let (expected, params) = (keys_of::<Expect>(), params.into_iter().flat_map(Table::keys).map(|param| &**param));
+fn column(name: &str, span: Span, params: Option<&TomlTable>) -> Result<Column, Mistake> {
+    let (expected, params) = (keys_of::<Expect>(), params.into_iter().flat_map(TomlTable::keys).map(|param| &**param));
     Ok(match name {
         "map" => Column::Key(start_map()),
         "name" => Column::Name,
@@ -85,14 +90,14 @@ fn column(name: &str, span: Span, params: Option<&Table>) -> Result<Column, Prob
             key if expected.contains(&key) => Column::Key(("expect", key.into())),
             _ => {
                 let known = ["map", "name", "_"].into_iter().chain(params).chain(expected.iter().copied());
-                let problem = Problem::new(Code::UnknownKey, span, format!("a level has no field `{name}`"));
-                return Err(problem.help(suggest(name, "fields", known)));
+                let mistake = Mistake::new(Code::UnknownKey, span, format!("a level has no field `{name}`"));
+                return Err(mistake.help(suggest(name, "fields", known)));
             }
         },
     })
 }
 
-pub(super) fn levels(lines: &[Line], alphabet: &Alphabet, format: &Format) -> Result<Vec<Level>, Problem> {
+pub(super) fn levels(lines: &[Line], alphabet: &Alphabet, format: &Format) -> Result<Vec<Level>, Mistake> {
     let map = format.map_column();
     let name = format.columns.iter().position(|(column, _)| *column == Column::Name);
     // A map that is written with spaces needs the room; so may a name.
@@ -110,8 +115,8 @@ pub(super) fn levels(lines: &[Line], alphabet: &Alphabet, format: &Format) -> Re
             continue;
         }
         let Some(fields) = fields.filter(|_| drawn != Some("")) else {
-            let problem = Problem::new(Code::BadMap, line.span, "this line does not have the fields of a level");
-            return Err(problem.also(format.span, "they are named here").help("a comment begins with `#` or `;`"));
+            let mistake = Mistake::new(Code::BadMap, line.span, "this line does not have the fields of a level");
+            return Err(mistake.also(format.span, "they are named here").help("a comment begins with `#` or `;`"));
         };
         let mut level = Level { title: None, head: line.span, span: line.span, values: Vec::new() };
         for ((column, _), field) in format.columns.iter().zip(fields).filter(|(_, field)| !field.is_empty()) {

@@ -1,7 +1,7 @@
 //! A file of maps, with titles and comments between them.
 
 use super::{Alphabet, Level, Line, Run, is_remark, start_map, titles};
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Mistake};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -18,7 +18,7 @@ enum Kind {
     Whole,
 }
 
-pub(super) fn levels(lines: &[Line], alphabet: &Alphabet) -> Result<Vec<Level>, Problem> {
+pub(super) fn levels(lines: &[Line], alphabet: &Alphabet) -> Result<Vec<Level>, Mistake> {
     let kinds = kinds(lines, alphabet)?;
     let runs = runs(lines, &kinds, alphabet);
     // A comment is left out, and so does not part a title from its level.
@@ -33,7 +33,7 @@ pub(super) fn levels(lines: &[Line], alphabet: &Alphabet) -> Result<Vec<Level>, 
     Ok(runs.iter().zip(titles).map(level).collect())
 }
 
-fn kinds(lines: &[Line], alphabet: &Alphabet) -> Result<Vec<Kind>, Problem> {
+fn kinds(lines: &[Line], alphabet: &Alphabet) -> Result<Vec<Kind>, Mistake> {
     let is_whole: Vec<bool> = lines.iter().map(|line| alphabet.is_whole(line.text)).collect();
     let has_whole_lines = is_whole.contains(&true);
     let mut kinds = Vec::with_capacity(lines.len());
@@ -102,7 +102,7 @@ fn is_rule(text: &str) -> bool {
 }
 
 /// Refuses a line that has a whole map among other fields, with the format that would read it.
-fn refuse_record(line: &Line, alphabet: &Alphabet) -> Result<(), Problem> {
+fn refuse_record(line: &Line, alphabet: &Alphabet) -> Result<(), Mistake> {
     /// A shorter word is a map too easily by chance.
     const SHORTEST: usize = 9;
     let separates =
@@ -116,7 +116,7 @@ fn refuse_record(line: &Line, alphabet: &Alphabet) -> Result<(), Problem> {
     let mut format = vec!["{_}"; fields().count().min(place + 2)];
     format[place] = "{map}";
     let format = format.join(&separator.unwrap_or(' ').to_string());
-    Err(Problem::new(Code::BadMap, line.span, "this line has other fields beside its level").help(format!(
+    Err(Mistake::new(Code::BadMap, line.span, "this line has other fields beside its level").help(format!(
         "say what they are: `--set 'levels.line={format}'`. A field is `map`, `name`, a param, a key of `[expect]`, or `_`"
     )))
 }

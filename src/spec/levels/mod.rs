@@ -12,8 +12,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::overlay::merge;
-use super::tree::{Data, Entry, Node, Table};
-use crate::diagnostic::{Code, Problem, Sources, Span};
+use super::tree::{Data, Entry, Node, TomlTable};
+use crate::diagnostic::{Code, Mistake, Sources, Span};
 pub(crate) use alphabet::Alphabet;
 pub(super) use database::Format;
 
@@ -59,8 +59,8 @@ fn start_map() -> Key {
 
 impl Level {
     /// Its keys as an overlay. Made only when its case is used, so that a long file is cheap to hold.
-    pub(super) fn keys(&self, sources: &Sources) -> Table {
-        let mut keys = Table::default();
+    pub(super) fn keys(&self, sources: &Sources) -> TomlTable {
+        let mut keys = TomlTable::default();
         for ((table, key), span) in &self.values {
             let (text, is_map) = (sources.text(*span), *table == "start");
             let data = match text.parse() {
@@ -80,20 +80,20 @@ pub(super) fn read(
     whole: Span,
     alphabet: &Alphabet,
     format: Option<&Format>,
-) -> Result<Vec<Level>, Problem> {
+) -> Result<Vec<Level>, Mistake> {
     let file = Line { text, span: whole };
     let lines: Vec<Line> = text.lines().map(|line| file.part(line.trim_end())).collect();
     if let Some((line, at)) = lines.iter().find_map(|line| Some((line, line.text.find('\r')?))) {
-        let problem =
-            Problem::new(Code::BadMap, line.span.part(at..at + 1), "this line ends in a lone carriage return");
-        return Err(problem.help("save the file with LF or CRLF line ends"));
+        let mistake =
+            Mistake::new(Code::BadMap, line.span.part(at..at + 1), "this line ends in a lone carriage return");
+        return Err(mistake.help("save the file with LF or CRLF line ends"));
     }
     let levels = match format {
         Some(format) => database::levels(&lines, alphabet, format)?,
         None => drawings::levels(&lines, alphabet)?,
     };
     if let Some(past) = levels.get(MAX_LEVELS) {
-        return Err(Problem::past(past.head, "this file has more levels", MAX_LEVELS).help("split it into several"));
+        return Err(Mistake::past(past.head, "this file has more levels", MAX_LEVELS).help("split it into several"));
     }
     if levels.is_empty() {
         let first = lines.iter().find(|line| !line.text.is_empty()).map_or(whole.part(0..0), |line| line.span);
@@ -101,7 +101,7 @@ pub(super) fn read(
             Some(_) => "each level is a line of the form that `levels.line` gives".into(),
             None => format!("a level is a run of lines made of {}; `[legend]` can add more", alphabet.describe()),
         };
-        return Err(Problem::new(Code::BadMap, first, "this file has no level").help(help));
+        return Err(Mistake::new(Code::BadMap, first, "this file has no level").help(help));
     }
     Ok(levels)
 }

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::World;
-use crate::diagnostic::{Code, Problem, Span, counted, listed};
+use crate::diagnostic::{Code, Mistake, Span, counted, listed};
 use crate::ground::limits::MAX_CELLS;
 use crate::ground::{Res, Stop};
 use crate::model::{Shape, Spot, Value};
@@ -61,15 +61,15 @@ impl World<'_> {
     /// The error for an entry that stands for nothing here.
     pub(crate) fn unknown_entry(&self, entry: &Entry) -> Stop {
         let (text, capital) = (&*entry.text, entry.text.to_uppercase());
-        let problem = Problem::new(Code::BadMap, entry.span, format!("`{text}` is not a glyph"));
+        let mistake = Mistake::new(Code::BadMap, entry.span, format!("`{text}` is not a glyph"));
         let other_case = self.glyphs.known.keys().find(|glyph| glyph.to_uppercase() == capital);
         let help = match (other_case, self.mark(&capital)) {
             _ if self.glyphs.incomplete || self.spec.incomplete => return Stop::Reported,
             _ if entry.mark == Mark::Free => "`?` means anything, so it stands only in a goal".into(),
             (Some(glyph), _) => format!("did you mean `{glyph}`?"),
             (_, Mark::Block(letter)) => {
-                let problem = Problem { code: Code::BadBlock, ..problem };
-                return problem.help(format!("a lower-case letter is never a block; did you mean `{letter}`?")).into();
+                let mistake = Mistake { code: Code::BadBlock, ..mistake };
+                return mistake.help(format!("a lower-case letter is never a block; did you mean `{letter}`?")).into();
             }
             _ if ["_", "□", "·"].contains(&text) || self.family.is_some() && ["-", "x", "X", "*"].contains(&text) => {
                 format!("an empty cell is `.`; to write it this way, add `\"{text}\" = \"empty\"` under `[legend]`")
@@ -94,7 +94,7 @@ impl World<'_> {
                 format!("the glyphs are {glyphs}, and `[legend]` can add more{blocks}")
             }
         };
-        problem.help(help).into()
+        mistake.help(help).into()
     }
 }
 
@@ -118,12 +118,12 @@ impl<'s> Map<'s> {
             return Ok(entries().map(|(row, place, entry)| ((row as i32, place as i32), entry)).collect());
         }
         if let Some(tab) = self.tab {
-            let problem = Problem::new(
+            let mistake = Mistake::new(
                 Code::BadMap,
                 tab,
                 "this map draws the board, so its columns matter, and a tab has no one width",
             );
-            return Err(problem.help("write spaces").into());
+            return Err(mistake.help("write spaces").into());
         }
         let slant = |row: usize| if shape == Shape::Grid { 0 } else { row };
         let least = entries().map(|(row, _, entry)| entry.column + slant(row)).min().unwrap_or(0);
@@ -131,8 +131,8 @@ impl<'s> Map<'s> {
         let parity = entries().next().map_or(0, |(row, _, entry)| offset(row, entry) % 2);
         let stray = entries().find(|(row, _, entry)| offset(*row, entry) % 2 != parity);
         if let Some((.., entry)) = stray.filter(|_| shape != Shape::Grid) {
-            let problem = Problem::new(Code::BadMap, entry.span, "this entry stands between two cells");
-            return Err(problem
+            let mistake = Mistake::new(Code::BadMap, entry.span, "this entry stands between two cells");
+            return Err(mistake
                 .help("on this shape, entries stand two columns apart, and each row is shifted by one")
                 .into());
         }
@@ -149,8 +149,8 @@ impl<'s> Map<'s> {
         let rows = self.rows.iter().map(|row| row.iter().filter(is_cell).filter(|entry| needs_sky || !entry.in_margin));
         let rows = rows.map(Itertools::collect_vec).filter(|row| !row.is_empty()).collect_vec();
         let board_rows = spots.chunk_by(|a, b| a.0 == b.0).collect_vec();
-        let problem = |span, message| {
-            Err(Problem::new(Code::BadMap, span, message).help("give each cell one entry; `.` is an empty cell").into())
+        let mistake = |span, message| {
+            Err(Mistake::new(Code::BadMap, span, message).help("give each cell one entry; `.` is an empty cell").into())
         };
         if rows.len() > 1 && board_rows.len() > 1 {
             if let Some((row, cells)) = rows.iter().zip(&board_rows).find(|(row, cells)| row.len() != cells.len()) {
@@ -159,10 +159,10 @@ impl<'s> Map<'s> {
                     "this row has {entries}, and row {number} of the board has {}",
                     counted(cells.len(), "cell")
                 );
-                return problem(row[0].span.to(row[row.len() - 1].span), message);
+                return mistake(row[0].span.to(row[row.len() - 1].span), message);
             }
             if rows.len() != board_rows.len() {
-                return problem(
+                return mistake(
                     self.span,
                     format!("this map has {} rows, and the board has {}", rows.len(), board_rows.len()),
                 );
@@ -170,7 +170,7 @@ impl<'s> Map<'s> {
         }
         let entries = rows.concat();
         if entries.len() != spots.len() {
-            return problem(
+            return mistake(
                 self.span,
                 format!(
                     "this map has {}, and the board has {}",

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Entry, MAX_ENTRIES, Map, Mark, run_length, sky};
-use crate::diagnostic::{Code, Problem, Span};
+use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::declare::World;
 use crate::ground::limits::too_many_cells;
 use crate::ground::{Res, Stop};
@@ -238,5 +238,5 @@ fn margin(text: &str) -> usize {
 
 fn not_a_map(span: Span) -> Stop {
     let message = "a map is a string, an array of strings, or an array of numbers, flat or by rows";
-    Problem::new(Code::BadValue, span, message).into()
+    Mistake::new(Code::BadValue, span, message).into()
 }

@@ -57,24 +57,24 @@ impl Sources {
         source.at(bytes)
     }
 
-    pub(crate) fn error(&self, problem: Problem) -> Diagnostic {
-        self.attach(Diagnostic::error(problem.code, &problem.message), problem)
+    pub(crate) fn error(&self, mistake: Mistake) -> Diagnostic {
+        self.attach(Diagnostic::error(mistake.code, &mistake.message), mistake)
     }
 
-    pub(crate) fn warning(&self, problem: Problem) -> Diagnostic {
-        self.attach(Diagnostic::warning(problem.code, &problem.message), problem)
+    pub(crate) fn warning(&self, mistake: Mistake) -> Diagnostic {
+        self.attach(Diagnostic::warning(mistake.code, &mistake.message), mistake)
     }
 
-    fn attach(&self, mut diagnostic: Diagnostic, problem: Problem) -> Diagnostic {
-        for (span, text) in problem.labels {
+    fn attach(&self, mut diagnostic: Diagnostic, mistake: Mistake) -> Diagnostic {
+        for (span, text) in mistake.labels {
             diagnostic = diagnostic.with_label(self.locate(span), text);
         }
-        problem.help.into_iter().fold(diagnostic, Diagnostic::with_help)
+        mistake.help.into_iter().fold(diagnostic, Diagnostic::with_help)
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Problem {
+pub(crate) struct Mistake {
     pub(crate) code: Code,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
@@ -82,14 +82,17 @@ pub(crate) struct Problem {
     pub(crate) labels: Vec<(Span, String)>,
 }
 
-impl Problem {
+impl Mistake {
     pub(crate) fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), help: None, labels: vec![(span, String::new())] }
     }
 
     /// The error for passing a limit. `what` is such as "this file has more cases".
     pub(crate) fn past(span: Span, what: &str, limit: impl ToString) -> Self {
-        Self::new(Code::Limit, span, format!("{what} than the limit of {}", grouped(limit)))
+        let digits = limit.to_string();
+        let limit =
+            digits.strip_suffix("000000").map_or_else(|| grouped(&digits), |millions| format!("{millions} million"));
+        Self::new(Code::Limit, span, format!("{what} than the limit of {limit}"))
     }
 
     pub(crate) fn span(&self) -> Span {
