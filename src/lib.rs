@@ -48,6 +48,7 @@ pub mod engine;
 pub mod ground;
 mod heuristic;
 mod model;
+mod notation;
 mod plan;
 mod report;
 #[doc(hidden)]

@@ -133,7 +133,7 @@ pub struct QuestionArgs {
 
 #[derive(Args)]
 pub struct OutputArgs {
-    /// What to write; dot is for explore, and github and junit for check [default: from the extension of -o, or else text]
+    /// What to write; moves is a solution on one line, dot is for explore, and github and junit for check [default: from the extension of -o, or else text]
     #[arg(long, ignore_case = true, help_heading = "Output")]
     pub format: Option<Format>,
     /// Short for --format json
@@ -156,6 +156,7 @@ pub enum Format {
     #[value(alias = "gv")]
     Dot,
     Csv,
+    Moves,
     Github,
     #[value(alias = "xml")]
     Junit,
@@ -290,9 +291,9 @@ pub struct VerifyArgs {
     pub best: bool,
     #[command(flatten)]
     pub spec: SpecArgs,
-    /// The text or JSON that `solve` prints, or one move a line; `-` is standard input
-    #[arg(value_hint = ValueHint::FilePath)]
-    pub moves: PathBuf,
+    /// Files or folders of solutions: as `solve` prints them, or typed, such as LURD, R U F' or 3-0; `-` is standard input
+    #[arg(required = true, value_hint = ValueHint::AnyPath)]
+    pub moves: Vec<PathBuf>,
     #[command(flatten)]
     pub output: OutputArgs,
     #[command(flatten)]

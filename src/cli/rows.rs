@@ -92,6 +92,11 @@ impl Rows {
     }
 }
 
+/// What is not known is left blank.
+pub fn field(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
 pub fn csv(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
     // Gathered first, since the writer would hide the kind of an error, and a closed pipe is no failure.
     let mut writer = csv::Writer::from_writer(Vec::new());

@@ -164,7 +164,7 @@ impl Session {
         drop(compiling);
         complain(&variant.diagnostics);
         let mut turn = Turn::new(run, &puzzle, &variant, self.format, &mut self.output, &self.meter, allowance);
-        turn.title()?;
+        turn.title(false)?;
         let status = answer(&mut turn)?;
         self.output.finish()?;
         Ok(status)
@@ -187,7 +187,7 @@ impl Session {
             let variant = run.variant();
             let mut turn = Turn::new(run, &puzzle, &variant, format, output, meter, allowance);
             let gap = if place > 0 && format == Format::Text { writeln!(turn.out()) } else { Ok(()) };
-            let status = gap.and_then(|()| turn.title()).map_err(Failure::from).and_then(|()| answer(&mut turn));
+            let status = gap.and_then(|()| turn.title(true)).map_err(Failure::from).and_then(|()| answer(&mut turn));
             Taken { status, warnings: Some(warnings), starved: turn.starved }
         };
         let side_by_side = batch::workers(runs.len(), limits) > 1;

@@ -32,8 +32,12 @@ pub fn run(args: &SolveArgs) -> Result<Status, Failure> {
         return Err(usage("`--all` has a search of its own", "leave out `--search`").into());
     }
     let options = SolveOptions { search, any: args.any, max_moves: args.max_moves };
-    let formats = [Format::Text, Format::Json, Format::Csv, Format::Svg, Format::Html];
-    let formats = if args.all || args.trace.is_some() { &formats[..2] } else { &formats };
+    let formats = [Format::Text, Format::Json, Format::Moves, Format::Csv, Format::Svg, Format::Html];
+    let formats = match args.trace {
+        Some(_) => &formats[..2],
+        None if args.all => &formats[..3],
+        None => &formats,
+    };
     let session = Session::open(args.question.request(formats, Some("solving")))?;
     match args.trace {
         Some(steps) => session.in_turn(|turn| trace(turn, options, steps)),
@@ -64,6 +68,13 @@ impl Question for SolveOptions {
     fn present(&self, turn: &mut Turn, answer: &Answer<Verdict>) -> io::Result<()> {
         if turn.format == Format::Text {
             return turn.text().verdict(turn.out(), answer);
+        }
+        if turn.format == Format::Moves {
+            let model = turn.puzzle.model();
+            return match &answer.result {
+                Ok(Verdict::Solved { solution, .. }) => turn.moves(solution),
+                result => writeln!(turn.out(), "# {}", verdict::verdict(model, result).headline),
+            };
         }
         let labels = proof::labels(turn.puzzle.model(), &answer.result);
         let subject = match &answer.result {
@@ -126,6 +137,7 @@ fn list(turn: &mut Turn, args: &SolveArgs) -> Result<Status, Failure> {
             listed += 1;
             written = turn.stream(|turn| match turn.format {
                 Format::Json => json.solution(turn.out(), solution, best),
+                Format::Moves => turn.moves(solution),
                 _ => text.listed(turn.out(), listed, solution),
             });
             if written.is_err() || is_enough(listed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

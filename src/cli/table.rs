@@ -95,7 +95,7 @@ impl batch::Outcome for Result<Worded, Halt> {
 }
 
 pub fn answer(session: Session, question: &impl Question) -> Result<Status, Failure> {
-    if session.format == Format::Csv || session.many {
+    if session.format == Format::Csv || session.many && session.format != Format::Moves {
         let (format, needs_goal) = (session.format, session.needs_goal);
         return tabulate(session, &question.columns(), &|run, limits| word(question, run, limits, format, needs_goal));
     }

@@ -8,13 +8,15 @@ use super::interrupt;
 use super::output::Output;
 use super::progress::Meter;
 use super::variants::Run;
+use crate::diagnostic::plain;
+use crate::notation::Notation;
 use crate::plan::Graph;
 use crate::report::json::{Json, Variant};
 use crate::report::picture::{Heading, Picture, Subject};
 use crate::report::text::Text;
 use crate::report::text::verdict::Wording;
 use crate::report::{dot, html, svg};
-use crate::{Limits, Puzzle, Spec};
+use crate::{Limits, Puzzle, Solution, Spec};
 
 pub struct Turn<'a> {
     pub puzzle: &'a Puzzle,
@@ -26,6 +28,7 @@ pub struct Turn<'a> {
     meter: &'a Meter,
     allowance: Allowance<'a>,
     variant: &'a Variant,
+    notation: Option<Notation<'a>>,
 }
 
 impl<'a> Turn<'a> {
@@ -38,12 +41,23 @@ impl<'a> Turn<'a> {
         meter: &'a Meter,
         allowance: Allowance<'a>,
     ) -> Self {
-        Self { puzzle, format, output, starved: false, run, meter, allowance, variant }
+        Self { puzzle, format, output, starved: false, run, meter, allowance, variant, notation: None }
     }
 
-    pub fn title(&mut self) -> io::Result<()> {
+    pub fn title(&mut self, one_of_many: bool) -> io::Result<()> {
         let label = self.run.label();
-        if self.format == Format::Text { self.text().title(self.out(), &label) } else { Ok(()) }
+        match self.format {
+            Format::Text => self.text().title(self.out(), &label),
+            Format::Moves if one_of_many && !label.is_empty() => writeln!(self.out(), "# {}", plain(&label)),
+            _ => Ok(()),
+        }
+    }
+
+    /// A solution on one line, as briefly as `verify` can read it back.
+    pub fn moves(&mut self, solution: &Solution) -> io::Result<()> {
+        let model = self.puzzle.model();
+        let line = self.notation.get_or_insert_with(|| Notation::new(model)).brief(solution);
+        writeln!(self.out(), "{line}")
     }
 
     /// Runs a search, with its progress shown, and with Ctrl-C ending it and not the process.

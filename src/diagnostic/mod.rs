@@ -17,7 +17,7 @@ pub use code::Code;
 use excerpt::Excerpt;
 pub(crate) use mistake::{Mistake, Sources, Span};
 pub use source::{LineColumn, Location, MAX_FILE_BYTES, Source};
-pub(crate) use words::{clipped, counted, grouped, listed};
+pub(crate) use words::{clipped, counted, grouped, is_plain_ascii, listed, plain};
 pub use words::{closest, safe, suggest};
 
 /// Whether a diagnostic stops the command.

@@ -84,3 +84,17 @@ pub(crate) fn counted(count: impl ToString, noun: &str) -> String {
         (count, None) => format!("{count} {noun}s"),
     }
 }
+
+/// Text on one line that cannot steer a terminal or break XML. A line break becomes a space.
+pub(crate) fn plain(text: &str) -> Cow<'_, str> {
+    match () {
+        () if is_plain_ascii(text) => text.into(),
+        () if text.contains('\n') => text.lines().map(safe).join(" ").into(),
+        () => safe(text),
+    }
+}
+
+/// Whether each byte is a character that prints in one column: the usual case, and far quicker to handle.
+pub(crate) fn is_plain_ascii(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
+}

@@ -6,7 +6,7 @@ use super::declare::{FamilyKeys, World};
 use super::expr::Context;
 use super::formula::{condition, number, plain, text_of};
 use super::mechanics::Mechanics;
-use super::{Res, anywhere, objective, position};
+use super::{Res, anywhere, objective, position, scramble};
 use crate::diagnostic::{Code, Mistake, Span};
 use crate::model::{
     Block, Board, Cascade, Cell, CellId, Family, Goal, MAX_CASCADE, Metric, Model, Objective, Position, Refusal, Term,
@@ -85,6 +85,9 @@ pub(super) fn assemble(world: &World, mechanics: &Mechanics) -> Option<(Model, P
     if !mechanics.opening.is_empty() && world.is_sound() {
         model.start = world.settle(settled_start(world, &model, mechanics))?;
         refuse_forbidden(world, mechanics, &model.start);
+    }
+    if world.is_sound() {
+        model = world.settle(scramble::play(world, model))?;
     }
     Some((model, drawn))
 }

@@ -18,6 +18,7 @@ mod mechanics;
 mod objective;
 mod position;
 mod rules;
+mod scramble;
 mod warnings;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mistake, Span};

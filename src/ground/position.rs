@@ -53,6 +53,7 @@ pub(super) fn placed<'w>(
     let places_nothing = |key: &str| match key {
         "maximize" | "minimize" | "anywhere" => is_goal && !has_own_key(world, key),
         "then" => !is_goal,
+        "moves" => !is_goal && !has_own_key(world, key),
         _ => key == "when",
     };
     // The map comes first, so that a piece laid over a block is noticed.
@@ -161,7 +162,8 @@ impl<'w> Placer<'w> {
             .filter(|_| world.board_len() > 0)
             .chain(["when"])
             .chain(self.is_goal.then_some("anywhere"));
-        let fixed = fixed.chain(if self.is_goal { &["maximize", "minimize"][..] } else { &["then"] }.iter().copied());
+        let fixed =
+            fixed.chain(if self.is_goal { &["maximize", "minimize"][..] } else { &["then", "moves"] }.iter().copied());
         let is_cell = coordinate(key).is_some() || key.parse::<i64>().is_ok();
         let help = match world.names.get(key) {
             _ if world.may_lack_names() => return Stop::Reported,

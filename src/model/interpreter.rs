@@ -110,7 +110,7 @@ impl Model {
     }
 
     /// The position after an instance's body, and the anchor before and after of the block that it slid.
-    pub(super) fn body(&self, before: &Position, instance: &Instance) -> Result<(Position, Option<Slid>), Refusal> {
+    pub fn body(&self, before: &Position, instance: &Instance) -> Result<(Position, Option<Slid>), Refusal> {
         let is_anchored = |&(block, cell): &(BlockId, CellId)| {
             before.cell(cell) == Value::Block(block) && !before.0[..cell.index()].contains(&Value::Block(block))
         };

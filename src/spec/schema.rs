@@ -71,7 +71,9 @@ inline_schema!(Case, |_| json_schema!({}));
 inline_schema!(Start, |generator| {
     let when = json!({ "type": ["string", "boolean"], "description": "What the rules take for granted of a start. Any other is refused." });
     let then = json!({ "type": ["string", "boolean"], "description": "Calls of rules that are made once, before play. `false` removes them." });
-    position(generator, vec![("when", when), ("then", then)])
+    let mut moves = generator.subschema_for::<Constant>().to_value();
+    moves["description"] = "Moves to play before the puzzle begins, as `solve verify` reads them: \"R U F'\".".into();
+    position(generator, vec![("when", when), ("then", then), ("moves", moves)])
 });
 inline_schema!(Goal, |generator| {
     let when = json!({ "type": ["string", "boolean"], "description": "A condition that must hold as well." });

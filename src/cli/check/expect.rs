@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::cli::allowance::Allowance;
+use crate::cli::rows::field;
 use crate::cli::status::Status;
 use crate::diagnostic::grouped;
 use crate::ground::{Expect, Expected};
@@ -30,6 +31,8 @@ pub struct Figures {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solvable: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<Cost>,
@@ -42,17 +45,15 @@ pub struct Figures {
 }
 
 impl Figures {
-    pub fn named(&self) -> [(&'static str, Option<String>); 6] {
-        fn text(figure: Option<impl ToString>) -> Option<String> {
-            figure.map(|figure| figure.to_string())
-        }
+    pub fn named(&self) -> [(&'static str, String); 7] {
         [
-            ("solvable", text(self.solvable)),
-            ("moves", text(self.moves)),
-            ("cost", text(self.cost)),
-            ("solutions", self.solutions.clone()),
-            ("positions", text(self.positions)),
-            ("depth", text(self.depth)),
+            ("solvable", field(self.solvable)),
+            ("score", field(self.score)),
+            ("moves", field(self.moves)),
+            ("cost", field(self.cost)),
+            ("solutions", field(self.solutions.as_ref())),
+            ("positions", field(self.positions)),
+            ("depth", field(self.depth)),
         ]
     }
 }

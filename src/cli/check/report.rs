@@ -183,7 +183,7 @@ impl Line<'_> {
             return json::line(&mut output.writer, self);
         }
         let mut row = Vec::from([self.file, self.case.unwrap_or_default(), self.status].map(String::from));
-        row.extend(self.found.named().map(|(_, figure)| figure.unwrap_or_default()));
+        row.extend(self.found.named().map(|(_, figure)| figure));
         row.push(self.stats.as_ref().map(|work| format!("{:.4}", work.seconds)).unwrap_or_default());
         row.push(self.reason.into_iter().chain(self.diagnostics.iter().map(Diagnostic::message)).join("; "));
         rows::csv(&mut output.writer, &[row])

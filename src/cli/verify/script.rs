@@ -1,29 +1,28 @@
-//! Reads a file of moves: the JSON or text that `solve` prints, or a list that somebody typed.
+//! Finds the solutions in a file: the JSON or text that `solve` prints, or lists that somebody typed.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
+use foldhash::HashSet;
 use serde::Deserialize;
 
 use crate::diagnostic::Source;
-use crate::report::text::NO_MOVES;
+use crate::notation::{self, Line, numbered, place};
 use crate::spec::Set;
 use crate::{Code, Diagnostic};
 
 /// One solution as it is written.
 #[derive(Default)]
 pub struct Script<'a> {
-    /// The case and the `--each` row that a line of JSON says it is for.
-    pub case: Option<String>,
-    pub row: Vec<Set>,
+    pub claim: Claim,
     pub lines: Vec<Line<'a>>,
 }
 
-/// One step, or several with commas or semicolons between them.
-pub struct Line<'a> {
-    pub text: Cow<'a, str>,
-    /// Where it stands in the file. Empty if that is not known.
-    pub bytes: Range<usize>,
+/// The variant that a solution says it is for.
+#[derive(Clone, Default, PartialEq)]
+pub struct Claim {
+    pub case: Option<String>,
+    pub overlays: Vec<Set>,
+    pub row: Vec<Set>,
 }
 
 #[derive(Deserialize)]
@@ -31,8 +30,13 @@ struct Printed<'a> {
     case: Option<String>,
     #[serde(default)]
     set: toml::Table,
+    #[serde(default)]
+    overlays: Vec<String>,
     #[serde(borrow)]
     steps: Option<Vec<PrintedStep<'a>>>,
+    /// What a stopped search had in hand.
+    #[serde(borrow)]
+    solution: Option<Box<Printed<'a>>>,
 }
 
 #[derive(Deserialize)]
@@ -45,61 +49,98 @@ struct PrintedStep<'a> {
     steps: Vec<PrintedStep<'a>>,
 }
 
-pub fn read(source: &Source) -> Result<Vec<Script<'_>>, Diagnostic> {
+/// The text with every kind of space as a plain one, as they are not once a page or a word processor has had it.
+pub fn with_plain_spaces(source: Source) -> Source {
+    let is_odd = |it: char| !it.is_ascii() && (it.is_whitespace() || matches!(it, '\u{200b}' | '\u{2060}'));
+    if !source.text().contains(|it| is_odd(it) || it == '\u{feff}') {
+        return source;
+    }
+    // Files laid end to end keep their byte order marks.
+    Source::new(source.name(), source.text().replace(is_odd, " ").replace('\u{feff}', ""))
+}
+
+/// `cases` are the names that a title or a comment may give to the solutions under it.
+pub fn read<'a>(source: &'a Source, cases: &HashSet<&str>) -> Result<Vec<Script<'a>>, Diagnostic> {
     let text = source.text();
-    if text.trim_start().starts_with('{') { json(source) } else { Ok(lines(text)) }
+    if text.trim_start().starts_with('{') {
+        return json(source);
+    }
+    // What `solve` prints ends with its statistics, and has a numbered line for each move or each solution.
+    let has_start = text.lines().any(|line| line.trim_end() == "Start");
+    let is_printed = text.lines().any(|line| line.contains(" expanded in "))
+        || has_start && text.lines().any(|line| numbered(line, &['.']).is_some());
+    Ok(if is_printed { printed(text, cases) } else { typed(text, cases) })
 }
 
 /// Objects without `steps`, such as the unsolvable rows of a table, hold no solution and are passed over.
 fn json(source: &Source) -> Result<Vec<Script<'_>>, Diagnostic> {
     let mut scripts = Vec::new();
     for printed in serde_json::Deserializer::from_str(source.text()).into_iter::<Printed>() {
-        let Printed { case, set, steps } = printed.map_err(|error| {
+        let Printed { case, set, overlays, steps, solution } = printed.map_err(|error| {
             let message = format!("`{}` is not the JSON of a solution: {error}", source.name());
             Diagnostic::error(Code::Syntax, message).with_help("give it what `solve --json` prints, or one move a line")
         })?;
-        let Some(moves) = steps else { continue };
+        let Some(moves) = steps.or(solution.and_then(|solution| solution.steps)) else { continue };
         let steps =
             moves.iter().flat_map(|step| if step.steps.is_empty() { std::slice::from_ref(step) } else { &step.steps });
         let line = |step: &PrintedStep| {
             let args = step.args.iter().map(|arg| arg.as_str().map_or_else(|| arg.to_string(), String::from));
             let text = args.fold(step.name.to_string(), |text, arg| text + " " + &arg);
-            Line { text: text.into(), bytes: place(source.text(), &step.name) }
+            Line { text: crate::diagnostic::plain(&text).into_owned().into(), bytes: place(source.text(), &step.name) }
         };
-        let row = set.into_iter().map(|(key, value)| Set { flag: "--each", key, value: value.to_string() });
-        scripts.push(Script { case, row: row.collect(), lines: steps.map(line).collect() });
+        let overlays = overlays.iter().map(|text| Set::parse("--set", text)).collect::<Result<_, _>>()?;
+        let row = set.into_iter().map(|(key, value)| Set { flag: "--each", key, value: value.to_string() }).collect();
+        scripts.push(Script { claim: Claim { case, overlays, row }, lines: steps.map(line).collect() });
     }
     Ok(scripts)
 }
 
-fn lines(text: &str) -> Vec<Script<'_>> {
-    let line = |words| Line { text: Cow::Borrowed(words), bytes: place(text, words) };
-    let script = |lines| Script { lines, ..Script::default() };
-    // What `solve` prints ends with its statistics, and has a numbered line for each move or each solution.
-    let is_printed = text.trim_end().lines().next_back().is_some_and(|last| last.contains(" expanded in "));
-    let start = text.lines().rfind(|line| line.trim_end() == "Start");
-    if let Some(start) = start {
-        let after = text[place(text, start).end..].lines();
-        return vec![script(after.filter_map(|words| after_number(words, ". ")).map(line).collect())];
+fn printed<'a>(text: &'a str, cases: &HashSet<&str>) -> Vec<Script<'a>> {
+    let (mut scripts, mut claim, mut is_open) = (Vec::<Script>::new(), Claim::default(), false);
+    for line in text.lines().map(str::trim_end) {
+        if line == "Start" {
+            scripts.push(Script { claim: claim.clone(), lines: Vec::new() });
+            is_open = true;
+        } else if let Some((_, moves)) = numbered(line, &['.']) {
+            if !is_open {
+                scripts.push(Script { claim: claim.clone(), lines: Vec::new() });
+                is_open = true;
+            }
+            scripts.last_mut().expect("one is open").lines.push(Line::within(text, moves));
+        } else if let Some((_, moves)) = line.strip_prefix('#').and_then(|line| numbered(line, &[' '])) {
+            scripts.push(Script { claim: claim.clone(), lines: vec![Line::within(text, moves)] });
+        } else if line.contains(" expanded in ") {
+            (claim, is_open) = (Claim::default(), false);
+        } else if !is_open && claim.case.is_none() {
+            // A title is the puzzle's name, if it has one, and the case's.
+            let mut endings = line.match_indices(": ").map(|(at, _)| &line[at + 2..]).chain([line]);
+            claim.case = endings.find(|name| cases.contains(name)).map(String::from);
+        }
     }
-    let listed = text.lines().filter_map(|words| after_number(words.strip_prefix('#')?, "  "));
-    if is_printed {
-        return listed.map(|words| script(Vec::from_iter((words != NO_MOVES).then(|| line(words))))).collect();
-    }
-    let typed = text.lines().map(str::trim).filter(|words| !words.is_empty() && !words.starts_with('#'));
-    let unnumbered =
-        typed.map(|words| [". ", ") ", ": "].iter().find_map(|mark| after_number(words, mark)).unwrap_or(words));
-    vec![script(unnumbered.map(line).collect())]
+    scripts
 }
 
-/// What follows a number and `mark` at the very start of a line.
-fn after_number<'a>(line: &'a str, mark: &str) -> Option<&'a str> {
-    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    Some(rest.strip_prefix(mark).filter(|_| rest.len() < line.len())?.trim())
-}
-
-/// Where `part` stands in `whole`, if it is a slice of it.
-fn place(whole: &str, part: &str) -> Range<usize> {
-    let start = part.as_bytes().first().and_then(|first| whole.as_bytes().element_offset(first));
-    start.map_or(0..0, |start| start..start + part.len())
+/// A new solution begins under a comment that names a case, and where the numbering starts again.
+fn typed<'a>(text: &'a str, cases: &HashSet<&str>) -> Vec<Script<'a>> {
+    let (mut scripts, mut last_number) = (vec![Script::default()], None);
+    for line in text.lines().map(str::trim).filter(|line| *line != "Start") {
+        let case = line.strip_prefix('#').map(str::trim).filter(|name| cases.contains(name));
+        let listed = line.strip_prefix('#').and_then(|line| numbered(line, &[' ']));
+        let moves = listed.or_else(|| notation::typed(line));
+        let number = moves.and_then(|(number, _)| number);
+        // A list in Markdown may number every line 1.
+        let starts_again = listed.is_some() || number == Some(1) && last_number > Some(1);
+        if case.is_some() || starts_again {
+            let case = case.map(String::from).or_else(|| scripts[scripts.len() - 1].claim.case.clone());
+            scripts.push(Script { claim: Claim { case, ..Claim::default() }, lines: Vec::new() });
+            last_number = None;
+        }
+        last_number = number.or(last_number);
+        scripts.last_mut().expect("there is one").lines.extend(moves.map(|(_, moves)| Line::within(text, moves)));
+    }
+    // An empty file is one solution, of no moves. A heading with nothing under it is none.
+    if scripts.len() > 1 {
+        scripts.retain(|script| !script.lines.is_empty());
+    }
+    scripts
 }

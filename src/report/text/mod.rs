@@ -5,7 +5,6 @@ mod depths;
 pub mod figures;
 #[cfg(feature = "cli")]
 mod puzzle;
-pub mod refusal;
 pub mod verdict;
 
 use std::io::{self, Write};
@@ -19,11 +18,9 @@ use super::proof;
 use super::terminal::{Painter, Screen};
 use super::words::{plain, position_line, push_chain};
 use crate::model::{Model, Position, Solution};
+use crate::notation::NO_MOVES;
 use crate::plan::{Answer, Count, Exploration, Stats, TraceStep, Verdict};
 use verdict::Wording;
-
-/// How a list of solutions shows the one of no moves.
-pub const NO_MOVES: &str = "(no moves)";
 
 /// Writes the answers about one puzzle.
 pub struct Text<'a> {

@@ -191,6 +191,6 @@ fn junit_and_csv_keep_names_as_text() {
     assert_eq!((totals, failure.parent().unwrap().attribute("name")), (["3", "1", "1"], Some(name)));
 
     let rows = folder.solve(&["check", "--format", "csv"]).exits(2).csv();
-    assert_eq!(rows[0][..5], ["file", "case", "status", "solvable", "moves"]);
-    assert_eq!(rows[3][..5], ["stairs.toml", &format!("'{name}"), "failed", "true", "2"]);
+    assert_eq!(rows[0][..6], ["file", "case", "status", "solvable", "score", "moves"]);
+    assert_eq!(rows[3][..6], ["stairs.toml", &format!("'{name}"), "failed", "true", "", "2"]);
 }

@@ -15,7 +15,7 @@ fn a_bad_flag_is_a_diagnostic_that_says_what_to_write() {
         (&["--set", "goal.when=4", "in", "jugs"], "a value with spaces needs quotes"),
         (&["count"], "must come first"),
         (&["--trace"], "--search dfs"),
-        (&["--format", "dot"], "text, json, csv, svg, html"),
+        (&["--format", "dot"], "text, json, moves, csv, svg, html"),
         (&["-o", "out.png"], "`.png` names no format"),
         (&["--all", "--format", "svg"], "text, json"),
         (&["--set", "target"], "="),

@@ -113,3 +113,74 @@ fn moves_that_are_said_alike_are_refused_and_offered_in_those_words() {
     verify("tilt west").prints("is illegal: no `tilt west` applies here").prints("is `tilt east`");
     verify("tilt east, tilt east").prints("is illegal: it leads to a forbidden position: the trap");
 }
+
+#[test]
+fn every_solution_in_a_file_is_judged() {
+    let good = solve(&[JUGS]).stdout;
+    let bad = good.replace("2. pour large into small [pour large small]", "2. fill large");
+    let statuses = |moves: &str| piped(moves, &["verify", JUGS, "-", "--json"]).column("/status");
+    assert_eq!(statuses(&format!("{bad}\u{feff}{good}")), json!(["failed", "valid"]));
+    let numbered: String = SIX_MOVES.lines().zip(1..).map(|(line, n)| format!("{n}. {line}\n")).collect();
+    assert_eq!(statuses(&format!("1. fill small\n2. fill large\n\n{numbered}")), json!(["failed", "valid"]));
+    assert_eq!(statuses(&format!("{}\nfill small", SIX_MOVES.replace('\n', " "))), json!(["valid", "failed"]));
+}
+
+#[test]
+fn any_kind_of_space_is_a_space() {
+    for space in ["\u{a0}", "\u{202f}", "\u{2003}"] {
+        jugs(&solve(&[JUGS]).stdout.replace(' ', space)).exits(0);
+        jugs(&format!("1. {SIX_MOVES}").replace(' ', space)).exits(0);
+    }
+}
+
+#[test]
+fn json_brings_its_overlays_unless_the_command_line_or_a_folder_overrules_them() {
+    let two = solve(&[JUGS, "--set", "target=2", "--set", "+jugs.third=1", "--json"]).exits(0).stdout;
+    jugs(&two).exits(0).prints("target=2, +jugs.third=1: A valid solution, of 2 moves.");
+    piped(&two, &["verify", JUGS, "-", "--set", "target=4"]).exits(1);
+
+    let folder = Folder::new().with("in/ann.txt", SIX_MOVES).with("in/bob.json", &two).with("in/cy.pdf", "%PDF\0");
+    let rows = folder.with("in/.notes", "").solve(&["verify", JUGS, "in", "--best", "--format", "csv"]).exits(2).csv();
+    let marks: Vec<String> = rows.iter().map(|row| format!("{} {} {}", row[2], row[3], row[6])).collect();
+    assert_eq!(marks, ["status moves best", "valid 6 true", "failed  ", "invalid  "]);
+}
+
+#[test]
+fn moves_on_one_line_are_read_back_for_every_case() {
+    let cases = "template = true\n[[cases]]\nname = 'low: 3'\nparams.top = 3\n[[cases]]\nname = 'high'\nparams.top = 6";
+    let folder = Folder::new().with("stairs.toml", format!("name = 'Stairs'\n{STAIRS}{cases}"));
+    assert_eq!(folder.solve(&["stairs.toml", "--format", "moves"]).exits(0).stdout, "# low: 3\n1 2\n# high\n2 2 2\n");
+    for flags in [&["--all", "--format", "moves"][..], &["--all"]] {
+        let listed = folder.solve(&[&["stairs.toml"], flags].concat()).stdout;
+        let run = folder.piped(&listed, &["verify", "stairs.toml", "-", "--best", "--json"]).exits(0);
+        assert_eq!(run.column("/case"), json!(["low: 3", "low: 3", "high"]));
+    }
+}
+
+#[test]
+fn a_long_slide_is_one_step_with_a_count() {
+    let spec = "metric = 'piece'\nboard = { shape = 'grid', blocks = true }\nstart.map = 'AA...'\ngoal.A = 'd1'\n";
+    let folder =
+        Folder::new().with("a.toml", format!("{spec}moves.drive = 'for b in blocks, d in b.axis do slide(b, d)'"));
+    let printed = folder.solve(&["a.toml"]).prints("1. drive A east 3\n").stdout;
+    for moves in [&*printed, "drive A east, drive A east, drive A east"] {
+        folder.piped(moves, &["verify", "a.toml", "-"]).exits(0).prints("of 1 move.");
+    }
+}
+
+#[test]
+fn a_start_is_scrambled_by_moves_as_verify_reads_them() {
+    let start = |moves: &str| solve(&["show", JUGS, "--json", "--set", &format!("start.moves={moves}")]);
+    assert_eq!(start("fill large pour large small").exits(0).json()["start"], json!({"small": 3, "large": 2}));
+    let past_the_goal = format!("{SIX_MOVES}empty large");
+    assert_eq!(start(&past_the_goal).exits(0).json()["start"], json!({"small": 3, "large": 0}));
+    let error = start(r#""fill\u0020large, empty small""#).exits(2).json()["diagnostics"][0].take();
+    assert_eq!(
+        [&error["code"], &error["column"], &error["end_column"]],
+        [&json!("solve::illegal_move"), &json!(31), &json!(42)]
+    );
+    start("3").exits(2).prints("in one string");
+
+    let counter = piped("vars.moves = '0..3'\nstart.moves = 2\nmoves.up = 'moves += 1'", &["show", "-", "--json"]);
+    assert_eq!(counter.exits(0).json()["start"], json!({"moves": 2}));
+}

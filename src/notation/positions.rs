@@ -1,0 +1,69 @@
+//! A position on one line, and whether some text shows one.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use crate::diagnostic::plain;
+use crate::model::{CellId, CellKind, Model, Position, Reader, Shape, Value};
+
+/// What a map would show for this value on the board.
+pub fn glyph(model: &Model, value: Value) -> Cow<'_, str> {
+    match value {
+        _ if value == model.empty() => ".".into(),
+        Value::Piece(piece) => plain(&model.pieces[piece.index()].glyph),
+        _ => model.value_name(value),
+    }
+}
+
+/// The board's glyphs, row by row, with `separator` between those of a row.
+pub fn glyph_rows(model: &Model, position: &Position, separator: &str) -> Vec<String> {
+    let Some(board) = &model.board else { return Vec::new() };
+    let rows = board.cells().chunk_by(|cell| (board.shape != Shape::Graph).then(|| board.spots[cell.index()].0));
+    rows.into_iter().map(|(_, row)| row.map(|cell| glyph(model, position.cell(cell))).join(separator)).collect()
+}
+
+/// The values of the jugs and variables, in the spec's order: `(3, 2)`. `None` if there are none.
+pub fn off_board_values(model: &Model, position: &Position) -> Option<String> {
+    let on_board = model.board.as_ref().map_or(0, |board| board.spots.len());
+    let values = (on_board..model.cells.len()).map(|cell| model.value_name(position.cell(CellId::new(cell))));
+    (on_board < model.cells.len()).then(|| format!("({})", values.format(", ")))
+}
+
+/// A position on one line: `(3, 2)` for jugs and variables, `./oo/ooo` for a board.
+pub fn position_line(model: &Model, position: &Position) -> String {
+    let rows = glyph_rows(model, position, if model.family.is_some() { " " } else { "" });
+    let board = (!rows.is_empty()).then(|| rows.join(if model.family.is_some() { " / " } else { "/" }));
+    board.into_iter().chain(off_board_values(model, position)).join(" ")
+}
+
+/// How many bytes at the start of `text` give this position's values in order, however they are set apart.
+pub(super) fn shown_by(model: &Model, position: &Position, text: &str) -> Option<usize> {
+    // `7415` is four tiles, but `(11, 2)` is not `(1, 12)`.
+    let digits_run_on = model.family.as_ref().is_some_and(|family| family.numbers.values().all(is_one_digit));
+    let mut rest = text;
+    for (cell, &value) in model.cells.iter().zip(position.values()) {
+        let on_board = cell.kind == CellKind::Board;
+        let written = if on_board { glyph(model, value) } else { model.value_name(value) };
+        let blanks: &[&str] = if on_board && value == model.empty() { &["0", "_"] } else { &[] };
+        rest = rest.trim_start_matches(|character| is_layout(character) && !written.starts_with(character));
+        let is_blank = |blank: &&&str| model.pieces.iter().all(|piece| piece.glyph != **blank);
+        rest = rest
+            .strip_prefix(&*written)
+            .or_else(|| blanks.iter().filter(is_blank).find_map(|it| rest.strip_prefix(it)))?;
+        let is_cut_short = matches!(value, Value::Number(_)) && rest.starts_with(|next: char| next.is_ascii_digit());
+        if is_cut_short && !(on_board && digits_run_on) {
+            return None;
+        }
+    }
+    Some(text.len() - rest.len())
+}
+
+/// What stands between values, and between positions.
+pub(super) fn is_layout(character: char) -> bool {
+    character.is_whitespace() || ",;/|#()[]->→".contains(character)
+}
+
+pub(super) fn is_one_digit(value: Value) -> bool {
+    matches!(value, Value::Number(0..=9))
+}
