@@ -27,7 +27,7 @@ fn values(world: &World, list: &Constant) -> Res<Vec<String>> {
         None => world.setting(list, |evaluator, expr, _| match evaluator.item(expr)? {
             Item::List(members) if members.len() > MAX_CASES as u64 => too_many(),
             Item::List(members) => world.member_names(&members, expr.span),
-            single => Ok(vec![world.item_name(&single, expr.span)?]),
+            single => Ok(vec![world.item_name(&single, expr.span)?.into_owned()]),
         }),
     }
 }

@@ -26,19 +26,22 @@ impl<F: Fn(CellId) -> Value> Reader for F {
 
 impl Binary {
     /// Its value for two constants.
+    #[inline]
     pub fn apply(self, left: Value, right: Value) -> Option<Value> {
-        let (pair, reader) = ([left, right].map(Term::Const), |_| unreachable!("constants read no cell"));
         match self {
-            Self::Subtract | Self::Multiply | Self::Divide | Self::Remainder => {
-                self.calculate(&pair, &reader).map(Value::Number)
-            }
-            _ => self.compare(&pair, &reader).map(Value::Bool),
+            Self::Equal | Self::NotEqual => Some(Value::Bool((left == right) == (self == Self::Equal))),
+            Self::Less | Self::LessOrEqual => self.order(left.number()?, right.number()?).map(Value::Bool),
+            _ => self.arithmetic(left.number()?, right.number()?).map(Value::Number),
         }
     }
 
     #[inline(always)]
     fn calculate(self, [left, right]: &[Term; 2], reader: &impl Reader) -> Option<i64> {
-        let (a, b) = (left.eval_number(reader)?, right.eval_number(reader)?);
+        self.arithmetic(left.eval_number(reader)?, right.eval_number(reader)?)
+    }
+
+    #[inline(always)]
+    fn arithmetic(self, a: i64, b: i64) -> Option<i64> {
         match self {
             Self::Subtract => a.checked_sub(b),
             Self::Multiply => a.checked_mul(b),
@@ -54,7 +57,11 @@ impl Binary {
         if let Self::Equal | Self::NotEqual = self {
             return Some((left.eval(reader)? == right.eval(reader)?) == (self == Self::Equal));
         }
-        let (a, b) = (left.eval_number(reader)?, right.eval_number(reader)?);
+        self.order(left.eval_number(reader)?, right.eval_number(reader)?)
+    }
+
+    #[inline(always)]
+    fn order(self, a: i64, b: i64) -> Option<bool> {
         match self {
             Self::Less => Some(a < b),
             Self::LessOrEqual => Some(a <= b),

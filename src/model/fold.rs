@@ -9,6 +9,7 @@ impl Term {
 
     pub fn unary(operator: Unary, operand: Term) -> Self {
         match (operator, operand) {
+            (Unary::Not, Self::Const(Value::Bool(truth))) => Self::Const(Value::Bool(!truth)),
             (Unary::Not, Self::Unary(Unary::Not, inner)) => (*inner).clone(),
             (Unary::Not, Self::Binary(Binary::Equal, pair)) => Self::Binary(Binary::NotEqual, pair),
             (Unary::Not, Self::Binary(Binary::NotEqual, pair)) => Self::Binary(Binary::Equal, pair),
@@ -63,7 +64,8 @@ impl Term {
 
     /// `or` if true is the value that decides, and `and` if false is. Takes no term after the deciding one.
     fn connective(terms: impl IntoIterator<Item = Term>, decisive: bool) -> Self {
-        let mut kept = Vec::new();
+        let terms = terms.into_iter();
+        let mut kept = Vec::with_capacity(terms.size_hint().0);
         for term in terms {
             match term {
                 Self::Const(Value::Bool(truth)) if truth != decisive => {}

@@ -64,7 +64,8 @@ impl<const N: usize> From<[Term; N]> for Shared<[Term; N]> {
 }
 
 impl From<Vec<Term>> for Shared<Vec<Term>> {
-    fn from(operands: Vec<Term>) -> Self {
+    fn from(mut operands: Vec<Term>) -> Self {
+        operands.shrink_to_fit();
         Self(Arc::new((Summary::of(&operands), operands)))
     }
 }

@@ -1,5 +1,7 @@
 //! The syntax tree of a move or an expression. Sums, chains and lists are flat, so its depth is bounded by nesting.
 
+use std::cmp::Ordering;
+
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -83,6 +85,20 @@ pub(crate) enum Comparison {
     AtMost,
     Greater,
     AtLeast,
+}
+
+impl Comparison {
+    /// Whether it holds of two numbers that stand in this order.
+    pub(crate) fn holds(self, order: Ordering) -> bool {
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::NotEqual => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

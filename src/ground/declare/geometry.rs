@@ -1,6 +1,7 @@
 //! The board as rules see it: numbers, coordinates, directions, rows and columns.
 
 use std::cell::OnceCell;
+use std::fmt::Write;
 
 use crate::diagnostic::{Code, Mistake, Span, listed};
 use crate::ground::Res;
@@ -50,9 +51,12 @@ pub(crate) fn coordinate(name: &str) -> Option<Point> {
 }
 
 pub(super) fn coordinate_name((row, column): Point) -> String {
-    let places = std::iter::successors(Some(column), |column| (*column >= 26).then(|| column / 26 - 1));
-    let letters: Vec<char> = places.map(|place| char::from(b'a' + (place % 26) as u8)).collect();
-    letters.into_iter().rev().collect::<String>() + &(row + 1).to_string()
+    let mut name = String::with_capacity(8);
+    for place in std::iter::successors(Some(column), |column| (*column >= 26).then(|| column / 26 - 1)) {
+        name.insert(0, char::from(b'a' + (place % 26) as u8));
+    }
+    write!(name, "{}", row + 1).expect("a string takes any text");
+    name
 }
 
 impl Geometry {

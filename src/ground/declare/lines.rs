@@ -1,6 +1,7 @@
 //! The jump lines: a lattice's own, those that the spec lists, or every path along its edges.
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::{World, optional};
 use crate::diagnostic::{Code, Mistake, Span};
@@ -21,10 +22,12 @@ pub(crate) enum Paths {
     Edges,
 }
 
+pub(crate) type Neighbors = SmallVec<[CellId; 6]>;
+
 pub(crate) struct Lines {
     pub(crate) paths: Paths,
     /// For each cell, the others next to it, in board order.
-    pub(crate) neighbors: Vec<Vec<CellId>>,
+    pub(crate) neighbors: Vec<Neighbors>,
 }
 
 impl Lines {
@@ -42,7 +45,7 @@ impl World<'_> {
     pub(super) fn build_lines(&self) -> Res<Lines> {
         let (key, keys) = self.spec.puzzle.board.key().zip(self.board_keys()).ok_or(Stop::Reported)?;
         let board = self.board(key)?;
-        let mut neighbors = vec![Vec::new(); board.board.spots.len()];
+        let mut neighbors = vec![Neighbors::new(); board.board.spots.len()];
         let edges = optional(&keys.edges)?;
         let paths = if let Some(given) = edges.or(optional(&keys.lines)?) {
             let lines = match edges {
@@ -59,7 +62,10 @@ impl World<'_> {
         } else {
             let directions: Vec<Point> = board.lattice_directions().iter().map(|&(_, by)| by).collect();
             for (cell, &by) in board.board.cells().cartesian_product(&directions) {
-                neighbors[cell.index()].extend(self.ray(Place::Board(cell), by, 1, key)?);
+                match self.step(Place::Board(cell), by, key)? {
+                    Place::Board(next) if next != cell => neighbors[cell.index()].push(next),
+                    _ => {}
+                }
             }
             Paths::Directions(directions)
         };

@@ -31,7 +31,7 @@ use crate::runtime::Budget;
 use crate::spec::{Constant, Field, Merged, types};
 use definitions::Definition;
 pub(super) use geometry::{COMPASS, Geometry, coordinate};
-pub(super) use lines::{Lines, Paths};
+pub(super) use lines::{Lines, Neighbors, Paths};
 pub(super) use map::{Mark, Shows};
 pub(super) use order::Part;
 use pieces::Glyphs;
@@ -273,7 +273,11 @@ impl<'s> World<'s> {
         })
     }
 
+    #[inline]
     pub(super) fn holder(&self, cell: CellId) -> &Holder {
+        if let (Slot::Ready((contents, _)), true) = (&self.contents, cell.index() < self.board_len()) {
+            return contents;
+        }
         self.holder_of(self.place_of(cell), Span::default()).expect("a cell that is laid out has its values")
     }
 

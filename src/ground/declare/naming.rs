@@ -1,5 +1,7 @@
 //! Cells, values and lists as the spec would write them.
 
+use std::borrow::Cow;
+
 use super::{Slot, World};
 use crate::diagnostic::{Span, listed};
 use crate::ground::Res;
@@ -42,22 +44,23 @@ impl World<'_> {
     }
 
     /// An item as one word, with no space in it.
-    pub(crate) fn item_name(&self, item: &Item, span: Span) -> Res<String> {
+    pub(crate) fn item_name(&self, item: &Item, span: Span) -> Res<Cow<'_, str>> {
         self.effort.spend(1, span)?;
-        Ok(match item {
-            Item::Value(Term::Const(value)) => self.value_name(*value),
-            Item::Value(_) => "?".into(),
-            Item::Place(place) => self.place_name(*place),
-            Item::Direction(by) => self.board(span)?.direction_name(*by),
-            Item::Block(block) => self.value_name(Value::Block(*block)),
-            Item::Family => self.family.as_ref().map_or("", |family| family.name).into(),
-            Item::AnyPiece => "piece".into(),
-            Item::List(list) => format!("[{}]", self.member_names(list, span)?.join(",")),
+        Ok(match (item, &self.board) {
+            (Item::Value(Term::Const(value)), _) => self.value_name(*value).into(),
+            (Item::Value(_), _) => "?".into(),
+            (Item::Place(Place::Board(cell)), Slot::Ready(board)) => board.labels[cell.index()].as_str().into(),
+            (Item::Place(place), _) => self.place_name(*place).into(),
+            (Item::Direction(by), _) => self.board(span)?.direction_name(*by).into(),
+            (Item::Block(block), _) => self.value_name(Value::Block(*block)).into(),
+            (Item::Family, _) => self.family.as_ref().map_or("", |family| family.name).into(),
+            (Item::AnyPiece, _) => "piece".into(),
+            (Item::List(list), _) => format!("[{}]", self.member_names(list, span)?.join(",")).into(),
         })
     }
 
     pub(crate) fn member_names(&self, list: &List, span: Span) -> Res<Vec<String>> {
         self.effort.spend(list.len(), span)?;
-        list.iter().map(|member| self.item_name(&member, span)).collect()
+        list.iter().map(|member| self.item_name(&member, span).map(String::from)).collect()
     }
 }

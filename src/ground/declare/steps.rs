@@ -8,6 +8,7 @@ use crate::model::CellId;
 
 impl World<'_> {
     /// The place that is `by` from a place on the board or off it.
+    #[inline]
     pub(crate) fn step(&self, from: Place, by: Point, span: Span) -> Res<Place> {
         let board = self.board(span)?;
         let from = match from {

@@ -19,6 +19,20 @@ pub(crate) fn added(a: Point, b: Point, span: Span) -> Res<Point> {
     Ok(a.0.checked_add(b.0).zip(a.1.checked_add(b.1)).ok_or_else(|| overflow(span))?)
 }
 
+#[inline]
+fn exact_sum(a: &Item, sign: Sign, b: &Item) -> Option<i64> {
+    let (a, b) = (a.constant_number()?, b.constant_number()?);
+    if sign == Sign::Plus { a.checked_add(b) } else { a.checked_sub(b) }
+}
+
+fn operator(scale: Scale) -> Binary {
+    match scale {
+        Scale::Times => Binary::Multiply,
+        Scale::Over => Binary::Divide,
+        Scale::Modulo => Binary::Remainder,
+    }
+}
+
 impl Evaluator<'_> {
     fn must_fit(&self, range: Range, span: Span) -> Res<Range> {
         let Some((least, most)) = range.numbers.filter(|_| range.overflows()) else { return Ok(range) };
@@ -41,13 +55,6 @@ impl Evaluator<'_> {
 
     /// A sum from the left, every part of which must fit.
     pub(crate) fn total(&self, terms: Vec<(Sign, Term)>, span: Span) -> Res<Term> {
-        let exact = terms.iter().try_fold(0i64, |sum, (sign, term)| {
-            let number = term.constant()?.number()?;
-            if *sign == Sign::Plus { sum.checked_add(number) } else { sum.checked_sub(number) }
-        });
-        if let Some(sum) = exact {
-            return Ok(Term::number(sum));
-        }
         let mut so_far = Range::of(Value::Number(0));
         let mut signed = Vec::with_capacity(terms.len());
         for (sign, term) in terms {
@@ -58,6 +65,7 @@ impl Evaluator<'_> {
         self.pay_to_join(&signed, span).map(|()| Term::sum(signed))
     }
 
+    #[inline(never)]
     pub(super) fn sum(&mut self, first: &Expr, rest: &[(Sign, Expr)]) -> Res<Item> {
         let span = first.span.to(rest[rest.len() - 1].1.span);
         let mut so_far = self.item(first)?;
@@ -66,7 +74,12 @@ impl Evaluator<'_> {
         }
         // Steps and sums of directions come first. From the first number on, the rest are numbers.
         for (done, (sign, expr)) in rest.iter().enumerate() {
-            let by = match self.item(expr)? {
+            let item = self.item(expr)?;
+            if let Some(sum) = exact_sum(&so_far, *sign, &item) {
+                so_far = Item::number(sum);
+                continue;
+            }
+            let by = match item {
                 Item::Direction(by) if *sign == Sign::Plus => by,
                 Item::Direction(by) => scaled(by, -1, span)?,
                 item => {
@@ -103,11 +116,19 @@ impl Evaluator<'_> {
         Ok(Item::List(List::of(members)))
     }
 
+    #[inline(never)]
     pub(super) fn product(&mut self, first: &Expr, rest: &[(Scale, Expr)]) -> Res<Item> {
         let mut so_far = self.item(first)?;
         for (scale, expr) in rest {
             let span = first.span.to(expr.span);
-            so_far = match (so_far, scale, self.item(expr)?) {
+            let (item, operator) = (self.item(expr)?, operator(*scale));
+            if let (Some(a), Some(b)) = (so_far.constant_number(), item.constant_number())
+                && let Some(value) = operator.apply(Value::Number(a), Value::Number(b))
+            {
+                so_far = Item::of(value);
+                continue;
+            }
+            so_far = match (so_far, scale, item) {
                 (Item::Direction(by), Scale::Times, factor) => {
                     Item::Direction(scaled(by, self.as_integer(factor, expr)?, span)?)
                 }
@@ -117,27 +138,20 @@ impl Evaluator<'_> {
                 (left, _, right) => {
                     let (left, right) =
                         (self.read_as(left, first, Sorts::NUMBER)?, self.read_as(right, expr, Sorts::NUMBER)?);
-                    Item::Value(self.scale(left, *scale, right, span)?)
+                    Item::Value(self.scale(left, operator, right, span)?)
                 }
             };
         }
         Ok(so_far)
     }
 
-    fn scale(&self, left: Term, scale: Scale, right: Term, span: Span) -> Res<Term> {
-        let operator = match scale {
-            Scale::Times => Binary::Multiply,
-            Scale::Over => Binary::Divide,
-            Scale::Modulo => Binary::Remainder,
-        };
-        if let Some(value) = left.constant().zip(right.constant()).and_then(|(a, b)| operator.apply(a, b)) {
-            return Ok(Term::Const(value));
-        }
+    fn scale(&self, left: Term, operator: Binary, right: Term, span: Span) -> Res<Term> {
         self.must_be_shallow(&left, span)?;
         self.must_fit(self.range(&left).binary(operator, self.range(&right)), span)?;
         Ok(Term::binary(operator, left, right))
     }
 
+    #[inline(never)]
     pub(super) fn negation(&mut self, operand: &Expr, span: Span) -> Result<Item, Stop> {
         match self.item(operand)? {
             Item::Direction(by) => scaled(by, -1, span).map(Item::Direction),

@@ -3,6 +3,7 @@
 use super::{Evaluator, Item, Key, List, Makeup, Match, Place, Sorts};
 use crate::diagnostic::Span;
 use crate::ground::Res;
+use crate::ground::limits::{MAX_MEMBERS, too_many_members};
 use crate::model::{Binary, Term, Unary, Value};
 use crate::syntax::{Comparison, Expr, Form};
 
@@ -18,6 +19,9 @@ impl Evaluator<'_> {
 
     /// The `or` or the `and` of what [`gather`](Self::gather) kept.
     pub(super) fn connect(&self, terms: Vec<Term>, decisive: bool, span: Span) -> Res<Term> {
+        if terms.len() <= 1 {
+            return Ok(terms.into_iter().next().unwrap_or(Term::Const(Value::Bool(!decisive))));
+        }
         let decided = terms.last().and_then(Term::constant).is_some();
         if decided && terms.iter().all(|term| !self.range(term).may_lack_value) {
             return Ok(Term::Const(Value::Bool(decisive)));
@@ -26,10 +30,14 @@ impl Evaluator<'_> {
         Ok(if decisive { Term::or(terms) } else { Term::and(terms) })
     }
 
+    #[inline(never)]
     pub(super) fn connective(&mut self, parts: &[Expr], decisive: bool, span: Span) -> Res<Term> {
         let mut terms = Vec::new();
         for part in parts {
             let term = self.condition(part)?;
+            if terms.is_empty() && term.constant() == Some(Value::Bool(decisive)) {
+                return Ok(term);
+            }
             if !self.gather(&mut terms, term, decisive)? {
                 break;
             }
@@ -41,6 +49,12 @@ impl Evaluator<'_> {
     pub(crate) fn equal(&self, (a, left): (Item, &Expr), (b, right): (Item, &Expr)) -> Res<Term> {
         let on_board = self.world.board_cell_kind().held;
         Ok(match (a, b) {
+            (Item::Place(Place::Board(cell)), Item::Value(Term::Const(value)))
+            | (Item::Value(Term::Const(value)), Item::Place(Place::Board(cell)))
+                if Sorts::of(value).meets(on_board) && self.world.is_laid_out() =>
+            {
+                self.cell_holds(cell, value)
+            }
             (Item::Direction(a), Item::Direction(b)) => Term::Const(Value::Bool(a == b)),
             (Item::Family, item) | (item, Item::Family) => {
                 Term::unary(Unary::IsFamily, self.read_as(item, left, on_board)?)
@@ -71,6 +85,7 @@ impl Evaluator<'_> {
         Err(self.world.mismatch((left, &a.describe()), (right, &b.describe()), verb).into())
     }
 
+    #[inline(never)]
     pub(super) fn comparison(&mut self, first: &Expr, rest: &[(Comparison, Expr)]) -> Res<Term> {
         let mut left = (self.item_or_nothing(first)?, first);
         if let [(comparison, expr)] = rest {
@@ -88,7 +103,11 @@ impl Evaluator<'_> {
         self.connect(terms, false, first.span)
     }
 
+    #[inline]
     fn compare(&self, left: (Item, &Expr), comparison: Comparison, right: (Item, &Expr)) -> Res<Term> {
+        if let (Some(a), Some(b)) = (left.0.constant_number(), right.0.constant_number()) {
+            return Ok(Term::Const(Value::Bool(comparison.holds(a.cmp(&b)))));
+        }
         let (operator, low, high) = match comparison {
             Comparison::Equal => return self.equal(left, right),
             Comparison::NotEqual => return self.equal(left, right).map(Term::negated),
@@ -104,6 +123,7 @@ impl Evaluator<'_> {
         ))
     }
 
+    #[inline(never)]
     pub(super) fn membership(&mut self, [value, list]: &[Expr; 2]) -> Res<Term> {
         let (item, members) = (self.item(value)?, self.list(list)?);
         if let (Item::Value(Term::Const(number @ Value::Number(_))), Makeup::Numbers(..)) = (&item, members.makeup()) {
@@ -116,15 +136,19 @@ impl Evaluator<'_> {
             }
         }
         let mut terms = Vec::new();
-        for member in self.unrolled(&members, list.span)? {
+        if members.len() > MAX_MEMBERS {
+            return Err(too_many_members(list.span).into());
+        }
+        for member in members.iter() {
             self.spend(1, value.span)?;
-            if !self.gather(&mut terms, self.equal((item.clone(), value), (member, list))?, true)? {
+            if !self.gather(&mut terms, self.equal((item.copy(), value), (member, list))?, true)? {
                 break;
             }
         }
         self.connect(terms, true, list.span)
     }
 
+    #[inline(never)]
     pub(super) fn identity(&mut self, [left, right]: &[Expr; 2]) -> Res<Item> {
         let place = self.place(left)?;
         let is_among = if let Form::List(_) = right.form {

@@ -48,41 +48,51 @@ impl<'w> Evaluator<'w> {
 
     /// Pays for putting terms into one sum or connective, which takes over the operands of those that are like it.
     pub(crate) fn pay_to_join<'t>(&self, terms: impl IntoIterator<Item = &'t Term>, span: Span) -> Res<()> {
-        let parts = |term: &Term| match term {
-            Term::And(parts) | Term::Or(parts) | Term::Sum(parts) => parts.len() as u64,
-            _ => 0,
-        };
-        self.spend(terms.into_iter().map(parts).sum(), span)
+        let (mut steps, mut size) = (0, 0);
+        for term in terms {
+            if let Term::And(parts) | Term::Or(parts) | Term::Sum(parts) = term {
+                steps += parts.len() as u64;
+            }
+            size += term.size() as u64;
+        }
+        // Sharing makes a term quick to build, but to evaluate it is to write it out.
+        if size > MAX_STEPS {
+            return Err(Mistake::past(span, "written out in full, this has more parts", MAX_STEPS).into());
+        }
+        self.spend(steps, span)
     }
 
     pub(crate) fn negated(&self, condition: Term, span: Span) -> Res<Term> {
         self.pay_to_join([&condition], span).map(|()| condition.negated())
     }
 
+    /// Most expressions are leaves, which take neither a call nor a step.
+    #[inline(always)]
     pub(crate) fn item(&mut self, expr: &Expr) -> Res<Item> {
-        let span = expr.span;
-        // A mark of reuse costs no step, or it could take a spec past the limit.
-        self.spend(u64::from(!matches!(expr.form, Form::Reused(..))), span)?;
-        match self.form(expr)? {
-            // Sharing makes a term quick to build, but to evaluate it is to write it out.
-            Item::Value(term) if term.size() as u64 > MAX_STEPS => {
-                Err(Mistake::past(span, "written out in full, this has more parts", MAX_STEPS).into())
-            }
-            item => Ok(item),
+        match expr.form {
+            Form::Number(number) => Ok(Item::number(number)),
+            Form::Name(_) => Ok(self.named(expr).expect("the first pass resolves every name").copy()),
+            Form::Matched(place) => Ok(Item::Place(self.matched[place - 1])),
+            _ => self.operation(expr),
         }
     }
 
-    #[inline]
-    fn form(&mut self, expr: &Expr) -> Res<Item> {
+    #[inline(never)]
+    fn operation(&mut self, expr: &Expr) -> Res<Item> {
         let span = expr.span;
+        let operators = match &expr.form {
+            Form::List(parts) | Form::Or(parts) | Form::And(parts) => parts.len(),
+            Form::Sum(_, rest) => rest.len(),
+            Form::Product(_, rest) => rest.len(),
+            Form::Compare(_, rest) => rest.len(),
+            Form::Call(_, arguments) => arguments.len(),
+            _ => 1,
+        };
+        self.spend(operators as u64, span)?;
         match &expr.form {
-            Form::Number(number) => Ok(Item::number(*number)),
+            Form::Number(_) | Form::Name(_) | Form::Matched(_) => self.item(expr),
             Form::Bool(truth) => Ok(Item::of(Value::Bool(*truth))),
-            Form::Name(_) => Ok(self.named(expr).expect("the first pass resolves every name").clone()),
-            Form::Matched(place) => Ok(Item::Place(self.matched[place - 1])),
-            Form::List(members) => {
-                members.iter().map(|member| self.item_or_nothing(member)).collect::<Res<Vec<_>>>().map(Item::list)
-            }
+            Form::List(members) => self.written_list(members),
             Form::Each(member, clauses) => self.built_list(member, clauses, span),
             Form::If(parts) => self.choice(parts),
             Form::Or(parts) => self.connective(parts, true, span).map(Item::Value),
@@ -116,6 +126,7 @@ impl<'w> Evaluator<'w> {
     }
 
     /// As [`Self::item`], where having no value is the value of a term instead of the end of the instance.
+    #[inline(always)]
     pub(crate) fn item_or_nothing(&mut self, expr: &Expr) -> Res<Item> {
         match self.item(expr) {
             Err(Stop::NoValue) => Ok(Item::Value(Term::Undefined)),
@@ -123,6 +134,7 @@ impl<'w> Evaluator<'w> {
         }
     }
 
+    #[cold]
     pub(crate) fn wrong(&self, expr: &Expr, item: &Item, wanted: &str) -> Stop {
         match item {
             Item::Value(Term::Undefined) => Stop::NoValue,
@@ -135,6 +147,7 @@ impl<'w> Evaluator<'w> {
         self.reads_position(expr, self.world.each_value(expr, term))
     }
 
+    #[cold]
     fn reads_position(&self, expr: &Expr, help: impl Into<String>) -> Stop {
         let message =
             format!("`{}` depends on the position, and here a constant is needed", self.world.quote(expr.span));
@@ -142,6 +155,7 @@ impl<'w> Evaluator<'w> {
     }
 
     /// An item used as a value: a cell is what it holds.
+    #[inline]
     pub(crate) fn read(&self, item: Item, expr: &Expr) -> Res<Term> {
         match item {
             Item::Value(term) => Ok(term),
@@ -168,7 +182,10 @@ impl<'w> Evaluator<'w> {
     }
 
     pub(crate) fn condition(&mut self, expr: &Expr) -> Res<Term> {
-        self.item_or_nothing(expr).and_then(|item| self.read_as(item, expr, Sorts::BOOL))
+        match self.item_or_nothing(expr)? {
+            Item::Value(Term::Const(Value::Bool(truth))) => Ok(Term::Const(Value::Bool(truth))),
+            item => self.read_as(item, expr, Sorts::BOOL),
+        }
     }
 
     pub(crate) fn number(&mut self, expr: &Expr) -> Res<Term> {
@@ -183,7 +200,11 @@ impl<'w> Evaluator<'w> {
         }
     }
 
+    #[inline]
     pub(crate) fn as_integer(&self, item: Item, expr: &Expr) -> Res<i64> {
+        if let Some(number) = item.constant_number() {
+            return Ok(number);
+        }
         match self.as_constant(item, expr)? {
             Value::Number(number) => Ok(number),
             Value::Outside => Err(Stop::NoValue),
@@ -215,6 +236,7 @@ impl<'w> Evaluator<'w> {
         if let Item::List(list) = &item { self.unrolled(list, span) } else { Ok(vec![item]) }
     }
 
+    #[inline(never)]
     fn choice(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> Res<Item> {
         match self.condition(condition)? {
             Term::Const(Value::Bool(truth)) => self.item(if truth { then } else { otherwise }),
@@ -230,6 +252,16 @@ impl<'w> Evaluator<'w> {
         }
     }
 
+    #[inline(never)]
+    fn written_list(&mut self, members: &[Expr]) -> Res<Item> {
+        let mut items = Vec::with_capacity(members.len());
+        for member in members {
+            items.push(self.item_or_nothing(member)?);
+        }
+        Ok(Item::List(List::of(items)))
+    }
+
+    #[inline(never)]
     fn numbers(&mut self, [least, most]: &[Expr; 2]) -> Res<Item> {
         Ok(Item::List(List::range(self.integer(least)?, self.integer(most)?)))
     }

@@ -32,6 +32,7 @@ impl Summands {
 }
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn call(&mut self, function: Function, arguments: &[Expr], span: Span) -> Res<Item> {
         let first = &arguments[0];
         let term = match function {
@@ -161,7 +162,7 @@ impl Evaluator<'_> {
         let bounds = members.iter().filter_map(|(_, term)| self.range(term).numbers);
         let losing = if greatest { bounds.map(|(least, _)| least).min() } else { bounds.map(|(_, most)| most).max() };
         let losing = Term::number(losing.unwrap_or(0) as i64);
-        self.pay_to_join(members.iter().map(|(condition, _)| condition), span)?;
+        self.pay_to_join(members.iter().flat_map(|(condition, term)| [condition, term]), span)?;
         let some = Term::or(members.iter().map(|(condition, _)| condition.clone()));
         let terms =
             members.into_iter().map(|(condition, term)| Term::choice(condition, term, losing.clone())).collect();

@@ -9,6 +9,7 @@ use crate::model::{Binary, Term};
 use crate::syntax::Expr;
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn index(&mut self, parts @ [list, index]: &[Expr; 2]) -> Res<Item> {
         let (members, chosen) = (self.list(list)?, self.item(index)?);
         let pick = |item| match self.read(item, index)? {
@@ -53,6 +54,7 @@ impl Evaluator<'_> {
             self.must_be_alike((values.first().unwrap_or(&value), list), (&value, list), "mixed")?;
             values.push(value);
         }
+        self.pay_to_join(&values, list.span)?;
         let found = halved(&place, first, &values);
         self.must_be_shallow(&found, index.span)?;
         if (least, most) == (first.into(), last.into()) && !range.may_be_no_number() {

@@ -62,6 +62,21 @@ impl Item {
         Self::list(cells.into_iter().map(Self::cell))
     }
 
+    /// A clone, which for the commonest items takes no call.
+    #[inline(always)]
+    pub(crate) fn copy(&self) -> Self {
+        match *self {
+            Self::Value(Term::Const(value)) => Self::of(value),
+            Self::Place(Place::Board(cell)) => Self::cell(cell),
+            _ => self.clone(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn constant_number(&self) -> Option<i64> {
+        if let Self::Value(Term::Const(Value::Number(number))) = *self { Some(number) } else { None }
+    }
+
     /// `None` for a block, and for what reads the position or has no value.
     pub(crate) fn key(&self) -> Option<Key> {
         Some(match self {

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::{Item, Key};
-use crate::model::{Term, Value};
+use crate::model::Value;
 
 /// A shorter list is quicker to scan than to index.
 const INDEX_FROM: usize = 16;
@@ -60,10 +60,6 @@ impl Match {
     }
 }
 
-fn number(item: &Item) -> Option<i64> {
-    if let Item::Value(Term::Const(Value::Number(number))) = item { Some(*number) } else { None }
-}
-
 impl Deref for Members {
     type Target = [Item];
 
@@ -89,10 +85,11 @@ impl List {
     }
 
     /// The member at an index below `len`.
+    #[inline]
     pub(crate) fn at(&self, index: u64) -> Item {
         match self {
             Self::Range(first, _) => Item::number(first.wrapping_add_unsigned(index)),
-            Self::Items(items) => items[index as usize].clone(),
+            Self::Items(items) => items[index as usize].copy(),
         }
     }
 
@@ -102,9 +99,11 @@ impl List {
 
     /// Its first member, if it is numbers that follow one another.
     pub(crate) fn as_run(&self) -> Option<i64> {
-        let first = number(&self.iter().next()?)?;
+        let first = self.iter().next()?.constant_number()?;
         let Self::Items(members) = self else { return Some(first) };
-        let follows = |(index, member)| number(member).is_some_and(|n| n.checked_sub(first) == Some(index as i64));
+        let follows = |(index, member): (usize, &Item)| {
+            member.constant_number().is_some_and(|n| n.checked_sub(first) == Some(index as i64))
+        };
         members.iter().enumerate().all(follows).then_some(first)
     }
 
@@ -118,7 +117,9 @@ impl List {
             if members.iter().all(|member| matches!(member, Item::Place(_))) {
                 return Makeup::Places;
             }
-            let widened = |(least, most): (i64, i64), member| number(member).map(|n| (least.min(n), most.max(n)));
+            let widened = |(least, most): (i64, i64), member: &Item| {
+                member.constant_number().map(|n| (least.min(n), most.max(n)))
+            };
             let ends = members.iter().try_fold((i64::MAX, i64::MIN), widened);
             ends.map_or(Makeup::Mixed, |(least, most)| Makeup::Numbers(least, most))
         })

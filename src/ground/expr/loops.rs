@@ -325,6 +325,7 @@ impl<'w> Evaluator<'w> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn built_list(&mut self, member: &Expr, clauses: &[Clause], span: Span) -> Res<Item> {
         let mut members = Vec::new();
         self.each(clauses, Choosing::Members, &mut |evaluator, conditions| {

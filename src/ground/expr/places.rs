@@ -83,6 +83,7 @@ impl Evaluator<'_> {
     }
 
     /// The cell that a layer has for a place. Of a place off the board, it is that place.
+    #[inline(never)]
     pub(super) fn layer(&mut self, owner: &Expr, variable: usize) -> Res<Item> {
         let item = self.item(owner)?;
         Ok(Item::Place(match self.on_lattice(&item, owner)? {
@@ -91,6 +92,7 @@ impl Evaluator<'_> {
         }))
     }
 
+    #[inline(never)]
     pub(super) fn attribute(&mut self, owner: &Expr, attribute: Attribute, span: Span) -> Res<Item> {
         if let Form::Call(Function::Where, arguments) = &owner.form {
             return self.first_holder(&arguments[0], attribute, span).map(Item::Value);

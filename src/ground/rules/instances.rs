@@ -78,15 +78,15 @@ impl Body {
 
     /// Gives an instance of a move what a step is printed with.
     pub(super) fn add_words(&self, evaluator: &mut Evaluator, instance: &mut Instance) -> Res<()> {
-        let (world, mut words) = (evaluator.world, String::new());
+        let (world, mut words) = (evaluator.world, String::with_capacity(24));
         for (place, choice) in evaluator.choices().enumerate() {
             instance.block_args |= u64::from(matches!(choice, Item::Block(_))) << place;
             words.extend([" ", &world.item_name(choice, self.key)?]);
         }
         for &place in &evaluator.matched {
-            words.extend([" ", &world.place_name(place)]);
+            words.extend([" ", &world.item_name(&Item::Place(place), self.key)?]);
         }
-        instance.words = words.into();
+        instance.words = words.as_str().into();
         if let Some((span, say)) = &self.tree.say {
             instance.say = say.iter().map(|words| phrase(evaluator, words, *span)).collect::<Res<_>>()?;
         }
@@ -164,7 +164,7 @@ fn phrase(evaluator: &mut Evaluator, words: &Words, span: Span) -> Res<Phrase> {
         Words::Value(expr) => match evaluator.item_or_nothing(expr)? {
             Item::Value(term) => Phrase::Value(term),
             Item::List(list) => Phrase::Text(world.member_names(&list, expr.span)?.join(", ")),
-            item => Phrase::Text(world.item_name(&item, expr.span)?),
+            item => Phrase::Text(world.item_name(&item, expr.span)?.into()),
         },
     })
 }

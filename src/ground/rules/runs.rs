@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::Span;
 use crate::ground::Res;
-use crate::ground::declare::{Paths, World};
+use crate::ground::declare::{Neighbors, Paths, World};
 use crate::ground::expr::{Evaluator, Item, Place, Point};
 use crate::ground::limits::{MAX_INSTANCES, too_many_instances};
 use crate::model::CellId;
@@ -121,7 +121,7 @@ impl Finder<'_> {
         Ok(())
     }
 
-    fn on_edges(&mut self, start: CellId, neighbors: &[Vec<CellId>]) -> Res<()> {
+    fn on_edges(&mut self, start: CellId, neighbors: &[Neighbors]) -> Res<()> {
         // Each cell of the path so far, with how many of its neighbours have been tried.
         let mut path = vec![(start, 0)];
         let mut on_path = HashSet::from_iter([start]);
