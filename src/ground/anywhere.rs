@@ -6,6 +6,7 @@ use super::declare::{Mark, Shows, World};
 use super::expr::Place;
 use super::{Res, position};
 use crate::diagnostic::{Code, Mistake, Span};
+use crate::ground::declare::{layers, map};
 use crate::model::{CellId, Shape, Term, Value};
 use crate::spec::{Constant, Given, Literal};
 
@@ -31,7 +32,7 @@ pub(super) fn condition(world: &World) -> Res<Option<(Term, String)>> {
             Mistake::new(Code::Unavailable, given.key, "a graph has no rows or columns to move a picture along");
         return Err(mistake.help("write the condition in `when`").into());
     }
-    let map = world.read_map(&given.value, Shows::Shape)?;
+    let map = map::read(world, &given.value, Shows::Shape)?;
     let mut wanted = Vec::new();
     for (spot, entry) in map.draw(geometry.board.shape)? {
         wanted.push(match entry.mark {
@@ -39,10 +40,10 @@ pub(super) fn condition(world: &World) -> Res<Option<(Term, String)>> {
             Mark::Outside => (spot, Wanted::NoCell),
             Mark::Value(value) => {
                 position::in_range(world, CellId::new(0), value, entry.span)?;
-                (spot, Wanted::Holding(value, world.layers_of(entry)))
+                (spot, Wanted::Holding(value, map::layers_of(world, entry)))
             }
             Mark::Block(_) => return Err(no_blocks(entry.span).into()),
-            Mark::Unknown => return Err(world.unknown_entry(entry)),
+            Mark::Unknown => return Err(map::unknown_entry(world, entry)),
         });
     }
     let Some(&(anchor, _)) = wanted.iter().find(|(_, wanted)| matches!(wanted, Wanted::Holding(..))) else {
@@ -58,7 +59,7 @@ pub(super) fn condition(world: &World) -> Res<Option<(Term, String)>> {
                 (Place::Board(cell), Wanted::Holding(value, layers)) => {
                     tests.push(Term::cell_holds(cell, *value));
                     tests.extend(
-                        layers.iter().map(|&(layer, value)| Term::cell_holds(world.layer_cell(layer, cell), value)),
+                        layers.iter().map(|&(layer, value)| Term::cell_holds(layers::cell(world, layer, cell), value)),
                     );
                 }
                 (Place::Off(_), Wanted::NoCell) => {}

@@ -8,6 +8,7 @@ use super::formula::{condition, number, plain, text_of};
 use super::mechanics::Mechanics;
 use super::{Res, anywhere, objective, position, scramble};
 use crate::diagnostic::{Code, Mistake, Span};
+use crate::ground::declare::variables;
 use crate::model::{
     Block, Board, Cascade, Cell, CellId, Family, Goal, MAX_CASCADE, Metric, Model, Objective, Position, Refusal, Term,
     Value,
@@ -24,7 +25,7 @@ pub(super) fn assemble(world: &World, mechanics: &Mechanics) -> Option<(Model, P
     if !world.is_laid_out() {
         return None;
     }
-    let cells = world.cells();
+    let cells = variables::cells(world);
     if cells.is_empty() {
         let help = "add a `[board]`, `[jugs]` or `[vars]`; `solve new` lists puzzles to start from";
         let top = Span { end: world.spec.file.start, ..world.spec.file };
@@ -69,7 +70,7 @@ pub(super) fn assemble(world: &World, mechanics: &Mechanics) -> Option<(Model, P
         family: world.family.as_ref().map_or(Some(None), |keys| family(keys).map(Some))?,
         symbols: world.symbols.clone(),
         cells,
-        groups: world.groups(),
+        groups: variables::groups(world),
         start: drawn.clone(),
         goal: puzzle.goal.key().map(|_| Goal { placed, when: goal_condition, when_text, objective }),
         moves: mechanics.moves.clone(),

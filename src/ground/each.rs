@@ -4,6 +4,7 @@ use super::declare::World;
 use super::expr::Item;
 use super::{Halt, Res, Stop, halt};
 use crate::diagnostic::Mistake;
+use crate::ground::declare::settings;
 use crate::runtime::{Budget, Limits};
 use crate::spec::{Constant, MAX_CASES, Merged, Set};
 
@@ -24,7 +25,7 @@ fn values(world: &World, list: &Constant) -> Res<Vec<String>> {
     match list.items() {
         Some(items) if items.len() > MAX_CASES => too_many(),
         Some(items) => Ok(items.iter().map(|item| world.spec.sources.text(item.span).into()).collect()),
-        None => world.setting(list, |evaluator, expr, _| match evaluator.item(expr)? {
+        None => settings::read(world, list, |evaluator, expr, _| match evaluator.item(expr)? {
             Item::List(members) if members.len() > MAX_CASES as u64 => too_many(),
             Item::List(members) => world.member_names(&members, expr.span),
             single => Ok(vec![world.item_name(&single, expr.span)?.into_owned()]),

@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use super::declare::World;
 use crate::diagnostic::{Code, Location, Mistake, Span};
+use crate::ground::declare::settings;
 use crate::spec::{Constant, Field, Given};
 
 /// The `[expect]` table.
@@ -43,14 +44,17 @@ impl Expect {
             location: spec.sources.locate(spec.case.map_or(goal, |(name, _)| name)),
         });
         let Some(keys) = spec.puzzle.expect.get() else { return Self { solvable: assumed, ..Self::default() } };
-        let number = |given: &Given<Constant>| world.settle(world.amount(given, 0, |_| None)).map(i64::unsigned_abs);
+        let number =
+            |given: &Given<Constant>| world.settle(settings::amount(world, given, 0, |_| None)).map(i64::unsigned_abs);
         let count = |given: &Given<Constant>| {
             given.value.text().and_then(|text| text.trim().parse().ok()).or_else(|| number(given).map(BigUint::from))
         };
-        let truth = |given: &Given<Constant>| world.settle(world.truth(given));
+        let truth = |given: &Given<Constant>| world.settle(settings::truth(world, given));
         let expect = Self {
             solvable: expected(world, &keys.solvable, truth).or(assumed),
-            score: expected(world, &keys.score, |given| world.settle(world.amount(given, i64::MIN, |_| None))),
+            score: expected(world, &keys.score, |given| {
+                world.settle(settings::amount(world, given, i64::MIN, |_| None))
+            }),
             moves: expected(world, &keys.moves, number),
             cost: expected(world, &keys.cost, number),
             solutions: expected(world, &keys.solutions, count),

@@ -4,16 +4,17 @@
 
 use super::declare::World;
 use super::expr::{Checker, Context};
+use crate::ground::declare::settings;
 use crate::model::Term;
 use crate::spec::{Constant, Given};
 
 pub(super) fn condition(world: &World, written: &Constant, context: Context) -> Option<Term> {
-    let (mut evaluator, expr, _) = world.settle(world.prepare(written, context, Checker::condition))?;
+    let (mut evaluator, expr, _) = world.settle(settings::prepare(world, written, context, Checker::condition))?;
     world.is_laid_out().then(|| world.settle(evaluator.condition(&expr)))?
 }
 
 pub(super) fn number(world: &World, written: &Constant, context: Context) -> Option<Term> {
-    let (mut evaluator, expr, _) = world.settle(world.prepare(written, context, Checker::number))?;
+    let (mut evaluator, expr, _) = world.settle(settings::prepare(world, written, context, Checker::number))?;
     world.is_laid_out().then(|| world.settle(evaluator.number(&expr)))?
 }
 

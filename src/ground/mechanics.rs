@@ -7,6 +7,7 @@ use super::expr::Context;
 use super::formula::{condition, plain, text_of};
 use super::liveness::Liveness;
 use super::rules::{Expansion, Program};
+use crate::ground::declare::settings;
 use crate::model::{Call, CallId, Entry, Forbid, Instance, Metric, Term};
 use crate::spec::types::METRICS;
 use crate::spec::{Field, Named};
@@ -29,7 +30,7 @@ impl Mechanics {
     /// It leaves out whatever has a mistake. Names and kinds are checked even if the cells are in doubt.
     pub(super) fn expand(world: &World) -> Self {
         let puzzle = &world.spec.puzzle;
-        let metric = match world.settle(world.word(&puzzle.metric, "metrics", METRICS)).flatten() {
+        let metric = match world.settle(settings::word(world, &puzzle.metric, "metrics", METRICS)).flatten() {
             Some("piece") => Metric::Piece,
             _ => Metric::Step,
         };

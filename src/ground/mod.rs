@@ -22,6 +22,7 @@ mod scramble;
 mod warnings;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mistake, Span};
+use crate::ground::declare::map;
 use crate::model::Model;
 use crate::runtime::{Budget, Limit, Limits};
 use crate::spec::{Alphabet, Field, Merged, Named, stray};
@@ -106,7 +107,7 @@ pub(crate) fn alphabet(spec: &Merged) -> Result<Alphabet, Diagnostics> {
     let world = World::new(spec, &budget);
     // The board may lack a size only because it lacks a level.
     let mistakes = world.take_mistakes().into_iter().filter(|mistake| mistake.code != Code::MissingKey);
-    world.alphabet().ok_or_else(|| report(&world, mistakes.collect()))
+    map::alphabet(&world).ok_or_else(|| report(&world, mistakes.collect()))
 }
 
 /// As [`ground`], unless the budget runs out first. The specs that use one cache must be of one document.

@@ -6,6 +6,8 @@ use super::formula::{number, text_of};
 use super::position::has_own_key;
 use super::{Res, Stop};
 use crate::diagnostic::{Code, Mistake};
+use crate::ground::declare::settings;
+use crate::ground::expr::blame;
 use crate::model::{Objective, Term};
 use crate::spec::{Constant, Field, Given, Literal};
 use crate::syntax::Expr;
@@ -37,7 +39,7 @@ pub(super) fn objective(world: &World) -> Res<Option<Objective>> {
             .help("join them in one number, as in `maximize = \"10 * gold - steps\"`")
             .into());
     }
-    let (mut evaluator, expr, _) = world.prepare(&given.value, Context::Goal, check_score)?;
+    let (mut evaluator, expr, _) = settings::prepare(world, &given.value, Context::Goal, check_score)?;
     if !world.is_laid_out() {
         return Err(Stop::Reported);
     }
@@ -49,7 +51,7 @@ fn check_score(checker: &mut Checker, expr: &mut Expr) -> Kind {
     if kind != Kind::BOOL {
         return checker.require(expr, kind, Sorts::NUMBER, "a number");
     }
-    let mistake = checker.world.wrong_kind(expr, "a condition", "a number");
+    let mistake = blame::wrong_kind(checker.world, expr, "a condition", "a number");
     checker.fail(mistake.help("an objective is a number to make large or small; what must hold goes in `when`"))
 }
 

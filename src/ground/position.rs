@@ -6,6 +6,8 @@ use super::declare::{Mark, Meaning, Shows, World, coordinate};
 use super::expr::{Checker, Context, Item, Place};
 use super::{Res, Stop};
 use crate::diagnostic::{Code, Mistake, Span, counted, listed, suggest};
+use crate::ground::declare::{layers, map, names, settings};
+use crate::ground::expr::blame;
 use crate::model::{Block, BlockId, CellId, Position, Term, Value};
 use crate::spec::{Constant, Field, Given, Named, looks_like_move};
 use crate::syntax::{Expr, Form};
@@ -69,7 +71,7 @@ pub(super) fn placed<'w>(
 pub(super) fn blame_start(world: &World, start: &Position) -> Res<()> {
     let table = &world.spec.puzzle.start;
     let when = table.entry("when").and_then(Field::given).ok_or(Stop::Reported)?;
-    let (mut evaluator, expr, _) = world.prepare(&when.value, Context::Elsewhere, Checker::condition)?;
+    let (mut evaluator, expr, _) = settings::prepare(world, &when.value, Context::Elsewhere, Checker::condition)?;
     let parts = if let Form::And(parts) = &expr.form { &parts[..] } else { std::slice::from_ref(&expr) };
     for part in parts {
         let condition = evaluator.condition(part)?;
@@ -128,7 +130,7 @@ impl<'w> Placer<'w> {
             ("map", ..) => self.map(given),
             ("fill", ..) => self.fill(given),
             ("empty", ..) => self.piece(world.empty(), None, given),
-            _ if let Some((layer, value)) = world.layer_value(key) => self.piece(value, Some(layer), given),
+            _ if let Some((layer, value)) = layers::value(world, key) => self.piece(value, Some(layer), given),
             (_, Some(Meaning::Value(piece @ Value::Piece(_))), ..) => self.piece(piece, None, given),
             (_, Some(Meaning::Variable(variable, member)), ..) => self.variable(variable, Some(member), given),
             (_, Some(Meaning::Group(variable)), ..) => self.variable(variable, None, given),
@@ -171,7 +173,7 @@ impl<'w> Placer<'w> {
             Some((Meaning::Param(_), _)) => format!("`{key}` is a param, and gets its value in `[params]`"),
             _ if given.value.text().is_some_and(looks_like_move) => "a move belongs under `[moves]`".into(),
             _ if self.is_goal
-                && let Some(piece) = world.singular(key) =>
+                && let Some(piece) = names::singular(world, key) =>
             {
                 format!("to say how many are left, write `when = \"count({piece}) == {}\"`", world.quote(given.span))
             }
@@ -206,12 +208,13 @@ impl<'w> Placer<'w> {
     }
 
     fn value_for(&self, cell: CellId, value: Value, expr: &Expr) -> Res<Value> {
-        Ok(in_range(self.world, cell, value, expr.span).map_err(|mistake| self.world.via_param(mistake, expr))?)
+        Ok(in_range(self.world, cell, value, expr.span)
+            .map_err(|mistake| blame::via_param(self.world, mistake, expr))?)
     }
 
     fn fill(&mut self, given: &Given<Constant>) -> Res<()> {
         let board = &self.world.board(given.key)?.board;
-        let value = self.world.setting(&given.value, |evaluator, expr, _| {
+        let value = settings::read(self.world, &given.value, |evaluator, expr, _| {
             let value = evaluator.item(expr).and_then(|item| evaluator.as_constant(item, expr))?;
             self.value_for(CellId::new(0), value, expr)
         })?;
@@ -226,7 +229,7 @@ impl<'w> Placer<'w> {
         let blocks = geometry.blocks.as_deref().unwrap_or_default();
         let letters: HashMap<char, BlockId> = blocks.iter().map(|block| (block.letter, block.kind)).collect();
         let mut drawn: Vec<Vec<(CellId, Span)>> = vec![Vec::new(); blocks.len()];
-        let map = world.read_map(&given.value, Shows::Contents)?;
+        let map = map::read(world, &given.value, Shows::Contents)?;
         for (cell, entry) in geometry.board.cells().zip(map.fit(&geometry.board.spots, false)?) {
             let value = match entry.mark {
                 Mark::Value(value) => Some(in_range(self.world, cell, value, entry.span)?),
@@ -238,12 +241,12 @@ impl<'w> Placer<'w> {
                     drawn[block.index()].push((cell, entry.span));
                     Some(Value::Block(block))
                 }
-                _ => return Err(world.unknown_entry(entry)),
+                _ => return Err(map::unknown_entry(world, entry)),
             };
             self.put(cell, Placed { value, source: Source::Map, span: entry.span })?;
-            for &(layer, value) in world.layers_of(entry) {
+            for &(layer, value) in map::layers_of(world, entry) {
                 self.put(
-                    world.layer_cell(layer, cell),
+                    layers::cell(world, layer, cell),
                     Placed { value: Some(value), source: Source::Map, span: entry.span },
                 )?;
             }
@@ -272,7 +275,7 @@ impl<'w> Placer<'w> {
         if !self.is_goal {
             return Err(bad(given.key, "starts where the map draws it", "move it in the map").into());
         }
-        let anchor = self.world.cell_setting(&given.value, |evaluator, expr| evaluator.place(expr))?;
+        let anchor = settings::read_cells(self.world, &given.value, |evaluator, expr| evaluator.place(expr))?;
         let cells = if let Place::Board(anchor) = anchor { self.cover(block, anchor) } else { None };
         let cells = cells.ok_or_else(|| {
             bad(
@@ -296,10 +299,10 @@ impl<'w> Placer<'w> {
     /// Puts a value on some board cells, or on a layer's cells for them.
     fn piece(&mut self, value: Value, layer: Option<usize>, given: &Given<Constant>) -> Res<()> {
         let world = self.world;
-        let target = |cell| layer.map_or(cell, |layer| world.layer_cell(layer, cell));
+        let target = |cell| layer.map_or(cell, |layer| layers::cell(world, layer, cell));
         world.board(given.key)?;
         in_range(world, target(CellId::new(0)), value, given.key)?;
-        for place in self.world.cell_setting(&given.value, |evaluator, expr| evaluator.places(expr))? {
+        for place in settings::read_cells(self.world, &given.value, |evaluator, expr| evaluator.places(expr))? {
             let Place::Board(cell) = place else {
                 return Err(Mistake::new(
                     Code::UnknownCell,
@@ -319,17 +322,16 @@ impl<'w> Placer<'w> {
         let members = member.map_or(0..world.variable(variable, given.key)?.count, |member| member..member + 1);
         let source = match member {
             Some(_) => Source::Key,
-            None if world.is_layer(variable) => Source::Fill,
+            None if layers::is_layer(world, variable) => Source::Fill,
             None => Source::Group,
         };
-        world.setting(&given.value, |evaluator, expr, _| {
+        settings::read(world, &given.value, |evaluator, expr, _| {
             let item = evaluator.item(expr)?;
             let list = if let (Item::List(list), None) = (&item, member) { Some(list) } else { None };
             if let Some(list) = list.filter(|list| list.len() != members.len() as u64) {
                 let message =
                     format!("this group has {}, and this list has {}", counted(members.len(), "member"), list.len());
-                return Err(world
-                    .blame(Code::BadValue, expr, message)
+                return Err(blame::value(world, Code::BadValue, expr, message)
                     .help("give one value for each member, or one for all")
                     .into());
             }

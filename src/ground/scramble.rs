@@ -3,6 +3,7 @@
 use super::declare::World;
 use super::{Res, position};
 use crate::diagnostic::{Code, Mistake};
+use crate::ground::declare::settings;
 use crate::model::Model;
 use crate::notation::{self, Fault, Notation, Purpose};
 use crate::spec::Literal;
@@ -24,7 +25,7 @@ pub(super) fn play(world: &World, mut model: Model) -> Res<Model> {
     model.start = match played {
         Ok(played) => played.position,
         Err(Fault { code, message, help, bytes, label }) => {
-            let span = world.offsets(text, given.value.span).span(bytes);
+            let span = settings::offsets(world, text, given.value.span).span(bytes);
             return Err(Mistake::new(code, span, format!("in the start's `moves`, {message}"))
                 .label(label)
                 .help(help)

@@ -12,6 +12,7 @@ use super::anywhere;
 use super::declare::World;
 use super::liveness::{Liveness, may_hold};
 use crate::diagnostic::{Code, Diagnostic, Mistake, Span};
+use crate::ground::declare::names;
 use crate::model::{Binary, CellId, Instance, Model, Position, Term, Value, Write};
 use crate::spec::{Constant, Field, Literal, Named, PLAIN_KEYS, below_a_header};
 
@@ -114,7 +115,7 @@ impl<'w> Reviewer<'w> {
                 let message = format!("`{}` is also a cell of the board, which this param hides", param.name);
                 Mistake::new(Code::Ambiguous, key, message).help("give it a name that is no coordinate")
             };
-            let hides = self.world.hides_cell(param.name, key).unwrap_or(false);
+            let hides = names::hides_cell(self.world, param.name, key).unwrap_or(false);
             self.note(
                 Subject::Name(param.name.into()),
                 (!param.used.get()).then(unused).or_else(|| hides.then(hiding)),

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use itertools::Itertools;
 
 use super::names::key;
-use super::{Meaning, World};
+use super::{Meaning, World, names, settings};
 use crate::diagnostic::{Code, Mistake, Span};
 use crate::syntax::{Expr, Form, Function, Local, Verb, check_name};
 
@@ -43,27 +43,24 @@ fn signature(key: &str, span: Span) -> Result<(&str, Option<Vec<Local>>), Mistak
     Ok((name, Some(parameters.into_iter().map(|text| Local { text: text.into(), span }).collect())))
 }
 
-impl World<'_> {
-    pub(super) fn declare_definitions(&mut self) {
-        let mut keys = foldhash::HashMap::default();
-        for (written, field) in self.spec.puzzle.define.entries() {
-            let (key, place) = (key(field), self.definitions.len());
-            let Some((name, parameters)) = self.settle(signature(written, key).map_err(Into::into)) else {
-                self.has_bad_name = true;
-                continue;
-            };
-            if let Some(first) = keys.insert(name, key) {
-                let mistake = Mistake::new(Code::DuplicateName, key, format!("`{name}` is defined twice"));
-                self.report(
-                    mistake.also(first, "first here").help("a name has one definition, whatever its parameters"),
-                );
-            }
-            match parameters {
-                Some(_) => drop(self.functions.insert(name, place)),
-                None => self.declare(name, key, Meaning::Definition(place)),
-            }
-            let body = field.get().map_or(Expr { form: Form::Invalid, span: key }, |body| self.tree(body, &mut true));
-            self.definitions.push(Definition { name, key, parameters, body, used: Cell::new(false) });
+pub(super) fn declare(world: &mut World) {
+    let mut keys = foldhash::HashMap::default();
+    for (written, field) in world.spec.puzzle.define.entries() {
+        let (key, place) = (key(field), world.definitions.len());
+        let Some((name, parameters)) = world.settle(signature(written, key).map_err(Into::into)) else {
+            world.has_bad_name = true;
+            continue;
+        };
+        if let Some(first) = keys.insert(name, key) {
+            let mistake = Mistake::new(Code::DuplicateName, key, format!("`{name}` is defined twice"));
+            world.report(mistake.also(first, "first here").help("a name has one definition, whatever its parameters"));
         }
+        match parameters {
+            Some(_) => drop(world.functions.insert(name, place)),
+            None => names::declare(world, name, key, Meaning::Definition(place)),
+        }
+        let body =
+            field.get().map_or(Expr { form: Form::Invalid, span: key }, |body| settings::tree(world, body, &mut true));
+        world.definitions.push(Definition { name, key, parameters, body, used: Cell::new(false) });
     }
 }

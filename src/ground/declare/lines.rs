@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{World, optional};
+use super::{World, optional, settings, steps};
 use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::expr::{Item, Place, Point};
 use crate::ground::{Res, Stop};
@@ -41,57 +41,55 @@ impl Lines {
     }
 }
 
-impl World<'_> {
-    pub(super) fn build_lines(&self) -> Res<Lines> {
-        let (key, keys) = self.spec.puzzle.board.key().zip(self.board_keys()).ok_or(Stop::Reported)?;
-        let board = self.board(key)?;
-        let mut neighbors = vec![Neighbors::new(); board.board.spots.len()];
-        let edges = optional(&keys.edges)?;
-        let paths = if let Some(given) = edges.or(optional(&keys.lines)?) {
-            let lines = match edges {
-                Some(_) => self.pairs(&given.value, "an edge", NOT_AN_EDGE)?,
-                None => self.cell_setting(&given.value, |evaluator, expr| on_board(evaluator.lines(expr)?))?,
-            };
-            for pair in lines.iter().flat_map(|(line, _)| line.windows(2)) {
-                neighbors[pair[0].index()].push(pair[1]);
-                neighbors[pair[1].index()].push(pair[0]);
-            }
-            let places = |(line, _): &Listed| line.iter().copied().map(Place::Board).collect::<Vec<_>>();
-            let both_ways = lines.iter().map(places).flat_map(|line| [line.iter().rev().copied().collect(), line]);
-            if edges.is_some() { Paths::Edges } else { Paths::Lines(both_ways.collect()) }
-        } else {
-            let directions: Vec<Point> = board.lattice_directions().iter().map(|&(_, by)| by).collect();
-            for (cell, &by) in board.board.cells().cartesian_product(&directions) {
-                match self.step(Place::Board(cell), by, key)? {
-                    Place::Board(next) if next != cell => neighbors[cell.index()].push(next),
-                    _ => {}
-                }
-            }
-            Paths::Directions(directions)
+pub(super) fn build(world: &World) -> Res<Lines> {
+    let (key, keys) = world.spec.puzzle.board.key().zip(world.board_keys()).ok_or(Stop::Reported)?;
+    let board = world.board(key)?;
+    let mut neighbors = vec![Neighbors::new(); board.board.spots.len()];
+    let edges = optional(&keys.edges)?;
+    let paths = if let Some(given) = edges.or(optional(&keys.lines)?) {
+        let lines = match edges {
+            Some(_) => pairs(world, &given.value, "an edge", NOT_AN_EDGE)?,
+            None => settings::read_cells(world, &given.value, |evaluator, expr| on_board(evaluator.lines(expr)?))?,
         };
-        for cells in &mut neighbors {
-            cells.sort_unstable();
-            cells.dedup();
+        for pair in lines.iter().flat_map(|(line, _)| line.windows(2)) {
+            neighbors[pair[0].index()].push(pair[1]);
+            neighbors[pair[1].index()].push(pair[0]);
         }
-        Ok(Lines { paths, neighbors })
-    }
-
-    /// A list of pairs of cells. Lengths are judged first, since a third member is more likely a weight than a cell.
-    pub(super) fn pairs(&self, constant: &Constant, each: &str, help: &str) -> Res<Vec<Listed>> {
-        self.cell_setting(constant, |evaluator, expr| {
-            let pairs = evaluator.list(expr)?;
-            for (index, pair) in evaluator.unrolled(&pairs, expr.span)?.into_iter().enumerate() {
-                if let Item::List(pair) = pair
-                    && pair.len() != 2
-                {
-                    let span = if let Form::List(pairs) = &expr.form { pairs[index].span } else { expr.span };
-                    let message = format!("{each} is a pair of cells, and here is a list of {}", pair.len());
-                    return Err(Mistake::new(Code::BadValue, span, message).help(help).into());
-                }
+        let places = |(line, _): &Listed| line.iter().copied().map(Place::Board).collect::<Vec<_>>();
+        let both_ways = lines.iter().map(places).flat_map(|line| [line.iter().rev().copied().collect(), line]);
+        if edges.is_some() { Paths::Edges } else { Paths::Lines(both_ways.collect()) }
+    } else {
+        let directions: Vec<Point> = board.lattice_directions().iter().map(|&(_, by)| by).collect();
+        for (cell, &by) in board.board.cells().cartesian_product(&directions) {
+            match steps::step(world, Place::Board(cell), by, key)? {
+                Place::Board(next) if next != cell => neighbors[cell.index()].push(next),
+                _ => {}
             }
-            on_board(evaluator.lines(expr)?)
-        })
+        }
+        Paths::Directions(directions)
+    };
+    for cells in &mut neighbors {
+        cells.sort_unstable();
+        cells.dedup();
     }
+    Ok(Lines { paths, neighbors })
+}
+
+/// A list of pairs of cells. Lengths are judged first, since a third member is more likely a weight than a cell.
+pub(super) fn pairs(world: &World, constant: &Constant, each: &str, help: &str) -> Res<Vec<Listed>> {
+    settings::read_cells(world, constant, |evaluator, expr| {
+        let pairs = evaluator.list(expr)?;
+        for (index, pair) in evaluator.unrolled(&pairs, expr.span)?.into_iter().enumerate() {
+            if let Item::List(pair) = pair
+                && pair.len() != 2
+            {
+                let span = if let Form::List(pairs) = &expr.form { pairs[index].span } else { expr.span };
+                let message = format!("{each} is a pair of cells, and here is a list of {}", pair.len());
+                return Err(Mistake::new(Code::BadValue, span, message).help(help).into());
+            }
+        }
+        on_board(evaluator.lines(expr)?)
+    })
 }
 
 /// Successive cells, and where they are written.

@@ -2,20 +2,22 @@
 //!
 //! These may use one another in any order. Each is tried, and one that needs another waits for it: nothing recurses,
 //! so a chain of any length is safe, and whatever still waits at the end is in a cycle.
+//!
+//! [`World`] holds the results and answers questions about them. Each module here builds one part, by plain functions.
 
 mod board;
 mod definitions;
 mod geometry;
-mod layers;
+pub(super) mod layers;
 mod lines;
-mod map;
-mod names;
+pub(super) mod map;
+pub(super) mod names;
 mod naming;
 mod order;
 mod pieces;
-mod settings;
-mod steps;
-mod variables;
+pub(super) mod settings;
+pub(super) mod steps;
+pub(super) mod variables;
 mod walls;
 
 use std::cell::{Cell, RefCell};
@@ -25,7 +27,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::effort::Effort;
 use super::expr::{Item, Kind, Place, Sorts};
 use super::{Res, Stop};
-use crate::diagnostic::{Code, Diagnostics, Mistake, Span};
+use crate::diagnostic::{Code, Diagnostics, Mistake, Span, clipped};
 use crate::model::{Binary, Block, CellId, Domain, Piece, Range, Rgb, Term, Unary, Value};
 use crate::runtime::Budget;
 use crate::spec::{Constant, Field, Merged, types};
@@ -153,9 +155,9 @@ impl<'s> World<'s> {
             contents: Slot::Pending,
             owners: None,
         };
-        world.declare_names();
-        world.resolve();
-        world.owners = world.settle(world.lay_out());
+        names::declare_all(&mut world);
+        order::resolve(&mut world);
+        world.owners = world.settle(variables::lay_out(&world));
         world
     }
 
@@ -319,5 +321,22 @@ impl<'s> World<'s> {
     pub(super) fn comparable(&self, a: Sorts, b: Sorts) -> bool {
         let tests = |class: Sorts, other: Sorts| class.meets(Sorts::CLASS) && other.meets(self.board_cell_kind().held);
         a.meets(b.without(Sorts::BLOCK | Sorts::CLASS)) || tests(a, b) || tests(b, a)
+    }
+
+    /// `None` where there are none to heed.
+    pub(super) fn walls(&self, span: Span) -> Res<Option<&Walls>> {
+        let heeded = self.board_keys().is_some_and(|keys| keys.walls.key().is_some()) && !self.placing_walls.get();
+        heeded.then(|| self.walls.get(Part::Walls, span)).transpose()
+    }
+
+    /// Whether a name that nothing has may be one whose declaration was refused.
+    pub(super) fn may_lack_names(&self) -> bool {
+        self.spec.incomplete || self.has_bad_name || self.is_full()
+    }
+
+    /// Some of the spec's text, short enough for a message.
+    pub(super) fn quote(&self, span: Span) -> String {
+        let text = clipped(self.spec.sources.text(span).trim_matches('"'), 60);
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 }

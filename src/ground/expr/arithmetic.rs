@@ -1,7 +1,8 @@
 //! Arithmetic on numbers, directions, places and lists. Overflow is judged here, from what the cells can hold.
 
-use super::{Evaluator, Item, List, Point, Sorts};
+use super::{Evaluator, Item, List, Point, Sorts, blame};
 use crate::diagnostic::{Code, Mistake, Span};
+use crate::ground::declare::steps;
 use crate::ground::limits::{MAX_MEMBERS, MAX_TERM_DEPTH, too_many_members};
 use crate::ground::{Res, Stop};
 use crate::model::{Binary, Range, Term, Unary, Value};
@@ -95,7 +96,7 @@ impl Evaluator<'_> {
             };
             so_far = match so_far {
                 Item::Direction(direction) => Item::Direction(added(direction, by, span)?),
-                item => Item::Place(self.world.step(self.on_lattice(&item, first)?, by, span)?),
+                item => Item::Place(steps::step(self.world, self.on_lattice(&item, first)?, by, span)?),
             };
         }
         Ok(so_far)
@@ -106,7 +107,7 @@ impl Evaluator<'_> {
         for (sign, expr) in rest {
             let list = self.list(expr)?;
             if *sign == Sign::Minus {
-                return Err(self.world.wrong_kind(expr, "a list", "a number").into());
+                return Err(blame::wrong_kind(self.world, expr, "a list", "a number").into());
             }
             if list.len().saturating_add(members.len() as u64) > MAX_MEMBERS {
                 return Err(too_many_members(span).into());

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::definitions::View;
 use super::reuse::Use;
-use super::{Evaluator, Item, Kind, Sorts};
+use super::{Evaluator, Item, Kind, Sorts, advice, blame, builtins};
 use crate::diagnostic::{Code, Mistake, Span};
-use crate::ground::declare::World;
+use crate::ground::declare::{World, names};
 use crate::ground::{Res, Stop};
 use crate::model::Term;
 use crate::syntax::{Binding, Clause, Expr, Form, Local, MAX_NESTING, Name, Referent};
@@ -89,8 +89,8 @@ impl<'w> Checker<'w> {
     }
 
     pub(crate) fn wrong(&mut self, expr: &Expr, kind: Kind, wanted: &str) -> Kind {
-        let mistake = self.world.wrong_kind(expr, &kind.describe(), wanted);
-        self.fail(mistake.maybe_help(self.world.instead(expr, kind, wanted)))
+        let mistake = blame::wrong_kind(self.world, expr, &kind.describe(), wanted);
+        self.fail(mistake.maybe_help(advice::instead(self.world, expr, kind, wanted)))
     }
 
     pub(crate) fn expect(&mut self, expr: &mut Expr, sorts: Sorts, wanted: &str) -> Kind {
@@ -125,7 +125,7 @@ impl<'w> Checker<'w> {
     }
 
     pub(crate) fn as_cells(&mut self, expr: &Expr, kind: Kind, depth: u8) -> Kind {
-        if let Err(stop) = self.world.refuse_hidden_cell(expr) {
+        if let Err(stop) = names::refuse_hidden_cell(self.world, expr) {
             return self.fail(stop);
         }
         let numbered = kind.plain.meets(Sorts::NUMBER);
@@ -166,11 +166,11 @@ impl<'w> Checker<'w> {
         let (mut kind, first) = (self.members(&mut binding.list), self.scope.len());
         if binding.unpacks && !kind.unknown && kind.depth == 0 {
             let found = format!("a list in which each member is {}", kind.describe());
-            let mistake = self.world.wrong_kind(&binding.list, &found, "a list of lists");
+            let mistake = blame::wrong_kind(self.world, &binding.list, &found, "a list of lists");
             kind = self.fail(mistake.help("names in brackets take one member apart; without them, each is a member"));
         }
-        let advice =
-            (binding.names.len() > 1 && !binding.unpacks && kind.is_list()).then(|| self.world.unpacking(binding));
+        let advice = (binding.names.len() > 1 && !binding.unpacks && kind.is_list())
+            .then(|| advice::unpacking(self.world, binding));
         for local in &binding.names {
             if self.view.locals.get(&local.text).is_some_and(|&slot| slot >= first) {
                 self.fail(Mistake::new(
@@ -210,7 +210,7 @@ impl<'w> Checker<'w> {
         let (global, kind) = match self.resolved.get(&name.text) {
             Some(&known) => known,
             None => {
-                let kind = match self.world.lookup(&name.text, span) {
+                let kind = match builtins::lookup(self.world, &name.text, span) {
                     Ok(Some((Item::Value(Term::Stuck), _))) if self.context != Context::Goal => {
                         let mistake = Mistake::new(Code::Unavailable, span, "`stuck` can be used only in a goal");
                         self.fail(mistake.help("whether a move applies would depend on itself; test the cells instead"))
@@ -224,7 +224,7 @@ impl<'w> Checker<'w> {
                     Ok(None) => {
                         let locals = self.view.locals.iter().sorted_by_key(|(_, slot)| **slot).map(|(name, _)| &**name);
                         let otherwise = self.missing_parameter(&name.text);
-                        self.fail(self.world.unknown_name(&name.text, span, locals, otherwise))
+                        self.fail(advice::unknown_name(self.world, &name.text, span, locals, otherwise))
                     }
                     Err(stop) => self.fail(stop),
                 };

@@ -1,8 +1,9 @@
 //! The kinds of the built-in functions and attributes.
 
 use super::reuse::Use;
-use super::{Checker, Kind, Sorts};
+use super::{Checker, Kind, Sorts, blame};
 use crate::diagnostic::{Code, Mistake, Span};
+use crate::ground::declare::layers;
 use crate::syntax::{Attribute, Expr, Form, Function, Local};
 
 impl Checker<'_> {
@@ -40,7 +41,7 @@ impl Checker<'_> {
 
     pub(super) fn layer(&mut self, owner: &mut Expr, name: &Local, variable: &mut usize) -> Kind {
         let kind = self.expr(owner);
-        match self.world.layer(&name.text, name.span) {
+        match layers::named(self.world, &name.text, name.span) {
             Ok(_) if !kind.may_be_cell() || !kind.may_be(Sorts::PIECE) => {
                 self.wrong(owner, kind, "a cell of the board")
             }
@@ -55,8 +56,12 @@ impl Checker<'_> {
     fn list_holding(&mut self, list: &mut Expr, sorts: Sorts, wanted: &str) {
         let member = self.members(list);
         if !member.may_be(sorts) {
-            let mistake =
-                self.world.wrong_kind(list, &format!("a list in which each member is {}", member.describe()), wanted);
+            let mistake = blame::wrong_kind(
+                self.world,
+                list,
+                &format!("a list in which each member is {}", member.describe()),
+                wanted,
+            );
             self.fail(mistake);
         }
     }
@@ -69,14 +74,15 @@ impl Checker<'_> {
                 let held = among.first_mut().map_or(board_cells, |cells| self.cells(cells, 1));
                 if kind.is_list() && among.is_empty() {
                     if !kind.member().may_be(Sorts::BOOL) {
-                        let mistake = self.world.wrong_kind(counted, "a list of other things", "a list of conditions");
+                        let mistake =
+                            blame::wrong_kind(self.world, counted, "a list of other things", "a list of conditions");
                         self.fail(mistake.help("the length of a list is `len(LIST)`; `count(VALUE, CELLS)` counts the cells that hold a value"));
                     }
                 } else if !(kind.unknown
                     || held.unknown
                     || kind.depth == 0 && self.world.comparable(kind.sorts(), held.held))
                 {
-                    let mistake = self.world.wrong_kind(counted, &kind.describe(), &held.held.describe());
+                    let mistake = blame::wrong_kind(self.world, counted, &kind.describe(), &held.held.describe());
                     self.fail(
                         mistake.help("write `count(VALUE)`, `count(VALUE, CELLS)` or `count(CONDITION for x in LIST)`"),
                     );

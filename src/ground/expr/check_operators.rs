@@ -1,6 +1,6 @@
 //! The kinds of the operators.
 
-use super::{Checker, Kind, Sorts};
+use super::{Checker, Kind, Sorts, blame};
 use crate::diagnostic::{Code, Mistake, Span};
 use crate::syntax::{Comparison, Expr, Sign};
 
@@ -82,7 +82,7 @@ impl Checker<'_> {
         } else {
             None
         };
-        self.fail(self.world.mismatch((left, &a.describe()), (right, &b.describe()), verb).maybe_help(help));
+        self.fail(blame::mismatch((left, &a.describe()), (right, &b.describe()), verb).maybe_help(help));
     }
 
     pub(super) fn membership(&mut self, [value, list]: &mut [Expr; 2], span: Span) -> Kind {
@@ -107,7 +107,7 @@ impl Checker<'_> {
             if kind.unknown || kind.depth <= depth.unwrap_or(0) && (numbered || kind.held != Sorts::NONE) {
                 continue;
             }
-            let mistake = self.world.wrong_kind(side, &kind.describe(), "a cell");
+            let mistake = blame::wrong_kind(self.world, side, &kind.describe(), "a cell");
             self.fail(mistake.help("`is` and `is in` ask about places; `==` and `in` ask about values"));
             break;
         }

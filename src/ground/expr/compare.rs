@@ -1,6 +1,6 @@
 //! Comparisons, and the connectives that join them. What a constant decides is never evaluated.
 
-use super::{Evaluator, Item, Key, List, Makeup, Match, Place, Sorts};
+use super::{Evaluator, Item, Key, List, Makeup, Match, Place, Sorts, blame};
 use crate::diagnostic::Span;
 use crate::ground::Res;
 use crate::ground::limits::{MAX_MEMBERS, too_many_members};
@@ -82,7 +82,7 @@ impl Evaluator<'_> {
         if a.meets(b) || self.world.family.is_some() && a.meets(on_board) && b.meets(on_board) {
             return Ok(());
         }
-        Err(self.world.mismatch((left, &a.describe()), (right, &b.describe()), verb).into())
+        Err(blame::mismatch((left, &a.describe()), (right, &b.describe()), verb).into())
     }
 
     #[inline(never)]

@@ -68,8 +68,7 @@ impl<'w> Checker<'w> {
                 (None, Some(&(Meaning::Definition(definition), _))) => self.enter(definition, Vec::new(), span),
                 _ => return None,
             },
-            Form::Use(name, arguments) => world
-                .function(&name.text, name.span)
+            Form::Use(name, arguments) => function(world, &name.text, name.span)
                 .and_then(|definition| self.enter(definition, std::mem::take(arguments), span)),
             _ => return None,
         };
@@ -151,17 +150,14 @@ fn cycle(world: &World, mut places: Vec<usize>) -> Stop {
         .into()
 }
 
-impl World<'_> {
-    fn function(&self, name: &str, span: Span) -> Res<usize> {
-        let mistake = match (self.functions.get(name), self.names.get(name)) {
-            (Some(&definition), _) => return Ok(definition),
-            _ if self.may_lack_names() => return Err(Stop::Reported),
-            (_, Some((Meaning::Definition(_), _))) => {
-                Mistake::new(Code::Arguments, span, format!("`{name}` has no parameters"))
-                    .help("leave the brackets out")
-            }
-            _ => unknown_function(name, span, self.functions.keys().copied()),
-        };
-        Err(mistake.into())
-    }
+fn function(world: &World, name: &str, span: Span) -> Res<usize> {
+    let mistake = match (world.functions.get(name), world.names.get(name)) {
+        (Some(&definition), _) => return Ok(definition),
+        _ if world.may_lack_names() => return Err(Stop::Reported),
+        (_, Some((Meaning::Definition(_), _))) => {
+            Mistake::new(Code::Arguments, span, format!("`{name}` has no parameters")).help("leave the brackets out")
+        }
+        _ => unknown_function(name, span, world.functions.keys().copied()),
+    };
+    Err(mistake.into())
 }

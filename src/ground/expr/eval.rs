@@ -1,7 +1,7 @@
 //! The second pass: evaluates an expression for one choice of the `for` names, folding what is constant.
 
 use super::reuse::Memo;
-use super::{Item, List, Place, Sorts};
+use super::{Item, List, Place, Sorts, advice, blame};
 use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::declare::World;
 use crate::ground::limits::{MAX_MEMBERS, MAX_STEPS, too_many_members};
@@ -139,12 +139,12 @@ impl<'w> Evaluator<'w> {
         match item {
             Item::Value(Term::Undefined) => Stop::NoValue,
             Item::Value(term) if term.constant().is_none() => self.not_constant(expr, term),
-            _ => self.world.wrong_kind(expr, item.describe(), wanted).into(),
+            _ => blame::wrong_kind(self.world, expr, item.describe(), wanted).into(),
         }
     }
 
     pub(super) fn not_constant(&self, expr: &Expr, term: &Term) -> Stop {
-        self.reads_position(expr, self.world.each_value(expr, term))
+        self.reads_position(expr, advice::each_value(self.world, expr, term))
     }
 
     #[cold]
@@ -173,7 +173,7 @@ impl<'w> Evaluator<'w> {
         let term = self.read(item, expr)?;
         match self.world.sorts(&term) {
             found if self.world.comparable(found, sorts) => Ok(term),
-            found => Err(self.world.wrong_kind(expr, &found.describe(), &sorts.describe()).into()),
+            found => Err(blame::wrong_kind(self.world, expr, &found.describe(), &sorts.describe()).into()),
         }
     }
 

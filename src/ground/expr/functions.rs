@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Evaluator, Item, List, Place, Sorts};
+use super::{Evaluator, Item, List, Place, Sorts, blame};
 use crate::diagnostic::{Code, Span};
+use crate::ground::declare::steps;
 use crate::ground::limits::{MAX_MEMBERS, too_many_members};
 use crate::ground::{Res, Stop};
 use crate::model::{Binary, CellId, Term, Unary};
@@ -190,7 +191,7 @@ impl Evaluator<'_> {
             Item::Direction(by) => by,
             other => return Err(self.wrong(direction, &other, "a direction")),
         };
-        let cells = self.world.ray(self.on_lattice(&Item::Place(start), from)?, by, usize::MAX, span)?;
+        let cells = steps::ray(self.world, self.on_lattice(&Item::Place(start), from)?, by, span)?;
         self.spend(cells.len() as u64, span).map(|()| Item::cells(cells))
     }
 
@@ -206,10 +207,13 @@ impl Evaluator<'_> {
         let wanted = self.item(sizes).and_then(|item| self.one_or_more(item, sizes.span))?;
         let wanted: Vec<i64> = wanted.into_iter().map(|size| self.as_integer(size, sizes)).collect::<Res<_>>()?;
         if let Some(size) = wanted.iter().find(|size| **size < 0) {
-            return Err(self
-                .world
-                .blame(Code::OutOfRange, sizes, format!("a subset cannot have {size} members"))
-                .into());
+            return Err(blame::value(
+                self.world,
+                Code::OutOfRange,
+                sizes,
+                format!("a subset cannot have {size} members"),
+            )
+            .into());
         }
         let all = members.len() as u64;
         let wanted: Vec<u64> = wanted.into_iter().map(i64::unsigned_abs).filter(|&size| size <= all).collect();

@@ -1,7 +1,7 @@
 //! `LIST[i]`: a member picked at once where the index is constant, and otherwise a look-up that play carries out.
 
 use super::compare::between;
-use super::{Evaluator, Item, List, Sorts};
+use super::{Evaluator, Item, List, Sorts, blame};
 use crate::diagnostic::Code;
 use crate::ground::Res;
 use crate::ground::limits::{MAX_MEMBERS, too_many_members};
@@ -30,7 +30,7 @@ impl Evaluator<'_> {
         member.ok_or_else(|| {
             let has = members.len().checked_sub(1).map_or("is empty".into(), |last| format!("has indexes 0 to {last}"));
             let message = format!("this index is {place}, and `{}` {has}", self.world.quote(list.span));
-            let mistake = self.world.blame(Code::OutOfRange, index, message);
+            let mistake = blame::value(self.world, Code::OutOfRange, index, message);
             mistake.help("indexes count from 0; an `if` on constants, to the left, can rule this one out").into()
         })
     }

@@ -1,7 +1,7 @@
 //! Runs `for`, `let` and `if` clauses: of a move, of a repeated effect, or of a list.
 
 use super::list::Indexes;
-use super::{Evaluator, Item, Key, List, Makeup, Match};
+use super::{Evaluator, Item, Key, List, Makeup, Match, advice};
 use crate::diagnostic::{Code, Mistake, Span, clipped, counted, listed};
 use crate::ground::limits::{MAX_MEMBERS, MAX_NAMED_TERM, too_many_members};
 use crate::ground::{Res, Stop};
@@ -140,7 +140,7 @@ impl<'w> Evaluator<'w> {
             Err(Stop::Error(mistake))
                 if matches!(mistake.code, Code::DoubleWrite | Code::WrongKind) && lacks_brackets() =>
             {
-                Err(mistake.help(world.unpacking(binding)).into())
+                Err(mistake.help(advice::unpacking(world, binding)).into())
             }
             outcome => outcome,
         }

@@ -1,8 +1,9 @@
 //! Expressions, in two passes. The first resolves names and checks kinds, once, even where no instance reaches.
 //! The second runs for each instance, and leaves a term wherever a cell is read.
 
-mod advice;
+pub(super) mod advice;
 mod arithmetic;
+pub(super) mod blame;
 mod builtins;
 mod check;
 mod check_calls;

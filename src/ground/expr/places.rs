@@ -1,8 +1,8 @@
 //! Cells as places: numbers that stand for cells, and what a cell or a block knows of itself.
 
-use super::{Evaluator, Item, List, Place, Point};
+use super::{Evaluator, Item, List, Place, Point, blame};
 use crate::diagnostic::{Code, Mistake, Span};
-use crate::ground::declare::COMPASS;
+use crate::ground::declare::{COMPASS, variables};
 use crate::ground::{Res, Stop};
 use crate::model::{Term, Value};
 use crate::syntax::{Attribute, Expr, Form, Function};
@@ -15,8 +15,7 @@ impl Evaluator<'_> {
             &Item::Value(Term::Const(Value::Number(number))) => {
                 let board = self.world.board(expr.span)?;
                 let missing = || {
-                    self.world
-                        .blame(Code::UnknownCell, expr, format!("there is no cell {number}"))
+                    blame::value(self.world, Code::UnknownCell, expr, format!("there is no cell {number}"))
                         .help(board.numbering())
                 };
                 Ok(Place::Board(board.numbered(number).ok_or_else(missing)?))
@@ -58,7 +57,7 @@ impl Evaluator<'_> {
         self.spend(lines.len().min(1 << 16), expr.span)?;
         let line = |line: Item| match line {
             Item::List(_) => Ok((self.as_places(&line, expr)?, expr.span)),
-            _ => Err(self.world.not_lines(expr).into()),
+            _ => Err(blame::not_lines(self.world, expr).into()),
         };
         lines.iter().map(line).collect()
     }
@@ -107,11 +106,12 @@ impl Evaluator<'_> {
                 board.need_lattice(span)?;
                 Item::number(if attribute == Attribute::Row { board.point(cell).0 } else { board.point(cell).1 })
             }
-            (&Item::Place(Place::Member(variable, member)), Attribute::Index) => match world.index_of(variable, member)
-            {
-                Some(index) => Item::number(index.into()),
-                None => return Err(self.lacks(owner, "a variable in no group", attribute, span)),
-            },
+            (&Item::Place(Place::Member(variable, member)), Attribute::Index) => {
+                match variables::index_of(world, variable, member) {
+                    Some(index) => Item::number(index.into()),
+                    None => return Err(self.lacks(owner, "a variable in no group", attribute, span)),
+                }
+            }
             (&Item::Place(place @ Place::Member(..)), Attribute::Capacity) => {
                 match world.holder_of(place, span)?.range.numbers {
                     Some((_, most)) => Item::number(most as i64),

@@ -3,7 +3,7 @@
 use super::calls;
 use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::declare::World;
-use crate::ground::expr::{Checker, Context, Evaluator, Kind, Sorts};
+use crate::ground::expr::{Checker, Context, Evaluator, Kind, Sorts, blame};
 use crate::ground::{Res, Stop};
 use crate::syntax::{Action, Effect, Expr, Form, Move, Pattern, Verb, Words};
 
@@ -56,7 +56,7 @@ fn pattern(checker: &mut Checker, pattern: &mut Pattern) {
         Some((kind, _)) if kind.unknown => kind,
         Some((kind, _)) if kind.depth < 2 && kind.plain.meets(Sorts::DIRECTION) => board_cell,
         Some((kind, along)) if kind.depth == 2 => checker.as_cells(along, kind, 2).member().member(),
-        Some((kind, along)) if kind.depth == 1 => checker.fail(checker.world.not_lines(along)),
+        Some((kind, along)) if kind.depth == 1 => checker.fail(blame::not_lines(checker.world, along)),
         Some((kind, along)) => checker.wrong(along, kind, "a direction, a list of directions or a list of lines"),
     };
     checker.matched = (pattern.left.len(), cell);

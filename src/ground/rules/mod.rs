@@ -12,6 +12,7 @@ use super::declare::World;
 use super::expr::Evaluator;
 use super::{Res, Stop};
 use crate::diagnostic::Span;
+use crate::ground::declare::settings;
 use crate::model::{EntryId, Metric};
 use crate::spec::{Field, Named};
 use crate::syntax::{Builder, Move};
@@ -76,7 +77,7 @@ impl<'w> Program<'w> {
 impl<'w> Checked<'w> {
     fn new(world: &'w World<'w>, (entry, role): (EntryId, Role), key: Span, (text, span): (&str, Span)) -> Res<Self> {
         let build = |builder: Builder| if role == Role::Start { builder.whole_calls() } else { builder.whole_move() };
-        let (tree, is_sound) = world.parse(text, span, build);
+        let (tree, is_sound) = settings::parse(world, text, span, build);
         let mut tree = tree.ok_or(Stop::Reported)?;
         let (evaluator, signature) = check::check(world, &mut tree)?;
         if !is_sound {

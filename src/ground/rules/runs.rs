@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::Span;
 use crate::ground::Res;
-use crate::ground::declare::{Neighbors, Paths, World};
+use crate::ground::declare::{Neighbors, Paths, World, steps};
 use crate::ground::expr::{Evaluator, Item, Place, Point};
 use crate::ground::limits::{MAX_INSTANCES, too_many_instances};
 use crate::model::CellId;
@@ -99,7 +99,7 @@ impl Finder<'_> {
     fn on_ray(&mut self, start: CellId, by: Point) -> Res<()> {
         let mut run: Run = smallvec![start];
         while run.len() < self.length
-            && let Place::Board(next) = self.world.step(Place::Board(run[run.len() - 1]), by, self.span)?
+            && let Place::Board(next) = steps::step(self.world, Place::Board(run[run.len() - 1]), by, self.span)?
             && next != start
         {
             run.push(next);

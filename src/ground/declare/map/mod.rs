@@ -14,7 +14,9 @@ use crate::diagnostic::{Code, Mistake, Span, counted, listed};
 use crate::ground::limits::MAX_CELLS;
 use crate::ground::{Res, Stop};
 use crate::model::{Shape, Spot, Value};
-pub(crate) use read::Shows;
+pub(crate) use alphabet::alphabet;
+use read::mark;
+pub(crate) use read::{Shows, read};
 
 /// What an entry stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,50 +54,48 @@ pub(crate) struct Map<'s> {
 /// A map may hold any number of `#`, but not without end.
 const MAX_ENTRIES: usize = 64 * MAX_CELLS;
 
-impl World<'_> {
-    /// The layers that an entry's glyph sets, each with its value.
-    pub(crate) fn layers_of(&self, entry: &Entry) -> &[(usize, Value)] {
-        self.glyphs.known.get(&*entry.text).map_or(&[], |glyph| &glyph.layers)
-    }
+/// The layers that an entry's glyph sets, each with its value.
+pub(crate) fn layers_of<'w>(world: &'w World, entry: &Entry) -> &'w [(usize, Value)] {
+    world.glyphs.known.get(&*entry.text).map_or(&[], |glyph| &glyph.layers)
+}
 
-    /// The error for an entry that stands for nothing here.
-    pub(crate) fn unknown_entry(&self, entry: &Entry) -> Stop {
-        let (text, capital) = (&*entry.text, entry.text.to_uppercase());
-        let mistake = Mistake::new(Code::BadMap, entry.span, format!("`{text}` is not a glyph"));
-        let other_case = self.glyphs.known.keys().find(|glyph| glyph.to_uppercase() == capital);
-        let help = match (other_case, self.mark(&capital)) {
-            _ if self.glyphs.incomplete || self.spec.incomplete => return Stop::Reported,
-            _ if entry.mark == Mark::Free => "`?` means anything, so it stands only in a goal".into(),
-            (Some(glyph), _) => format!("did you mean `{glyph}`?"),
-            (_, Mark::Block(letter)) => {
-                let mistake = Mistake { code: Code::BadBlock, ..mistake };
-                return mistake.help(format!("a lower-case letter is never a block; did you mean `{letter}`?")).into();
-            }
-            _ if ["_", "□", "·"].contains(&text) || self.family.is_some() && ["-", "x", "X", "*"].contains(&text) => {
-                format!("an empty cell is `.`; to write it this way, add `\"{text}\" = \"empty\"` under `[legend]`")
-            }
-            _ if ["+", "-", "|"].contains(&text) => {
-                "a map draws only cells: list thin walls in `[board]`, as `walls = [[\"a1\", \"b1\"]]`, or give this a meaning in `[legend]`".into()
-            }
-            _ if text.parse::<u64>().is_ok() => {
-                "for numbered pieces declare a family, such as `tile = { numbers = \"1..8\" }`; an empty cell is `.`"
-                    .into()
-            }
-            _ => {
-                let glyphs = listed(
-                    self.glyphs.known.keys().chain(&[".", "#"]).unique().map(|glyph| format!("`{glyph}`")),
-                    "and",
-                );
-                let blocks = if self.pieces.is_empty() && self.family.is_none() && text != text.to_lowercase() {
-                    "; for blocks, add `blocks = true` to `[board]`"
-                } else {
-                    ""
-                };
-                format!("the glyphs are {glyphs}, and `[legend]` can add more{blocks}")
-            }
-        };
-        mistake.help(help).into()
-    }
+/// The error for an entry that stands for nothing here.
+pub(crate) fn unknown_entry(world: &World, entry: &Entry) -> Stop {
+    let (text, capital) = (&*entry.text, entry.text.to_uppercase());
+    let mistake = Mistake::new(Code::BadMap, entry.span, format!("`{text}` is not a glyph"));
+    let other_case = world.glyphs.known.keys().find(|glyph| glyph.to_uppercase() == capital);
+    let help = match (other_case, mark(world, &capital)) {
+        _ if world.glyphs.incomplete || world.spec.incomplete => return Stop::Reported,
+        _ if entry.mark == Mark::Free => "`?` means anything, so it stands only in a goal".into(),
+        (Some(glyph), _) => format!("did you mean `{glyph}`?"),
+        (_, Mark::Block(letter)) => {
+            let mistake = Mistake { code: Code::BadBlock, ..mistake };
+            return mistake.help(format!("a lower-case letter is never a block; did you mean `{letter}`?")).into();
+        }
+        _ if ["_", "□", "·"].contains(&text) || world.family.is_some() && ["-", "x", "X", "*"].contains(&text) => {
+            format!("an empty cell is `.`; to write it this way, add `\"{text}\" = \"empty\"` under `[legend]`")
+        }
+        _ if ["+", "-", "|"].contains(&text) => {
+            "a map draws only cells: list thin walls in `[board]`, as `walls = [[\"a1\", \"b1\"]]`, or give this a meaning in `[legend]`".into()
+        }
+        _ if text.parse::<u64>().is_ok() => {
+            "for numbered pieces declare a family, such as `tile = { numbers = \"1..8\" }`; an empty cell is `.`"
+                .into()
+        }
+        _ => {
+            let glyphs = listed(
+                world.glyphs.known.keys().chain(&[".", "#"]).unique().map(|glyph| format!("`{glyph}`")),
+                "and",
+            );
+            let blocks = if world.pieces.is_empty() && world.family.is_none() && text != text.to_lowercase() {
+                "; for blocks, add `blocks = true` to `[board]`"
+            } else {
+                ""
+            };
+            format!("the glyphs are {glyphs}, and `[legend]` can add more{blocks}")
+        }
+    };
+    mistake.help(help).into()
 }
 
 impl<'s> Map<'s> {

@@ -8,7 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Entry, MAX_ENTRIES, Map, Mark, run_length, sky};
 use crate::diagnostic::{Code, Mistake, Span};
-use crate::ground::declare::World;
+use crate::ground::declare::{World, board, settings};
 use crate::ground::limits::too_many_cells;
 use crate::ground::{Res, Stop};
 use crate::model::{Shape, Value};
@@ -35,150 +35,148 @@ struct Spelling {
     run_length: bool,
 }
 
-impl<'s> World<'s> {
-    pub(super) fn mark(&self, text: &str) -> Mark {
-        let letter = text.chars().exactly_one().ok().filter(|letter| letter.is_alphabetic() && !letter.is_lowercase());
-        match (self.glyphs.known.get(text), text, text.parse(), letter) {
-            (Some(glyph), ..) => glyph.mark,
-            (_, ".", ..) => Mark::Value(self.empty()),
-            (_, "#", ..) => Mark::Outside,
-            (_, "?", ..) => Mark::Free,
-            (_, _, Ok(number), _) if self.family.is_some() => Mark::Value(Value::Number(number)),
-            (.., Some(letter)) if self.has_blocks() => Mark::Block(letter),
-            _ => Mark::Unknown,
-        }
+pub(super) fn mark(world: &World, text: &str) -> Mark {
+    let letter = text.chars().exactly_one().ok().filter(|letter| letter.is_alphabetic() && !letter.is_lowercase());
+    match (world.glyphs.known.get(text), text, text.parse(), letter) {
+        (Some(glyph), ..) => glyph.mark,
+        (_, ".", ..) => Mark::Value(world.empty()),
+        (_, "#", ..) => Mark::Outside,
+        (_, "?", ..) => Mark::Free,
+        (_, _, Ok(number), _) if world.family.is_some() => Mark::Value(Value::Number(number)),
+        (.., Some(letter)) if world.has_blocks() => Mark::Block(letter),
+        _ => Mark::Unknown,
     }
+}
 
-    /// Whether digits and `|` are no glyphs, so that they can spell run-length rows.
-    pub(super) fn allows_run_length(&self) -> bool {
-        let is_spelling = |glyph: &&str| glyph.starts_with(|first: char| first.is_ascii_digit() || first == '|');
-        self.family.is_none() && !self.glyphs.known.keys().any(is_spelling)
+/// Whether digits and `|` are no glyphs, so that they can spell run-length rows.
+pub(super) fn allows_run_length(world: &World) -> bool {
+    let is_spelling = |glyph: &&str| glyph.starts_with(|first: char| first.is_ascii_digit() || first == '|');
+    world.family.is_none() && !world.glyphs.known.keys().any(is_spelling)
+}
+
+pub(super) fn has_word_glyphs(world: &World) -> bool {
+    world.glyphs.known.keys().any(|glyph| glyph.graphemes(true).nth(1).is_some())
+}
+
+/// Whether a map of a puzzle with a family writes its numbers with nothing between them, as in `53..7`.
+fn runs_together(world: &World, texts: &[&str]) -> bool {
+    let rows = texts.iter().flat_map(|text| text.lines()).map(|line| words(line).collect_vec());
+    let rows = rows.filter(|row| !row.is_empty()).collect_vec();
+    let longest = rows.iter().flatten().map(|word| word.graphemes(true).count()).max().unwrap_or(0);
+    let has_gaps = rows.iter().any(|row| row.len() > 1);
+    match world.single_digits {
+        _ if has_word_glyphs(world) || longest < 2 => false,
+        // In `1 12 3`, the `12` is a mistake, and not two entries.
+        Some(single_digits) => single_digits && (!has_gaps || longest > 2),
+        // The numbers go by the board, which this map may draw. As one column, it would need ten rows for a `10`.
+        None => !has_gaps && rows.len() < 10,
     }
+}
 
-    pub(super) fn has_word_glyphs(&self) -> bool {
-        self.glyphs.known.keys().any(|glyph| glyph.graphemes(true).nth(1).is_some())
+fn spelling(world: &World, texts: &[&str], shows: Shows) -> Spelling {
+    let is_wide = |text: &&str| text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
+    let contents = shows != Shows::Outline;
+    let by_word = world.family.is_some() && (contents || texts.iter().any(is_wide)) && !runs_together(world, texts);
+    Spelling {
+        by_word,
+        spaces_count: contents && !by_word && world.glyphs.known.contains_key(" "),
+        commas_separate: by_word || contents && !world.glyphs.known.contains_key(","),
+        run_length: contents && allows_run_length(world),
     }
+}
 
-    /// Whether a map of a puzzle with a family writes its numbers with nothing between them, as in `53..7`.
-    fn runs_together(&self, texts: &[&str]) -> bool {
-        let rows = texts.iter().flat_map(|text| text.lines()).map(|line| words(line).collect_vec());
-        let rows = rows.filter(|row| !row.is_empty()).collect_vec();
-        let longest = rows.iter().flatten().map(|word| word.graphemes(true).count()).max().unwrap_or(0);
-        let has_gaps = rows.iter().any(|row| row.len() > 1);
-        match self.single_digits {
-            _ if self.has_word_glyphs() || longest < 2 => false,
-            // In `1 12 3`, the `12` is a mistake, and not two entries.
-            Some(single_digits) => single_digits && (!has_gaps || longest > 2),
-            // The numbers go by the board, which this map may draw. As one column, it would need ten rows for a `10`.
-            None => !has_gaps && rows.len() < 10,
-        }
-    }
-
-    fn spelling(&self, texts: &[&str], shows: Shows) -> Spelling {
-        let is_wide = |text: &&str| text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
-        let contents = shows != Shows::Outline;
-        let by_word = self.family.is_some() && (contents || texts.iter().any(is_wide)) && !self.runs_together(texts);
-        Spelling {
-            by_word,
-            spaces_count: contents && !by_word && self.glyphs.known.contains_key(" "),
-            commas_separate: by_word || contents && !self.glyphs.known.contains_key(","),
-            run_length: contents && self.allows_run_length(),
-        }
-    }
-
-    pub(crate) fn read_map(&self, constant: &'s Constant, shows: Shows) -> Res<Map<'s>> {
-        let written = constant.items().unwrap_or(std::slice::from_ref(constant));
-        let texts: Option<Vec<&str>> = written.iter().map(Constant::text).collect();
-        let spelling = self.spelling(texts.as_deref().unwrap_or_default(), shows);
-        let mut map = Map { span: constant.span, by_word: spelling.by_word, ..Map::default() };
-        match (&constant.literal, texts) {
-            (Literal::Text(text), _) => self.add_text(&mut map, text, constant.span, spelling)?,
-            (_, Some(texts)) => {
-                for (text, row) in texts.into_iter().zip(written) {
-                    let offsets = self.offsets(text, row.span);
-                    for line in lines(text) {
-                        self.add_line(&mut map, Line { text, bytes: line, margin: 0, offsets: &offsets }, spelling)?;
-                    }
+pub(crate) fn read<'s>(world: &World<'s>, constant: &'s Constant, shows: Shows) -> Res<Map<'s>> {
+    let written = constant.items().unwrap_or(std::slice::from_ref(constant));
+    let texts: Option<Vec<&str>> = written.iter().map(Constant::text).collect();
+    let spelling = spelling(world, texts.as_deref().unwrap_or_default(), shows);
+    let mut map = Map { span: constant.span, by_word: spelling.by_word, ..Map::default() };
+    match (&constant.literal, texts) {
+        (Literal::Text(text), _) => add_text(world, &mut map, text, constant.span, spelling)?,
+        (_, Some(texts)) => {
+            for (text, row) in texts.into_iter().zip(written) {
+                let offsets = settings::offsets(world, text, row.span);
+                for line in lines(text) {
+                    add_line(world, &mut map, Line { text, bytes: line, margin: 0, offsets: &offsets }, spelling)?;
                 }
             }
-            (Literal::Array(rows), _) if rows.iter().all(|row| row.items().is_some()) => {
-                rows.iter().try_for_each(|row| self.add_array(&mut map, row.items().unwrap_or_default()))?;
-            }
-            (Literal::Array(entries), _) => self.add_array(&mut map, entries)?,
-            _ => return Err(not_a_map(constant.span)),
         }
-        if shows == Shows::Outline {
-            let cells = map.rows.iter_mut().flatten().filter(|entry| entry.mark != Mark::Outside);
-            cells.for_each(|entry| entry.mark = if entry.text == "#" { Mark::Outside } else { Mark::Free });
+        (Literal::Array(rows), _) if rows.iter().all(|row| row.items().is_some()) => {
+            rows.iter().try_for_each(|row| add_array(world, &mut map, row.items().unwrap_or_default()))?;
         }
-        if shows == Shows::Contents
-            && spelling.spaces_count
-            && self.shape()? == Shape::Grid
-            && self.mark(" ") != Mark::Outside
-        {
-            sky::add(&mut map, self.mark(" "))?;
-        }
-        let leading = map.rows.iter().take_while(|row| row.is_empty()).count();
-        map.rows.drain(..leading);
-        map.rows.truncate(map.rows.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1));
-        Ok(map)
+        (Literal::Array(entries), _) => add_array(world, &mut map, entries)?,
+        _ => return Err(not_a_map(constant.span)),
     }
+    if shows == Shows::Outline {
+        let cells = map.rows.iter_mut().flatten().filter(|entry| entry.mark != Mark::Outside);
+        cells.for_each(|entry| entry.mark = if entry.text == "#" { Mark::Outside } else { Mark::Free });
+    }
+    if shows == Shows::Contents
+        && spelling.spaces_count
+        && board::shape(world)? == Shape::Grid
+        && mark(world, " ") != Mark::Outside
+    {
+        sky::add(&mut map, mark(world, " "))?;
+    }
+    let leading = map.rows.iter().take_while(|row| row.is_empty()).count();
+    map.rows.drain(..leading);
+    map.rows.truncate(map.rows.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1));
+    Ok(map)
+}
 
-    fn add_array(&self, map: &mut Map<'s>, entries: &'s [Constant]) -> Res<()> {
-        let entry = |(place, entry): (usize, &'s Constant)| {
-            let text: Cow<str> = match &entry.literal {
-                Literal::Number(number) => number.to_string().into(),
-                Literal::Text(text) => text.as_str().into(),
-                _ => return Err(not_a_map(entry.span)),
-            };
-            Ok(Entry { mark: self.mark(&text), text, span: entry.span, column: 2 * place, in_margin: false })
+fn add_array<'s>(world: &World<'s>, map: &mut Map<'s>, entries: &'s [Constant]) -> Res<()> {
+    let entry = |(place, entry): (usize, &'s Constant)| {
+        let text: Cow<str> = match &entry.literal {
+            Literal::Number(number) => number.to_string().into(),
+            Literal::Text(text) => text.as_str().into(),
+            _ => return Err(not_a_map(entry.span)),
         };
-        map.rows.push(entries.iter().enumerate().map(entry).collect::<Res<_>>()?);
-        Ok(())
-    }
+        Ok(Entry { mark: mark(world, &text), text, span: entry.span, column: 2 * place, in_margin: false })
+    };
+    map.rows.push(entries.iter().enumerate().map(entry).collect::<Res<_>>()?);
+    Ok(())
+}
 
-    /// A whole map in one string, whose shared indentation and trailing spaces are only layout.
-    fn add_text(&self, map: &mut Map<'s>, text: &'s str, span: Span, spelling: Spelling) -> Res<()> {
-        let (offsets, margin) = (self.offsets(text, span), margin(text));
-        let mut lines = lines(text).map(|line| line.start..line.start + text[line].trim_end().len()).collect_vec();
-        // What stands beside the quotes is no row. TOML itself drops a line break straight after the opening ones.
-        lines.pop_if(|last| (*last).is_empty());
-        let opening = self.spec.sources.text(span).trim_start_matches(['"', '\'']);
-        let skipped = usize::from(lines.first().is_some_and(Range::is_empty) && !opening.starts_with(['\r', '\n']));
-        for bytes in lines.into_iter().skip(skipped) {
-            self.add_line(map, Line { text, bytes, margin, offsets: &offsets }, spelling)?;
-        }
-        Ok(())
+/// A whole map in one string, whose shared indentation and trailing spaces are only layout.
+fn add_text<'s>(world: &World<'s>, map: &mut Map<'s>, text: &'s str, span: Span, spelling: Spelling) -> Res<()> {
+    let (offsets, margin) = (settings::offsets(world, text, span), margin(text));
+    let mut lines = lines(text).map(|line| line.start..line.start + text[line].trim_end().len()).collect_vec();
+    // What stands beside the quotes is no row. TOML itself drops a line break straight after the opening ones.
+    lines.pop_if(|last| (*last).is_empty());
+    let opening = world.spec.sources.text(span).trim_start_matches(['"', '\'']);
+    let skipped = usize::from(lines.first().is_some_and(Range::is_empty) && !opening.starts_with(['\r', '\n']));
+    for bytes in lines.into_iter().skip(skipped) {
+        add_line(world, map, Line { text, bytes, margin, offsets: &offsets }, spelling)?;
     }
+    Ok(())
+}
 
-    fn add_line(&self, map: &mut Map<'s>, line: Line<'s, '_>, spelling: Spelling) -> Res<()> {
-        let Line { text, bytes, margin, offsets } = line;
-        let first = text.floor_char_boundary((bytes.start + margin).min(bytes.end));
-        let row = &text[first..bytes.end];
-        let locate = |bytes: Range<usize>| offsets.span(first + bytes.start..first + bytes.end);
-        map.tab = map.tab.or_else(|| row.trim_end().find('\t').map(|at| locate(at..at + 1)));
-        if map.entries + row.len() > 4 * MAX_ENTRIES {
-            return Err(too_many_cells(map.span).into());
-        }
-        let characters = row.grapheme_indices(true).map(|(at, character)| at..at + character.len());
-        let is_glyph = |character: &str| self.mark(character) != Mark::Unknown;
-        let rows = if spelling.run_length && run_length::is_encoded(row, row.trim() == text.trim(), is_glyph) {
-            run_length::decode(row, is_glyph).ok_or_else(|| too_many_cells(map.span))?
-        } else {
-            vec![characters.collect()]
+fn add_line<'s>(world: &World<'s>, map: &mut Map<'s>, line: Line<'s, '_>, spelling: Spelling) -> Res<()> {
+    let Line { text, bytes, margin, offsets } = line;
+    let first = text.floor_char_boundary((bytes.start + margin).min(bytes.end));
+    let row = &text[first..bytes.end];
+    let locate = |bytes: Range<usize>| offsets.span(first + bytes.start..first + bytes.end);
+    map.tab = map.tab.or_else(|| row.trim_end().find('\t').map(|at| locate(at..at + 1)));
+    if map.entries + row.len() > 4 * MAX_ENTRIES {
+        return Err(too_many_cells(map.span).into());
+    }
+    let characters = row.grapheme_indices(true).map(|(at, character)| at..at + character.len());
+    let is_glyph = |character: &str| mark(world, character) != Mark::Unknown;
+    let rows = if spelling.run_length && run_length::is_encoded(row, row.trim() == text.trim(), is_glyph) {
+        run_length::decode(row, is_glyph).ok_or_else(|| too_many_cells(map.span))?
+    } else {
+        vec![characters.collect()]
+    };
+    for characters in rows {
+        let (found, width) = entries(row, characters, spelling);
+        let entry = |(bytes, column): (Range<usize>, usize)| {
+            let text = Some(&row[bytes.clone()]).filter(|text| !text.trim().is_empty()).unwrap_or(" ");
+            Entry { text: text.into(), mark: mark(world, text), span: locate(bytes), column, in_margin: false }
         };
-        for characters in rows {
-            let (found, width) = entries(row, characters, spelling);
-            let entry = |(bytes, column): (Range<usize>, usize)| {
-                let text = Some(&row[bytes.clone()]).filter(|text| !text.trim().is_empty()).unwrap_or(" ");
-                Entry { text: text.into(), mark: self.mark(text), span: locate(bytes), column, in_margin: false }
-            };
-            map.width = map.width.max(width);
-            map.entries += found.len() + 1;
-            map.rows.push(found.into_iter().map(entry).collect());
-        }
-        if map.entries > MAX_ENTRIES { Err(too_many_cells(map.span).into()) } else { Ok(()) }
+        map.width = map.width.max(width);
+        map.entries += found.len() + 1;
+        map.rows.push(found.into_iter().map(entry).collect());
     }
+    if map.entries > MAX_ENTRIES { Err(too_many_cells(map.span).into()) } else { Ok(()) }
 }
 
 /// One line of a string.
