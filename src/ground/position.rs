@@ -161,9 +161,9 @@ impl<'w> Placer<'w> {
         let names = world.names.iter().filter(|(_, (meaning, _))| can_be_key(meaning)).map(|(name, _)| *name);
         let fixed = ["fill", "map", "empty"]
             .into_iter()
+            .chain(self.is_goal.then_some("anywhere"))
             .filter(|_| world.board_len() > 0)
-            .chain(["when"])
-            .chain(self.is_goal.then_some("anywhere"));
+            .chain(["when"]);
         let fixed =
             fixed.chain(if self.is_goal { &["maximize", "minimize"][..] } else { &["then", "moves"] }.iter().copied());
         let is_cell = coordinate(key).is_some() || key.parse::<i64>().is_ok();
@@ -171,6 +171,10 @@ impl<'w> Placer<'w> {
             _ if world.may_lack_names() => return Stop::Reported,
             Some((Meaning::Family, _)) => "a family does not say which number goes where: draw a `map`".into(),
             Some((Meaning::Param(_), _)) => format!("`{key}` is a param, and gets its value in `[params]`"),
+            Some((Meaning::Definition(_), _)) if self.is_goal => {
+                format!("`{key}` is a definition: write `when = \"{key} == {}\"`", world.quote(given.span))
+            }
+            Some((Meaning::Definition(_), _)) => format!("`{key}` is a definition: give the cell by its own name"),
             _ if given.value.text().is_some_and(looks_like_move) => "a move belongs under `[moves]`".into(),
             _ if self.is_goal
                 && let Some(piece) = names::singular(world, key) =>

@@ -60,6 +60,7 @@ fn each_mistake_is_pointed_at_once() {
         ("define.'row(c)' = '1'", Code::BadName, "'row(c)'"),
         ("define.'swap(c)' = '1'", Code::BadName, "'swap(c)'"),
         ("define.'f(a, a)' = '1'", Code::DuplicateName, "'f(a, a)'"),
+        ("define.end = 'c1'\ngoal.end = 'x'", Code::UnknownKey, "end"),
         ("define.x = '1'", Code::DuplicateName, "x"),
         ("define.'f(a)' = 'a'", Code::UnusedDefinition, "'f(a)'"),
     ] {

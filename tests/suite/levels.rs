@@ -62,6 +62,7 @@ fn a_title_is_found_wherever_the_usual_formats_put_it() {
         (format!("; A pack\n\n; Hut\n\n{ONE}\n\n; Barn\n\n{TWO}"), "Hut: 1, Barn: 2"),
         (format!("Level 4\n'Easy!'\n{ONE}\nLevel 5\n{TWO}"), "Level 4: 1, Level 5: 2"),
         (format!("Title: Pack\n\n{ONE}\nTitle: Hut\nAuthor: A\n\n{TWO}\nAuthor: B\nTitle: Barn"), "Hut: 1, Barn: 2"),
+        (format!("{ONE}\nComment:\nIt ends as\n# @*#\n\nComment-End:\nTitle: Hut\n\n{TWO}\nComment:"), "Hut: 1, 2: 2"),
         (format!("Title: Hut\n{ONE}\n\nTitle: Barn\n{TWO}"), "Hut: 1, Barn: 2"),
         (format!("{ONE}\n; Hut\n\n{TWO}\n; Barn"), "Hut: 1, Barn: 2"),
         (format!("##########\n# My pack #\n##########\n\n#7\n{ONE}\n#8\n{TWO}"), "7: 1, 8: 2"),

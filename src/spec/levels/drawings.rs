@@ -37,9 +37,14 @@ fn kinds(lines: &[Line], alphabet: &Alphabet) -> Result<Vec<Kind>, Mistake> {
     let is_whole: Vec<bool> = lines.iter().map(|line| alphabet.is_whole(line.text)).collect();
     let has_whole_lines = is_whole.contains(&true);
     let mut kinds = Vec::with_capacity(lines.len());
+    let mut comment = 0..0;
     for (at, line) in lines.iter().enumerate() {
+        if at >= comment.end && line.text.eq_ignore_ascii_case("comment:") {
+            comment = at..comment_end(lines, at);
+        }
         let begins_with_hash = line.text.trim_start().starts_with('#');
         kinds.push(match line.text {
+            _ if comment.contains(&at) => Kind::Comment,
             "" => Kind::Blank,
             _ if is_whole[at] => Kind::Whole,
             _ if begins_with_hash && has_whole_lines => Kind::Comment,
@@ -72,6 +77,13 @@ fn kinds(lines: &[Line], alphabet: &Alphabet) -> Result<Vec<Kind>, Mistake> {
         }
     }
     Ok(kinds)
+}
+
+/// Where a note that opens with `Comment:` stops: after its `Comment-End:`. Without one, it is that line alone.
+fn comment_end(lines: &[Line], opening: usize) -> usize {
+    let is_mark = |line: &Line| line.text.get(..7).is_some_and(|word| word.eq_ignore_ascii_case("comment"));
+    let next = lines[opening + 1..].iter().position(is_mark).map(|after| opening + 1 + after);
+    next.filter(|&at| lines[at].text[7..].to_lowercase().trim_matches(['-', '_', ':']) == "end").unwrap_or(opening) + 1
 }
 
 /// `12`, `12.`, `#12` or `LEVEL 12`, which may well be made of glyphs.
