@@ -1,6 +1,6 @@
 //! Carries out the calls that follow a move's body, one instance at a time.
 
-use super::{CallId, Model, Position, Refusal};
+use super::{CallId, CellId, Instance, Model, Position, Refusal};
 
 /// The most instances that the calls of one move may carry out.
 pub const MAX_CASCADE: u64 = 1_000_000;
@@ -12,6 +12,8 @@ pub struct Cascade<'m> {
     /// The state after the last power of two of instances. Meeting it again shows a loop, as in Brent's algorithm.
     checkpoint: State,
     carried_out: u64,
+    /// The instance carried out last, and the anchor before and after of the block that it slid.
+    pub last: Option<(&'m Instance, Option<(CellId, CellId)>)>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -24,7 +26,7 @@ struct State {
 impl<'m> Cascade<'m> {
     pub fn new(model: &'m Model, position: Position, calls: &[CallId]) -> Self {
         let now = State { position, pending: calls.iter().rev().copied().collect() };
-        Self { model, checkpoint: now.clone(), now, carried_out: 0 }
+        Self { model, checkpoint: now.clone(), now, carried_out: 0, last: None }
     }
 
     pub fn position(&self) -> &Position {
@@ -36,10 +38,11 @@ impl<'m> Cascade<'m> {
         while let Some(call) = self.now.pending.pop() {
             let before = &self.now.position;
             let first = self.model.calls[call.index()].instances.iter().find_map(|instance| {
-                let (after, _) = self.model.body(before, instance).ok()?;
-                (after != *before).then_some((instance, after))
+                let (after, slid) = self.model.body(before, instance).ok()?;
+                (after != *before).then_some((instance, after, slid))
             });
-            let Some((instance, after)) = first else { continue };
+            let Some((instance, after, slid)) = first else { continue };
+            self.last = Some((instance, slid));
             self.now.position = after;
             self.now.pending.extend(instance.calls.iter().rev());
             self.carried_out += 1;

@@ -144,6 +144,13 @@ impl Model {
         (0..self.instances.len()).map(InstanceId::new)
     }
 
+    /// Each layer's members are in the order of the board's cells.
+    pub fn layers(&self) -> impl Iterator<Item = &Group> + Clone {
+        self.groups
+            .iter()
+            .filter(|group| group.members.first().is_some_and(|it| self.cells[it.index()].kind == CellKind::Layer))
+    }
+
     pub fn objective(&self) -> Option<&Objective> {
         self.goal.as_ref()?.objective.as_ref()
     }

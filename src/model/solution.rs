@@ -42,6 +42,13 @@ impl Solution {
         self.cost
     }
 
+    /// The objective's number where it ends, if the puzzle has one.
+    pub(crate) fn score(&self, model: &Model) -> Option<i64> {
+        model.objective()?;
+        let last = self.walk(model).flatten().last();
+        model.score(last.as_ref().map_or(&self.start, |step| &step.position))
+    }
+
     /// Each move as its steps: one, or under the `piece` metric a chain.
     pub(crate) fn walk<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = Vec<Step>> + 'a {
         let mut position = self.start.clone();

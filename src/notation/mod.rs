@@ -6,6 +6,7 @@
 mod brief;
 mod descriptions;
 mod direction;
+mod layers;
 mod names;
 mod positions;
 mod refusal;
@@ -20,10 +21,11 @@ use std::ops::Range;
 
 use crate::diagnostic::Code;
 use crate::model::{Cost, Model, Position};
+pub use layers::Layer;
 use names::Names;
 pub use positions::{glyph, glyph_rows, off_board_values, position_line};
 use replay::Replay;
-pub use travel::hops;
+pub use travel::{Frame, frames};
 
 /// How a solution of no moves is written.
 pub const NO_MOVES: &str = "(no moves)";

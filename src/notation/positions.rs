@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
+use super::Layer;
 use crate::diagnostic::plain;
-use crate::model::{CellId, CellKind, Model, Position, Reader, Shape, Value};
+use crate::model::{CellKind, Model, Position, Reader, Shape, Value};
 
 /// What a map would show for this value on the board.
 pub fn glyph(model: &Model, value: Value) -> Cow<'_, str> {
@@ -25,16 +26,25 @@ pub fn glyph_rows(model: &Model, position: &Position, separator: &str) -> Vec<St
 
 /// The values of the jugs and variables, in the spec's order: `(3, 2)`. `None` if there are none.
 pub fn off_board_values(model: &Model, position: &Position) -> Option<String> {
-    let on_board = model.board.as_ref().map_or(0, |board| board.spots.len());
-    let values = (on_board..model.cells.len()).map(|cell| model.value_name(position.cell(CellId::new(cell))));
-    (on_board < model.cells.len()).then(|| format!("({})", values.format(", ")))
+    let cells = model.cells.iter().zip(position.values());
+    let values = cells.filter(|(cell, _)| matches!(cell.kind, CellKind::Jug | CellKind::Variable));
+    let values = values.map(|(_, &value)| model.value_name(value)).collect_vec();
+    (!values.is_empty()).then(|| format!("({})", values.join(", ")))
 }
 
-/// A position on one line: `(3, 2)` for jugs and variables, `./oo/ooo` for a board.
+/// A position on one line: `(3, 2)` for jugs and variables, `./oo/ooo` for a board, and `floor:..h` for a layer.
 pub fn position_line(model: &Model, position: &Position) -> String {
     let rows = glyph_rows(model, position, if model.family.is_some() { " " } else { "" });
     let board = (!rows.is_empty()).then(|| rows.join(if model.family.is_some() { " / " } else { "/" }));
-    board.into_iter().chain(off_board_values(model, position)).join(" ")
+    board.into_iter().chain(off_board_values(model, position)).chain(layer_words(model, position)).join(" ")
+}
+
+fn layer_words(model: &Model, position: &Position) -> Vec<String> {
+    let word = |layer: &Layer| {
+        let marks: String = layer.cells.iter().map(|&cell| layer.mark(position.cell(cell)).unwrap_or('.')).collect();
+        format!("{}:{marks}", layer.name)
+    };
+    Layer::all(model).iter().map(word).collect()
 }
 
 /// How many bytes at the start of `text` give this position's values in order, however they are set apart.
@@ -42,7 +52,7 @@ pub(super) fn shown_by(model: &Model, position: &Position, text: &str) -> Option
     // `7415` is four tiles, but `(11, 2)` is not `(1, 12)`.
     let digits_run_on = model.family.as_ref().is_some_and(|family| family.numbers.values().all(is_one_digit));
     let mut rest = text;
-    for (cell, &value) in model.cells.iter().zip(position.values()) {
+    for (cell, &value) in model.cells.iter().zip(position.values()).filter(|(cell, _)| cell.kind != CellKind::Layer) {
         let on_board = cell.kind == CellKind::Board;
         let written = if on_board { glyph(model, value) } else { model.value_name(value) };
         let blanks: &[&str] = if on_board && value == model.empty() { &["0", "_"] } else { &[] };
@@ -54,6 +64,13 @@ pub(super) fn shown_by(model: &Model, position: &Position, text: &str) -> Option
         let is_cut_short = matches!(value, Value::Number(_)) && rest.starts_with(|next: char| next.is_ascii_digit());
         if is_cut_short && !(on_board && digits_run_on) {
             return None;
+        }
+    }
+    // Layers may be left out, as people would; but one that is given must be right.
+    for (layer, word) in model.layers().zip(layer_words(model, position)) {
+        let onward = rest.trim_start_matches(is_layout);
+        if onward.strip_prefix(&layer.name).is_some_and(|after| after.starts_with(':')) {
+            rest = onward.strip_prefix(&word)?;
         }
     }
     Some(text.len() - rest.len())

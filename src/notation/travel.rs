@@ -3,10 +3,38 @@
 //! A position says only what each cell holds. The instance says more: a slide or a copied cell is a journey for
 //! certain, and a constant written in one cell and gone from another is taken for one.
 
-use crate::model::{CellId, Instance, Model, Position, Reader, Step, Term, Value};
+use crate::model::{Cascade, CellId, Instance, Model, Position, Reader, Step, Term, Value};
+
+/// A position that a step passes through or ends in, and where pieces went to make it.
+pub struct Frame {
+    pub position: Position,
+    pub hops: Vec<(CellId, CellId)>,
+}
+
+/// A step's body, and each instance that its calls carry out. After `most` of them it cuts to the end.
+pub fn frames(model: &Model, before: &Position, step: &Step, most: usize) -> Vec<Frame> {
+    let (instance, hops) = (&model.instances[step.instance.index()], hops(model, before, step));
+    if instance.calls.is_empty() {
+        return vec![Frame { position: step.position.clone(), hops }];
+    }
+    let (mut now, _) = model.body(before, instance).expect("the step applies");
+    let mut frames = Vec::from_iter((now != *before).then(|| Frame { position: now.clone(), hops }));
+    let mut cascade = Cascade::new(model, now.clone(), &instance.calls);
+    while cascade.advance() == Ok(true) {
+        if frames.len() >= most {
+            frames.push(Frame { position: step.position.clone(), hops: Vec::new() });
+            break;
+        }
+        let (instance, slid) = cascade.last.expect("it has advanced");
+        let hops = body_hops(model, instance, &now, cascade.position(), slid);
+        now.clone_from(cascade.position());
+        frames.push(Frame { position: now.clone(), hops });
+    }
+    frames
+}
 
 /// Where pieces went in a step's body, before any of its calls. No two hops share a start or an end.
-pub fn hops(model: &Model, before: &Position, step: &Step) -> Vec<(CellId, CellId)> {
+pub(super) fn hops(model: &Model, before: &Position, step: &Step) -> Vec<(CellId, CellId)> {
     let instance = &model.instances[step.instance.index()];
     if instance.calls.is_empty() {
         return body_hops(model, instance, before, &step.position, step.stepped);

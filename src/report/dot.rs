@@ -88,7 +88,11 @@ fn label(model: &Model, painter: &Painter, position: &Position) -> String {
     match off_board_values(model, position) {
         Some(values) if model.board.is_none() => escaped(&values),
         // Outlines would make each position four times as large, and the letters tell the blocks apart.
-        values if !model.blocks.is_empty() && model.board.as_ref().is_some_and(is_whole) => {
+        values
+            if !model.blocks.is_empty()
+                && model.layers().next().is_none()
+                && model.board.as_ref().is_some_and(is_whole) =>
+        {
             glyph_rows(model, position, " ").into_iter().chain(values).map(flush).collect()
         }
         _ => painter.position(position, None).into_iter().map(flush).collect(),

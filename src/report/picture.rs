@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::words::{glyph, plain};
+use super::words::{glyph, objective, plain};
 use crate::diagnostic::{clipped, listed};
 use crate::model::{CellId, CellKind, Goal, Model, Solution, Value};
 use crate::plan::Exploration;
@@ -44,7 +44,7 @@ pub struct Heading {
     /// The puzzle's name and the case's. Empty if it has neither.
     pub title: String,
     pub about: Option<String>,
-    /// A line for the goal, and one for the params and other settings, where there are any.
+    /// A line each for the goal, the objective, and the params and other settings, where there are any.
     pub terms: Vec<String>,
 }
 
@@ -53,7 +53,7 @@ impl Heading {
         let goal = model.goal.as_ref().map(|goal| goal_words(model, goal)).filter(|words| !words.is_empty());
         let setting = |(key, value): &(String, String)| format!("{key} = {}", clipped(&one_line(value), LONGEST_VALUE));
         let settings = (!settings.is_empty()).then(|| format!("With {}", settings.iter().map(setting).join(", ")));
-        let terms = goal.map(|goal| format!("Goal: {goal}")).into_iter().chain(settings);
+        let terms = goal.map(|goal| format!("Goal: {goal}")).into_iter().chain(objective(model)).chain(settings);
         Self {
             title: model.name.as_deref().into_iter().chain(case).join(": "),
             about: model.about.clone(),

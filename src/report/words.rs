@@ -4,6 +4,13 @@ pub(crate) use crate::diagnostic::{is_plain_ascii, plain};
 use crate::model::{InstanceId, Model, Position, Step};
 pub use crate::notation::{glyph, glyph_rows, off_board_values, position_line};
 
+/// What a solution is scored by, if the puzzle has an objective.
+pub fn objective(model: &Model) -> Option<String> {
+    let objective = model.objective()?;
+    let extreme = if objective.maximize { "highest" } else { "lowest" };
+    Some(format!("Score: {}, the {extreme} wins", plain(objective.text.trim())))
+}
+
 /// A move for people: its steps' texts, joined by `, `. `steps` must apply, in turn, to `before`.
 pub fn move_text(model: &Model, before: &Position, steps: &[InstanceId]) -> String {
     chain_text(model, before, &replayed(model, before, steps))

@@ -195,3 +195,12 @@ fn chromium_plays_the_page() {
     let run = Command::new("node").args([Path::new("tests/browser/player.js"), &chromium, folder.0.path()]).status();
     assert!(run.expect("Node is installed").success());
 }
+
+#[test]
+fn layers_have_a_key_and_rules_are_listed() {
+    let texts = texts(&Folder::new().write("x.svg", "show tests/additions/doors.toml"));
+    assert!(["thick", "thin", "hole", "Rule: crumble"].iter().all(|words| has(&texts, words)), "{texts:?}");
+    // One cell of the start is thick, and two are thin; each has its letter in the goal's panel only where it is asked for.
+    let letters = |letter: &str| texts.iter().filter(|text| *text == letter).count();
+    assert_eq!([letters("t"), letters("h")], [1 + 2, 2 + 2]);
+}

@@ -16,6 +16,8 @@ pub enum Outlook {
         next: Position,
         moves: usize,
     },
+    /// It is a goal, and playing on cannot better its score.
+    Best,
     Lost,
     /// The search reached a limit.
     Unknown,
@@ -46,7 +48,7 @@ impl Adviser {
         Self { questions, answers, known: HashMap::new(), asked: None }
     }
 
-    /// What is known by now of a position that is no goal. Starts thinking about it if nothing is.
+    /// What is known by now of a position from which play goes on. Starts thinking about it if nothing is.
     pub fn outlook(&mut self, position: &Position) -> Outlook {
         self.known.extend(self.answers.try_iter());
         if self.asked.as_ref().is_some_and(|(asked, _)| asked != position) {
@@ -77,6 +79,7 @@ impl Drop for Adviser {
 fn think(puzzle: &Puzzle, position: Position, limits: &Limits) -> Vec<(Position, Outlook)> {
     const REMEMBERED_MOVES: usize = 1000;
     match puzzle.solve_from(&position, SolveOptions::default(), limits).result {
+        Ok(Verdict::Solved { solution, .. }) if solution.moves() == 0 => vec![(position, Outlook::Best)],
         Ok(Verdict::Solved { solution, .. }) => {
             let mut before = position;
             let along = puzzle.replay(&solution).take(REMEMBERED_MOVES).enumerate().map(|(done, played)| {

@@ -1,13 +1,15 @@
 //! The state of a game: the moves made, the moves on offer, and the one that the player has picked out.
 
-use crate::model::Cost;
+use crate::model::{Cost, InstanceId, Refusal};
 use crate::{Move, Position, Puzzle};
 
 pub struct Game<'a> {
     pub puzzle: &'a Puzzle,
     pub played: Vec<Move>,
-    /// None once the goal is reached.
+    /// None once a goal is reached, unless the puzzle has an objective.
     pub offered: Vec<Move>,
+    /// The moves that are not on offer only because their rules never settle.
+    pub unsettled: Vec<String>,
     pub picked: usize,
     /// Whether the player has asked for a hint in this position.
     pub wants_hint: bool,
@@ -17,7 +19,15 @@ pub struct Game<'a> {
 
 impl<'a> Game<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Self {
-        let mut game = Self { puzzle, played: Vec::new(), offered: Vec::new(), picked: 0, wants_hint: false, typed: 0 };
+        let mut game = Self {
+            puzzle,
+            played: Vec::new(),
+            offered: Vec::new(),
+            unsettled: Vec::new(),
+            picked: 0,
+            wants_hint: false,
+            typed: 0,
+        };
         game.go_back_to(0);
         game
     }
@@ -28,6 +38,10 @@ impl<'a> Game<'a> {
 
     pub fn won(&self) -> bool {
         self.puzzle.is_goal(self.position())
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.won() && self.puzzle.model().objective().is_none()
     }
 
     pub fn cost(&self) -> Cost {
@@ -42,7 +56,17 @@ impl<'a> Game<'a> {
     /// Keeps the first so many moves, and offers the next.
     pub fn go_back_to(&mut self, moves: usize) {
         self.played.truncate(moves);
-        self.offered = if self.won() { Vec::new() } else { self.puzzle.moves(self.position()) };
+        let (model, position) = (self.puzzle.model(), self.position());
+        let never_settles = |&id: &InstanceId| {
+            !model.instances[id.index()].calls.is_empty()
+                && matches!(model.apply(position, id), Err(Refusal::NeverSettles | Refusal::Endless))
+        };
+        (self.offered, self.unsettled) = if self.is_over() {
+            Default::default()
+        } else {
+            let unsettled = model.instance_ids().filter(never_settles).map(|id| model.step_text(id, position));
+            (self.puzzle.moves(position), unsettled.collect())
+        };
         (self.picked, self.typed, self.wants_hint) = (0, 0, false);
     }
 

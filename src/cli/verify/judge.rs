@@ -114,9 +114,7 @@ impl<'a> Judge<'a> {
     fn find_best(&self) -> Best {
         match self.puzzle.solve(SolveOptions::default(), &self.allowance.left()).result {
             Ok(Verdict::Solved { solution, best: true }) => {
-                let model = self.puzzle.model();
-                let last = solution.walk(model).flatten().last();
-                let score = model.score(last.as_ref().map_or(solution.start(), |step| &step.position));
+                let score = solution.score(self.puzzle.model());
                 Ok(Merit { moves: solution.moves() as u64, cost: solution.cost(), score })
             }
             Ok(_) => Err(("not able to prove a solution best".into(), None)),

@@ -38,6 +38,14 @@ pub fn of_region(place: usize) -> Rgb {
     nth(place + 2)
 }
 
+/// The colour of a layer's value: the one that it is named for, or else one that no region has.
+pub fn of_layer_value(model: &Model, value: Value) -> Rgb {
+    let regions = model.board.as_ref().map_or(0, |board| board.regions.len());
+    let values = model.layers().flat_map(|layer| model.cells[layer.members[0].index()].domain.values().skip(1));
+    let place = values.take_while(|&other| other != value).count();
+    named(&model.value_name(value)).unwrap_or(of_region(regions + place))
+}
+
 /// `from`, moved this share of the way to `to`.
 pub fn mix(from: Rgb, to: Rgb, share: f64) -> Rgb {
     std::array::from_fn(|i| (f64::from(from[i]) * (1.0 - share) + f64::from(to[i]) * share).round() as u8)

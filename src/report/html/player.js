@@ -108,7 +108,9 @@ function go(target) {
   const move = Math.max(0, Math.min(last, target));
   const final = reel.moves[move].length - 1;
   const pace = Number(speed.value);
-  const time = Math.abs(move - current) === 1 ? GLIDE / pace : 0;
+  // A move of many steps plays each of them faster.
+  const haste = Math.max(1, Math.sqrt((final + 1) / 3));
+  const time = Math.abs(move - current) === 1 ? GLIDE / pace / haste : 0;
   /** @param {number} step */
   const show = (step) => {
     draw(move, step, time);

@@ -9,7 +9,7 @@ use super::reel::Reel;
 use crate::diagnostic::grouped;
 use crate::model::{Model, Solution};
 use crate::report::drawing::{end, left_out, replay, view};
-use crate::report::svg::{Layers, Stage};
+use crate::report::svg::{Planes, Stage};
 use crate::report::words::chain_text;
 
 const SCRIPT: &str = include_str!("player.js");
@@ -36,7 +36,7 @@ pub fn player(model: &Model, stage: &Stage, solution: &Solution) -> io::Result<M
 
     // The start is drawn in full, for a viewer that runs no script.
     let sprites = html! { g #actors { (stage.cast(&view(solution.start()))) } };
-    let marks = Layers { under: html! { g #under {} }, over: html! { g #over {} } };
+    let marks = Planes { under: html! { g #under {} }, over: html! { g #over {} } };
     Ok(html! {
         .player {
             section.viewer aria-label="The position" {

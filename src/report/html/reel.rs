@@ -6,8 +6,12 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::model::{CellId, Model, Position, Step};
+use crate::notation;
 use crate::report::drawing::view;
-use crate::report::svg::{Layers, Look, Motion, Sprite, Stage, px};
+use crate::report::svg::{Look, MOST_FRAMES, Motion, Planes, Sprite, Stage, px};
+
+/// How many frames a page spends on what rules do. After that, each move cuts to its end.
+const SPARE_FRAMES: usize = 50_000;
 
 /// The script's `Reel`.
 #[derive(Serialize)]
@@ -16,7 +20,7 @@ struct Data<'a> {
     moves: &'a [Vec<Frame>],
 }
 
-/// One step: the looks of the marks under and over the sprites, the actors that it places, and those that it removes.
+/// One step, or one instance of its calls: the looks of the marks under and over the sprites, the actors that it places, and those that it removes.
 #[derive(Serialize)]
 struct Frame(usize, usize, Vec<Placed>, Vec<usize>);
 
@@ -31,32 +35,45 @@ pub struct Reel<'a> {
     /// For each cell, its face and then its level: the actor, and its sprite as last recorded.
     cast: Vec<Option<(usize, Sprite)>>,
     actors: usize,
+    spare_frames: usize,
     moves: Vec<Vec<Frame>>,
 }
 
 impl<'a> Reel<'a> {
     pub fn new(model: &'a Model, stage: &'a Stage<'a>) -> Self {
         let cast = vec![None; 2 * model.cells.len()];
-        Self { model, stage, looks: IndexSet::default(), cast, actors: 0, moves: Vec::new() }
+        Self {
+            model,
+            stage,
+            looks: IndexSet::default(),
+            cast,
+            actors: 0,
+            spare_frames: SPARE_FRAMES,
+            moves: Vec::new(),
+        }
     }
 
     /// Adds a position that no single move leads to.
     pub fn cut_to(&mut self, position: &Position) {
-        let frame = self.frame(position, &[], Layers::default());
+        let frame = self.frame(position, &[], Planes::default());
         self.moves.push(vec![frame]);
     }
 
     pub fn add_move(&mut self, before: &Position, chain: &[Step]) {
         let mut motion = Motion::at_rest(before);
-        let mut frames = Vec::with_capacity(chain.len());
+        let mut frames = Vec::new();
         for step in chain {
-            let hops = motion.advance(self.model, step);
-            frames.push(self.frame(&step.position, &hops, self.stage.marks(&motion)));
+            let most = MOST_FRAMES.min(self.spare_frames);
+            for (place, next) in notation::frames(self.model, &motion.after, step, most).iter().enumerate() {
+                self.spare_frames = self.spare_frames.saturating_sub(place.min(1));
+                motion.advance(next);
+                frames.push(self.frame(&next.position, &next.hops, self.stage.marks(&motion)));
+            }
         }
         self.moves.push(frames);
     }
 
-    fn frame(&mut self, position: &Position, hops: &[(CellId, CellId)], marks: Layers) -> Frame {
+    fn frame(&mut self, position: &Position, hops: &[(CellId, CellId)], marks: Planes) -> Frame {
         let slot = |cell: CellId, level: bool| 2 * cell.index() + usize::from(level);
         let (mut placed, mut removed) = (Vec::new(), Vec::new());
         let mut old = std::mem::replace(&mut self.cast, vec![None; 2 * self.model.cells.len()]);
@@ -109,15 +126,15 @@ mod tests {
 
     use super::*;
     use crate::Spec;
-    use crate::testing::random::random_spec;
+    use crate::testing::random::{random_spec, rules};
 
     /// The script's own way of reading the reel must give the still picture, whatever glided, came or went.
     #[test]
     fn the_reel_replays_to_the_still_picture_of_each_position() {
         for seed in 0..60 {
-            let spec = random_spec(seed);
-            let puzzle = spec.parse::<Spec>().unwrap().compile().unwrap();
-            let (model, stage) = (puzzle.model(), Stage::new(puzzle.model()));
+            let spec = if seed % 2 == 0 { random_spec(seed) } else { rules(seed) };
+            let model = &crate::ground::ground(&spec.parse::<Spec>().unwrap().merged().unwrap()).unwrap().model;
+            let stage = Stage::new(model);
             let mut reel = Reel::new(model, &stage);
             let mut random = fastrand::Rng::with_seed(seed);
             let mut positions = vec![model.start.clone()];
@@ -126,7 +143,9 @@ mod tests {
                 && let Some(step) = random.choice(model.steps(before).collect_vec())
             {
                 reel.add_move(before, std::slice::from_ref(&step));
-                positions.push(step.position);
+                let mut frames = model.frames(before, step.instance);
+                frames.truncate(frames.len().saturating_sub(1).min(MOST_FRAMES));
+                positions.extend(frames.into_iter().chain([step.position]));
             }
 
             let mut cast = HashMap::new();

@@ -103,6 +103,26 @@ struct Move<'a> {
     position: Shown<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     steps: Vec<Move<'a>>,
+    #[serde(skip_serializing_if = "Frames::is_empty")]
+    frames: Frames<'a>,
+}
+
+/// What a step with calls passes through.
+struct Frames<'a> {
+    keys: &'a Keys<'a>,
+    positions: Vec<Position>,
+}
+
+impl Frames<'_> {
+    fn is_empty(&self) -> bool {
+        self.positions.is_empty()
+    }
+}
+
+impl Serialize for Frames<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.positions.iter().map(|position| self.keys.position(position)))
+    }
 }
 
 impl<'a> Move<'a> {
@@ -114,6 +134,7 @@ impl<'a> Move<'a> {
             text: keys.model.step_text(step.instance, before),
             position: keys.position(&step.position),
             steps: Vec::new(),
+            frames: Frames { keys, positions: keys.model.frames(before, step.instance) },
         }
     }
 
@@ -126,6 +147,7 @@ impl<'a> Move<'a> {
             text: itertools::join(steps.iter().map(|step| &step.text), ", "),
             position: keys.position(&chain[chain.len() - 1].position),
             steps,
+            frames: Frames { keys, positions: Vec::new() },
         }
     }
 }

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::chart;
 use super::motion::Motion;
 use super::shapes::text;
-use super::stage::{Layers, Stage};
+use super::stage::{Planes, Stage};
 use crate::diagnostic::grouped;
 use crate::model::{Model, Position, Solution};
 use crate::report::drawing::geometry::{Point, point};
@@ -35,9 +35,9 @@ pub struct Note<'a> {
 
 pub fn figures(picture: &Picture, stage: &Stage) -> Vec<Figure> {
     let figure = |caption: &str, body| Figure { number: None, caption: caption.to_owned(), size: stage.size, body };
-    let still = |caption: &str, position: &Position| figure(caption, stage.still(&view(position), &Layers::default()));
+    let still = |caption: &str, position: &Position| figure(caption, stage.still(&view(position), &Planes::default()));
     let start_and_goal = || {
-        let goal = goal_view(picture.model).map(|values| figure("Goal", stage.still(&values, &Layers::default())));
+        let goal = goal_view(picture.model).map(|values| figure("Goal", stage.still(&values, &Planes::default())));
         [still("Start", &picture.model.start)].into_iter().chain(goal)
     };
     match picture.subject {
@@ -94,5 +94,6 @@ pub fn notes<'a>(picture: &Picture<'a>) -> Vec<Note<'a>> {
     let goal = when.filter(|code| code.contains('\n')).map(|code| Note { name: "Goal".to_owned(), code });
     let moves = model.moves.iter().map(|rule| Note { name: format!("Move: {}", rule.name), code: &rule.text });
     let forbids = model.forbids.iter().map(|it| Note { name: format!("Forbidden: {}", it.name), code: &it.text });
-    goal.into_iter().chain(moves).chain(forbids).collect()
+    let rules = model.rules.iter().map(|rule| Note { name: format!("Rule: {}", rule.name), code: &rule.text });
+    goal.into_iter().chain(moves).chain(rules).chain(forbids).collect()
 }

@@ -5,7 +5,7 @@ use maud::html;
 
 use super::motion::Motion;
 use super::shapes::{Leg, arrow, hex, path, px, text, text_width};
-use super::stage::{Layers, Looks, Part, Sprite};
+use super::stage::{Looks, Part, Planes, Sprite};
 use crate::model::{CellId, Model, Reader, Value};
 use crate::report::drawing::geometry::{Point, point};
 use crate::report::drawing::palette::WATER;
@@ -61,7 +61,7 @@ impl Part for Jugs<'_> {
         point(self.pitch * self.jugs.len() as f64, FLOOR + 42.0)
     }
 
-    fn backdrop(&self) -> Layers {
+    fn backdrop(&self) -> Planes {
         let inside = |jug: &Jug| {
             let (corner, wall) = (jug.mouth() - point(WIDTH / 2.0, 0.0), px(jug.height + LIP - 4.0));
             format!("M{corner}v{wall}q0 5 5 5h{}q5 0 5-5v-{wall}", WIDTH - 10.0)
@@ -79,7 +79,7 @@ impl Part for Jugs<'_> {
                 (text(jug.foot + point(0.0, 34.0), 12.0, "middle muted", &self.model.cells[jug.cell.index()].name))
             }
         };
-        Layers { under: path("tray", &walls), over }
+        Planes { under: path("tray", &walls), over }
     }
 
     fn sprites(&self, values: &[Option<Value>], out: &mut Vec<Sprite>) {
@@ -100,7 +100,7 @@ impl Part for Jugs<'_> {
         }
     }
 
-    fn marks(&self, motion: &Motion) -> Layers {
+    fn marks(&self, motion: &Motion) -> Planes {
         let gain = |jug: &Jug| Some(motion.after.cell(jug.cell).number()? - motion.before.cell(jug.cell).number()?);
         let changes = self.jugs.iter().filter_map(|jug| Some((jug, gain(jug).filter(|&gain| gain != 0)?)));
         let changes = changes.sorted_by_key(|&(_, gain)| gain).collect_vec();
@@ -122,6 +122,6 @@ impl Part for Jugs<'_> {
                 }
             },
         };
-        Layers { under: html! {}, over }
+        Planes { under: html! {}, over }
     }
 }

@@ -22,9 +22,9 @@ use maud::{PreEscaped, html};
 use super::picture::Picture;
 use super::words::plain;
 pub(super) use figures::{Figure, figures, notes};
-pub(super) use motion::Motion;
+pub(super) use motion::{MOST_FRAMES, Motion};
 pub(super) use shapes::px;
-pub(super) use stage::{Layers, Look, Sprite, Stage};
+pub(super) use stage::{Look, Planes, Sprite, Stage};
 
 /// The drawings' colours on white paper. The page overrides them in dark mode.
 pub(super) const STYLE: &str = include_str!("drawing.css");

@@ -1,35 +1,36 @@
 //! Follows the pieces through a move, so that pictures can draw arrows and the page can glide them.
 
 use crate::model::{CellId, Model, Position, Reader, Step};
-use crate::notation::hops;
+use crate::notation::{Frame, frames};
 
-/// What one move, or the first steps of a chain, did.
+/// The most instances of one step's calls that are followed.
+pub const MOST_FRAMES: usize = 200;
+
+/// What one move, or the first part of it, did.
 pub struct Motion<'a> {
     pub before: &'a Position,
-    pub after: &'a Position,
+    pub after: Position,
     /// The board cells that each travelling piece stood on, in order; for a block, its anchors.
     pub journeys: Vec<Vec<CellId>>,
 }
 
 impl<'a> Motion<'a> {
-    pub fn of(model: &Model, before: &'a Position, chain: &'a [Step]) -> Self {
+    pub fn of(model: &Model, before: &'a Position, chain: &[Step]) -> Self {
         let mut motion = Self::at_rest(before);
         for step in chain {
-            motion.advance(model, step);
+            frames(model, &motion.after, step, MOST_FRAMES).iter().for_each(|frame| motion.advance(frame));
         }
         motion
     }
 
     pub fn at_rest(position: &'a Position) -> Self {
-        Self { before: position, after: position, journeys: Vec::new() }
+        Self { before: position, after: position.clone(), journeys: Vec::new() }
     }
 
-    /// Adds the next step of a chain, and gives its hops.
-    pub fn advance(&mut self, model: &Model, step: &'a Step) -> Vec<(CellId, CellId)> {
-        let hops = hops(model, self.after, step);
+    pub fn advance(&mut self, Frame { position, hops }: &Frame) {
         let resumed: Vec<_> = hops
             .iter()
-            .map(|(from, _)| self.journeys.iter().position(|journey| journey.last() == Some(from)))
+            .map(|(from, _)| self.journeys.iter().rposition(|journey| journey.last() == Some(from)))
             .collect();
         for (&(from, to), resumed) in hops.iter().zip(resumed) {
             match resumed {
@@ -37,8 +38,7 @@ impl<'a> Motion<'a> {
                 None => self.journeys.push(vec![from, to]),
             }
         }
-        self.after = &step.position;
-        hops
+        self.after.clone_from(position);
     }
 
     pub fn changed(&self, cell: CellId) -> bool {

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use super::motion::Motion;
 use super::shapes::{Paint, fitted, hex, inked, path, rounded, text, text_width};
-use super::stage::{Layers, Looks, Part, Sprite};
+use super::stage::{Looks, Part, Planes, Sprite};
 use crate::model::{CellId, Domain, Model, Value};
 use crate::report::drawing::geometry::{Point, point};
 use crate::report::drawing::palette::{self, Palette, WHITE, mix};
@@ -103,7 +103,7 @@ impl Part for Readouts<'_> {
         self.size
     }
 
-    fn backdrop(&self) -> Layers {
+    fn backdrop(&self) -> Planes {
         let meters = || self.chips.iter().filter_map(|chip| Some((chip.meter(), chip.range?)));
         let notches = |(start, (least, most)): (Point, (i64, i64))| {
             let steps = Some(most - least).filter(|&steps| steps <= MOST_NOTCHES).unwrap_or(0);
@@ -115,7 +115,7 @@ impl Part for Readouts<'_> {
             @for chip in &self.chips { (rounded(chip.at, chip.size, 6.0, Paint::Class("tray"))) }
             @for (start, _) in meters() { (rounded(start + point(METER.x / 2.0, 0.0), METER, 0.0, Paint::Class("tray"))) }
         };
-        Layers { under, over: path("gap", &meters().map(notches).join("")) }
+        Planes { under, over: path("gap", &meters().map(notches).join("")) }
     }
 
     fn sprites(&self, values: &[Option<Value>], out: &mut Vec<Sprite>) {
@@ -132,9 +132,9 @@ impl Part for Readouts<'_> {
         }
     }
 
-    fn marks(&self, motion: &Motion) -> Layers {
+    fn marks(&self, motion: &Motion) -> Planes {
         let changed = self.chips.iter().filter(|chip| motion.changed(chip.cell));
         let under = html! { @for chip in changed { (rounded(chip.at, chip.size + point(4.0, 4.0), 8.0, Paint::Class("ring"))) } };
-        Layers { under, over: html! {} }
+        Planes { under, over: html! {} }
     }
 }

@@ -69,7 +69,7 @@ impl<K: Eq + Hash> Looks<K> {
 
 /// What is drawn under the sprites, and what over them.
 #[derive(Default)]
-pub struct Layers {
+pub struct Planes {
     pub under: Markup,
     pub over: Markup,
 }
@@ -78,13 +78,13 @@ pub struct Layers {
 pub trait Part {
     fn size(&self) -> Point;
 
-    fn backdrop(&self) -> Layers;
+    fn backdrop(&self) -> Planes;
 
     /// Adds the sprites for these values. `None` is a cell that a goal leaves free.
     fn sprites(&self, _values: &[Option<Value>], _out: &mut Vec<Sprite>) {}
 
-    fn marks(&self, _motion: &Motion) -> Layers {
-        Layers::default()
+    fn marks(&self, _motion: &Motion) -> Planes {
+        Planes::default()
     }
 
     /// Draws a proof's labels, each in its tint.
@@ -114,7 +114,7 @@ pub struct Stage<'a> {
     /// From the top, each with its corner.
     parts: Vec<(Point, Box<dyn Part + 'a>)>,
     pub size: Point,
-    pub backdrop: Layers,
+    pub backdrop: Planes,
 }
 
 impl<'a> Stage<'a> {
@@ -122,9 +122,7 @@ impl<'a> Stage<'a> {
         let Shelves { jugs, yards, readouts } = Shelves::new(model);
         let mut parts: Vec<Box<dyn Part>> = Vec::new();
         parts.extend(model.board.iter().map(|board| Box::new(BoardPart::new(model, board)) as _));
-        parts.extend(
-            model.board.iter().filter(|board| !board.regions.is_empty()).map(|board| Box::new(Key::new(board)) as _),
-        );
+        parts.extend(Key::of(model).map(|key| Box::new(key) as _));
         parts.extend((!jugs.is_empty()).then(|| Box::new(Jugs::new(model, jugs)) as _));
         parts.extend(yards.into_iter().map(|yard| Box::new(YardPart::new(model, yard)) as _));
         parts.extend((!readouts.is_empty()).then(|| Box::new(Readouts::new(model, readouts)) as _));
@@ -137,7 +135,7 @@ impl<'a> Stage<'a> {
             (corner, part)
         };
         let parts: Vec<_> = parts.into_iter().map(place).collect();
-        let backdrop = layered(&parts, |part| part.backdrop());
+        let backdrop = combined(&parts, |part| part.backdrop());
         Self { model, parts, size: point(width, (top - BETWEEN_PARTS).max(1.0)), backdrop }
     }
 
@@ -151,18 +149,18 @@ impl<'a> Stage<'a> {
         sprites
     }
 
-    pub fn marks(&self, motion: &Motion) -> Layers {
-        layered(&self.parts, |part| part.marks(motion))
+    pub fn marks(&self, motion: &Motion) -> Planes {
+        combined(&self.parts, |part| part.marks(motion))
     }
 
     /// A still picture of these values.
-    pub fn still(&self, values: &[Option<Value>], marks: &Layers) -> Markup {
+    pub fn still(&self, values: &[Option<Value>], marks: &Planes) -> Markup {
         self.around(self.cast(values), marks)
     }
 
     /// Just the sprites, each in its place.
     pub fn cast(&self, values: &[Option<Value>]) -> Markup {
-        html! { @for sprite in self.sprites(values) { (sprite.markup()) } }
+        html! { @for sprite in self.sprites(values).iter().filter(|sprite| !sprite.look.is_empty()) { (sprite.markup()) } }
     }
 
     /// The backdrop with a proof's label for each cell. An empty label is none.
@@ -174,19 +172,19 @@ impl<'a> Stage<'a> {
         };
         let start = view(&self.model.start);
         let body = html! { @for (corner, part) in &self.parts { (moved(*corner, part.labelled(&start, &label))) } };
-        self.around(body, &Layers::default())
+        self.around(body, &Planes::default())
     }
 
     /// Sets the backdrop and the marks round the sprites.
-    pub fn around(&self, sprites: Markup, marks: &Layers) -> Markup {
+    pub fn around(&self, sprites: Markup, marks: &Planes) -> Markup {
         html! { (self.backdrop.under) (marks.under) (sprites) (self.backdrop.over) (marks.over) }
     }
 }
 
-fn layered(parts: &[(Point, Box<dyn Part + '_>)], draw: impl Fn(&dyn Part) -> Layers) -> Layers {
-    let mut all = Layers::default();
+fn combined(parts: &[(Point, Box<dyn Part + '_>)], draw: impl Fn(&dyn Part) -> Planes) -> Planes {
+    let mut all = Planes::default();
     for (corner, part) in parts {
-        let Layers { under, over } = draw(part.as_ref());
+        let Planes { under, over } = draw(part.as_ref());
         all.under.0 += &moved(*corner, under).0;
         all.over.0 += &moved(*corner, over).0;
     }

@@ -8,7 +8,7 @@ use maud::html;
 
 use super::motion::Motion;
 use super::shapes::{Leg, Paint, arrow, inked, rounded, text, text_width};
-use super::stage::{Layers, Looks, Part, Sprite};
+use super::stage::{Looks, Part, Planes, Sprite};
 use crate::model::{CellId, Model, Reader, Value};
 use crate::report::drawing::geometry::{Point, point};
 use crate::report::drawing::palette;
@@ -86,7 +86,7 @@ impl Part for YardPart<'_> {
         self.tray() + point(self.pitch * (self.yard.places.len() - 1) as f64, 20.0)
     }
 
-    fn backdrop(&self) -> Layers {
+    fn backdrop(&self) -> Planes {
         let tray = self.tray();
         let under = html! {
             @for (place, value) in (0..).zip(self.yard.places.values()) {
@@ -94,7 +94,7 @@ impl Part for YardPart<'_> {
                 (text(point(self.middle(place), tray.y + 11.0), FONT, "middle muted", &self.model.value_name(value)))
             }
         };
-        Layers { under, over: html! {} }
+        Planes { under, over: html! {} }
     }
 
     fn sprites(&self, values: &[Option<Value>], out: &mut Vec<Sprite>) {
@@ -112,10 +112,10 @@ impl Part for YardPart<'_> {
         }
     }
 
-    fn marks(&self, motion: &Motion) -> Layers {
-        let mut marks = Layers::default();
+    fn marks(&self, motion: &Motion) -> Planes {
+        let mut marks = Planes::default();
         for (place, _) in self.yard.tokens.iter().enumerate().filter(|(_, token)| motion.changed(token.cell)) {
-            let ends = [motion.before, motion.after].map(|position| self.spot(place, |cell| Some(position.cell(cell))));
+            let ends = [motion.before, &motion.after].map(|position| self.spot(place, |cell| Some(position.cell(cell))));
             let [Some(from), Some(to)] = ends else { continue };
             let size = self.size_of(place);
             marks.under.0 += &rounded(from, size, 6.0, Paint::Class("ghost")).0;

@@ -122,7 +122,8 @@ pub fn widest_glyph(model: &Model) -> usize {
 impl Painter<'_> {
     pub(super) fn draw_board(&self, out: &mut String, frame: Frame) {
         let Some(board) = &self.model.board else { return };
-        if board.cells().all(|cell| frame.value(cell).is_none()) {
+        let layers = self.layers.iter().flat_map(|layer| layer.cells).copied();
+        if board.cells().chain(layers).all(|cell| frame.value(cell).is_none()) {
             return;
         }
         if self.model.blocks.is_empty() && board.walls.is_empty() {
@@ -135,28 +136,53 @@ impl Painter<'_> {
     pub(super) fn draw_cell(&self, out: &mut String, frame: Frame, cell: CellId) {
         let value = frame.value(cell);
         let text = value.map_or("?".into(), |value| glyph(self.model, value));
-        let edge = match (frame.changed(cell), self.in_region[cell.index()]) {
+        let edge = match (frame.changed(cell) || self.layer_changed(frame, cell), self.in_region[cell.index()]) {
             (true, _) => Edge::Changed,
             (false, true) => Edge::Region,
             (false, false) => Edge::None,
         };
-        self.entry(out, &text, self.plan.entry, edge, || match value.filter(|&value| value != self.model.empty()) {
+        let style = || match value.filter(|&value| value != self.model.empty()) {
             None => Style::Dim,
             // The ramp that orders a family in pictures would only dim its digits here.
             Some(Value::Number(_)) if self.model.family.as_ref().is_some_and(|it| it.color.is_none()) => Style::Bold,
             Some(value) => ink::written_in(self.palette.of(value)),
+        };
+        self.edged(out, self.plan.entry.saturating_sub(ink::width(&text) + self.layers.len()), edge, |out| {
+            self.ink.push(out, &text, style);
+            for (letter, value) in self.layer_marks(frame, cell) {
+                let tint = |value| ink::written_in(palette::of_layer_value(self.model, value));
+                self.ink.push(out, letter.encode_utf8(&mut [0; 4]), || value.map_or(Style::Dim, tint));
+            }
         });
+    }
+
+    pub(super) fn layer_changed(&self, frame: Frame, cell: CellId) -> bool {
+        self.layers.iter().any(|layer| frame.changed(layer.cells[cell.index()]))
+    }
+
+    /// What follows a cell's glyph: a letter for each layer, with its value unless that is the bare board. A goal that
+    /// asks for the bare board has `_`.
+    pub(super) fn layer_marks(&self, frame: Frame, cell: CellId) -> impl Iterator<Item = (char, Option<Value>)> {
+        self.layers.iter().map(move |layer| match frame.value(layer.cells[cell.index()]) {
+            Some(value) if let Some(letter) = layer.mark(value) => (letter, Some(value)),
+            Some(_) if frame.is_goal => ('_', None),
+            _ => (' ', None),
+        })
     }
 
     /// Writes text at the right of so many columns, with one more on either side for its edges.
     fn entry(&self, out: &mut String, text: &str, columns: usize, edge: Edge, style: impl FnOnce() -> Style) {
-        ink::pad(out, columns.saturating_sub(ink::width(text)));
+        self.edged(out, columns.saturating_sub(ink::width(text)), edge, |out| self.ink.push(out, text, style));
+    }
+
+    fn edged(&self, out: &mut String, indent: usize, edge: Edge, draw: impl FnOnce(&mut String)) {
+        ink::pad(out, indent);
         if edge == Edge::Region {
             self.ink.push(out, "(", || Style::Dim);
-            self.ink.push(out, text, style);
+            draw(out);
             self.ink.push(out, ")", || Style::Dim);
         } else {
-            self.ink.slot(out, edge == Edge::Changed, |out| self.ink.push(out, text, style));
+            self.ink.slot(out, edge == Edge::Changed, draw);
         }
     }
 

@@ -19,6 +19,7 @@ use super::drawing::shelves::Shelves;
 use super::drawing::{goal_view, view};
 use super::words::plain;
 use crate::model::{CellId, Model, Position, Value};
+use crate::notation::Layer;
 use board::Plan;
 use ink::Ink;
 pub(super) use ink::width;
@@ -43,6 +44,7 @@ pub struct Painter<'a> {
     plan: Plan,
     /// For each of the board's cells, whether it is in a region.
     in_region: Vec<bool>,
+    layers: Vec<Layer<'a>>,
 }
 
 /// What to draw: each cell's value, `None` where a goal leaves it free, and the position that it came from.
@@ -50,6 +52,7 @@ pub struct Painter<'a> {
 struct Frame<'a> {
     values: &'a [Option<Value>],
     before: Option<&'a Position>,
+    is_goal: bool,
 }
 
 impl Frame<'_> {
@@ -67,20 +70,22 @@ impl<'a> Painter<'a> {
         let mut in_region = vec![false; model.cells.len()];
         let regions = model.board.iter().flat_map(|board| &board.regions);
         regions.flat_map(|(_, cells)| cells).for_each(|cell| in_region[cell.index()] = true);
+        let layers = Layer::all(model);
         Self {
             model,
             screen,
             ink: Ink { color: screen.color },
             palette: Palette::new(model),
             shelves: Shelves::new(model),
-            plan: Plan::new(model, board::widest_glyph(model)),
+            plan: Plan::new(model, board::widest_glyph(model) + layers.len()),
             in_region,
+            layers,
         }
     }
 
     /// The board in its own shape, then the jugs and variables. Cells that differ from `before` are marked.
     pub fn position(&self, position: &Position, before: Option<&Position>) -> Vec<String> {
-        self.lines(Frame { values: &view(position), before })
+        self.lines(Frame { values: &view(position), before, is_goal: false })
     }
 
     /// The board with each cell's name; no lines if there is no board.
@@ -89,9 +94,20 @@ impl<'a> Painter<'a> {
         self.labelled_board(&names, false)
     }
 
+    /// What the layers' letters stand for, a line for each layer.
+    pub fn key(&self) -> Vec<String> {
+        let line = |layer: &Layer| {
+            let meanings =
+                layer.marks.iter().map(|&(value, letter)| format!("{letter} = {}", self.model.value_name(value)));
+            plain(&format!("{}: {}", layer.name, itertools::join(meanings, ", "))).into_owned()
+        };
+        self.layers.iter().map(line).collect()
+    }
+
     /// The cells that the goal places, with `?` for the free ones; no lines if it places none. Its `when` is not shown.
     pub fn goal(&self) -> Vec<String> {
-        goal_view(self.model).map_or(Vec::new(), |values| self.lines(Frame { values: &values, before: None }))
+        goal_view(self.model)
+            .map_or(Vec::new(), |values| self.lines(Frame { values: &values, before: None, is_goal: true }))
     }
 
     /// The board, jugs and variables with a short label for each of the model's cells. An empty label is none.

@@ -74,14 +74,16 @@ impl Painter<'_> {
                 match (board.cell_at((row, col)), here) {
                     (None, _) => out.push_str(&gap),
                     (Some(cell), Area::Block(block)) => {
-                        let letter = ink::padded(&glyph(self.model, Value::Block(block)), self.plan.entry);
-                        let moved = moved.contains(&Some(Value::Block(block)));
+                        let letter =
+                            ink::padded(&glyph(self.model, Value::Block(block)), self.plan.entry - self.layers.len());
+                        let marks: String = self.layer_marks(frame, cell).map(|(letter, _)| letter).collect();
+                        let moved = moved.contains(&Some(Value::Block(block))) || self.layer_changed(frame, cell);
                         let (open, close) = match (moved, self.in_region[cell.index()]) {
                             (true, _) => ('[', ']'),
                             (false, true) => ('(', ')'),
                             (false, false) => (' ', ' '),
                         };
-                        fill(out, &format!("{open}{letter}{close}"), here);
+                        fill(out, &format!("{open}{letter}{marks}{close}"), here);
                     }
                     (Some(cell), _) => self.draw_cell(out, frame, cell),
                 }

@@ -19,6 +19,9 @@ const CHUNK: usize = 1 << 16;
 impl Painter<'_> {
     /// The start and every move with the position that it leads to. Buffers its own writes.
     pub fn solution(&self, out: &mut dyn Write, solution: &Solution) -> io::Result<()> {
+        if !self.layers.is_empty() {
+            writeln!(out, "{}\n", self.key().join("\n"))?;
+        }
         if self.screen.width.is_some() { self.side_by_side(out, solution) } else { self.in_full(out, solution) }
     }
 
@@ -55,8 +58,8 @@ impl Painter<'_> {
             values.clear();
             values.extend(position.values().iter().copied().map(Some));
             drawn.clear();
-            self.draw_board(&mut drawn, Frame { values: &values, before });
-            self.draw_shelves(&mut drawn, Frame { values: &values, before }, Form::Inline);
+            self.draw_board(&mut drawn, Frame { values: &values, before, is_goal: false });
+            self.draw_shelves(&mut drawn, Frame { values: &values, before, is_goal: false }, Form::Inline);
             drawn.split_inclusive('\n').for_each(|line| text.extend([if line == "\n" { "" } else { "  " }, line]));
         };
         draw(&mut text, solution.start(), None);

@@ -25,6 +25,22 @@ fn puzzle(spec: &str) -> Puzzle {
     spec.parse::<Spec>().unwrap().compile().unwrap()
 }
 
+#[test]
+fn a_layers_letter_follows_the_glyph_and_its_change_is_marked() {
+    let spec = r#"
+        board.shape = "line"
+        pieces.hero = "@"
+        layers.floor = ["solid", "thin", "torn"]
+        legend = { "1" = "empty on thin", "H" = "hero on thin" }
+        start.map = "H1."
+        goal.hero = 2
+        moves.walk = "for c in cells if c == hero do swap(c, c + east), (x.floor = torn for x in [c] if x.floor == thin)"
+    "#;
+    let expected =
+        "floor: t = thin, o = torn\n\nStart\n   @t  .t  .\n\n1. walk 0\n  [.o][@t] .\n\n2. walk 1\n   .o [.o][@ ]\n";
+    assert_eq!(solved(spec, PIPE), expected);
+}
+
 fn solved(spec: &str, screen: Screen) -> String {
     let puzzle = puzzle(spec);
     let Ok(Verdict::Solved { solution, .. }) = puzzle.solve(SolveOptions::default(), &Limits::default()).result else {

@@ -7,7 +7,7 @@ use super::figures::table;
 use crate::diagnostic::counted;
 use crate::model::Metric;
 use crate::plan::Section;
-use crate::report::words::plain;
+use crate::report::words::{objective, plain};
 
 impl Text<'_> {
     /// The rules in prose, the board with its cells labelled, the start and the goal.
@@ -21,7 +21,9 @@ impl Text<'_> {
         let also = if placed.is_empty() { "Goal" } else { "The goal also needs" };
         self.panels(out, &[("Cells", self.painter.cell_names()), ("Start", start), ("Goal", placed)])?;
         let when = self.model.goal.as_ref().and_then(|goal| goal.when_text.as_ref());
-        when.map_or(Ok(()), |when| writeln!(out, "{also}: {}\n", plain(when.trim())))
+        let when = when.map(|when| format!("{also}: {}", plain(when.trim())));
+        let terms: Vec<String> = self.painter.key().into_iter().chain(when).chain(objective(self.model)).collect();
+        if terms.is_empty() { Ok(()) } else { writeln!(out, "{}\n", terms.join("\n")) }
     }
 
     /// The introduction, the moves and forbids as written, and any sections on the tables.
@@ -32,10 +34,18 @@ impl Text<'_> {
         model.instances.iter().for_each(|instance| instances[instance.entry.index()] += 1);
 
         let bold = self.bold();
-        let chains = if model.metric == Metric::Piece { " (steps in a row by one piece count as one)" } else { "" };
-        writeln!(out, "{bold}Moves{bold:#}{chains}")?;
+        let counting = match model.metric {
+            Metric::Piece => " (steps in a row by one piece count as one)",
+            Metric::Step if !model.ordered => " (their order does not matter)",
+            Metric::Step => "",
+        };
+        writeln!(out, "{bold}Moves{bold:#}{counting}")?;
         for (rule, instances) in model.moves.iter().zip(instances) {
             definition(out, &format!("{} ({})", rule.name, counted(instances, "instance")), &rule.text)?;
+        }
+        if !model.rules.is_empty() {
+            writeln!(out, "\n{bold}Rules{bold:#} (what the moves call)")?;
+            model.rules.iter().try_for_each(|rule| definition(out, &rule.name, &rule.text))?;
         }
         if !model.forbids.is_empty() {
             writeln!(out, "\n{bold}Forbidden{bold:#}")?;

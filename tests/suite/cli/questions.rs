@@ -155,3 +155,13 @@ fn only_some_commands_need_a_goal() {
     piped(&aimless, &["explore", "-"]).exits(0).prints("5 positions");
     piped(&aimless, &["show", "-"]).exits(0);
 }
+
+#[test]
+fn a_step_with_calls_has_its_frames() {
+    let spec = "vars.at = '0..3'\ngoal.at = 3\nmoves.nudge = 'at = 1 then roll'\nrules.roll = 'at += 1 then roll'";
+    assert_eq!(
+        piped(spec, &["-", "--json"]).exits(0).json()["steps"][0]["frames"],
+        json!([{"at": 1}, {"at": 2}, {"at": 3}])
+    );
+    piped(spec, &["show", "-"]).exits(0).prints("Rules (what the moves call)\n  roll\n");
+}

@@ -120,3 +120,13 @@ fn a_diagnostic_fits_the_terminal() {
     let shown = String::from_utf8(shown.chars().map(|byte| byte as u8).collect()).unwrap();
     assert!(shown.contains("ta += n") && shown.lines().all(|line| line.chars().count() <= 50), "{shown}");
 }
+
+#[test]
+fn play_goes_on_past_a_goal_for_a_better_score() {
+    let scored = super::STAIRS.replace("goal.at = \"top\"", "goal = { when = 'at >= 2', maximize = 'at % 4' }");
+    let folder =
+        Folder::new().with("a.toml", scored + "moves.spin = 'at = 1 then turn'\nrules.turn = 'at = 3 - at then turn'");
+    let mut game = Terminal::run(&["play", folder.path().join("a.toml").to_str().unwrap()]);
+    game.shows("Never settles, so cannot be played: spin").press("2\r").shows("score of 2! Playing on can beat");
+    game.press("1\r").shows("score of 3! Playing on cannot beat").press("q").exits(0);
+}

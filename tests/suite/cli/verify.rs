@@ -184,3 +184,18 @@ fn a_start_is_scrambled_by_moves_as_verify_reads_them() {
     let counter = piped("vars.moves = '0..3'\nstart.moves = 2\nmoves.up = 'moves += 1'", &["show", "-", "--json"]);
     assert_eq!(counter.exits(0).json()["start"], json!({"moves": 2}));
 }
+
+#[test]
+fn a_solution_is_scored_and_may_pass_through_goals() {
+    let spec = STAIRS.replace("goal.at = \"top\"", "goal = { when = 'at >= 2', maximize = 'at % 4' }");
+    let folder = Folder::new().with("a.toml", spec);
+    let verify = |moves| folder.piped(moves, &["verify", "a.toml", "-", "--best", "--json"]);
+    assert_eq!(verify("climb 2, climb 1").exits(0).json()["score"], 3);
+    verify("climb 2").exits(1).prints("1 move, with a score of 2, but there is one of 2 moves, with a score of 3");
+}
+
+#[test]
+fn a_move_that_never_settles_is_illegal() {
+    let spec = format!("{STAIRS}moves.spin = 'at = 1 then turn'\nrules.turn = 'at = 3 - at then turn'");
+    Folder::new().with("a.toml", spec).piped("spin", &["verify", "a.toml", "-"]).exits(1).complains("it never settles");
+}

@@ -18,8 +18,9 @@ impl BoardPart<'_> {
         let arrived = motion.journeys.iter().filter_map(|journey| journey.last());
         let blocks =
             arrived.map(|&cell| motion.after.cell(cell)).filter(|it| matches!(it, Value::Block(_))).collect_vec();
-        let cells =
-            self.board.cells().filter(|&cell| motion.changed(cell) || blocks.contains(&motion.after.cell(cell)));
+        let changed =
+            |cell: CellId| motion.changed(cell) || self.layers.iter().any(|it| motion.changed(it.cells[cell.index()]));
+        let cells = self.board.cells().filter(|&cell| changed(cell) || blocks.contains(&motion.after.cell(cell)));
         if self.squares {
             let area = self.area(cells, 17.0);
             return html! { (path("rim", &area)) (path("glow", &area)) };

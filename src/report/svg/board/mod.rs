@@ -1,6 +1,7 @@
 //! The board: squares where its lines are just its rows and columns, and otherwise holes joined by their lines.
 
 mod backdrop;
+mod layers;
 mod marks;
 mod names;
 mod pieces;
@@ -9,8 +10,9 @@ use maud::{Markup, html};
 
 use super::motion::Motion;
 use super::shapes::{Paint, fitted, inked, merged, rounded};
-use super::stage::{Layers, Looks, Part, Sprite};
+use super::stage::{Looks, Part, Planes, Sprite};
 use crate::model::{Board, CellId, Model, Rgb, Shape, Spot, Value};
+use crate::notation::Layer;
 use crate::report::drawing::geometry::{Point, bounds, centres, drawn_spot, is_staggered, point};
 use crate::report::drawing::palette::Palette;
 
@@ -27,7 +29,10 @@ pub struct BoardPart<'a> {
     centres: Vec<Point>,
     names: Vec<names::Name>,
     size: Point,
+    layers: Vec<Layer<'a>>,
     looks: Looks<Option<Value>>,
+    /// By a layer's place and its value.
+    layer_looks: Looks<(usize, Option<Value>)>,
 }
 
 impl<'a> BoardPart<'a> {
@@ -54,7 +59,9 @@ impl<'a> BoardPart<'a> {
             centres,
             names,
             size: most - least,
+            layers: Layer::all(model),
             looks: Looks::new(),
+            layer_looks: Looks::new(),
         }
     }
 
@@ -102,12 +109,13 @@ impl Part for BoardPart<'_> {
         self.size
     }
 
-    fn backdrop(&self) -> Layers {
+    fn backdrop(&self) -> Planes {
         let under = html! { (self.ground()) (self.regions(|_| true)) };
-        Layers { under, over: html! { (self.targets()) (self.walls()) @for name in &self.names { (name.markup()) } } }
+        Planes { under, over: html! { (self.targets()) (self.walls()) @for name in &self.names { (name.markup()) } } }
     }
 
     fn sprites(&self, values: &[Option<Value>], out: &mut Vec<Sprite>) {
+        self.layer_sprites(values, out);
         let mut anchored = vec![false; self.model.blocks.len()];
         for (cell, &value) in self.board.cells().zip(values) {
             let shown = match value {
@@ -120,9 +128,9 @@ impl Part for BoardPart<'_> {
         }
     }
 
-    fn marks(&self, motion: &Motion) -> Layers {
+    fn marks(&self, motion: &Motion) -> Planes {
         let under = html! { (self.highlight(motion)) (self.regions(|cell| motion.changed(cell))) };
-        Layers { under, over: self.journeys(motion) }
+        Planes { under, over: self.journeys(motion) }
     }
 
     fn labelled(&self, _start: &[Option<Value>], label: &dyn Fn(CellId) -> Option<(String, Rgb)>) -> Markup {
