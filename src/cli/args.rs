@@ -258,6 +258,9 @@ pub struct CheckArgs {
     /// Validate only
     #[arg(long)]
     pub no_solve: bool,
+    /// Write the figures found into each [expect] that is wrong or missing
+    #[arg(long, conflicts_with_all = ["no_solve", "levels"])]
+    pub update: bool,
     /// Treat a spec with a warning as invalid
     #[arg(long)]
     pub deny_warnings: bool,

@@ -72,8 +72,9 @@ pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>, conjunction:
 
 /// A count with its digits in groups of three.
 pub(crate) fn grouped(count: impl ToString) -> String {
-    let digits = count.to_string();
-    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+    let text = count.to_string();
+    let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
+    format!("{sign}{}", digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).format(","))
 }
 
 /// `1 cell`, `2,000 cells`.

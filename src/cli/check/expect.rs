@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::edit::Amendment;
 use crate::cli::allowance::Allowance;
 use crate::cli::rows::field;
 use crate::cli::status::Status;
@@ -12,7 +13,9 @@ use crate::diagnostic::grouped;
 use crate::ground::{Expect, Expected};
 use crate::model::Model;
 use crate::report::text::verdict;
-use crate::{Answer, Code, Cost, Diagnostic, ExploreOptions, Limit, Limits, Location, Puzzle, SolveOptions, Verdict};
+use crate::{
+    Answer, Code, Cost, Diagnostic, ExploreOptions, Limit, Limits, Location, Puzzle, Solution, SolveOptions, Verdict,
+};
 
 #[derive(Default)]
 pub struct Tested {
@@ -21,6 +24,8 @@ pub struct Tested {
     /// Whether a search ran out of memory.
     pub starved: bool,
     pub found: Figures,
+    /// With `--update`: what would make `[expect]` right.
+    pub amendments: Vec<Amendment>,
     pub expanded: u64,
     pub elapsed: Duration,
 }
@@ -72,43 +77,62 @@ struct Test<'a> {
     tested: Tested,
 }
 
-pub fn test(model: Model, expect: &Expect, allowance: Allowance) -> Tested {
+/// With `is_blank`, the spec expects nothing yet, and what `--update` records is found as well.
+pub fn test(model: Model, expect: &Expect, is_blank: bool, allowance: Allowance) -> Tested {
     let space = at(&expect.positions).or(at(&expect.depth));
-    let length = at(&expect.moves).or(at(&expect.cost));
+    let length = at(&expect.moves).or(at(&expect.cost)).or(at(&expect.score));
     let play = at(&expect.solutions).or(length).or(at(&expect.solvable));
-    if space.or(play).is_none() {
+    if space.or(play).is_none() && !is_blank {
         return Tested::default();
     }
+    let needs_count = expect.solutions.is_some() || is_blank;
+    let needs_score = expect.score.is_some() || is_blank && model.objective().is_some();
     let mut test = Test { puzzle: Puzzle::compile(model), expect, allowance, tested: Tested::default() };
     match play {
-        Some(key) if expect.solutions.is_some() => test.count(key),
-        Some(key) => test.solve(key, SolveOptions { any: length.is_none(), ..SolveOptions::default() }),
+        Some(_) if needs_count => test.count(play, needs_score),
+        Some(_) => test.solve(play, SolveOptions { any: length.is_none(), ..SolveOptions::default() }),
         None => {}
     }
-    if let Some(key) = space {
-        test.explore(key);
+    if space.is_some() || is_blank && play.is_none() {
+        test.explore(space);
     }
     test.tested
 }
 
-fn at<T>(expected: &Option<Expected<T>>) -> Option<&Location> {
+pub fn at<T>(expected: &Option<Expected<T>>) -> Option<&Location> {
     expected.as_ref().map(|expected| &expected.location)
 }
 
 impl Test<'_> {
-    fn count(&mut self, key: &Location) {
+    fn count(&mut self, key: Option<&Location>, needs_score: bool) {
         let Some(count) = self.put(key, Puzzle::count) else { return };
         self.tested.found.solutions = Some(count.solutions.to_string());
         if self.best(count.best, None) {
             self.compare(&self.expect.solutions, "the number of best solutions", count.solutions);
         }
+        if needs_score
+            && count.best.is_some()
+            && let Some(Verdict::Solved { solution, best: true }) =
+                self.put(key, |puzzle, limits| puzzle.solve(SolveOptions::default(), limits))
+        {
+            self.score(&solution);
+        }
     }
 
-    fn solve(&mut self, key: &Location, options: SolveOptions) {
+    fn score(&mut self, best: &Solution) {
+        self.tested.found.score = best.score(self.puzzle.model());
+        if let Some(score) = self.tested.found.score {
+            self.compare(&self.expect.score, "the best score", score);
+        }
+    }
+
+    fn solve(&mut self, key: Option<&Location>, options: SolveOptions) {
         match self.put(key, |puzzle, limits| puzzle.solve(options, limits)) {
             Some(Verdict::Solved { solution, best }) => {
                 self.best(Some((solution.moves() as u64, solution.cost())), None);
-                if !best {
+                if best {
+                    self.score(&solution);
+                } else {
                     (self.tested.found.moves, self.tested.found.cost) = (None, None);
                 }
             }
@@ -119,7 +143,7 @@ impl Test<'_> {
         }
     }
 
-    fn explore(&mut self, key: &Location) {
+    fn explore(&mut self, key: Option<&Location>) {
         let Some(space) = self.put(key, |puzzle, limits| puzzle.explore(ExploreOptions::default(), limits)) else {
             return;
         };
@@ -136,7 +160,9 @@ impl Test<'_> {
         let denied = expect.solvable.as_ref().filter(|solvable| solvable.value != best.is_some());
         let denied = denied.map(|solvable| &solvable.location);
         let Some((moves, cost)) = best else {
-            let Some(key) = at(&expect.moves).or(at(&expect.cost)).or(denied) else { return true };
+            let Some(key) = at(&expect.moves).or(at(&expect.cost)).or(at(&expect.score)).or(denied) else {
+                return true;
+            };
             let help = why_none.unwrap_or_else(|| "if that is right, write `solvable = false` under `[expect]`".into());
             let error = Diagnostic::error(Code::Expectation, "expected a solution, but there is none");
             self.tested.note(Status::Failed, error.with_label(key.clone(), "this needs a solution").with_help(help));
@@ -166,13 +192,14 @@ impl Test<'_> {
     }
 
     /// Puts a question in the time that the case has left. `key` is the expectation that needs it.
-    fn put<T>(&mut self, key: &Location, question: impl FnOnce(&Puzzle, &Limits) -> Answer<T>) -> Option<T> {
+    fn put<T>(&mut self, key: Option<&Location>, question: impl FnOnce(&Puzzle, &Limits) -> Answer<T>) -> Option<T> {
         let Answer { result, stats } = question(&self.puzzle, &self.allowance.left());
         self.tested.expanded += stats.expanded;
         let stopped = result.inspect_err(|stop| {
             self.tested.starved |= stop.limit == Limit::Memory;
             let error = Diagnostic::error(Code::Stopped, format!("the search was {}", verdict::stop_remark(stop)));
-            let error = error.with_label(key.clone(), "so this is not tested");
+            let error =
+                key.into_iter().fold(error, |error, key| error.with_label(key.clone(), "so this is not tested"));
             self.tested
                 .note(Status::Stopped, error.with_help("raise the limit, or leave out the searches with `--no-solve`"));
         });

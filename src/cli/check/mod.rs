@@ -1,8 +1,10 @@
 //! `solve check`: validates every spec under some paths, and tests each one's expectations.
 
+mod edit;
 mod expect;
 mod junit;
 mod report;
+mod update;
 mod warnings;
 
 use std::io;
@@ -16,9 +18,9 @@ use super::output::Output;
 use super::progress::Meter;
 use super::status::Status;
 use super::{batch, interrupt, session, variants};
-use crate::ground::{Halt, Warnings};
+use crate::ground::{Expect, Grounded, Halt, Warnings};
 use crate::{Diagnostics, Limits, Spec};
-use expect::Tested;
+use expect::{Tested, at};
 use report::{Checked, Report};
 use warnings::Review;
 
@@ -50,17 +52,19 @@ pub fn run(args: &CheckArgs) -> Result<Status, Failure> {
 
     let (mut review, mut done) = (Review::default(), 0);
     let deferred = interrupt::defer();
-    let work = |job: &Job, limits: &Limits| test(job, args.no_solve, limits);
+    let work = |job: &Job, limits: &Limits| test(job, args, limits);
     let reported = batch::run(&jobs, &limits, work, |ready, _| {
         for (job, (tested, warnings)) in ready {
             review.add(Checked { case: job.spec.as_ref().ok().and_then(Spec::case_name), tested }, warnings);
             done += 1;
             if jobs.get(done).is_none_or(|next| !std::ptr::eq(next.file, job.file)) {
-                let cases = std::mem::take(&mut review).finish(job.spec.as_ref().ok(), args.deny_warnings, &limits);
+                let mut cases = std::mem::take(&mut review).finish(job.spec.as_ref().ok(), args.deny_warnings, &limits);
+                update::record(&job.file.name, &mut cases);
                 meter.aside(|| report.cases(&job.file.name, cases, true))?;
             }
         }
-        let settled = review.settled();
+        // No case is called updated before its file is written.
+        let settled = if args.update { Vec::new() } else { review.settled() };
         if !settled.is_empty() {
             meter.aside(|| report.cases(&jobs[done].file.name, settled, false))?;
         }
@@ -90,12 +94,18 @@ fn jobs(file: &File) -> Vec<Job<'_>> {
     }
 }
 
-fn test(job: &Job, no_solve: bool, limits: &Limits) -> (Tested, Option<Warnings>) {
+fn test(job: &Job, args: &CheckArgs, limits: &Limits) -> (Tested, Option<Warnings>) {
     let (began, allowance) = (Instant::now(), Allowance::start(limits));
     let untested = |status, diagnostics| Tested { status, diagnostics, ..Tested::default() };
     let (tested, warnings) = match job.spec.clone().map_err(Halt::from).and_then(|spec| spec.ground(limits)) {
-        Ok(grounded) if no_solve => (Tested::default(), Some(grounded.warnings)),
-        Ok(grounded) => (expect::test(grounded.model, &grounded.expect, allowance), Some(grounded.warnings)),
+        Ok(grounded) if args.no_solve => (Tested::default(), Some(grounded.warnings)),
+        Ok(Grounded { model, expect, warnings }) => {
+            let is_blank = args.update.then(|| updatable(job, &expect)).flatten();
+            let mut tested = expect::test(model, &expect, is_blank == Some(true), allowance);
+            tested.amendments =
+                is_blank.map_or(Vec::new(), |is_blank| update::amendments(&expect, &tested.found, is_blank));
+            (tested, Some(warnings))
+        }
         Err(Halt::Invalid(errors)) => (untested(Status::Invalid, errors.0), None),
         Err(halt @ Halt::Stopped(limit)) => {
             let stopped = untested(Status::Stopped, vec![compiling_stopped(limit)]);
@@ -103,4 +113,13 @@ fn test(job: &Job, no_solve: bool, limits: &Limits) -> (Tested, Option<Warnings>
         }
     };
     (Tested { elapsed: began.elapsed(), ..tested }, warnings)
+}
+
+/// Whether a puzzle expects nothing yet; or `None` if its figures stand in a database of levels, which is not rewritten.
+fn updatable(job: &Job, expect: &Expect) -> Option<bool> {
+    let Expect { solvable: _, score, moves, cost, solutions, positions, depth } = expect;
+    let figures = [at(score), at(moves), at(cost), at(solutions), at(positions), at(depth)];
+    let says_if_solvable = job.spec.as_ref().ok()?.merged().ok()?.written("expect.solvable").is_some();
+    let is_own = figures.iter().flatten().all(|location| location.file() == job.file.name);
+    is_own.then(|| figures.iter().all(Option::is_none) && !says_if_solvable)
 }

@@ -8,6 +8,7 @@ use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::edit::Amendment;
 use super::expect::{Figures, Tested};
 use super::junit;
 use crate::cli::args::Format;
@@ -57,7 +58,8 @@ pub struct Report<'a> {
     cases: BTreeMap<Status, usize>,
     files: usize,
     skipped: usize,
-    /// How many of the current file's cases have been reported, and whether any of them did not pass.
+    updated: usize,
+    /// How many of the current file's cases have been reported, and whether any of them has a line of its own.
     in_file: (usize, bool),
     suite: junit::Suites<'a>,
     /// What has been shown. A mistake in a file is met again by each case, and by each file that extends it.
@@ -76,7 +78,7 @@ fn word(status: Status) -> &'static str {
 impl<'a> Report<'a> {
     pub fn new(output: Output, format: Format, quiet: bool) -> Self {
         let (cases, suite, shown) = Default::default();
-        Self { output, format, quiet, cases, files: 0, skipped: 0, in_file: (0, false), suite, shown }
+        Self { output, format, quiet, cases, files: 0, skipped: 0, updated: 0, in_file: (0, false), suite, shown }
     }
 
     pub fn status(&self) -> Status {
@@ -118,7 +120,8 @@ impl<'a> Report<'a> {
         cases.iter().for_each(|case| *self.cases.entry(case.tested.status).or_default() += 1);
         self.files += usize::from(self.in_file.0 == 0 && !cases.is_empty());
         self.in_file.0 += cases.len();
-        self.in_file.1 |= cases.iter().any(|case| case.tested.status != Status::Success);
+        self.in_file.1 |=
+            cases.iter().any(|case| case.tested.status != Status::Success || !case.tested.amendments.is_empty());
         if ends_file
             && let (count, false) = std::mem::take(&mut self.in_file)
             && self.format == Format::Text
@@ -131,22 +134,41 @@ impl<'a> Report<'a> {
     }
 
     fn case(&mut self, file: &'a str, checked: Checked<'a>) -> io::Result<()> {
-        let Checked { case, tested: Tested { status, ref diagnostics, ref found, expanded, elapsed, .. } } = checked;
-        if self.quiet && status == Status::Success && diagnostics.is_empty() && self.format != Format::Junit {
+        let Checked {
+            case,
+            tested: Tested { status, ref diagnostics, ref found, ref amendments, expanded, elapsed, .. },
+        } = checked;
+        let is_updated = !amendments.is_empty();
+        self.updated += usize::from(is_updated);
+        if self.quiet
+            && status == Status::Success
+            && diagnostics.is_empty()
+            && !is_updated
+            && self.format != Format::Junit
+        {
             return Ok(());
         }
         let mut fresh = diagnostics.iter().filter(|&it| self.shown.insert(it.clone()));
         match self.format {
             Format::Json | Format::Csv => {
                 let stats = Some(Work { expanded, seconds: elapsed.as_micros() as f64 / 1e6 });
-                let line = Line { status: word(status), file, case, reason: None, found, diagnostics, stats };
+                let status = if is_updated && status == Status::Success { "updated" } else { word(status) };
+                let line = Line { status, file, case, reason: None, found, diagnostics, stats };
                 line.write(&mut self.output, self.format)?;
             }
             Format::Github => fresh.try_for_each(|it| github::annotate(&mut self.output.writer, it, file, case))?,
             Format::Junit => self.suite.add(file, checked),
             _ => {
+                let subject = || [file].into_iter().chain(case).join(": ");
+                if is_updated {
+                    let changes = amendments.iter().map(|Amendment { key, value }| match value {
+                        Some(value) => format!("{key} = {value}"),
+                        None => format!("no {key}"),
+                    });
+                    writeln!(self.output.writer, "updated  {} ({})", plain(&subject()), changes.format(", "))?;
+                }
                 if status != Status::Success {
-                    heading(&mut self.output, status, &[file].into_iter().chain(case).join(": "))?;
+                    heading(&mut self.output, status, &subject())?;
                 }
                 let fresh = fresh.cloned().collect_vec();
                 if !fresh.is_empty() {
@@ -169,6 +191,7 @@ impl<'a> Report<'a> {
         let mut tally =
             self.cases.iter().map(|(status, count)| format!("{} {}", grouped(count), word(*status))).collect_vec();
         tally.extend(tally.is_empty().then(|| "none to run".into()));
+        tally.extend((self.updated > 0).then(|| format!("{} updated", grouped(self.updated))));
         tally.extend((warnings > 0).then(|| counted(warnings, "warning")));
         tally.extend((self.skipped > 0).then(|| format!("{} skipped", counted(self.skipped, "path"))));
         let (cases, files) = (counted(self.cases.values().sum::<usize>(), "case"), counted(self.files, "file"));

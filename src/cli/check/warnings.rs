@@ -39,7 +39,9 @@ impl<'a> Review<'a> {
         self.waiting.drain(..settled).map(|(case, _)| case).collect()
     }
 
-    pub fn abandon(self) -> Vec<Checked<'a>> {
+    /// The cases that are left of a file that will not be finished, and so not updated.
+    pub fn abandon(mut self) -> Vec<Checked<'a>> {
+        self.waiting.iter_mut().for_each(|(case, _)| case.tested.amendments.clear());
         self.waiting.into_iter().map(|(case, _)| case).collect()
     }
 

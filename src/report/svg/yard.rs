@@ -115,7 +115,8 @@ impl Part for YardPart<'_> {
     fn marks(&self, motion: &Motion) -> Planes {
         let mut marks = Planes::default();
         for (place, _) in self.yard.tokens.iter().enumerate().filter(|(_, token)| motion.changed(token.cell)) {
-            let ends = [motion.before, &motion.after].map(|position| self.spot(place, |cell| Some(position.cell(cell))));
+            let ends =
+                [motion.before, &motion.after].map(|position| self.spot(place, |cell| Some(position.cell(cell))));
             let [Some(from), Some(to)] = ends else { continue };
             let size = self.size_of(place);
             marks.under.0 += &rounded(from, size, 6.0, Paint::Class("ghost")).0;

@@ -194,3 +194,75 @@ fn junit_and_csv_keep_names_as_text() {
     assert_eq!(rows[0][..6], ["file", "case", "status", "solvable", "score", "moves"]);
     assert_eq!(rows[3][..6], ["stairs.toml", &format!("'{name}"), "failed", "true", "", "2"]);
 }
+
+#[test]
+fn update_changes_only_the_figures_in_every_layout() {
+    for (before, after) in [
+        ("[expect]\nmoves = 9 # was 8\n\n# end", "[expect]\nmoves = 2 # was 8\n\n# end"),
+        ("expect = {moves=\"top\", depth = 2}", "expect = {moves=2, depth = 2}"),
+        ("# none", "\n[expect]\nmoves = 2\nsolutions = 1\n# none"),
+        ("[expect] # soon", "[expect] # soon\nmoves = 2\nsolutions = 1\n"),
+        ("expect.solvable = true", "expect.solvable = true"),
+        ("expect.solvable = false\nexpect.solutions = 0", "expect.solvable = true\nexpect.solutions = 1"),
+        (
+            "forbid.a = 'at > 0'\n  expect.moves = 2\n  expect.solutions = 1",
+            "forbid.a = 'at > 0'\n  expect.solutions = 0\n  expect.solvable = false\n",
+        ),
+        (
+            "forbid.a = 'at > 0'\nexpect = { cost = 2, depth = 0 }",
+            "forbid.a = 'at > 0'\nexpect = { depth = 0, solvable = false }",
+        ),
+        (
+            "\n# First\n[[cases]]\nname = 'a'\nparams.top = 3 # odd\n[cases.start]\nat = 0\n",
+            "\n[expect]\nmoves = 2\nsolutions = 1\n\n# First\n[[cases]]\nname = 'a'\nparams.top = 3 # odd\nexpect.moves = 2\nexpect.solutions = 2\n[cases.start]\nat = 0\n",
+        ),
+        (
+            "template = true\ncases = [{ name = 'a' }, { name = 'b', expect.moves = 1 }]",
+            "template = true\ncases = [{ name = 'a', expect = { moves = 2, solutions = 1 } }, { name = 'b', expect.moves = 2 }]",
+        ),
+    ] {
+        let folder = stairs(before);
+        folder.solve(&["check", "--update"]).exits(0);
+        assert_eq!(folder.read("stairs.toml"), format!("{STAIRS}{after}"));
+        assert!(!folder.solve(&["check", "--update"]).exits(0).stdout.contains("updated"));
+    }
+}
+
+#[test]
+fn update_keeps_the_line_ends_and_the_encoding() {
+    let saved = |more: &str| format!("\u{feff}# Été{STAIRS}{more}").replace('\n', "\r\n");
+    let (before, after) = (saved(""), saved("\n[expect]\nmoves = 2\nsolutions = 1\n"));
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let folder = Folder::new().with("a.toml", &before).with("b.toml", wide(&before));
+    folder
+        .solve(&["check", "--update"])
+        .exits(0)
+        .prints("updated  a.toml (moves = 2, solutions = 1)")
+        .prints("2 updated");
+    assert_eq!(folder.read("a.toml"), after);
+    assert_eq!(std::fs::read(folder.path().join("b.toml")).unwrap(), wide(&after));
+}
+
+#[test]
+fn update_records_nothing_that_a_limit_cut_short() {
+    let folder = stairs("expect.moves = 9\n[[cases]]\nname = 'long'\nparams.top = 1000000\nexpect.positions = 1");
+    let run = folder.solve(&["check", "--update", "--node-limit", "1000", "--json"]).exits(3);
+    assert_eq!(run.column("/status"), json!(["updated", "stopped"]));
+    assert!(
+        folder
+            .read("stairs.toml")
+            .ends_with("moves = 2\n[[cases]]\nname = 'long'\nparams.top = 1000000\nexpect.positions = 1")
+    );
+}
+
+#[test]
+fn update_gives_a_level_a_case_and_leaves_a_database_to_fail() {
+    let rules = "board.shape = 'line'\npieces.peg = 'o'\ngoal.peg = 0\nmoves.step = 'peg empty -> empty peg'\n";
+    let folder = Folder::new().with("a.toml", format!("levels = 'a.txt'\n{rules}")).with("a.txt", "; \"Far\"\n..o\n");
+    folder.solve(&["check", "--update"]).exits(0);
+    assert_eq!(folder.solve(&["check", "--json"]).exits(0).json()["moves"], 2);
+    let database = format!("levels = {{ file = 'b.txt', line = '{{moves}} {{map}}' }}\n{rules}");
+    let folder = folder.with("b.toml", &database).with("b.txt", "7 ..o\n");
+    folder.solve(&["check", "--update"]).exits(1);
+    assert_eq!(folder.read("b.toml"), database);
+}
