@@ -99,7 +99,7 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
 
 impl From<Diagnostics> for Failure {
     fn from(diagnostics: Diagnostics) -> Self {
-        Self::Invalid(diagnostics)
+        Halt::from(diagnostics).into()
     }
 }
 

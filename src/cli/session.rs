@@ -224,6 +224,8 @@ impl Session {
     pub fn close(self, mut findings: Findings) -> Result<Status, Failure> {
         self.output.finish()?;
         findings.end_file();
+        // The process is about to end, and freeing a large puzzle's instances one by one would only delay that.
+        std::mem::forget(self.runs);
         complain(&findings.diagnostics.into_iter().collect_vec());
         Ok(findings.status)
     }

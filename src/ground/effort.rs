@@ -1,6 +1,8 @@
 //! Counts the steps of expanding a spec. That holds it to the language's limit, and to the caller's budget.
 
 use std::cell::{Cell, RefCell};
+use std::thread;
+use std::time::Duration;
 
 use super::limits::MAX_STEPS;
 use super::{Res, Stop};
@@ -14,6 +16,8 @@ const FORECAST_EVERY: u64 = 1 << 20;
 const POLL_EVERY: u64 = 1 << 14;
 /// About what one step allocates, when many are taken at once.
 const BYTES_PER_STEP: u64 = 32;
+/// As large as a main thread's.
+const STACK: usize = 8 << 20;
 
 /// A running loop.
 struct Loop {
@@ -81,6 +85,18 @@ impl<'b> Effort<'b> {
         self.obey(self.budget.charge(bytes).map(drop))
     }
 
+    /// Does work that cannot poll, on a thread that is left to finish alone if the budget runs out.
+    pub(super) fn wait_for<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Res<T> {
+        let Ok(worker) = thread::Builder::new().stack_size(STACK).spawn(work) else {
+            return Err(self.stop(Limit::Memory));
+        };
+        while !worker.is_finished() {
+            self.poll()?;
+            thread::sleep(Duration::from_millis(1));
+        }
+        Ok(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    }
+
     /// Adds to a vector that may grow large.
     #[inline]
     pub(super) fn push<T>(&self, items: &mut Vec<T>, item: T) -> Res<()> {
@@ -92,8 +108,12 @@ impl<'b> Effort<'b> {
     }
 
     fn obey(&self, verdict: Result<(), Limit>) -> Res<()> {
-        self.stopped.set(self.stopped().or(verdict.err()));
-        if self.stopped().is_some() { Err(self.give_up(Stop::Reported)) } else { Ok(()) }
+        self.stopped().or(verdict.err()).map_or(Ok(()), |limit| Err(self.stop(limit)))
+    }
+
+    fn stop(&self, limit: Limit) -> Stop {
+        self.stopped.set(Some(limit));
+        self.give_up(Stop::Reported)
     }
 
     fn give_up(&self, stop: Stop) -> Stop {

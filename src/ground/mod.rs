@@ -19,6 +19,8 @@ mod objective;
 mod position;
 mod rules;
 mod scramble;
+#[cfg(test)]
+mod tests;
 mod warnings;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mistake, Span};
@@ -54,7 +56,12 @@ pub enum Halt {
 
 impl From<Diagnostics> for Halt {
     fn from(errors: Diagnostics) -> Self {
-        Self::Invalid(errors)
+        // Reading a file has no other way to say that it lacks the memory.
+        if errors.iter().any(|error| error.code() == Code::Stopped) {
+            Self::Stopped(Limit::Memory)
+        } else {
+            Self::Invalid(errors)
+        }
     }
 }
 
@@ -121,6 +128,10 @@ pub(crate) fn ground_within(spec: &Merged, cache: &Cache, budget: &Budget) -> Re
         model,
         expect,
     });
+    if matches!(world.effort.stopped(), Some(Limit::Time | Limit::Cancelled)) {
+        // Freeing what was built takes a good part of the time that building it did, and the caller has none left.
+        let _ = std::thread::Builder::new().spawn(move || drop(mechanics));
+    }
     grounded.filter(|_| world.is_sound()).ok_or_else(|| halt(&world, world.take_mistakes()))
 }
 

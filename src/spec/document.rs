@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use toml::de::DeTable;
+use toml_parser::lexer::TokenKind;
 
 use super::cases::{self, Case, Cases, too_many_cases};
 use super::keys::{NOT_IN_CASES, keys_of};
@@ -15,6 +16,7 @@ use super::{MAX_CASES, Merged, Set, toml_mistakes};
 use crate::diagnostic::{
     Code, Diagnostic, Diagnostics, MAX_FILE_BYTES, Mistake, Source, Sources, Span, closest, suggest,
 };
+use crate::runtime::{Budget, Limits};
 
 /// The most files in a chain of `extends`.
 const MAX_FILES: usize = 32;
@@ -215,6 +217,13 @@ fn plain_file(path: &Path, most: usize) -> Result<Source, Diagnostic> {
 
 fn parse(source: Source, sources: &mut Sources) -> Result<(Span, TomlTable), Diagnostics> {
     let (whole, text) = (sources.add(source.clone()), source.text());
+    if !has_room_to_parse(text) {
+        return Err(Diagnostic::error(
+            Code::Stopped,
+            format!("there is too little memory to read `{}`", source.name()),
+        )
+        .into());
+    }
     // Counted in the text, so that too many are refused before the memory is taken.
     let table = match text.match_indices("\n[[cases]]").nth(MAX_CASES) {
         Some((at, header)) => Err(vec![too_many_cases(whole.part(at + 1..at + header.len()))]),
@@ -226,6 +235,14 @@ fn parse(source: Source, sources: &mut Sources) -> Result<(Span, TomlTable), Dia
         }),
     };
     table.map(|table| (whole, table)).map_err(|mistakes| report(sources, mistakes))
+}
+
+/// The TOML parser cannot be stopped, so the memory that it will take is judged first.
+fn has_room_to_parse(text: &str) -> bool {
+    const SMALL: usize = 1 << 16;
+    const BYTES_PER_TOKEN: u64 = 112;
+    let tokens = || toml_parser::Source::new(text).lex().filter(|token| token.kind() != TokenKind::Whitespace).count();
+    text.len() < SMALL || Budget::new(&Limits::default()).charge(tokens() as u64 * BYTES_PER_TOKEN).is_ok()
 }
 
 /// The file that the last of the chain extends.

@@ -28,9 +28,9 @@ const TICK: Duration = Duration::from_millis(50);
 const PAGE: isize = 10;
 
 pub fn run(args: &PlayArgs) -> Result<Status, Failure> {
+    let bounds = args.limits.bounds();
     let spec = args.spec.open()?;
     variants::require_one(&spec, "`play`")?;
-    let bounds = args.limits.bounds();
     let (mut puzzle, _) = session::compile(&spec, None, &bounds)?;
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
         let help = "run it without pipes; to test a list of moves, use `solve verify`";

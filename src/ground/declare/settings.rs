@@ -12,13 +12,24 @@ pub(crate) fn offsets(world: &World, text: &str, span: Span) -> Offsets {
 }
 
 /// Parses a string. Gives the tree, and whether it is free of mistakes.
-pub(crate) fn parse<T>(world: &World, text: &str, span: Span, build: impl FnOnce(Builder) -> T) -> (T, bool) {
-    // The parser holds two tokens for each level of precedence of each operand.
+pub(crate) fn parse<T: Send + 'static>(world: &World, text: &str, span: Span, build: fn(Builder) -> T) -> (T, bool) {
+    /// A shorter string is parsed in a few hundredths of a second.
+    const LONG: usize = 1 << 15;
+    /// The parser holds two tokens for each level of precedence of each operand.
     const BYTES_PER_CHARACTER: u64 = 512;
-    let has_room = text.len() < 1 << 12 || world.effort.make_room(text.len() as u64 * BYTES_PER_CHARACTER).is_ok();
-    let (offsets, mut mistakes) = (offsets(world, text, span), Vec::new());
-    let readable = if has_room && world.effort.stopped().is_none() { text } else { "" };
-    let tree = build(Builder::new(readable, &|bytes| offsets.span(bytes), &mut mistakes));
+    let parsed = move |text: &str, offsets: Offsets| {
+        let mut mistakes = Vec::new();
+        (build(Builder::new(text, &|bytes| offsets.span(bytes), &mut mistakes)), mistakes)
+    };
+    let offsets = offsets(world, text, span);
+    let (tree, mistakes) = if text.len() < LONG {
+        parsed(text, offsets)
+    } else {
+        let (has_room, text) = (world.effort.make_room(text.len() as u64 * BYTES_PER_CHARACTER), text.to_string());
+        let finished = has_room.and_then(|()| world.effort.wait_for(move || parsed(&text, offsets)));
+        // After a stop nothing is reported, so any tree will do.
+        finished.unwrap_or_else(|_| parsed("", Offsets::new("", "", span)))
+    };
     let is_sound = mistakes.is_empty();
     mistakes.into_iter().for_each(|mistake| world.report(mistake));
     (tree, is_sound)

@@ -18,7 +18,7 @@ impl Checker<'_> {
             if !(kind.unknown || kind.depth == 0 && self.world.comparable(kind.sorts(), held)) {
                 self.wrong(&arguments[0], kind, &held.describe());
             }
-            self.uses.push(Use::List);
+            self.uses.push(Use::Work);
             return Kind::NUMBER;
         }
         match attribute {

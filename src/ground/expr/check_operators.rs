@@ -22,6 +22,7 @@ impl Checker<'_> {
     /// A number, or a direction.
     pub(super) fn quantity(&mut self, expr: &mut Expr) -> Kind {
         let kind = self.expect(expr, Sorts::NUMBER | Sorts::DIRECTION, "a number");
+        self.note_arithmetic(kind);
         match (kind.may_be(Sorts::NUMBER), kind.may_be(Sorts::DIRECTION)) {
             (true, false) => Kind::NUMBER,
             (false, true) => Kind::DIRECTION,
@@ -44,6 +45,8 @@ impl Checker<'_> {
             } else if !kind.may_be(Sorts::NUMBER) {
                 self.wrong(term, kind, "a number")
             } else {
+                self.note_arithmetic(total);
+                self.note_arithmetic(kind);
                 Kind::NUMBER
             };
         }

@@ -18,6 +18,8 @@ use crate::syntax::{Expr, Form};
 const LEAST_STEPS: u64 = 32;
 /// Past this many parts in all, the results so far are forgotten.
 const MOST_PARTS: u64 = 1 << 20;
+/// An entry of the table takes as much memory as this many parts.
+const ENTRY_PARTS: u64 = 8;
 /// A shorter list that is written out is built anew each time, so that an error can point at one member.
 const LONG_LIST: usize = 16;
 
@@ -41,11 +43,17 @@ pub(super) struct Memo {
 pub(super) enum Use {
     Local(usize),
     Matched,
-    /// Work that grows with a list.
-    List,
+    /// Work that grows with a list, or arithmetic that leaves a term.
+    Work,
 }
 
 impl Checker<'_> {
+    pub(super) fn note_arithmetic(&mut self, operand: Kind) {
+        if operand.is_cell() {
+            self.uses.push(Use::Work);
+        }
+    }
+
     /// Marks an expression that has been checked, if it is costly and some loop round it makes no difference to it.
     /// Its uses are those from `first_use` on.
     pub(super) fn mark_for_reuse(&mut self, expr: &mut Expr, kind: Kind, first_use: usize) {
@@ -55,12 +63,12 @@ impl Checker<'_> {
             }
             _ if self.loops() == 0 && self.matched.0 == 0 => return,
             Form::List(members) if members.len() < LONG_LIST => return,
-            Form::Call(..) | Form::In(_) | Form::Index(_) => self.uses.push(Use::List),
-            _ if kind.is_list() => self.uses.push(Use::List),
+            Form::Call(..) | Form::In(_) | Form::Index(_) => self.uses.push(Use::Work),
+            _ if kind.is_list() => self.uses.push(Use::Work),
             _ => {}
         }
         let uses = &self.uses[first_use..];
-        if !uses.contains(&Use::List) || uses.contains(&Use::Matched) {
+        if !uses.contains(&Use::Work) || uses.contains(&Use::Matched) {
             return;
         }
         let slots = uses.iter().filter_map(|used| if let Use::Local(slot) = *used { Some(slot) } else { None });
@@ -86,17 +94,18 @@ impl Evaluator<'_> {
         let before = self.world.effort.spent();
         let item = self.item(expr)?;
         let steps = self.world.effort.spent() - before;
-        if steps >= LEAST_STEPS {
+        if steps >= LEAST_STEPS || matches!(&item, Item::Value(term) if term.size() > 1) {
             if self.memo.parts > MOST_PARTS {
                 self.memo.results.clear();
                 self.memo.parts = 0;
             }
             // It cannot have more parts of its own than it took steps.
-            self.memo.parts += steps.min(match &item {
-                Item::Value(term) => term.size() as u64,
-                Item::List(list) => list.len().saturating_mul(4),
-                _ => 1,
-            });
+            self.memo.parts += ENTRY_PARTS
+                + steps.min(match &item {
+                    Item::Value(term) => term.size() as u64,
+                    Item::List(list) => list.len().saturating_mul(4),
+                    _ => 1,
+                });
             self.memo.results.insert(occasion, item.clone());
         }
         Ok(item)

@@ -76,7 +76,8 @@ impl<'w> Program<'w> {
 
 impl<'w> Checked<'w> {
     fn new(world: &'w World<'w>, (entry, role): (EntryId, Role), key: Span, (text, span): (&str, Span)) -> Res<Self> {
-        let build = |builder: Builder| if role == Role::Start { builder.whole_calls() } else { builder.whole_move() };
+        let build: fn(Builder) -> _ =
+            if role == Role::Start { |builder| builder.whole_calls() } else { |builder| builder.whole_move() };
         let (tree, is_sound) = settings::parse(world, text, span, build);
         let mut tree = tree.ok_or(Stop::Reported)?;
         let (evaluator, signature) = check::check(world, &mut tree)?;

@@ -146,7 +146,8 @@ impl Target<'_> {
         let tests = cells.into_iter().take(most).sorted().map(|cell| {
             let name = match self.model.cells[cell].kind {
                 CellKind::Board => &format!("cells[{cell}]"),
-                CellKind::Jug | CellKind::Variable | CellKind::Layer => &self.model.cells[cell].name,
+                CellKind::Layer => &format!("floor[{}]", cell - self.board_size()),
+                CellKind::Jug | CellKind::Variable => &self.model.cells[cell].name,
             };
             self.spell(cell).map_or_else(|| format!("{name} != empty"), |value| format!("{name} == {value}"))
         });

@@ -9,6 +9,7 @@ mod counters;
 mod dice;
 mod draft;
 mod expression;
+mod floors;
 mod goal;
 mod mixed;
 mod pegs;
@@ -52,6 +53,11 @@ fn any_theme(dice: &mut Dice) -> Theme {
 /// Moves that call rules: with arguments, with loops that may never settle, and with blocks.
 pub fn rules(seed: u64) -> String {
     generate(Dice::new(seed), reactions::draft, 20)
+}
+
+/// A layer of floor, with definitions, and sometimes a goal that may lie anywhere.
+pub fn layers(seed: u64) -> String {
+    generate(Dice::new(seed), floors::draft, 20)
 }
 
 /// Any theme under `ordered = false`, sometimes with an objective.

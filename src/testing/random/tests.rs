@@ -1,8 +1,8 @@
 //! A property test is only as good as its specs, so these hold the generator to what it promises.
 
 use super::{
-    blocks, counters, estimates, ground, objectives, pegs, permutations, pushers, random_spec, reach, rules, toggles,
-    unordered, wide,
+    blocks, counters, estimates, ground, layers, objectives, pegs, permutations, pushers, random_spec, reach, rules,
+    toggles, unordered, wide,
 };
 use crate::model::{Metric, Model, Refusal};
 
@@ -45,6 +45,7 @@ fn specs_with_rules_have_long_cascades_loops_arguments_and_blocks() {
 #[test]
 fn each_addition_has_its_own_valid_specs() {
     for seed in 0..20 {
+        assert!(!ground(&layers(seed)).groups.is_empty());
         assert!(!ground(&unordered(seed)).ordered);
         assert!(ground(&objectives(seed)).objective().is_some());
         assert!(ground(&estimates(seed)).estimate.is_some());

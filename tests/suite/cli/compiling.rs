@@ -36,6 +36,22 @@ fn every_command_stops_compiling_at_the_time_limit() {
 }
 
 #[test]
+fn a_file_or_a_string_that_is_too_large_to_parse_is_a_stop() {
+    let numbers = "1,".repeat(300_000);
+    for (spec, limit) in [
+        (format!("params.p = [{numbers}]"), ["--memory-limit", "10M"]),
+        (format!("params.p = '[{numbers}]'"), ["--memory-limit", "10M"]),
+        (format!("params.p = '[{numbers}]'"), ["--time-limit", "1ms"]),
+    ] {
+        let folder = Folder::new().with("large.toml", format!("jugs.a = 1\nmoves.m = 'a = p[0]'\n{spec}"));
+        for command in ["explore", "check"] {
+            let run = folder.solve(&[command, "large.toml", limit[0], limit[1]]);
+            assert_eq!(run.status, 3, "{command} {limit:?}: {}{}", run.stdout, run.stderr);
+        }
+    }
+}
+
+#[test]
 fn json_names_the_limit_that_stopped_the_compiling() {
     for (flag, amount, limit) in [("--time-limit", "1ms", "time"), ("--memory-limit", "5M", "memory")] {
         let run = folder().solve(&["heavy.toml", "--json", flag, amount]);
