@@ -51,7 +51,7 @@ fn assert_agrees<S: Packed>(generator: &Generator<S>, model: &Model, position: &
 }
 
 /// Gives how many specs of each kind a generator was made for.
-fn check_samples(make: impl Fn(&Model, &Budget) -> Option<Generator<Wide>>) -> [usize; 5] {
+fn check_samples(make: impl Fn(&Model, &Budget) -> Option<Generator<Wide>>) -> [usize; 6] {
     let check = |sample: &Sample| {
         let model = sample.puzzle.model();
         let checked = budgets().into_iter().filter(|budget| {
@@ -63,12 +63,13 @@ fn check_samples(make: impl Fn(&Model, &Budget) -> Option<Generator<Wide>>) -> [
         });
         checked.count() > 0
     };
-    let kinds: [(oracle::Generator, u64); 5] = [
+    let kinds: [(oracle::Generator, u64); 6] = [
         (random::random_spec, 100),
         (random::pushers, 12),
         (random::counters, 12),
         (random::wide, 12),
         (random::rules, 40),
+        (random::layers, 12),
     ];
     kinds.map(|(generator, seeds)| for_samples(generator, seeds, check))
 }
@@ -102,7 +103,7 @@ fn a_table_that_is_not_narrowed_or_not_divided_makes_the_same_moves() {
 
 #[test]
 fn pieces_stored_by_place_make_the_same_moves_in_the_same_order() {
-    let [mixed, pushers, _, _, rules] = check_samples(|model, budget| by_places(narrowed(model, budget), budget));
+    let [mixed, pushers, _, _, rules, _] = check_samples(|model, budget| by_places(narrowed(model, budget), budget));
     assert!(mixed >= 20 && pushers >= 6 && rules >= 10, "{mixed}, {pushers} and {rules} specs");
 }
 
