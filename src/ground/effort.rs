@@ -10,8 +10,9 @@ use crate::diagnostic::{Mistake, Span};
 use crate::runtime::{Budget, Limit};
 
 /// Taking all the steps would take seconds and gigabytes, so from here on the loops' progress forecasts the total.
-const FORECAST_FROM: u64 = MAX_STEPS / 10 + MAX_STEPS / 100;
+const FORECAST_FROM: u64 = 5_500_000;
 const FORECAST_EVERY: u64 = 1 << 20;
+const SPARE_STEPS: u64 = 5_000_000;
 /// So many steps take about a millisecond, and at most a few megabytes.
 const POLL_EVERY: u64 = 1 << 14;
 /// About what one step allocates, when many are taken at once.
@@ -72,7 +73,7 @@ impl<'b> Effort<'b> {
     /// Spends steps on work that can be left undone, if the share for such work has them.
     pub(super) fn spare(&self, steps: u64) -> bool {
         self.spared.set(self.spared.get().saturating_add(steps));
-        self.spared.get() < MAX_STEPS / 10 && self.poll().is_ok()
+        self.spared.get() < SPARE_STEPS && self.poll().is_ok()
     }
 
     /// For work that is not counted in steps.

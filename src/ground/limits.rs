@@ -7,7 +7,9 @@ pub(super) const MAX_BITS: u64 = 65_536;
 pub(super) const MAX_VALUES: u64 = 1 << 32;
 pub(super) const MAX_MEMBERS: u64 = 2_000_000;
 pub(super) const MAX_INSTANCES: u64 = 2_000_000;
-pub(super) const MAX_STEPS: u64 = 50_000_000;
+pub(super) const MAX_STEPS: u64 = 200_000_000;
+/// Sharing makes a term quick to build, but to evaluate it is to write it out.
+pub(super) const MAX_PARTS: u64 = 50_000_000;
 
 /// Terms are evaluated and dropped recursively, so `let` and long products may not deepen them without end.
 pub(super) const MAX_TERM_DEPTH: usize = 256;

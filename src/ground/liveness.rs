@@ -61,7 +61,12 @@ impl Liveness {
     pub(super) fn of(world: &World, program: &mut Program, expansion: &Expansion, forbids: &[Forbid]) -> Self {
         let mut puts = Puts { pieces: vec![false; world.pieces.len()], ..Puts::default() };
         let of_calls = || expansion.calls.iter().flat_map(|call| &call.instances);
-        expansion.instances.iter().chain(of_calls()).for_each(|instance| puts.add_writes(world, instance));
+        for instance in expansion.instances.iter().chain(of_calls()) {
+            if puts.anything || (puts.numbers || world.family.is_none()) && !puts.pieces.contains(&false) {
+                break;
+            }
+            puts.add_writes(world, instance);
+        }
 
         let mut instances = &expansion.instances[..];
         let mut moves = Vec::new();
@@ -97,7 +102,7 @@ impl Liveness {
             called: program.called_rules(),
             forbids_may_hold: forbids.iter().map(|forbid| may_hold(world, &forbid.condition)).collect(),
             puts,
-            steps_to_try: expansion.instances.iter().map(|instance| instance.guard.size() as u64).sum(),
+            steps_to_try: expansion.steps_to_try,
         }
     }
 }

@@ -52,6 +52,8 @@ fn a_term_cannot_grow_without_end() {
     refused(read(&jug(&format!("let x = a {} do a = x", "let x = abs(x) ".repeat(5000)))), "256");
     refused(read(&jug(&format!("a = a{}", " * a".repeat(5000)))), "256");
     refused(read(&jug(&format!("let x = a {} do a = x", "let x = x + x ".repeat(60)))), "500,000");
+    let shared = format!("let x = a {} do a = max(x for i in 1..1000)", "let x = abs(x) - x ".repeat(15));
+    refused(read(&jug(&shared)), "50 million");
     refused(read(&jug(&format!("let x = a {} do a = 1", "let x = [x] ".repeat(100)))), "64");
     refused(read(&jug(&format!("{} do a = 1", "for x in [1] ".repeat(5000)))), "64");
 }
@@ -74,7 +76,7 @@ fn members_instances_and_steps() {
     assert_eq!(valid(&jug("for i in 1..200, j in 1..300 do a = 1")).model.instances.len(), 60_000);
     refused(read(&jug("for i in 1..2000, j in 0..1000 do a = 1")), "2 million");
     valid(&jug("a = count(i == j for i in 1..300 for j in 1..300) / 300"));
-    refused(read(&jug("a = count(i == j for i in 1..100000 for j in 1..100000)")), "50 million");
+    refused(read(&jug("a = count(i == j for i in 1..100000 for j in 1..100000)")), "200 million");
 }
 
 #[test]

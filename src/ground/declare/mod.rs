@@ -25,7 +25,7 @@ use std::cell::{Cell, RefCell};
 use indexmap::{IndexMap, IndexSet};
 
 use super::effort::Effort;
-use super::expr::{Item, Kind, Place, Sorts};
+use super::expr::{Interner, Item, Kind, Place, Sorts};
 use super::{Res, Stop};
 use crate::diagnostic::{Code, Diagnostics, Mistake, Span, clipped};
 use crate::model::{Binary, Block, CellId, Domain, Piece, Range, Rgb, Term, Unary, Value};
@@ -102,6 +102,7 @@ pub(super) struct FamilyKeys<'s> {
 pub(super) struct World<'s> {
     pub(super) spec: &'s Merged,
     pub(super) effort: Effort<'s>,
+    pub(super) interner: Interner,
     mistakes: RefCell<IndexSet<Mistake>>,
     pub(super) names: IndexMap<&'s str, (Meaning, Span), foldhash::fast::RandomState>,
     pub(super) params: Vec<Param<'s>>,
@@ -135,6 +136,7 @@ impl<'s> World<'s> {
         let mut world = Self {
             spec,
             effort: Effort::new(budget),
+            interner: Interner::default(),
             mistakes: RefCell::new(spec.mistakes.iter().cloned().collect()),
             names: IndexMap::default(),
             params: Vec::new(),

@@ -53,7 +53,7 @@ impl Evaluator<'_> {
             | (Item::Value(Term::Const(value)), Item::Place(Place::Board(cell)))
                 if Sorts::of(value).meets(on_board) && self.world.is_laid_out() =>
             {
-                self.cell_holds(cell, value)
+                self.world.interner.cell_holds(cell, value)
             }
             (Item::Direction(a), Item::Direction(b)) => Term::Const(Value::Bool(a == b)),
             (Item::Family, item) | (item, Item::Family) => {
@@ -67,7 +67,7 @@ impl Evaluator<'_> {
                 self.must_be_alike((&a, left), (&b, right), "compared")?;
                 match (a, b) {
                     (Term::Cell(cell), Term::Const(value)) | (Term::Const(value), Term::Cell(cell)) => {
-                        self.cell_holds(cell, value)
+                        self.world.interner.cell_holds(cell, value)
                     }
                     (a, b) => Term::equal(a, b),
                 }

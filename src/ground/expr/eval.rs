@@ -4,7 +4,7 @@ use super::reuse::Memo;
 use super::{Item, List, Place, Sorts, advice, blame};
 use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::declare::World;
-use crate::ground::limits::{MAX_MEMBERS, MAX_STEPS, too_many_members};
+use crate::ground::limits::{MAX_MEMBERS, MAX_PARTS, too_many_members};
 use crate::ground::{Res, Stop};
 use crate::model::{BlockId, CellId, Term, Value};
 use crate::syntax::{Expr, Form, Name, Referent};
@@ -55,9 +55,8 @@ impl<'w> Evaluator<'w> {
             }
             size += term.size() as u64;
         }
-        // Sharing makes a term quick to build, but to evaluate it is to write it out.
-        if size > MAX_STEPS {
-            return Err(Mistake::past(span, "written out in full, this has more parts", MAX_STEPS).into());
+        if size > MAX_PARTS {
+            return Err(Mistake::past(span, "written out in full, this has more parts", MAX_PARTS).into());
         }
         self.spend(steps, span)
     }

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::{Checker, Evaluator, Item, Key, Kind};
 use crate::ground::Res;
-use crate::model::{Binary, CellId, Range, Shared, Term, Value};
+use crate::model::{Range, Term};
 use crate::syntax::{Expr, Form};
 
 /// Remembering costs about as much as this many steps.
@@ -26,14 +26,10 @@ const LONG_LIST: usize = 16;
 /// An expression's address, which is boxed and outlives its evaluator's work, and the values of its names.
 type Occasion = (*const Expr, SmallVec<[Key; 3]>);
 
-type Sides = Shared<[Term; 2]>;
-
 #[derive(Default)]
 pub(super) struct Memo {
     results: HashMap<Occasion, Item>,
     parts: u64,
-    /// The test that a cell holds a value, which is what most terms are made of.
-    tests: RefCell<HashMap<(CellId, Value), Sides>>,
     /// The ranges of large terms.
     ranges: RefCell<HashMap<Term, Range>>,
 }
@@ -109,12 +105,6 @@ impl Evaluator<'_> {
             self.memo.results.insert(occasion, item.clone());
         }
         Ok(item)
-    }
-
-    pub(super) fn cell_holds(&self, cell: CellId, value: Value) -> Term {
-        let mut tests = self.memo.tests.borrow_mut();
-        let sides = tests.entry((cell, value)).or_insert_with(|| [Term::Cell(cell), Term::Const(value)].into());
-        Term::Binary(Binary::Equal, sides.clone())
     }
 
     /// What a term may give. A large one that many instances share is judged once.

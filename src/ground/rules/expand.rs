@@ -23,6 +23,8 @@ pub(crate) struct Expansion {
     pub(crate) calls: Vec<Call>,
     /// The calls of the start's `then`.
     pub(crate) opening: Box<[CallId]>,
+    /// The parts of all the guards.
+    pub(crate) steps_to_try: u64,
 }
 
 struct Expander<'w> {
@@ -30,13 +32,15 @@ struct Expander<'w> {
     /// Every call met so far, in the order of their ids.
     called: Called,
     built: u64,
+    guard_parts: u64,
     is_past_limit: bool,
 }
 
 impl<'w> Program<'w> {
     /// An error in a move or a rule is reported once, and the others go on.
     pub(crate) fn expand(&mut self) -> Expansion {
-        let mut expander = Expander { world: self.world, called: IndexSet::default(), built: 0, is_past_limit: false };
+        let mut expander =
+            Expander { world: self.world, called: IndexSet::default(), built: 0, guard_parts: 0, is_past_limit: false };
         let (mut expansion, mut opening) = (Expansion::default(), Vec::new());
         for checked in &mut self.moves {
             expander.expand(checked, Choosing::Move, &mut expansion.instances);
@@ -53,7 +57,7 @@ impl<'w> Program<'w> {
                 break;
             }
         }
-        expansion
+        Expansion { steps_to_try: expander.guard_parts, ..expansion }
     }
 }
 
@@ -67,6 +71,7 @@ impl<'w> Expander<'w> {
             if let Choosing::Move = choosing {
                 body.add_words(evaluator, &mut instance)?;
             }
+            self.guard_parts += instance.guard.size() as u64;
             effort.push(instances, instance)?;
             self.built += 1;
             if self.built > MAX_INSTANCES {
