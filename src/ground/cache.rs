@@ -3,11 +3,12 @@
 //! Expanding reads nothing but the declarations, the board that the start's map may have drawn, and the moves, rules
 //! and forbids. So two specs that agree in these, and in the params that they read, have the same mechanics.
 
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::declare::World;
 use super::mechanics::Mechanics;
-use crate::diagnostic::Span;
 use crate::model::{Block, Board};
 use crate::spec::Written;
 
@@ -15,15 +16,18 @@ use crate::spec::Written;
 const OTHER_KEYS: &[&str] =
     &["name", "about", "source", "ask", "ordered", "params", "start", "goal", "search", "expect"];
 
-const MOST_KEPT: usize = 8;
-/// Mechanics that took more steps than this are dropped before others are expanded, to leave those the memory.
-const SMALL: u64 = 100_000;
+const MOST_KEPT: usize = 256;
+/// Before new mechanics are expanded, the oldest are dropped until the rest took no more steps than this. That leaves
+/// them about ten megabytes.
+const MOST_STEPS: u64 = 400_000;
 
 /// The mechanics that were expanded last, for one document.
 #[derive(Default)]
-pub(crate) struct Cache(Mutex<Vec<Arc<Kept>>>);
+pub(crate) struct Cache(Mutex<VecDeque<Arc<Kept>>>);
 
 struct Kept {
+    /// Of the keys and the board, to pass over most others quickly.
+    hash: u64,
     keys: Written,
     /// The start's `then` and `when`.
     opening: [Written; 2],
@@ -44,8 +48,13 @@ impl Cache {
         }
         let (keys, opening) =
             (world.spec.all_but(OTHER_KEYS), ["then", "when"].map(|key| world.spec.at(&["start", key])));
-        let find = |kept: &[Arc<Kept>]| {
-            kept.iter().rfind(|kept| kept.keys == keys && kept.opening == opening && kept.suits(world)).cloned()
+        let board = world.spec.puzzle.board.key().and_then(|key| world.board(key).ok());
+        let drawn = board.map(|geometry| (&geometry.board.spots, &geometry.board.regions, &geometry.blocks));
+        let hash = foldhash::fast::FixedState::default().hash_one((&keys, drawn));
+        let find = |kept: &VecDeque<Arc<Kept>>| {
+            kept.iter()
+                .rfind(|kept| kept.hash == hash && kept.keys == keys && kept.opening == opening && kept.suits(world))
+                .cloned()
         };
         let found = find(&self.lock());
         if let Some(kept) = found {
@@ -57,7 +66,7 @@ impl Cache {
             }
             return kept.mechanics.clone();
         }
-        self.lock().retain(|kept| kept.steps <= SMALL);
+        self.make_room();
         let mechanics = Arc::new(Mechanics::expand(world));
         if !world.is_sound() {
             return mechanics;
@@ -69,12 +78,10 @@ impl Cache {
         }
         let read = |name| world.spec.at(&["params", name]);
         let params = world.params.iter().map(|param| (param.name.into(), param.used.get().then(|| read(param.name))));
-        let board = world.board(Span::default()).ok().map(|geometry| (geometry.board.clone(), geometry.blocks.clone()));
-        if all.len() == MOST_KEPT {
-            all.remove(0);
-        }
+        let board = board.map(|geometry| (geometry.board.clone(), geometry.blocks.clone()));
         let steps = world.effort.spent();
-        all.push(Arc::new(Kept {
+        all.push_back(Arc::new(Kept {
+            hash,
             keys,
             opening,
             definitions: world.definitions.iter().map(|definition| definition.used.get()).collect(),
@@ -86,7 +93,17 @@ impl Cache {
         mechanics
     }
 
-    fn lock(&self) -> MutexGuard<'_, Vec<Arc<Kept>>> {
+    fn make_room(&self) {
+        let mut all = self.lock();
+        let mut steps: u64 = all.iter().map(|kept| kept.steps).sum();
+        while (steps > MOST_STEPS || all.len() >= MOST_KEPT)
+            && let Some(oldest) = all.pop_front()
+        {
+            steps -= oldest.steps;
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, VecDeque<Arc<Kept>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -77,7 +77,7 @@ pub struct Family {
 }
 
 /// A rigid block. Its anchor is its first cell in reading order.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Block {
     pub letter: char,
     /// Its cells as offsets from the anchor, in reading order.

@@ -1,5 +1,6 @@
 //! Parts of a spec as values that can be kept and compared, wherever in its files and flags they were written.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::Merged;
@@ -28,6 +29,23 @@ impl PartialEq for Written {
             (Some(a), Some(b)) => are_same(a, b),
             (a, b) => a.is_none() && b.is_none(),
         }
+    }
+}
+
+impl Hash for Written {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.iter().for_each(|data| hash(data, state));
+    }
+}
+
+/// An array gives only its length, since it may be long and is mostly shared.
+fn hash(data: &Data, state: &mut impl Hasher) {
+    match data {
+        Data::Number(number) => number.hash(state),
+        Data::Text(text) => text.hash(state),
+        Data::Array(items) => items.len().hash(state),
+        Data::Table(table) => table.values().for_each(|entry| hash(&entry.node.data, state)),
+        _ => {}
     }
 }
 
