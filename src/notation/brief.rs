@@ -20,8 +20,8 @@ const STYLES: &[(Style, &str)] = &[
     (|_, traits| traits.piece.clone(), " "),
     (|_, traits| Some(traits.direction?.letters().into()), " "),
     (|_, traits| Some(traits.piece.clone()? + &traits.direction?.letters().to_uppercase()), " "),
-    (|_, traits| (!traits.ends.is_empty()).then(|| traits.ends.join("-")), " "),
-    (|model, traits| Some(args(model, traits).join("-")).filter(|args| !args.is_empty()), " "),
+    (|_, traits| (!traits.ends.is_empty() && traits.travellers <= 2).then(|| traits.ends.join("-")), " "),
+    (|model, traits| Some(args(model, traits).join("-")).filter(|args| !args.is_empty() && !args.contains("--")), " "),
     (|model, traits| Some(model.instance_name(traits.step.instance)), ", "),
 ];
 

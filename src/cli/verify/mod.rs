@@ -127,7 +127,7 @@ fn files(paths: &[PathBuf], spec: &Spec) -> Result<Vec<PathBuf>, Diagnostic> {
 fn read(path: &Path) -> Result<Source, Diagnostic> {
     let source =
         if path == STDIN { Source::read("<stdin>", io::stdin(), MOST_BYTES) } else { Source::open(path, MOST_BYTES) };
-    source.map(script::with_plain_spaces)
+    source.map(script::cleaned)
 }
 
 fn entries<'a>(

@@ -49,14 +49,15 @@ struct PrintedStep<'a> {
     steps: Vec<PrintedStep<'a>>,
 }
 
-/// The text with every kind of space as a plain one, as they are not once a page or a word processor has had it.
-pub fn with_plain_spaces(source: Source) -> Source {
+/// The text without its colours, and with plain spaces in place of those that a page or a word processor has put in.
+pub fn cleaned(source: Source) -> Source {
     let is_odd = |it: char| !it.is_ascii() && (it.is_whitespace() || matches!(it, '\u{200b}' | '\u{2060}'));
-    if !source.text().contains(|it| is_odd(it) || it == '\u{feff}') {
+    if !source.text().contains(|it| is_odd(it) || matches!(it, '\u{feff}' | '\x1b')) {
         return source;
     }
+    let text = anstream::adapter::strip_str(source.text()).to_string();
     // Files laid end to end keep their byte order marks.
-    Source::new(source.name(), source.text().replace(is_odd, " ").replace('\u{feff}', ""))
+    Source::new(source.name(), text.replace(is_odd, " ").replace('\u{feff}', ""))
 }
 
 /// `cases` are the names that a title or a comment may give to the solutions under it.
@@ -138,8 +139,8 @@ fn typed<'a>(text: &'a str, cases: &HashSet<&str>) -> Vec<Script<'a>> {
         last_number = number.or(last_number);
         scripts.last_mut().expect("there is one").lines.extend(moves.map(|(_, moves)| Line::within(text, moves)));
     }
-    // An empty file is one solution, of no moves. A heading with nothing under it is none.
-    if scripts.len() > 1 {
+    // An empty file is one solution, of no moves. Comments with nothing under them are none.
+    if !text.trim().is_empty() {
         scripts.retain(|script| !script.lines.is_empty());
     }
     scripts

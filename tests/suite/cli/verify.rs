@@ -25,6 +25,8 @@ fn what_solve_prints_is_accepted_in_every_form() {
     for flags in [
         &[][..],
         &["--json"],
+        &["--color", "always"],
+        &["--format", "moves"],
         &["--all", "--limit", "3"],
         &["--all", "--limit", "3", "--json"],
         &["--search", "dfs", "--trace"],
@@ -67,6 +69,7 @@ fn a_solution_ends_at_its_first_goal_and_not_before() {
     jugs("").exits(1);
     jugs(&format!("{SIX_MOVES}empty small")).exits(1).complains("comes after the goal");
     jugs(&solve(&[JUGS, "--set", "target=9"]).stdout).exits(1).complains("holds no solution");
+    jugs(&solve(&[JUGS, "--set", "target=9", "--format", "moves"]).stdout).exits(1).complains("holds no solution");
     jugs("{\"steps\": [").exits(2).complains("not the JSON of a solution");
 }
 
