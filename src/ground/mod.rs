@@ -1,4 +1,4 @@
-//! A [`Merged`] spec to a [`Model`]: resolves names, checks kinds, and expands every move into its instances.
+//! A [`Merged`] spec to a `Model`: resolves names, checks kinds, and expands every move into its instances.
 //!
 //! A part that fails is reported, and whatever needs it then fails in silence. So one run gives every independent
 //! error, and no echo of one.
