@@ -32,5 +32,5 @@ fn the_oracle_finds_the_figures_of_every_small_example() {
             tested += 1;
         }
     }
-    assert!(tested >= 18, "only {tested} examples are small enough");
+    assert!(tested >= 24, "only {tested} examples are small enough");
 }

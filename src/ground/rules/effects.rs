@@ -186,7 +186,9 @@ impl Draft {
             let mistake = Mistake::new(Code::DoubleWrite, second, format!("this move writes cell `{name}` twice"));
             let mistake =
                 if first == second { mistake } else { mistake.label("the second write").also(first, "the first") };
-            return Err(mistake.help("all effects happen at once; `for a, b in LIST` takes different members, and `if a is not b` rules a pair out").into());
+            let help = "all effects happen at once; `for a, b in LIST` takes different members, \
+                and `if a is not b` rules a pair out";
+            return Err(mistake.help(help).into());
         }
         let on_board = self.origins.first().filter(|(cell, _)| cell.index() < world.board_len());
         if let Some(((_, slide), &(_, other))) = self.slide.zip(on_board) {

@@ -109,7 +109,7 @@ impl Checked<'_> {
         runs.is_ok_and(|runs| runs.is_empty()).then_some(pattern.left.len())
     }
 
-    /// Visits the instances of a rule, whatever its arguments, until a visit gives false. Gives whether it saw them all.
+    /// Visits a rule's instances, whatever its arguments, until a visit gives false. Gives whether it saw them all.
     pub(crate) fn survey(&mut self, mut visit: impl FnMut(&Instance) -> bool) -> bool {
         let (body, effort, mut saw_all) = (&self.body, &self.evaluator.world.effort, true);
         let look = |evaluator: &mut Evaluator, guard: &[Term]| {

@@ -24,7 +24,7 @@ struct Finder<'w> {
     runs: Vec<Run>,
 }
 
-/// Every run, once, in the order of its cells' numbers. Some that the condition after the pattern rules out are left out.
+/// Every run, once, in the order of its cells' numbers. It may leave out runs that `condition` rules out.
 pub(super) fn runs(evaluator: &mut Evaluator, pattern: &Pattern, condition: Option<&Expr>) -> Res<Vec<Run>> {
     let (world, span) = (evaluator.world, pattern.span);
     let starts = match condition.and_then(|condition| only_start(evaluator, condition)) {
