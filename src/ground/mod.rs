@@ -175,11 +175,14 @@ fn report(world: &World, mut mistakes: Vec<Mistake>) -> Diagnostics {
     assert!(!mistakes.is_empty(), "whatever fails in silence follows an error");
     mistakes.sort_by_key(|mistake| mistake.span().start);
     mistakes.dedup_by_key(|mistake| (mistake.span(), mistake.code));
-    let in_case = |mistake: Mistake| match spec.case {
-        Some((name, whole)) if mistake.labels.iter().any(|(span, _)| whole.contains(*span)) => {
-            mistake.also(name, "in this case")
+    let in_case = |mistake: Mistake| {
+        let touches = |whole: Span| mistake.labels.iter().any(|(span, _)| whole.contains(*span));
+        match (spec.case, spec.level) {
+            (Some((name, whole)), _) if touches(whole) => mistake.also(name, "in this case"),
+            // A level can be what makes the spec wrong, by lacking a block or a cell that the goal names.
+            (_, Some((head, whole))) if !touches(whole) => mistake.also(head, "with this level"),
+            _ => mistake,
         }
-        _ => mistake,
     };
     Diagnostics(mistakes.into_iter().map(|mistake| spec.sources.error(in_case(mistake))).collect())
 }

@@ -147,7 +147,8 @@ impl Document {
             overlay(&mut tree, &flags, Origin::Flags, &mut mistakes);
             tree.extend(expect);
         }
-        Ok(Merged::read(tree, sources, self.file, case.map(Case::spans), mistakes))
+        let level = case.and_then(|case| case.level.as_ref()).map(|level| (level.head, level.span));
+        Ok(Merged { level, ..Merged::read(tree, sources, self.file, case.map(Case::spans), mistakes) })
     }
 
     /// Whether it has a `levels` key.

@@ -49,6 +49,8 @@ pub struct Merged {
     pub(crate) file: Span,
     /// The spans of the case's name, and of the whole case.
     pub(crate) case: Option<(Span, Span)>,
+    /// The spans of the first line of the case's level, and of all of it.
+    pub(crate) level: Option<(Span, Span)>,
     pub(crate) mistakes: Vec<Mistake>,
     /// Whether a key could not be read, so that what seems to be missing may be in it.
     pub(crate) incomplete: bool,
@@ -61,7 +63,7 @@ impl Merged {
         let reader = Reader { node: &tree, name: "", key: file, findings: &findings };
         let puzzle = types::TopLevel::deserialize(reader).expect("each field recovers from its own mistakes");
         let Findings { mistakes, skipped } = findings.into_inner();
-        let mut spec = Self { tree, puzzle, sources, file, case, mistakes, incomplete: skipped };
+        let mut spec = Self { tree, puzzle, sources, file, case, level: None, mistakes, incomplete: skipped };
         let unanswerable: Vec<_> = spec.asked().filter_map(|(key, span, _)| spec.check_key(&key, span).err()).collect();
         spec.mistakes.extend(unanswerable);
         spec

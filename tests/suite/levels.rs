@@ -84,6 +84,7 @@ fn a_slip_in_a_level_is_pointed_at_and_never_skipped() {
         ("#####\n;@$.#\n#####", "line 6 `;`"),
         ("######\n#@$.a#\n#bc  #\n######", "line 6 `a`"),
         ("#####\n#@$.#\n#xy##", "line 7 `x`"),
+        ("#####\n#@|.#\n#####", "line 6 `|`"),
         ("#@$.x#", "line 5 `x`"),
     ] {
         assert_eq!(read(&spec, &format!("{ONE}\n\n{level}\n\n{TWO}")), format!("1: 1, 2: {at}, 3: 2"));
@@ -175,4 +176,34 @@ fn a_case_of_a_long_file_does_not_wait_for_the_others() {
     assert_eq!(pack.cases().len(), 100_000);
     let warnings = pack.case("L99999").unwrap().warnings().unwrap();
     assert!(warnings.iter().any(|warning| warning.code() == Code::DeadMove));
+}
+
+#[test]
+fn a_damaged_file_gives_levels_or_a_diagnostic_that_points_into_it() {
+    let samples = [
+        (open(SOKOBAN), format!("; Hut\n{ONE}\nTitle: Barn\n\n2(3#)|#@ $.#|6#\nComment:\nComment-End:\n")),
+        (open(RUSH_HOUR).set("levels.line", "{name},{map} ({moves})"), format!("name,map\nA,{CAR} (1)\n# note\n")),
+        (open("puzzles/sliding/eight.toml"), "1\n1 2 3\n4 5 .\n7 8 6\n# 2\n123456078\n".into()),
+    ];
+    let odd =
+        ["", "é", "❤️", "\u{301}", "\t", "\r", "\n", " ", "\u{a0}", "|", "(", ")", "0", "99", "#", ";", ":", "\"", ","];
+    let (mut random, mut valid, mut refused) = (fastrand::Rng::with_seed(1), 0, 0);
+    for _ in 0..std::env::var("MUTATIONS").map_or(300, |count| count.parse().unwrap()) {
+        let (spec, text) = &samples[random.usize(..samples.len())];
+        let mut parts: Vec<&str> = text.split_inclusive(|_| true).collect();
+        for _ in 0..random.usize(1..5) {
+            let at = random.usize(..parts.len());
+            parts[at] = odd[random.usize(..odd.len())];
+        }
+        let text = parts.concat();
+        let check = |pack: Spec| pack.cases().try_for_each(|name| pack.case(name)?.warnings().map(drop));
+        match load(spec, &text).and_then(check) {
+            Ok(()) => valid += 1,
+            Err(errors) => {
+                assert!(errors.render(false).contains(".tmp"), "{text}\n{}", errors.render(false));
+                refused += 1;
+            }
+        }
+    }
+    assert!(valid > 20 && refused > 20, "{valid} were valid and {refused} refused");
 }

@@ -73,12 +73,13 @@ pub(super) fn build(world: &World) -> Res<Geometry> {
             return Err(world.missing(*key, "the board needs a size", help));
         }
     };
+    let drawing = outline.as_ref().or(start.as_ref()).map_or(*key, |map| map.span);
     if spots.is_empty() {
-        return Err(Mistake::new(Code::BadMap, *key, "this board has no cells")
+        return Err(Mistake::new(Code::BadMap, drawing, "this board has no cells")
             .help("a space and `#` are no cells")
             .into());
     } else if spots.len() > MAX_CELLS || extent.1 as usize > 64 * MAX_CELLS {
-        return Err(too_many_cells(*key).into());
+        return Err(too_many_cells(drawing).into());
     }
     let entries = start.as_ref().map(|map| map.fit(&spots, false)).transpose()?.unwrap_or_default();
     let at = pictured(keys, spots.len())?;

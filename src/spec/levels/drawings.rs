@@ -136,10 +136,13 @@ fn refuse_record(line: &Line, alphabet: &Alphabet) -> Result<(), Mistake> {
 fn runs(lines: &[Line], kinds: &[Kind], alphabet: &Alphabet) -> Vec<Run> {
     let is_row = |at: usize| matches!(kinds[at], Kind::Row | Kind::Near);
     // A line of run-length rows is a whole level, unless a bar at its end says that more follow.
-    let is_closed = |at: usize| alphabet.run_length && lines[at].text.contains('|') && !lines[at].text.ends_with('|');
+    let runs_on = |at: usize| lines[at].text.ends_with('|');
+    let is_closed = |start: usize, at: usize| {
+        alphabet.run_length && lines[at].text.contains('|') && !runs_on(at) && (at == start || runs_on(at - 1))
+    };
     let (mut runs, mut start) = (Vec::new(), 0);
     for (at, &kind) in kinds.iter().enumerate() {
-        if is_row(at) && at + 1 < lines.len() && is_row(at + 1) && !is_closed(at) {
+        if is_row(at) && at + 1 < lines.len() && is_row(at + 1) && !is_closed(start, at) {
             continue;
         }
         let run = start..at + 1;

@@ -42,7 +42,7 @@ pub(crate) struct Entry<'s> {
 #[derive(Default)]
 pub(crate) struct Map<'s> {
     rows: Vec<Vec<Entry<'s>>>,
-    span: Span,
+    pub(super) span: Span,
     /// Whether each entry is a column of a grid, however wide it is.
     by_word: bool,
     /// The columns of its widest row of text.
