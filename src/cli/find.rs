@@ -7,11 +7,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use itertools::Itertools;
 
 use super::batch;
 use super::failure::{Failure, usage};
+use super::ignore::Ignore;
 use super::variants::{self, Overlays};
 use crate::diagnostic::{MAX_FILE_BYTES, Source, listed};
 use crate::{Code, Diagnostic, Diagnostics, Limits, Spec};
@@ -48,7 +48,7 @@ impl batch::Outcome for Result<Spec, Diagnostics> {}
 
 /// The specs that `paths` name or hold, of which there must be one. `exclude` has patterns as in an `.ignore` file.
 pub fn specs(paths: &[PathBuf], exclude: &[String], overlays: &Overlays, limits: &Limits) -> Result<Found, Failure> {
-    let mut walk = Walk::new(exclude)?;
+    let mut walk = Walk::new(exclude);
     paths.iter().for_each(|path| walk.start(path));
     let candidates = walk.candidates.into_iter().unique_by(|candidate| candidate.path.clone()).collect_vec();
     let read = |candidate: &Candidate, _: &Limits| match &candidate.trouble {
@@ -106,9 +106,9 @@ struct Candidate {
 }
 
 struct Walk {
-    exclude: Gitignore,
+    exclude: Ignore,
     /// The `.ignore` files of the folders that it is inside, the innermost last.
-    ignores: Vec<Gitignore>,
+    ignores: Vec<Ignore>,
     /// Each folder's real path, and the name that it was first searched under. Links may lead to it again.
     searched: HashMap<PathBuf, PathBuf>,
     candidates: Vec<Candidate>,
@@ -116,19 +116,16 @@ struct Walk {
 }
 
 impl Walk {
-    fn new(exclude: &[String]) -> Result<Self, Diagnostic> {
-        let exclude = patterns(Path::new("."), exclude.iter().map(|pattern| pattern.trim_start_matches("./")))
-            .map_err(|error| {
-                usage(format!("`--exclude`: {error}"), "write a pattern such as `drafts/` or `*-old.toml`")
-            })?;
-        Ok(Self { exclude, ignores: Vec::new(), searched: HashMap::new(), candidates: Vec::new(), skipped: Vec::new() })
+    fn new(exclude: &[String]) -> Self {
+        let exclude = Ignore::new(Path::new(""), exclude.iter().map(|pattern| pattern.trim_start_matches("./")));
+        Self { exclude, ignores: Vec::new(), searched: HashMap::new(), candidates: Vec::new(), skipped: Vec::new() }
     }
 
     fn start(&mut self, path: &Path) {
         let path: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
         let is_folder = on_disk(&path).is_dir();
         let mut outward = path.ancestors().take_while(|part| part.file_name().is_some());
-        if outward.any(|part| self.exclude.matched(part, is_folder || part != path).is_ignore()) {
+        if outward.any(|part| self.exclude.ignores(part, is_folder || part != path) == Some(true)) {
             self.skip(&path, "excluded");
         } else if is_folder {
             self.folder(&path);
@@ -172,10 +169,10 @@ impl Walk {
             return;
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let ignored = self.ignores.iter().rev().map(|rules| rules.matched(&path, is_folder)).find(|it| !it.is_none());
+        let ignored = self.ignores.iter().rev().find_map(|rules| rules.ignores(&path, is_folder));
         let reason = match kind {
-            _ if self.exclude.matched(&path, is_folder).is_ignore() => "excluded",
-            _ if ignored.is_some_and(|rule| rule.is_ignore()) => "named in an .ignore file",
+            _ if self.exclude.ignores(&path, is_folder) == Some(true) => "excluded",
+            _ if ignored == Some(true) => "named in an .ignore file",
             _ if is_folder && name.starts_with('.') => "a hidden folder",
             _ if is_folder && path.join("CACHEDIR.TAG").is_file() => "a cache, by its CACHEDIR.TAG",
             _ if is_folder => return self.folder(&path),
@@ -198,19 +195,8 @@ fn on_disk(path: &Path) -> &Path {
     if path.as_os_str().is_empty() { Path::new(".") } else { path }
 }
 
-fn ignore_file(folder: &Path) -> Result<Gitignore, Diagnostic> {
+fn ignore_file(folder: &Path) -> Result<Ignore, Diagnostic> {
     let path = folder.join(".ignore");
-    if !path.is_file() {
-        return Ok(Gitignore::empty());
-    }
-    patterns(on_disk(folder), Source::open(&path, MAX_FILE_BYTES)?.text().lines())
-        .map_err(|error| Diagnostic::error(Code::Syntax, format!("`{}`: {error}", path.display())))
-}
-
-fn patterns<'a>(root: &Path, lines: impl Iterator<Item = &'a str>) -> Result<Gitignore, ignore::Error> {
-    let mut builder = GitignoreBuilder::new(root);
-    for line in lines {
-        builder.add_line(None, line)?;
-    }
-    builder.build()
+    let source = path.is_file().then(|| Source::open(&path, MAX_FILE_BYTES)).transpose()?;
+    Ok(Ignore::new(folder, source.iter().flat_map(|source| source.text().lines())))
 }

@@ -10,6 +10,7 @@ mod explore;
 mod failure;
 mod files;
 mod find;
+mod ignore;
 mod interrupt;
 mod new;
 mod output;

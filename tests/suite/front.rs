@@ -1,7 +1,7 @@
 //! Reads specs as the tests of the language need them, and plays them on the plain interpreter.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use puzzlespec::diagnostic::{Code, Diagnostic, Diagnostics, Source};
@@ -79,8 +79,7 @@ pub fn positions(grounded: &Grounded) -> usize {
 
 /// The TOML files under a folder, in order.
 pub fn files(folder: &str) -> Vec<PathBuf> {
-    let walk = ignore::WalkBuilder::new(Path::new(folder)).sort_by_file_path(Path::cmp).build();
-    let paths = walk.map(|entry| entry.unwrap().into_path());
+    let paths = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
     let files: Vec<_> = paths.filter(|path| path.extension().is_some_and(|ending| ending == "toml")).collect();
     assert!(!files.is_empty(), "{folder} holds specs");
     files

@@ -111,8 +111,7 @@ fn no_solution_is_a_picture_too() {
 #[test]
 fn every_puzzle_in_the_catalogue_can_be_shown() {
     let folder = Folder::new();
-    let files = ignore::Walk::new("puzzles").map(|entry| entry.unwrap().into_path());
-    let specs: Vec<_> = files.filter(|path| path.extension().is_some_and(|it| it == "toml")).collect();
+    let specs = crate::front::files("puzzles");
     assert!(specs.len() >= 30);
     for spec in specs.iter().filter(|spec| !fs::read_to_string(spec).unwrap().contains("template = true")) {
         assert!(has(&texts(&folder.write("x.svg", &format!("show {}", spec.display()))), "Start"), "{spec:?}");

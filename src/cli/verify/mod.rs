@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::Serialize;
+use walkdir::{DirEntry, WalkDir};
 
 use super::allowance::Allowance;
 use super::args::{Format, VerifyArgs};
@@ -109,8 +110,8 @@ fn files(paths: &[PathBuf], spec: &Spec) -> Result<Vec<PathBuf>, Diagnostic> {
             files.push(path.clone());
             continue;
         }
-        let mut walk = ignore::WalkBuilder::new(path);
-        for entry in walk.standard_filters(false).hidden(true).follow_links(true).sort_by_file_name(Ord::cmp).build() {
+        let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown) {
             let file =
                 entry.map_err(|error| Diagnostic::error(Code::Io, format!("cannot search {error}")))?.into_path();
             if file.is_file() && !std::fs::canonicalize(&file).is_ok_and(|real| own.contains(&real)) {
