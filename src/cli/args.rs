@@ -292,6 +292,9 @@ pub struct VerifyArgs {
     /// Also fail a solution that can be beaten
     #[arg(long)]
     pub best: bool,
+    /// Judge only the Kth of N equal shares of the solutions
+    #[arg(long, value_name = "K/N", default_value = "1/1", value_parser = values::shard)]
+    pub shard: Shard,
     #[command(flatten)]
     pub spec: SpecArgs,
     /// Files or folders of solutions: as `solve` prints them, or typed, such as LURD, R U F' or 3-0; `-` is standard input

@@ -171,7 +171,7 @@ impl Session {
     }
 
     /// Puzzles run side by side, each writing to memory until its turn comes. One that writes without end, as `--all`
-    /// may, is run again at its turn, with the output and the machine to itself.
+    /// may, is run again at its turn, with the output to itself.
     fn many_in_turn(
         mut self,
         answer: &(dyn Fn(&mut Turn) -> Result<Status, Failure> + Sync),
@@ -202,6 +202,8 @@ impl Session {
                 let (taken, text) = match ahead {
                     Some(ahead) => ahead,
                     None if interrupt::raised() => break,
+                    // Searches share the default limit by themselves, so there is no need to wait for the others.
+                    None if limits.memory.is_none() => (take(run, output, limits), Vec::new()),
                     None => (machine.alone(|| take(run, output, limits)), Vec::new()),
                 };
                 findings.warn(run.1, taken.warnings);

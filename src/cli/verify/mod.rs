@@ -58,9 +58,9 @@ pub fn run(args: &VerifyArgs) -> Result<Status, Failure> {
     let several = args.moves.len() > 1 || args.moves[0].is_dir();
     let paths = files(&args.moves, &spec)?;
     let sources = paths.iter().map(|path| read(path)).collect_vec();
-    let entries = entries(&paths, &sources, &spec, several)?;
+    let entries = args.shard.pick(entries(&paths, &sources, &spec, several)?);
     let mut output = Output::open(&args.output, spec.document().files().chain(paths.iter().map(PathBuf::as_path)))?;
-    if format == Format::Csv {
+    if format == Format::Csv && args.shard.is_first() {
         let heads = ["file", "case", "status", "moves", "cost", "score", "best", "remark"];
         rows::csv(&mut output.writer, &[heads.map(String::from).into()])?;
     }

@@ -37,6 +37,7 @@ fn what_solve_prints_is_accepted_in_every_form() {
     }
     let rows = solve(&[TEASER, "--each", "hole=3..4", "--json"]).stdout;
     assert_eq!(piped(&rows, &["verify", TEASER, "-", "--json"]).exits(0).column("/set/hole"), json!([3, 4]));
+    assert_eq!(piped(&rows, &["verify", TEASER, "-", "--json", "--shard", "2/2"]).column("/set/hole"), json!([4]));
 }
 
 #[test]
