@@ -23,9 +23,9 @@
 use std::hash::Hash;
 
 use crate::model::Cost;
-use crate::plan::Answer;
-use crate::runtime::{Budget, Limit, Limits};
-use crate::search::{AStar, Order, Space, Textbook};
+use crate::plan::{Answer, Stats, Stopped};
+use crate::runtime::{Budget, Limits};
+use crate::search::{AStar, Order, Space, Textbook, Turn};
 
 /// Hands over each state one move away, with the move's cost.
 type Successors<'a, S> = dyn Fn(&S, &mut dyn FnMut(S, u64)) + 'a;
@@ -93,37 +93,47 @@ impl<'a, S: Clone + Eq + Hash> Problem<'a, S> {
     /// Finds some path, as `--search dfs` does: the open list is a stack, and a state's first successor comes off
     /// first.
     pub fn depth_first(&self, limits: &Limits) -> Answer<Option<Path<S>>> {
-        self.answer("dfs", limits, |start, budget| {
-            Textbook::new(Order::DepthFirst, None).run(&self.rules, start, budget)
-        })
+        self.textbook("dfs", Order::DepthFirst, limits)
     }
 
     /// Finds a path with the fewest moves, whatever they cost, as `--search bfs` does.
     pub fn breadth_first(&self, limits: &Limits) -> Answer<Option<Path<S>>> {
-        self.answer("bfs", limits, |start, budget| {
-            Textbook::new(Order::BreadthFirst, None).run(&self.rules, start, budget)
-        })
+        self.textbook("bfs", Order::BreadthFirst, limits)
     }
 
     /// Finds a path of the least cost and, among those, the fewest moves.
     ///
     /// That holds so long as `estimate` never exceeds the least cost from a state to a goal. `|_| 0` always will do.
     pub fn a_star(&self, estimate: impl Fn(&S) -> u64, limits: &Limits) -> Answer<Option<Path<S>>> {
-        self.answer("astar", limits, |start, budget| {
-            let mut search = AStar::new(&self.rules, start, |state| Some((estimate(state).into(), 0)), None, budget)?;
-            Ok(search.solve(None)?.map(|(states, _)| states))
+        self.answer("astar", limits, |budget| {
+            let heuristic = Box::new(|state: &S| Some((estimate(state).into(), 0)));
+            let mut search = AStar::new(&self.rules, self.start.clone(), heuristic, None, budget)?;
+            let turn = search.run(&self.rules, None, u64::MAX);
+            let turn = turn.map_err(|limit| Stopped { at_least: search.lower_bound().0, ..limit.into() })?;
+            Ok(matches!(turn, Turn::Found(_)).then(|| search.path()))
+        })
+    }
+
+    fn textbook(&self, name: &'static str, order: Order, limits: &Limits) -> Answer<Option<Path<S>>> {
+        self.answer(name, limits, |budget| {
+            let mut search = Textbook::new(order, &self.rules, self.start.clone(), None, budget)?;
+            match search.run(&self.rules, u64::MAX) {
+                Ok(Turn::Found(states)) => Ok(Some(states)),
+                Ok(_) => Ok(None),
+                Err(limit) => Err(Stopped { none_within: search.fewest_moves().checked_sub(1), ..limit.into() }),
+            }
         })
     }
 
     fn answer(
         &self,
-        name: &'static str,
+        search: &'static str,
         limits: &Limits,
-        search: impl FnOnce(S, &Budget) -> Result<Option<Vec<S>>, Limit>,
+        run: impl FnOnce(&Budget) -> Result<Option<Vec<S>>, Stopped>,
     ) -> Answer<Option<Path<S>>> {
         let budget = Budget::new(limits);
-        let found = search(self.start.clone(), &budget);
-        Answer::of(found.map(|states| states.map(|states| self.priced(states))), &budget, name)
+        let result = run(&budget).map(|found| found.map(|states| self.priced(states)));
+        Answer { result, stats: Stats { search, expanded: budget.expanded(), elapsed: budget.elapsed() } }
     }
 
     fn priced(&self, states: Vec<S>) -> Path<S> {

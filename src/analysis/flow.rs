@@ -1,15 +1,16 @@
-//! Reads each transition as carrying values from cell to cell.
+//! Value flow: reads each transition as carrying values from cell to cell.
 //!
-//! A transition that writes "gap here, tile there" says nothing of where the tile came from. The estimates need that,
-//! so each changed cell is given one source, and each source one target. Any such pairing describes the transition
-//! truly; a good one keeps equal values together. Residual conditions and forbids are left out, which only adds moves.
+//! A transition that writes "gap here, tile there" says nothing of where the tile came from. So each changed cell is
+//! given one source, and each source one target. Any such pairing describes the transition truly; a good one keeps
+//! equal values together. Residual conditions and forbids are left out, which only adds moves.
 
 use itertools::Itertools;
 
 use crate::model::{CellId, Term, Write};
+use crate::runtime::{Budget, Limit};
 use crate::table::{Change, Code, Layout, Table, Transition, UnionFind};
 
-/// The most codes and pairs of cells in all transitions together. A larger table gets no estimate.
+/// The most codes and pairs of cells in all transitions together. A larger table is not analysed.
 const MOST_WORK: u64 = 1 << 21;
 
 /// What one transition does with the value of one cell.
@@ -33,8 +34,9 @@ impl Carry {
     }
 }
 
+#[derive(Clone)]
 pub struct Flow {
-    /// For each transition, a carry from every followed cell that it tests or changes, in cell order.
+    /// For each of [`Table::bodies`], a carry from every followed cell that it tests or changes, in cell order.
     pub transitions: Vec<Vec<Carry>>,
     /// For each transition, whether its carries say all about it.
     pub is_exact: Vec<bool>,
@@ -47,30 +49,37 @@ pub fn leaving(carries: &[Carry], cell: CellId) -> Option<&Carry> {
     carries.binary_search_by_key(&cell, |carry| carry.from).ok().map(|found| &carries[found])
 }
 
+/// Each value that a transition moves unchanged: from where, and to where. It reads wide cells too.
+pub fn moved_values(transition: &Transition, layout: &Layout) -> Vec<(CellId, CellId)> {
+    let copies = named_sources(transition).filter(|(_, to)| matches!(transition.change(*to), Some(Change::Copy(_))));
+    copies.chain(Pairing::of(transition, layout, |_| true).by_value).sorted().collect()
+}
+
 impl Flow {
-    pub fn of(table: &Table) -> Option<Self> {
-        let layout = &table.layout;
-        let work = |transition: &Transition| {
+    /// `None` if the table is too large.
+    pub fn of(table: &Table, budget: &Budget) -> Result<Option<Self>, Limit> {
+        let (layout, mut work) = (&table.layout, 0);
+        for transition in table.bodies() {
             let cells = touched(transition).collect_vec();
-            cells.iter().map(|&cell| layout[cell].values.len().min(256) + cells.len() as u64).sum::<u64>()
-        };
-        table.transitions.iter().try_fold(MOST_WORK, |left, transition| left.checked_sub(work(transition)))?;
-        let is_followed = followed_cells(table);
-        let is_conserving = conserving_cells(table);
-        let is_exact = |transition: &Transition| {
-            transition.guard.residue.is_empty()
-                && touched(transition).all(|cell| is_followed[cell.index()])
-                && transition.residue.iter().all(|write| !layout[write.cell].may_be_covered())
-        };
-        Some(Self {
-            transitions: table
-                .transitions
-                .iter()
-                .map(|transition| carries(transition, layout, &is_followed, &is_conserving))
-                .collect(),
-            is_exact: table.transitions.iter().map(is_exact).collect(),
-            is_followed,
-        })
+            work += cells.iter().map(|&cell| layout[cell].values.len().min(256) + cells.len() as u64).sum::<u64>();
+            if work > MOST_WORK {
+                return Ok(None);
+            }
+        }
+        let _charge = budget.charge(work * size_of::<Option<Code>>() as u64)?;
+        let (is_followed, is_conserving) = (followed_cells(table), conserving_cells(table));
+        let (mut transitions, mut is_exact) = (Vec::new(), Vec::new());
+        for transition in table.bodies() {
+            budget.poll()?;
+            transitions.push(carries(transition, layout, &is_followed, &is_conserving));
+            is_exact.push(
+                transition.guard.residue.is_empty()
+                    && transition.calls.is_empty()
+                    && touched(transition).all(|cell| is_followed[cell.index()])
+                    && transition.residue.iter().all(|write| !layout[write.cell].may_be_covered()),
+            );
+        }
+        Ok(Some(Self { transitions, is_exact, is_followed }))
     }
 }
 
@@ -88,17 +97,17 @@ fn source_of(write: &Write) -> Option<CellId> {
 }
 
 /// The sources that the transition itself names, each with its target.
-fn named_sources(transition: &Transition) -> Vec<(CellId, CellId)> {
+fn named_sources(transition: &Transition) -> impl Iterator<Item = (CellId, CellId)> {
     let changes = transition.changes.iter().filter_map(|(cell, change)| match change {
         Change::Set(_) => None,
         Change::Map(_) => Some((*cell, *cell)),
         Change::Copy(source) => Some((*source, *cell)),
     });
-    changes.chain(transition.residue.iter().filter_map(|write| Some((source_of(write)?, write.cell)))).collect()
+    changes.chain(transition.residue.iter().filter_map(|write| Some((source_of(write)?, write.cell))))
 }
 
 /// For each cell, whether nothing joined to it by `links` is among `faulty`.
-fn unspoiled(cells: usize, links: Vec<(CellId, CellId)>, faulty: Vec<CellId>) -> Vec<bool> {
+fn clear_of(cells: usize, links: Vec<(CellId, CellId)>, faulty: Vec<CellId>) -> Vec<bool> {
     let mut classes = UnionFind::new(cells);
     links.iter().for_each(|(one, other)| classes.join(one.index(), other.index()));
     let mut is_sound = vec![true; cells];
@@ -111,14 +120,14 @@ fn followed_cells(table: &Table) -> Vec<bool> {
     let layout = &table.layout;
     let mut lost = layout.cells().filter(|&cell| !layout[cell].is_narrow() || layout[cell].bits == 0).collect_vec();
     let mut links = Vec::new();
-    for transition in table.transitions.iter() {
-        let (named, written) = (named_sources(transition), written(transition).sorted().collect_vec());
+    for transition in table.bodies() {
+        let (named, written) = (named_sources(transition).collect_vec(), written(transition).sorted().collect_vec());
         lost.extend(transition.residue.iter().filter(|write| source_of(write).is_none()).map(|write| write.cell));
         lost.extend(named.iter().map(|link| link.0).duplicates());
         lost.extend(named.iter().map(|link| link.0).filter(|source| written.binary_search(source).is_err()));
         links.extend(named);
     }
-    unspoiled(layout.fields().len(), links, lost)
+    clear_of(layout.fields().len(), links, lost)
 }
 
 /// Sources for the cells that a transition sets to constants.
@@ -131,7 +140,7 @@ struct Pairing {
 impl Pairing {
     /// Pairs each cell that `may_pair` with one known to have held its new value.
     fn of(transition: &Transition, layout: &Layout, may_pair: impl Fn(CellId) -> bool) -> Self {
-        let named = named_sources(transition).into_iter().map(|link| link.0).sorted().collect_vec();
+        let named = named_sources(transition).map(|link| link.0).sorted().collect_vec();
         let mut spare_sources = written(transition).filter(|cell| named.binary_search(cell).is_err()).collect_vec();
         let (mut by_value, mut spare_targets) = (Vec::new(), Vec::new());
         for &(target, ref change) in &transition.changes {
@@ -151,12 +160,12 @@ impl Pairing {
 /// mere chance, as with a jug, and a cell is better read as its own source.
 fn conserving_cells(table: &Table) -> Vec<bool> {
     let (mut links, mut creating) = (Vec::new(), Vec::new());
-    for transition in table.transitions.iter() {
+    for transition in table.bodies() {
         let pairing = Pairing::of(transition, &table.layout, |_| true);
         links.extend(pairing.by_value);
         creating.extend(pairing.spare_targets);
     }
-    unspoiled(table.layout.fields().len(), links, creating)
+    clear_of(table.layout.fields().len(), links, creating)
 }
 
 fn carries(transition: &Transition, layout: &Layout, is_followed: &[bool], is_conserving: &[bool]) -> Vec<Carry> {
@@ -166,7 +175,7 @@ fn carries(transition: &Transition, layout: &Layout, is_followed: &[bool], is_co
     let (own, targets): (Vec<_>, Vec<_>) =
         spare_targets.into_iter().filter(followed).partition(|cell| spare_sources.contains(cell));
     let sources = spare_sources.iter().copied().filter(|cell| followed(cell) && !own.contains(cell));
-    let mut links = [named_sources(transition), by_value, sources.zip_eq(targets).collect()].concat();
+    let mut links = [named_sources(transition).collect(), by_value, sources.zip_eq(targets).collect()].concat();
     let only_tested =
         transition.guard.tests.iter().map(|(cell, _)| *cell).filter(|&cell| !written(transition).contains(&cell));
     links.extend(only_tested.chain(own).map(|cell| (cell, cell)));

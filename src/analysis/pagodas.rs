@@ -3,9 +3,9 @@
 //! No one function suits a whole game, and there are too many to list. So some games are played at random, and each
 //! function is made to condemn one of them at the earliest point where any function can.
 
-use super::linear::{Entry, Goals, Incidence, Program, Unknowns};
+use super::linear::{Entry, Program, Sums, Unknowns};
 use super::proof::check;
-use crate::runtime::{Budget, Fuel};
+use crate::runtime::Fuel;
 use crate::successors::{Generator, Packed, Slices};
 use crate::table::Layout;
 
@@ -33,17 +33,11 @@ impl Pagodas {
     /// Learns from at most `games` games, while the fuel lasts. `None` if no function was found.
     ///
     /// A game on the English peg board takes about half a million steps.
-    pub fn of<S: Packed>(
-        generator: &Generator<S>,
-        start: &S,
-        games: usize,
-        fuel: &Fuel,
-        budget: &Budget,
-    ) -> Option<Self> {
-        let (table, layout) = (generator.table(), &generator.table().layout);
-        let (incidence, goals) = (Incidence::of(table, fuel)?, Goals::of(table, fuel)?);
-        let unknowns = Unknowns::listed(&incidence);
-        let program = Program::new(&unknowns, &goals, fuel)?;
+    pub fn of<S: Packed>(generator: &Generator<S>, sums: &Sums, start: &S, games: usize, fuel: &Fuel) -> Option<Self> {
+        let layout = &generator.table().layout;
+        let (incidence, goals) = (sums.incidence(fuel)?, sums.goals(fuel)?);
+        let unknowns = Unknowns::listed(incidence);
+        let program = Program::new(&unknowns, goals, fuel)?;
         let weights = layout.fields().iter().map(|field| field.codes().take_while(|_| field.is_narrow()));
         let mut pagodas = Self::compiled(weights.map(|codes| codes.map(|_| [0; LANES]).collect()).collect(), layout);
         let mut dice = 0;
@@ -51,12 +45,12 @@ impl Pagodas {
             if pagodas.count == LANES || fuel.fell_short() {
                 break;
             }
-            let game = pagodas.play(generator, start, &mut dice, fuel, budget)?;
+            let game = pagodas.play(generator, start, &mut dice, fuel)?;
             let condemn = |state: &S| {
                 let position = layout.position(&generator.unpack(state));
-                program.solve(&position, fuel, |tally| {
-                    let floor = check::floor(&tally, &incidence, &goals, fuel)?;
-                    (tally.total(&position) < floor).then_some((tally, floor))
+                program.solve(&position, fuel, |sum| {
+                    let floor = check::floor(&sum, incidence, goals, fuel)?;
+                    (sum.total(&position) < floor).then_some((sum, floor))
                 })
             };
             // A position that can be condemned leads only to others that can, so bisect.
@@ -70,13 +64,13 @@ impl Pagodas {
             }
             // Totals must fit a lane.
             let fits = |size: i128| size < i16::MAX.into();
-            let Some((tally, floor)) = found.filter(|(tally, floor)| {
-                fits(floor.abs()) && fits(tally.0.values().map(|&weight| i128::from(weight).abs()).sum())
+            let Some((sum, floor)) = found.filter(|(sum, floor)| {
+                fits(floor.abs()) && fits(sum.0.values().map(|&weight| i128::from(weight).abs()).sum())
             }) else {
                 continue;
             };
             let Self { mut weights, mut floors, count, .. } = pagodas;
-            for (&entry, &weight) in &tally.0 {
+            for (&entry, &weight) in &sum.0 {
                 let Entry::Holds(cell, value) = entry else { unreachable!("only listed values were given weights") };
                 weights[cell.index()][layout[cell].code_of(value)? as usize][count] = weight as i16;
             }
@@ -97,19 +91,14 @@ impl Pagodas {
     }
 
     /// A game of random steps, the same on every run, that avoids the positions already known to be dead.
-    fn play<S: Packed>(
-        &self,
-        generator: &Generator<S>,
-        start: &S,
-        dice: &mut u64,
-        fuel: &Fuel,
-        budget: &Budget,
-    ) -> Option<Vec<S>> {
+    fn play<S: Packed>(&self, generator: &Generator<S>, start: &S, dice: &mut u64, fuel: &Fuel) -> Option<Vec<S>> {
         let mut game = Vec::from_iter(Some(start.clone()).filter(|start| !self.is_dead(start.words())));
         while let Some(last) = game.last().filter(|_| game.len() < LONGEST_GAME) {
             let mut open = Vec::new();
-            generator.steps(last, budget, |_, next, _| {
-                open.extend(Some(next).filter(|next| !self.is_dead(next.words())));
+            generator.steps(last, fuel.budget(), |_, next, _| {
+                if !self.is_dead(next.words()) {
+                    open.push(next);
+                }
                 true
             });
             if open.is_empty() || fuel.spend(16 * (open.len() + 1) * last.words().len()).is_none() {
@@ -142,15 +131,11 @@ mod tests {
     #[test]
     fn no_position_that_can_be_won_is_called_dead() {
         let prunes = |sample: &oracle::Sample| {
-            let generator = Generator::<Wide>::new(
-                Arc::new(crate::testing::oracle::table(sample.puzzle.model())),
-                &crate::testing::oracle::shrunk(),
-            )
-            .unwrap();
+            let budget = oracle::shrunk();
+            let generator = Generator::<Wide>::new(Arc::new(oracle::table(sample.puzzle.model())), &budget).unwrap();
+            let sums = Sums::of(generator.table());
             let start = generator.pack(&generator.table().start);
-            let Some(pagodas) =
-                Pagodas::of(&generator, &start, 4, &Fuel::brief(1 << 21), &crate::testing::oracle::shrunk())
-            else {
+            let Some(pagodas) = Pagodas::of(&generator, &sums, &start, 4, &Fuel::new(1 << 21, &budget)) else {
                 return false;
             };
             let is_dead =

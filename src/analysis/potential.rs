@@ -1,140 +1,173 @@
-//! A sum that every step changes by the same amount, such as the number of pegs.
+//! A potential function: a sum that every step changes by the same amount, such as the number of pegs.
 //!
 //! It fixes each position's depth, so no position can recur. If it also has one value at every goal, all
 //! solutions have the same number of steps, and the first one found is as short as any.
 
 use itertools::Itertools;
 
-use super::Weights;
-use super::linear::{EXACT, Echelon, Goals, Incidence, Unknowns};
-use crate::model::Value;
-use crate::runtime::Fuel;
-use crate::table::{Code, Guard, Layout, Linear, Table, Transition};
+use super::linear::{EXACT, Echelon, Sums, Unknowns};
+use crate::model::{CellId, Value};
+use crate::runtime::{Budget, Fuel, Limit};
+use crate::table::{ByCode, Change, Code, Guard, Layout, Linear, Table, Transition};
 
-const LEAST_EFFORT: u64 = 1 << 15;
-const EFFORT_EACH_TRANSITION: u64 = 1 << 11;
-/// Nothing polls the limits here, so it must be over in some milliseconds.
-const MOST_EFFORT: u64 = 1 << 23;
+/// The fuel to solve for the weights: no more than compiling the table took.
+const LEAST_FUEL: u64 = 1 << 15;
+const FUEL_EACH_TRANSITION: u64 = 1 << 11;
+const MOST_FUEL: u64 = 1 << 23;
+
+/// The weight of a narrow cell's code. A wide cell weighs nothing.
+type Weights<'a> = &'a dyn Fn(CellId, Code) -> i64;
 
 #[derive(Clone, Debug)]
 pub struct Potential {
-    pub weights: Weights,
+    weights: ByCode,
     /// What each step adds. Never 0.
-    pub step: i64,
+    step: i64,
     /// The total at every goal, if they all have the same.
-    pub at_goal: Option<i64>,
+    at_goal: Option<i64>,
 }
 
 impl Potential {
     /// One that has the same total at every goal, if one is found.
-    pub fn of(table: &Table) -> Option<Self> {
-        match Self::guessed(table) {
-            Some(measure) if measure.at_goal.is_some() => Some(measure),
-            guessed => Self::solved(table).filter(|solved| solved.at_goal.is_some() || guessed.is_none()).or(guessed),
+    pub fn of(table: &Table, sums: &Sums, budget: &Budget) -> Result<Option<Self>, Limit> {
+        let guessed = Self::guessed(table, budget)?;
+        if table.has_rules() || guessed.as_ref().is_some_and(|potential| potential.at_goal.is_some()) {
+            return Ok(guessed);
         }
+        let steps = LEAST_FUEL + FUEL_EACH_TRANSITION * table.transitions.len() as u64;
+        let fuel = Fuel::new(steps.min(MOST_FUEL), budget);
+        let solved = Self::solved(sums, &fuel).filter(|solved| solved.at_goal.is_some() || guessed.is_none());
+        fuel.limit().map(|()| solved.or(guessed))
     }
 
     /// Tries the sums that puzzles count by: how many cells hold some value, the sum of all numbers, and the goal's own
     /// sum.
-    fn guessed(table: &Table) -> Option<Self> {
-        let layout = &table.layout;
-        let by_value = |weight: &dyn Fn(Value) -> i64| {
-            let fields = layout.fields().iter();
-            Weights(
-                fields
-                    .map(|field| field.values.values().take_while(|_| field.is_narrow()).map(weight).collect())
-                    .collect(),
-            )
-        };
-        let changed =
-            table.transitions.first()?.changes.iter().map(|(cell, _)| &layout[*cell]).filter(|field| field.is_narrow());
-        // A value that every step adds or removes is one that the first transition does.
+    fn guessed(table: &Table, budget: &Budget) -> Result<Option<Self>, Limit> {
         const MOST_VALUES: usize = 8;
-        let values = changed.flat_map(|field| field.values.values()).unique().take(MOST_VALUES);
-        let counts = values.map(|counted| by_value(&|value| (value == counted).into()));
-        let numbers = std::iter::once_with(|| {
-            by_value(&|value| value.number().map_or(0, |number| number.clamp(-1 << 32, 1 << 32)))
-        });
-        let sums =
-            table.goal.iter().flat_map(|goal| &goal.residue).filter_map(|condition| Linear::of(condition, layout));
-        let measures = counts
-            .chain(numbers)
-            .chain(sums.map(|sum| weights_of(sum, layout)))
-            .filter_map(|weights| Self::with(weights, table));
-        measures.find_or_first(|measure| measure.at_goal.is_some())
+        let layout = &table.layout;
+        // A value that every step adds or removes is one that the first transition does.
+        let changed = table.transitions.iter().take(1).flat_map(|first| &first.changes).map(|(cell, _)| &layout[*cell]);
+        let values = changed.filter(|field| field.is_narrow()).flat_map(|field| field.values.values());
+        let mut guesses: Vec<Box<dyn Fn(CellId, Code) -> i64>> = Vec::new();
+        for counted in values.unique().take(MOST_VALUES) {
+            guesses.push(Box::new(move |cell, code| (layout[cell].value_of(code) == counted).into()));
+        }
+        let number = |value: Value| value.number().map_or(0, |number| number.clamp(-1 << 32, 1 << 32));
+        guesses.push(Box::new(move |cell, code| number(layout[cell].value_of(code))));
+        for sum in table.goal.iter().flat_map(|goal| &goal.residue).filter_map(|term| Linear::of(term, layout)) {
+            guesses.push(Box::new(move |cell, code| weight_in(&sum.weights, cell, code)));
+        }
+        let mut first = None;
+        for weights in guesses {
+            match Self::with(&weights, table, budget)? {
+                Some(potential) if potential.at_goal.is_some() => return Ok(Some(potential)),
+                potential => first = first.or(potential),
+            }
+        }
+        Ok(first)
     }
 
-    /// Solves for the weights, at no more cost than compiling the table had.
-    fn solved(table: &Table) -> Option<Self> {
-        let layout = &table.layout;
-        // Most puzzles without a measure show it at once, by a move that undoes the first.
+    fn solved(sums: &Sums, fuel: &Fuel) -> Option<Self> {
+        let (table, layout) = (&sums.table, &sums.table.layout);
+        // Most puzzles without a potential show it at once, by a move that undoes the first.
         let undoing = table.transitions.first()?.reversed(layout).unwrap_or_default();
         let undoes = |transition: &Transition| {
             undoing.iter().any(|back| back.changes == transition.changes && back.guard == transition.guard)
         };
         (!table.transitions.iter().any(undoes)).then_some(())?;
 
-        let fuel =
-            &Fuel::brief((LEAST_EFFORT + EFFORT_EACH_TRANSITION * table.transitions.len() as u64).min(MOST_EFFORT));
-        let (incidence, goals) = (Incidence::of(table, fuel)?, Goals::of(table, fuel)?);
-        let unknowns = Unknowns::listed(&incidence);
-        let step = unknowns.weights + Unknowns::multipliers(&goals).count();
+        let (incidence, goals) = (sums.incidence(fuel)?, sums.goals(fuel)?);
+        let unknowns = Unknowns::listed(incidence);
+        let step = unknowns.weights + Unknowns::multipliers(goals).count();
         let mut equations = Echelon::new(step + 1, EXACT);
         equations.fix_at(&unknowns.effects(fuel)?, &[(step, 1)], fuel)?;
         let solve = |equations: &mut Echelon| {
             let last = equations.frees(&[(step, 1)], fuel)?;
-            let tally = unknowns.tally(&equations.lifted(&equations.generator(last, fuel)?)?);
-            let at_goal = goals.span(&tally, &incidence, fuel).filter(|span| span.0 == span.1);
-            let measure = Self::with(Weights::of_tally(&tally, layout), table)?;
-            Some(Self { at_goal: at_goal.and_then(|span| span.0.try_into().ok()), ..measure })
+            let sum = unknowns.sum(&equations.lifted(&equations.generator(last, fuel)?)?);
+            let at_goal = goals.span(&sum, incidence, fuel).filter(|span| span.0 == span.1);
+            let weights = |cell, code| sum.of(cell, layout[cell].value_of(code)) as i64;
+            let potential = fuel.unless_stopped(Self::with(&weights, table, fuel.budget()))??;
+            Some(Self { at_goal: at_goal.and_then(|span| span.0.try_into().ok()), ..potential })
         };
         let any = solve(&mut equations)?;
-        let gaps = unknowns.gaps(&goals, &layout.position(&table.start), fuel).filter(|_| any.at_goal.is_none());
-        let fixed = gaps.and_then(|gaps| equations.fix_gaps(&gaps, &goals, unknowns.weights, fuel));
+        let gaps = unknowns.gaps(goals, &layout.position(&table.start), fuel).filter(|_| any.at_goal.is_none());
+        let fixed = gaps.and_then(|gaps| equations.fix_gaps(&gaps, goals, unknowns.weights, fuel));
         fixed.and_then(|_| solve(&mut equations)).or(Some(any))
     }
 
-    /// The measure with these weights, if they make one.
-    pub fn with(weights: Weights, table: &Table) -> Option<Self> {
-        let change = table
-            .transitions
-            .iter()
-            .map(|transition| weights.change(transition, &table.layout))
-            .all_equal_value()
-            .ok()??;
-        let step = Some(change.0).filter(|&step| step != 0 && step == change.1)?;
-        let at_goal = table.goal.as_ref().and_then(|goal| total_where(goal, &weights, &table.layout));
-        Some(Self { weights, step, at_goal })
+    /// The potential with these weights, if they make one: each move's body adds the same, and no rule adds anything.
+    fn with(weights: Weights, table: &Table, budget: &Budget) -> Result<Option<Self>, Limit> {
+        let layout = &table.layout;
+        let step = table.transitions.first().and_then(|first| change(weights, first, layout));
+        let Some(step) = step.filter(|&step| step != 0) else { return Ok(None) };
+        for (index, body) in table.bodies().enumerate() {
+            budget.poll_at(index)?;
+            if change(weights, body, layout) != Some(if index < table.transitions.len() { step } else { 0 }) {
+                return Ok(None);
+            }
+        }
+        let narrow = layout.cells().filter(|&cell| layout[cell].is_narrow());
+        Ok(Some(Self {
+            weights: narrow
+                .map(|cell| (cell, layout[cell].codes().map(|code| weights(cell, code)).collect()))
+                .collect(),
+            step,
+            at_goal: table.goal.as_ref().and_then(|goal| total_where(goal, weights, layout)),
+        }))
     }
 
-    /// The number of steps in every solution from a position, if the measure fixes it and allows any.
+    fn total(&self, codes: &[Code]) -> i64 {
+        self.weights.iter().map(|(cell, by_code)| by_code[codes[cell.index()] as usize]).sum()
+    }
+
+    /// The number of steps in every solution from a position, if the potential fixes it and allows any.
     pub fn steps_to_goal(&self, codes: &[Code]) -> Option<u64> {
-        let gap = self.at_goal? - self.weights.total(codes);
+        let gap = self.at_goal? - self.total(codes);
         u64::try_from(gap / self.step).ok().filter(|_| gap % self.step == 0)
     }
 }
 
-fn weights_of(sum: Linear, layout: &Layout) -> Weights {
-    let mut weights = vec![Vec::new(); layout.fields().len()];
-    sum.weights.into_iter().for_each(|(cell, by_code)| weights[cell.index()] = by_code);
-    Weights(weights)
+fn weight_in(weights: &ByCode, cell: CellId, code: Code) -> i64 {
+    weights.binary_search_by_key(&cell, |(cell, _)| *cell).map_or(0, |found| weights[found].1[code as usize])
+}
+
+/// The sum of a term over the narrow ones of some cells, if it is the same wherever a guard's tests pass.
+fn only_total(cells: impl Iterator<Item = CellId>, term: Weights, guard: &Guard, layout: &Layout) -> Option<i64> {
+    let only = |cell| guard.allowed(cell, layout).into_iter().map(|code| term(cell, code)).all_equal_value().ok();
+    cells.filter(|&cell| layout[cell].is_narrow()).map(only).sum()
+}
+
+/// What a transition adds to the total, if that is always the same.
+fn change(weights: Weights, transition: &Transition, layout: &Layout) -> Option<i64> {
+    let is_weighed = |cell| layout[cell].is_narrow() && layout[cell].codes().any(|code| weights(cell, code) != 0);
+    (!transition.residue.iter().any(|write| is_weighed(write.cell))).then_some(())?;
+    let copy =
+        |(to, change): &(CellId, Change)| if let Change::Copy(from) = change { Some((*from, *to)) } else { None };
+    let copies = transition.changes.iter().filter_map(copy).into_group_map();
+    // What each cell's old value adds, wherever it goes.
+    let gain = |cell: CellId, code: Code| {
+        let own = match transition.change(cell) {
+            None => weights(cell, code),
+            Some(Change::Set(new)) => weights(cell, *new),
+            Some(Change::Map(map)) => weights(cell, map[code as usize]),
+            Some(Change::Copy(_)) => 0,
+        };
+        own - weights(cell, code) + copies.get(&cell).into_iter().flatten().map(|&to| weights(to, code)).sum::<i64>()
+    };
+    let only_read = copies.keys().copied().filter(|&cell| transition.change(cell).is_none());
+    only_total(transition.changes.iter().map(|(cell, _)| *cell).chain(only_read), &gain, &transition.guard, layout)
 }
 
 /// The one total that a guard allows: its tests fix it, or fix it once one of its equations is added or subtracted.
-fn total_where(guard: &Guard, weights: &Weights, layout: &Layout) -> Option<i64> {
-    let fixed =
-        |weights: &Weights| Some(weights.span(guard, layout)).filter(|span| span.0 == span.1).map(|span| span.0);
+fn total_where(guard: &Guard, weights: Weights, layout: &Layout) -> Option<i64> {
     let equations =
-        guard.residue.iter().filter_map(|condition| Linear::of(condition, layout)).filter(|sum| sum.least == sum.most);
+        guard.residue.iter().filter_map(|term| Linear::of(term, layout)).filter(|sum| sum.least == sum.most);
     let with_equation = |(equation, sign): (Linear, i64)| {
-        let mut rest = weights.clone();
-        for (cell, by_code) in &equation.weights {
-            rest.0[cell.index()] =
-                (0..).zip(by_code).map(|(code, weight)| weights.of(*cell, code) - sign * weight).collect();
-        }
-        Some(fixed(&rest)? + sign * equation.most)
+        let rest = |cell, code| weights(cell, code) - sign * weight_in(&equation.weights, cell, code);
+        Some(only_total(layout.cells(), &rest, guard, layout)? + sign * equation.most)
     };
-    fixed(weights).or_else(|| equations.cartesian_product([1, -1]).find_map(with_equation))
+    only_total(layout.cells(), weights, guard, layout)
+        .or_else(|| equations.cartesian_product([1, -1]).find_map(with_equation))
 }
 
 #[cfg(test)]
@@ -143,15 +176,19 @@ mod tests {
     use crate::testing::{oracle, random};
 
     #[test]
-    fn a_measure_that_was_solved_for_holds_at_every_step_and_goal() {
+    fn a_potential_that_was_solved_for_holds_at_every_step_and_goal() {
         let holds = |sample: &oracle::Sample| {
             let model = sample.puzzle.model();
-            let table = crate::testing::oracle::table(model);
-            let Some(measure) = Potential::solved(&table) else { return false };
-            let total = |position: &_| measure.weights.total(&table.layout.codes(&model.canonical(position)).unwrap());
+            let table = oracle::table(model);
+            let Some(potential) = Potential::solved(&Sums::of(&table), &Fuel::new(MOST_FUEL, &oracle::shrunk())) else {
+                return false;
+            };
+            let total = |position: &_| potential.total(&table.layout.codes(&model.canonical(position)).unwrap());
             for position in sample.truth.depths.keys().map(|position| model.lettered(position)) {
-                assert!(model.steps(&position).all(|step| total(&step.position) == total(&position) + measure.step));
-                assert!(!model.is_goal(&position) || measure.at_goal.is_none_or(|at_goal| at_goal == total(&position)));
+                assert!(model.steps(&position).all(|step| total(&step.position) == total(&position) + potential.step));
+                assert!(
+                    !model.is_goal(&position) || potential.at_goal.is_none_or(|at_goal| at_goal == total(&position))
+                );
             }
             true
         };
@@ -166,8 +203,12 @@ mod tests {
             "board = { shape = 'grid', size = 4 }\npieces.man = 'm'\nstart.man = ['a1', 'b1']\n\
              goal = { fill = 'empty', man = ['c4', 'd4'] }\nmoves.step = 'man empty -> empty man along [south, east]'",
         );
-        let table = crate::testing::oracle::table(puzzle.model());
-        assert!(Potential::guessed(&table).is_none());
-        assert_eq!(Potential::of(&table).unwrap().steps_to_goal(&table.start), Some(10));
+        let table = oracle::table(puzzle.model());
+        let budget = oracle::shrunk();
+        assert!(Potential::guessed(&table, &budget).unwrap().is_none());
+        assert_eq!(
+            Potential::of(&table, &Sums::of(&table), &budget).unwrap().unwrap().steps_to_goal(&table.start),
+            Some(10)
+        );
     }
 }

@@ -1,36 +1,37 @@
-//! Finds the things that play moves about, but never makes or destroys.
+//! Finds the things that play moves about, but never makes or destroys: the place invariants of the table, read as a
+//! Petri net (Murata, 1989).
 //!
 //! A *place* is a cell with one of its codes. The carries join places into *kinds*, and no transition changes how many
 //! places of a kind are taken: each taken place is a *token*. A tile is a kind with one token, whose places are
 //! cells. So is a disc, whose places are the pegs that its one cell can name. Six boxes are six tokens of one kind.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::flow::{Carry, Flow};
 use crate::model::CellId;
-use crate::table::{Code, Guard, Layout, Table, UnionFind};
+use crate::table::{Code, Guard, Layout, UnionFind};
 
 pub type Place = (CellId, Code);
 
+#[derive(Clone)]
 pub struct Kind {
     pub places: Vec<Place>,
     pub tokens: usize,
 }
 
+#[derive(Clone)]
 pub struct Tokens {
-    pub flow: Flow,
+    pub flow: Arc<Flow>,
     pub kinds: Vec<Kind>,
     /// For each code of each followed cell: its kind, and its number among that kind's places.
     homes: Vec<Vec<(usize, usize)>>,
 }
 
-/// Listing the goals may try this many codes for each goal allowed.
-const TRIES_FOR_A_GOAL: usize = 64;
-
 impl Tokens {
     /// The tokens of every position that play from `start` can reach.
-    pub fn of(table: &Table, start: &[Code]) -> Option<Self> {
-        let (layout, flow) = (&table.layout, Flow::of(table)?);
+    pub fn of(flow: Arc<Flow>, layout: &Layout, start: &[Code]) -> Self {
         let followed = layout.cells().filter(|cell| flow.is_followed[cell.index()]);
         let places = followed.flat_map(|cell| layout[cell].codes().map(move |code| (cell, code))).collect_vec();
         let firsts = layout.cells().map(|cell| places.partition_point(|place| place.0 < cell)).collect_vec();
@@ -48,10 +49,10 @@ impl Tokens {
             kinds[kind].places.push((cell, code));
             kinds[kind].tokens += usize::from(start[cell.index()] == code);
         }
-        Some(Self { flow, kinds, homes })
+        Self { flow, kinds, homes }
     }
 
-    /// How many tokens each kind has: all that the estimates take from the start.
+    /// How many tokens each kind has: all that the heuristics take from the start.
     pub fn census(&self) -> Vec<usize> {
         self.kinds.iter().map(|kind| kind.tokens).collect()
     }
@@ -92,41 +93,26 @@ impl Tokens {
         places.iter().map(|&(cell, code)| goal.allows(cell, code) && (is_free || claimed.contains(&cell))).collect()
     }
 
-    /// The positions that pass the goal's tests and have these tokens, or `None` if there seem to be more than `most`.
-    /// A goal that places the boxes leaves every other cell free, but only one of those can hold the man.
-    pub fn goal_candidates(&self, goal: &Guard, layout: &Layout, most: usize) -> Option<Vec<Vec<Code>>> {
-        layout.live_cells().all(|cell| layout[cell].is_narrow() || goal.test(cell).is_some()).then_some(())?;
-        let choices = layout.cells().map(|cell| (cell, goal.allowed(cell, layout)));
-        let choices = choices.sorted_by_key(|(_, codes)| codes.len()).collect_vec();
-        let mut left = self.census();
-        let kind_of =
-            |depth: usize, choice: usize| self.home((choices[depth].0, choices[depth].1[choice])).map(|home| home.0);
-        let (mut chosen, mut next, mut candidates) = (Vec::new(), 0, Vec::new());
-        for _ in 0..TRIES_FOR_A_GOAL * most + choices.len() {
-            let depth = chosen.len();
-            if choices.get(depth).is_some_and(|(_, codes)| next < codes.len()) {
-                let kind = kind_of(depth, next);
-                if kind.is_some_and(|kind| left[kind] == 0) {
-                    next += 1;
-                } else {
-                    kind.into_iter().for_each(|kind| left[kind] -= 1);
-                    chosen.push(std::mem::take(&mut next));
-                }
-                continue;
-            }
-            if depth == choices.len() {
-                let mut codes = vec![0; depth];
-                choices
-                    .iter()
-                    .zip(&chosen)
-                    .for_each(|((cell, allowed), &choice)| codes[cell.index()] = allowed[choice]);
-                candidates.push(codes);
-                (candidates.len() <= most).then_some(())?;
-            }
-            let Some(last) = chosen.pop() else { return Some(candidates) };
-            kind_of(depth - 1, last).into_iter().for_each(|kind| left[kind] += 1);
-            next = last + 1;
+    /// No more positions than this have these tokens: the orders of the kinds among the cells that share any, times the
+    /// ways for each cell to hold its kind.
+    pub fn most_positions(&self, layout: &Layout) -> f64 {
+        let mut pools = UnionFind::new(layout.fields().len());
+        for kind in &self.kinds {
+            kind.places.iter().for_each(|(cell, _)| pools.join(cell.index(), kind.places[0].0.index()));
         }
-        None
+        // The orders of a multiset, a token at a time: the nth of a pool, being the kth of its kind, gives n / k.
+        let (mut sizes, mut bound) = (vec![0.0; layout.fields().len()], 1.0);
+        for kind in &self.kinds {
+            let size = &mut sizes[pools.first(kind.places[0].0.index())];
+            for token in 1..=kind.tokens {
+                *size += 1.0;
+                bound *= *size / token as f64;
+            }
+        }
+        for (homes, field) in self.homes.iter().zip(layout.fields()) {
+            let present = homes.iter().map(|&(kind, _)| kind).filter(|&kind| self.kinds[kind].tokens > 0);
+            bound *= present.counts().into_values().max().map_or(field.values.len() as f64, |ways| ways as f64);
+        }
+        bound.round()
     }
 }

@@ -33,6 +33,7 @@ pub struct Spec {
     /// A place in the document's cases.
     case: Option<usize>,
     sets: Vec<Set>,
+    heuristics: Arc<crate::heuristic::Cache>,
 }
 
 impl Spec {
@@ -70,7 +71,7 @@ impl Spec {
 
     /// Checks the spec and makes it a puzzle, or gives all of its independent errors.
     pub fn compile(&self) -> Result<Puzzle, Diagnostics> {
-        Ok(Puzzle::compile(self.ground(&Limits::default()).map_err(Halt::into_errors)?.model))
+        Ok(self.puzzle(self.ground(&Limits::default()).map_err(Halt::into_errors)?.model))
     }
 
     /// What is valid but cannot be as its author meant, such as a move that can never apply.
@@ -81,7 +82,13 @@ impl Spec {
     }
 
     pub(crate) fn of(document: Document) -> Self {
-        Self { document: Arc::new(document), cache: Arc::default(), case: None, sets: Vec::new() }
+        Self {
+            document: Arc::new(document),
+            cache: Arc::default(),
+            heuristics: Arc::default(),
+            case: None,
+            sets: Vec::new(),
+        }
     }
 
     /// Makes cases of the `given` levels, or else of those that the spec names, if it does.
@@ -96,6 +103,10 @@ impl Spec {
         };
         let document = self.document.with_levels(&rules, &ground::alphabet(&rules)?, file, keeps_cases)?;
         Ok(Self { sets: self.sets.clone(), ..Self::of(document) })
+    }
+
+    pub(crate) fn puzzle(&self, model: Model) -> Puzzle {
+        Puzzle::new(model, self.heuristics.clone())
     }
 
     pub(crate) fn document(&self) -> &Document {
@@ -173,7 +184,6 @@ impl Spec {
 /// A part of the language that the model has, and that the engine would answer wrongly.
 fn unsupported(model: &Model) -> Option<&'static str> {
     let parts = [
-        (model.has_calls(), "a move that calls a rule"),
         (!model.ordered, "`ordered = false`"),
         (model.objective().is_some(), "`maximize` or `minimize`"),
         (model.estimate.is_some(), "an `estimate`"),

@@ -224,6 +224,9 @@ pub struct ExploreArgs {
     /// Count positions up to the puzzle's symmetries
     #[arg(long)]
     pub symmetry: bool,
+    /// Count the positions within N moves, and stop there
+    #[arg(long, value_name = "N")]
+    pub max_moves: Option<u64>,
     #[command(flatten)]
     pub question: QuestionArgs,
 }

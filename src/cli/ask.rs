@@ -9,7 +9,7 @@ use crate::ground::Halt;
 use crate::report::text::Text;
 use crate::report::words::plain;
 use crate::spec::Set;
-use crate::{Limits, Puzzle, Reason, SolveOptions, Spec, Verdict};
+use crate::{Limits, Reason, SolveOptions, Spec, Verdict};
 
 /// `results_are_text` says that standard output is for people, so that the questions may stand there.
 pub fn interview(spec: &Spec, results_are_text: bool, limits: &Limits) -> Result<Spec, Failure> {
@@ -52,7 +52,7 @@ pub fn interview(spec: &Spec, results_are_text: bool, limits: &Limits) -> Result
 /// Whoever answers `3 5` where one peg was to be left wants just those two, and has no way to change the condition.
 fn exact_goal(spec: &Spec, limits: &Limits) -> Option<Spec> {
     spec.sets().iter().find(|set| set.flag == "--ask" && set.key.starts_with("goal.") && set.key != "goal.when")?;
-    let puzzle = Puzzle::compile(spec.ground(limits).ok()?.model);
+    let puzzle = spec.puzzle(spec.ground(limits).ok()?.model);
     let no_search = Limits { nodes: Some(0), ..limits.clone() };
     let Ok(Verdict::Unsolvable(Reason::GoalContradictsWhen)) = puzzle.solve(SolveOptions::default(), &no_search).result
     else {

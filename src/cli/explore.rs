@@ -21,12 +21,14 @@ pub fn run(args: &ExploreArgs) -> Result<Status, Failure> {
     let needs_goal = args.winning.then_some("`--winning`").or(args.hardest.then_some("`--hardest`"));
     let formats = [Format::Text, Format::Json, Format::Csv, Format::Svg, Format::Html, Format::Dot];
     // The graph has no place for further figures.
-    let formats = if needs_goal.is_some() || args.symmetry { &formats[..5] } else { &formats };
+    let formats =
+        if needs_goal.is_some() || args.symmetry || args.max_moves.is_some() { &formats[..5] } else { &formats };
     let session = Session::open(args.question.request(formats, needs_goal))?;
     if session.format == Format::Dot {
         return session.in_turn(graph);
     }
-    table::answer(session, &ExploreOptions { winning: args.winning, hardest: args.hardest, symmetry: args.symmetry })
+    let ExploreArgs { winning, hardest, symmetry, max_moves, .. } = *args;
+    table::answer(session, &ExploreOptions { winning, hardest, symmetry, max_moves })
 }
 
 fn graph(turn: &mut Turn) -> Result<Status, Failure> {

@@ -81,5 +81,8 @@ fn describe(progress: Progress) -> String {
     let seconds = progress.elapsed.as_secs_f64();
     let depth = progress.depth.map(|depth| format!("depth {}, ", grouped(depth))).unwrap_or_default();
     let (positions, rate) = (counted(progress.expanded, "position"), (progress.expanded as f64 / seconds) as u64);
-    format!("{depth}{positions}, {} a second, {}, {seconds:.0} s", grouped(rate), ByteSize(progress.memory))
+    let bounds =
+        progress.best_so_far.map(|best| format!("found {}, at least {}; ", grouped(best), grouped(progress.at_least)));
+    let bounds = bounds.unwrap_or_default();
+    format!("{bounds}{depth}{positions}, {} a second, {}, {seconds:.0} s", grouped(rate), ByteSize(progress.memory))
 }

@@ -295,7 +295,7 @@ pub fn compile(spec: &Spec, needs_goal: Option<&str>, limits: &Limits) -> Result
         let error = Diagnostic::error(Code::NoGoal, format!("{what} needs a goal, and this puzzle has none"));
         return Err(error.with_help("add a `[goal]` table, or see what can be reached with `solve explore`").into());
     }
-    Ok((Puzzle::compile(grounded.model), grounded.warnings))
+    Ok((spec.puzzle(grounded.model), grounded.warnings))
 }
 
 pub fn is_starved(halt: &Halt) -> bool {

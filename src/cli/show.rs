@@ -5,6 +5,7 @@ use super::failure::Failure;
 use super::session::{Request, Session};
 use super::status::Status;
 use crate::report::picture::Subject;
+use crate::report::text::table;
 use crate::report::text::verdict::Wording;
 
 pub fn run(args: &ShowArgs) -> Result<Status, Failure> {
@@ -22,7 +23,12 @@ pub fn run(args: &ShowArgs) -> Result<Status, Failure> {
         needs_goal: None,
     };
     Session::open(request)?.in_turn(|turn| {
-        let sections = if args.table { turn.search(|turn, limits| turn.puzzle.describe(limits)) } else { Vec::new() };
+        let described = args.table.then(|| turn.search(|turn, limits| turn.puzzle.describe(limits)).result);
+        let sections = match described {
+            None => Vec::new(),
+            Some(Ok(found)) => table::sections(&found, turn.puzzle.model()),
+            Some(Err(stop)) => return Err(Failure::Stopped(stop.limit)),
+        };
         match turn.format {
             Format::Text => turn.text().puzzle(turn.out(), &sections)?,
             Format::Json => turn.json().puzzle(turn.out(), &sections)?,

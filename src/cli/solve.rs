@@ -14,7 +14,7 @@ use crate::report::json::Json;
 use crate::report::picture::Subject;
 use crate::report::proof;
 use crate::report::text::verdict::{self, Wording};
-use crate::{Answer, Limit, Limits, Listed, Puzzle, Search, SolveOptions, Stopped, Verdict};
+use crate::{Answer, Limits, Listed, Puzzle, Search, SolveOptions, Stopped, Verdict};
 
 pub fn run(args: &SolveArgs) -> Result<Status, Failure> {
     let search = match args.search {
@@ -77,9 +77,9 @@ impl Question for SolveOptions {
             };
         }
         let labels = proof::labels(turn.puzzle.model(), &answer.result);
-        let subject = match &answer.result {
-            Ok(Verdict::Solved { solution, .. }) => Subject::Solution(solution),
-            _ => labels.as_deref().map_or(Subject::Unsolved, Subject::Proof),
+        let subject = match verdict::solution(&answer.result) {
+            Some(solution) => Subject::Solution(solution),
+            None => labels.as_deref().map_or(Subject::Unsolved, Subject::Proof),
         };
         turn.picture(subject, &verdict::verdict(turn.puzzle.model(), &answer.result))
     }
@@ -150,7 +150,6 @@ fn list(turn: &mut Turn, args: &SolveArgs) -> Result<Status, Failure> {
     let result = match result {
         Err(stop) => Err(stop),
         Ok(Listed { unsolvable: Some(reason), .. }) => Ok(Verdict::Unsolvable(reason)),
-        Ok(_) if listed == 0 => Err(Stopped { limit: Limit::Moves, none_within: args.max_moves, positions: None }),
         Ok(_) => {
             if turn.format == Format::Text {
                 let headline = verdict::listed(listed, args.max_moves, is_enough(listed));

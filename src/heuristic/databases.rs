@@ -1,11 +1,11 @@
-//! Several distance tables, read together.
+//! Several pattern databases, read together.
 //!
-//! A table's index is a sum of one weight for each place taken, so slices of the packed position give the indexes of
-//! four tables at once. Four more lanes give the same for the position's mirror image, which is as far from a goal
+//! A database's index is a sum of one weight for each place taken, so slices of the packed position give the indexes of
+//! four databases at once. Four more lanes give the same for the position's mirror image, which is as far from a goal
 //! and may be judged better.
 //!
 //! ```text
-//! lanes: | table 0 | table 1 | table 2 | table 3 | the same four, for the mirror image |
+//! lanes: | database 0 | 1 | 2 | 3 | the same four, for the mirror image |
 //! ```
 
 use itertools::Itertools;
@@ -13,13 +13,13 @@ use itertools::Itertools;
 use super::cost_partition::CostPartition;
 use super::manhattan::sum_over;
 use super::pattern::{self, DEAD};
-use crate::analysis::tokens::{Place, Tokens};
-use crate::analysis::{Symmetries, Symmetry};
+use crate::analysis::Symmetry;
+use crate::analysis::tokens::{Kind, Place, Tokens};
 use crate::runtime::{Budget, Limit, Storage, Zeros};
 use crate::successors::Slices;
 use crate::table::Layout;
 
-/// The tables in one bank.
+/// The databases in one bank.
 pub const BANK: usize = 4;
 
 type Lanes = [u32; 2 * BANK];
@@ -29,12 +29,12 @@ fn add(one: Lanes, other: Lanes) -> Lanes {
 }
 
 pub struct Databases {
-    /// A zero for the lanes that have no table, then the tables.
+    /// A zero for the lanes that have no database, then the databases.
     distances: Storage<u8>,
-    /// For each bank: where its tables start, and the weights.
+    /// For each bank: where its databases start, and the weights.
     banks: Vec<(Lanes, Slices<Lanes>)>,
     adds_up: bool,
-    /// The estimate at an average position.
+    /// The bound at an average position.
     pub mean: f64,
     pub is_mirrored: bool,
 }
@@ -52,8 +52,8 @@ impl Databases {
         let mut distances = Zeros::new(len as usize, budget)?;
         let mut rest = &mut distances[1..];
         let databases = sizes.iter().map(|&size| rest.split_off_mut(..size).expect("the sizes add up")).zip(groups);
-        let fill = |(table, group): (&mut [u8], &Vec<usize>)| {
-            pattern::fill(table, group, partition, budget).map(|()| super::mean(table))
+        let fill = |(database, group): (&mut [u8], &Vec<usize>)| {
+            pattern::fill(database, group, partition, budget).map(|()| super::mean(database))
         };
         let means = budget.share(databases.collect(), true, fill)?;
 
@@ -102,7 +102,7 @@ impl Databases {
         self.banks.iter().flat_map(|(starts, weights)| weights.read(words).fold(*starts, add)).collect()
     }
 
-    /// A function from a position to its estimate, or to `None` if it is dead.
+    /// A function from a position to its bound, or to `None` if it is dead.
     #[inline(always)]
     pub fn reader(&self) -> impl Fn(&[u64]) -> Option<u32> {
         let distances: &[u8] = &self.distances;
@@ -121,11 +121,11 @@ impl Databases {
 }
 
 /// The symmetry that deals the tokens into the most different groups, if any does.
-pub fn mirror<'a>(symmetries: &'a Symmetries, groups: &[Vec<usize>], tokens: &Tokens) -> Option<&'a Symmetry> {
+pub fn mirror<'a>(symmetries: &'a [Symmetry], groups: &[Vec<usize>], tokens: &Tokens) -> Option<&'a Symmetry> {
     let parted = |symmetry: &Symmetry| {
-        // The tables know only positions with these tokens, so each kind must become one like it.
+        // The databases know only positions with these tokens, so each kind must become one like it.
         let home = |&(cell, code): &Place| Some(tokens.home(symmetry.image(cell, code))?.0);
-        let image = |kind: &crate::analysis::tokens::Kind| {
+        let image = |kind: &Kind| {
             let image = kind.places.iter().map(home).all_equal_value().ok()??;
             let like = &tokens.kinds[image];
             (like.tokens == kind.tokens && like.places.len() == kind.places.len()).then_some(image)
@@ -135,6 +135,6 @@ pub fn mirror<'a>(symmetries: &'a Symmetries, groups: &[Vec<usize>], tokens: &To
         let pairs = groups.iter().flat_map(|group| group.iter().array_combinations());
         Some(pairs.filter(|&[&one, &other]| group_of(one).is_none() || group_of(one) != group_of(other)).count())
     };
-    let scored = symmetries.elements().iter().filter_map(|symmetry| Some((parted(symmetry)?, symmetry)));
+    let scored = symmetries.iter().filter_map(|symmetry| Some((parted(symmetry)?, symmetry)));
     scored.filter(|&(parted, _)| parted > 0).max_by_key(|&(parted, _)| parted).map(|(_, symmetry)| symmetry)
 }

@@ -1,11 +1,13 @@
-//! Takes out the moves that lead where no goal can be reached, such as pushing a box into a corner.
+//! Takes out the moves that lead where no goal can be reached, such as pushing a box into a corner (Junghanns and
+//! Schaeffer, 2001).
 //!
-//! Tables of one and of two tokens show which placements are dead. A transition that makes one for certain is dropped.
+//! Databases of one and of two tokens show which placements are dead. A transition that makes one for certain is dropped.
 //! A transition that makes one if another token stands in some cell gains a test of that cell. So a search pays nothing
 //! for the pruning: it runs the same layout with fewer moves.
 //!
 //! Sound: only moves to positions that cannot be solved are lost, so every solution stays, in the same order.
 //! It does not keep every reachable position, and it changes what `stuck` sees, so it declines such a goal.
+//! Rules may bring a token back, so the databases read them as moves; but only moves are dropped.
 
 use itertools::Itertools;
 
@@ -17,7 +19,7 @@ use crate::model::Term;
 use crate::runtime::{Budget, Limit};
 use crate::table::{Table, Transition};
 
-/// The most entries in all tables of pairs together, times the labels. Past that, only single tokens are looked at.
+/// The most entries in all databases of pairs together, times the labels. Past that, only single tokens are looked at.
 const MOST_WORK: usize = 1 << 24;
 /// An entry costs as much as this many labels, however few there are.
 const FEWEST_LABELS: usize = 256;
@@ -32,41 +34,35 @@ pub fn pruned(table: &Table, partition: &CostPartition, budget: &Budget) -> Resu
     let partners =
         if places * places * partition.labels.max(FEWEST_LABELS) <= MOST_WORK { &partition.counted[..] } else { &[] };
     let mut transitions: Vec<Option<Transition>> = table.transitions.iter().cloned().map(Some).collect();
-    let landings = tokens
-        .flow
-        .transitions
-        .iter()
-        .map(|carries| carries.iter().filter_map(landing).filter_map(|place| tokens.home(place)).collect_vec());
-    let landings = landings.collect_vec();
+    let landed = |carries: &Vec<Carry>| carries.iter().filter_map(|carry| tokens.home(landing(carry)?)).collect_vec();
+    let landings = tokens.flow.transitions[..transitions.len()].iter().map(landed).collect_vec();
     for &kind in &partition.counted {
-        // Each transition that puts a token of this kind in a known place, that place, and where the guide may then be.
+        // Each transition that puts a token of this kind in a known place, that place, and where the agent may then be.
         let arrivals = landings.iter().enumerate().flat_map(|(transition, landed)| {
-            let guide =
-                landed.iter().find(|home| Some(home.0) == partition.guide).map_or(u128::MAX, |home| 1 << home.1);
-            landed.iter().filter(move |home| home.0 == kind).map(move |home| (transition, home.1, guide))
+            let agent =
+                landed.iter().find(|home| Some(home.0) == partition.agent).map_or(u128::MAX, |home| 1 << home.1);
+            landed.iter().filter(move |home| home.0 == kind).map(move |home| (transition, home.1, agent))
         });
         let arrivals = arrivals.collect_vec();
         if arrivals.is_empty() {
             continue;
         }
         let alone = pattern::alive(&[kind], partition, budget)?;
-        arrivals
-            .iter()
-            .filter(|&&(_, place, guide)| alone[place] & guide == 0)
-            .for_each(|&(transition, ..)| transitions[transition] = None);
+        for &(transition, place, agent) in &arrivals {
+            transitions[transition].take_if(|_| alone[place] & agent == 0);
+        }
         for &partner in partners.iter().filter(|&&partner| partner != kind || tokens.kinds[kind].tokens > 1) {
-            let (together, partner_alone) =
-                (pattern::alive(&[kind, partner], partition, budget)?, pattern::alive(&[partner], partition, budget)?);
-            for (&(transition, place, guide), (other, &(cell, code))) in
-                arrivals.iter().cartesian_product(tokens.kinds[partner].places.iter().enumerate())
-            {
-                // No transition that is left puts the partner where it is dead by itself, so that needs no test.
-                let is_dead = together[other * alone.len() + place] & guide == 0 && partner_alone[other] != 0;
-                if is_dead && leaving(&tokens.flow.transitions[transition], cell).is_none() {
-                    transitions[transition] = transitions[transition].take().and_then(|mut transition| {
+            let together = pattern::alive(&[kind, partner], partition, budget)?;
+            let partner_alone = pattern::alive(&[partner], partition, budget)?;
+            // No transition that is left puts the partner where it is dead by itself, so that needs no test.
+            for (other, &(cell, code)) in tokens.kinds[partner].places.iter().enumerate() {
+                budget.poll()?;
+                for &(transition, place, agent) in arrivals.iter().filter(|_| partner_alone[other] != 0) {
+                    let is_dead = together[other * alone.len() + place] & agent == 0;
+                    if is_dead && leaving(&tokens.flow.transitions[transition], cell).is_none() {
                         let others = layout[cell].codes().filter(|&other| other != code).collect();
-                        transition.guard.restrict(cell, others, layout).map(|()| transition)
-                    });
+                        transitions[transition].take_if(|kept| kept.guard.restrict(cell, others, layout).is_none());
+                    }
                 }
             }
         }

@@ -1,6 +1,7 @@
-//! The tree that IDA* searches where each transition only exchanges a piece with a known value, and the tables add up.
+//! The tree that IDA* searches where each transition only exchanges a piece with a known value, and the databases add
+//! up.
 //!
-//! A transition then changes one index of the tables and one of their mirror image's, by amounts that depend only on
+//! A transition then changes one index of the databases and one of their mirror image's, by amounts that depend only on
 //! the piece. So a node carries its indexes, and judging a child takes one or two look-ups and no position. Half of the
 //! children are cut off without ever being made. This is several times as fast as running the generator and reading
 //! each child afresh.
@@ -9,17 +10,19 @@ use std::hint::select_unpredictable;
 
 use itertools::Itertools;
 
+use super::Heuristic;
 use super::databases::{BANK, Databases};
-use super::{Heuristic, MovePruning};
+use crate::analysis::MovePruning;
 use crate::model::CellId;
+use crate::runtime::cpu;
 use crate::search::Distance;
 use crate::search::ida::{Branch, Tree};
 use crate::successors::{Generator, Packed, word};
 use crate::table::{Change, Field, Layout, Table, Transition};
 
 /// With more transitions than this to try after some transition, the generator's way of finding transitions is faster.
-const MOST_SEQUELS: usize = 8;
-/// What is added to the estimate where a transition does not apply.
+const MOST_FOLLOWERS: usize = 8;
+/// What is added to the bound where a transition does not apply.
 const REFUSED: u16 = u16::MAX;
 
 /// One transition, as what it must read of a position.
@@ -63,14 +66,14 @@ pub struct Indexed<S, const LANES: usize> {
     transition: u16,
 }
 
-/// The transitions compiled for one estimate.
+/// The transitions compiled for one heuristic.
 pub struct Exchanges {
     /// By outcome. Number 0 is that of every transition that does not apply.
     shifts: Vec<Shift>,
     flips: Vec<Flip>,
     /// The transitions to try after each transition, all padded to one length so that the loop over them is foreseen;
     /// then all transitions.
-    move_pruning: Vec<Box<[Exchange]>>,
+    followers: Vec<Box<[Exchange]>>,
 }
 
 /// The field whose value the transition knows, and the other.
@@ -131,11 +134,11 @@ impl Exchanges {
         let most = (0..transitions.len())
             .map(|transition| after(transition).count())
             .max()
-            .filter(|&most| most <= MOST_SEQUELS)?;
+            .filter(|&most| most <= MOST_FOLLOWERS)?;
         let never = Exchange { want: 1, ..Exchange::default() };
         let padded =
             |transition: usize| after(transition).map(|next| exchanges[next]).pad_using(most, |_| never).collect();
-        Some(Self { shifts, flips, move_pruning: (0..=transitions.len()).map(padded).collect() })
+        Some(Self { shifts, flips, followers: (0..=transitions.len()).map(padded).collect() })
     }
 }
 
@@ -158,7 +161,7 @@ pub struct ByExchanges<'a, S: Packed, const LANES: usize> {
 }
 
 impl<'a, S: Packed, const LANES: usize> ByExchanges<'a, S, LANES> {
-    /// The tree and its root, if the transitions have this form and the tables have this many lanes.
+    /// The tree and its root, if the transitions have this form and the databases have this many lanes.
     pub fn new(generator: &'a Generator<S>, heuristic: &'a Heuristic, state: &S) -> Option<(Self, Indexed<S, LANES>)> {
         let (exchanges, databases) = heuristic.exchanges.as_ref().zip(heuristic.databases.as_ref())?;
         let indexes: [u32; LANES] = databases.indexes(state.words()).try_into().ok()?;
@@ -190,41 +193,50 @@ impl<S: Packed, const LANES: usize> Tree for ByExchanges<'_, S, LANES> {
         bound: Distance,
         children: &mut Vec<Branch<Self::Node>>,
     ) -> Option<Distance> {
-        let (Exchanges { shifts, flips, move_pruning }, distances) = (self.exchanges, self.databases.distances());
-        let (shifts, flips, move_pruning) = (&shifts[..], &flips[..], &move_pruning[..]);
-        // A child stays if its estimate is below this.
+        let (Exchanges { shifts, flips, followers }, distances) = (self.exchanges, self.databases.distances());
+        let (shifts, flips, followers) = (&shifts[..], &flips[..], &followers[..]);
+        // A child stays if its bound is below this.
         let too_far = bound.1.saturating_sub(moves).min(REFUSED.into()) as u32;
-        let mut kept =
-            vec![(0u32, 0u16, [0u8; 2]); parents.len() * move_pruning[usize::from(parents[0].0.transition)].len()];
-        let (mut count, mut least_excess) = (0, u32::MAX);
-        // Gives the child's distance in the table that changes, and whether it stays.
-        let mut judge = |node: &Self::Node, outcome: u16, side: usize| {
+        let entry = |node: &Self::Node, outcome: u16, side: usize| {
             let shift = &shifts[usize::from(outcome)];
             let lane = usize::from(shift.lanes[side]) % LANES;
-            let found = distances[node.indexes[lane].wrapping_add(shift.by[side]) as usize];
-            let others = u32::from(node.sums[side]) - u32::from(node.distances[lane]);
-            let heuristic = others + u32::from(found) + u32::from(shift.penalty);
-            least_excess = least_excess.min(heuristic.wrapping_sub(too_far));
-            (found, heuristic < too_far)
+            (lane, &distances[node.indexes[lane].wrapping_add(shift.by[side]) as usize])
         };
-        // Whether a child stays cannot be predicted, so it is always written and only the count depends on it.
+        // Each child's parent, outcome, and distance in the database that changes on each side. Whether one stays cannot
+        // be predicted, so it is always written and only the count depends on it.
+        let mut kept =
+            vec![(0u32, 0u16, [0u8; 2]); parents.len() * followers[usize::from(parents[0].0.transition)].len()];
+        let (mut count, mut least_excess) = (0, u32::MAX);
+        // The look-ups miss the cache, so a whole batch is asked for before any is read.
         for (place, (node, _)) in (0..).zip(parents) {
             let read = |index: u16| word(node.state.words(), index.into());
-            for exchange in &move_pruning[usize::from(node.transition)] {
+            for exchange in &followers[usize::from(node.transition)] {
                 let piece = (read(exchange.words[1]) >> exchange.piece_shift) as u8 & exchange.piece_mask;
                 let applies = read(exchange.words[0]) & exchange.mask == exchange.want;
                 let outcome = select_unpredictable(applies, exchange.first + u16::from(piece), 0);
-                let (found, stays) = judge(node, outcome, 0);
-                kept[count] = (place, outcome, [found, 0]);
-                count += usize::from(stays);
+                cpu::prefetch(entry(node, outcome, 0).1);
+                kept[count] = (place, outcome, [0; 2]);
+                count += usize::from(applies);
             }
         }
-        // Only what is left needs the mirror's look-up.
-        for index in 0..std::mem::take(&mut count) {
-            let (place, outcome, [direct, _]) = kept[index];
-            let (mirrored, stays) = judge(&parents[place as usize].0, outcome, 1);
-            kept[count] = (place, outcome, [direct, mirrored]);
-            count += usize::from(stays);
+        for side in 0..2 {
+            for index in 0..std::mem::take(&mut count) {
+                let (place, outcome, mut found) = kept[index];
+                let node = &parents[place as usize].0;
+                let (lane, &distance) = entry(node, outcome, side);
+                let others = u32::from(node.sums[side]) - u32::from(node.distances[lane]);
+                let left = others + u32::from(distance) + u32::from(shifts[usize::from(outcome)].penalty);
+                least_excess = least_excess.min(left.wrapping_sub(too_far));
+                found[side] = distance;
+                kept[count] = (place, outcome, found);
+                count += usize::from(left < too_far);
+            }
+            // Only what is left needs the mirror's look-up.
+            if side == 0 {
+                for &(place, outcome, _) in &kept[..count] {
+                    cpu::prefetch(entry(&parents[place as usize].0, outcome, 1).1);
+                }
+            }
         }
         children.extend(kept[..count].iter().map(|&(place, ..)| (parents[place as usize].0.clone(), first + place)));
         for ((child, _), &(_, outcome, found)) in children.iter_mut().zip(&kept) {
@@ -238,8 +250,8 @@ impl<S: Packed, const LANES: usize> Tree for ByExchanges<'_, S, LANES> {
             }
             child.transition = flip.transition;
         }
-        let heuristic = too_far.checked_add(least_excess).filter(|&heuristic| heuristic < REFUSED.into())?;
-        Some((0, moves + 1 + u64::from(heuristic)))
+        let left = too_far.checked_add(least_excess).filter(|&left| left < REFUSED.into())?;
+        Some((0, moves + 1 + u64::from(left)))
     }
 
     fn is_goal(&self, node: &Self::Node) -> bool {

@@ -1,6 +1,7 @@
-//! Counts the pairs of neighbouring values that no goal has: the estimate for reversals and rotations.
+//! The gap heuristic (Helmert, "Landmark heuristics for the pancake problem", 2010), for reversals and rotations: it
+//! counts the pairs of neighbouring values that no goal has.
 //!
-//! Take the cells in their order as a transition or a ring of *joints*. A step carries most joints whole to other
+//! Take the cells in their order as a line or a ring of *joints*. A step carries most joints whole to other
 //! joints, and breaks only a few. A pair of values is *good* if carrying it whole can bring it to where a goal allows
 //! it. Every other pair must be broken some day, so the steps are at least the bad pairs over the most that one step
 //! breaks. A joint may also tie an end cell to nothing, as the plate under a stack of pancakes does.
@@ -9,6 +10,7 @@ use itertools::Itertools;
 
 use crate::analysis::flow::{Carry, Flow, leaving};
 use crate::model::CellId;
+use crate::runtime::Fuel;
 use crate::table::{Code, Field, Guard, Layout};
 
 /// The most pairs of codes at all joints together, times the transitions.
@@ -27,17 +29,17 @@ pub struct Gaps {
 }
 
 impl Gaps {
-    pub fn of(flow: &Flow, goal: &Guard, layout: &Layout) -> Option<Self> {
+    pub fn of(flow: &Flow, goal: &Guard, layout: &Layout, fuel: &Fuel) -> Option<Self> {
         let cells = layout.cells().filter(|cell| flow.is_followed[cell.index()]).collect_vec();
         let (&first, &last) = (cells.first()?, cells.get(2..)?.last()?);
         let pairs: usize = cells.iter().map(|&cell| 1 << (2 * layout[cell].bits)).sum();
         (pairs.max(cells.len() * WORK_OF_A_JOINT) * flow.transitions.len() <= MOST_WORK).then_some(())?;
         // A goal that leaves most cells free allows nearly every pair.
         (2 * goal.tests.len() > cells.len()).then_some(())?;
-        let transition = cells.array_windows::<2>().copied().collect_vec();
+        let line = cells.array_windows::<2>().copied().collect_vec();
         let endings =
             [vec![], vec![[first, last]], vec![[first, first]], vec![[last, last]], vec![[first, first], [last, last]]];
-        let shapes = endings.into_iter().map(|ends| transition.iter().copied().chain(ends).sorted().collect_vec());
+        let shapes = endings.into_iter().map(|ends| line.iter().copied().chain(ends).sorted().collect_vec());
         let broken = |joints: &[Joint]| {
             let by_transition = flow
                 .transitions
@@ -51,7 +53,7 @@ impl Gaps {
         // Where one step can break most joints, the count says next to nothing.
         (2 * most_broken < joints.len()).then_some(())?;
 
-        let is_bad = bad_pairs(&joints, flow, goal, layout);
+        let is_bad = bad_pairs(&joints, flow, goal, layout, fuel)?;
         let share = |(joint, is_bad): (&Joint, &Vec<bool>)| {
             let pairs = code_pairs(*joint, layout).map(|codes| is_bad[slot(codes, &layout[joint[1]])]).collect_vec();
             pairs.iter().filter(|&&bad| bad).count() as f64 / pairs.len() as f64
@@ -87,7 +89,7 @@ fn carried(joint: Joint, carries: &[Carry], joints: &[Joint]) -> Option<(usize, 
     Some((joints.binary_search(&[one.min(other), one.max(other)]).ok()?, other < one))
 }
 
-fn bad_pairs(joints: &[Joint], flow: &Flow, goal: &Guard, layout: &Layout) -> Vec<Vec<bool>> {
+fn bad_pairs(joints: &[Joint], flow: &Flow, goal: &Guard, layout: &Layout, fuel: &Fuel) -> Option<Vec<Vec<bool>>> {
     let mut is_bad =
         joints.iter().map(|joint| vec![true; 1 << (layout[joint[0]].bits + layout[joint[1]].bits)]).collect_vec();
     // For each joint, the joints that some transition carries to it, with what happens to their two codes.
@@ -110,6 +112,7 @@ fn bad_pairs(joints: &[Joint], flow: &Flow, goal: &Guard, layout: &Layout) -> Ve
     waiting.retain(&mut is_new);
     while let Some((to, codes)) = waiting.pop() {
         for &(from, is_turned, both) in &arrivals[to] {
+            fuel.spend(16 + both.iter().flatten().map(|carry| carry.image.len()).sum::<usize>())?;
             let sources = |end: usize| {
                 let code = codes[end ^ usize::from(is_turned)];
                 let carried = both[end].into_iter().flat_map(Carry::pairs).filter(move |pair| pair.1 == code);
@@ -119,5 +122,5 @@ fn bad_pairs(joints: &[Joint], flow: &Flow, goal: &Guard, layout: &Layout) -> Ve
             waiting.extend(earlier.filter(&mut is_new));
         }
     }
-    is_bad
+    Some(is_bad)
 }

@@ -1,7 +1,7 @@
-//! Chooses which tokens share a distance table.
+//! Chooses which tokens share a pattern database.
 //!
-//! A table sees only the trouble among its own tokens, so those that hinder one another belong together. Building
-//! whole tables to compare them would cost more than the search. Tables of two and three tokens are cheap, and show
+//! A database sees only the trouble among its own tokens, so those that hinder one another belong together. Building
+//! whole databases to compare them would cost more than the search. Databases of two and three tokens are cheap, and show
 //! how much those gain over their tokens alone; the groups are then chosen to keep the most of that gain. On the
 //! 15-puzzle, pairs alone choose groups that take 1.7 times the nodes.
 
@@ -12,14 +12,14 @@ use super::cost_partition::CostPartition;
 use super::pattern;
 use crate::runtime::{Budget, Limit};
 
-/// Tables for choosing may have this many entries, and besides that as many as the tables chosen.
+/// Databases for choosing may have this many entries, and besides that as many as the databases chosen.
 const FREE_ENTRIES: u64 = 1 << 16;
 /// Gains closer than this are equal.
 const ROUNDING: f64 = 1e-9;
 /// The orders from which exchanges begin.
 const BEGINNINGS: usize = 16;
 
-/// The kinds in their order, in groups whose tables have at most `entries`.
+/// The kinds in their order, in groups whose databases have at most `entries`.
 pub fn in_order(partition: &CostPartition, entries: usize) -> Vec<Vec<usize>> {
     let join = |group: Vec<usize>, next: Vec<usize>| {
         let joined = [&group[..], &next[..]].concat();
@@ -28,7 +28,7 @@ pub fn in_order(partition: &CostPartition, entries: usize) -> Vec<Vec<usize>> {
     partition.distinct().into_iter().map(|kind| vec![kind]).coalesce(join).collect()
 }
 
-/// How much a few kinds gain by sharing a table.
+/// How much a few kinds gain by sharing a database.
 pub struct Affinity {
     /// Empty if even pairs cost too much. Tokens then go in their order.
     pairs: Vec<Vec<f64>>,
@@ -37,20 +37,14 @@ pub struct Affinity {
 }
 
 impl Affinity {
-    /// For tables that will have `entries` in all.
+    /// For databases that will have `entries` in all.
     pub fn of(partition: &CostPartition, entries: u64, budget: &Budget) -> Result<Self, Limit> {
         let (kinds, mut affinity) = (partition.distinct(), Self { pairs: Vec::new(), triples: HashMap::default() });
-        let mut allowance = FREE_ENTRIES + entries;
-        let mut affords = |mut sizes: &mut dyn Iterator<Item = usize>| {
-            (&mut sizes)
-                .try_fold(allowance, |left, size| left.checked_sub(size as u64))
-                .map(|left| allowance = left)
-                .is_some()
-        };
         let pairs = kinds.iter().copied().array_combinations::<2>();
-        if !affords(&mut pairs.clone().map(|pair| pattern::size(&pair, partition))) {
+        let spend = |left: u64, kinds: &[usize]| left.checked_sub(pattern::size(kinds, partition) as u64);
+        let Some(left) = pairs.clone().try_fold(FREE_ENTRIES + entries, |left, pair| spend(left, &pair)) else {
             return Ok(affinity);
-        }
+        };
         let mean =
             |kinds: &[usize]| pattern::distances(kinds, partition, budget).map(|distances| super::mean(&distances));
         let alone: HashMap<usize, f64> = kinds.iter().map(|&kind| Ok((kind, mean(&[kind])?))).try_collect()?;
@@ -64,7 +58,7 @@ impl Affinity {
             gains[other][one] = gains[one][other];
         }
         let triples = kinds.iter().copied().array_combinations::<3>();
-        if partition.most_moved == 1 && affords(&mut triples.clone().map(|triple| pattern::size(&triple, partition))) {
+        if partition.most_moved == 1 && triples.clone().try_fold(left, |left, triple| spend(left, &triple)).is_some() {
             affinity.triples = triples.map(|triple| Ok((triple, gain(&triple)?))).try_collect()?;
         }
         Ok(Self { pairs: gains, ..affinity })
@@ -81,9 +75,15 @@ impl Affinity {
     }
 
     /// Groups of the same sizes that keep the most gain: the best that exchanges reach from several beginnings.
-    pub fn improve(&self, groups: Vec<Vec<usize>>, partition: &CostPartition, entries: usize) -> Vec<Vec<usize>> {
+    pub fn improve(
+        &self,
+        groups: Vec<Vec<usize>>,
+        partition: &CostPartition,
+        entries: usize,
+        budget: &Budget,
+    ) -> Result<Vec<Vec<usize>>, Limit> {
         if self.pairs.is_empty() {
-            return groups;
+            return Ok(groups);
         }
         let kinds = groups.concat();
         let beginnings = (0..kinds.len().min(BEGINNINGS)).map(|skipped| {
@@ -91,19 +91,27 @@ impl Affinity {
             groups.iter().map(|group| kinds.by_ref().take(group.len()).collect_vec()).collect_vec()
         });
         let fits = |group: &Vec<usize>| group.len() == 1 || pattern::size(group, partition) <= entries;
-        let reached = beginnings.filter(|groups| groups.iter().all(fits)).map(|groups| self.climb(groups, &fits));
+        let reached =
+            beginnings.filter(|groups| groups.iter().all(fits)).map(|groups| self.climb(groups, &fits, budget));
+        let reached: Vec<_> = reached.try_collect()?;
         let kept = |groups: &Vec<Vec<usize>>| groups.iter().map(|group| self.within(group)).sum::<f64>();
-        reached.max_by(|one, other| kept(one).total_cmp(&kept(other))).unwrap_or_else(|| groups.clone())
+        Ok(reached.into_iter().max_by(|one, other| kept(one).total_cmp(&kept(other))).unwrap_or(groups))
     }
 
     /// Exchanges tokens between groups for as long as that gains anything.
-    fn climb(&self, mut groups: Vec<Vec<usize>>, fits: &impl Fn(&Vec<usize>) -> bool) -> Vec<Vec<usize>> {
+    fn climb(
+        &self,
+        mut groups: Vec<Vec<usize>>,
+        fits: &impl Fn(&Vec<usize>) -> bool,
+        budget: &Budget,
+    ) -> Result<Vec<Vec<usize>>, Limit> {
         let seats =
             groups.iter().enumerate().flat_map(|(group, kinds)| (0..kinds.len()).map(move |seat| (group, seat)));
         let exchanges = seats.array_combinations().filter(|[one, other]| one.0 != other.0).collect_vec();
         let mut has_gained = true;
         while std::mem::take(&mut has_gained) {
             for &[(one, seat), (other, other_seat)] in &exchanges {
+                budget.poll()?;
                 let [one, other] = groups.get_disjoint_mut([one, other]).expect("the groups differ");
                 let before = self.within(one) + self.within(other);
                 std::mem::swap(&mut one[seat], &mut other[other_seat]);
@@ -114,6 +122,6 @@ impl Affinity {
                 }
             }
         }
-        groups
+        Ok(groups)
     }
 }

@@ -1,22 +1,23 @@
-//! Lower bounds on the distance to a goal, derived from the transitions.
+//! Heuristics: lower bounds on the distance to a goal, derived from the transitions.
 //!
-//! The transitions are read as carrying values about ([`flow`]), which shows the [`tokens`] that play moves but never
-//! makes or destroys. Three bounds follow, and an estimate is the greatest of those that are worth reading:
+//! They follow the [`Tokens`] that play moves but never makes or destroys, or for stickers, the pieces that those are
+//! on ([`by_piece`]). A heuristic is the greatest of those of three bounds that are worth reading:
 //!
 //! | bound | suits | costs |
 //! |---|---|---|
-//! | each token's own distance ([`singles`]) | anything that moves few tokens at a time, alike or not | microseconds |
-//! | neighbouring pairs that no goal has ([`neighbours`]) | reversals and rotations of a row or ring | microseconds |
-//! | distance tables of several tokens ([`pattern`]) | tokens that differ: tiles, discs, counters | a search for each |
+//! | each token's own distance ([`manhattan`]) | anything that moves few tokens at a time, alike or not | microseconds |
+//! | neighbouring pairs that no goal has ([`gaps`]) | reversals and rotations of a line or ring | microseconds |
+//! | databases of several tokens' distances ([`pattern`]) | tokens that differ: tiles, discs, cubies | a search for each |
 //!
-//! Tables come in *rungs*, each with sixteen times the entries of the last, so that a search can buy as much as it
-//! has earned. The same tokens give the [`dead`] positions, and the same carries the needless [`sequels`] of a
-//! transition.
+//! Databases come in *levels*, each with sixteen times the entries of the last, so that a search can buy as much as it
+//! has earned. The same tokens give the [`dead`] ends.
 //!
 //! Every bound ignores forbids and residual conditions, in transitions and in the goal, which can only lower it.
-//! Limits: tokens that look alike get no tables; a cell computed from several others is not followed; a goal that is
-//! only a sum or an `or` gives no bound; steps are counted, so under the `piece` metric only dead positions are of use.
+//! Limits: loose tokens that look alike get no databases; a cell computed from several others is not followed; a goal
+//! that is only a sum or an `or` gives no bound; and where chains or rules move the tokens, only dead ends are of use.
 
+mod by_piece;
+mod cache;
 mod cost_partition;
 mod databases;
 mod dead;
@@ -24,142 +25,165 @@ mod exchanges;
 mod gaps;
 mod grouping;
 mod manhattan;
-mod move_pruning;
 mod pattern;
+mod trees;
 
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
+pub use cache::{Cache, Cached};
 pub use exchanges::ByExchanges;
-pub use move_pruning::MovePruning;
+pub use trees::{ByMoves, ByTransitions};
 
+use self::by_piece::ByPiece;
 use self::cost_partition::CostPartition;
 use self::databases::Databases;
 use self::exchanges::Exchanges;
 use self::gaps::Gaps;
 use self::grouping::Affinity;
 use self::manhattan::Manhattan;
-use crate::analysis::{Symmetries, Tokens};
-use crate::model::Metric;
-use crate::runtime::{Budget, Limit};
+use crate::analysis::{Flow, Group, MovePruning, Subgroup, Tokens};
+use crate::runtime::{Budget, Fuel, Limit, Threshold, memoised};
 use crate::search::Distance;
 use crate::table::{Layout, Table, Transition};
 
-/// The most entries in one table, at each rung above the first.
-const RUNGS: &[usize] = if cfg!(test) {
-    &[1 << 6, 1 << 9, 1 << 12, 1 << 16, 1 << 20]
-} else {
-    &[1 << 12, 1 << 16, 1 << 20, 1 << 24, 1 << 28]
+/// The most entries in one database, at each level above the first. Choosing the groups and a mirror takes a few
+/// milliseconds, which the smallest do not repay.
+const SIZES: Threshold<[usize; 5]> = Threshold {
+    usual: [1 << 12, 1 << 16, 1 << 20, 1 << 24, 1 << 28],
+    shrunk: [1 << 6, 1 << 9, 1 << 12, 1 << 16, 1 << 20],
 };
-/// Choosing the groups and a mirror takes a few milliseconds, which tables smaller than this do not repay.
-const WORTH_CHOOSING: usize = RUNGS[1];
+/// The symmetries among which a mirror is chosen: as many as a cube has.
+const MOST_MIRRORS: usize = 48;
 /// A bound whose mean is below this share of the best one's rarely decides, and is not read.
 const WORTH_READING: f64 = 0.8;
 
-/// What is known of one set of rules, one goal and one census of tokens, whatever the start.
+/// What is known of one set of rules, one goal and one set of tokens, whatever the start.
 pub struct Abstraction {
-    pub table: Table,
+    table: Table,
+    tokens: Tokens,
+    /// If there are such pieces, the partition and all bounds are of their table.
+    pieces: Option<Arc<ByPiece>>,
     partition: CostPartition,
     manhattan: Arc<Manhattan>,
     gaps: Option<Arc<Gaps>>,
-    /// For each rung above the first: the most entries in a table, and the entries in all.
-    rungs: Vec<(usize, u64)>,
-    symmetries: OnceLock<Symmetries>,
+    /// For each level above the first: the most entries in a database, and the entries in all.
+    levels: Vec<(usize, u64)>,
+    symmetries: OnceLock<Subgroup>,
     move_pruning: OnceLock<Option<MovePruning>>,
 }
 
 impl Abstraction {
-    /// `None` if the table has no goal, or is too large to study.
-    pub fn new(table: &Table, tokens: Tokens, budget: &Budget) -> Result<Option<Self>, Limit> {
-        let Some(goal) = &table.goal else { return Ok(None) };
-        let Some(partition) = CostPartition::of(tokens, table, goal) else { return Ok(None) };
-        let rungs =
-            RUNGS.iter().map(|&entries| (entries, Self::kept(grouping::in_order(&partition, entries), &partition)));
-        let rungs = rungs
-            .filter(|(_, groups)| table.metric == Metric::Step && groups.iter().any(|group| group.len() > 1))
-            .map(|(entries, groups)| {
-                (entries, groups.iter().map(|group| pattern::size(group, &partition) as u64).sum())
-            })
-            .dedup_by(|one, other| one.1 == other.1);
+    /// `None` if the table has no goal, or is too large.
+    fn new(
+        table: &Table,
+        tokens: &Tokens,
+        pieces: Option<Arc<ByPiece>>,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Limit> {
+        let (followed, own_tokens) = match pieces.as_deref() {
+            None => (table, Some(tokens.clone())),
+            Some(ByPiece { table, .. }) => {
+                (table, Flow::of(table, budget)?.map(|flow| Tokens::of(flow.into(), &table.layout, &table.start)))
+            }
+        };
+        let (Some(goal), Some(own_tokens)) = (&followed.goal, own_tokens) else { return Ok(None) };
+        let Some(partition) = CostPartition::of(own_tokens, followed, goal, budget)? else { return Ok(None) };
+        let mut levels = Vec::new();
+        for entries in budget.threshold(SIZES) {
+            let groups = Self::kept(grouping::in_order(&partition, entries), &partition);
+            if partition.counts_moves && groups.iter().any(|group| group.len() > 1) {
+                levels.push((entries, groups.iter().map(|group| pattern::size(group, &partition) as u64).sum()));
+            }
+        }
+        levels.dedup_by_key(|(_, in_all)| *in_all);
+        let gaps = |fuel: &Fuel| Some(Gaps::of(&tokens.flow, goal, &table.layout, fuel).map(Arc::new));
         Ok(Some(Self {
-            table: Table { start: Vec::new(), ..table.clone() },
-            manhattan: Arc::new(Manhattan::new(&partition.counted, &partition, &table.layout, budget)?),
-            gaps: Gaps::of(&partition.tokens.flow, goal, &table.layout).map(Arc::new),
-            rungs: rungs.collect(),
+            table: table.clone(),
+            tokens: tokens.clone(),
+            manhattan: Arc::new(Manhattan::new(&partition.counted, &partition, &followed.layout, budget)?),
+            gaps: if pieces.is_some() || table.has_rules() { None } else { Fuel::unlimited(budget, gaps)? },
+            pieces,
+            levels,
             symmetries: OnceLock::new(),
             move_pruning: OnceLock::new(),
             partition,
         }))
     }
 
-    /// Where only the greatest distance counts, more tables than one bank cost more than they add.
+    /// Where only the greatest distance counts, more databases than one bank cost more than they add.
     fn kept(mut groups: Vec<Vec<usize>>, partition: &CostPartition) -> Vec<Vec<usize>> {
         groups.truncate(if partition.most_moved == 1 { usize::MAX } else { databases::BANK });
         groups
     }
 
-    pub fn tokens(&self) -> &Tokens {
-        &self.partition.tokens
-    }
-
-    /// The entries that a rung's tables have in all, if there is such a rung. Rung 0 has no tables.
-    pub fn entries(&self, rung: usize) -> Option<u64> {
-        rung.checked_sub(1).map_or(Some(0), |above| Some(self.rungs.get(above)?.1))
+    /// The entries that a level's databases have in all, if there is such a level. Level 0 has no databases.
+    pub fn entries(&self, level: usize) -> Option<u64> {
+        if level == 0 { Some(0) } else { Some(self.levels.get(level - 1)?.1) }
     }
 
     /// The same for every caller, with any number of threads.
-    pub fn heuristic(&self, rung: usize, budget: &Budget) -> Result<Heuristic, Limit> {
-        let (partition, layout) = (&self.partition, &self.table.layout);
+    pub fn heuristic(&self, level: usize, budget: &Budget) -> Result<Heuristic, Limit> {
+        let (partition, table) = (&self.partition, self.pieces.as_ref().map_or(&self.table, |pieces| &pieces.table));
         let mut heuristic = Heuristic {
+            pieces: self.pieces.clone(),
             manhattan: Some(self.manhattan.clone()),
             gaps: self.gaps.clone(),
             databases: None,
             exchanges: None,
             most_moved: partition.most_moved,
             step_cost: partition.least_cost,
-            counts_moves: self.table.metric == Metric::Step,
+            counts_moves: partition.counts_moves,
         };
-        if let Some(&(entries, _)) = rung.checked_sub(1).map(|above| &self.rungs[above]) {
+        if level > 0 {
+            let (entries, in_all) = self.levels[level - 1];
             let mut groups = grouping::in_order(partition, entries);
-            let is_worth_choosing = entries >= WORTH_CHOOSING && groups.len() > 1;
+            let is_worth_choosing = entries > budget.threshold(SIZES)[0] && groups.len() > 1;
             if is_worth_choosing {
-                groups = Affinity::of(partition, self.rungs[rung - 1].1, budget)?.improve(groups, partition, entries);
+                groups = Affinity::of(partition, in_all, budget)?.improve(groups, partition, entries, budget)?;
             }
             let groups = Self::kept(groups, partition);
             let alike =
                 partition.counted.iter().copied().filter(|&kind| partition.tokens.kinds[kind].tokens > 1).collect_vec();
-            if partition.most_moved == 1 {
-                let manhattan = (!alike.is_empty()).then(|| Manhattan::new(&alike, partition, layout, budget));
+            if self.adds_up() {
+                let manhattan = (!alike.is_empty()).then(|| Manhattan::new(&alike, partition, &table.layout, budget));
                 heuristic.manhattan = manhattan.transpose()?.map(Arc::new);
             }
-            // What is added to the tables is read from the position itself, so it cannot be added to its image's.
-            let may_mirror = is_worth_choosing && (partition.most_moved > 1 || alike.is_empty());
-            let symmetries = may_mirror.then(|| self.symmetries.get_or_init(|| Symmetries::of(&self.table, None)));
-            let mirror = symmetries.and_then(|symmetries| databases::mirror(symmetries, &groups, &partition.tokens));
-            heuristic.databases = Some(Databases::build(&groups, mirror, partition, layout, budget)?);
+            // What is added to the databases is read from the position itself, so it cannot be added to its image's.
+            let mut mirror = None;
+            if is_worth_choosing && (!self.adds_up() || alike.is_empty()) {
+                let symmetries = memoised(&self.symmetries, || {
+                    let fuel = Fuel::new(Group::QUICK_LOOK, budget);
+                    let listed = Group::of(table, None, &fuel).listed(MOST_MIRRORS, &fuel);
+                    fuel.limit().map(|()| listed)
+                })?;
+                mirror = databases::mirror(symmetries.elements().unwrap_or_default(), &groups, &partition.tokens);
+            }
+            heuristic.databases = Some(Databases::build(&groups, mirror, partition, &table.layout, budget)?);
         }
         heuristic.drop_weak_bounds();
         if heuristic.gaps.is_some() {
-            heuristic.step_cost = cheapest_transition(&self.table);
+            heuristic.step_cost = cheapest_transition(table);
         }
-        if let (Some(databases), None, None, true) =
-            (&heuristic.databases, &heuristic.manhattan, &heuristic.gaps, self.adds_up())
+        if let Heuristic {
+            databases: Some(databases), pieces: None, manhattan: None, gaps: None, most_moved: 1, ..
+        } = &heuristic
+            && let Some(move_pruning) = self.move_pruning(budget)?
         {
-            heuristic.exchanges =
-                self.move_pruning().and_then(|move_pruning| Exchanges::of(&self.table, databases, move_pruning));
+            heuristic.exchanges = Exchanges::of(table, databases, move_pruning);
         }
         Ok(heuristic)
     }
 
-    /// The transitions worth trying after each, unless there are too many to compare. For the `step` metric.
-    pub fn move_pruning(&self) -> Option<&MovePruning> {
-        self.move_pruning.get_or_init(|| MovePruning::of(&self.partition.tokens, &self.table)).as_ref()
+    /// The transitions worth trying after each, where that can be said.
+    pub fn move_pruning(&self, budget: &Budget) -> Result<Option<&MovePruning>, Limit> {
+        Ok(memoised(&self.move_pruning, || MovePruning::of(&self.tokens, &self.table, budget))?.as_ref())
     }
 
-    /// The table without its moves to dead positions, if any are found. It has no start.
+    /// The table without its moves to dead positions, if any are found. Its start may be another case's.
     pub fn pruned(&self, budget: &Budget) -> Result<Option<Table>, Limit> {
-        dead::pruned(&self.table, &self.partition, budget)
+        if self.pieces.is_some() { Ok(None) } else { dead::pruned(&self.table, &self.partition, budget) }
     }
 
     /// Whether the distances of different tokens add up.
@@ -180,20 +204,22 @@ fn least_cost(transition: &Transition, layout: &Layout) -> u64 {
     transition.constant_cost().or_else(least).unwrap_or(0)
 }
 
-/// The mean of a table's distances, without the dead and the impossible placements.
+/// The mean of a database's distances, without the dead and the impossible placements.
 fn mean(distances: &[u8]) -> f64 {
     let alive = distances.iter().map(|&distance| if distance == pattern::DEAD { (0, 0) } else { (distance.into(), 1) });
     let (sum, count) = alive.fold((0u64, 0u64), |all, one| (all.0 + one.0, all.1 + one.1));
     sum as f64 / count.max(1) as f64
 }
 
-/// A lower bound for every position with the study's tokens.
+/// A lower bound for every position with the abstraction's tokens.
 pub struct Heuristic {
-    /// Of the tokens that no table has, if distances add up; otherwise of all.
+    /// If present, positions are read through this.
+    pieces: Option<Arc<ByPiece>>,
+    /// Of the tokens that no database has, if distances add up; otherwise of all.
     manhattan: Option<Arc<Manhattan>>,
     gaps: Option<Arc<Gaps>>,
     databases: Option<Databases>,
-    /// If it is the tables' sum alone, and the transitions allow it.
+    /// If it is the databases' sum alone, and the transitions allow it.
     exchanges: Option<Exchanges>,
     most_moved: u32,
     /// The least cost of a step that it counts.
@@ -202,11 +228,11 @@ pub struct Heuristic {
 }
 
 impl Heuristic {
-    /// The means of the bounds from singles, tables and neighbours. Bounds that add up share theirs.
+    /// The means of the bounds from Manhattan distances, databases and gaps. Bounds that add up share theirs.
     fn means(&self) -> [f64; 3] {
         let manhattan = self.manhattan.as_ref().map_or(0.0, |manhattan| manhattan.mean / f64::from(self.most_moved));
         let databases = self.databases.as_ref().map_or(0.0, |databases| databases.mean);
-        let gaps = self.gaps.as_ref().map_or(0.0, |pairs| pairs.mean / f64::from(pairs.most_broken));
+        let gaps = self.gaps.as_ref().map_or(0.0, |gaps| gaps.mean / f64::from(gaps.most_broken));
         if self.most_moved == 1 {
             [manhattan + databases, manhattan + databases, gaps]
         } else {
@@ -242,11 +268,11 @@ impl Heuristic {
             1 => "each piece's own distance".into(),
             most => format!("each piece's own distance, over the {most} that one step moves"),
         });
-        let gaps = self.gaps.iter().map(|pairs| {
-            format!("neighbouring pairs that no goal has, of which one step parts at most {}", pairs.most_broken)
+        let gaps = self.gaps.iter().map(|gaps| {
+            format!("neighbouring pairs that no goal has, of which one step parts at most {}", gaps.most_broken)
         });
         let databases = self.databases.iter().map(|databases| {
-            format!("distance tables{}", if databases.is_mirrored { ", read for a mirror image too" } else { "" })
+            format!("pattern databases{}", if databases.is_mirrored { ", read for a mirror image too" } else { "" })
         });
         manhattan.chain(gaps).chain(databases).collect()
     }
@@ -257,13 +283,15 @@ impl Heuristic {
         let databases = self.databases.as_ref().map(Databases::reader);
         #[inline(always)]
         move |words| {
+            let by_piece = self.pieces.as_ref().map(|pieces| pieces.read(words));
+            let words = by_piece.as_ref().map_or(words, |words| words);
             let mut steps = if let Some(databases) = &databases { databases(words)? } else { 0 };
             if let Some(manhattan) = &self.manhattan {
                 let total = manhattan.total(words)?;
                 steps = if self.most_moved == 1 { steps + total } else { steps.max(total.div_ceil(self.most_moved)) };
             }
-            if let Some(pairs) = &self.gaps {
-                steps = steps.max(pairs.bad(words).div_ceil(pairs.most_broken));
+            if let Some(gaps) = &self.gaps {
+                steps = steps.max(gaps.bad(words).div_ceil(gaps.most_broken));
             }
             Some(steps)
         }
@@ -276,11 +304,13 @@ impl Heuristic {
         Some((u128::from(moves) * u128::from(self.step_cost), moves))
     }
 
-    /// How far a position seems, on a finer scale than steps and with no promise. It reads no table.
+    /// How far a position seems, on a finer scale than steps and with no promise. It reads no database.
     #[inline]
     pub fn guess(&self, words: &[u64]) -> Option<u32> {
+        let by_piece = self.pieces.as_ref().map(|pieces| pieces.read(words));
+        let words = by_piece.as_ref().map_or(words, |words| words);
         let manhattan = self.manhattan.as_ref().map_or(Some(0), |manhattan| manhattan.total(words))?;
-        let (bad, broken) = self.gaps.as_ref().map_or((0, 1), |pairs| (pairs.bad(words), pairs.most_broken));
+        let (bad, broken) = self.gaps.as_ref().map_or((0, 1), |gaps| (gaps.bad(words), gaps.most_broken));
         Some(manhattan.saturating_mul(broken).saturating_add(bad.saturating_mul(self.most_moved)))
     }
 }

@@ -1,8 +1,8 @@
-//! Builds one distance table (a pattern database): for each placement of a few tokens, how many steps that move
-//! one of them it takes to reach a goal, were the other tokens never in the way.
+//! Builds one pattern database (Culberson and Schaeffer, 1998): for each placement of a few tokens, how many steps
+//! that move one of them it takes to reach a goal, were the other tokens never in the way.
 //!
-//! It searches breadth first, back from every placement that might be a goal. Following the guide makes the table
-//! far stronger, and would make it many times larger. So all the places that the guide can reach for free are
+//! It searches breadth first, back from every placement that might be a goal. Following the agent makes the database
+//! far stronger, and would make it many times larger. So all the places that the agent can reach for free are
 //! flooded at once, as a set of bits, and only the least distance of a placement is kept.
 
 use bytemuck::Pod;
@@ -17,8 +17,8 @@ use crate::runtime::{Budget, Limit, List, Zeros};
 pub const DEAD: u8 = u8::MAX;
 /// Placements expanded between two rounds of admitting their predecessors.
 const BATCH: usize = 64;
-/// In a large table, tokens share a wheel of up to this many places, so that a step reads fewer wheels.
-const WHEEL_PLACES: usize = 256;
+/// In a large database, tokens share a digit of up to this many places, so that a step reads fewer digits.
+const DIGIT_PLACES: usize = 256;
 const LARGE: usize = 1 << 14;
 
 /// The number of placements. One's index has a digit for each token, the first lowest.
@@ -28,7 +28,7 @@ pub fn size(kinds: &[usize], partition: &CostPartition) -> usize {
 
 /// Fills in the distance of every placement.
 pub fn fill(distances: &mut [u8], kinds: &[usize], partition: &CostPartition, budget: &Budget) -> Result<(), Limit> {
-    match partition.guide.map_or(1, |guide| partition.projections[guide].places()) {
+    match partition.agent.map_or(1, |agent| partition.projections[agent].places()) {
         0..=16 => search::<u16>(distances, kinds, partition, budget).map(drop),
         17..=32 => search::<u32>(distances, kinds, partition, budget).map(drop),
         33..=64 => search::<u64>(distances, kinds, partition, budget).map(drop),
@@ -41,15 +41,15 @@ pub fn distances(kinds: &[usize], partition: &CostPartition, budget: &Budget) ->
     fill(&mut distances, kinds, partition, budget).map(|()| distances)
 }
 
-/// For each placement, the set of the guide's places from which a goal may be reached. With no guide, that is bit 0.
+/// For each placement, the set of the agent's places from which a goal may be reached. With no agent, that is bit 0.
 pub fn alive<'a>(kinds: &[usize], partition: &CostPartition, budget: &'a Budget) -> Result<Zeros<'a, u128>, Limit> {
     search(&mut vec![0; size(kinds, partition)], kinds, partition, budget)
 }
 
-/// The guide's moves, on sets `M` of its places.
-struct Guide<M> {
+/// The agent's moves, on sets `M` of its places.
+struct Agent<M> {
     projection: Projection,
-    /// For each label, the places where it may have left the guide.
+    /// For each label, the places where it may have left the agent.
     ends: Vec<M>,
     /// For each 64 labels, then each byte of a set of places, then its value: those that may have left it in one.
     arrivals: Vec<[u64; 256]>,
@@ -58,13 +58,13 @@ struct Guide<M> {
 }
 
 /// One or more tokens as one digit of the index.
-struct Wheel<M> {
+struct Digit<M> {
     places: u32,
     /// For each place, then each label: what going back by it adds to the index.
     offsets: Vec<u32>,
-    /// For each place, then each 64 labels: those that may have left the wheel here, and those that turned it.
+    /// For each place, then each 64 labels: those that may have left the digit here, and those that turned it.
     labels: Vec<(u64, u64)>,
-    /// For each place, then each of the guide's turns: where the guide can make it and leave the wheel alone.
+    /// For each place, then each of the agent's turns: where the agent can make it and leave the digit alone.
     free: Vec<M>,
 }
 
@@ -76,10 +76,10 @@ fn turn<M>(from: usize, to: u16) -> u32 {
     (to as u32).wrapping_sub(from as u32) % (8 * size_of::<M>() as u32)
 }
 
-impl<M: PrimInt> Guide<M> {
+impl<M: PrimInt> Agent<M> {
     fn new(partition: &CostPartition) -> Self {
         let standing = || Projection { before: vec![0; partition.labels], is_goal: vec![true] };
-        let projection = partition.guide.map_or_else(standing, |guide| partition.projections[guide].clone());
+        let projection = partition.agent.map_or_else(standing, |agent| partition.projections[agent].clone());
         let (mut ends, mut turns) = (vec![M::zero(); partition.labels], Vec::new());
         for (place, label, before) in moves(&projection, partition.labels) {
             ends[label] = ends[label] | bit(place);
@@ -122,84 +122,95 @@ fn product(low: &Projection, high: &Projection, labels: usize) -> Projection {
     }
 }
 
-fn wheels<M: PrimInt>(kinds: &[usize], guide: &Guide<M>, partition: &CostPartition) -> Vec<Wheel<M>> {
+fn digits<M: PrimInt>(
+    kinds: &[usize],
+    agent: &Agent<M>,
+    partition: &CostPartition,
+    budget: &Budget,
+) -> Result<Vec<Digit<M>>, Limit> {
     let (labels, words) = (partition.labels, partition.labels.div_ceil(64));
-    let most = if size(kinds, partition) >= LARGE { WHEEL_PLACES } else { 0 };
+    let most = if size(kinds, partition) >= LARGE { DIGIT_PLACES } else { 0 };
     let projections = kinds.iter().map(|&kind| partition.projections[kind].clone()).coalesce(|low, high| {
         if low.places() * high.places() <= most { Ok(product(&low, &high, labels)) } else { Err((low, high)) }
     });
-    let walks = moves(&guide.projection, labels).filter_map(|(place, label, before)| {
-        Some((place, label, guide.turns.binary_search(&turn::<M>(place, before)).ok()?))
+    let walks = moves(&agent.projection, labels).filter_map(|(place, label, before)| {
+        Some((place, label, agent.turns.binary_search(&turn::<M>(place, before)).ok()?))
     });
     let (walks, mut stride) = (walks.collect_vec(), 1u32);
-    let wheel = |projection: Projection| {
-        let mut wheel = Wheel {
+    let digit = |projection: Projection| {
+        let mut digit = Digit {
             places: projection.places() as u32,
             offsets: vec![0; projection.before.len()],
             labels: vec![(0, 0); projection.places() * words],
-            free: vec![M::zero(); projection.places() * guide.turns.len()],
+            free: vec![M::zero(); projection.places() * agent.turns.len()],
         };
         for (place, label, before) in moves(&projection, labels) {
-            wheel.offsets[place * labels + label] = u32::from(before).wrapping_sub(place as u32).wrapping_mul(stride);
-            let (open, turning) = &mut wheel.labels[place * words + label / 64];
+            digit.offsets[place * labels + label] = u32::from(before).wrapping_sub(place as u32).wrapping_mul(stride);
+            let (open, turning) = &mut digit.labels[place * words + label / 64];
             *open |= 1 << (label % 64);
             *turning |= u64::from(usize::from(before) != place) << (label % 64);
         }
-        for (place, &(from, label, turn)) in (0..projection.places()).cartesian_product(&walks) {
-            if usize::from(projection.before[place * labels + label]) == place {
-                let free = &mut wheel.free[place * guide.turns.len() + turn];
-                *free = *free | bit(from);
+        for place in 0..projection.places() {
+            budget.poll_at(place + 1)?;
+            for &(from, label, turn) in &walks {
+                if usize::from(projection.before[place * labels + label]) == place {
+                    let free = &mut digit.free[place * agent.turns.len() + turn];
+                    *free = *free | bit(from);
+                }
             }
         }
-        stride *= wheel.places;
-        wheel
+        stride *= digit.places;
+        Ok(digit)
     };
-    projections.map(wheel).collect()
+    projections.map(digit).collect()
 }
 
-/// Hands over each placement that might be a goal, with the places that the guide may then have.
-fn each_goal<M: PrimInt>(
+/// Lists each placement that might be a goal, with the places that the agent may then have.
+fn goals<M: PrimInt>(
     kinds: &[usize],
-    guide: &Guide<M>,
+    agent: &Agent<M>,
     partition: &CostPartition,
-    mut each: impl FnMut(u32, M) -> Result<(), Limit>,
+    into: &mut List<(u32, M)>,
+    budget: &Budget,
 ) -> Result<(), Limit> {
     let cell = |kind: usize, place: usize| partition.tokens.kinds[kind].places[place].0;
     let goals = |projection: &Projection| projection.is_goal.iter().positions(|&is| is).collect_vec();
-    let guide_goals = goals(&guide.projection);
-    for places in kinds.iter().map(|&kind| goals(&partition.projections[kind])).multi_cartesian_product() {
+    let agent_goals = goals(&agent.projection);
+    let placements = kinds.iter().map(|&kind| goals(&partition.projections[kind])).multi_cartesian_product();
+    for (turn, places) in placements.enumerate() {
+        budget.poll_at(turn)?;
         let cells = kinds.iter().zip(&places).map(|(&kind, &place)| cell(kind, place)).collect_vec();
         if cells.iter().enumerate().all(|(token, cell)| !cells[..token].contains(cell)) {
-            let is_clear = |&&place: &&usize| partition.guide.is_none_or(|kind| !cells.contains(&cell(kind, place)));
-            let region = guide_goals.iter().filter(is_clear).fold(M::zero(), |region, &place| region | bit(place));
-            let digits = kinds.iter().zip(&places).rev();
-            each(
-                digits.fold(0, |index, (&kind, &place)| index * partition.projections[kind].places() + place) as u32,
-                region,
-            )?;
+            let is_clear = |&&place: &&usize| partition.agent.is_none_or(|kind| !cells.contains(&cell(kind, place)));
+            let region = agent_goals.iter().filter(is_clear).fold(M::zero(), |region, &place| region | bit(place));
+            let values = kinds.iter().zip(&places).rev();
+            let index = values.fold(0, |index, (&kind, &place)| index * partition.projections[kind].places() + place);
+            if region != M::zero() {
+                into.push((index as u32, region))?;
+            }
         }
     }
     Ok(())
 }
 
 struct Builder<M> {
-    guide: Guide<M>,
-    wheels: Vec<Wheel<M>>,
+    agent: Agent<M>,
+    digits: Vec<Digit<M>>,
     labels: usize,
-    /// The digits of the index in hand.
-    digits: Vec<usize>,
+    /// The values of the index in hand.
+    values: Vec<usize>,
     free: Vec<M>,
 }
 
 impl<M: PrimInt + Pod> Builder<M> {
     #[inline]
     fn read(&mut self, mut index: u32) {
-        for (digit, wheel) in self.digits.iter_mut().zip(&self.wheels) {
-            (*digit, index) = ((index % wheel.places) as usize, index / wheel.places);
+        for (value, digit) in self.values.iter_mut().zip(&self.digits) {
+            (*value, index) = ((index % digit.places) as usize, index / digit.places);
         }
     }
 
-    /// Every place from which the guide can come to `region` without moving a token.
+    /// Every place from which the agent can come to `region` without moving a token.
     #[inline]
     fn flood(&mut self, index: u32, mut region: M) -> M {
         let turns = self.free.len();
@@ -208,38 +219,38 @@ impl<M: PrimInt + Pod> Builder<M> {
         }
         self.read(index);
         for (turn, free) in self.free.iter_mut().enumerate() {
-            let wheels = self.wheels.iter().zip(&self.digits);
-            *free = wheels.fold(!M::zero(), |free, (wheel, digit)| free & wheel.free[digit * turns + turn]);
+            let digits = self.digits.iter().zip(&self.values);
+            *free = digits.fold(!M::zero(), |free, (digit, value)| free & digit.free[value * turns + turn]);
         }
         loop {
             let spread = |region: M, (&free, &turn): (&M, &u32)| region | (region & free).rotate_left(turn);
-            let wider = self.free.iter().zip(&self.guide.turns).fold(region, spread);
+            let wider = self.free.iter().zip(&self.agent.turns).fold(region, spread);
             if std::mem::replace(&mut region, wider) == wider {
                 return region;
             }
         }
     }
 
-    /// Hands over each placement one counted step earlier, with the guide's place there.
+    /// Hands over each placement one counted step earlier, with the agent's place there.
     #[inline]
     fn each_before(&mut self, index: u32, region: M, mut each: impl FnMut(u32, M)) {
         self.read(index);
         let (labels, words) = (self.labels, self.labels.div_ceil(64));
-        let wheels = self.wheels.iter().zip(&self.digits);
+        let digits = self.digits.iter().zip(&self.values);
         for word in 0..words {
-            let sets = wheels.clone().map(|(wheel, digit)| wheel.labels[digit * words + word]);
+            let sets = digits.clone().map(|(digit, value)| digit.labels[value * words + word]);
             let (open, turning) = sets.fold((!0, 0), |all, one| (all.0 & one.0, all.1 | one.1));
             let little = region.to_le();
-            let bytes = self.guide.arrivals[word * size_of::<M>()..].iter().zip(bytemuck::bytes_of(&little));
+            let bytes = self.agent.arrivals[word * size_of::<M>()..].iter().zip(bytemuck::bytes_of(&little));
             let arriving = bytes.fold(0, |labels, (sets, &byte)| labels | sets[usize::from(byte)]);
             for label in cpu::ones(open & turning & arriving).map(|label| 64 * word + label) {
-                let offsets = wheels.clone().map(|(wheel, digit)| wheel.offsets[digit * labels + label]);
+                let offsets = digits.clone().map(|(digit, value)| digit.offsets[value * labels + label]);
                 let earlier = offsets.fold(index, u32::wrapping_add);
-                let mut ends = region & self.guide.ends[label];
+                let mut ends = region & self.agent.ends[label];
                 while ends != M::zero() {
                     each(
                         earlier,
-                        bit(self.guide.projection.before[ends.trailing_zeros() as usize * labels + label].into()),
+                        bit(self.agent.projection.before[ends.trailing_zeros() as usize * labels + label].into()),
                     );
                     ends = ends & (ends - M::one());
                 }
@@ -248,27 +259,25 @@ impl<M: PrimInt + Pod> Builder<M> {
     }
 }
 
-/// Fills in the distances, and gives the guide's places that were reached at each placement.
+/// Fills in the distances, and gives the agent's places that were reached at each placement.
 fn search<'a, M: PrimInt + Pod>(
     distances: &mut [u8],
     kinds: &[usize],
     partition: &CostPartition,
     budget: &'a Budget,
 ) -> Result<Zeros<'a, M>, Limit> {
-    let guide = Guide::<M>::new(partition);
-    let wheels = wheels(kinds, &guide, partition);
-    let (digits, free) = (vec![0; wheels.len()], vec![M::zero(); guide.turns.len()]);
-    let mut builder = Builder { guide, wheels, labels: partition.labels, digits, free };
+    let agent = Agent::<M>::new(partition);
+    let digits = digits(kinds, &agent, partition, budget)?;
+    let (values, free) = (vec![0; digits.len()], vec![M::zero(); agent.turns.len()]);
+    let mut builder = Builder { agent, digits, labels: partition.labels, values, free };
     let mut reached = Zeros::<M>::new(distances.len(), budget)?;
     let seen: &mut [M] = &mut reached;
     distances.fill(DEAD);
 
     let (mut layer, mut next) = (List::new(budget), List::new(budget));
-    each_goal(kinds, &builder.guide, partition, |index, region| match region == M::zero() {
-        true => Ok(()),
-        false => layer.push((index, region)),
-    })?;
-    for (index, region) in layer.iter_mut() {
+    goals(kinds, &builder.agent, partition, &mut layer, budget)?;
+    for (turn, (index, region)) in layer.iter_mut().enumerate() {
+        budget.poll_at(turn)?;
         *region = builder.flood(*index, *region);
         seen[*index as usize] = *region;
     }

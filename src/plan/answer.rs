@@ -30,7 +30,8 @@ pub struct Stats {
 }
 
 /// A search that reached a limit, and what it knew by then.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Stopped {
     /// The limit that it reached.
     pub limit: Limit,
@@ -38,6 +39,19 @@ pub struct Stopped {
     pub none_within: Option<u64>,
     /// When exploring: at least this many positions can be reached.
     pub positions: Option<u64>,
+    /// When exploring: how many positions need each number of moves, for the layers that were finished.
+    pub by_depth: Vec<u64>,
+    /// The best solution found so far. There may be a better one.
+    pub solution: Option<Box<Solution>>,
+    /// No solution costs less than this.
+    pub at_least: Cost,
+}
+
+impl From<Limit> for Stopped {
+    /// A stop at which nothing was known.
+    fn from(limit: Limit) -> Self {
+        Self { limit, none_within: None, positions: None, by_depth: Vec::new(), solution: None, at_least: 0 }
+    }
 }
 
 /// Whether a puzzle can be solved.
@@ -56,9 +70,12 @@ pub enum Verdict {
 
 /// Why there is no solution.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Reason {
     /// The search met every position that could lead to a goal.
     Exhausted,
+    /// The start is no goal, and has no move.
+    NoMove,
     /// The cells that the goal places make its `when` false.
     GoalContradictsWhen,
     /// No position at all is a goal.
@@ -83,8 +100,10 @@ pub struct Count {
     pub best: Option<(u64, Cost)>,
     /// How many best solutions there are.
     pub solutions: BigUint,
-    /// How many sequences of steps lead to a first goal; `None` where a position can recur.
+    /// How many sequences of steps lead to a first goal; `None` where a position can recur, or they were out of reach.
     pub all: Option<BigUint>,
+    /// Whether a position was seen to recur.
+    pub recurs: bool,
 }
 
 /// The whole space of a puzzle. Up to symmetry, every count is of classes.
@@ -103,7 +122,7 @@ pub struct Exploration {
     /// If asked for, and a goal can be reached: the position with the most moves to the nearest goal, and those moves.
     pub hardest: Option<(Position, u64)>,
     /// If asked for: the number of symmetries, the identity included.
-    pub symmetries: Option<u64>,
+    pub symmetries: Option<BigUint>,
 }
 
 impl Exploration {

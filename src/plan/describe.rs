@@ -1,168 +1,108 @@
-//! What `show --table` prints: the layout, the transitions, and what the compiler found out.
+//! What `show --table` tells: the table, what each analysis finds, and what each strategy says of it.
 
-use itertools::Itertools;
+use std::sync::Arc;
 
-use super::job::Job;
-use crate::model::{CellId, Value};
-use crate::runtime::cpu::Level;
-use crate::successors::Packed;
-use crate::sweep::Declined;
-use crate::table::{Change, Code, Guard, Transition};
+use foldhash::HashSet;
 
-/// A titled table.
-pub struct Section {
-    pub title: String,
-    /// Each line's columns.
-    pub lines: Vec<Vec<String>>,
+use super::query::Query;
+use super::questions::Question;
+use super::strategy::{Declined, Refusal};
+use super::task::Task;
+use super::{ExploreOptions, Reason, SolveOptions};
+use crate::analysis::Group;
+use crate::runtime::{Fuel, Limit};
+use crate::table::Table;
+
+/// Under a second.
+const SYMMETRY_FUEL: u64 = 1 << 28;
+
+pub struct Description {
+    pub table: Arc<Table>,
+    pub has_potential: bool,
+    pub fixed_length: Option<u64>,
+    pub is_reversible: bool,
+    pub proof: Option<Reason>,
+    pub heuristic: Option<HeuristicFacts>,
+    /// The bits of the bitmap sweep, and the cells that a parity implies in it.
+    pub bitmap: Option<(u64, usize)>,
+    pub symmetries: Group,
+    /// Whether the search for those came to its end.
+    pub has_all_symmetries: bool,
+    pub strategies: Vec<StrategyFacts>,
 }
 
-/// A list of values longer than this is shown by its ends.
-const MOST_LISTED: usize = 8;
+pub struct HeuristicFacts {
+    /// The fewest moves that it allows from the start, or `None` if the start is dead.
+    pub from_start: Option<u64>,
+    /// The bounds that it reads, if they tell positions apart.
+    pub sources: Vec<String>,
+    /// The entries of the largest pattern databases, and whether they add up.
+    pub databases: Option<(u64, bool)>,
+    /// The transitions that always lead to a dead position, and those that can.
+    pub dead_ends: Option<(usize, usize)>,
+    pub pruned_pairs: usize,
+}
 
-impl<S: Packed> Job<'_, S> {
-    pub fn describe(&self) -> Vec<Section> {
-        let table = self.table();
-        let (bits, words) = (table.layout.bits(), table.layout.words());
-        let goal = table.goal.as_ref().map(|goal| vec![self.tests(goal)]);
-        vec![
-            Section {
-                title: format!("Layout: {bits} bits in {words} {}", if words == 1 { "word" } else { "words" }),
-                lines: table.layout.cells().map(|cell| self.field(cell)).collect(),
-            },
-            Section {
-                title: format!("Rows: {}", table.transitions.len()),
-                lines: table.transitions.iter().map(|transition| self.transition(transition)).collect(),
-            },
-            Section {
-                title: "Goal test".into(),
-                lines: vec![goal.unwrap_or_else(|| vec!["no position is a goal".into()])],
-            },
-            Section { title: "Facts".into(), lines: self.facts() },
-        ]
-    }
+pub struct StrategyFacts {
+    pub name: &'static str,
+    /// The commands that it would serve; or why it serves none.
+    pub serves: Result<Vec<&'static str>, Declined>,
+}
 
-    fn name(&self, cell: CellId) -> &str {
-        &self.model.cells[cell.index()].name
-    }
-
-    fn value(&self, cell: CellId, code: Code) -> String {
-        match self.table().layout[cell].value_of(code) {
-            Value::Covered => "covered".into(),
-            value if self.model.is_empty(cell, value) => "empty".into(),
-            value => self.model.value_name(value).into(),
-        }
-    }
-
-    fn field(&self, cell: CellId) -> Vec<String> {
-        let field = &self.table().layout[cell];
-        let low = field.word as u32 * u64::BITS + field.shift;
-        let place = match field.bits {
-            0 => "never changes".into(),
-            1 => format!("bit {low}"),
-            bits => format!("bits {low}..{}", low + bits - 1),
-        };
-        let values = match field.values.len() {
-            len if len <= MOST_LISTED as u64 => field.codes().map(|code| self.value(cell, code)).join(", "),
-            len => format!("{} to {} ({len} values)", self.value(cell, 0), self.value(cell, (len - 1) as Code)),
-        };
-        vec![self.name(cell).into(), place, values]
-    }
-
-    fn tests(&self, guard: &Guard) -> String {
-        let tests = guard.tests.iter().map(|(cell, codes)| {
-            let others = self.table().layout[*cell].codes().filter(|&code| !guard.allows(*cell, code));
-            let list = |codes: &mut dyn Iterator<Item = Code>| codes.map(|code| self.value(*cell, code)).join("|");
-            if codes.len() > 1 && 2 * codes.len() as u64 > self.table().layout[*cell].values.len() {
-                format!("{} != {}", self.name(*cell), list(&mut { others }))
-            } else {
-                format!("{} == {}", self.name(*cell), list(&mut codes.iter().copied()))
+pub fn of(question: &mut Question) -> Result<Description, Limit> {
+    let queries = [
+        ("solve", Query::Solve(SolveOptions::default(), None)),
+        ("count", Query::Count),
+        ("explore", Query::Explore(ExploreOptions::default())),
+    ];
+    let mut strategies = Vec::new();
+    for strategy in &question.strategies {
+        let (mut commands, mut declined) = (Vec::new(), None);
+        for (command, query) in queries.iter().filter(|(_, query)| strategy.serves(query)) {
+            question.task.query = *query;
+            match strategy.prepare(&question.task) {
+                Ok(_) => commands.push(*command),
+                Err(Refusal::Declined(reason)) => declined = Some(reason),
+                Err(Refusal::Stopped(limit)) => return Err(limit),
             }
-        });
-        let programs = guard.residue.iter().map(|condition| format!("a program on {}", self.cells(&condition.cells())));
-        Some(tests.chain(programs).join(", ")).filter(|tests| !tests.is_empty()).unwrap_or_else(|| "always".into())
-    }
-
-    fn cells(&self, cells: &[CellId]) -> String {
-        match cells.len() {
-            1..=MOST_LISTED => cells.iter().map(|&cell| self.name(cell)).join(" "),
-            0 => "the moves".into(),
-            count => format!("{count} cells"),
+        }
+        if !commands.is_empty() {
+            strategies.push(StrategyFacts { name: strategy.name(), serves: Ok(commands) });
+        } else if let Some(reason) = declined {
+            strategies.push(StrategyFacts { name: strategy.name(), serves: Err(reason) });
         }
     }
+    let task = &question.task;
+    let fuel = Fuel::new(SYMMETRY_FUEL, task.budget);
+    Ok(Description {
+        table: task.compiled.table.clone(),
+        has_potential: task.compiled.potential(task.budget).is_some(),
+        fixed_length: task.fixed_length(),
+        is_reversible: task.compiled.is_reversible(task.budget)?,
+        proof: task.proof(task.first_proof_fuel())?,
+        heuristic: heuristic(task)?,
+        bitmap: task.sweep().ok().map(|sweep| (sweep.bits(), sweep.implied_cells())),
+        symmetries: Group::as_written(task.model, &task.table.layout, &task.start, &fuel)?,
+        has_all_symmetries: !fuel.fell_short(),
+        strategies,
+    })
+}
 
-    fn transition(&self, transition: &Transition) -> Vec<String> {
-        let changes = transition.changes.iter().map(|(cell, change)| match change {
-            Change::Set(code) => format!("{} = {}", self.name(*cell), self.value(*cell, *code)),
-            Change::Copy(source) => format!("{} = copy of {}", self.name(*cell), self.name(*source)),
-            Change::Map(_) => format!("{} by table", self.name(*cell)),
-        });
-        let programs = transition.residue.iter().map(|write| format!("{} by program", self.name(write.cell)));
-        let cost = match transition.constant_cost() {
-            Some(1) => None,
-            Some(cost) => Some(format!("cost {cost}")),
-            None => Some("cost by program".into()),
-        };
-        let effect = changes.chain(programs).chain(cost).join(", ");
-        vec![
-            self.model.instance_name(transition.instance),
-            self.masks(transition),
-            format!("if {}: {effect}", self.tests(&transition.guard)),
-        ]
-    }
-
-    /// A one-word transition's single-value tests and constant changes, as the bit operations that the search runs.
-    fn masks(&self, transition: &Transition) -> String {
-        let layout = &self.table().layout;
-        if layout.words() > 1 {
-            return String::new();
-        }
-        let join = |marks: &mut dyn Iterator<Item = (CellId, Code)>| {
-            marks.fold((0, 0), |(mask, bits), (cell, code)| {
-                (mask | layout[cell].mask(), bits | layout[cell].placed(code))
-            })
-        };
-        let (mask, want) = join(
-            &mut transition
-                .guard
-                .tests
-                .iter()
-                .filter(|(_, codes)| codes.len() == 1)
-                .map(|(cell, codes)| (*cell, codes[0])),
-        );
-        let (clear, set) = join(
-            &mut transition
-                .changes
-                .iter()
-                .filter_map(|(cell, _)| Some((*cell, transition.known_after(*cell, layout)?))),
-        );
-        let digits = layout.bits().div_ceil(4) as usize;
-        format!("mask {mask:0digits$x} want {want:0digits$x} clear {clear:0digits$x} set {set:0digits$x}")
-    }
-
-    fn facts(&self) -> Vec<Vec<String>> {
-        let table = self.table();
-        let measure = match (self.measure(), self.only_length()) {
-            (_, Some(length)) => format!("every solution has {length} moves, so the first found is a best one"),
-            (Some(_), None) => "every step changes one sum by the same amount, so no position can recur".into(),
-            (None, None) => "none found".into(),
-        };
-        let reversible = if self.is_reversible() { "every move can be undone" } else { "not every row has an inverse" };
-        let costs =
-            if table.has_equal_costs() { "all equal" } else { "unequal, so the cheapest way may not be the shortest" };
-        let sweep = match self.sweep_of_moves(Level::best()) {
-            Ok(sweep) => {
-                format!("used once a plain search passes {} positions: {}", self.nodes_worth_a_sweep(), sweep.summary())
-            }
-            Err(Declined(reason)) => format!("does not fit: {reason}"),
-        };
-        [("measure", measure.as_str()), ("inverses", reversible), ("costs", costs), ("bitmap sweep", &sweep)]
-            .map(|(name, text)| (name, text.into()))
-            .into_iter()
-            .chain(self.permutation_facts())
-            .chain(self.algebraic_facts())
-            .chain(self.estimate_facts())
-            .map(|(name, text)| vec![name.into(), text])
-            .chain(self.symmetry_facts())
-            .collect()
-    }
+fn heuristic(task: &Task) -> Result<Option<HeuristicFacts>, Limit> {
+    let Some(heuristics) = task.heuristics()? else { return Ok(None) };
+    let (abstraction, heuristic, table) = (heuristics.abstraction(), heuristics.best(), task.table);
+    let largest = (1..).map_while(|level| abstraction.entries(level)).last();
+    let dead_ends = task.without_dead_ends()?.map(|pruned| {
+        let all: HashSet<_> = table.transitions.iter().collect();
+        let narrowed = pruned.transitions.iter().filter(|transition| !all.contains(transition)).count();
+        (table.transitions.len() - pruned.transitions.len(), narrowed)
+    });
+    let move_pruning = abstraction.move_pruning(task.budget)?;
+    Ok(Some(HeuristicFacts {
+        from_start: heuristic.distance(&table.layout.packed(&task.start)).map(|(_, moves)| moves),
+        sources: if heuristic.is_informative() { heuristic.sources() } else { Vec::new() },
+        databases: largest.map(|entries| (entries, abstraction.adds_up())),
+        dead_ends,
+        pruned_pairs: move_pruning.map_or(0, |move_pruning| move_pruning.pruned),
+    }))
 }

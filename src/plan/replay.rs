@@ -5,24 +5,38 @@
 
 use indexmap::IndexMap;
 
-use super::job::{Job, pack};
-use crate::model::{CellId, Metric, Position, Reader, Solution, Step, Value};
-use crate::successors::Packed;
+use super::view::codes;
+use crate::model::{CellId, Metric, Model, Position, Reader, Solution, Step, Value};
+use crate::runtime::{Budget, Limit};
+use crate::successors::{Generator, Packed};
 use crate::table::Transition;
 
+const UNPOLLED_WORDS: usize = 1 << 12;
 const DISAGREE: &str = "the tables and the interpreter agree on every move";
 
-impl<S: Packed> Job<'_, S> {
-    pub fn replay(&self, path: &[S]) -> Solution {
-        let mut solution = Solution::new(self.origin.clone());
-        let mut position = self.origin.clone();
+pub struct Replay<'a, S: Packed> {
+    pub budget: &'a Budget,
+    pub model: &'a Model,
+    pub generator: &'a Generator<S>,
+}
+
+impl<S: Packed> Replay<'_, S> {
+    pub fn solution(&self, origin: &Position, path: &[S]) -> Result<Solution, Limit> {
+        let mut solution = Solution::new(origin.clone());
+        let mut position = origin.clone();
         let (mut links, mut instances) = (Vec::new(), Vec::new());
-        for pair in path.windows(2) {
+        for (number, pair) in path.windows(2).enumerate() {
+            // A short solution is shown even if a limit comes just as it is found.
+            if number * self.generator.table().layout.words() >= UNPOLLED_WORDS && number % 16 == 0 {
+                self.budget.poll()?;
+            }
             assert!(!self.model.is_goal(&position), "a solution ends at its first goal");
-            self.links(&pair[0], &pair[1], &mut links);
+            self.links(&pair[0], &pair[1], &mut links)?;
             let (mut cost, mut landed) = (1, None);
             for (transition, result) in links.drain(..) {
-                let step = self.step_like(&self.table().transitions[transition], &position, &result).expect(DISAGREE);
+                let step = self
+                    .step_like(&self.generator.table().transitions[transition], &position, &result)
+                    .expect(DISAGREE);
                 assert!(
                     instances.is_empty() || landed.is_some() && landed == step.stepped.map(|(from, _)| from),
                     "{DISAGREE}"
@@ -36,26 +50,46 @@ impl<S: Packed> Job<'_, S> {
             instances.clear();
         }
         assert!(self.model.is_goal(&position), "a solution ends at a goal");
-        solution
+        Ok(solution)
     }
 
     /// The transitions of the move between two positions, each with its result: the cheapest step, or the shortest
     /// chain.
-    fn links(&self, from: &S, to: &S, links: &mut Vec<(usize, S)>) {
+    fn links(&self, from: &S, to: &S, links: &mut Vec<(usize, S)>) -> Result<(), Limit> {
         if self.model.metric == Metric::Piece {
             // A search from the goal may have run a last chain through a nearer goal.
             let chain =
                 self.chain(from, |end| end == to).or_else(|| self.chain(from, |end| self.generator.is_goal(end)));
-            return links.extend(chain.expect(DISAGREE));
+            links.extend(chain.expect(DISAGREE));
+            return Ok(());
         }
         let mut cheapest = None;
-        self.generator.steps(from, self.budget, |transition, next, cost| {
+        self.generator.steps_among(from, self.budget, self.candidates(from, to), |transition, next, cost| {
             if next == *to && cheapest.is_none_or(|(least, _)| cost < least) {
                 cheapest = Some((cost, transition));
             }
             true
         });
-        links.push((cheapest.expect(DISAGREE).1, to.clone()));
+        // A limit can cut a move's calls short.
+        let (_, transition) = cheapest.ok_or_else(|| self.budget.poisoned().expect(DISAGREE))?;
+        links.push((transition, to.clone()));
+        Ok(())
+    }
+
+    /// For each band of 64 transitions, those that may lead from one position to the other. Making every child of a
+    /// wide position is slow, so there they are only those that write a cell in which the two differ.
+    fn candidates(&self, from: &S, to: &S) -> impl Fn(usize) -> u64 {
+        let table = self.generator.table();
+        let differing = (from.words().len() > 2 && !table.has_rules()).then(|| {
+            let (from, to) = (self.generator.unpack(from), self.generator.unpack(to));
+            table.layout.cells().find(|cell| from[cell.index()] != to[cell.index()]).expect("a move changes a cell")
+        });
+        move |band| {
+            let Some(cell) = differing else { return u64::MAX };
+            let writes = |transition: &Transition| transition.change(cell).is_some() || !transition.residue.is_empty();
+            let band = table.transitions[64 * band..].iter().take(64);
+            band.enumerate().map(|(bit, transition)| u64::from(writes(transition)) << bit).sum()
+        }
     }
 
     /// The shortest chain to a position that `ends` accepts, passing no goal on the way.
@@ -68,7 +102,7 @@ impl<S: Packed> Job<'_, S> {
             if current == 0 || landed.is_some() && !self.generator.is_goal(&state) {
                 let mut last = None;
                 self.generator.steps(&state, self.budget, |transition, next, _| {
-                    let (left, entered) = self.table().transitions[transition].stepped.unzip();
+                    let (left, entered) = self.generator.table().transitions[transition].stepped.unzip();
                     if current == 0 || left == landed {
                         last = ends(&next).then(|| (transition, next.clone()));
                         stops.entry((next, entered)).or_insert((current, transition));
@@ -97,10 +131,10 @@ impl<S: Packed> Job<'_, S> {
     fn step_like(&self, transition: &Transition, before: &Position, result: &S) -> Option<Step> {
         let model = self.model;
         let agrees = |id| {
-            model
-                .apply(before, id)
-                .ok()
-                .filter(|step| pack(&step.position, model, self.generator).as_ref() == Some(result))
+            model.apply(before, id).ok().filter(|step| {
+                codes(&step.position, self.generator.table(), model)
+                    .is_some_and(|codes| self.generator.pack(&codes) == *result)
+            })
         };
         let sample = &model.instances[transition.instance.index()];
         let Some(way) = sample.slide else { return agrees(transition.instance) };

@@ -1,7 +1,7 @@
-//! Holds one question to its limits, and remembers what its searches have shown so far.
+//! Holds one question to its limits.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -22,16 +22,12 @@ pub struct Budget {
     tuning: Tuning,
     started: Instant,
     expanded: AtomicU64,
-    /// The node count at which the current trial ends.
-    trial_end: AtomicU64,
     memory: AtomicU64,
-    /// One more than the most moves known to be too few; 0 while nothing is known.
-    cleared: AtomicU64,
-    reached: AtomicU64,
-    depth: AtomicU64,
+    /// What progress reports say of the answer.
+    news: Mutex<Progress>,
     last_report: AtomicU64,
     last_weighing: AtomicU64,
-    spoiled: OnceLock<Limit>,
+    poisoned: OnceLock<Limit>,
     pool: OnceLock<Option<ThreadPool>>,
 }
 
@@ -46,14 +42,11 @@ impl Budget {
             tuning,
             started: Instant::now(),
             expanded: 0.into(),
-            trial_end: u64::MAX.into(),
             memory: 0.into(),
-            cleared: 0.into(),
-            reached: 0.into(),
-            depth: 0.into(),
+            news: Mutex::default(),
             last_report: 0.into(),
             last_weighing: 0.into(),
-            spoiled: OnceLock::new(),
+            poisoned: OnceLock::new(),
             pool: OnceLock::new(),
         }
     }
@@ -86,8 +79,8 @@ impl Budget {
         if let Some(report) = &self.limits.progress
             && is_due(&self.last_report, REPORT_EVERY)
         {
-            let depth = Some(self.cleared.load(Relaxed).max(self.depth.load(Relaxed))).filter(|&depth| depth > 0);
-            report(Progress { depth, expanded: self.expanded(), memory: self.memory.load(Relaxed), elapsed });
+            let news = *self.news.lock().unwrap_or_else(PoisonError::into_inner);
+            report(Progress { expanded: self.expanded(), memory: self.memory(), elapsed, ..news });
         }
         if self.limits.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
             return Err(Limit::Cancelled);
@@ -98,7 +91,7 @@ impl Budget {
         if is_due(&self.last_weighing, WEIGH_EVERY) {
             process::check_room(0)?;
         }
-        self.spoiled().map_or(Ok(elapsed), Err)
+        self.poisoned().map_or(Ok(elapsed), Err)
     }
 
     /// Polls on one turn in every few, for a loop whose turns may be as brief as a poll.
@@ -109,7 +102,7 @@ impl Budget {
 
     /// Counts up to `wanted` nodes that are about to be expanded, and gives how many the limit allows.
     fn grant(&self, wanted: u64) -> u64 {
-        let end = self.limits.nodes.unwrap_or(u64::MAX).min(self.trial_end.load(Relaxed));
+        let end = self.limits.nodes.unwrap_or(u64::MAX);
         let granted = |spent: u64| wanted.min(end.saturating_sub(spent));
         self.expanded.fetch_update(Relaxed, Relaxed, |spent| Some(spent + granted(spent))).map_or(0, granted)
     }
@@ -130,18 +123,9 @@ impl Budget {
         Meter { budget: self, left: 0, stride: 1, last_poll: Duration::ZERO }
     }
 
-    /// Runs a search that is only worth so many nodes. `None` if it needs more, or more memory than there is.
-    /// For every run to choose alike, the search must count nodes alike with any number of threads.
-    pub fn trial<T>(&self, nodes: u64, search: impl FnOnce() -> Result<T, Limit>) -> Result<Option<T>, Limit> {
-        let end = self.expanded().saturating_add(nodes);
-        let outer = self.trial_end.fetch_min(end, Relaxed);
-        let result = search();
-        self.trial_end.store(outer, Relaxed);
-        match result {
-            Err(Limit::Nodes) if end < outer.min(self.limits.nodes.unwrap_or(u64::MAX)) => Ok(None),
-            Err(Limit::Memory) if self.spoiled().is_none() => Ok(None),
-            result => result.map(Some),
-        }
+    /// The bytes that are set aside now.
+    pub fn memory(&self) -> u64 {
+        self.memory.load(Relaxed)
     }
 
     /// Sets memory aside before it is allocated, until the charge is dropped.
@@ -180,38 +164,20 @@ impl Budget {
         }
     }
 
-    /// Records that no solution has this many moves or fewer.
-    pub fn clear(&self, moves: u64) {
-        if self.spoiled().is_none() {
-            self.cleared.store(self.cleared.load(Relaxed).max(moves + 1), Relaxed);
+    /// Changes what progress reports say of the answer, if anyone listens.
+    pub fn announce(&self, change: impl FnOnce(&mut Progress)) {
+        if self.limits.progress.is_some() {
+            change(&mut self.news.lock().unwrap_or_else(PoisonError::into_inner));
         }
     }
 
-    pub fn cleared(&self) -> Option<u64> {
-        self.cleared.load(Relaxed).checked_sub(1)
-    }
-
-    /// Records the depth that progress reports give.
-    pub fn set_depth(&self, depth: u64) {
-        self.depth.store(depth, Relaxed);
-    }
-
-    /// Records that at least this many positions can be reached.
-    pub fn reach(&self, positions: u64) {
-        self.reached.store(self.reached.load(Relaxed).max(positions), Relaxed);
-    }
-
-    pub fn reached(&self) -> u64 {
-        self.reached.load(Relaxed)
-    }
-
     /// Records that a space met a limit and left moves out, so that nothing found from now on can be trusted.
-    pub fn spoil(&self, limit: Limit) {
-        self.spoiled.get_or_init(|| limit);
+    pub fn poison(&self, limit: Limit) {
+        self.poisoned.get_or_init(|| limit);
     }
 
-    pub fn spoiled(&self) -> Option<Limit> {
-        self.spoiled.get().copied()
+    pub fn poisoned(&self) -> Option<Limit> {
+        self.poisoned.get().copied()
     }
 }
 
@@ -231,6 +197,17 @@ impl Meter<'_> {
             self.refill()?;
         }
         self.left -= 1;
+        Ok(())
+    }
+
+    /// Counts several.
+    #[inline]
+    pub fn tick_by(&mut self, mut nodes: u64) -> Result<(), Limit> {
+        while nodes > self.left {
+            nodes -= std::mem::take(&mut self.left);
+            self.refill()?;
+        }
+        self.left -= nodes;
         Ok(())
     }
 
@@ -258,18 +235,7 @@ pub struct Charge<'a> {
 
 impl Charge<'_> {
     pub fn add(&mut self, bytes: u64) -> Result<(), Limit> {
-        let Budget { limits, memory, .. } = self.budget;
-        let take = |held: &AtomicU64, fits: &dyn Fn(u64) -> bool| {
-            held.fetch_update(Relaxed, Relaxed, |held| held.checked_add(bytes).filter(|&total| fits(total)))
-                .or(Err(Limit::Memory))
-        };
-        if bytes >= LARGE_CHARGE {
-            process::check_room(bytes)?;
-        }
-        if limits.memory.is_none() {
-            take(&HELD_BY_DEFAULT, &process::fits_default_limit)?;
-        }
-        take(memory, &|total| limits.memory.is_none_or(|limit| total <= limit))?;
+        self.budget.take_memory(bytes)?;
         self.bytes += bytes;
         Ok(())
     }
@@ -277,9 +243,29 @@ impl Charge<'_> {
 
 impl Drop for Charge<'_> {
     fn drop(&mut self) {
-        self.budget.memory.fetch_sub(self.bytes, Relaxed);
-        if self.budget.limits.memory.is_none() {
-            HELD_BY_DEFAULT.fetch_sub(self.bytes, Relaxed);
+        self.budget.return_memory(self.bytes);
+    }
+}
+
+impl Budget {
+    pub(super) fn take_memory(&self, bytes: u64) -> Result<(), Limit> {
+        let take = |held: &AtomicU64, fits: &dyn Fn(u64) -> bool| {
+            held.fetch_update(Relaxed, Relaxed, |held| held.checked_add(bytes).filter(|&total| fits(total)))
+                .or(Err(Limit::Memory))
+        };
+        if bytes >= LARGE_CHARGE {
+            process::check_room(bytes)?;
+        }
+        if self.limits.memory.is_none() {
+            take(&HELD_BY_DEFAULT, &process::fits_default_limit)?;
+        }
+        take(&self.memory, &|total| self.limits.memory.is_none_or(|limit| total <= limit)).map(drop)
+    }
+
+    pub(super) fn return_memory(&self, bytes: u64) {
+        self.memory.fetch_sub(bytes, Relaxed);
+        if self.limits.memory.is_none() {
+            HELD_BY_DEFAULT.fetch_sub(bytes, Relaxed);
         }
     }
 }

@@ -23,6 +23,7 @@ pub struct Limits {
 
 /// The reason that a search stopped without a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Limit {
     /// It ran for the time allowed.
     Time,
@@ -39,10 +40,15 @@ pub enum Limit {
 }
 
 /// How far a running search has come.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Progress {
     /// The number of moves that it is looking at, if it goes by depth.
     pub depth: Option<u64>,
+    /// The cost of the best solution found so far.
+    pub best_so_far: Option<u128>,
+    /// No solution costs less than this.
+    pub at_least: u128,
     /// Positions expanded so far.
     pub expanded: u64,
     /// Bytes held.

@@ -5,7 +5,7 @@
 //! one gets past more.
 
 use super::index::{Index, lineage};
-use super::{Outcome, Space, State};
+use super::{Space, State, Turn};
 use crate::runtime::{Budget, Limit, List};
 
 /// Layers that may pass without a better score, besides as many as it took to reach the best.
@@ -29,7 +29,7 @@ fn scrambled(id: usize) -> u64 {
 impl<S: State> Beam<'_, S> {
     /// Gives what it came to, and the least score that it met. It pauses, rather than finds nothing within its bound,
     /// if it had to leave a position out. The start must be no goal.
-    pub fn run(&self, space: &dyn Space<State = S>, start: S, budget: &Budget) -> Result<(Outcome<S>, i64), Limit> {
+    pub fn run(&self, space: &dyn Space<State = S>, start: S, budget: &Budget) -> Result<(Turn<Vec<S>>, i64), Limit> {
         let (mut kept, mut kept_parents) = (Index::starting(space, start, budget)?, List::filled(0, 1, budget)?);
         let (mut layer, mut is_whole, mut least, mut least_at) = (0..1, true, i64::MAX, 0);
         let (mut meter, mut batch) = (budget.meter(), Vec::new());
@@ -38,7 +38,7 @@ impl<S: State> Beam<'_, S> {
                 break;
             }
             if self.max_moves.is_none() && depth > 2 * least_at + PATIENCE {
-                return Ok((Outcome::Paused, least));
+                return Ok((Turn::Paused, least));
             }
             let (mut children, mut parents) = (Index::new(space, layer.len(), budget)?, List::new(budget));
             for parent in layer {
@@ -50,7 +50,7 @@ impl<S: State> Beam<'_, S> {
             for (id, child) in children.iter().enumerate().filter(|(_, child)| kept.find(child).is_none()) {
                 if space.is_goal(child) {
                     let earlier = lineage(parents[id], |place| kept_parents[place]).map(|place| kept[place].clone());
-                    return Ok((Outcome::Path(earlier.chain([child.clone()]).collect()), least));
+                    return Ok((Turn::Found(earlier.chain([child.clone()]).collect()), least));
                 }
                 meter.tick()?;
                 (self.score)(child).map_or(Ok(()), |score| ranked.push((score, scrambled(id), id)))?;
@@ -68,6 +68,6 @@ impl<S: State> Beam<'_, S> {
             let mut chosen = ranked.iter().map(|&(.., id)| (children[id].clone(), parents[id])).collect();
             kept.add_all(&mut chosen, |_, _, parent| kept_parents.push(parent))?;
         }
-        Ok((if is_whole { Outcome::Nothing } else { Outcome::Paused }, least))
+        Ok((if is_whole { Turn::Exhausted } else { Turn::Paused }, least))
     }
 }

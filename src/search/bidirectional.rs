@@ -1,130 +1,117 @@
 //! The fewest moves to a goal: breadth first from the start, and from the goals too once they are given.
 //!
 //! Each side finishes a layer before the other begins one, and looks each new position up among all of the
-//! other's. So until they meet no solution is as short as their two depths together, and the first meeting is a best
-//! one. Of the best solutions it gives the first in the space's order, as a search from the start alone would.
+//! other's. So until they meet no solution is as short as their two depths together, and the first meeting is a best one.
 
 use foldhash::{HashMap, HashSet};
 
+use super::index::Id;
 use super::{Breadth, Keep, Shared, State};
-use crate::runtime::{Budget, Limit};
-
-/// What a search that may pause has come to.
-pub enum Outcome<S> {
-    /// The positions from the start to a goal.
-    Path(Vec<S>),
-    Nothing,
-    Paused,
-}
+use crate::runtime::{Budget, Limit, Meter};
 
 pub struct Bidirectional<'a, S: State> {
-    space: &'a Shared<'a, S>,
     forward: Breadth<'a, S>,
     backward: Option<Breadth<'a, S>>,
-    reversed: &'a Shared<'a, S>,
-    max_moves: Option<u64>,
+    keep: Keep,
+    /// The goal that the forward side came to, while it was alone.
+    goal: Option<Id>,
+    /// The positions that are in the last layers of both sides.
+    meeting: Vec<S>,
     /// The positions in the layers expanded so far.
     expanded: u64,
     budget: &'a Budget,
 }
 
 impl<'a, S: State> Bidirectional<'a, S> {
-    pub fn new(space: &'a Shared<'a, S>, start: S, max_moves: Option<u64>, budget: &'a Budget) -> Result<Self, Limit> {
-        let forward = Breadth::new(space, vec![start], Keep::Paths, budget)?;
-        Ok(Self { space, forward, backward: None, reversed: space, max_moves, expanded: 0, budget })
+    /// `keep` is `Paths` to ask for [`Self::first_path`], or `Ids` to ask for [`Self::depth_on_best_path`].
+    pub fn new(space: &Shared<S>, start: S, keep: Keep, budget: &'a Budget) -> Result<Self, Limit> {
+        let goal = space.is_goal(&start).then_some(0);
+        let forward = Breadth::new(space, vec![start], keep, budget)?;
+        Ok(Self { forward, backward: None, keep, goal, meeting: Vec::new(), expanded: 0, budget })
+    }
+
+    /// From now on it also searches from every goal, in the space whose moves are reversed.
+    pub fn add_backward(&mut self, reversed: &Shared<S>, goals: Vec<S>) -> Result<(), Limit> {
+        self.backward = Some(Breadth::new(reversed, goals, self.keep, self.budget)?);
+        Ok(())
+    }
+
+    /// Call this before going on in a forward space that has other moves.
+    pub fn forget_arrivals(&mut self) {
+        self.forward.forget_arrivals();
     }
 
     pub fn expanded(&self) -> u64 {
         self.expanded
     }
 
-    /// No solution has this many moves or fewer, if the search is paused.
+    /// The moves of a best solution if it is solved. Otherwise no solution has this many or fewer.
     pub fn depth(&self) -> u64 {
         self.forward.depth() + self.backward.as_ref().map_or(0, Breadth::depth)
     }
 
-    /// Also searches from every goal, in the space whose moves are reversed. Call it while paused.
-    pub fn add_backward(&mut self, reversed: &'a Shared<'a, S>, goals: Vec<S>) -> Result<(), Limit> {
-        self.reversed = reversed;
-        self.backward = Some(Breadth::new(reversed, goals, Keep::Paths, self.budget)?);
+    /// The size of the layer that it will expand next: 0 if there is no solution.
+    pub fn width(&self) -> usize {
+        let backward = self.backward.as_ref().map_or(usize::MAX, |side| side.layer().len());
+        self.forward.layer().len().min(backward)
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.goal.is_some() || !self.meeting.is_empty()
+    }
+
+    /// Expands the narrower side's layer. `reversed` is not used until there is a backward side.
+    pub fn advance(&mut self, space: &Shared<S>, reversed: &Shared<S>, meter: &mut Meter) -> Result<(), Limit> {
+        let width = self.width();
+        self.expanded += width as u64;
+        let Some(backward) = &mut self.backward else {
+            self.goal = self.forward.advance(space, meter, &|state| space.is_goal(state))?;
+            return Ok(());
+        };
+        let (near, far, space) = if self.forward.layer().len() == width {
+            (&mut self.forward, &*backward, space)
+        } else {
+            (backward, &self.forward, reversed)
+        };
+        near.advance(space, meter, &|_| false)?;
+        self.meeting = far.met_among(space, near.layer());
         Ok(())
     }
 
-    /// Searches on, but pauses before a layer that would bring its work so far past `nodes`.
-    pub fn run(&mut self, nodes: u64) -> Result<Outcome<S>, Limit> {
-        self.run_for(nodes, self.space, &S::clone)
+    /// Once it is solved: how many moves from the start a position is, if it may lie on a best path short of its end.
+    pub fn depth_on_best_path(&self, state: &S) -> Option<u64> {
+        let from_goal = || self.backward.as_ref()?.depth_of(state);
+        self.forward.depth_of(state).or_else(|| Some(self.depth() - from_goal()?))
     }
 
-    /// As [`Bidirectional::run`], where the space searched is made of the classes of a real one. From both ends, it
-    /// gives the real space's first best solution.
-    pub fn run_for(&mut self, nodes: u64, real: &Shared<S>, class: &dyn Fn(&S) -> S) -> Result<Outcome<S>, Limit> {
-        let Self { space, forward, backward, budget, reversed, .. } = self;
-        if forward.depth() == 0 && space.is_goal(&forward.layer()[0]) {
-            return Ok(Outcome::Path(forward.path(0)));
-        }
-        let mut meter = budget.meter();
-        loop {
-            let depth = forward.depth() + backward.as_ref().map_or(0, Breadth::depth);
-            let width = forward.layer().len().min(backward.as_ref().map_or(usize::MAX, |side| side.layer().len()));
-            if width == 0 {
-                return Ok(Outcome::Nothing);
-            }
-            budget.clear(depth);
-            if self.max_moves == Some(depth) {
-                return Err(Limit::Moves);
-            }
-            if self.expanded + width as u64 > nodes {
-                return Ok(Outcome::Paused);
-            }
-            self.expanded += width as u64;
-            let Some(backward) = backward else {
-                match forward.advance(*space, &mut meter, &|state| space.is_goal(state))? {
-                    Some(goal) => return Ok(Outcome::Path(forward.path(goal))),
-                    None => continue,
-                }
-            };
-            let (near, far, side) = if forward.layer().len() == width {
-                (&mut *forward, &*backward, *space)
-            } else {
-                (&mut *backward, &*forward, *reversed)
-            };
-            near.advance(side, &mut meter, &|_| false)?;
-            let met = far.met_among(side, near.layer());
-            if !met.is_empty() {
-                return first_way(met, forward, backward, *reversed, real, class, budget).map(Outcome::Path);
-            }
-        }
+    /// Once it is solved from the start alone: the first best path in the order of the space searched.
+    pub fn forward_path(&self) -> Option<Vec<S>> {
+        self.goal.map(|goal| self.forward.path(goal))
     }
-}
 
-/// The first way through the positions where the two last layers meet.
-fn first_way<S: State>(
-    met: Vec<S>,
-    forward: &Breadth<S>,
-    backward: &Breadth<S>,
-    reversed: &Shared<S>,
-    real: &Shared<S>,
-    class: &dyn Fn(&S) -> S,
-    budget: &Budget,
-) -> Result<Vec<S>, Limit> {
-    // Only some positions of a forward layer lead on to the meeting, but all of a backward layer lead to a goal.
-    let mut leading = vec![met];
-    for layer in forward.layers().rev().skip(1) {
-        budget.poll()?;
-        let mut earlier = HashSet::default();
-        for state in &leading[leading.len() - 1] {
-            reversed.successors(state, &mut |before, _| _ = earlier.insert(before));
+    /// Once the two sides have met: the first best path in the order of the `real` space, of which the spaces
+    /// searched may hold only one position for each `class`.
+    pub fn first_path(&self, real: &Shared<S>, reversed: &Shared<S>, class: &dyn Fn(&S) -> S) -> Result<Vec<S>, Limit> {
+        let backward = self.backward.as_ref().expect("two sides have met");
+        // Only some positions of a forward layer lead on to the meeting, but all of a backward layer lead to a goal.
+        let mut leading = vec![self.meeting.clone()];
+        for layer in self.forward.layers().rev().skip(1) {
+            self.budget.poll()?;
+            let mut earlier = HashSet::default();
+            for state in &leading[leading.len() - 1] {
+                reversed.successors(state, &mut |before, _| _ = earlier.insert(before));
+            }
+            leading.push(layer.iter().filter(|state| earlier.contains(state)).cloned().collect());
         }
-        leading.push(layer.iter().filter(|state| earlier.contains(state)).cloned().collect());
+        let (mut path, mut children) = (vec![self.forward.states()[0].clone()], Vec::new());
+        for layer in leading.iter().rev().skip(1).map(Vec::as_slice).chain(backward.layers().rev().skip(1)) {
+            real.children(&path[path.len() - 1], &mut children);
+            let places: HashMap<_, _> = children.iter().map(class).zip(0..children.len()).rev().collect();
+            let first = layer.iter().filter_map(|state| places.get(state)).min();
+            let first = first.ok_or_else(|| self.budget.poisoned().expect("each layer leads to the next"))?;
+            path.push(children.swap_remove(*first));
+            children.clear();
+        }
+        Ok(path)
     }
-    let (mut path, mut children) = (vec![forward.states()[0].clone()], Vec::new());
-    for layer in leading.iter().rev().skip(1).map(Vec::as_slice).chain(backward.layers().rev().skip(1)) {
-        real.children(&path[path.len() - 1], &mut children);
-        let places: HashMap<_, _> = children.iter().map(class).zip(0..children.len()).rev().collect();
-        let first = layer.iter().filter_map(|state| places.get(state)).min();
-        let first = first.ok_or_else(|| budget.spoiled().expect("each layer leads to the next"))?;
-        path.push(children.swap_remove(*first));
-        children.clear();
-    }
-    Ok(path)
 }

@@ -33,7 +33,7 @@ pub struct Slots<'a> {
 const ID_BITS: u64 = u32::MAX as u64;
 const FEWEST_SLOTS: usize = 256;
 /// A table no larger than this is near enough to need no prefetching.
-const CACHED_SLOTS: usize = if cfg!(test) { 1 } else { 1 << 15 };
+const CACHED_SLOTS: usize = 1 << 15;
 
 #[inline]
 fn home(slots: &[u64], hash: u64) -> usize {

@@ -1,27 +1,39 @@
 //! Searches that take one position at a time, over a space that knows nothing of pegs or jugs.
 //!
+//! A search owns its lists and is lent its space for each turn, so it can be paused, and can go on in a reduced space.
 //! Each gives `Err(Limit)` when it stops early, so that "none" always means that there is none.
 
 mod astar;
 mod beam;
 mod bidirectional;
 mod breadth;
+mod frontier;
 pub mod ida;
 mod index;
-pub mod layers;
+pub mod path_count;
 pub mod paths;
 mod space;
 mod state_graph;
 mod textbook;
-mod tour;
-pub mod ways;
+mod tracer;
 
-pub use astar::{AStar, Distance};
+pub use astar::{AStar, Estimator};
 pub use beam::Beam;
-pub use bidirectional::{Bidirectional, Outcome};
+pub use bidirectional::Bidirectional;
 pub use breadth::{Breadth, Keep, Recall};
-pub use layers::Layers;
+pub use frontier::{Census, Frontier};
 pub use space::{Arrival, Filtered, Pruned, Shared, Space, State};
-pub use state_graph::{LOST, StateGraph};
-pub use textbook::{Order, Textbook, Tracer};
-pub use tour::Tour;
+pub use state_graph::{Backward, StateGraph};
+pub use textbook::{Order, Textbook};
+pub use tracer::Tracer;
+
+/// A cost, then a number of moves. Solutions are ranked in this order.
+pub type Distance = (u128, u64);
+
+/// What one turn of a search has come to.
+pub enum Turn<T> {
+    Found(T),
+    /// There is nothing more to find.
+    Exhausted,
+    Paused,
+}

@@ -1,4 +1,4 @@
-//! Lists the ways from a start to a first goal. To list only the best, give it a space with only their moves.
+//! Lists the paths from a start to a first goal. To list only the best, give it a space with only their moves.
 
 use std::ops::ControlFlow;
 
@@ -8,7 +8,7 @@ use super::index::{Id, Index};
 use super::{Space, State};
 use crate::runtime::{Budget, Limit, List};
 
-/// Hands over each way as its positions, in the space's order, and gives how many. No position may recur.
+/// Hands over each path as its positions, in the space's order, and gives how many. No position may recur.
 /// A position found to lead nowhere is never entered again.
 pub fn list<S: State>(
     space: &dyn Space<State = S>,
@@ -20,7 +20,7 @@ pub fn list<S: State>(
     let mut is_dead = List::filled(false, 1, budget)?;
     let mut path = List::owning(space.heap_bytes(), budget);
     // The children still to try, next last; and for each position of the path its id, where its children start,
-    // and how many ways had been found when it was entered.
+    // and how many paths had been found when it was entered.
     let mut waiting = List::filled(0, 1, budget)?;
     let mut frames: List<(Id, usize, u64)> = List::new(budget);
     let (mut listed, mut meter) = (0, budget.meter());

@@ -4,9 +4,10 @@
 //! Children come off in the space's order; depth first, the most preferred comes off first.
 
 use std::cmp::Reverse;
+use std::hash::Hash;
 
-use super::Space;
 use super::index::{Id, Index, lineage};
+use super::{Space, Tracer, Turn};
 use crate::runtime::{Budget, Limit, List};
 
 /// Which end of the open list is taken from.
@@ -16,106 +17,123 @@ pub enum Order {
     BreadthFirst,
 }
 
-/// Takes the position taken, the open list with the next first, and the closed list.
-type Listener<'a, S> = dyn FnMut(&S, Vec<&S>, &[S]) + 'a;
 type Preference<'a, S> = dyn Fn(&S) -> Option<i64> + 'a;
 
-/// Hears of the first steps of a search.
-pub struct Tracer<'a, S> {
-    steps: usize,
-    closed: Vec<S>,
-    each: &'a mut Listener<'a, S>,
-}
-
-impl<'a, S: Clone> Tracer<'a, S> {
-    pub fn new(steps: usize, each: &'a mut Listener<'a, S>) -> Self {
-        Self { steps, closed: Vec::new(), each }
-    }
-
-    /// The same tracer for a shorter lifetime, which its `&mut dyn` keeps the compiler from seeing.
-    pub fn shortened<'b>(self) -> Tracer<'b, S>
-    where
-        'a: 'b,
-    {
-        Tracer { steps: self.steps, closed: self.closed, each: self.each }
-    }
-
-    pub(super) fn step<'s>(&mut self, taken: &S, is_goal: bool, open: impl FnOnce() -> Vec<&'s S>)
-    where
-        S: 's,
-    {
-        if let Some(left) = self.steps.checked_sub(1) {
-            self.steps = left;
-            self.closed.extend((!is_goal).then(|| taken.clone()));
-            (self.each)(taken, open(), &self.closed);
-        }
-    }
+#[derive(Clone, Copy, Default)]
+struct Node {
+    parent: u32,
+    depth: u32,
 }
 
 pub struct Textbook<'a, S> {
-    pub order: Order,
+    order: Order,
+    max_moves: Option<u64>,
     /// Ranks the children of a depth-first search, highest first.
-    pub prefer: Option<&'a Preference<'a, S>>,
-    pub max_moves: Option<u64>,
+    pub prefer: Option<Box<Preference<'a, S>>>,
     pub tracer: Option<Tracer<'a, S>>,
+    index: Index<'a, S>,
+    nodes: List<'a, Node>,
+    /// The open list is `open[front..]`.
+    open: List<'a, u32>,
+    front: usize,
+    fewest_moves: u64,
+    expanded: u64,
+    budget: &'a Budget,
 }
 
-impl<S: Clone + Eq + std::hash::Hash> Textbook<'_, S> {
-    pub fn new(order: Order, max_moves: Option<u64>) -> Self {
-        Self { order, prefer: None, max_moves, tracer: None }
+impl<'a, S: Clone + Eq + Hash> Textbook<'a, S> {
+    pub fn new(
+        order: Order,
+        space: &dyn Space<State = S>,
+        start: S,
+        max_moves: Option<u64>,
+        budget: &'a Budget,
+    ) -> Result<Self, Limit> {
+        Ok(Self {
+            order,
+            max_moves,
+            prefer: None,
+            tracer: None,
+            index: Index::starting(space, start, budget)?,
+            nodes: List::filled(Node::default(), 1, budget)?,
+            open: List::filled(0, 1, budget)?,
+            front: 0,
+            fewest_moves: 0,
+            expanded: 0,
+            budget,
+        })
     }
 
-    /// The positions from the start to a goal, or `None` if no goal can be reached.
-    pub fn run(mut self, space: &dyn Space<State = S>, start: S, budget: &Budget) -> Result<Option<Vec<S>>, Limit> {
+    pub fn expanded(&self) -> u64 {
+        self.expanded
+    }
+
+    /// No solution has fewer moves than this.
+    pub fn fewest_moves(&self) -> u64 {
+        self.fewest_moves
+    }
+
+    /// Searches on for the positions from the start to a goal, until it has expanded `nodes` in all.
+    pub fn run(&mut self, space: &dyn Space<State = S>, nodes: u64) -> Result<Turn<Vec<S>>, Limit> {
         let is_stack = self.order == Order::DepthFirst;
-        let mut index = Index::starting(space, start, budget)?;
-        let mut parents_and_depths = List::filled((0u32, 0u32), 1, budget)?;
-        // The open list is `open[front..]`.
-        let (mut open, mut front) = (List::filled(0u32, 1, budget)?, 0);
-        let (mut children, mut meter) = (Vec::new(), budget.meter());
-        while front < open.len() {
-            let taken = if is_stack { open.pop().expect("the list is not empty") } else { open[front] };
-            front += usize::from(!is_stack);
-            let depth = parents_and_depths[taken as Id].1;
-            let is_goal = space.is_goal(&index[taken as Id]);
-            if !is_stack && depth > 0 {
-                budget.clear(u64::from(depth) - 1);
+        let (mut children, mut meter) = (Vec::new(), self.budget.meter());
+        while self.front < self.open.len() {
+            if self.expanded >= nodes {
+                return Ok(Turn::Paused);
+            }
+            let taken = self.take();
+            let depth = self.nodes[taken].depth;
+            let is_goal = space.is_goal(&self.index[taken]);
+            if !is_stack {
+                self.fewest_moves = depth.into();
             }
             if !is_goal && self.max_moves != Some(depth.into()) {
                 meter.tick()?;
-                space.successors(&index[taken as Id], &mut |child, _| children.push((child, ())));
-                if let Some(prefer) = self.prefer.filter(|_| is_stack) {
-                    children.sort_by_cached_key(|(child, ())| Reverse(prefer(child)));
-                }
-                let before = open.len();
-                index.add_all(&mut children, |id, is_new, ()| {
-                    if is_new {
-                        parents_and_depths.push((taken, depth + 1))?;
-                    } else if self.max_moves.is_some() && depth + 1 < parents_and_depths[id].1 {
-                        // Within a bound, a shorter way to a known position may reach goals that the longer could not.
-                        parents_and_depths[id] = (taken, depth + 1);
-                    } else {
-                        return Ok(());
-                    }
-                    open.push(id as u32)
-                })?;
-                if is_stack {
-                    open[before..].reverse();
-                }
+                self.expanded += 1;
+                space.successors(&self.index[taken], &mut |child, _| children.push((child, ())));
+                self.add(&mut children, Node { parent: taken as u32, depth: depth + 1 })?;
             }
             if let Some(tracer) = &mut self.tracer {
-                let waiting = open[front..].iter().map(|&id| &index[id as Id]);
-                tracer.step(&index[taken as Id], is_goal, || {
-                    if is_stack { waiting.rev().collect() } else { waiting.collect() }
-                });
+                let waiting = self.open[self.front..].iter().map(|&id| &self.index[id as Id]);
+                let next_first = || if is_stack { waiting.rev().collect() } else { waiting.collect() };
+                tracer.step(&self.index[taken], is_goal, next_first);
             }
             if is_goal {
-                return Ok(Some(
-                    lineage(taken as Id, |id| parents_and_depths[id].0 as Id).map(|id| index[id].clone()).collect(),
-                ));
+                let ids = lineage(taken, |id| self.nodes[id].parent as Id);
+                return Ok(Turn::Found(ids.map(|id| self.index[id].clone()).collect()));
             }
         }
-        let was_cut = |most| parents_and_depths.iter().any(|&(_, depth)| u64::from(depth) == most);
-        if self.max_moves.is_some_and(was_cut) { Err(Limit::Moves) } else { Ok(None) }
+        let was_cut = |most| self.nodes.iter().any(|node| u64::from(node.depth) == most);
+        if self.max_moves.is_some_and(was_cut) { Err(Limit::Moves) } else { Ok(Turn::Exhausted) }
+    }
+
+    fn take(&mut self) -> Id {
+        if self.order == Order::DepthFirst {
+            return self.open.pop().expect("the list is not empty") as Id;
+        }
+        self.front += 1;
+        self.open[self.front - 1] as Id
+    }
+
+    fn add(&mut self, children: &mut Vec<(S, ())>, node: Node) -> Result<(), Limit> {
+        let (is_stack, before) = (self.order == Order::DepthFirst, self.open.len());
+        if is_stack && let Some(prefer) = &self.prefer {
+            children.sort_by_cached_key(|(child, ())| Reverse(prefer(child)));
+        }
+        self.index.add_all(children, |id, is_new, ()| {
+            if is_new {
+                self.nodes.push(node)?;
+            } else if self.max_moves.is_some() && node.depth < self.nodes[id].depth {
+                // Within a bound, a shorter path to a known position may reach goals that the longer could not.
+                self.nodes[id] = node;
+            } else {
+                return Ok(());
+            }
+            self.open.push(id as u32)
+        })?;
+        if is_stack {
+            self.open[before..].reverse();
+        }
+        Ok(())
     }
 }

@@ -134,7 +134,7 @@ impl<S: Packed> Generator<S> {
                 let first = Stop { state: first, landed, transition: transition as u32, touched };
                 let mut reach = |stop: &Stop<S>| reach(stop.state.clone(), Some(stop.landed), stop.touched);
                 self.continue_chain((origin, home), first, at_goal, budget, &mut reach)
-                    .unwrap_or_else(|limit| budget.spoil(limit));
+                    .unwrap_or_else(|limit| budget.poison(limit));
             }
             true
         });

@@ -144,7 +144,7 @@ impl<S: Packed> Compiled<S> {
     fn step(&self, state: &S, transition: usize, budget: &Budget) -> Option<(S, u64)> {
         let (mut next, cost) = self.moves.actions[transition].apply(state, &self.table.layout)?;
         if !self.is_direct {
-            next = self.aftermath(next, transition, Some(budget)).map_err(|limit| budget.spoil(limit)).ok()??;
+            next = self.aftermath(next, transition, Some(budget)).map_err(|limit| budget.poison(limit)).ok()??;
         }
         (next != *state).then_some((next, cost))
     }

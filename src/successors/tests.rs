@@ -200,7 +200,7 @@ fn a_move_that_never_settles_is_left_out_and_an_endless_one_stops_the_search() {
         assert_eq!(model.apply(&model.start, model.instance_ids().next().unwrap()).unwrap_err(), refusal);
         let generator = Generator::<Words<1>>::new(narrowed(&model, &budget), &budget).unwrap();
         assert!(generator.steps(&generator.pack(&generator.table().start), &budget, |_, _, _| false));
-        assert_eq!(budget.spoiled(), limit);
+        assert_eq!(budget.poisoned(), limit);
     }
 }
 

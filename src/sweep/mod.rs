@@ -2,26 +2,8 @@
 
 pub mod bitmap;
 pub mod cosets;
+mod declined;
 pub mod permutations;
 pub mod ranked;
 
-use crate::table::Code;
-
-/// Why a search does not fit a table, in words for `show --table`.
-#[derive(Clone, Debug)]
-pub struct Declined(pub String);
-
-impl From<&str> for Declined {
-    fn from(reason: &str) -> Self {
-        Self(reason.into())
-    }
-}
-
-/// What a search knows of a space once it has made every layer.
-pub struct Census {
-    pub goals: u64,
-    /// The positions that are no goal and have no move.
-    pub dead_ends: u64,
-    /// A position of the last layer.
-    pub farthest: Vec<Code>,
-}
+pub use declined::Declined;

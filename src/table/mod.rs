@@ -4,7 +4,6 @@
 //! are like, so a new puzzle gets the same speed.
 
 mod cases;
-mod goals;
 mod layout;
 mod linear;
 mod lower;
@@ -52,7 +51,6 @@ impl Table {
     }
 
     /// The table over a layout that has the start's values, with no transition taken apart by cases.
-    #[allow(dead_code)]
     pub fn undivided(model: &Model, layout: &Layout, budget: &Budget) -> Result<Self, Limit> {
         Self::lowered(model, layout.clone(), false, budget)
     }
@@ -96,7 +94,6 @@ impl Table {
 
     /// A table without rules that reaches every position and goal that this one does, at no greater cost: each rule
     /// is a free move. Forbids and `stuck` judge only whole moves, so they are left out.
-    #[allow(dead_code)]
     pub fn relaxed(&self) -> Self {
         if !self.has_rules() {
             return self.clone();

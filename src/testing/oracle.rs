@@ -50,7 +50,7 @@ pub type Generator = fn(u64) -> String;
 type Slot = OnceLock<Option<Sample>>;
 
 pub fn puzzle(text: &str) -> Puzzle {
-    Puzzle::compile(super::random::ground(text))
+    Puzzle::new(super::random::ground(text), Default::default())
 }
 
 /// A budget with no limits, under which small puzzles take the paths of large ones.

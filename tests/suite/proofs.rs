@@ -120,7 +120,7 @@ fn counting_and_listing_use_the_proof() {
 fn a_position_that_play_has_spoilt_gets_a_proof_of_its_own() {
     let puzzle = Spec::open(path("pegs/english")).unwrap().compile().unwrap();
     let mut position = puzzle.start().clone();
-    while let Some(next) = puzzle.moves(&position).pop() {
+    while let Some(next) = puzzle.moves(&position).pop().filter(|next| !puzzle.moves(&next.position).is_empty()) {
         position = next.position;
     }
     let answer = puzzle.solve_from(&position, SolveOptions::default(), &Limits::default());

@@ -43,8 +43,8 @@ pub struct Coset<'a> {
 
 /// The first `len` values of the generator that ends at `last`.
 pub fn generator(equations: &Echelon, last: usize, len: usize, budget: &Budget) -> Result<Vec<Times>, Limit> {
-    let fuel = Fuel::new(u64::MAX, budget);
-    Ok(fuel.or_limit(equations.generator(last, &fuel))?[..len].iter().map(|&value| value as Times).collect())
+    let values = Fuel::unlimited(budget, |fuel| equations.generator(last, fuel))?;
+    Ok(values[..len].iter().map(|&value| value as Times).collect())
 }
 
 impl<'a> Coset<'a> {
@@ -78,7 +78,9 @@ impl<'a> Coset<'a> {
         for bound in short.map(|moves| (u128::from(cheapest) * u128::from(moves), moves).min(bound)).chain([bound]) {
             let mut least: Option<(Distance, Vec<Times>)> = None;
             self.walk(bound, &mut |distance, times| {
-                least = least.take().filter(|known| known.0 <= distance).or_else(|| Some((distance, times.to_vec())));
+                if least.as_ref().is_none_or(|known| distance < known.0) {
+                    least = Some((distance, times.to_vec()));
+                }
                 ControlFlow::Continue(distance)
             })?;
             if least.is_some() {

@@ -1,4 +1,5 @@
-//! Puzzles whose moves always apply and only advance cells round their cycles, as in Lights Out.
+//! Puzzles whose moves always apply and only advance cells round their cycles, as in Lights Out (Anderson and Feil,
+//! "Turning lights out with linear algebra", 1998).
 //!
 //! The order of such moves does not matter, so a solution is a number of times for each move, and those numbers
 //! solve linear equations. No search over positions is needed, however many there are.
@@ -64,7 +65,9 @@ impl Commuting {
             }
             let cost = transition.constant_cost()?;
             let known = cheapest.entry(&transition.changes).or_insert((index, cost));
-            *known = if cost < known.1 { (index, cost) } else { *known };
+            if cost < known.1 {
+                *known = (index, cost);
+            }
         }
         let cycles = maps.into_iter().map(|maps| cycle(&maps.into_iter().sorted_unstable().dedup().collect_vec()));
         let places: Vec<Vec<u32>> = cycles.collect::<Option<_>>()?;
@@ -81,32 +84,25 @@ impl Commuting {
         (modulus > 1).then(|| Self { moves: cheapest.into_values().collect(), places, advances, modulus })
     }
 
-    /// The equations that take `start` to the wanted codes, or `None` if they have no solution.
-    pub fn equations(
-        &self,
-        start: &[Code],
-        wanted: &[(CellId, Code)],
-        budget: &Budget,
-    ) -> Result<Option<Echelon>, Limit> {
+    /// The equations that take `start` to the wanted codes, or `None` if they have no solution or the fuel runs out.
+    /// The fuel holds their memory.
+    pub fn equations(&self, start: &[Code], wanted: &[(CellId, Code)], fuel: &Fuel) -> Option<Echelon> {
         // The last unknown is the 1 that the right-hand sides multiply.
         let one = self.moves.len();
-        let (mut equations, fuel) = (Echelon::new(one + 1, self.modulus), Fuel::new(u64::MAX, budget));
-        let (mut charge, mut charged) = (budget.no_charge(), 0);
+        let mut equations = Echelon::new(one + 1, self.modulus);
         for &(cell, code) in wanted {
             let (places, from) = (&self.places[cell.index()], start[cell.index()]);
             if places.is_empty() && code != from {
-                return Ok(None);
+                return None;
             } else if places.is_empty() {
                 continue;
             }
             let behind = i64::from(places[from as usize]) - i64::from(places[code as usize]);
             let scale = i64::from(self.modulus) / places.len() as i64;
             let terms = self.advances[cell.index()].iter().copied().chain([(one, behind)]);
-            fuel.or_limit(equations.add(&terms.map(|(unknown, by)| (unknown, by * scale)).collect_vec(), &fuel))?;
-            charge.add(equations.bytes() - std::mem::replace(&mut charged, equations.bytes()))?;
+            equations.add(&terms.map(|(unknown, by)| (unknown, by * scale)).collect_vec(), fuel)?;
         }
-        let is_solvable = equations.freedoms().last() == Some((one, self.modulus));
-        Ok(is_solvable.then_some(equations))
+        (equations.freedoms().last() == Some((one, self.modulus))).then_some(equations)
     }
 
     /// The solutions of some equations.

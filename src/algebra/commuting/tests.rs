@@ -8,8 +8,8 @@ use crate::{Limits, SolveOptions, Verdict};
 
 #[test]
 fn the_cheapest_solutions_of_equations_are_all_found() {
-    let (mut dice, fuel, budget) =
-        (fastrand::Rng::with_seed(5), Fuel::brief(u64::MAX), Budget::new(&Limits::default()));
+    let budget = oracle::shrunk();
+    let (mut dice, fuel) = (fastrand::Rng::with_seed(5), Fuel::new(u64::MAX, &budget));
     // The first is free enough for the transform, and for a first look at short solutions.
     for (modulus, unknowns, equations) in [(2, 24, 7), (2, 9, 4), (3, 8, 3), (4, 7, 3), (6, 6, 3)] {
         for round in 0..if unknowns > 20 { 2 } else { 12 } {

@@ -1,7 +1,8 @@
 //! Homogeneous linear equations modulo any number, prime or not.
 //!
-//! The equations are kept in Howell's form: the triangular basis of their lattice, taken together with every multiple
-//! of the modulus. Unlike Gauss's form it needs no division, and every partial solution extends to a whole one.
+//! The equations are kept in Howell's form (1986): the triangular basis of their lattice, taken together with every
+//! multiple of the modulus.
+//! Unlike Gauss's form it needs no division, and every partial solution extends to a whole one.
 //! Rows are sparse, because a move touches few cells and a board's equations stay in a narrow band.
 
 use num_integer::Integer;
@@ -23,19 +24,12 @@ pub struct Echelon {
     rows: Vec<Vec<(u32, u32)>>,
     /// The equation being reduced, its factors not yet taken modulo anything. All 0 between calls.
     work: Vec<u64>,
-    /// The room that rows have taken, in factors.
-    stored: usize,
 }
 
 impl Echelon {
     pub fn new(unknowns: usize, modulus: u32) -> Self {
         assert!((2..=EXACT).contains(&modulus), "callers keep the modulus small");
-        Self { modulus: modulus.into(), rows: vec![Vec::new(); unknowns], work: vec![0; unknowns], stored: 0 }
-    }
-
-    /// At least the memory that its rows take. Never falls.
-    pub fn bytes(&self) -> u64 {
-        (self.stored * size_of::<(u32, u32)>()) as u64
+        Self { modulus: modulus.into(), rows: vec![Vec::new(); unknowns], work: vec![0; unknowns] }
     }
 
     fn pivot(&self, unknown: usize) -> u64 {
@@ -49,7 +43,7 @@ impl Echelon {
             fuel.spend(8 * span.len())?;
             let before = self.rows[unknown].capacity();
             self.exchange(unknown, &mut span);
-            self.stored += self.rows[unknown].capacity().saturating_sub(before);
+            fuel.hold(size_of::<(u32, u32)>() * self.rows[unknown].capacity().saturating_sub(before))?;
         }
         Some(())
     }
@@ -114,7 +108,9 @@ impl Echelon {
             }
             let work = self.work[other] % modulus;
             let new = (keep * row + take * work) % modulus;
-            self.rows[unknown].extend((new != 0).then_some((other as u32, new as u32)));
+            if new != 0 {
+                self.rows[unknown].push((other as u32, new as u32));
+            }
             self.work[other] = (scale * work + cancel * row) % modulus;
         }
     }
@@ -210,7 +206,8 @@ mod tests {
 
     #[test]
     fn the_generators_give_each_solution_once_for_any_modulus() {
-        let (mut dice, fuel) = (fastrand::Rng::with_seed(1), Fuel::brief(u64::MAX));
+        let budget = crate::testing::oracle::shrunk();
+        let (mut dice, fuel) = (fastrand::Rng::with_seed(1), Fuel::new(u64::MAX, &budget));
         for _ in 0..300 {
             let (unknowns, modulus) = (dice.usize(1..=4), dice.choice([2, 3, 4, 6, 8, 9]).unwrap());
             let equations = dice.usize(0..=4);

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::{Entry, Incidence, LinearForm};
 use crate::model::{CellId, Term, Value};
 use crate::runtime::Fuel;
-use crate::table::{Guard, Layout, Linear, Table};
+use crate::table::{Codes, Guard, Layout, Linear, Table};
 
 const MOST_CASES: usize = 1 << 12;
 /// Each further condition multiplies the work of finding totals.
@@ -38,6 +38,7 @@ impl Goals {
         while let Some(guard) = open.pop() {
             let steps = 64 + 4 * guard.tests.len() + 32 * guard.residue.iter().map(Term::size).sum::<usize>();
             fuel.spend(steps)?;
+            fuel.hold(size_of::<(CellId, Codes)>() * guard.tests.len())?;
             let room = MOST_CASES.saturating_sub(open.len() + cases.len());
             if let Some(split) = alternatives(&guard, layout).filter(|split| split.1.len() <= room) {
                 let (place, alternatives) = split;
@@ -58,8 +59,8 @@ impl Goals {
     }
 
     /// The goals at which a sum has a given total. `None` unless that decides more of their cells.
-    pub fn with_total(&self, tally: &LinearForm, total: i128, incidence: &Incidence, fuel: &Fuel) -> Option<Self> {
-        let cells = tally.0.keys().map(|entry| entry.cell()).sorted().dedup().collect_vec();
+    pub fn with_total(&self, sum: &LinearForm, total: i128, incidence: &Incidence, fuel: &Fuel) -> Option<Self> {
+        let cells = sum.0.keys().map(|entry| entry.cell()).sorted().dedup().collect_vec();
         let mut cases = self.0.clone();
         for Case { guard, .. } in &mut cases {
             for sign in [1, -1] {
@@ -67,13 +68,13 @@ impl Goals {
                 let lightest = |&cell: &CellId| {
                     let values = incidence.samples(guard, cell);
                     fuel.spend(32 * values.len())?;
-                    Some((cell, values.into_iter().min_set_by_key(|&value| sign * tally.of(cell, value))))
+                    Some((cell, values.into_iter().min_set_by_key(|&value| sign * sum.of(cell, value))))
                 };
                 let lightest: Vec<_> = cells.iter().map(lightest).collect::<Option<_>>()?;
-                if lightest.iter().map(|(cell, values)| tally.of(*cell, values[0])).sum::<i128>() == total {
+                if lightest.iter().map(|(cell, values)| sum.of(*cell, values[0])).sum::<i128>() == total {
                     for (cell, values) in lightest {
                         let codes = values.into_iter().filter_map(|value| incidence.layout[cell].code_of(value));
-                        guard.restrict(cell, codes.collect(), incidence.layout)?;
+                        guard.restrict(cell, codes.collect(), &incidence.layout)?;
                     }
                 }
             }
@@ -82,12 +83,12 @@ impl Goals {
     }
 
     /// The least and the greatest total. `None` also if there is no goal.
-    pub fn span(&self, tally: &LinearForm, incidence: &Incidence, fuel: &Fuel) -> Option<(i128, i128)> {
+    pub fn span(&self, sum: &LinearForm, incidence: &Incidence, fuel: &Fuel) -> Option<(i128, i128)> {
         let widen = |spans: &mut Vec<(i128, i128)>| {
             *spans = Vec::from_iter(spans.iter().copied().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))));
         };
-        let add = |span: &(i128, i128), cell, value| (span.0 + tally.of(cell, value), span.1 + tally.of(cell, value));
-        let mut spans = self.totals(std::slice::from_ref(tally), (0, 0), add, widen, incidence, fuel)?;
+        let add = |span: &(i128, i128), cell, value| (span.0 + sum.of(cell, value), span.1 + sum.of(cell, value));
+        let mut spans = self.totals(std::slice::from_ref(sum), (0, 0), add, widen, incidence, fuel)?;
         widen(&mut spans);
         spans.pop()
     }
@@ -95,7 +96,7 @@ impl Goals {
     /// Every way in which the remainders of some sums may come out together.
     pub fn remainders(
         &self,
-        tallies: &[LinearForm],
+        sums: &[LinearForm],
         modulus: u32,
         incidence: &Incidence,
         fuel: &Fuel,
@@ -103,16 +104,16 @@ impl Goals {
         // The samples of a wide cell miss some remainders.
         let is_free =
             |cell| !incidence.layout[cell].is_narrow() && self.0.iter().any(|case| case.guard.test(cell).is_none());
-        (!tallies.iter().flat_map(|tally| tally.0.keys()).any(|entry| is_free(entry.cell()))).then_some(())?;
+        (!sums.iter().flat_map(|sum| sum.0.keys()).any(|entry| is_free(entry.cell()))).then_some(())?;
         let add = |so_far: &Remainders, cell, value| {
-            let sums = tallies.iter().zip(so_far).map(|(tally, &sum)| i128::from(sum) + tally.of(cell, value));
-            sums.map(|sum| sum.rem_euclid(modulus.into()) as u32).collect()
+            let totals = sums.iter().zip(so_far).map(|(sum, &rest)| i128::from(rest) + sum.of(cell, value));
+            totals.map(|total| total.rem_euclid(modulus.into()) as u32).collect()
         };
         let distinct = |all: &mut Vec<Remainders>| {
             all.sort_unstable();
             all.dedup();
         };
-        let mut all = self.totals(tallies, tallies.iter().map(|_| 0).collect(), add, distinct, incidence, fuel)?;
+        let mut all = self.totals(sums, sums.iter().map(|_| 0).collect(), add, distinct, incidence, fuel)?;
         distinct(&mut all);
         Some(all)
     }
@@ -120,7 +121,7 @@ impl Goals {
     /// Adds up cell by cell, keeping apart only what the conditions can tell apart.
     fn totals<T: Clone>(
         &self,
-        tallies: &[LinearForm],
+        sums: &[LinearForm],
         zero: T,
         add: impl Fn(&T, CellId, Value) -> T,
         shrink: impl Fn(&mut Vec<T>),
@@ -129,7 +130,7 @@ impl Goals {
     ) -> Option<Vec<T>> {
         let mut all = Vec::new();
         for case in &self.0 {
-            let counted = tallies.iter().flat_map(|tally| tally.0.keys().copied().map(Entry::cell));
+            let counted = sums.iter().flat_map(|sum| sum.0.keys().copied().map(Entry::cell));
             let bounded = case.conditions.iter().flat_map(|sum| sum.weights.iter().map(|(cell, _)| *cell));
             let cells: BTreeSet<CellId> = counted.chain(bounded).collect();
             let choices: Vec<_> = cells.into_iter().map(|cell| (cell, case.choice(cell, incidence))).collect();
@@ -142,12 +143,12 @@ impl Goals {
             });
             let mut reached = BTreeMap::from([(Progress::default(), vec![zero.clone()])]);
             for (cell, choice) in &choices {
-                for (sum, rest) in to_come.iter_mut().enumerate() {
-                    *rest = (rest.0 - span(choice, sum).0, rest.1 - span(choice, sum).1);
+                for (condition, rest) in to_come.iter_mut().enumerate() {
+                    *rest = (rest.0 - span(choice, condition).0, rest.1 - span(choice, condition).1);
                 }
                 let mut next: BTreeMap<Progress, Vec<T>> = BTreeMap::new();
                 for (progress, totals) in &reached {
-                    fuel.spend(16 * choice.len() * (2 + totals.len() * tallies.len()))?;
+                    fuel.spend(16 * choice.len() * (2 + totals.len() * sums.len()))?;
                     for (value, by) in choice {
                         let progress: Progress = std::array::from_fn(|sum| progress[sum] + by[sum]);
                         let mut bounds = case.conditions.iter().zip(progress).zip(to_come);

@@ -1,4 +1,5 @@
-//! What each transition does to any weighted sum, before the weights are known.
+//! The incidence matrix, as of a Petri net (Murata, 1989): what each transition does to any weighted sum, before the
+//! weights are known.
 //!
 //! A transition's effect is a sum of independent choices: one for the old value of each cell that matters, and one for
 //! each part of its arithmetic. Conditions that span several cells, and forbids, are left out. That allows more effects
@@ -22,13 +23,13 @@ pub type Amounts = SmallVec<[(Entry, i64); 2]>;
 /// is constant on the run, or within bounds, if it is so on those.
 pub type Choice = Vec<Amounts>;
 
-/// No number or factor in a ledger's arithmetic is larger, so that no total can overflow.
+/// No number or factor in the arithmetic is larger, so that no total can overflow.
 const LARGEST: i128 = 1 << 40;
 /// The steps that it takes to note one entry.
 const STEPS_EACH: usize = 24;
 
-pub struct Incidence<'a> {
-    pub layout: &'a Layout,
+pub struct Incidence {
+    pub layout: Layout,
     /// For each cell, whether its values are followed one by one.
     listed: Vec<bool>,
     /// For each cell, whether it only holds numbers of a modest size.
@@ -38,7 +39,7 @@ pub struct Incidence<'a> {
 }
 
 /// Where a cell's old value has an effect.
-enum Flow<'a> {
+enum Use<'a> {
     /// It leaves its own cell.
     Out,
     Change(CellId, &'a Change),
@@ -48,8 +49,8 @@ enum Flow<'a> {
     Scaled(CellId, i64),
 }
 
-impl<'a> Incidence<'a> {
-    pub fn of(table: &'a Table, fuel: &Fuel) -> Option<Self> {
+impl Incidence {
+    pub fn of(table: &Table, fuel: &Fuel) -> Option<Self> {
         let layout = &table.layout;
         let is_modest = |value: Value| value.number().is_some_and(|number| i128::from(number).abs() <= LARGEST);
         let numeric = layout.fields().iter().map(|field| match field.values.as_range() {
@@ -57,7 +58,7 @@ impl<'a> Incidence<'a> {
             None => field.is_narrow() && field.values.values().all(is_modest),
         });
         let listed = layout.fields().iter().map(|field| field.is_narrow()).collect();
-        let mut incidence = Self { layout, listed, numeric: numeric.collect(), effects: Vec::new() };
+        let mut incidence = Self { layout: layout.clone(), listed, numeric: numeric.collect(), effects: Vec::new() };
         for write in table.transitions.iter().flat_map(|transition| &transition.residue) {
             fuel.spend(STEPS_EACH * write.value.size())?;
             incidence.listed[write.cell.index()] &= incidence.only_source(write).is_some();
@@ -69,7 +70,7 @@ impl<'a> Incidence<'a> {
         Some(incidence)
     }
 
-    /// Whether the ledger accounts for this entry. A sum may count no other.
+    /// Whether the incidence matrix accounts for this entry. A sum may count no other.
     pub fn follows(&self, entry: Entry) -> bool {
         match entry {
             Entry::Holds(cell, _) => self.listed[cell.index()],
@@ -81,7 +82,7 @@ impl<'a> Incidence<'a> {
     pub fn samples(&self, guard: &Guard, cell: CellId) -> Vec<Value> {
         let field = &self.layout[cell];
         match field.is_narrow() || guard.test(cell).is_some() {
-            true => guard.allowed(cell, self.layout).into_iter().map(|code| field.value_of(code)).collect(),
+            true => guard.allowed(cell, &self.layout).into_iter().map(|code| field.value_of(code)).collect(),
             false => [0, 1, field.values.len() - 1].map(|place| field.values.at(place)).into(),
         }
     }
@@ -99,20 +100,20 @@ impl<'a> Incidence<'a> {
     }
 
     fn effect(&self, transition: &Transition, fuel: &Fuel) -> Option<Vec<Choice>> {
-        let mut flows: BTreeMap<CellId, Vec<Flow>> = BTreeMap::new();
+        let mut uses: BTreeMap<CellId, Vec<Use>> = BTreeMap::new();
         let mut parts: IndexMap<Term, Amounts> = IndexMap::new();
         let mut choices: Vec<Choice> = Vec::new();
         for (cell, change) in &transition.changes {
-            flows.entry(*cell).or_default().push(Flow::Out);
+            uses.entry(*cell).or_default().push(Use::Out);
             let source = if let Change::Copy(source) = change { source } else { cell };
-            flows.entry(*source).or_default().push(Flow::Change(*cell, change));
+            uses.entry(*source).or_default().push(Use::Change(*cell, change));
         }
         for write in &transition.residue {
             let (cell, number) = (write.cell, Entry::Number(write.cell));
             let one_of =
                 |amounts: Vec<i64>| amounts.into_iter().map(|by| [(number, by)].into_iter().collect()).collect();
             if let Some(source) = self.only_source(write) {
-                flows.entry(source).or_default().push(Flow::Write(write));
+                uses.entry(source).or_default().push(Use::Write(write));
             } else if !self.numeric[cell.index()] {
                 continue;
             } else if let Some(sum) = Affine::of(&write.value).filter(|sum| self.is_modest(sum, &transition.guard)) {
@@ -126,7 +127,7 @@ impl<'a> Incidence<'a> {
                     for (part, factor) in sum.parts {
                         match part {
                             Term::Cell(source) if self.numeric[source.index()] => {
-                                flows.entry(source).or_default().push(Flow::Scaled(cell, factor));
+                                uses.entry(source).or_default().push(Use::Scaled(cell, factor));
                             }
                             part => parts.entry(part).or_default().push((number, factor)),
                         }
@@ -135,16 +136,17 @@ impl<'a> Incidence<'a> {
             } else {
                 choices.push(one_of(self.run(&Term::Cell(cell), &Guard::default())?));
             }
-            flows.entry(cell).or_default().push(Flow::Out);
+            uses.entry(cell).or_default().push(Use::Out);
         }
         for (part, factors) in parts {
             let scaled = |by: i64| factors.iter().map(|&(entry, factor)| (entry, factor * by)).collect();
             choices.push(self.run(&part, &transition.guard)?.into_iter().map(scaled).collect());
         }
-        for (cell, flows) in flows {
+        for (cell, uses) in uses {
             let values = self.samples(&transition.guard, cell);
-            fuel.spend(STEPS_EACH * (2 + values.len()) * flows.len())?;
-            choices.push(values.into_iter().filter_map(|value| self.flowed(cell, value, &flows)).collect());
+            fuel.spend(STEPS_EACH * (2 + values.len()) * uses.len())?;
+            fuel.hold(size_of::<Amounts>() * values.len() * uses.len())?;
+            choices.push(values.into_iter().filter_map(|value| self.consequence(cell, value, &uses)).collect());
         }
         // A transition with an empty choice never applies.
         Some(if choices.iter().any(Vec::is_empty) { Vec::new() } else { tidied(choices) })
@@ -152,7 +154,7 @@ impl<'a> Incidence<'a> {
 
     /// The numbers that stand for all that a term may give. `None` if it may give a huge one, or none.
     fn run(&self, term: &Term, guard: &Guard) -> Option<Vec<i64>> {
-        let (least, most) = guard.range(term, self.layout).numbers?;
+        let (least, most) = guard.range(term, &self.layout).numbers?;
         (least >= -LARGEST && most <= LARGEST).then(|| [least, most.min(least + 1), most].map(|n| n as i64).into())
     }
 
@@ -165,21 +167,21 @@ impl<'a> Incidence<'a> {
     }
 
     /// What follows from a cell's old value, or `None` if the transition does not apply with it.
-    fn flowed(&self, cell: CellId, old: Value, flows: &[Flow]) -> Option<Amounts> {
+    fn consequence(&self, cell: CellId, old: Value, uses: &[Use]) -> Option<Amounts> {
         let mut amounts = Amounts::new();
-        for flow in flows {
-            let (to, new, times) = match *flow {
-                Flow::Out => (cell, old, -1),
-                Flow::Change(to, Change::Copy(_)) => (to, old, 1),
-                Flow::Change(to, Change::Set(code)) => (to, self.layout[to].value_of(*code), 1),
-                Flow::Change(to, Change::Map(map)) => {
+        for usage in uses {
+            let (to, new, times) = match *usage {
+                Use::Out => (cell, old, -1),
+                Use::Change(to, Change::Copy(_)) => (to, old, 1),
+                Use::Change(to, Change::Set(code)) => (to, self.layout[to].value_of(*code), 1),
+                Use::Change(to, Change::Map(map)) => {
                     (to, self.layout[to].value_of(map[self.layout[to].code_of(old)? as usize]), 1)
                 }
-                Flow::Write(write) => {
+                Use::Write(write) => {
                     let fits = |new: &Value| self.layout[write.cell].values.contains(*new);
                     (write.cell, write.value.eval(&|_| old).filter(fits)?, 1)
                 }
-                Flow::Scaled(to, factor) => {
+                Use::Scaled(to, factor) => {
                     amounts.push((Entry::Number(to), factor * old.number()?));
                     continue;
                 }

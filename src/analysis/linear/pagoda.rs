@@ -1,7 +1,9 @@
 //! The linear program for a pagoda function: weights that no move raises, and that make a position lighter than any
-//! goal.
+//! goal (Berlekamp, Conway and Guy, "Winning Ways", 1982).
 //!
 //! Floats only propose. The caller gets whole numbers, and must check them.
+
+use std::time::Duration;
 
 use itertools::Itertools;
 use microlp::{ComparisonOp, OptimizationDirection, Problem, Variable};
@@ -11,8 +13,10 @@ use super::{Form, Goals, LinearForm, Unknowns};
 use crate::model::Position;
 use crate::runtime::Fuel;
 
-/// The solver cannot be interrupted, so it gets nothing that would keep it for more than a moment.
+/// The solver's work cannot be counted in steps, so it gets nothing that would keep it for long.
 const MOST_SIZE: usize = 3000;
+/// It pauses this often, so that the limits are polled.
+const PAUSE_EVERY: Duration = Duration::from_millis(50);
 /// Larger factors would put the program beyond what floats resolve.
 const LARGEST_FACTOR: i64 = 1 << 24;
 
@@ -53,12 +57,18 @@ impl<'a> Program<'a> {
         self.effects.iter().for_each(|effect| draft.bound(effect, 1.0, 0.0));
         gaps.iter().for_each(|gap| draft.bound(gap, -1.0, -1.0));
 
-        let solution = draft.problem.solve().ok()?.into_solution().ok()?;
+        draft.problem.set_time_limit(PAUSE_EVERY);
+        let mut outcome = draft.problem.solve().ok()?;
+        while !outcome.is_optimal() {
+            fuel.unless_stopped(fuel.budget().poll())?;
+            outcome = outcome.resume().ok()?;
+        }
+        let solution = outcome.into_solution().ok()?;
         let value = |&(plus, minus): &(Variable, Option<Variable>)| {
             solution.var_value(plus) - minus.map_or(0.0, |minus| solution.var_value(minus))
         };
         let weights = draft.variables[..self.unknowns.weights].iter().map(value).collect_vec();
-        whole_multiples(&weights).map(|weights| self.unknowns.tally(&weights)).find_map(accept)
+        whole_multiples(&weights).map(|weights| self.unknowns.sum(&weights)).find_map(accept)
     }
 }
 

@@ -13,13 +13,13 @@ pub type Spread = Vec<Vec<Form>>;
 
 /// The unknowns are the weights, then a multiplier for each condition of each of the goal's cases.
 pub struct Unknowns<'a> {
-    incidence: &'a Incidence<'a>,
+    incidence: &'a Incidence,
     of_entry: HashMap<Entry, usize, foldhash::fast::FixedState>,
     pub weights: usize,
 }
 
 impl<'a> Unknowns<'a> {
-    /// One weight for each group of entries, leaving out what the ledger does not follow.
+    /// One weight for each group of entries, leaving out what the incidence matrix does not follow.
     fn new<G: IntoIterator<Item = Entry>>(incidence: &'a Incidence, groups: impl IntoIterator<Item = G>) -> Self {
         let mut unknowns = Self { incidence, of_entry: HashMap::default(), weights: 0 };
         for group in groups {
@@ -40,7 +40,7 @@ impl<'a> Unknowns<'a> {
         })
     }
 
-    /// Every sum that the ledger follows, up to a constant.
+    /// Every sum that the incidence matrix follows, up to a constant.
     pub fn general(incidence: &'a Incidence) -> Self {
         let unlisted =
             incidence.layout.live_cells().filter(|&cell| !incidence.follows(Entry::Holds(cell, Value::Empty)));
@@ -79,10 +79,10 @@ impl<'a> Unknowns<'a> {
     /// The total of all numbers, and how many cells hold each of a few values.
     pub fn totals(incidence: &'a Incidence) -> impl Iterator<Item = LinearForm> {
         let groups = [Self::numbers(incidence).collect()].into_iter().chain(Self::by_value(incidence));
-        groups.map(|entries| Self::new(incidence, [entries]).tally(&[1])).filter(|tally| !tally.0.is_empty())
+        groups.map(|entries| Self::new(incidence, [entries]).sum(&[1])).filter(|sum| !sum.0.is_empty())
     }
 
-    pub fn tally(&self, solution: &[i64]) -> LinearForm {
+    pub fn sum(&self, solution: &[i64]) -> LinearForm {
         let weights = self.of_entry.iter().map(|(&entry, &weight)| (entry, solution[weight]));
         LinearForm(weights.filter(|&(_, weight)| weight != 0).collect())
     }

@@ -12,7 +12,7 @@ const SMALL_MODULI: [u32; 10] = [2, 3, 4, 5, 7, 8, 9, 11, 13, 16];
 const ALL_SMALL: u32 = 720_720;
 
 struct Finder<'a> {
-    incidence: &'a Incidence<'a>,
+    incidence: &'a Incidence,
     goals: &'a Goals,
     start: &'a Position,
     fuel: &'a Fuel<'a>,
@@ -32,16 +32,11 @@ impl Finder<'_> {
                 .is_some_and(|(mut equations, gap)| equations.frees(&gap, self.fuel).is_some())
         };
         // A cell that counts round suggests its own modulus.
-        let sizes = self
-            .incidence
-            .layout
-            .fields()
-            .iter()
-            .filter(|field| field.is_narrow())
-            .map(|field| field.values.len() as u32);
-        let others = sizes.filter(|size| !ALL_SMALL.is_multiple_of(*size)).unique().take(2).filter(works);
-        let small = [EXACT].into_iter().chain(SMALL_MODULI).take(if works(&ALL_SMALL) { usize::MAX } else { 0 });
-        let moduli = small.filter(works).chain(others).take(2).collect_vec();
+        let narrow = self.incidence.layout.fields().iter().filter(|field| field.is_narrow());
+        let sizes = narrow.map(|field| field.values.len() as u32);
+        let mut moduli = if works(&ALL_SMALL) { [&[EXACT], &SMALL_MODULI[..]].concat() } else { Vec::new() };
+        moduli.extend(sizes.filter(|size| !ALL_SMALL.is_multiple_of(*size)).unique().take(2));
+        let moduli = moduli.into_iter().filter(works).take(2).collect_vec();
         let prove = |unknowns: &Unknowns| moduli.iter().find_map(|&modulus| self.prove(unknowns, modulus));
         // The general proof comes first, in case the fuel runs out in the search for a plainer one.
         let proof = prove(general)?;
@@ -60,10 +55,10 @@ impl Finder<'_> {
     fn prove(&self, unknowns: &Unknowns, modulus: u32) -> Option<Proof> {
         let Self { incidence, goals, start, fuel } = *self;
         let (mut equations, gap) = self.equations(unknowns, modulus)?;
-        let tally = unknowns.tally(&equations.simplest(&gap, unknowns.weights, fuel)?);
+        let sum = unknowns.sum(&equations.simplest(&gap, unknowns.weights, fuel)?);
         match modulus {
-            EXACT => check::bound(tally, incidence, goals, start, fuel),
-            _ => check::remainders(vec![tally], modulus, incidence, goals, start, fuel),
+            EXACT => check::bound(sum, incidence, goals, start, fuel),
+            _ => check::remainders(vec![sum], modulus, incidence, goals, start, fuel),
         }
     }
 
@@ -76,16 +71,15 @@ impl Finder<'_> {
         let mut equations = Echelon::new(general.weights, modulus);
         equations.fix_at(&general.effects(fuel)?, &[], fuel)?;
         (1..=MOST_SUMS).contains(&equations.freedoms().count()).then_some(())?;
-        let tally = |values: &[u32]| Some(general.tally(&equations.lifted(values)?));
-        let basis = equations.freedoms().map(|(last, _)| tally(&equations.generator(last, fuel)?));
+        let sum_of = |values: &[u32]| Some(general.sum(&equations.lifted(values)?));
+        let basis = equations.freedoms().map(|(last, _)| sum_of(&equations.generator(last, fuel)?));
         let mut basis: Vec<LinearForm> = basis.collect::<Option<_>>()?;
-        let prove = |tallies: Vec<LinearForm>| check::remainders(tallies, modulus, incidence, goals, start, fuel);
+        let prove = |sums: Vec<LinearForm>| check::remainders(sums, modulus, incidence, goals, start, fuel);
         let mut proof = prove(basis.clone())?;
 
         let all = equations.solutions(MOST_TRIED, fuel).unwrap_or_default();
-        let all =
-            all.iter().skip(1).filter_map(|values| tally(values)).sorted_by_key(|tally| tally.0.len()).collect_vec();
-        if let Some(simpler) = (1..=2).flat_map(|sums| all.iter().cloned().combinations(sums)).find_map(prove) {
+        let all = all.iter().skip(1).filter_map(|values| sum_of(values)).sorted_by_key(|sum| sum.0.len()).collect_vec();
+        if let Some(simpler) = (1..=2).flat_map(|count| all.iter().cloned().combinations(count)).find_map(prove) {
             return Some(simpler);
         }
         for place in (0..basis.len()).rev() {

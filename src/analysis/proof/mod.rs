@@ -11,46 +11,45 @@ mod tests;
 
 pub use check::{Argument, Class, Parity, Proof};
 
-use super::linear::{Goals, Incidence, Program, Unknowns};
+use super::linear::{Goals, Incidence, Program, Sums, Unknowns};
 use crate::model::{Model, Position};
-use crate::runtime::{Budget, Fuel};
+use crate::runtime::Fuel;
 use crate::table::Table;
 
-/// The simplest proof that the fuel finds. `narrowed` is the model's table, and play can reach `start`.
-pub fn find(model: &Model, narrowed: &Table, start: &Position, fuel: &Fuel, budget: &Budget) -> Option<Proof> {
-    let start = &model.canonical(start);
-    if let Some(proof) = multiples::find(model, start, fuel) {
-        return Some(proof);
-    }
-    // Whatever holds for the rules as written holds for the narrowed table, which is smaller and at hand.
-    let assuming = narrowed.goal.as_ref().map(|_| on_table(narrowed, start, fuel, budget));
-    if let Some(None) = assuming {
-        return None;
-    }
-    let declared = Table::of(model, budget).ok()?;
-    if declared.layout == narrowed.layout
-        && declared.transitions.len() == narrowed.transitions.len()
-        && assuming.is_some()
-    {
-        return assuming.flatten();
-    }
-    on_table(&declared, start, fuel, budget).or_else(|| assuming.flatten().map(Proof::assuming_narrowed))
+/// The fuel for testing a proof in play: a millisecond or two.
+const PLAY_FUEL: u64 = 1 << 20;
+
+/// The simplest proof that the fuel finds. `narrowed` is of the model's table, and play can reach `start`.
+pub fn find(model: &Model, narrowed: &Sums, start: &Position, fuel: &Fuel) -> Option<Proof> {
+    let canonical = &model.canonical(start);
+    let proof = multiples::find(model, canonical, fuel).or_else(|| on_tables(model, narrowed, canonical, fuel))?;
+    (!check::is_refuted_in_play(&proof, model, start, &Fuel::new(PLAY_FUEL, fuel.budget()))).then_some(proof)
 }
 
-fn on_table(table: &Table, start: &Position, fuel: &Fuel, budget: &Budget) -> Option<Proof> {
-    let goals = &Goals::of(table, fuel).filter(|goals| !goals.0.is_empty())?;
-    if let Some(proof) = parity::find(table, goals, start, fuel) {
+fn on_tables(model: &Model, narrowed: &Sums, start: &Position, fuel: &Fuel) -> Option<Proof> {
+    // Whatever holds for the rules as written holds for the narrowed table, which is smaller and at hand.
+    let assuming = if narrowed.table.goal.is_some() { Some(on_table(narrowed, start, fuel)?) } else { None };
+    let declared = Sums::of(&fuel.unless_stopped(Table::of(model, fuel.budget()))?);
+    let is_same = declared.table.layout == narrowed.table.layout
+        && declared.table.transitions.len() == narrowed.table.transitions.len();
+    if is_same && assuming.is_some() {
+        return assuming;
+    }
+    on_table(&declared, start, fuel).or_else(|| assuming.map(Proof::assuming_narrowed))
+}
+
+fn on_table(sums: &Sums, start: &Position, fuel: &Fuel) -> Option<Proof> {
+    let goals = sums.goals(fuel).filter(|goals| !goals.0.is_empty())?;
+    if let Some(proof) = parity::find(&sums.table, goals, start, fuel) {
         return Some(proof);
     }
-    let incidence = &Incidence::of(table, fuel)?;
-    // Where every move can be undone, a sum that never rises never changes.
-    let may_fall = || table.is_reversible(budget) == Ok(false);
-    let by_sums = |goals: &Goals| {
-        invariants::find(incidence, goals, start, fuel)
-            .or_else(|| may_fall().then(|| pagoda(incidence, goals, start, fuel))?)
+    let incidence = sums.incidence(fuel)?;
+    let by_sums = |goals: &Goals| match invariants::find(incidence, goals, start, fuel) {
+        // Where every move can be undone, a sum that never rises never changes.
+        None if !fuel.unless_stopped(sums.table.is_reversible(fuel.budget()))? => pagoda(incidence, goals, start, fuel),
+        proof => proof,
     };
-    let conserved =
-        Unknowns::totals(incidence).find_map(|tally| check::conserved(tally, incidence, goals, start, fuel));
+    let conserved = Unknowns::totals(incidence).find_map(|sum| check::conserved(sum, incidence, goals, start, fuel));
     let Some(conserved) = conserved else { return by_sums(goals) };
     // Fewer goals are easier to rule out, but a proof that needs no such first step is easier to read.
     let proof = conserved.leading_to(by_sums(&conserved.goals)?);
@@ -58,6 +57,6 @@ fn on_table(table: &Table, start: &Position, fuel: &Fuel, budget: &Budget) -> Op
 }
 
 fn pagoda(incidence: &Incidence, goals: &Goals, start: &Position, fuel: &Fuel) -> Option<Proof> {
-    let accept = |tally| check::bound(tally, incidence, goals, start, fuel);
+    let accept = |sum| check::bound(sum, incidence, goals, start, fuel);
     Program::new(&Unknowns::general(incidence), goals, fuel)?.solve(start, fuel, accept)
 }

@@ -16,7 +16,7 @@ pub fn find(model: &Model, start: &Position, fuel: &Fuel) -> Option<Proof> {
     let mut has_widened = true;
     while std::mem::take(&mut has_widened) {
         classes.iter().flatten().next()?;
-        for instance in model.instances.iter() {
+        for instance in check::instances(model) {
             for (cell, written) in check::written(instance, &classes, fuel)? {
                 let wider = Class::join(classes[cell.index()], written);
                 has_widened |= std::mem::replace(&mut classes[cell.index()], wider) != wider;

@@ -1,4 +1,5 @@
-//! Finds parity arguments where moves only rearrange values that are all different.
+//! Finds parity arguments where moves only rearrange values that are all different (Johnson and Story,
+//! "Notes on the 15 puzzle", 1879).
 //!
 //! Each group of cells that exchange values has a parity. Which groups to count, and on which cells a tracked value
 //! (the gap) counts as one more exchange, are the unknowns of equations modulo 2.

@@ -1,24 +1,27 @@
 //! Holds each finder, forced on, and the checker to the plain interpreter.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 
 use super::*;
 use crate::analysis::linear::{Entry, LinearForm};
 use crate::model::{CellId, Reader, Value};
+use crate::runtime::Budget;
 use crate::testing::oracle::puzzle;
 use crate::testing::oracle::{declared, shrunk};
 use crate::testing::{oracle, random};
 
 fn plenty() -> Fuel<'static> {
-    Fuel::brief(1 << 24)
+    static BUDGET: LazyLock<Budget> = LazyLock::new(shrunk);
+    Fuel::new(1 << 24, &BUDGET)
 }
 
 /// What each finder makes of a table, whether or not a simpler proof exists.
 fn every_proof(model: &Model, table: &Table, start: &Position) -> Vec<Proof> {
-    let start = &model.canonical(start);
-    let mut proofs = vec![multiples::find(model, start, &plenty()), on_table(table, start, &plenty(), &shrunk())];
+    let (start, table) = (&model.canonical(start), &table.relaxed());
+    let mut proofs = vec![multiples::find(model, start, &plenty()), on_table(&Sums::of(table), start, &plenty())];
     if let Some(goals) = &Goals::of(table, &plenty()).filter(|goals| !goals.0.is_empty()) {
         proofs.push(parity::find(table, goals, start, &plenty()));
         if let Some(incidence) = &Incidence::of(table, &plenty()) {
@@ -47,14 +50,13 @@ fn assert_true(proof: &Proof, model: &Model, origin: &Position) {
         assert!(!model.is_goal(&after), "{proof:?}");
         let [origin, before, after] = [origin, &before, &after].map(|position| model.canonical(position));
         let holds = match proof.argument() {
-            Argument::Constant { tally, start, .. } => tally.total(&after) == *start,
-            Argument::Falling { tally, start, .. } => {
-                tally.total(&after) <= tally.total(&before) && tally.total(&origin) == *start
+            Argument::Constant { sum, start, .. } => sum.total(&after) == *start,
+            Argument::Falling { sum, start, .. } => {
+                sum.total(&after) <= sum.total(&before) && sum.total(&origin) == *start
             }
-            Argument::Remainders { tallies, modulus, start, .. } => tallies
-                .iter()
-                .zip(start)
-                .all(|(tally, start)| (tally.total(&after) - start) % i128::from(*modulus) == 0),
+            Argument::Remainders { sums, modulus, start, .. } => {
+                sums.iter().zip(start).all(|(sum, start)| (sum.total(&after) - start) % i128::from(*modulus) == 0)
+            }
             Argument::Multiples(classes) => classes.iter().all(|(cell, class)| class.holds(after.cell(*cell))),
             Argument::Parity { parity, start, .. } => {
                 let pairs = parity.groups.iter().flat_map(|group| group.iter().tuple_combinations());
@@ -107,9 +109,15 @@ fn shuffled_tiles(seed: u64) -> String {
 fn no_finder_proves_anything_false() {
     let mut found = BTreeMap::<&str, usize>::new();
     let mut dice = fastrand::Rng::with_seed(7);
-    for generator in
-        [random::random_spec, random::pegs, random::toggles, random::counters, random::permutations, shuffled_tiles]
-    {
+    for generator in [
+        random::random_spec,
+        random::pegs,
+        random::toggles,
+        random::counters,
+        random::permutations,
+        random::rules,
+        shuffled_tiles,
+    ] {
         oracle::for_samples(generator, 16, |sample| {
             let (model, truth) = (sample.puzzle.model(), &sample.truth);
             let declared = declared(model);
@@ -118,6 +126,7 @@ fn no_finder_proves_anything_false() {
                 for proof in every_proof(model, table, start) {
                     assert!(!is_solvable, "{proof:?} from {start:?}");
                     assert_true(&proof, model, start);
+                    assert!(!check::is_refuted_in_play(&proof, model, start, &plenty()), "{proof:?}");
                     *found.entry(proof.name()).or_default() += 1;
                 }
             };
@@ -135,18 +144,19 @@ fn no_finder_proves_anything_false() {
 }
 
 #[test]
-fn the_ledger_and_the_goals_allow_for_everything_that_happens() {
+fn the_incidence_matrix_and_the_goals_allow_for_everything_that_happens() {
     let mut dice = fastrand::Rng::with_seed(3);
     for generator in [random::random_spec, random::counters, random::wide] {
         oracle::for_samples(generator, 15, |sample| {
-            let (model, fuel) = (sample.puzzle.model(), &Fuel::brief(u64::MAX));
+            let budget = shrunk();
+            let (model, fuel) = (sample.puzzle.model(), &Fuel::new(u64::MAX, &budget));
             let table = declared(model);
             let (incidence, goals) = (Incidence::of(&table, fuel).unwrap(), Goals::of(&table, fuel).unwrap());
             let unknowns = Unknowns::general(&incidence);
-            let tally = unknowns.tally(&(0..unknowns.weights).map(|_| dice.i64(-9..=9)).collect_vec());
-            let changes = check::changes(&tally, &incidence, fuel).unwrap();
+            let sum = unknowns.sum(&(0..unknowns.weights).map(|_| dice.i64(-9..=9)).collect_vec());
+            let changes = check::changes(&sum, &incidence, fuel).unwrap();
             for (before, after) in some_steps(model, &model.start).into_iter().skip(1) {
-                let change = tally.total(&model.canonical(&after)) - tally.total(&model.canonical(&before));
+                let change = sum.total(&model.canonical(&after)) - sum.total(&model.canonical(&before));
                 let allows = |transition: &Vec<Vec<i128>>| {
                     let [least, most] = [Iterator::min, Iterator::max]
                         .map(|end| transition.iter().filter_map(|choice| end(choice.iter())).sum::<i128>());
@@ -156,11 +166,11 @@ fn the_ledger_and_the_goals_allow_for_everything_that_happens() {
                 };
                 assert!(changes.iter().any(allows), "{before:?} to {after:?}");
             }
-            let span = goals.span(&tally, &incidence, fuel);
-            let rests = goals.remainders(std::slice::from_ref(&tally), 6, &incidence, fuel);
+            let span = goals.span(&sum, &incidence, fuel);
+            let rests = goals.remainders(std::slice::from_ref(&sum), 6, &incidence, fuel);
             for (position, _) in sample.truth.depths.keys().zip(&sample.truth.is_goal).filter(|(_, is_goal)| **is_goal)
             {
-                let total = tally.total(position);
+                let total = sum.total(position);
                 assert!(span.is_some_and(|(least, most)| (least..=most).contains(&total)), "{position:?}");
                 assert!(
                     rests
@@ -177,7 +187,7 @@ fn the_ledger_and_the_goals_allow_for_everything_that_happens() {
 fn with_rules(text: &str, test: impl FnOnce(&Model, &Table, &Incidence, &Goals, &Argument)) {
     let puzzle = puzzle(text);
     let (model, table) = (puzzle.model(), declared(puzzle.model()));
-    let proof = find(model, &table, &model.start, &plenty(), &shrunk()).expect("there is a proof");
+    let proof = find(model, &Sums::of(&table), &model.start, &plenty()).expect("there is a proof");
     test(
         model,
         &table,
@@ -187,10 +197,10 @@ fn with_rules(text: &str, test: impl FnOnce(&Model, &Table, &Incidence, &Goals, 
     );
 }
 
-/// The tally with one weight made one more, in every way.
-fn corruptions<'a>(tally: &'a LinearForm, model: &'a Model) -> impl Iterator<Item = LinearForm> + 'a {
+/// The sum with one weight made one more, in every way.
+fn corruptions<'a>(sum: &'a LinearForm, model: &'a Model) -> impl Iterator<Item = LinearForm> + 'a {
     model.cell_ids().map(|cell| {
-        let mut corrupt = tally.clone();
+        let mut corrupt = sum.clone();
         *corrupt.0.entry(Entry::Holds(cell, model.cells[cell.index()].domain.at(1))).or_default() += 1;
         corrupt
     })
@@ -203,22 +213,22 @@ fn the_checker_rejects_a_changed_weight_or_modulus() {
     let text =
         "board = { shape = 'grid', size = 4 }\nstart = { fill = 'peg', empty = 0 }\ngoal.when = 'count(peg) == 1'\n";
     with_rules(&(text.to_owned() + PEGS), |model, _, incidence, goals, argument| {
-        let Argument::Remainders { tallies, modulus: 2, .. } = argument else { panic!("{argument:?}") };
-        let passes = |tallies: &[LinearForm], modulus| {
-            check::remainders(tallies.to_vec(), modulus, incidence, goals, &model.start, &plenty()).is_some()
+        let Argument::Remainders { sums, modulus: 2, .. } = argument else { panic!("{argument:?}") };
+        let passes = |sums: &[LinearForm], modulus| {
+            check::remainders(sums.to_vec(), modulus, incidence, goals, &model.start, &plenty()).is_some()
         };
-        assert!(passes(tallies, 2) && !passes(tallies, 4) && !passes(&tallies[1..], 2) && !passes(&[], 2));
-        assert!(corruptions(&tallies[0], model).all(|corrupt| !passes(&[&[corrupt], &tallies[1..]].concat(), 2)));
+        assert!(passes(sums, 2) && !passes(sums, 4) && !passes(&sums[1..], 2) && !passes(&[], 2));
+        assert!(corruptions(&sums[0], model).all(|corrupt| !passes(&[&[corrupt], &sums[1..]].concat(), 2)));
     });
     let text = "board = { shape = 'grid', size = 4 }\npieces.tile = 'o'\ngoal = { fill = 'tile', empty = [0, 15] }\n\
                 moves.lay = 'empty empty -> tile tile'";
     with_rules(text, |model, _, incidence, goals, argument| {
-        let Argument::Constant { tally, .. } = argument else { panic!("{argument:?}") };
-        let passes = |tally| {
-            check::bound(tally, incidence, goals, &model.start, &plenty())
+        let Argument::Constant { sum, .. } = argument else { panic!("{argument:?}") };
+        let passes = |sum| {
+            check::bound(sum, incidence, goals, &model.start, &plenty())
                 .is_some_and(|proof| matches!(proof.argument(), Argument::Constant { .. }))
         };
-        assert!(passes(tally.clone()) && !passes(LinearForm::default()) && !corruptions(tally, model).any(passes));
+        assert!(passes(sum.clone()) && !passes(LinearForm::default()) && !corruptions(sum, model).any(passes));
     });
 }
 
@@ -231,10 +241,10 @@ fn a_pagoda_is_held_to_the_lightest_goal() {
         ));
         let (model, table) = (puzzle.model(), declared(puzzle.model()));
         let entry = |cell| Entry::Holds(CellId::new(cell), model.start.values()[0]);
-        let mut tally = LinearForm(weights.clone().map(|(cell, weight)| (entry(cell), weight)).collect());
-        *tally.0.get_mut(&entry(4)).unwrap() += raised;
+        let mut sum = LinearForm(weights.clone().map(|(cell, weight)| (entry(cell), weight)).collect());
+        *sum.0.get_mut(&entry(4)).unwrap() += raised;
         let (incidence, goals) = (Incidence::of(&table, &plenty()).unwrap(), Goals::of(&table, &plenty()).unwrap());
-        check::bound(tally, &incidence, &goals, &model.start, &plenty()).is_some()
+        check::bound(sum, &incidence, &goals, &model.start, &plenty()).is_some()
     };
     assert!(proves("@3 == peg or @4 == peg", 0));
     assert!(!proves("@2 == peg or @4 == peg", 0), "one goal is as light as the start");
@@ -270,4 +280,17 @@ fn the_checker_rejects_a_wrong_colouring_of_the_gap() {
         assert!(!passes(with(Some((gap, marked[1..].to_vec())))));
         assert!(!passes(Parity { groups: vec![parity.groups[0][..8].to_vec()], gap: None }));
     });
+}
+
+#[test]
+fn a_proof_from_a_faulty_table_does_not_survive_play() {
+    let line =
+        "board = { shape = 'line', size = 9 }\npieces.man = 'm'\nstart.man = 0\ngoal = { fill = 'empty', man = 7 }\n";
+    let leaps = puzzle(&format!("{line}moves.go = 'man _ empty -> empty _ man'"));
+    let walks = puzzle(&format!("{line}moves.go = 'man empty -> empty man if $2.index < 4'"));
+    let sums = Sums::of(&declared(leaps.model()));
+    let proof = on_table(&sums, leaps.start(), &plenty()).expect("a leap keeps to the even cells");
+    assert!(!check::is_refuted_in_play(&proof, leaps.model(), leaps.start(), &plenty()));
+    // No walk comes to the goal either, so only the invariant itself can give the proof away.
+    assert!(check::is_refuted_in_play(&proof, walks.model(), walks.start(), &plenty()));
 }

@@ -1,59 +1,26 @@
-//! Writes a table as a diagram whose leaves are the codes of its cells.
+//! Writes a table as a graph over the facts of its cells.
 //!
-//! Sound: each node's meaning follows from its edges alone, so a renaming that keeps the diagram keeps the puzzle.
+//! Sound: each node's meaning follows from its edges alone, so a permutation that keeps the graph keeps the puzzle.
 //! The less a node says of how it was spelled, the more symmetries show.
 
 use std::mem::{Discriminant, discriminant};
 
+use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::Symmetry;
-use super::graph::{DescriptionGraph, Edge, Part};
-use crate::model::{Binary, CellId, Domain, Term, Unary, Value};
-use crate::table::{Change, Code, Guard, Layout, Table, Transition};
+use super::graph::{DescriptionGraph, Edge, Vertex};
+use super::permutation::Facts;
+use super::priority::priorities;
+use crate::model::{Binary, CallId, CellId, Domain, Term, Unary, Value};
+use crate::runtime::Fuel;
+use crate::table::{Change, Code, Field, Guard, Layout, Rule, Table, Transition, UnionFind};
 
 /// Writing an edge takes as long as this many steps of the search.
-const STEPS_TO_WRITE: u64 = 16;
+const STEPS_TO_WRITE: usize = 16;
 /// An instance's transitions are written one combination of values at a time if there are no more than this.
 const MOST_COMBINATIONS: u64 = 256;
-
-/// A leaf for each code of a narrow cell, and one for a wide cell as a whole.
-pub struct Leaves {
-    /// Where each cell's leaves start, and where the last one's end.
-    starts: Vec<Part>,
-}
-
-impl Leaves {
-    pub fn of(layout: &Layout) -> Self {
-        let mut starts = vec![0];
-        for field in layout.fields() {
-            starts.push(starts[starts.len() - 1] + if field.is_narrow() { field.values.len() as Part } else { 1 });
-        }
-        Self { starts }
-    }
-
-    pub fn len(&self) -> usize {
-        self.starts[self.starts.len() - 1] as usize
-    }
-
-    fn leaf(&self, cell: CellId, code: Code) -> Part {
-        self.starts[cell.index()] + code
-    }
-
-    /// A renaming that keeps each cell's leaves together, as cells and codes.
-    pub fn symmetry(&self, renaming: &[Part], layout: &Layout) -> Symmetry {
-        let image = |cell: CellId, code: Code| renaming[self.leaf(cell, code) as usize];
-        let owner = |leaf: Part| CellId::new(self.starts.partition_point(|&start| start <= leaf) - 1);
-        let cells = layout.cells().map(|cell| owner(image(cell, 0))).collect_vec();
-        let codes = layout.cells().zip(&cells).map(|(cell, &target)| {
-            let codes = layout[cell].codes().take_while(|_| layout[cell].is_narrow());
-            codes.map(|code| image(cell, code) - self.leaf(target, 0)).collect()
-        });
-        Symmetry { codes: codes.collect(), cells }
-    }
-}
 
 /// What a part is to the node that holds it.
 #[derive(PartialEq, Eq, Hash)]
@@ -66,11 +33,17 @@ enum Role {
     Transition,
     Goal,
     Forbid,
-    /// With the code, if the leaf is a wide cell.
+    /// With the code, if the fact is a wide cell.
     Start(Option<Code>),
     Allows(Option<Code>),
     Sets(Option<Code>),
     Requires,
+    /// A call's own vertex, and with its place, one that a transition makes.
+    Call,
+    Calls(usize),
+    Rule,
+    /// A pair of a call's transitions: the first is preferred where both apply.
+    Precedes,
     /// A pair: where one code is held before, the other is held after.
     Carries,
     From,
@@ -81,7 +54,7 @@ enum Role {
     /// A term's value where this code is held, or wherever the part is no code.
     Gives(Option<Value>),
     Stuck,
-    /// A pair of codes whose values are equal.
+    /// Facts whose values are equal.
     Match(Binary),
     /// With its place, if the order matters.
     Operand(Operator, Option<usize>),
@@ -96,17 +69,17 @@ enum Operator {
 
 struct Encoder<'a> {
     layout: &'a Layout,
-    leaves: &'a Leaves,
+    facts: &'a Facts,
     graph: DescriptionGraph,
     roles: IndexSet<Role, FixedState>,
-    edges_left: u64,
+    /// Many transitions may share one long term.
+    terms: HashMap<Term, Vertex>,
+    fuel: &'a Fuel<'a>,
 }
 
-/// `None` if writing it takes more than so many steps.
-pub fn graph(table: &Table, leaves: &Leaves, fixing: Option<&[Code]>, steps: u64) -> Option<DescriptionGraph> {
-    let layout = &table.layout;
-    let (graph, edges_left) = (DescriptionGraph::new(leaves.len()), steps / STEPS_TO_WRITE);
-    let mut encoder = Encoder { layout, leaves, graph, roles: IndexSet::default(), edges_left };
+pub fn graph(table: &Table, facts: &Facts, fixing: Option<&[Code]>, fuel: &Fuel) -> Option<DescriptionGraph> {
+    let (layout, graph) = (&table.layout, DescriptionGraph::new(facts.len() + table.rules.len()));
+    let mut encoder = Encoder { layout, facts, graph, roles: IndexSet::default(), terms: HashMap::default(), fuel };
     let mut whole = Vec::new();
     for cell in layout.cells() {
         whole.push(encoder.edge(Role::Cell, |encoder| encoder.cell(cell))?);
@@ -115,75 +88,83 @@ pub fn graph(table: &Table, leaves: &Leaves, fixing: Option<&[Code]>, steps: u64
         }
     }
     for transitions in table.transitions.chunk_by(|a, b| a.instance == b.instance) {
-        for transition in combinations(transitions, layout).as_deref().unwrap_or(transitions) {
-            whole.push(encoder.edge(Role::Transition, |encoder| encoder.transition(transition))?);
+        for transition in combinations(transitions, layout, fuel).as_deref().unwrap_or(transitions) {
+            whole.push(encoder.edge(Role::Transition, |encoder| encoder.transition(transition, &transition.calls))?);
         }
+    }
+    let mut calls: IndexSet<CallId> = table.transitions.iter().flat_map(|body| &body.calls).copied().collect();
+    let mut next = 0;
+    while let Some(&call) = calls.get_index(next) {
+        let rules = &table.rules[call.index()];
+        whole.push(encoder.edge(Role::Rule, |encoder| encoder.call(call, rules))?);
+        calls.extend(rules.iter().flat_map(|rule| &rule.calls));
+        next += 1;
     }
     for forbid in &table.forbids {
         whole.push(encoder.edge(Role::Forbid, |encoder| encoder.term(forbid))?);
     }
     if let Some(goal) = &table.goal {
         let tests = encoder.guard(goal)?;
-        whole.push(encoder.edge(Role::Goal, |encoder| Some(encoder.set(tests)))?);
+        whole.push(encoder.edge(Role::Goal, |encoder| encoder.set(tests))?);
     }
-    encoder.set(whole);
+    encoder.set(whole)?;
     Some(encoder.graph)
 }
 
-/// An instance's transitions with every cell decided that they test differently. The compiler takes cases in the order
-/// of the cells, so the transitions of two mirrored instances need not mirror each other, but these do.
-fn combinations(transitions: &[Transition], layout: &Layout) -> Option<Vec<Transition>> {
-    (transitions.len() > 1).then_some(())?;
-    let tested =
-        transitions.iter().flat_map(|transition| &transition.guard.tests).map(|(cell, _)| *cell).sorted().dedup();
-    let cells = tested
-        .filter(|&cell| !transitions.iter().map(|transition| transition.guard.test(cell)).all_equal())
-        .collect_vec();
-    let fit =
-        |product: u64, cell: &CellId| Some(product * layout[*cell].values.len()).filter(|&n| n <= MOST_COMBINATIONS);
-    cells.iter().try_fold(1, fit)?;
-    let split = |transitions: Vec<Transition>, cell: CellId| {
-        transitions.iter().flat_map(|transition| transition.split_on(cell, layout)).collect()
-    };
-    Some(
-        cells
-            .into_iter()
-            .fold(transitions.to_vec(), split)
-            .into_iter()
-            .filter_map(|transition| transition.settled(layout))
-            .collect(),
-    )
+/// An instance's transitions with every cell decided that they test differently or compute with, if those are few.
+/// The transitions of two mirrored instances need not mirror each other, but these do.
+fn combinations(transitions: &[Transition], layout: &Layout, fuel: &Fuel) -> Option<Vec<Transition>> {
+    let mut cells = Vec::new();
+    for Transition { guard, residue, .. } in transitions {
+        let terms = guard.residue.iter().chain(residue.iter().flat_map(|write| [&write.value, &write.when]));
+        let differs = |&cell: &CellId| transitions.iter().any(|other| other.guard.test(cell) != guard.test(cell));
+        for term in terms {
+            fuel.spend(term.size())?;
+            cells.extend(term.cells());
+        }
+        cells.extend(guard.tests.iter().map(|(cell, _)| *cell).filter(differs));
+    }
+    let cells = cells.into_iter().sorted_unstable().dedup().collect_vec();
+    let count = cells.iter().fold(1, |count: u64, &cell| count.saturating_mul(layout[cell].values.len()));
+    (2..=MOST_COMBINATIONS).contains(&count).then_some(())?;
+    let mut split = transitions.to_vec();
+    for cell in cells {
+        let cases = split.iter().flat_map(|transition| transition.split_on(cell, layout)).collect_vec();
+        fuel.spend(32 * STEPS_TO_WRITE * cases.len())?;
+        split = cases.into_iter().filter_map(|case| case.settled(layout)).collect();
+    }
+    Some(split)
 }
 
 impl Encoder<'_> {
-    fn edge(&mut self, role: Role, part: impl FnOnce(&mut Self) -> Option<Part>) -> Option<Edge> {
-        self.edges_left = self.edges_left.checked_sub(1)?;
+    fn edge(&mut self, role: Role, part: impl FnOnce(&mut Self) -> Option<Vertex>) -> Option<Edge> {
+        self.fuel.spend(STEPS_TO_WRITE)?;
         Some((self.roles.insert_full(role).0 as u32, part(self)?))
     }
 
-    fn link(&mut self, role: Role, part: Part) -> Option<Edge> {
+    fn link(&mut self, role: Role, part: Vertex) -> Option<Edge> {
         self.edge(role, |_| Some(part))
     }
 
-    fn node(&mut self, parts: impl IntoIterator<Item = (Role, Part)>) -> Option<Part> {
+    fn node(&mut self, parts: impl IntoIterator<Item = (Role, Vertex)>) -> Option<Vertex> {
         let edges = parts.into_iter().map(|(role, part)| self.link(role, part)).collect::<Option<_>>()?;
-        Some(self.graph.node(edges))
+        self.graph.node(edges, self.fuel)
     }
 
     /// A node in which saying a thing twice says no more.
-    fn set(&mut self, edges: Vec<Edge>) -> Part {
-        self.graph.node(edges.into_iter().sorted_unstable().dedup().collect())
+    fn set(&mut self, edges: Vec<Edge>) -> Option<Vertex> {
+        self.graph.node(edges.into_iter().sorted_unstable().dedup().collect(), self.fuel)
     }
 
     fn code(&mut self, role: fn(Option<Code>) -> Role, cell: CellId, code: Code) -> Option<Edge> {
         match self.layout[cell].is_narrow() {
-            true => self.link(role(None), self.leaves.leaf(cell, code)),
-            false => self.link(role(Some(code)), self.leaves.leaf(cell, 0)),
+            true => self.link(role(None), self.facts.fact(cell, code)),
+            false => self.link(role(Some(code)), self.facts.fact(cell, 0)),
         }
     }
 
-    fn cell(&mut self, cell: CellId) -> Option<Part> {
-        let (field, first) = (&self.layout[cell], self.leaves.leaf(cell, 0));
+    fn cell(&mut self, cell: CellId) -> Option<Vertex> {
+        let (field, first) = (&self.layout[cell], self.facts.fact(cell, 0));
         match field.bits {
             0 => self.node([(Role::Fixed(cell), first)]),
             _ if field.is_narrow() => self.node(field.codes().map(|code| (Role::Code, first + code))),
@@ -195,14 +176,68 @@ impl Encoder<'_> {
         let tests = guard.tests.iter().flat_map(|(cell, codes)| codes.iter().map(|&code| (*cell, code)));
         let mut edges: Vec<Edge> =
             tests.map(|(cell, code)| self.code(Role::Allows, cell, code)).collect::<Option<_>>()?;
+        let mut equal_pairs = Vec::new();
         for condition in &guard.residue {
-            edges.push(self.edge(Role::Requires, |encoder| encoder.term(condition))?);
+            match self.compared(condition) {
+                Some((Binary::Equal, pair)) => equal_pairs.push(pair),
+                _ => edges.push(self.edge(Role::Requires, |encoder| encoder.term(condition))?),
+            }
+        }
+        // "Each equals the first" singles out no cell.
+        let cells = equal_pairs.iter().flatten().copied().sorted().dedup().collect_vec();
+        let place = |cell| cells.partition_point(|&other| other < cell);
+        let mut classes = UnionFind::new(cells.len());
+        equal_pairs.iter().for_each(|&[one, other]| classes.join(place(one), place(other)));
+        let members = cells.iter().map(|&cell| (classes.first(place(cell)), cell)).sorted().collect_vec();
+        for class in members.chunk_by(|one, other| one.0 == other.0) {
+            let equal = class.iter().map(|(_, cell)| *cell).collect_vec();
+            edges.push(self.edge(Role::Requires, |encoder| encoder.matches(Binary::Equal, &equal))?);
         }
         Some(edges)
     }
 
-    fn transition(&mut self, transition: &Transition) -> Option<Part> {
-        let (layout, leaves) = (self.layout, self.leaves);
+    /// The operator and the cells, if a term only asks whether two narrow cells hold the same.
+    fn compared(&self, term: &Term) -> Option<(Binary, [CellId; 2])> {
+        let Term::Binary(test @ (Binary::Equal | Binary::NotEqual), pair) = term else { return None };
+        let [Term::Cell(one), Term::Cell(other)] = **pair else { return None };
+        let is_listed = |field: &Field| field.is_narrow() && field.bits > 0 && !field.may_be_covered();
+        (is_listed(&self.layout[one]) && is_listed(&self.layout[other])).then_some((*test, [one, other]))
+    }
+
+    /// Cells are equal whatever their values are called, so long as all are renamed alike.
+    fn matches(&mut self, test: Binary, cells: &[CellId]) -> Option<Vertex> {
+        let (layout, facts) = (self.layout, self.facts);
+        let mut matches = vec![(Role::Match(test), self.node([])?)];
+        for value in layout[cells[0]].values.values() {
+            let holding = |&cell: &CellId| Some((Role::To, facts.fact(cell, layout[cell].code_of(value)?)));
+            if let Some(all) = cells.iter().map(holding).collect::<Option<Vec<_>>>() {
+                matches.push((Role::Match(test), self.node(all)?));
+            }
+        }
+        self.node(matches)
+    }
+
+    /// Calls may form cycles, so each has a vertex after the facts, which an automorphism permutes with them.
+    fn vertex_of(&self, call: CallId) -> Vertex {
+        (self.facts.len() + call.index()) as Vertex
+    }
+
+    fn call(&mut self, call: CallId, rules: &[Rule]) -> Option<Vertex> {
+        let vertices: Vec<_> =
+            rules.iter().map(|rule| self.transition(&rule.body, &rule.calls)).collect::<Option<_>>()?;
+        let mut edges = vec![self.link(Role::Call, self.vertex_of(call))?];
+        for &vertex in &vertices {
+            edges.push(self.link(Role::Transition, vertex)?);
+        }
+        for [first, second] in priorities(call, rules, self.fuel)? {
+            let pair = self.node([(Role::From, vertices[first]), (Role::To, vertices[second])])?;
+            edges.push(self.link(Role::Precedes, pair)?);
+        }
+        self.set(edges)
+    }
+
+    fn transition(&mut self, transition: &Transition, calls: &[CallId]) -> Option<Vertex> {
+        let (layout, facts) = (self.layout, self.facts);
         let mut edges = self.guard(&transition.guard)?;
         for &(cell, ref change) in &transition.changes {
             let (source, map) = match change {
@@ -216,8 +251,8 @@ impl Encoder<'_> {
             let codes =
                 if layout[cell].is_narrow() { transition.guard.allowed(source, layout) } else { [0][..].into() };
             for code in codes {
-                let after = leaves.leaf(cell, map.map_or(code, |map| map[code as usize]));
-                let pair = self.node([(Role::From, leaves.leaf(source, code)), (Role::To, after)])?;
+                let after = facts.fact(cell, map.map_or(code, |map| map[code as usize]));
+                let pair = self.node([(Role::From, facts.fact(source, code)), (Role::To, after)])?;
                 edges.push(self.link(Role::Carries, pair)?);
             }
         }
@@ -232,13 +267,24 @@ impl Encoder<'_> {
             edges.push(self.edge(Role::From, |encoder| encoder.cell(from))?);
             edges.push(self.edge(Role::To, |encoder| encoder.cell(to))?);
         }
+        for (place, &call) in calls.iter().enumerate() {
+            edges.push(self.link(Role::Calls(place), self.vertex_of(call))?);
+        }
         edges.push(self.edge(Role::Cost, |encoder| encoder.term(&transition.cost))?);
-        Some(self.set(edges))
+        self.set(edges)
     }
 
-    fn term(&mut self, term: &Term) -> Option<Part> {
-        let (layout, leaves) = (self.layout, self.leaves);
-        let is_listed = |cell: CellId| layout[cell].is_narrow() && layout[cell].bits > 0;
+    fn term(&mut self, term: &Term) -> Option<Vertex> {
+        if let Some(&known) = self.terms.get(term) {
+            return Some(known);
+        }
+        let vertex = self.new_term(term)?;
+        self.terms.insert(term.clone(), vertex);
+        Some(vertex)
+    }
+
+    fn new_term(&mut self, term: &Term) -> Option<Vertex> {
+        let (layout, facts) = (self.layout, self.facts);
         let mut only = None;
         if reads_one_cell(term, layout, &mut only) {
             let value = |code| term.eval(&|cell| layout[cell].value_of(if Some(cell) == only { code } else { 0 }));
@@ -246,32 +292,18 @@ impl Encoder<'_> {
                 let nothing = self.node([])?;
                 return self.node([(Role::Gives(value(0)), nothing)]);
             };
-            self.edges_left = self.edges_left.checked_sub(term.size() as u64 * layout[cell].values.len() / 4)?;
-            return self.node(layout[cell].codes().map(|code| (Role::Gives(value(code)), leaves.leaf(cell, code))));
+            self.fuel.spend(4 * term.size() * layout[cell].values.len() as usize)?;
+            return self.node(layout[cell].codes().map(|code| (Role::Gives(value(code)), facts.fact(cell, code))));
         }
         match term {
             Term::Cell(wide) => self.cell(*wide),
             Term::Stuck => self.node([]).and_then(|nothing| self.node([(Role::Stuck, nothing)])),
-            // Two cells are equal whatever their values are called, so long as both are renamed alike.
-            Term::Binary(test @ (Binary::Equal | Binary::NotEqual), pair)
-                if let [Term::Cell(a), Term::Cell(b)] = **pair
-                    && is_listed(a)
-                    && is_listed(b)
-                    && !layout[a].may_be_covered() =>
-            {
-                let mut matches = vec![(Role::Match(*test), self.node([])?)];
-                for code in layout[a].codes() {
-                    let Some(same) = layout[b].code_of(layout[a].value_of(code)) else { continue };
-                    let pair = self.node([leaves.leaf(a, code), leaves.leaf(b, same)].map(|leaf| (Role::To, leaf)))?;
-                    matches.push((Role::Match(*test), pair));
-                }
-                self.node(matches)
-            }
+            _ if let Some((test, pair)) = self.compared(term) => self.matches(test, &pair),
             _ => self.operation(term),
         }
     }
 
-    fn operation(&mut self, term: &Term) -> Option<Part> {
+    fn operation(&mut self, term: &Term) -> Option<Vertex> {
         let has_value = |operand: &Term| !Guard::default().range(operand, self.layout).may_lack_value;
         let commutes = match term {
             Term::Sum(_) | Term::Min(_) | Term::Max(_) => true,
@@ -289,7 +321,7 @@ impl Encoder<'_> {
             self.edge(Role::Operand(operator.clone(), (!commutes).then_some(place)), |encoder| encoder.term(operand))
         });
         let edges = edges.collect::<Option<_>>()?;
-        Some(self.graph.node(edges))
+        self.graph.node(edges, self.fuel)
     }
 }
 

@@ -1,30 +1,27 @@
-//! A structure built up from leaves, in which equal parts are one node.
+//! The problem description graph (Pochter, Zohar and Rosenschein, 2011): nodes built up from facts, in which equal
+//! parts are one node.
 //!
-//! A node is its edges in any order, so a renaming of the leaves decides what becomes of every node. That makes
-//! checking a renaming exact and quick, and leaves a search only the leaves to choose among. A general graph
-//! library would treat every node as a choice, and could not be bounded in steps.
+//! A node is its edges in any order, so a permutation of the facts decides what becomes of every node. That makes
+//! checking a permutation exact and quick, and leaves a search only the facts to choose among. A general graph
+//! library would treat every node as a choice, and could not be stopped at a limit.
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-/// A leaf's place among the leaves, or the number of leaves plus a node's place among the nodes.
-pub type Part = u32;
+use super::permutation::Fact;
+use crate::runtime::Fuel;
 
-/// What a part is to the node that holds it, then the part.
-pub type Edge = (u32, Part);
+/// A leaf, or the number of leaves plus a node's place among the nodes.
+pub type Vertex = u32;
 
-/// What each leaf becomes.
-pub type Automorphism = Box<[Part]>;
-
-pub fn identity(leaves: usize) -> Automorphism {
-    (0..leaves as Part).collect()
-}
+/// What a vertex is to the node that holds it, then the vertex.
+pub type Edge = (u32, Vertex);
 
 pub struct DescriptionGraph {
+    /// The facts, and then the calls.
     leaves: usize,
     /// Each node's sorted edges. A node comes after its parts, and the last is the whole.
     nodes: IndexSet<Vec<Edge>, FixedState>,
-    edges: usize,
 }
 
 /// Scrambles a number, so that sums of scrambled numbers stand for sets. The steps are SplitMix64's.
@@ -40,45 +37,51 @@ fn through(role: u32, colour: u64) -> u64 {
 
 impl DescriptionGraph {
     pub fn new(leaves: usize) -> Self {
-        Self { leaves, nodes: IndexSet::default(), edges: 0 }
+        Self { leaves, nodes: IndexSet::default() }
     }
 
     pub fn leaves(&self) -> usize {
         self.leaves
     }
 
-    /// The steps in one pass over it.
-    pub fn size(&self) -> u64 {
-        (self.leaves + self.nodes.len() + self.edges) as u64
-    }
-
-    pub fn node(&mut self, mut edges: Vec<Edge>) -> Part {
+    pub fn node(&mut self, mut edges: Vec<Edge>, fuel: &Fuel) -> Option<Vertex> {
+        /// What the set and a colouring take for a node, besides its edges.
+        const BYTES_EACH: usize = 96;
         edges.sort_unstable();
-        let count = edges.len();
+        let bytes = BYTES_EACH + edges.capacity() * size_of::<Edge>();
         let (place, is_new) = self.nodes.insert_full(edges);
-        self.edges += if is_new { count } else { 0 };
-        (self.leaves + place) as Part
+        if is_new {
+            fuel.hold(bytes)?;
+        }
+        Some((self.leaves + place) as Vertex)
     }
 
-    /// Whether a renaming turns every node into a node, and the whole into itself.
-    pub fn is_kept_by(&self, renaming: &[Part]) -> bool {
-        let (mut images, mut renamed) = (renaming.to_vec(), Vec::new());
+    /// Whether a permutation turns every node into a node, and the whole into itself.
+    pub fn is_kept_by(&self, permutation: &[Fact], fuel: &Fuel) -> Option<bool> {
+        let (mut images, mut renamed) = (permutation.to_vec(), Vec::new());
         for edges in &self.nodes {
+            let is_fixed = edges.iter().all(|&(_, part)| images[part as usize] == part);
+            fuel.spend((1 + edges.len()) * if is_fixed { 1 } else { 8 })?;
+            if is_fixed {
+                images.push(images.len() as Vertex);
+                continue;
+            }
             renamed.clear();
             renamed.extend(edges.iter().map(|&(role, part)| (role, images[part as usize])));
             renamed.sort_unstable();
-            let Some(place) = self.nodes.get_index_of(&renamed) else { return false };
-            images.push((self.leaves + place) as Part);
+            let Some(place) = self.nodes.get_index_of(&renamed) else { return Some(false) };
+            images.push((self.leaves + place) as Vertex);
         }
-        images.last().is_none_or(|&whole| whole as usize == images.len() - 1)
+        Some(images.last().is_none_or(|&whole| whole as usize == images.len() - 1))
     }
 
-    /// Mixes into each leaf's colour the colours of all that shares a node with it.
-    /// Leaves that a renaming can exchange without changing any colour still have equal colours afterwards.
-    pub fn recolour(&self, colours: &mut [u64]) {
+    /// Mixes into each fact's colour the colours of all that shares a node with it.
+    /// Facts that an automorphism can exchange without changing any colour still have equal colours afterwards.
+    pub fn recolour(&self, colours: &mut [u64], fuel: &Fuel) -> Option<()> {
         let mut all = Vec::with_capacity(self.leaves + self.nodes.len());
         all.extend_from_slice(colours);
         for edges in &self.nodes {
+            fuel.spend(2 + 2 * edges.len())?;
             let parts = edges.iter().map(|&(role, part)| through(role, all[part as usize]));
             all.push(parts.fold(0, u64::wrapping_add));
         }
@@ -89,5 +92,6 @@ impl DescriptionGraph {
             }
         }
         colours.copy_from_slice(&all[..self.leaves]);
+        Some(())
     }
 }

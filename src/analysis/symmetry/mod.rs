@@ -1,106 +1,95 @@
 //! The ways of renaming cells and values that leave a puzzle as it was.
 //!
 //! They come from the transitions, not from the board's shape, so a graph, equal jugs, spare pegs and colours are all
-//! one case. The table is written as a [`DescriptionGraph`] over the values of its cells, a search proposes renamings
-//! of those, and one is kept only if it gives the same diagram again.
+//! one case. The table is written as a graph ([`encode`]), and a [`search`] finds generators of its automorphisms.
+//! A position is then brought to the canonical form of its class in one of two ways:
+//!
+//! | way | suits | takes |
+//! |---|---|---|
+//! | [`Orbits`] | a few mirrors, times any number of interchangeable [`parts`] | nanoseconds for each mirror, and a sort |
+//! | [`MinimalImages`] | every group | microseconds or more |
 
 mod encode;
 mod graph;
+mod minimal;
 mod orbits;
+mod parts;
+mod permutation;
+mod priority;
 mod quotient;
 mod search;
+mod subgroup;
 #[cfg(test)]
 mod tests;
 mod unanchored;
 
-pub use orbits::Orbits;
-pub use quotient::Quotient;
-pub use unanchored::Unanchored;
+use std::sync::Arc;
 
-use self::encode::Leaves;
-use crate::model::CellId;
-use crate::table::{Code, Codes, Table};
+use num_bigint::BigUint;
 
-/// A renaming that maps moves to moves of the same cost and piece, goals to goals, and forbidden positions likewise.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Symmetry {
-    /// Where each cell's value goes. A cell that never changes stays.
-    pub cells: Vec<CellId>,
-    /// What each of a cell's codes becomes there. Empty for a wide cell, whose codes stay as they are.
-    pub codes: Vec<Codes>,
+use self::minimal::MinimalImages;
+pub use self::orbits::Orbits;
+use self::permutation::Facts;
+pub use self::permutation::Symmetry;
+pub use self::quotient::{Classes, MOST_LISTED, Quotient};
+use self::search::Chain;
+pub use self::subgroup::Subgroup;
+use self::unanchored::Unanchored;
+use crate::model::Model;
+use crate::runtime::{Fuel, Limit};
+use crate::table::{Code, Layout, Table};
+
+/// A group of symmetries, known by its generators.
+#[derive(Clone)]
+pub struct Group {
+    facts: Arc<Facts>,
+    chain: Chain,
+    /// With blocks, the facts are those of this table.
+    unanchored: Option<Arc<Unanchored>>,
 }
 
-impl Symmetry {
-    /// The cell and code that a cell's code becomes.
-    pub fn image(&self, cell: CellId, code: Code) -> (CellId, Code) {
-        (self.cells[cell.index()], self.codes[cell.index()].get(code as usize).copied().unwrap_or(code))
-    }
+impl Group {
+    /// Fuel that finds a cube's 48 symmetries, and takes some ten milliseconds at most.
+    pub const QUICK_LOOK: u64 = 1 << 23;
 
-    #[cfg(test)]
-    pub fn apply(&self, codes: &[Code]) -> Vec<Code> {
-        let mut image = vec![0; codes.len()];
-        for (cell, &code) in codes.iter().enumerate() {
-            let (cell, code) = self.image(CellId::new(cell), code);
-            image[cell.index()] = code;
+    /// The symmetries of a table; given a position, only those that leave it as it is. If the fuel falls short, they
+    /// are a subgroup. Blocks have mirror images only in a group that keeps a position.
+    pub fn of(table: &Table, fixing: Option<&[Code]>, fuel: &Fuel) -> Self {
+        let unanchored = fixing.and_then(|_| Unanchored::of(&table.layout));
+        let rewritten = unanchored.as_ref().zip(fixing).map(|(unanchored, start)| unanchored.table(table, start));
+        let (table, fixing) = rewritten.as_ref().map_or((table, fixing), |table| (table, Some(&table.start)));
+        let (facts, mut chain) = (Facts::of(&table.layout), Chain::default());
+        if let Some(graph) = encode::graph(table, &facts, fixing, fuel) {
+            search::automorphisms(&graph, facts.len(), &mut chain, fuel);
         }
-        image
-    }
-}
-
-/// What finding symmetries may cost.
-#[derive(Clone, Copy)]
-pub struct Effort {
-    /// Each takes a nanosecond or two.
-    pub steps: u64,
-    /// The most symmetries that are wanted.
-    pub most: usize,
-}
-
-impl Effort {
-    /// Enough for a cube's 48 symmetries; a position's images under more take longer to make than they save.
-    pub const FOR_SPEED: Self = Self { steps: 1 << 23, most: 48 };
-    /// When the symmetries are what was asked for: up to every order of seven things, and their mirror images.
-    pub const THOROUGH: Self = Self { steps: 1 << 27, most: 10_080 };
-}
-
-/// The most codes that all symmetries together may list. The tables of [`Orbits`] then stay within about 32 MiB.
-const MOST_CODES: usize = 1 << 18;
-
-/// A group of symmetries: any two in a transition make a third.
-#[derive(Clone, Debug)]
-pub struct Symmetries {
-    elements: Vec<Symmetry>,
-    is_whole: bool,
-}
-
-impl Symmetries {
-    /// The symmetries of a table that are worth using for speed; given a position, only those that leave it as it is.
-    pub fn of(table: &Table, fixing: Option<&[Code]>) -> Self {
-        Self::within(table, fixing, Effort::FOR_SPEED)
+        Self { facts, chain, unanchored: unanchored.map(Arc::new) }
     }
 
-    pub fn within(table: &Table, fixing: Option<&[Code]>, effort: Effort) -> Self {
-        let leaves = Leaves::of(&table.layout);
-        let most = effort.most.min(MOST_CODES / leaves.len().max(1)).max(2);
-        let (renamings, is_whole) = match encode::graph(table, &leaves, fixing, effort.steps) {
-            Some(graph) => search::group(&graph, most, effort.steps),
-            None => (vec![graph::identity(leaves.len())], false),
-        };
-        Self { elements: renamings.iter().map(|renaming| leaves.symmetry(renaming, &table.layout)).collect(), is_whole }
+    /// Every symmetry of the rules as written that keeps the start, unless the fuel falls short.
+    ///
+    /// The compiler takes a move apart by cases in the order of its cells, and that order can hide a symmetry. So
+    /// this reads the moves whole.
+    pub fn as_written(model: &Model, layout: &Layout, start: &[Code], fuel: &Fuel) -> Result<Self, Limit> {
+        let group = Self::of(&Table::undivided(model, layout, fuel.budget())?, Some(start), fuel);
+        fuel.limit().map(|()| group)
     }
 
-    /// How many there are, the identity included.
-    pub fn len(&self) -> usize {
-        self.elements.len()
+    /// How many symmetries there are, the identity included.
+    pub fn order(&self) -> BigUint {
+        self.chain.levels.iter().map(|level| BigUint::from(level.orbit)).product()
     }
 
-    /// The identity comes first.
-    pub fn elements(&self) -> &[Symmetry] {
-        &self.elements
+    pub fn generators(&self) -> impl Iterator<Item = Symmetry> {
+        self.chain.generators.iter().map(|images| Symmetry { images: images.clone(), facts: self.facts.clone() })
     }
 
-    /// False if the effort ran out, so that these may be only some of the table's symmetries.
-    pub fn is_whole(&self) -> bool {
-        self.is_whole
+    /// The cells and codes that its symmetries speak of: the table's, and more cells for any blocks.
+    pub fn layout(&self) -> &Layout {
+        &self.facts.layout
+    }
+
+    /// The layout of the table that it was found for.
+    fn packing(&self) -> &Layout {
+        self.unanchored.as_ref().map_or(self.layout(), |unanchored| &unanchored.old)
     }
 }

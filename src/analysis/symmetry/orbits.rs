@@ -1,4 +1,5 @@
-//! Makes all the images of a packed position at once, to find the least.
+//! Makes all the images of a packed position at once, sorts the interchangeable parts of each, and takes the
+//! least.
 //!
 //! Each cell puts its own bits into each image. So a table for each slice of the position holds what those cells
 //! put into several images side by side, and a few reads and XORs make them all.
@@ -12,8 +13,10 @@ use std::marker::PhantomData;
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Symmetries, Symmetry};
+use super::parts::Sorter;
+use super::{Subgroup, Symmetry};
 use crate::model::CellId;
+use crate::runtime::Fuel;
 use crate::runtime::cpu::Level;
 use crate::successors::{Packed, Slices};
 use crate::table::{Code, Field, Layout};
@@ -30,7 +33,9 @@ pub struct Orbits<S> {
     bands: Bands,
     /// The words of every image but the identity's.
     lanes: usize,
-    order: u64,
+    /// How many images there are, the position itself included.
+    images: u64,
+    sorters: Vec<Sorter>,
     /// Cells too wide for a table: where each is read, and the lane and shift that it goes to.
     copies: Box<[(Field, usize, u32)]>,
     level: Level,
@@ -69,8 +74,10 @@ fn band<const N: usize>(
     symmetries: &[Symmetry],
     layout: &Layout,
     share: &dyn Fn(&Symmetry, CellId, Code) -> Share,
-) -> Slices<[u64; N]> {
+    fuel: &Fuel,
+) -> Option<Slices<[u64; N]>> {
     let words = layout.words();
+    fuel.spend(4 * N * symmetries[0].images.len())?;
     let factors = layout.live_cells().filter(|&cell| layout[cell].is_narrow()).map(|cell| {
         let bits = |lane: usize, code| {
             let flips = share(&symmetries[lane / words % symmetries.len()], cell, code).into_iter();
@@ -84,51 +91,47 @@ fn band<const N: usize>(
     // Slices of about one size take the least room for the same number of reads.
     let bits = layout.bits().max(1);
     let widest = if symmetries.len() * words * words.min(MANY) > MOST_BY_BYTE { 4 } else { 8 };
-    Slices::new(&factors, bits.div_ceil(bits.div_ceil(widest)), [0; N], xor)
+    let slices = Slices::new(&factors, bits.div_ceil(bits.div_ceil(widest)), [0; N], xor);
+    fuel.hold((slices.reads() << widest) * size_of::<[u64; N]>()).map(|()| slices)
+}
+
+/// About how many reads of two words it takes to make so many images.
+pub fn reads(images: usize, layout: &Layout) -> u64 {
+    let lanes = (images - 1) * layout.words();
+    let padded = if lanes <= FEW { lanes.next_multiple_of(FEW) } else { lanes.next_multiple_of(MANY) };
+    u64::from(layout.bits().div_ceil(8)) * padded as u64 / 2
 }
 
 impl<S: Packed> Orbits<S> {
-    pub fn new(symmetries: &Symmetries, layout: &Layout) -> Self {
-        Self::with_shares(symmetries, layout, &|symmetry, cell, code| smallvec![symmetry.image(cell, code)])
-    }
-
-    pub(super) fn with_shares(
-        symmetries: &Symmetries,
-        layout: &Layout,
-        share: &dyn Fn(&Symmetry, CellId, Code) -> Share,
-    ) -> Self {
-        // The identity's image is the position itself, so it gets lanes only when it is alone.
-        let others = &symmetries.elements()[usize::from(symmetries.len() > 1)..];
+    pub fn new(subgroup: &Subgroup, fuel: &Fuel) -> Option<Self> {
+        let Subgroup { group, families, listed } = subgroup;
+        let share = &|symmetry: &Symmetry, cell, code| match &group.unanchored {
+            Some(unanchored) => unanchored.share(symmetry, cell, code),
+            None => smallvec![symmetry.image(cell, code)],
+        };
+        // The identity's image is the position itself.
+        let (layout, others) = (group.packing(), &listed[1..]);
         let lanes = others.len() * layout.words();
         let wide = layout.cells().filter(|&cell| !layout[cell].is_narrow());
         let copies = wide.cartesian_product(others.iter().enumerate()).map(|(cell, (image, symmetry))| {
-            let target = &layout[symmetry.cells[cell.index()]];
+            let target = &layout[symmetry.image(cell, 0).0];
             (layout[cell].clone(), image * layout.words() + target.word, target.shift)
         });
-        let bands = match lanes {
-            ..=FEW => Bands::Few(band(0, others, layout, share)),
-            _ => Bands::Many((0..lanes).step_by(MANY).map(|first| band(first, others, layout, share)).collect()),
+        let bands = if (1..=FEW).contains(&lanes) {
+            Bands::Few(band(0, others, layout, share, fuel)?)
+        } else {
+            let firsts = (0..lanes).step_by(MANY);
+            Bands::Many(firsts.map(|first| band(first, others, layout, share, fuel)).collect::<Option<_>>()?)
         };
-        Self {
+        Some(Self {
             bands,
             lanes,
-            order: symmetries.len() as u64,
+            images: listed.len() as u64,
+            sorters: families.iter().map(|family| Sorter::new(family, &group.facts)).collect(),
             copies: copies.collect(),
             level: Level::best(),
             state: PhantomData,
-        }
-    }
-
-    /// About how many reads of two words [`Orbits::canonical`] takes under so many symmetries.
-    pub fn reads(order: usize, layout: &Layout) -> u64 {
-        let lanes = (order - 1) * layout.words();
-        let padded = if lanes <= FEW { FEW } else { lanes.next_multiple_of(MANY) };
-        u64::from(layout.bits().div_ceil(8)) * padded as u64 / 2
-    }
-
-    /// The number of symmetries.
-    pub fn order(&self) -> u64 {
-        self.order
+        })
     }
 
     /// The position that stands for this one's class.
@@ -153,37 +156,50 @@ impl<S: Packed> Orbits<S> {
 
     #[inline(always)]
     fn lower_one(&self, state: &mut S) {
+        let is_by_tables = self.copies.is_empty() && self.sorters.is_empty();
         match (state.words_mut(), &self.bands) {
-            ([word], Bands::Few(band)) if self.copies.is_empty() => *word = least(*word, read(band, &[*word])),
-            ([word], Bands::Many(bands)) if self.copies.is_empty() => {
+            ([word], Bands::Few(band)) if is_by_tables => *word = least(*word, read(band, &[*word])),
+            ([word], Bands::Many(bands)) if is_by_tables => {
                 let words = [*word];
                 for band in bands {
                     *word = least(*word, read(band, &words));
                 }
             }
-            _ => self.each_image(&state.clone(), |image| {
-                if image < state.words() {
-                    state.words_mut().copy_from_slice(image);
+            (words, _) => {
+                self.sort(words);
+                for image in self.other_images(words).chunks_exact(words.len()) {
+                    if image < words {
+                        words.copy_from_slice(image);
+                    }
                 }
-            }),
+            }
         }
     }
 
-    /// The size of the class that this position stands for, or 0 if another stands for it.
+    /// The size of the class that this position stands for, or 0 if another stands for it. It is exact only if the size fits in 64 bits.
     #[inline]
     pub fn weight(&self, state: &S) -> u64 {
-        let (mut keeping, mut is_least) = (u64::from(self.order > 1), true);
-        self.each_image(state, |image| {
-            keeping += u64::from(image.iter().eq(state.words()));
-            is_least &= image >= state.words();
-        });
-        if is_least { self.order / keeping } else { 0 }
+        let (words, mut sorted) = (state.words(), state.clone());
+        self.sort(sorted.words_mut());
+        let others = self.other_images(words);
+        if sorted != *state || others.chunks_exact(words.len()).any(|image| image < words) {
+            return 0;
+        }
+        let keeping = 1 + others.chunks_exact(words.len()).filter(|&image| image == words).count() as u64;
+        let images =
+            self.sorters.iter().map(|sorter| sorter.orders(words)).fold(self.images.into(), u128::saturating_mul);
+        (images / u128::from(keeping)).try_into().unwrap_or(u64::MAX)
     }
 
     #[inline]
-    fn each_image(&self, state: &S, each: impl FnMut(&[u64])) {
-        let words = state.words();
-        let mut lanes: SmallVec<[u64; 4 * MANY]> = SmallVec::new();
+    fn sort(&self, words: &mut [u64]) {
+        self.sorters.iter().for_each(|sorter| sorter.sort(words));
+    }
+
+    /// The images under the listed symmetries but the identity, one after another and each sorted.
+    #[inline]
+    fn other_images(&self, words: &[u64]) -> SmallVec<[u64; 4 * MANY]> {
+        let mut lanes = SmallVec::new();
         match &self.bands {
             Bands::Few(band) => lanes.extend_from_slice(&read(band, words)),
             Bands::Many(bands) => bands.iter().for_each(|band| lanes.extend_from_slice(&read(band, words))),
@@ -191,6 +207,10 @@ impl<S: Packed> Orbits<S> {
         for (field, lane, shift) in &self.copies {
             lanes[*lane] |= u64::from(field.get(words)) << shift;
         }
-        lanes[..self.lanes].chunks_exact(words.len()).for_each(each);
+        lanes.truncate(self.lanes);
+        if !self.sorters.is_empty() {
+            lanes.chunks_exact_mut(words.len()).for_each(|image| self.sort(image));
+        }
+        lanes
     }
 }

@@ -1,47 +1,89 @@
 //! A space in which each class of positions is one position.
 //!
 //! Sound: a symmetry maps moves to moves and goals to goals, so the positions of a class are equally far from a
-//! goal, and a way through classes can be followed from any position of the first. Keeps a best solution; keeps
+//! goal, and a path through classes can be followed from any position of the first. Keeps a best solution; keeps
 //! each position's depth only if the symmetries leave the start as it is.
 //!
 //! Such symmetries may also be given between two layers of a breadth-first search, which then loses none of its
 //! work: each layer so far holds whole classes, and so the position that stands for each.
 
-use std::sync::OnceLock;
-
-use super::Orbits;
+use super::{Group, MinimalImages, Orbits};
+use crate::runtime::{Budget, Fuel, Limit};
 use crate::search::{Arrival, Space};
 use crate::successors::Packed;
+
+/// Past this many listed symmetries, making every image takes longer than searching for the least.
+pub const MOST_LISTED: usize = 1 << 10;
+
+/// The classes under a whole group, by the quickest way that reaches all of it.
+pub enum Classes<S> {
+    Orbits(Orbits<S>),
+    Searched(MinimalImages),
+}
+
+impl<S: Packed> Classes<S> {
+    pub fn of(group: &Group, budget: &Budget) -> Result<Self, Limit> {
+        Fuel::unlimited(budget, |fuel| match group.subgroup(MOST_LISTED, fuel) {
+            whole if whole.order() == group.order() => Orbits::new(&whole, fuel).map(Self::Orbits),
+            _ => MinimalImages::new(group, fuel).map(Self::Searched),
+        })
+    }
+}
 
 /// A move to a mirror image leads from a class to itself. It is handed over, since the class is no dead end.
 pub struct Quotient<'a, P: Space> {
     space: P,
-    /// Until these are set, this is the space itself.
-    orbits: &'a OnceLock<Orbits<P::State>>,
+    /// With neither these nor the images, this is the space itself.
+    orbits: Option<&'a Orbits<P::State>>,
+    images: Option<(&'a MinimalImages, &'a Budget)>,
     counts_classes: bool,
 }
 
 impl<'a, S: Packed, P: Space<State = S>> Quotient<'a, P> {
     /// In counts, a class stands for all of its positions.
-    pub fn new(space: P, orbits: &'a OnceLock<Orbits<S>>) -> Self {
-        Self { space, orbits, counts_classes: false }
+    pub fn new(space: P, orbits: Option<&'a Orbits<S>>) -> Self {
+        Self { space, orbits, images: None, counts_classes: false }
     }
 
-    /// Says whether a class counts as one instead.
-    pub fn counting_classes(self, counts_classes: bool) -> Self {
-        Self { counts_classes, ..self }
+    /// In counts, a class is one. A limit that stops the search for a canonical form poisons the budget.
+    pub fn counting(space: P, classes: &'a Classes<S>, budget: &'a Budget) -> Self {
+        match classes {
+            Classes::Orbits(orbits) => Self { counts_classes: true, ..Self::new(space, Some(orbits)) },
+            Classes::Searched(images) => Self { images: Some((images, budget)), ..Self::new(space, None) },
+        }
+    }
+
+    fn is_plain(&self) -> bool {
+        self.orbits.is_none() && self.images.is_none()
+    }
+
+    /// Replaces each position by the one that stands for its class.
+    #[inline]
+    fn lower(&self, states: &mut [S]) {
+        if let Some(orbits) = self.orbits {
+            orbits.lower(states, |state| state);
+        } else if let Some((images, budget)) = self.images {
+            for state in states {
+                match budget.poll().and_then(|_| Fuel::unlimited(budget, |fuel| images.canonical(state, fuel))) {
+                    Ok(canonical) => *state = canonical,
+                    Err(limit) => return budget.poison(limit),
+                }
+            }
+        }
     }
 
     /// The position that stands for this one's class.
     #[inline]
     pub fn class(&self, state: &S) -> S {
-        self.orbits.get().map_or_else(|| state.clone(), |orbits| orbits.canonical(state))
+        let mut class = state.clone();
+        self.lower(std::slice::from_mut(&mut class));
+        class
     }
 
-    /// Turns a way through classes into real moves from its first position.
+    /// Turns a path through classes into real moves from its first position.
     /// `None` only if a limit cut a chain short.
     pub fn lift(&self, mut path: Vec<S>) -> Option<Vec<S>> {
-        let Some(orbits) = self.orbits.get() else { return Some(path) };
+        let Some(orbits) = self.orbits else { return Some(path) };
         for place in 1..path.len() {
             // The cheapest move into the class. A search from the goal may have run its last chain through a
             // nearer goal, and then that one will do.
@@ -63,26 +105,25 @@ impl<S: Packed, P: Space<State = S>> Space for Quotient<'_, P> {
 
     #[inline]
     fn successors(&self, state: &S, each: &mut dyn FnMut(S, u64)) {
-        match self.orbits.get() {
-            None => self.space.successors(state, each),
-            Some(orbits) => self.space.successors(state, &mut |next, cost| each(orbits.canonical(&next), cost)),
+        if self.is_plain() {
+            self.space.successors(state, each);
+        } else {
+            self.space.successors(state, &mut |next, cost| each(self.class(&next), cost));
         }
     }
 
     fn children(&self, state: &S, children: &mut Vec<S>) {
         let first = children.len();
         self.space.children(state, children);
-        if let Some(orbits) = self.orbits.get() {
-            orbits.lower(&mut children[first..], |child| child);
-        }
+        self.lower(&mut children[first..]);
     }
 
     fn children_of_all(&self, states: &[S], children: &mut Vec<S>) -> bool {
-        self.orbits.get().is_none() && self.space.children_of_all(states, children)
+        self.is_plain() && self.space.children_of_all(states, children)
     }
 
     fn new_children(&self, state: &S, arrival: Arrival, children: &mut Vec<S>, arrivals: &mut Vec<Arrival>) -> bool {
-        if self.orbits.get().is_none() {
+        if self.is_plain() {
             return self.space.new_children(state, arrival, children, arrivals);
         }
         // The move that led to a class need not have led to the position that stands for it.
@@ -96,7 +137,7 @@ impl<S: Packed, P: Space<State = S>> Space for Quotient<'_, P> {
 
     #[inline]
     fn weight(&self, state: &S) -> u64 {
-        self.orbits.get().filter(|_| !self.counts_classes).map_or(1, |orbits| orbits.weight(state))
+        self.orbits.filter(|_| !self.counts_classes).map_or(1, |orbits| orbits.weight(state))
     }
 
     fn rank_bits(&self) -> Option<u32> {

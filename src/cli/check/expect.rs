@@ -11,7 +11,6 @@ use crate::cli::rows::field;
 use crate::cli::status::Status;
 use crate::diagnostic::grouped;
 use crate::ground::{Expect, Expected};
-use crate::model::Model;
 use crate::report::text::verdict;
 use crate::{
     Answer, Code, Cost, Diagnostic, ExploreOptions, Limit, Limits, Location, Puzzle, Solution, SolveOptions, Verdict,
@@ -78,7 +77,7 @@ struct Test<'a> {
 }
 
 /// With `is_blank`, the spec expects nothing yet, and what `--update` records is found as well.
-pub fn test(model: Model, expect: &Expect, is_blank: bool, allowance: Allowance) -> Tested {
+pub fn test(puzzle: Puzzle, expect: &Expect, is_blank: bool, allowance: Allowance) -> Tested {
     let space = at(&expect.positions).or(at(&expect.depth));
     let length = at(&expect.moves).or(at(&expect.cost)).or(at(&expect.score));
     let play = at(&expect.solutions).or(length).or(at(&expect.solvable));
@@ -86,8 +85,8 @@ pub fn test(model: Model, expect: &Expect, is_blank: bool, allowance: Allowance)
         return Tested::default();
     }
     let needs_count = expect.solutions.is_some() || is_blank;
-    let needs_score = expect.score.is_some() || is_blank && model.objective().is_some();
-    let mut test = Test { puzzle: Puzzle::compile(model), expect, allowance, tested: Tested::default() };
+    let needs_score = expect.score.is_some() || is_blank && puzzle.model().objective().is_some();
+    let mut test = Test { puzzle, expect, allowance, tested: Tested::default() };
     match play {
         Some(_) if needs_count => test.count(play, needs_score),
         Some(_) => test.solve(play, SolveOptions { any: length.is_none(), ..SolveOptions::default() }),
@@ -105,7 +104,7 @@ pub fn at<T>(expected: &Option<Expected<T>>) -> Option<&Location> {
 
 impl Test<'_> {
     fn count(&mut self, key: Option<&Location>, needs_score: bool) {
-        let Some(count) = self.put(key, Puzzle::count) else { return };
+        let Some(count) = self.put(key, Puzzle::count_best) else { return };
         self.tested.found.solutions = Some(count.solutions.to_string());
         if self.best(count.best, None) {
             self.compare(&self.expect.solutions, "the number of best solutions", count.solutions);

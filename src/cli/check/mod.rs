@@ -101,7 +101,12 @@ fn test(job: &Job, args: &CheckArgs, limits: &Limits) -> (Tested, Option<Warning
         Ok(grounded) if args.no_solve => (Tested::default(), Some(grounded.warnings)),
         Ok(Grounded { model, expect, warnings }) => {
             let is_blank = args.update.then(|| updatable(job, &expect)).flatten();
-            let mut tested = expect::test(model, &expect, is_blank == Some(true), allowance);
+            let mut tested = expect::test(
+                job.spec.as_ref().expect("it was grounded").puzzle(model),
+                &expect,
+                is_blank == Some(true),
+                allowance,
+            );
             tested.amendments =
                 is_blank.map_or(Vec::new(), |is_blank| update::amendments(&expect, &tested.found, is_blank));
             (tested, Some(warnings))

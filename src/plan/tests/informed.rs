@@ -1,28 +1,20 @@
-//! Forces each estimate, each pruning and each informed search on, and holds it to the interpreter.
+//! Forces each heuristic, each pruning and each informed search on, and holds it to the interpreter.
 
 use super::*;
-use crate::heuristic::{Abstraction, Heuristic};
-use crate::plan::informed::trees::ByTransitions;
-use crate::search::ida::{self, Round};
-use crate::search::{AStar, Order};
+use crate::heuristic::{Abstraction, ByExchanges, Heuristic};
 use crate::testing::oracle::puzzle;
 
 /// IDA* takes exponential time in a space with many routes, so a test gives it only so many nodes.
 const PATIENCE: u64 = 4000;
 
-fn study<S: Packed>(job: &Job<S>) -> Option<Abstraction> {
-    Abstraction::new(job.table(), job.tokens()?, job.budget).unwrap()
+fn abstraction<'t, S: Packed>(view: &View<'t, S>) -> Option<&'t Abstraction> {
+    view.task.heuristics().unwrap().map(|heuristics| heuristics.abstraction())
 }
 
-/// The estimate of each rung that is quick to build.
-fn estimates<S: Packed>(study: &Abstraction, job: &Job<S>) -> Vec<Heuristic> {
-    let rungs = (0..).take_while(|&rung| study.entries(rung).is_some_and(|entries| entries <= 1 << 14));
-    rungs.map(|rung| study.heuristic(rung, job.budget).unwrap()).collect()
-}
-
-/// The first way of the fewest moves in instance order, by the textbook search.
-fn first_shortest<S: Packed>(job: &Job<S>) -> Option<Vec<S>> {
-    job.textbook(Order::BreadthFirst, None, None).unwrap().ok().map(|(path, _)| path)
+/// The heuristic of each level that is quick to build.
+fn heuristics<S: Packed>(abstraction: &Abstraction, view: &View<S>) -> Vec<Heuristic> {
+    let levels = (0..).take_while(|&level| abstraction.entries(level).is_some_and(|entries| entries <= 1 << 14));
+    levels.map(|level| abstraction.heuristic(level, view.task.budget).unwrap()).collect()
 }
 
 /// Each position's least cost to a goal.
@@ -41,156 +33,97 @@ fn costs_to_goal(truth: &Truth) -> Vec<Option<u128>> {
 
 /// As [`check`], with many more of the specs that have tokens.
 fn check_tokens(least: usize, check: impl Fn(&Sample) -> bool) {
-    let kinds: [(crate::testing::oracle::Generator, u64); 6] =
-        [(permutations, 24), (pushers, 12), (counters, 8), (toggles, 3), (blocks, 3), (random_spec, 24)];
+    let kinds: [(crate::testing::oracle::Generator, u64); 7] = [
+        (permutations, 24),
+        (pushers, 12),
+        (counters, 8),
+        (toggles, 3),
+        (blocks, 3),
+        (random_spec, 24),
+        (crate::testing::random::rules, 40),
+    ];
     let applied: usize = kinds.into_iter().map(|(generator, seeds)| for_samples(generator, seeds, &check)).sum();
     assert!(applied >= least, "only {applied} specs reached the code under test");
 }
 
 #[test]
-fn no_estimate_is_above_the_true_distance_or_calls_a_living_position_dead() {
-    fn compare<S: Packed>(job: &Job<S>, truth: &Truth) -> bool {
-        let Some(study) = study(job) else { return false };
-        let (estimates, costs) = (estimates(&study, job), costs_to_goal(truth));
+fn no_heuristic_is_above_the_true_distance_or_calls_a_living_position_dead() {
+    fn compare<S: Packed>(view: &View<S>, truth: &Truth) -> bool {
+        let Some(abstraction) = abstraction(view) else { return false };
+        let (heuristics, costs) = (heuristics(abstraction, view), costs_to_goal(truth));
         for (place, position) in truth.depths.keys().enumerate() {
             let Some((cost, moves)) = costs[place].zip(truth.to_goal[place]) else { continue };
-            for (rung, estimate) in estimates.iter().enumerate() {
-                let left = estimate.distance(packed(job, position).words());
-                assert!(left.is_some_and(|left| left.0 <= cost && left.1 <= moves), "{left:?} at {rung}: {position:?}");
+            for (level, heuristic) in heuristics.iter().enumerate() {
+                let left = heuristic.distance(packed(view, position).words());
+                assert!(
+                    left.is_some_and(|left| left.0 <= cost && left.1 <= moves),
+                    "{left:?} at {level}: {position:?}"
+                );
             }
         }
-        estimates.len() > 1 && truth.best.is_some()
+        heuristics.len() > 1 && truth.best.is_some()
     }
-    check_tokens(12, |sample| on_job!(sample, 2, |job| compare(&job, &sample.truth)));
+    check_tokens(12, |sample| on_view!(sample, 2, |view| compare(&view, &sample.truth)));
 }
 
 #[test]
 fn the_transitions_without_dead_positions_keep_every_move_that_can_still_win() {
-    fn compare<S: Packed>(job: &Job<S>, truth: &Truth) -> bool {
-        let Some(table) = study(job).and_then(|study| study.pruned(job.budget).unwrap()) else { return false };
-        let pruned = Generator::<S>::new(table.into(), job.budget).unwrap();
-        let states: Vec<S> = truth.depths.keys().map(|position| packed(job, position)).collect();
+    fn compare<S: Packed>(view: &View<S>, truth: &Truth) -> bool {
+        let Some(table) = abstraction(view).and_then(|abstraction| abstraction.pruned(view.task.budget).unwrap())
+        else {
+            return false;
+        };
+        let pruned = Generator::<S>::new(table.into(), view.task.budget).unwrap();
+        let states: Vec<S> = truth.depths.keys().map(|position| packed(view, position)).collect();
         for (place, state) in states.iter().enumerate() {
-            let kept = successors(&pruned.moves(AtGoal::Stop, job.budget), state);
+            let kept = successors(&pruned.moves(AtGoal::Stop, view.task.budget), state);
             assert_eq!(pruned.is_goal(state), truth.is_goal[place]);
             assert!(
                 truth.moves[place].iter().all(|&(to, _)| truth.to_goal[to].is_none() || kept.contains(&states[to]))
             );
-            assert!(kept.is_subset(&successors(&job.generator.moves(AtGoal::Stop, job.budget), state)));
+            assert!(kept.is_subset(&successors(&view.generator.moves(AtGoal::Stop, view.task.budget), state)));
         }
         true
     }
-    check_tokens(3, |sample| on_job!(sample, 1, |job| compare(&job, &sample.truth)));
+    check_tokens(3, |sample| on_view!(sample, 1, |view| compare(&view, &sample.truth)));
 }
 
 #[test]
 fn the_goals_listed_by_tokens_include_every_goal_that_play_reaches() {
-    fn compare<S: Packed>(job: &Job<S>, truth: &Truth) -> Option<()> {
-        let listed = job.tokens()?.goal_candidates(job.table().goal.as_ref()?, &job.table().layout, 500)?;
+    fn compare<S: Packed>(view: &View<S>, truth: &Truth) -> Option<()> {
+        let listed = view.task.goal_candidates().unwrap()?;
         let mut goals = truth.depths.keys().zip(&truth.is_goal).filter(|(_, is_goal)| **is_goal);
-        assert!(goals.all(|(goal, _)| listed.contains(&job.generator.unpack(&packed(job, goal)))));
+        assert!(goals.all(|(goal, _)| listed.contains(&view.generator.unpack(&packed(view, goal)))));
         Some(())
     }
-    check_tokens(15, |sample| on_job!(sample, 1, |job| compare(&job, &sample.truth)).is_some());
+    check_tokens(15, |sample| on_view!(sample, 1, |view| compare(&view, &sample.truth)).is_some());
 }
 
 #[test]
-fn ida_finds_the_first_best_solution_with_any_estimate_and_any_number_of_threads() {
-    fn compare<S: Packed>(job: &Job<S>) -> Option<()> {
-        let study = study(job).filter(|_| job.table().metric == crate::model::Metric::Step)?;
-        let first = first_shortest(job)?;
-        for estimate in estimates(&study, job).iter().rev() {
-            let tree = ByTransitions {
-                budget: job.budget,
-                generator: job.generator,
-                estimate,
-                move_pruning: study.move_pruning()?,
-            };
-            let mut bound = (0, 0);
-            let path = loop {
-                let round = || ida::round(&tree, tree.root(job.start.clone()), bound, job.budget);
-                match job.budget.trial(PATIENCE, round).unwrap()?.map(|node| node.state) {
-                    Round::Path(path) => break path,
-                    Round::Beyond(next) => bound = next.expect("there is a solution"),
-                }
-            };
-            assert_eq!(path, first);
-        }
-        Some(())
+fn ida_finds_the_first_best_solution_with_the_largest_databases() {
+    fn is_by_exchanges<S: Packed>(view: &View<S>, heuristic: &Heuristic) -> bool {
+        ByExchanges::<S, 8>::new(view.generator, heuristic, &view.start).is_some()
     }
-    check_tokens(15, |sample| [1, 3].map(|threads| on_job!(sample, threads, |job| compare(&job))) == [Some(()); 2]);
-}
-
-#[test]
-fn ida_by_exchanges_finds_the_first_best_solution() {
-    fn compare<S: Packed>(job: &Job<S>) -> Option<()> {
-        let (study, first) = (study(job)?, first_shortest(job)?);
-        let solve = |estimate: &Heuristic| {
-            let mut moves = 0;
-            loop {
-                let round = || job.by_exchanges::<8>(estimate, moves).transpose();
-                match job.budget.trial(PATIENCE, round).unwrap()?? {
-                    Round::Path(path) => return Some(path),
-                    Round::Beyond(next) => moves = next.expect("there is a solution").1,
-                }
+    let by_exchanges = for_samples(permutations, 60, |Sample { puzzle, .. }| {
+        let mut is_by_exchanges_now = false;
+        let put = |question: &mut Question| {
+            let task = &question.task;
+            let heuristics = task.heuristics()?.ok_or(Limit::Nodes)?;
+            while heuristics.next_entries().is_some_and(|entries| entries <= 1 << 14) {
+                heuristics.improve(task.budget)?;
             }
+            is_by_exchanges_now = at_width!(task, |view| is_by_exchanges(&view, heuristics.best()));
+            force(question, &["ida"]).verdict()
         };
-        let paths = estimates(&study, job).iter().filter_map(solve).collect::<Vec<_>>();
-        assert!(paths.iter().all(|path| *path == first));
-        (!paths.is_empty()).then_some(())
-    }
-    let applied = for_samples(permutations, 60, |sample| on_job!(sample, 2, |job| compare(&job)).is_some());
-    assert!(applied >= 2, "only {applied} specs reached the code under test");
-}
-
-#[test]
-fn each_search_of_the_race_finds_the_first_best_solution() {
-    fn compare<S: Packed>(job: &Job<S>) -> Option<()> {
-        (job.table().goal.is_some() && !job.generator.is_goal(&job.start)).then_some(())?;
-        let (first, study) = (first_shortest(job), study(job)?);
-        let path_of = |outcome| job.found(outcome).ok().map(|(path, _)| path);
-        let space = job.generator.moves(AtGoal::Stop, job.budget);
-        for estimate in estimates(&study, job).iter().filter(|_| job.table().has_equal_costs()) {
-            let left = |state: &S| estimate.distance(state.words());
-            let mut search = AStar::new(&space, job.start.clone(), left, None, job.budget).unwrap();
-            let mut turns = (0..).map(|turn| search.run(1 << turn).unwrap());
-            assert_eq!(path_of(turns.find(|outcome| !matches!(outcome, Outcome::Paused))?), first);
-        }
-        let ((generator, mut goals), folding) = (job.backward(500)?, job.folding());
-        let classes = folding.of(job.generator.moves(AtGoal::Stop, job.budget));
-        let reversed = folding.of(generator.moves(AtGoal::PlayOn, job.budget));
-        if job.model.blocks.is_empty() {
-            folding.fold_with(&mut goals);
-            let mut search = Bidirectional::new(&classes, job.start.clone(), None, job.budget).unwrap();
-            search.add_backward(&reversed, goals).unwrap();
-            assert_eq!(path_of(search.run_for(u64::MAX, &space, &|state| classes.class(state)).unwrap()), first);
-        }
-        Some(())
-    }
-    check_tokens(15, |sample| on_job!(sample, 2, |job| compare(&job)).is_some());
-}
-
-#[test]
-fn the_race_gives_the_same_answer_whatever_ran_before() {
-    fn race<S: Packed>(job: &Job<S>, any: bool, max_moves: Option<u64>) -> Result<Option<Solution>, Limit> {
-        let found = job.race(SolveOptions { search: Search::Auto, any, max_moves }, 1)?;
-        Ok(found.ok().map(|(path, _)| job.replay(&path)))
-    }
-    check_tokens(30, |sample| {
-        let fewest = sample.truth.to_goal[0];
-        if sample.puzzle.compiled(&crate::testing::oracle::shrunk()).unwrap().no_goal.is_some() || fewest == Some(0) {
+        let limits = Limits { nodes: Some(PATIENCE), ..threads(2) };
+        let Ok(Verdict::Solved { solution, .. }) = ask(puzzle, solve(Search::Auto, false, None), &limits, put).result
+        else {
             return false;
-        }
-        let shown = [1, 3, 1].map(|threads| on_job!(sample, threads, |job| race(&job, false, None)).unwrap());
-        assert!(shown[0] == shown[1] && shown[1] == shown[2]);
-        assert_eq!(shown[0].as_ref().map(|solution| solution.moves() as u64), fewest);
-        assert_eq!(on_job!(sample, 1, |job| race(&job, true, None)).unwrap().is_some(), fewest.is_some());
-        if let Some(fewest) = fewest {
-            assert_eq!(on_job!(sample, 1, |job| race(&job, false, Some(fewest))).unwrap(), shown[0]);
-            assert_eq!(on_job!(sample, 1, |job| race(&job, true, Some(fewest - 1))), Err(Limit::Moves));
-        }
-        true
+        };
+        assert_eq!(Some(solution), super::strategies::first_shortest(puzzle));
+        is_by_exchanges_now
     });
+    assert!(by_exchanges >= 2, "only {by_exchanges} specs reached the code under test");
 }
 
 #[test]
@@ -198,7 +131,8 @@ fn astar_and_ida_find_a_best_solution_and_keep_to_a_bound_on_moves() {
     check_tokens(30, |Sample { puzzle, truth, .. }| {
         let limits = Limits { nodes: Some(5 * PATIENCE), ..threads(2) };
         [Search::Astar, Search::Ida].into_iter().all(|search| {
-            let within = |max_moves| puzzle.solve(SolveOptions { search, any: false, max_moves }, &limits).result;
+            let within =
+                |max_moves| ask(puzzle, solve(search, false, max_moves), &limits, |question| question.verdict()).result;
             let Ok(verdict) = within(None) else { return false };
             assert_eq!(length_and_cost(&verdict), truth.best, "{search:?}");
             let Some(fewest) = truth.to_goal[0].filter(|&fewest| fewest > 0) else { return true };
@@ -215,15 +149,6 @@ fn astar_and_ida_find_a_best_solution_and_keep_to_a_bound_on_moves() {
             }
             within(Some(fewest - 1)).unwrap_err().limit == Limit::Moves
         })
-    });
-}
-
-#[test]
-fn counting_with_estimates_changes_no_count() {
-    check_tokens(30, |sample| {
-        let count = on_job!(sample, 1, |job| job.on_cheapest_ways(&mut Counting(job.budget), &job.folding()).unwrap());
-        assert_eq!(count, sample.truth.best.map(|best| (sample.truth.solutions.clone(), best)));
-        count.is_some()
     });
 }
 
@@ -319,7 +244,30 @@ fn ida_within_a_bound_gives_one_verdict_for_any_number_of_threads() {
          goal.q = ['b1', 'd1', 'a2']\nmoves.step = 'q empty -> empty q along diagonal'",
     );
     for count in [1, 3] {
-        let found = answer!(puzzle, &puzzle.model.start, &threads(count), |job| job.ida(Some(40)).map(|_| ()));
-        assert_eq!(found.result.unwrap_err().limit, Limit::Moves);
+        let put = |question: &mut Question| force(question, &["bfs", "ida"]).verdict();
+        let found = ask(&puzzle, solve(Search::Ida, false, Some(40)), &threads(count), put);
+        assert!(
+            matches!(found.result, Ok(Verdict::Unsolvable(Reason::Proof(_)))),
+            "a stop at the bound looks for a proof"
+        );
     }
+}
+
+#[test]
+fn the_stickers_of_a_cube_get_databases_of_its_corners() {
+    fn compare<S: Packed>(view: &View<S>, truth: &Truth) -> u64 {
+        let heuristic = heuristics(abstraction(view).unwrap(), view).pop().unwrap();
+        let bounds = truth.depths.keys().map(|position| heuristic.distance(packed(view, position).words()).unwrap().1);
+        bounds.zip(&truth.to_goal).inspect(|(bound, left)| assert!(Some(*bound) <= **left)).map(|pair| pair.0).sum()
+    }
+    let spec = crate::Spec::open("puzzles/twisting/pocket-cube.toml").unwrap().set("turns", "[2]");
+    let puzzle = spec.compile().unwrap();
+    let sample = Sample { text: String::new(), truth: Truth::of(puzzle.model()).unwrap(), puzzle };
+    // Half turns reach 24 positions, and where three corners stand all but decides which.
+    let exact: u64 = sample.truth.to_goal.iter().flatten().sum();
+    assert_eq!(on_view!(sample, 1, |view| compare(&view, &sample.truth)), exact);
+
+    let scrambled = crate::Spec::open("puzzles/twisting/scrambled-cube.toml").unwrap().compile().unwrap();
+    let (found, stats) = solved(&scrambled, Search::Ida, false);
+    assert!(found == Some((9, 9)) && stats.expanded < 200_000, "{found:?} {stats:?}");
 }

@@ -3,18 +3,19 @@
 use itertools::{Itertools, iproduct};
 
 use super::*;
-use crate::sweep::cosets::{Bounds, Shape};
-use crate::sweep::permutations::Permutations;
-use crate::sweep::ranked::Multiset;
+use crate::plan::strategies::cosets;
+use crate::plan::strategy::{Prepared, Strategy};
+use crate::plan::task::Task;
+use crate::sweep::cosets::Bounds;
 use crate::testing::oracle::puzzle;
 
 /// From blocks of two positions to one block for all; the last has lanes too long to shuffle.
-const BOUNDS: [Bounds; 5] = [
-    Bounds { block: 2, lane: 2, fewest: 1 },
-    Bounds { block: 24, lane: 6, fewest: 1 },
-    Bounds { block: 128, lane: 128, fewest: 1 },
-    Bounds { block: 8192, lane: 128, fewest: 1 },
-    Bounds { block: 128, lane: 24, fewest: 25 },
+static SHAPES: [Shaped; 5] = [
+    Shaped(Bounds { block: 2, lane: 2, fewest: 1 }),
+    Shaped(Bounds { block: 24, lane: 6, fewest: 1 }),
+    Shaped(Bounds { block: 128, lane: 128, fewest: 1 }),
+    Shaped(Bounds { block: 8192, lane: 128, fewest: 1 }),
+    Shaped(Bounds { block: 128, lane: 24, fewest: 25 }),
 ];
 
 fn options(looks_back: bool) -> ExploreOptions {
@@ -32,37 +33,48 @@ fn all_are_right(found: &[Exploration], sample: &Sample) -> bool {
     found.first().inspect(|first| sample.truth.assert_explored(sample.puzzle.model(), first)).is_some()
 }
 
-fn sweeps_rightly(sample: &Sample) -> bool {
-    fn sweep<S: Packed>(job: &Job<S>, bounds: Bounds, level: Level) -> Option<Exploration> {
-        let puzzle = Permutations::of(job.table(), &job.table().start).ok()?;
-        let shape = Shape::of(&puzzle, bounds, level, job.budget).ok()?;
-        Some(job.sweep_cosets(&puzzle, shape, level, options(job.can_return(&puzzle).is_ok())).unwrap())
+/// The coset sweep with blocks of some other size.
+struct Shaped(Bounds);
+
+impl Strategy for Shaped {
+    fn name(&self) -> &'static str {
+        "cosets"
     }
-    let fits = |&bounds: &Bounds| {
-        let runs = Level::available().into_iter().map(|level| (level, 1)).chain([(Level::best(), 3)]);
-        let found = runs.filter_map(|(level, count)| on_job!(sample, count, |job| sweep(&job, bounds, level)));
-        all_are_right(&found.collect_vec(), sample)
-    };
-    BOUNDS.into_iter().filter(fits).count() > 0
+
+    fn serves(&self, _: &Query) -> bool {
+        true
+    }
+
+    fn setup(&self, _: &Task) -> u64 {
+        0
+    }
+
+    fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
+        cosets::prepare(task, self.0)
+    }
 }
 
-fn ranks_rightly(sample: &Sample) -> bool {
-    fn search<S: Packed>(job: &Job<S>) -> Option<Exploration> {
-        let stock = Multiset::of(job.table(), &job.table().start).ok().filter(|stock| stock.bound < 1 << 16)?;
-        Some(job.search_ranks(&stock, options(job.reversible().is_ok())).unwrap())
-    }
-    all_are_right(&(1..=3).filter_map(|count| on_job!(sample, count, |job| search(&job))).collect_vec(), sample)
+fn sweeps_rightly(sample: &Sample) -> bool {
+    let sweep = |shaped: &'static Shaped, level, count, looks_back| {
+        let put = |question: &mut Question| {
+            (question.task.level, question.strategies) = (level, vec![shaped as &dyn Strategy]);
+            question.exploration()
+        };
+        ask(&sample.puzzle, Query::Explore(options(looks_back)), &threads(count), put).result.ok()
+    };
+    let fits = |&shaped: &&'static Shaped| {
+        let runs = Level::available().into_iter().map(|level| (level, 1)).chain([(Level::best(), 3)]);
+        let found = runs.filter_map(|(level, count)| {
+            sweep(shaped, level, count, true).or_else(|| sweep(shaped, level, count, false))
+        });
+        all_are_right(&found.collect_vec(), sample)
+    };
+    SHAPES.iter().filter(fits).count() > 0
 }
 
 #[test]
 fn the_coset_sweep_agrees_with_the_interpreter() {
     assert!(for_samples(permutations, 16, sweeps_rightly) + for_samples(toggles, 4, sweeps_rightly) >= 5);
-}
-
-#[test]
-fn the_ranked_search_agrees_with_the_interpreter() {
-    let applied = [permutations, pushers, random_spec].map(|generator| for_samples(generator, 6, ranks_rightly));
-    assert!(applied.iter().sum::<usize>() >= 5);
 }
 
 fn assert_swept(text: &str) {

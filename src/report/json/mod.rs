@@ -8,10 +8,11 @@ use serde::Serialize;
 use toml::Table;
 
 use super::proof::Certificate;
+use super::text::table::Section;
 use super::text::verdict;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Cost, Model, Solution};
-use crate::plan::{Answer, Count, Exploration, Section, Stats, Stopped, TraceStep, Verdict};
+use crate::plan::{Answer, Count, Exploration, Stats, Stopped, TraceStep, Verdict};
 use crate::runtime::Limit;
 use position::{Keys, Moves, Shown};
 
@@ -67,6 +68,12 @@ enum Body<'a> {
         none_within: Option<u64>,
         #[serde(skip_serializing_if = "Option::is_none")]
         positions_at_least: Option<u64>,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        by_depth: &'a [u64],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        solution: Option<Box<Body<'a>>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        at_least: Option<Cost>,
     },
     Counted {
         moves: Option<u64>,
@@ -87,7 +94,7 @@ enum Body<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         hardest: Option<Option<Hardest<'a>>>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        symmetries: Option<u64>,
+        symmetries: Option<Large>,
     },
     Invalid,
     Shown {
@@ -138,7 +145,15 @@ pub fn invalid(out: &mut impl Write, variant: &Variant) -> io::Result<()> {
 /// The line for a spec that a limit kept from being compiled.
 pub fn compiling_stopped(out: &mut impl Write, limit: Limit, variant: &Variant) -> io::Result<()> {
     let (reason, limit) = (verdict::compiling_stopped(limit), limit_name(limit));
-    let body = Body::Stopped { reason, limit, none_within: None, positions_at_least: None };
+    let body = Body::Stopped {
+        reason,
+        limit,
+        none_within: None,
+        positions_at_least: None,
+        by_depth: &[],
+        solution: None,
+        at_least: None,
+    };
     line(out, &Line { body, variant, trace: None, stats: None })
 }
 
@@ -199,7 +214,10 @@ impl<'a> Json<'a> {
                 let (position, moves) = space.hardest.as_ref()?;
                 Some(Hardest { moves: *moves, position: self.keys.position(position) })
             }),
-            symmetries: space.symmetries,
+            symmetries: space
+                .symmetries
+                .as_ref()
+                .map(|order| order.try_into().map_or_else(|_| Large::Digits(order.to_string()), Large::Number)),
         });
         line(out, &whole)
     }
@@ -230,6 +248,18 @@ impl<'a> Json<'a> {
         }
     }
 
+    fn stopped<'b>(&'b self, stop: &'b Stopped) -> Body<'b> {
+        Body::Stopped {
+            reason: verdict::stop_reason(stop),
+            limit: limit_name(stop.limit),
+            none_within: stop.none_within,
+            positions_at_least: stop.positions,
+            by_depth: &stop.by_depth,
+            solution: stop.solution.as_ref().map(|solution| Box::new(self.solved(solution, false))),
+            at_least: stop.solution.as_ref().map(|_| stop.at_least),
+        }
+    }
+
     fn lists<'b>(&'b self, step: &'b TraceStep) -> Lists<'b> {
         let [open, closed] =
             [&step.open, &step.closed].map(|list| list.iter().map(|position| self.keys.position(position)).collect());
@@ -237,7 +267,7 @@ impl<'a> Json<'a> {
     }
 
     fn answer<'b, T>(&'b self, answer: &'b Answer<T>, body: impl FnOnce(&'b T) -> Body<'b>) -> Line<'b> {
-        self.whole(answer.result.as_ref().map_or_else(stopped, body), Some(&answer.stats))
+        self.whole(answer.result.as_ref().map_or_else(|stop| self.stopped(stop), body), Some(&answer.stats))
     }
 
     fn whole<'b>(&'b self, body: Body<'b>, stats: Option<&Stats>) -> Line<'b> {
@@ -261,11 +291,10 @@ fn limit_name(limit: Limit) -> &'static str {
     }
 }
 
-fn stopped<'a>(stop: &Stopped) -> Body<'a> {
-    Body::Stopped {
-        reason: verdict::stop_reason(stop),
-        limit: limit_name(stop.limit),
-        none_within: stop.none_within,
-        positions_at_least: stop.positions,
-    }
+/// A number where it fits in 64 bits, and otherwise a string of digits.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Large {
+    Number(u64),
+    Digits(String),
 }

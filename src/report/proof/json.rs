@@ -68,21 +68,21 @@ impl<'a> Certificate<'a> {
             value: if let Entry::Holds(cell, value) = entry { Some(value_name(model, cell, value)) } else { None },
             weight,
         };
-        let sum = |tally: &LinearForm| tally.0.iter().map(weight).collect();
-        let bound = |tally, start, goals: (i128, i128)| Bound {
-            sum: sum(tally),
+        let weights = |sum: &LinearForm| sum.0.iter().map(weight).collect();
+        let bound = |sum, start, goals: (i128, i128)| Bound {
+            sum: weights(sum),
             start,
             least_goal: goals.0,
             greatest_goal: goals.1,
         };
         let count = |&(pairs, on_mark): &(u64, bool)| pairs + u64::from(on_mark);
         let kind = match proof.argument() {
-            Argument::Constant { tally, start, goals } => Kind::Invariant(bound(tally, *start, *goals)),
-            Argument::Falling { tally, start, goals } => Kind::Pagoda(bound(tally, *start, *goals)),
-            Argument::Remainders { tallies, modulus, start, goals, .. } => {
+            Argument::Constant { sum, start, goals } => Kind::Invariant(bound(sum, *start, *goals)),
+            Argument::Falling { sum, start, goals } => Kind::Pagoda(bound(sum, *start, *goals)),
+            Argument::Remainders { sums, modulus, start, goals, .. } => {
                 let rests =
                     |totals: &Vec<i128>| totals.iter().map(|total| total.rem_euclid((*modulus).into())).collect();
-                let sums = tallies.iter().map(sum).collect();
+                let sums = sums.iter().map(weights).collect();
                 Kind::Modular { modulus: *modulus, sums, start: rests(start), goals: goals.iter().map(rests).collect() }
             }
             Argument::Multiples(classes) => Kind::Congruence {
@@ -99,7 +99,7 @@ impl<'a> Certificate<'a> {
                 goals: goals.iter().map(count).collect(),
             },
         };
-        let conserved = proof.conserved().map(|(tally, total)| Conserved { sum: sum(tally), total: *total });
+        let conserved = proof.conserved().map(|(sum, total)| Conserved { sum: weights(sum), total: *total });
         Some(Self { kind, conserved, narrowed: proof.is_narrowed() })
     }
 }

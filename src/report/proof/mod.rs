@@ -28,18 +28,18 @@ pub struct Explanation {
 impl Explanation {
     pub fn of(model: &Model, proof: &Proof) -> Self {
         let mut explanation = match proof.argument() {
-            Argument::Constant { tally, start, goals } => {
-                Sums::of(model, std::slice::from_ref(tally)).constant(*start, *goals)
+            Argument::Constant { sum, start, goals } => {
+                Sums::of(model, std::slice::from_ref(sum)).constant(*start, *goals)
             }
-            Argument::Falling { tally, start, goals } => Sums::falling(model, tally, *start, *goals),
-            Argument::Remainders { tallies, modulus, start, goals, is_exact } => {
-                Sums::of(model, tallies).remainders(*modulus, start, goals, *is_exact)
+            Argument::Falling { sum, start, goals } => Sums::falling(model, sum, *start, *goals),
+            Argument::Remainders { sums, modulus, start, goals, is_exact } => {
+                Sums::of(model, sums).remainders(*modulus, start, goals, *is_exact)
             }
             Argument::Multiples(classes) => multiples(model, classes),
             Argument::Parity { parity: claim, start, goals } => parity(model, claim, *start, goals),
         };
-        if let Some((tally, total)) = proof.conserved() {
-            explanation.paragraphs.insert(0, conserved(model, tally, *total));
+        if let Some((sum, total)) = proof.conserved() {
+            explanation.paragraphs.insert(0, conserved(model, sum, *total));
         }
         if proof.is_narrowed() {
             let assumed = "This leaves out the values that no play can bring to a cell, and the moves that need them; \
@@ -111,11 +111,11 @@ fn marks(model: &Model, cells: &[CellId]) -> Vec<String> {
     labels
 }
 
-/// The tally counts one value in every cell, or adds up all numbers.
-fn conserved(model: &Model, tally: &LinearForm, total: i128) -> String {
-    let what = match tally.0.keys().next() {
+/// The sum counts one value in every cell, or adds up all numbers.
+fn conserved(model: &Model, sum: &LinearForm, total: i128) -> String {
+    let what = match sum.0.keys().next() {
         Some(&Entry::Holds(cell, value)) => format!("how many cells {}", holding(model, cell, value)),
-        _ => format!("the total of {}", named(model, &tally.0.keys().map(|entry| entry.cell()).collect_vec())),
+        _ => format!("the total of {}", named(model, &sum.0.keys().map(|entry| entry.cell()).collect_vec())),
     };
     format!("No move changes {what}. It is always {}, which decides what the goal leaves open.", signed(total))
 }

@@ -20,7 +20,7 @@ pub struct Sums {
     noun: &'static str,
 }
 
-/// The cells that count in some tallies, each with a weight for each tally and value.
+/// The cells that count in some sums, each with a weight for each sum and value.
 struct Grid {
     values: Vec<Value>,
     cells: Vec<(CellId, Vec<i128>)>,
@@ -28,12 +28,11 @@ struct Grid {
 
 impl Grid {
     /// `None` if they count numbers, or too many values.
-    fn of(tallies: &[LinearForm]) -> Option<Self> {
-        let entries = || tallies.iter().flat_map(|tally| tally.0.keys());
+    fn of(sums: &[LinearForm]) -> Option<Self> {
+        let entries = || sums.iter().flat_map(|sum| sum.0.keys());
         let values = entries().map(|entry| if let Entry::Holds(_, value) = entry { Some(*value) } else { None });
         let values: Vec<Value> = values.sorted().dedup().collect::<Option<_>>()?;
-        let weights =
-            |cell| tallies.iter().cartesian_product(&values).map(|(tally, &value)| tally.of(cell, value)).collect();
+        let weights = |cell| sums.iter().cartesian_product(&values).map(|(sum, &value)| sum.of(cell, value)).collect();
         let cells = entries().map(|entry| entry.cell()).sorted().dedup().map(|cell| (cell, weights(cell))).collect();
         (1..=MOST_VALUES).contains(&values.len()).then_some(Self { values, cells })
     }
@@ -113,9 +112,9 @@ fn span((least, most): (i128, i128)) -> String {
 }
 
 impl Sums {
-    pub fn of(model: &Model, tallies: &[LinearForm]) -> Self {
-        let drawn = Grid::of(tallies)
-            .and_then(|grid| if tallies.len() == 1 { Some(grid.one_sum(model)) } else { grid.coloured(model) });
+    pub fn of(model: &Model, sums: &[LinearForm]) -> Self {
+        let drawn = Grid::of(sums)
+            .and_then(|grid| if sums.len() == 1 { Some(grid.one_sum(model)) } else { grid.coloured(model) });
         drawn.unwrap_or_else(|| {
             let term = |(&entry, &weight): (&Entry, &i64)| match entry {
                 Entry::Number(cell) => (weight.into(), name(model, cell)),
@@ -123,11 +122,10 @@ impl Sums {
                     (weight.into(), format!("[{} == {}]", name(model, cell), value_name(model, cell, value)))
                 }
             };
-            let formulas = listed(tallies.iter().map(|tally| formula(tally.0.iter().map(term))), "and");
-            let has_brackets =
-                tallies.iter().flat_map(|tally| tally.0.keys()).any(|entry| matches!(entry, Entry::Holds(..)));
+            let formulas = listed(sums.iter().map(|sum| formula(sum.0.iter().map(term))), "and");
+            let has_brackets = sums.iter().flat_map(|sum| sum.0.keys()).any(|entry| matches!(entry, Entry::Holds(..)));
             let brackets = if has_brackets { ", where a bracket is 1 if it is true and otherwise 0" } else { "" };
-            let plural = if tallies.len() == 1 { "" } else { "s" };
+            let plural = if sums.len() == 1 { "" } else { "s" };
             Self { labels: Vec::new(), recipe: format!("Take the sum{plural} {formulas}{brackets}."), noun: "sum" }
         })
     }
@@ -142,11 +140,11 @@ impl Sums {
     }
 
     /// A sum that never rises is told as its opposite, which never falls, if that has fewer minus signs.
-    pub fn falling(model: &Model, tally: &LinearForm, start: i128, goals: (i128, i128)) -> Explanation {
-        let is_turned = 2 * tally.0.values().filter(|&&weight| weight < 0).count() > tally.0.len();
-        let (tally, sign, verb, bound) =
-            if is_turned { (tally.negated(), -1, "lowers", "most") } else { (tally.clone(), 1, "raises", "least") };
-        let sums = Self::of(model, &[tally]);
+    pub fn falling(model: &Model, sum: &LinearForm, start: i128, goals: (i128, i128)) -> Explanation {
+        let is_turned = 2 * sum.0.values().filter(|&&weight| weight < 0).count() > sum.0.len();
+        let (sum, sign, verb, bound) =
+            if is_turned { (sum.negated(), -1, "lowers", "most") } else { (sum.clone(), 1, "raises", "least") };
+        let sums = Self::of(model, &[sum]);
         let at_goal = match goals.0 == goals.1 {
             true => span((sign * goals.0, sign * goals.0)),
             false => format!("At a goal it is at {bound} {}.", signed(sign * goals.0)),

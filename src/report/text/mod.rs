@@ -5,6 +5,8 @@ mod depths;
 pub mod figures;
 #[cfg(feature = "cli")]
 mod puzzle;
+mod strategies;
+pub mod table;
 pub mod verdict;
 
 use std::io::{self, Write};
@@ -44,7 +46,7 @@ impl<'a> Text<'a> {
     }
 
     pub fn verdict(&self, out: &mut dyn Write, answer: &Answer<Verdict>) -> io::Result<()> {
-        if let Ok(Verdict::Solved { solution, .. }) = &answer.result {
+        if let Some(solution) = verdict::solution(&answer.result) {
             self.painter.solution(out, solution)?;
             writeln!(out)?;
         }
@@ -86,6 +88,12 @@ impl<'a> Text<'a> {
                 out,
                 &[("A farthest position", farthest), ("A hardest position", hardest.unwrap_or_default())],
             )?;
+        }
+        if let Err(stop) = &answer.result
+            && !stop.by_depth.is_empty()
+        {
+            depths::write(out, &stop.by_depth, self.screen)?;
+            writeln!(out)?;
         }
         self.conclude(out, &answer.result.as_ref().map_or_else(verdict::stopped, verdict::exploration), &answer.stats)
     }

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use super::Text;
 use super::figures::table;
+use super::table::Section;
 use crate::diagnostic::counted;
 use crate::model::Metric;
-use crate::plan::Section;
 use crate::report::words::{objective, plain};
 
 impl Text<'_> {

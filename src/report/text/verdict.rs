@@ -2,7 +2,7 @@
 
 use super::figures::time;
 use crate::diagnostic::{counted, grouped};
-use crate::model::{CellId, Cost, Model};
+use crate::model::{CellId, Cost, Model, Solution};
 use crate::plan::{Count, Exploration, Reason, Stats, Stopped, Verdict};
 use crate::report::proof::{self, Explanation};
 use crate::report::words::plain;
@@ -19,6 +19,15 @@ pub struct Wording {
 pub fn length(moves: u64, cost: Cost) -> String {
     let length = counted(moves, "move");
     if cost == Cost::from(moves) { length } else { format!("{length} at a cost of {}", grouped(cost)) }
+}
+
+/// The solution to show: the one that was asked for, or the best that a search had when it stopped.
+pub fn solution(result: &Result<Verdict, Stopped>) -> Option<&Solution> {
+    match result {
+        Ok(Verdict::Solved { solution, .. }) => Some(solution),
+        Ok(Verdict::Unsolvable(_)) => None,
+        Err(stop) => stop.solution.as_deref(),
+    }
 }
 
 pub fn verdict(model: &Model, result: &Result<Verdict, Stopped>) -> Wording {
@@ -42,6 +51,7 @@ pub fn verdict(model: &Model, result: &Result<Verdict, Stopped>) -> Wording {
 pub fn reason(model: &Model, reason: &Reason) -> String {
     match reason {
         Reason::Exhausted => "Every line of play was ruled out: none leads to a goal.".into(),
+        Reason::NoMove => "The start is no goal, and no move applies to it.".into(),
         Reason::Proof(proof) => Explanation::of(model, proof).paragraphs.join(" "),
         Reason::ValueOutOfReach { cell, values } => proof::out_of_reach(model, CellId::new(*cell), values),
         Reason::GoalNeverHolds => "No position at all meets the goal.".into(),
@@ -74,7 +84,17 @@ pub fn listed(solutions: u64, max_moves: Option<u64>, cut_short: bool) -> String
 }
 
 pub fn stopped(stop: &Stopped) -> Wording {
-    Wording { headline: "Stopped with no verdict".into(), paragraphs: vec![stop_reason(stop)] }
+    let Some(solution) = &stop.solution else {
+        return Wording { headline: "Stopped with no verdict".into(), paragraphs: vec![stop_reason(stop)] };
+    };
+    let paragraphs = vec![format!("The search was {}.", limit_remark(stop.limit))];
+    Wording { headline: format!("Found {}", solution_so_far(solution, stop.at_least)), paragraphs }
+}
+
+fn solution_so_far(solution: &Solution, at_least: Cost) -> String {
+    let moves = solution.moves() as u64;
+    let verb = if solution.cost() == Cost::from(moves) && at_least > 0 { "has" } else { "costs" };
+    format!("a solution of {}; a best one {verb} at least {}", length(moves, solution.cost()), grouped(at_least))
 }
 
 /// Why a search stopped, and what it knew by then.
@@ -101,6 +121,9 @@ pub fn limit_remark(limit: Limit) -> &'static str {
 /// As `stop_reason`, for a table.
 pub fn stop_remark(stop: &Stopped) -> String {
     let mut text = String::from(limit_remark(stop.limit));
+    if let Some(solution) = &stop.solution {
+        return format!("{text}, having found {}", solution_so_far(solution, stop.at_least));
+    }
     let none = stop.none_within.map(|moves| format!("found none within {}", counted(moves, "move")));
     let reached = stop.positions.map(|positions| format!("reached {}", counted(positions, "position")));
     for (joint, known) in [", having ", " and "].into_iter().zip(reached.into_iter().chain(none)) {
@@ -116,7 +139,8 @@ pub fn count(count: &Count) -> Wording {
     let all = match &count.all {
         Some(all) if *all == count.solutions => None,
         Some(all) => Some(format!("Best or not, there are {} ways to reach a goal.", grouped(all))),
-        None => Some("Positions can recur, so longer solutions are not counted.".into()),
+        None if count.recurs => Some("Positions can recur, so longer solutions are not counted.".into()),
+        None => Some("The space is too large for longer solutions to be counted.".into()),
     };
     let headline = format!("{}, of {}", counted(&count.solutions, "best solution"), length(moves, cost));
     Wording { headline, paragraphs: Vec::from_iter(all) }
@@ -126,8 +150,8 @@ pub fn exploration(space: &Exploration) -> Wording {
     let mut paragraphs =
         vec![format!("{} and {}.", counted(space.goals, "goal"), counted(space.dead_ends, "dead end"))];
     paragraphs.extend(space.winning.map(|winning| format!("{} can still be solved.", counted(winning, "position"))));
-    paragraphs.extend(space.symmetries.map(|symmetries| match symmetries {
-        1 => "No symmetry was found that keeps the rules, the start and the goal.".into(),
+    paragraphs.extend(space.symmetries.as_ref().map(|symmetries| match u8::try_from(symmetries) {
+        Ok(1) => "No symmetry was found that keeps the rules, the start and the goal.".into(),
         _ => format!("Every count is up to {} symmetries of the puzzle.", grouped(symmetries)),
     }));
     let hardest = space.hardest.as_ref().map(|(_, moves)| counted(moves, "move"));

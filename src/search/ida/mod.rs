@@ -1,34 +1,39 @@
-//! One round of IDA*: depth first through every position whose distance and estimate stay within a bound.
+//! One round of IDA* (Korf 1985): depth first through every position whose distance and heuristic stay within a bound.
 //!
 //! Taking one position at a time, the search would wait on each look-up and guess wrong at each cut-off. So the stack
 //! holds a batch of positions at each depth, and a whole batch is expanded and judged at once. Each depth keeps the
 //! space's order, and all goals within the bound lie at one depth, so the first met is the first in that order.
-//! Threads take runs of one depth in turn, and the earliest run with a goal wins: the same goal for any number.
+//! Threads take shares of one depth in turn, and the earliest share with a goal wins: the same goal for any number.
 
+mod stack;
 mod transpositions;
 
 use std::hash::Hash;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use self::transpositions::TranspositionTable;
+use itertools::Itertools;
+use rayon::ThreadPool;
+
+use self::stack::Stack;
 use super::Distance;
-use crate::runtime::{Budget, Charge, Limit};
+use crate::runtime::{Budget, Limit, Threshold};
 
 /// Parents expanded at once.
-const BATCH: usize = if cfg!(test) { 3 } else { 256 };
-/// Threads share the first depth that has this many positions, in runs of `RUN`.
-const SHARED: usize = if cfg!(test) { 8 } else { 1 << 12 };
-const RUN: usize = if cfg!(test) { 2 } else { 16 };
+pub const BATCH: Threshold<usize> = Threshold { usual: 256, shrunk: 3 };
+/// Threads divide the first depth that has this many positions, into shares of `SHARE`.
+const SHARED: Threshold<usize> = Threshold { usual: 1 << 12, shrunk: 8 };
+const SHARE: Threshold<usize> = Threshold { usual: 16, shrunk: 2 };
 
 /// A node, and its parent's place among those of the depth before.
 pub type Branch<N> = (N, u32);
 
-/// The lines of play from one start, with an estimate.
+/// The lines of play from one start, with a heuristic.
 pub trait Tree: Sync {
     type Node: Clone + Send + Sync;
-    type Position: Clone + Eq + Hash;
+    type Position: Clone + Eq + Hash + Send + Sync;
     /// `()` where only moves are counted.
-    type Cost: Copy + Ord;
+    type Cost: Copy + Ord + Send + Sync;
 
     /// Where a node is, and what the way there cost.
     fn way(node: &Self::Node) -> (&Self::Position, Self::Cost);
@@ -50,148 +55,109 @@ pub trait Tree: Sync {
     fn heap_bytes(&self) -> usize;
 }
 
-pub enum Round<N> {
-    /// The nodes from the root to a goal.
-    Path(Vec<N>),
+/// How a round has ended.
+pub enum Ending<S> {
+    /// The positions from the root to a goal.
+    Path(Vec<S>),
     /// There is no goal within the bound. The next bound, unless the tree has ended.
     Beyond(Option<Distance>),
 }
 
-impl<N> Round<N> {
-    pub fn map<M>(self, change: impl Fn(N) -> M) -> Round<M> {
-        match self {
-            Self::Path(path) => Round::Path(path.into_iter().map(change).collect()),
-            Self::Beyond(bound) => Round::Beyond(bound),
-        }
-    }
+/// A round in any kind of tree.
+pub trait Resume<S> {
+    /// Goes on for about so many nodes. `None` if it has not ended by then.
+    fn resume(&mut self, nodes: u64) -> Result<Option<Ending<S>>, Limit>;
 }
 
-/// Searches within a bound, which must be no more than the distance of a best solution.
-pub fn round<T: Tree>(tree: &T, root: T::Node, bound: Distance, budget: &Budget) -> Result<Round<T::Node>, Limit> {
-    let mut trunk = Stack::new(tree, bound, budget);
-    trunk.begin(&[(root, 0)], 0);
-    let Some(pool) = budget.pool() else {
-        return Ok(trunk.search(BATCH, |_| false)?.map_or(Round::Beyond(trunk.beyond), |goal| Round::Path(goal.0)));
-    };
-    if let Some((path, _)) = trunk.search(usize::MAX, |nodes| nodes >= SHARED)? {
-        return Ok(Round::Path(path));
-    }
-    let Some(top) = trunk.height.checked_sub(1) else { return Ok(Round::Beyond(trunk.beyond)) };
-    let shared = &trunk.levels[top].nodes;
-    let (next_run, first_ended) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
-    let work = |_: rayon::BroadcastContext| {
-        let mut stack = Stack::new(tree, bound, budget);
-        loop {
-            let run = next_run.fetch_add(1, Relaxed);
-            let is_needless = |_| first_ended.load(Relaxed) < run;
-            let Some(roots) = shared.chunks(RUN).nth(run).filter(|_| !is_needless(0)) else {
-                return (stack.beyond, None);
-            };
-            stack.begin(roots, top as u64);
-            if let Some(ending) = stack.search(BATCH, is_needless).transpose() {
-                first_ended.fetch_min(run, Relaxed);
-                return (None, Some((run, ending)));
-            }
-        }
-    };
-    let (beyond, endings): (Vec<_>, Vec<_>) = pool.broadcast(work).into_iter().unzip();
-    let Some((run, ending)) = endings.into_iter().flatten().min_by_key(|(run, _)| *run) else {
-        return Ok(Round::Beyond(beyond.into_iter().flatten().chain(trunk.beyond).min()));
-    };
-    let (twig, root) = ending?;
-    let mut path = trunk.lineage(run * RUN + root).0;
-    path.extend(twig.into_iter().skip(1));
-    Ok(Round::Path(path))
-}
-
-struct Level<N> {
-    nodes: Vec<Branch<N>>,
-    /// How many have been expanded.
-    done: usize,
-}
-
-/// The nodes down from a root, and that root's place.
-type Lineage<N> = (Vec<N>, usize);
-
-struct Stack<'a, T: Tree> {
-    tree: &'a T,
-    bound: Distance,
+pub struct Round<'a, T: Tree> {
+    tree: T,
+    /// With threads, it goes only as far as the depth that they share.
+    trunk: Stack<'a, T>,
+    pool: Option<&'a ThreadPool>,
+    /// One for each thread, once the trunk is done.
+    workers: Vec<Mutex<Worker<'a, T>>>,
+    next_share: AtomicUsize,
     budget: &'a Budget,
-    /// Those from `height` on are kept only for their memory.
-    levels: Vec<Level<T::Node>>,
-    height: usize,
-    /// The depth of the first level.
-    base: u64,
-    beyond: Option<Distance>,
-    transpositions: TranspositionTable<'a, T>,
-    charge: Charge<'a>,
 }
 
-impl<'a, T: Tree> Stack<'a, T> {
-    fn new(tree: &'a T, bound: Distance, budget: &'a Budget) -> Self {
-        let levels = vec![Level { nodes: Vec::new(), done: 0 }];
-        Self {
-            tree,
-            bound,
-            budget,
-            levels,
-            height: 0,
-            base: 0,
-            beyond: None,
-            transpositions: TranspositionTable::new(budget),
-            charge: budget.no_charge(),
-        }
+struct Worker<'a, T: Tree> {
+    stack: Stack<'a, T>,
+    /// The share of the trunk's last level that the stack is in.
+    share: usize,
+}
+
+impl<'a, T: Tree> Round<'a, T> {
+    /// The bound must be no more than the distance of a best solution. With no pool, its node count is repeatable.
+    pub fn new(tree: T, root: T::Node, bound: Distance, pool: Option<&'a ThreadPool>, budget: &'a Budget) -> Self {
+        let mut trunk = Stack::new(bound, budget);
+        trunk.begin(&[(root, 0)], 0);
+        Self { tree, trunk, pool, workers: Vec::new(), next_share: 0.into(), budget }
     }
 
-    fn begin(&mut self, roots: &[Branch<T::Node>], depth: u64) {
-        (self.levels[0], self.height, self.base) = (Level { nodes: roots.to_vec(), done: 0 }, 1, depth);
-    }
-
-    /// Searches to the first goal, or to the end, or until `pauses` accepts the size of the level in hand.
-    fn search(&mut self, batch: usize, pauses: impl Fn(usize) -> bool) -> Result<Option<Lineage<T::Node>>, Limit> {
-        let mut meter = self.budget.meter();
-        while let Some(top) = self.height.checked_sub(1).filter(|&top| !pauses(self.levels[top].nodes.len())) {
-            let (Level { nodes, done }, moves) = (&self.levels[top], self.base + top as u64);
-            let parents = *done..nodes.len().min(done.saturating_add(batch));
-            if parents.is_empty() {
-                self.height = top;
-                continue;
+    fn on_all_threads(&mut self, pool: &ThreadPool, end: u64) -> Result<Option<Ending<T::Position>>, Limit> {
+        let Self { tree, trunk, workers, next_share, budget, .. } = self;
+        let worker = || Mutex::new(Worker { stack: Stack::new(trunk.bound, budget), share: 0 });
+        workers.resize_with(pool.current_num_threads(), worker);
+        let (batch, share_size) = (budget.threshold(BATCH), budget.threshold(SHARE));
+        let (roots, depth) = trunk.top();
+        let first_ended = AtomicUsize::new(usize::MAX);
+        let work = |thread: rayon::BroadcastContext| {
+            let Worker { stack, share } = &mut *workers[thread.index()].lock().expect("only this thread takes it");
+            // A goal stands only once every earlier share has ended, so then nobody pauses.
+            let stops = |share: usize| match first_ended.load(Relaxed) {
+                usize::MAX => budget.expanded() >= end,
+                first => first <= share,
+            };
+            while !stops(*share) {
+                if stack.is_empty() {
+                    *share = next_share.fetch_add(1, Relaxed);
+                    stack.begin(roots.chunks(share_size).nth(*share)?, depth);
+                }
+                if let Some(ending) = stack.search(tree, batch, |_| stops(*share)).transpose() {
+                    first_ended.fetch_min(*share, Relaxed);
+                    return Some((*share, ending));
+                }
             }
-            if moves == self.bound.1
-                && let Some(goal) = parents.clone().find(|&place| self.tree.is_goal(&nodes[place].0))
-            {
-                return Ok(Some(self.lineage(goal)));
-            }
-            parents.clone().try_for_each(|_| meter.tick())?;
-            if self.levels.len() == self.height {
-                self.charge.add(2 * size_of::<Level<T::Node>>() as u64)?;
-                self.levels.push(Level { nodes: Vec::new(), done: 0 });
-            }
-            let [level, next] = self.levels.get_disjoint_mut([top, top + 1]).expect("both levels exist");
-            (level.done, next.done) = (parents.end, 0);
-            next.nodes.clear();
-            let (capacity, first) = (next.nodes.capacity(), parents.start as u32);
-            let beyond = self.tree.expand(&level.nodes[parents], first, moves, self.bound, &mut next.nodes);
-            self.transpositions.sift(self.tree, &mut next.nodes, moves as u32 + 1)?;
-            self.beyond = self.beyond.into_iter().chain(beyond).min();
-            if next.nodes.capacity() > capacity {
-                let bytes_each = size_of::<Branch<T::Node>>() + self.tree.heap_bytes();
-                self.charge.add(((next.nodes.capacity() - capacity) * bytes_each) as u64)?;
-            }
-            self.height += 1;
+            None
+        };
+        let mut endings = pool.broadcast(work).into_iter().flatten().collect_vec();
+        // A thread may have paused just before another found a goal.
+        if !endings.is_empty() {
+            endings.extend(pool.broadcast(work).into_iter().flatten());
         }
-        Ok(None)
-    }
-
-    /// The nodes down to one of the top level.
-    fn lineage(&self, mut place: usize) -> Lineage<T::Node> {
-        let (mut nodes, mut root) = (Vec::new(), place);
-        for level in self.levels[..self.height].iter().rev() {
-            let (node, parent) = &level.nodes[place];
-            nodes.push(node.clone());
-            (root, place) = (place, *parent as usize);
+        if let Some((share, ending)) = endings.into_iter().min_by_key(|(share, _)| *share) {
+            let (below, root) = ending?;
+            let (mut path, _) = trunk.lineage(share * share_size + root);
+            path.extend(below.into_iter().skip(1));
+            return Ok(Some(Ending::Path(path)));
         }
-        nodes.reverse();
-        (nodes, root)
+        let stacks =
+            workers.iter_mut().map(|worker| &worker.get_mut().expect("no thread panicked").stack).collect_vec();
+        let has_ended =
+            *next_share.get_mut() * share_size >= roots.len() && stacks.iter().all(|stack| stack.is_empty());
+        let beyond = stacks.iter().filter_map(|stack| stack.beyond).chain(trunk.beyond).min();
+        Ok(has_ended.then_some(Ending::Beyond(beyond)))
+    }
+}
+
+impl<T: Tree> Resume<T::Position> for Round<'_, T> {
+    fn resume(&mut self, nodes: u64) -> Result<Option<Ending<T::Position>>, Limit> {
+        let budget = self.budget;
+        let end = budget.expanded().saturating_add(nodes);
+        let found = match self.pool {
+            Some(_) => {
+                self.trunk.search(&self.tree, usize::MAX, |stack| stack.top().0.len() >= budget.threshold(SHARED))
+            }
+            None => {
+                let end = self.trunk.expanded.saturating_add(nodes);
+                self.trunk.search(&self.tree, budget.threshold(BATCH), |stack| stack.expanded >= end)
+            }
+        };
+        match (found?, self.pool) {
+            (Some((path, _)), _) => Ok(Some(Ending::Path(path))),
+            _ if self.trunk.is_empty() => Ok(Some(Ending::Beyond(self.trunk.beyond))),
+            (None, Some(pool)) => self.on_all_threads(pool, end),
+            (None, None) => Ok(None),
+        }
     }
 }

@@ -4,10 +4,10 @@
 //! depth and so came earlier in the space's order. No part of the first best solution is such a way.
 
 use super::{Branch, Tree};
-use crate::runtime::{Budget, Limit, List};
+use crate::runtime::{Budget, Limit, List, Threshold};
 use crate::search::index::hash;
 
-const FEWEST: usize = if cfg!(test) { 4 } else { 1 << 8 };
+const FEWEST: Threshold<usize> = Threshold { usual: 1 << 8, shrunk: 4 };
 /// Most second ways are short detours, which a table that stays in the cache catches.
 const CACHED: usize = 1 << 13;
 /// Where it drops one child in this many, routes meet so often that a larger table is worth its misses.
@@ -34,7 +34,8 @@ impl<'a, T: Tree> TranspositionTable<'a, T> {
         let len = self.entries.len();
         if self.kept >= len && (len < CACHED || len < MOST && OFTEN * self.dropped > self.kept + self.dropped) {
             let (position, cost) = T::way(first);
-            let (mut entries, len) = (List::owning(tree.heap_bytes(), self.budget), FEWEST.max(4 * len));
+            let (mut entries, len) =
+                (List::owning(tree.heap_bytes(), self.budget), self.budget.threshold(FEWEST).max(4 * len));
             match entries.reserve(len) {
                 Ok(room) => room.resize(len, (position.clone(), cost, u32::MAX)),
                 Err(limit) if self.entries.is_empty() => return Err(limit),

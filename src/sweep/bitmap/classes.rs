@@ -5,10 +5,13 @@
 
 use super::Sweep;
 use super::layer::Layer;
+use crate::analysis::Symmetry;
+use crate::model::CellId;
 use crate::runtime::{Budget, Charge, Limit};
+use crate::table::Layout;
 
 /// How the positions of a layer are counted.
-pub struct Tally<'a> {
+pub struct Counter<'a> {
     /// For each chunk, the block and bit of each position that a symmetry leaves unchanged, once for each such
     /// symmetry.
     fixed: Vec<Vec<(u16, u16)>>,
@@ -16,16 +19,15 @@ pub struct Tally<'a> {
     _charge: Option<Charge<'a>>,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> Counter<'a> {
     /// Counts every position.
     pub const PLAIN: Self = Self { fixed: Vec::new(), symmetries: 1, _charge: None };
 
-    /// Counts classes. Each symmetry but the identity is given by the positions that it leaves unchanged: a position
-    /// is one choice from each list, the bits of a packed word joined together.
-    pub fn of_classes(sweep: &Sweep, unchanged: &[Vec<Vec<u64>>], budget: &'a Budget) -> Result<Self, Limit> {
+    /// Counts classes under a group, given without its identity.
+    pub fn of_classes(sweep: &Sweep, others: &[Symmetry], layout: &Layout, budget: &'a Budget) -> Result<Self, Limit> {
         let mut fixed = vec![Vec::new(); sweep.numbering.chunks()];
         let mut charge = budget.no_charge();
-        for choices in unchanged {
+        for choices in others.iter().map(|symmetry| unchanged_by(symmetry, layout)) {
             let joined = |lists: &[Vec<u64>]| {
                 lists.iter().fold(vec![0], |words, list| {
                     words.iter().flat_map(|word| list.iter().map(move |bits| word | bits)).collect()
@@ -42,7 +44,7 @@ impl<'a> Tally<'a> {
                 }
             }
         }
-        Ok(Self { fixed, symmetries: unchanged.len() as u64 + 1, _charge: Some(charge) })
+        Ok(Self { fixed, symmetries: others.len() as u64 + 1, _charge: Some(charge) })
     }
 
     /// The layer must hold each class whole or not at all.
@@ -53,4 +55,25 @@ impl<'a> Tally<'a> {
         });
         (layer.len() + unchanged.sum::<u64>()) / self.symmetries
     }
+}
+
+/// For each cycle of cells that a symmetry has, the ways to fill it that the symmetry leaves unchanged, as packed bits.
+/// A position is one choice from each.
+fn unchanged_by(symmetry: &Symmetry, layout: &Layout) -> Vec<Vec<u64>> {
+    let cycle = |first, code| {
+        std::iter::successors(Some((first, code)), move |&(cell, code)| {
+            Some(symmetry.image(cell, code)).filter(|image| image.0 != first)
+        })
+    };
+    let firsts = layout.live_cells().filter(|&first| cycle(first, 0).all(|(cell, _)| cell >= first));
+    let fillings = |first: CellId| {
+        let closes =
+            |&code: &_| cycle(first, code).last().is_some_and(|(last, left)| symmetry.image(last, left).1 == code);
+        layout[first]
+            .codes()
+            .filter(closes)
+            .map(|code| cycle(first, code).map(|(cell, code)| layout[cell].placed(code)).sum())
+            .collect()
+    };
+    firsts.map(fillings).collect()
 }

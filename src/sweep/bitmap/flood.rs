@@ -7,19 +7,21 @@ use itertools::Itertools;
 
 use super::Sweep;
 use super::block::{BITS, Block, WORDS};
-use super::classes::Tally;
+use super::classes::Counter;
 use super::dense::Bitmap;
+use super::ends::{End, Set};
 use super::layer::{Layer, Spare};
 use super::moves::{Route, Touched};
 use super::part::{Part, PartBuilder};
 use crate::runtime::cpu::ones;
-use crate::runtime::{Budget, Limit};
-use crate::search::Layers;
+use crate::runtime::{Budget, Limit, Threshold};
+use crate::search::{Census, Frontier};
+use crate::table::Code;
 
 /// A chunk's sources are asked for this many turns before they are read, unless their layer has so few blocks that it
 /// is in the cache. That saves a tenth of the time on the English board.
 const AHEAD: usize = 2;
-const CACHED_BLOCKS: u64 = if cfg!(test) { 4 } else { 1 << 16 };
+const CACHED_BLOCKS: Threshold<u64> = Threshold { usual: 1 << 16, shrunk: 4 };
 
 /// Where a layer's results may lie.
 #[derive(Clone, Copy)]
@@ -66,7 +68,7 @@ impl Sweep {
             links.extend(targets.filter(|link| is_open(link.0)));
         }
         links.sort_by_key(|link| link.0);
-        let is_far = parts.iter().map(|part| part.present.count()).sum::<u64>() > CACHED_BLOCKS;
+        let is_far = parts.iter().map(|part| part.present.count()).sum::<u64>() > budget.threshold(CACHED_BLOCKS);
         let groups = links.chunk_by(|a, b| a.0 == b.0);
         let mut targets =
             groups.map(|sources| Target { chunk: sources[0].0 as usize, sources, is_far, seen: None }).collect_vec();
@@ -152,49 +154,78 @@ impl Sweep {
     }
 }
 
-/// Breadth-first search by whole layers.
-pub struct Flood<'a, 'w> {
+/// Breadth-first search by whole layers: from the start, and then perhaps back from the goals.
+pub struct Flood<'a> {
     sweep: &'a Sweep,
-    routes: &'a [Route],
-    within: Within<'w>,
-    budget: &'a Budget,
+    counter: &'a Counter<'a>,
     pub seen: Bitmap<'a>,
     /// The deepest layer that is not empty.
     pub layer: Layer<'a>,
+    /// Once it has turned back: all that the start reaches.
+    reached: Option<Bitmap<'a>>,
     spare: Spare<'a>,
+    budget: &'a Budget,
 }
 
-impl<'a, 'w> Flood<'a, 'w> {
-    pub fn new(
-        sweep: &'a Sweep,
-        routes: &'a [Route],
-        layer: Layer<'a>,
-        within: Within<'w>,
-        budget: &'a Budget,
-    ) -> Result<Self, Limit> {
+impl<'a> Flood<'a> {
+    pub fn new(sweep: &'a Sweep, counter: &'a Counter, budget: &'a Budget) -> Result<Self, Limit> {
+        let layer = Layer::of_one(sweep.numbering.place(&sweep.start), &sweep.numbering, budget)?;
         let mut seen = Bitmap::new(&sweep.numbering, budget)?;
         seen.add(&layer);
-        Ok(Self { sweep, routes, within, budget, seen, layer, spare: Spare::default() })
+        Ok(Self { sweep, counter, seen, layer, reached: None, spare: Spare::default(), budget })
     }
 
     /// Makes the next layer and gives back the one before it; or `None` at the end.
     pub fn step(&mut self) -> Result<Option<Layer<'a>>, Limit> {
-        let next =
-            self.sweep.spread(&self.layer, self.routes, self.within, Some(&mut self.seen), &self.spare, self.budget)?;
+        let (routes, within) = match &self.reached {
+            None => (&self.sweep.forward, Within::Allowed),
+            Some(reached) => (&self.sweep.backward, Within::Bitmap(reached)),
+        };
+        let next = self.sweep.spread(&self.layer, routes, within, Some(&mut self.seen), &self.spare, self.budget)?;
         Ok((next.len() > 0).then(|| std::mem::replace(&mut self.layer, next)))
     }
 
-    /// Makes the next layer, if there is one, and has no more use for the one before it.
-    pub fn advance(&mut self) -> Result<bool, Limit> {
-        Ok(self.step()?.map(|before| self.spare.add(before)).is_some())
+    /// Makes all the layers that are left.
+    pub fn finish(&mut self) -> Result<(), Limit> {
+        while self.advance()? > 0 {}
+        Ok(())
+    }
+
+    /// The goals among all that it has seen.
+    pub fn goals(&self) -> Result<Layer<'a>, Limit> {
+        self.sweep.ends(End::Goal, Set::Bitmap(&self.seen), self.budget)
+    }
+
+    /// The goals in its deepest layer.
+    pub fn goals_in_layer(&self) -> Result<Layer<'a>, Limit> {
+        self.sweep.ends(End::Goal, Set::Layer(&self.layer), self.budget)
     }
 }
 
-/// A flood whose layers are counted by a tally.
-pub struct Counted<'f, 'a>(pub &'f mut Flood<'a, 'a>, pub &'f Tally<'f>);
-
-impl Layers for Counted<'_, '_> {
+impl Frontier for Flood<'_> {
     fn advance(&mut self) -> Result<u64, Limit> {
-        Ok(if self.0.advance()? { self.1.count(&self.0.layer) } else { 0 })
+        let Some(before) = self.step()? else { return Ok(0) };
+        self.spare.add(before);
+        Ok(self.counter.count(&self.layer))
+    }
+
+    fn farthest(&self) -> Vec<Code> {
+        self.sweep.codes(&self.layer).next().expect("the last layer is not empty")
+    }
+
+    fn census(&mut self) -> Result<Census, Limit> {
+        // The layers that are spent can be larger than the bitmap.
+        self.spare = Spare::default();
+        let dead_ends = self.sweep.ends(End::Dead, Set::Bitmap(&self.seen), self.budget)?;
+        Ok(Census { goals: self.counter.count(&self.goals()?), dead_ends: self.counter.count(&dead_ends) })
+    }
+
+    fn turn_back(&mut self) -> Result<(), Limit> {
+        self.spare = Spare::default();
+        self.layer = self.goals()?;
+        let mut winning = Bitmap::new(&self.sweep.numbering, self.budget)?;
+        winning.add(&self.layer);
+        self.reached = Some(std::mem::replace(&mut self.seen, winning));
+        Ok(())
     }
 }

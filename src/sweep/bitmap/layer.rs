@@ -8,9 +8,9 @@ use std::sync::Mutex;
 use super::block::Block;
 use super::numbering::{Numbering, Place};
 use super::part::{Part, PartBuilder};
-use crate::runtime::{Budget, Charge, HUGE_PAGE, Limit, Zeros};
+use crate::runtime::{Budget, Charge, HUGE_PAGE, Limit, Threshold, Zeros};
 
-const LARGEST_SLAB: usize = if cfg!(test) { 64 } else { HUGE_PAGE / size_of::<Block>() };
+const LARGEST_SLAB: Threshold<usize> = Threshold { usual: HUGE_PAGE / size_of::<Block>(), shrunk: 64 };
 
 /// Slabs of the largest size that a search has finished with. Using one again saves the system clearing it.
 #[derive(Default)]
@@ -18,12 +18,13 @@ pub struct Spare<'a>(Mutex<Vec<Zeros<'a, Block>>>);
 
 impl<'a> Spare<'a> {
     pub fn add(&mut self, layer: Layer<'a>) {
-        let largest = layer.slabs.into_iter().filter(|slab| slab.len() == LARGEST_SLAB);
+        let largest = layer.slabs.into_iter().filter(|slab| slab.len() == layer.budget.threshold(LARGEST_SLAB));
         self.0.get_mut().expect("nothing panics with the lock").extend(largest);
     }
 
     fn take(&self, len: usize, budget: &'a Budget) -> Result<Zeros<'a, Block>, Limit> {
-        let spare = (len == LARGEST_SLAB).then(|| self.0.lock().expect("nothing panics with the lock").pop());
+        let spare =
+            (len == budget.threshold(LARGEST_SLAB)).then(|| self.0.lock().expect("nothing panics with the lock").pop());
         spare.flatten().map_or_else(|| Zeros::new(len, budget), Ok)
     }
 }
@@ -70,7 +71,8 @@ impl<'a> Layer<'a> {
         let (room, last) = (numbering.middle.len() + 2, self.slabs.last().map_or(0, |slab| slab.len()));
         if self.used + room > last {
             // Slabs between these sizes would be given a whole huge page anyway.
-            let len = if 8 * last < LARGEST_SLAB { 2 * last } else { LARGEST_SLAB };
+            let largest = self.budget.threshold(LARGEST_SLAB);
+            let len = if 8 * last < largest { 2 * last } else { largest };
             self.slabs.push(spare.take(len.max(room), self.budget)?);
             self.used = 0;
         }

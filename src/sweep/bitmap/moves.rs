@@ -13,7 +13,7 @@ use super::block::{BITS, Block, Shift, WORDS};
 use super::numbering::{Class, Digits, Numbering};
 use super::part::Part;
 use super::separate::{images, mentions, separate};
-use crate::runtime::cpu;
+use crate::runtime::{Budget, cpu};
 use crate::sweep::Declined;
 use crate::table::{Code, Layout, Table, Transition};
 
@@ -64,11 +64,12 @@ struct Draft(BTreeMap<Shift, Vec<Block>>, Vec<Block>);
 const MOST_TARGETS: usize = 1 << 24;
 const MOST_MASKS: usize = 1 << 18;
 
-pub fn routes(table: &Table, numbering: &Numbering) -> Result<Vec<Route>, Declined> {
+pub fn routes(table: &Table, numbering: &Numbering, budget: &Budget) -> Result<Vec<Route>, Declined> {
     let (layout, classes) = (&table.layout, numbering.classes());
     let mut drafts: IndexMap<Action, IndexMap<(isize, Block), Draft>> = IndexMap::new();
     let mut masks = 0;
     for transition in separate(&table.transitions, numbering.split, layout)? {
+        budget.poll()?;
         let mut by_distance: BTreeMap<isize, Block> = BTreeMap::new();
         for (from, to) in pairs(targets(&action(&transition, &numbering.middle, layout), &numbering.middle)) {
             by_distance.entry(to as isize - from as isize).or_default().insert(from);
@@ -86,17 +87,18 @@ pub fn routes(table: &Table, numbering: &Numbering) -> Result<Vec<Route>, Declin
             masks += classes * (shifts.0.len() + 2);
         }
         if masks > MOST_MASKS || drafts.len() * numbering.chunks() > MOST_TARGETS {
-            return Err("the rows would need too many masks".into());
+            return Err(Declined::TooManyMasks);
         }
     }
-    let route = |(action, bundles): (Action, IndexMap<_, _>)| Route {
-        targets: in_each_phase(targets(&action, &numbering.top), numbering),
-        bundles: bundles
-            .into_iter()
-            .map(|((distance, sources), draft)| Bundle::new(distance, sources, draft, numbering))
-            .collect(),
-    };
-    Ok(drafts.into_iter().map(route).collect())
+    let _charge = budget.charge((drafts.len() * numbering.chunks() * size_of::<Option<u32>>()) as u64)?;
+    let mut routes = Vec::new();
+    for (action, bundles) in drafts {
+        budget.poll()?;
+        let bundle = |((distance, sources), draft)| Bundle::new(distance, sources, draft, numbering);
+        let targets = in_each_phase(targets(&action, &numbering.top), numbering);
+        routes.push(Route { targets, bundles: bundles.into_iter().map(bundle).collect() });
+    }
+    Ok(routes)
 }
 
 /// Where there are two phases, each move leads from one to the other.

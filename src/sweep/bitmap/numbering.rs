@@ -13,6 +13,7 @@ use super::block::BITS;
 use super::parity::{self, Implied};
 use super::separate::separate;
 use crate::model::CellId;
+use crate::runtime::{Budget, Threshold};
 use crate::successors::Slices;
 use crate::sweep::Declined;
 use crate::table::{Code, Layout, Table, Transition};
@@ -21,10 +22,9 @@ use crate::table::{Code, Layout, Table, Transition};
 const MOST_IMPLIED: usize = 6;
 /// The largest bitmap: 4 GiB.
 const MOST_BITS: f64 = (1u64 << 35) as f64;
-/// The tests' puzzles are small, and must still have many blocks and chunks.
-const BLOCK_POSITIONS: usize = if cfg!(test) { 128 } else { BITS };
+const BLOCK_POSITIONS: Threshold<usize> = Threshold { usual: BITS, shrunk: 128 };
 /// 32 KiB, which stays in the nearest cache while every transition writes to it.
-const CHUNK_BLOCKS: usize = if cfg!(test) { 6 } else { BITS };
+const CHUNK_BLOCKS: Threshold<usize> = Threshold { usual: BITS, shrunk: 6 };
 
 const BLOCK_SHIFT: u32 = 12;
 const CHUNK_SHIFT: u32 = 24;
@@ -84,7 +84,9 @@ impl Digits {
     fn take(&mut self, digits: &mut Vec<Digit>, most: usize) {
         digits.retain(|&digit| {
             let fits = self.len() * digit.radix as usize <= most;
-            self.digits.extend(fits.then_some(digit));
+            if fits {
+                self.digits.push(digit);
+            }
             !fits
         });
     }
@@ -113,16 +115,15 @@ pub struct Numbering {
 
 impl Numbering {
     /// Numbers the positions that have the parities of `start`.
-    pub fn new(table: &Table, start: &[Code]) -> Result<Self, Declined> {
+    pub fn new(table: &Table, start: &[Code], budget: &Budget) -> Result<Self, Declined> {
         let layout = &table.layout;
-        let too_wide = || Declined::from("a bitmap of all positions would be too large");
         let radix = |cell: CellId| layout[cell].values.len();
         if layout.live_cells().map(|cell| radix(cell) as f64).product::<f64>() > MOST_BITS * (1 << MOST_IMPLIED) as f64
         {
-            return Err(too_wide());
+            return Err(Declined::TooManyPositions);
         }
         if !layout.fields().iter().all(|field| field.is_narrow()) {
-            return Err("a cell has too many values".into());
+            return Err(Declined::WideCell);
         }
         let transitions = separate(&table.transitions, None, layout)?;
         let cells = busiest_first(&transitions, layout);
@@ -133,8 +134,8 @@ impl Numbering {
         let mut digits = kept.map(|cell| Digit { cell, unit: 1, radix: radix(cell) as Code }).collect_vec();
 
         let [mut low, mut middle] = [Digits::default(), Digits::default()];
-        low.take(&mut digits, BLOCK_POSITIONS);
-        let room = (BLOCK_POSITIONS / low.len()) as Code;
+        low.take(&mut digits, budget.threshold(BLOCK_POSITIONS));
+        let room = (budget.threshold(BLOCK_POSITIONS) / low.len()) as Code;
         let split = digits.first_mut().filter(|_| room > 1).map(|digit| {
             let blocks = digit.radix.div_ceil(room);
             let unit = digit.radix.div_ceil(blocks);
@@ -143,11 +144,11 @@ impl Numbering {
             digit.cell
         });
         middle.digits.extend(digits.drain(..digits.len().min(1)));
-        middle.take(&mut digits, CHUNK_BLOCKS);
+        middle.take(&mut digits, budget.threshold(CHUNK_BLOCKS));
         let mut top = Digits { digits, classes: Vec::new() };
         let phases = 1 + usize::from(implied.iter().any(|implied| implied.by_phase));
         if (phases * top.len()) as f64 * (middle.len() * BITS) as f64 > MOST_BITS {
-            return Err(too_wide());
+            return Err(Declined::TooManyPositions);
         }
 
         let parity_at_start = |implied: &Implied| {

@@ -1,6 +1,6 @@
 //! A condition as masks: for any block, the positions in it where the condition holds.
 //!
-//! The condition becomes a decision diagram over the digits, the most significant first. A node is what is left of
+//! The condition becomes a decision diagram (Bryant, 1986) over the digits, the most significant first. A node is what is left of
 //! the condition, so the many ways to have counted three pegs share one. Each node below the middle digits has a mask.
 
 use indexmap::IndexSet;
@@ -57,21 +57,20 @@ impl Region {
             )
         });
         if layout.fields().iter().any(|field| field.may_be_covered()) {
-            return Err("conditions cannot tell blocks apart".into());
+            return Err(Declined::Blocks);
         }
         let condition = guard.map_or(Term::FALSE, |guard| Term::and(tests.chain(guard.residue.iter().cloned())));
         let condition = condition.substitute(&|leaf| (*leaf == Term::Stuck).then_some(Term::Const(Value::Bool(stuck))));
         let condition = Guard::default().simplify(&condition, layout);
 
-        let mut diagram =
-            DescriptionGraph { nodes: IndexSet::from([(Term::FALSE, 0), (condition, 0)]), work: 0, layout };
+        let mut diagram = Diagram { nodes: IndexSet::from([(Term::FALSE, 0), (condition, 0)]), work: 0, layout };
         let root = diagram.nodes.len() as u32 - 1;
         let top = diagram.descend(&numbering.top)?;
         let top_nodes = diagram.nodes.len() as u32;
         let middle = diagram.descend(&numbering.middle)?;
         let (middle_nodes, classes) = (diagram.nodes.len() as u32, numbering.classes());
         if (top_nodes as usize).max(middle_nodes as usize * classes) > MOST_MASKS {
-            return Err(too_intricate());
+            return Err(Declined::IntricateCondition);
         }
         let low = diagram.descend(&numbering.low)?;
         let implied = numbering
@@ -116,18 +115,14 @@ impl Region {
     }
 }
 
-fn too_intricate() -> Declined {
-    "the goal or a forbid is too intricate to turn into masks".into()
-}
-
-struct DescriptionGraph<'a> {
+struct Diagram<'a> {
     /// The current level: what is left of the condition, and the part of a split cell's code chosen so far.
     nodes: IndexSet<(Term, Code)>,
     work: usize,
     layout: &'a Layout,
 }
 
-impl DescriptionGraph<'_> {
+impl Diagram<'_> {
     fn descend(&mut self, part: &Digits) -> Result<Vec<Level>, Declined> {
         part.digits.iter().rev().map(|&digit| self.level(digit)).collect()
     }
@@ -139,7 +134,7 @@ impl DescriptionGraph<'_> {
         for (term, so_far) in &self.nodes {
             self.work += term.size() * digit.radix as usize;
             if self.work > MOST_WORK {
-                return Err(too_intricate());
+                return Err(Declined::IntricateCondition);
             }
             for code in (0..digit.radix).map(|value| so_far + value * digit.unit) {
                 let node = if *term == Term::FALSE || u64::from(code) >= field.values.len() {

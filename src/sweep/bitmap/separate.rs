@@ -15,13 +15,16 @@ pub fn separate(
     decided: Option<CellId>,
     layout: &Layout,
 ) -> Result<Vec<Transition>, Declined> {
+    if transitions.len() > MOST_TRANSITIONS {
+        return Err(Declined::TooManyCases);
+    }
     let (mut open, mut separated) = (transitions.to_vec(), Vec::new());
     while let Some(transition) = open.pop() {
         if !transition.is_plain() {
-            return Err("a row needs a residual program".into());
+            return Err(Declined::Residue);
         }
         if open.len() + separated.len() > MOST_TRANSITIONS {
-            return Err("the rows would have to be split into too many cases".into());
+            return Err(Declined::TooManyCases);
         }
         let entangled = transition.changes.iter().find_map(|(cell, change)| match change {
             Change::Copy(source) => Some(*source),

@@ -109,7 +109,9 @@ impl<'a> Factor<'a> {
         for &colour in whole.start {
             let is_tracked = cut.tracked >> colour & 1 != 0;
             factor.tokens.push(if is_tracked { TRACKED + colour } else { factor.rest.len() as Token })?;
-            factor.rest.extend((!is_tracked).then_some(colour));
+            if !is_tracked {
+                factor.rest.push(colour);
+            }
         }
         level.run(
             #[inline(always)]

@@ -9,17 +9,16 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use itertools::{Itertools, izip};
 
 use super::factor::Edges;
-use super::labels::{Labels, Way};
-use super::{Cosets, Spot};
+use super::labels::{Direction, Labels};
+use super::{Address, Cosets};
 use crate::runtime::cpu;
 use crate::runtime::cpu::ones_in;
-use crate::runtime::{Limit, List, Zeros};
-use crate::search::Layers;
+use crate::runtime::{Limit, List, Threshold, Zeros};
 
 /// Words in the blocks of one task: enough to repay handing it out, few enough to share a layer evenly.
-const TASK_WORDS: usize = if cfg!(test) { 8 } else { 1 << 15 };
+const TASK_WORDS: Threshold<usize> = Threshold { usual: 1 << 15, shrunk: 8 };
 /// A layer with fewer positions than this stays on one thread.
-const FEWEST_SHARED: u64 = if cfg!(test) { 0 } else { 1 << 12 };
+const FEWEST_SHARED: Threshold<u64> = Threshold { usual: 1 << 12, shrunk: 0 };
 
 /// How far ahead to start loading blocks, once a side has more words than a cache holds.
 const AHEAD_WORDS: usize = 256;
@@ -27,7 +26,7 @@ const CACHED_WORDS: usize = 1 << 17;
 const LINE_WORDS: usize = 8;
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct Filling {
     /// How many positions the block holds. If none, neither copy is read.
     count: u32,
     /// The copy that is up to date.
@@ -43,7 +42,7 @@ struct Side<'a> {
 
 pub struct Flood<'a> {
     cosets: &'a Cosets<'a>,
-    way: Way,
+    direction: Direction,
     /// The edges that lead into each block.
     arrivals: Edges<'a>,
     labels: Labels<'a>,
@@ -52,10 +51,10 @@ pub struct Flood<'a> {
     sides: [Side<'a>; 2],
     /// The side that the last layer wrote.
     last: usize,
-    tallies: List<'a, Tally>,
+    fillings: List<'a, Filling>,
     layer: u64,
     /// The first position of the deepest layer.
-    pub farthest: Spot,
+    pub farthest: Address,
 }
 
 /// One pass over the blocks, as all threads see it.
@@ -78,14 +77,14 @@ struct Task<'t> {
     first: usize,
     new: &'t mut [u64],
     changed: &'t mut [bool],
-    tallies: &'t mut [Tally],
+    fillings: &'t mut [Filling],
     found: Found,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Found {
     count: u64,
-    first: Option<Spot>,
+    first: Option<Address>,
 }
 
 impl<'a> Flood<'a> {
@@ -99,44 +98,44 @@ impl<'a> Flood<'a> {
         };
         let mut flood = Self {
             cosets,
-            way: Way::Forward,
+            direction: Direction::Forward,
             arrivals: cosets.blocks.edges.reversed(budget)?,
-            labels: Labels::new(cosets, Way::Forward)?,
+            labels: Labels::new(cosets, Direction::Forward)?,
             words: Zeros::new(2 * blocks * cosets.block_words(), budget)?,
             sides: [side()?, side()?],
             last: 0,
-            tallies: List::filled(Tally::default(), blocks, budget)?,
+            fillings: List::filled(Filling::default(), blocks, budget)?,
             layer: 1,
-            farthest: Spot::default(),
+            farthest: Address::default(),
         };
         let first = &mut flood.sides[0];
-        (flood.words[0], first.changed[0], flood.tallies[0].count) = (1, true, 1);
+        (flood.words[0], first.changed[0], flood.fillings[0].count) = (1, true, 1);
         cosets.blocks.edges.of(0).iter().for_each(|edge| first.due[edge.end as usize].store(true, Relaxed));
         Ok(flood)
     }
 
     /// The positions of a block that it has met.
     pub fn met(&self, block: usize) -> Option<&[u64]> {
-        let (Tally { count, side }, words) = (self.tallies[block], self.cosets.block_words());
-        (count > 0).then(|| &self.words[(usize::from(side) * self.tallies.len() + block) * words..][..words])
+        let (Filling { count, side }, words) = (self.fillings[block], self.cosets.block_words());
+        (count > 0).then(|| &self.words[(usize::from(side) * self.fillings.len() + block) * words..][..words])
     }
 
     /// Forgets all but some positions, which become the first layer of a sweep against the moves. Gives how many.
     ///
     /// Each task makes its own `select`, which is given a block and the positions met there, and sets the bits
     /// of those to keep. It says whether it set any.
-    pub fn turn_back<F>(&mut self, select: impl Fn() -> F + Sync) -> Result<u64, Limit>
+    pub fn keep_only<F>(&mut self, select: impl Fn() -> F + Sync) -> Result<u64, Limit>
     where
         F: FnMut(usize, &[u64], &mut [u64]) -> bool,
     {
-        self.way = Way::Backward;
+        self.direction = Direction::Backward;
         self.layer = u64::MAX;
         self.pass(|pass, task| {
             let (mut select, mut kept) = (select(), vec![0; pass.words]);
-            for index in 0..task.tallies.len() {
-                if task.tallies[index].count > 0 {
+            for index in 0..task.fillings.len() {
+                if task.fillings[index].count > 0 {
                     let is_any = select(task.first + index, task.held(pass, index), &mut kept);
-                    task.tallies[index].count = 0;
+                    task.fillings[index].count = 0;
                     if is_any {
                         task.new[index * pass.words..][..pass.words].copy_from_slice(&kept);
                         kept.fill(0);
@@ -147,25 +146,21 @@ impl<'a> Flood<'a> {
         })
     }
 
-    /// Makes every further layer of a sweep that has turned back, and gives how many there were.
-    pub fn depth_back(&mut self) -> Result<u64, Limit> {
-        self.labels = Labels::new(self.cosets, Way::Backward)?;
-        let mut depth = 0;
-        while self.advance()? > 0 {
-            depth += 1;
-        }
-        Ok(depth)
+    /// Call this after [`Flood::keep_only`], before any further layer.
+    pub fn reverse_moves(&mut self) -> Result<(), Limit> {
+        self.labels = Labels::new(self.cosets, Direction::Backward)?;
+        Ok(())
     }
 
     /// Runs every task, and makes what they wrote the last layer.
     fn pass(&mut self, work: impl Fn(&Pass, &mut Task) + Sync) -> Result<u64, Limit> {
         let (cosets, words) = (self.cosets, self.cosets.block_words());
         let [old, new] = self.sides.get_disjoint_mut([self.last, 1 - self.last]).expect("there are two sides");
-        let (low, high) = self.words.split_at_mut(self.tallies.len() * words);
+        let (low, high) = self.words.split_at_mut(self.fillings.len() * words);
         let (old_words, new_words) = if self.last == 0 { (low, high) } else { (high, low) };
-        let (sources, targets) = match self.way {
-            Way::Forward => (&self.arrivals, &cosets.blocks.edges),
-            Way::Backward => (&cosets.blocks.edges, &self.arrivals),
+        let (sources, targets) = match self.direction {
+            Direction::Forward => (&self.arrivals, &cosets.blocks.edges),
+            Direction::Backward => (&cosets.blocks.edges, &self.arrivals),
         };
         self.last = 1 - self.last;
         new.changed.fill(false);
@@ -181,23 +176,23 @@ impl<'a> Flood<'a> {
             is_due: &old.due,
             will_be_due: &new.due,
         };
-        let blocks = TASK_WORDS.div_ceil(words);
+        let blocks = cosets.budget.threshold(TASK_WORDS).div_ceil(words);
         let parts =
-            (new_words.chunks_mut(blocks * words), new.changed.chunks_mut(blocks), self.tallies.chunks_mut(blocks));
+            (new_words.chunks_mut(blocks * words), new.changed.chunks_mut(blocks), self.fillings.chunks_mut(blocks));
         let tasks = izip!((0..).step_by(blocks), parts.0, parts.1, parts.2)
-            .map(|(first, new, changed, tallies)| Task { first, new, changed, tallies, found: Found::default() });
-        let found = cosets.budget.share(tasks.collect(), self.layer > FEWEST_SHARED, |mut task| {
-            work(&pass, &mut task);
-            Ok(task.found)
-        })?;
+            .map(|(first, new, changed, fillings)| Task { first, new, changed, fillings, found: Found::default() });
+        let found =
+            cosets.budget.share(tasks.collect(), self.layer > cosets.budget.threshold(FEWEST_SHARED), |mut task| {
+                work(&pass, &mut task);
+                Ok(task.found)
+            })?;
         self.farthest = found.iter().find_map(|found| found.first).unwrap_or(self.farthest);
         self.layer = found.iter().map(|found| found.count).sum();
         Ok(self.layer)
     }
-}
 
-impl Layers for Flood<'_> {
-    fn advance(&mut self) -> Result<u64, Limit> {
+    /// Makes the next layer, and gives its size.
+    pub fn advance(&mut self) -> Result<u64, Limit> {
         let Cosets { level, budget, lanes, bits, .. } = self.cosets;
         budget.spend(self.layer)?;
         let full = (lanes.len() * bits.len()) as u32;
@@ -221,7 +216,7 @@ impl Task<'_> {
     /// The up-to-date copy of one of its blocks.
     #[inline(always)]
     fn held<'s>(&'s self, pass: &'s Pass, index: usize) -> &'s [u64] {
-        if self.tallies[index].side == pass.side {
+        if self.fillings[index].side == pass.side {
             &self.new[index * pass.words..][..pass.words]
         } else {
             pass.old(self.first + index)
@@ -231,8 +226,8 @@ impl Task<'_> {
     #[inline(always)]
     fn pull(&mut self, pass: &Pass, full: u32) {
         let mut edges = Vec::new();
-        for (index, block) in (self.first..).enumerate().take(self.tallies.len()) {
-            if pass.is_due[block].load(Relaxed) && self.tallies[index].count < full {
+        for (index, block) in (self.first..).enumerate().take(self.fillings.len()) {
+            if pass.is_due[block].load(Relaxed) && self.fillings[index].count < full {
                 let live = pass.sources.of(block).iter().filter(|edge| pass.was_changed[edge.end as usize]);
                 edges.extend(live.map(|edge| (index, *edge)));
             }
@@ -241,10 +236,10 @@ impl Task<'_> {
         let mut before = Vec::new();
         for edges in edges.chunk_by(|a, b| a.0 == b.0) {
             let index = edges[0].0;
-            let (tally, words) = (self.tallies[index], &mut self.new[index * pass.words..][..pass.words]);
-            if tally.count == 0 {
+            let (filling, words) = (self.fillings[index], &mut self.new[index * pass.words..][..pass.words]);
+            if filling.count == 0 {
                 words.fill(0);
-            } else if tally.side != pass.side {
+            } else if filling.side != pass.side {
                 words.copy_from_slice(pass.old(self.first + index));
             }
             if self.found.first.is_none() {
@@ -265,15 +260,15 @@ impl Task<'_> {
     fn record(&mut self, pass: &Pass, index: usize, before: &[u64]) {
         let (block, words) = (self.first + index, &self.new[index * pass.words..][..pass.words]);
         let count = words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>() as u32;
-        if count == self.tallies[index].count {
+        if count == self.fillings[index].count {
             return;
         }
         if self.found.first.is_none() {
             let fresh = words.iter().zip(before).map(|(now, before)| now & !before).collect_vec();
-            self.found.first = ones_in(fresh.iter().copied()).next().map(|bit| Spot { block, bit });
+            self.found.first = ones_in(fresh.iter().copied()).next().map(|bit| Address { block, bit });
         }
-        self.found.count += u64::from(count - self.tallies[index].count);
-        (self.tallies[index], self.changed[index]) = (Tally { count, side: pass.side }, true);
+        self.found.count += u64::from(count - self.fillings[index].count);
+        (self.fillings[index], self.changed[index]) = (Filling { count, side: pass.side }, true);
         for edge in pass.targets.of(block) {
             // Reading first keeps the threads from taking the line from one another.
             let due = &pass.will_be_due[edge.end as usize];

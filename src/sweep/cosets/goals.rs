@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::factor::{TRACKED, Token, tokens_for};
-use super::{Cosets, Spot};
+use super::{Address, Cosets};
 use crate::model::{CellId, Range, Reader, Term, Value};
 use crate::runtime::cpu::{ones, ones_in};
 use crate::sweep::permutations::Colours;
@@ -16,12 +16,12 @@ use crate::table::{Code, Guard};
 /// With more cells than this, lanes rarely look the same.
 const MOST_REMEMBERED: usize = 4;
 
-/// Whether the position with these codes is a goal.
-pub type IsGoal<'g> = &'g (dyn Fn(&[Code]) -> bool + Sync);
+/// Says something of the position with these codes.
+pub type Test<'g> = &'g (dyn Fn(&[Code]) -> bool + Sync);
 
 pub struct Goals<'g> {
     cosets: &'g Cosets<'g>,
-    is_goal: IsGoal<'g>,
+    is_goal: Test<'g>,
     residue: &'g [Term],
     tests: Vec<(usize, Colours)>,
     /// The places that the goal reads.
@@ -34,7 +34,7 @@ pub struct Goals<'g> {
 pub type Memo = HashMap<[Token; MOST_REMEMBERED], Vec<u64>>;
 
 impl<'g> Goals<'g> {
-    pub fn new(cosets: &'g Cosets<'g>, goal: &'g Guard, is_goal: IsGoal<'g>) -> Self {
+    pub fn new(cosets: &'g Cosets<'g>, goal: &'g Guard, is_goal: Test<'g>) -> Self {
         let puzzle = cosets.puzzle;
         let tests = puzzle.tests(&puzzle.allowed(goal, cosets.layout));
         let computed =
@@ -70,7 +70,7 @@ impl<'g> Goals<'g> {
                 continue;
             }
             for bit in ones_in(met.iter().copied()) {
-                self.cosets.codes(Spot { block, bit: 64 * words * lane + bit }, &mut codes);
+                self.cosets.codes(Address { block, bit: 64 * words * lane + bit }, &mut codes);
                 goals[bit / 64] |= u64::from((self.is_goal)(&codes)) << (bit % 64);
             }
         }

@@ -8,12 +8,12 @@ use crate::runtime::{Charge, Limit, List};
 
 /// Whether a sweep follows the moves, or goes against them.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Way {
+pub enum Direction {
     Forward,
     Backward,
 }
 
-impl Way {
+impl Direction {
     /// The two ends of a move, in the order that the sweep meets them.
     pub fn ends(self, before: usize, after: usize) -> (usize, usize) {
         if self == Self::Forward { (before, after) } else { (after, before) }
@@ -28,11 +28,11 @@ pub enum Labels<'a> {
 }
 
 impl<'a> Labels<'a> {
-    pub fn new(cosets: &Cosets<'a>, way: Way) -> Result<Self, Limit> {
+    pub fn new(cosets: &Cosets<'a>, direction: Direction) -> Result<Self, Limit> {
         Ok(match cosets.lane_words() {
-            _ if cosets.shape.is_scattered => Self::Many(Scatter::new(cosets, way)?),
-            1 => Self::One(Shuffled::new(cosets, way)?),
-            _ => Self::Two(Shuffled::new(cosets, way)?),
+            _ if cosets.shape.is_scattered => Self::Many(Scatter::new(cosets, direction)?),
+            1 => Self::One(Shuffled::new(cosets, direction)?),
+            _ => Self::Two(Shuffled::new(cosets, direction)?),
         })
     }
 
@@ -57,12 +57,12 @@ pub struct Shuffled<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> Shuffled<'a, W> {
-    fn new(cosets: &Cosets<'a>, way: Way) -> Result<Self, Limit> {
+    fn new(cosets: &Cosets<'a>, direction: Direction) -> Result<Self, Limit> {
         let Cosets { blocks, lanes, bits, level, budget, .. } = cosets;
         let mut fetches = List::filled(Fetch::default(), blocks.label_count * lanes.len(), budget)?;
         for lane in 0..lanes.len() {
             for (label, edge) in lanes.edges.of(lane).iter().enumerate() {
-                let (from, to) = way.ends(lane, edge.end as usize);
+                let (from, to) = direction.ends(lane, edge.end as usize);
                 fetches[label * lanes.len() + to] = Fetch::new(from, edge.label as usize);
             }
         }
@@ -70,7 +70,7 @@ impl<'a, const W: usize> Shuffled<'a, W> {
         let (mut shuffles, mut picks) = (Shuffles::new(*level, lanes.label_count), vec![0; bits.len()]);
         for shuffle in 0..lanes.label_count {
             for bit in 0..bits.len() {
-                let (from, to) = way.ends(bit, bits.edges.of(bit)[shuffle].end as usize);
+                let (from, to) = direction.ends(bit, bits.edges.of(bit)[shuffle].end as usize);
                 picks[to] = from;
             }
             shuffles.push(&picks);

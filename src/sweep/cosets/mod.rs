@@ -1,4 +1,5 @@
-//! The sweep over permutations: tiles, pancakes and twisty puzzles, hundreds of positions at a time.
+//! The sweep over permutations: tiles, pancakes and twisty puzzles, hundreds of positions at a time (after
+//! Rokicki and others, "The diameter of the Rubik's Cube group is twenty", 2013).
 //!
 //! A move permutes places whatever stands in them, so a position splits in three (see [`factor`]):
 //!
@@ -24,20 +25,19 @@ mod scatter;
 mod shape;
 
 use self::factor::{Factor, TRACKED};
-pub use self::flood::Flood;
-use self::goals::{Goals, Memo};
+use self::flood::Flood;
+use self::goals::{Goals, Memo, Test};
 pub use self::shape::{Bounds, Shape};
-use super::Census;
 use super::permutations::Permutations;
 use crate::runtime::cpu::Level;
 use crate::runtime::cpu::ones_in;
 use crate::runtime::{Budget, Limit};
-use crate::successors::{Generator, Packed};
-use crate::table::{Code, Layout};
+use crate::search::{Census, Frontier};
+use crate::table::{Code, Guard, Layout};
 
 /// A position, as a bit of a block.
 #[derive(Clone, Copy, Default)]
-pub struct Spot {
+pub struct Address {
     block: usize,
     bit: usize,
 }
@@ -76,9 +76,9 @@ impl<'a> Cosets<'a> {
     }
 
     /// Gives the codes of a position that has been met.
-    pub fn codes(&self, spot: Spot, codes: &mut Vec<Code>) {
-        let (lane, bit) = num_integer::div_rem(spot.bit, 64 * self.lane_words());
-        let tokens = self.blocks.tokens(spot.block);
+    pub fn codes(&self, address: Address, codes: &mut Vec<Code>) {
+        let (lane, bit) = num_integer::div_rem(address.bit, 64 * self.lane_words());
+        let tokens = self.blocks.tokens(address.block);
         let colour = |place: usize| self.bits.resolve(bit, self.lanes.resolve(lane, tokens[place])) - TRACKED;
         self.puzzle.codes(colour, self.layout, codes);
     }
@@ -87,26 +87,59 @@ impl<'a> Cosets<'a> {
     fn may_be_stuck(&self, block: usize) -> bool {
         self.blocks.edges.of(block).iter().all(|edge| edge.end as usize == block)
     }
+}
 
-    /// Ends a sweep that has made every layer, and turns it back from the goals that it met.
-    pub fn census<S: Packed>(&self, flood: &mut Flood, generator: &Generator<S>) -> Result<Census, Limit> {
-        let (mut farthest, mut codes, mut dead_ends) = (Vec::new(), Vec::new(), 0);
-        self.codes(flood.farthest, &mut farthest);
-        for block in (0..self.blocks.len()).filter(|&block| self.may_be_stuck(block)) {
-            self.budget.poll()?;
-            for bit in ones_in(flood.met(block).unwrap_or_default().iter().copied()) {
-                self.codes(Spot { block, bit }, &mut codes);
-                let state = generator.pack(&codes);
-                dead_ends += u64::from(generator.is_stuck(&state) && !generator.is_goal(&state));
+/// A sweep of some cosets, which asks the successor generator about the few positions that it cannot judge itself.
+pub struct CosetSweep<'a> {
+    cosets: &'a Cosets<'a>,
+    flood: Flood<'a>,
+    goal: Option<&'a Guard>,
+    is_goal: Test<'a>,
+    is_stuck: Test<'a>,
+}
+
+impl<'a> CosetSweep<'a> {
+    pub fn new(
+        cosets: &'a Cosets,
+        goal: Option<&'a Guard>,
+        is_goal: Test<'a>,
+        is_stuck: Test<'a>,
+    ) -> Result<Self, Limit> {
+        Ok(Self { cosets, flood: Flood::new(cosets)?, goal, is_goal, is_stuck })
+    }
+}
+
+impl Frontier for CosetSweep<'_> {
+    fn advance(&mut self) -> Result<u64, Limit> {
+        self.flood.advance()
+    }
+
+    fn farthest(&self) -> Vec<Code> {
+        let mut codes = Vec::new();
+        self.cosets.codes(self.flood.farthest, &mut codes);
+        codes
+    }
+
+    /// Counting the goals leaves them as all that the sweep holds.
+    fn census(&mut self) -> Result<Census, Limit> {
+        let (cosets, mut codes, mut dead_ends) = (self.cosets, Vec::new(), 0);
+        for block in (0..cosets.blocks.len()).filter(|&block| cosets.may_be_stuck(block)) {
+            cosets.budget.poll()?;
+            for bit in ones_in(self.flood.met(block).unwrap_or_default().iter().copied()) {
+                cosets.codes(Address { block, bit }, &mut codes);
+                dead_ends += u64::from((self.is_stuck)(&codes) && !(self.is_goal)(&codes));
             }
         }
-        let Some(goal) = &generator.table().goal else { return Ok(Census { goals: 0, dead_ends, farthest }) };
-        let is_goal = |codes: &[Code]| generator.is_goal(&generator.pack(codes));
-        let goals = &Goals::new(self, goal, &is_goal);
-        let goals = flood.turn_back(|| {
+        let Some(goal) = self.goal else { return Ok(Census { goals: 0, dead_ends }) };
+        let goals = &Goals::new(cosets, goal, self.is_goal);
+        let goals = self.flood.keep_only(|| {
             let mut memo = Memo::default();
             move |block, met: &[u64], kept: &mut [u64]| goals.select(block, met, kept, &mut memo)
         })?;
-        Ok(Census { goals, dead_ends, farthest })
+        Ok(Census { goals, dead_ends })
+    }
+
+    fn turn_back(&mut self) -> Result<(), Limit> {
+        self.flood.reverse_moves()
     }
 }

@@ -4,7 +4,7 @@
 //! quick as making and ranking a position.
 
 use super::Cosets;
-use super::labels::Way;
+use super::labels::Direction;
 use crate::runtime::cpu::{ones, ones_in};
 use crate::runtime::{Limit, List};
 
@@ -19,14 +19,14 @@ impl<'a> Scatter<'a> {
     pub const MOST_BITS: u64 = 1 << u16::BITS;
 
     /// For blocks of one lane.
-    pub fn new(cosets: &Cosets<'a>, way: Way) -> Result<Self, Limit> {
+    pub fn new(cosets: &Cosets<'a>, direction: Direction) -> Result<Self, Limit> {
         let (bits, labels) = (cosets.bits.len(), cosets.lanes.edges.of(0));
         let table = || List::filled(0, labels.len() * bits, cosets.budget);
         let (mut targets, mut sources) = (table()?, table()?);
         for bit in 0..bits {
             let moved = cosets.bits.edges.of(bit);
             for (label, edge) in labels.iter().enumerate() {
-                let (from, to) = way.ends(bit, moved[edge.label as usize].end as usize);
+                let (from, to) = direction.ends(bit, moved[edge.label as usize].end as usize);
                 (targets[label * bits + from], sources[label * bits + to]) = (to as u16, from as u16);
             }
         }

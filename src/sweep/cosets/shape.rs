@@ -60,12 +60,15 @@ impl Shape {
         let untested = puzzle.start.iter().filter(|&&colour| tested >> colour & 1 == 0).counts();
         // With two colours and nothing else to track, finding the one block would be the whole search.
         if untested.len() < if tested == 0 { 3 } else { 2 } {
-            return Err("too few kinds of piece move alike".into());
+            return Err(Declined::FewColours);
         }
         // Repeated colours go first, since the orders of distinct pieces make the best lanes.
         let order = untested.into_iter().sorted_by_key(|&(colour, count)| (Reverse(count), colour)).collect_vec();
         let sets = [tested].into_iter().chain(order.iter().map(|(colour, _)| 1 << **colour)).collect_vec();
-        let sizes = sizes(puzzle, &sets, level, budget).or(Err("one colour alone has too many placements"))?;
+        let sizes = sizes(puzzle, &sets, level, budget).map_err(|limit| match limit {
+            Limit::Memory => Declined::TooManyPlacements,
+            limit => limit.into(),
+        })?;
 
         let size = |sizes: &[u64]| sizes.iter().fold(1, |product: u64, &size| product.saturating_mul(size));
         let within = |most: u64| (1..sizes.len()).find(|&cut| size(&sizes[cut..]) <= most).unwrap_or(sizes.len());
@@ -73,7 +76,7 @@ impl Shape {
         let is_scattered = size(&sizes[bits..]) < bounds.fewest && bits > 1;
         bits -= usize::from(is_scattered);
         if !(bounds.fewest..=Scatter::MOST_BITS).contains(&size(&sizes[bits..])) {
-            return Err("the orders of the pieces do not fall into blocks of a useful size".into());
+            return Err(Declined::NoUsefulBlocks);
         }
         // Numbering by place would waste bits on orders that play cannot reach.
         let is_by_place = |cut: usize| {

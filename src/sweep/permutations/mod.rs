@@ -1,17 +1,17 @@
 //! Recognises a table whose transitions only move values about, and restates it as permutations of coloured places.
 
 mod action;
-mod origin;
-mod refine;
 mod stickers;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
-pub use self::origin::{Origin, origins};
 use self::stickers::Stickers;
 use super::Declined;
+use crate::analysis::Flow;
+use crate::analysis::pieces::Pieces;
 use crate::model::{CellId, Metric, Value};
+use crate::runtime::Budget;
 use crate::runtime::cpu::ones;
 use crate::table::{Code, Guard, Layout, Table, UnionFind};
 
@@ -43,15 +43,18 @@ pub struct Permutations {
 }
 
 impl Permutations {
-    pub fn of(table: &Table, start: &[Code]) -> Result<Self, Declined> {
+    pub fn of(table: &Table, flow: &Flow, start: &[Code], budget: &Budget) -> Result<Self, Declined> {
         let layout = &table.layout;
         let cells = layout.live_cells().collect_vec();
         may_fit(table)?;
-        let actions = action::actions(table)?;
+        let actions = action::actions(table, flow, budget)?;
         let mut stickers = Stickers::new(layout);
         let permutations = stickers.permutations(&actions.keys().map(Vec::as_slice).collect_vec())?;
         let shown = stickers.shown(start);
-        let start = refine::colours(&shown, &permutations);
+        // Following one of a cube's white stickers at a time gives finer choices of where to cut the space.
+        let (pieces, mut signatures) = (Pieces::of(shown.len(), &permutations), IndexSet::new());
+        let colour = |place| signatures.insert_full(pieces.signature(place, |other| shown[other])).0 as Colour;
+        let start = (0..shown.len()).map(colour).collect_vec();
         let values = start.iter().zip(shown).unique_by(|(colour, _)| **colour).map(|(_, value)| value).collect();
 
         let mut orbits = UnionFind::new(start.len());
@@ -64,6 +67,7 @@ impl Permutations {
 
         let mut puzzle = Self { cells, start, values, visitors, moves: Vec::new() };
         for (from, guards) in permutations.into_iter().zip(actions.into_values()) {
+            budget.poll()?;
             for allowed in merged(guards.into_iter().map(|guard| puzzle.allowed(guard, layout)).collect()) {
                 puzzle.moves.push(Move { from: from.clone(), tests: puzzle.tests(&allowed) });
             }
@@ -116,16 +120,19 @@ impl Permutations {
 fn may_fit(table: &Table) -> Result<(), Declined> {
     let layout = &table.layout;
     if table.metric == Metric::Piece {
-        return Err("a move is a chain of steps".into());
+        return Err(Declined::Chains);
+    }
+    if table.has_rules() {
+        return Err(Declined::Rules);
     }
     if !table.forbids.is_empty() {
-        return Err("some positions are forbidden".into());
+        return Err(Declined::Forbids);
     }
     if !(1..=MOST_PLACES).contains(&layout.live_cells().count()) {
-        return Err(Declined(format!("it takes from 1 to {MOST_PLACES} cells that change")));
+        return Err(Declined::TooManyPlaces);
     }
     if !layout.fields().iter().all(|field| field.is_narrow()) {
-        return Err("a cell has too many values".into());
+        return Err(Declined::WideCell);
     }
     Ok(())
 }

@@ -6,7 +6,8 @@
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::{MOST_PLACES, Origin};
+use super::MOST_PLACES;
+use super::action::Origin;
 use crate::model::{CellId, Value};
 use crate::sweep::Declined;
 use crate::table::{Code, Layout};
@@ -41,14 +42,14 @@ impl<'a> Stickers<'a> {
                     Err(_) => next,
                 };
                 if source >= MOST_PLACES {
-                    return Err("values change in too many ways as they move".into());
+                    return Err(Declined::TooManyPlaces);
                 }
                 from.push(source as u8);
             }
             next += 1;
         }
         let loses_nothing = permutations.iter().all(|from| from.iter().all_unique());
-        if loses_nothing { Ok(permutations) } else { Err("a row gives two values the same result".into()) }
+        if loses_nothing { Ok(permutations) } else { Err(Declined::NotPermutations) }
     }
 
     /// The place that shows, before a write, what a view of the written cell shows after it.

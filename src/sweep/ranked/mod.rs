@@ -1,4 +1,5 @@
-//! Breadth-first search with two bits for each position, where the positions can be numbered with few gaps.
+//! Two-bit breadth-first search (Korf, "Minimizing disk I/O in two-bit breadth-first search", 2008), where the positions
+//! can be numbered with few gaps.
 //!
 //! It takes one position at a time, so it fits any rules: forbids, chains, further variables, guards that compare
 //! pieces. There is no queue and no hash table. A position is unmet, in this layer, in the next, or done, and it is
@@ -6,34 +7,34 @@
 //!
 //! The whole array is taken at once, so it pays only where a good part of the ranks can be reached.
 
-mod multiset;
 mod ranking;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-pub use self::multiset::Multiset;
 pub use self::ranking::Ranking;
 use crate::runtime::cpu;
-use crate::runtime::{Budget, Limit, List, Zeros};
-use crate::search::{Layers, Shared};
+use crate::runtime::{Budget, Limit, List, Threshold, Zeros};
+use crate::search::{Census, Frontier, Shared};
 use crate::successors::Packed;
+use crate::table::{Code, Layout};
 
 /// A word holds this many positions: one bit of each in its low half, the other in its high half.
 /// A position has neither until it is met, one while it waits in a layer of that parity, and then both.
 const HALF: u32 = 32;
 const BOTH: u64 = 1 << HALF | 1;
-/// Words in a page. A layer looks only at the pages that it has positions in.
-const PAGE: usize = if cfg!(test) { 1 } else { 64 };
+/// A page has 2 to this power of words. A layer looks only at the pages that it has positions in.
+const PAGE_SHIFT: Threshold<u32> = Threshold { usual: 6, shrunk: 0 };
 /// Pages in one thread's task.
-const TASK: usize = if cfg!(test) { 2 } else { 16 };
+const TASK: Threshold<usize> = Threshold { usual: 16, shrunk: 2 };
 /// A layer with fewer positions than this stays on one thread.
-const FEWEST_SHARED: u64 = if cfg!(test) { 0 } else { 1 << 12 };
+const FEWEST_SHARED: Threshold<u64> = Threshold { usual: 1 << 12, shrunk: 0 };
 /// Children whose words are loaded together.
 const BATCH: usize = 256;
 
 pub struct Ranked<'a, S: Packed> {
     space: &'a Shared<'a, S>,
     ranking: &'a Ranking<'a>,
+    layout: &'a Layout,
     budget: &'a Budget,
     marks: Zeros<'a, u64>,
     /// The pages of the last layer, in order.
@@ -44,10 +45,10 @@ pub struct Ranked<'a, S: Packed> {
     half: u32,
     layer: u64,
     /// These count the layers that have been expanded.
-    pub goals: u64,
-    pub dead_ends: u64,
+    goals: u64,
+    dead_ends: u64,
     /// The first position of the deepest of those.
-    pub farthest: S,
+    farthest: S,
 }
 
 /// What one task found.
@@ -80,24 +81,34 @@ fn place(rank: u64) -> (usize, u64) {
     ((rank / u64::from(HALF)) as usize, rank % u64::from(HALF))
 }
 
-fn words(page: u32) -> std::ops::Range<usize> {
-    page as usize * PAGE..(page as usize + 1) * PAGE
+fn words(page: u32, budget: &Budget) -> std::ops::Range<usize> {
+    let shift = budget.threshold(PAGE_SHIFT);
+    (page as usize) << shift..(page as usize + 1) << shift
 }
 
 impl<'a, S: Packed> Ranked<'a, S> {
-    pub fn new(space: &'a Shared<'a, S>, start: S, ranking: &'a Ranking, budget: &'a Budget) -> Result<Self, Limit> {
-        let pages = usize::try_from(ranking.len.div_ceil(u64::from(HALF) * PAGE as u64)).or(Err(Limit::Memory))?;
-        let mut marks = Zeros::new(pages.saturating_mul(PAGE), budget)?;
+    pub fn new(
+        space: &'a Shared<'a, S>,
+        start: S,
+        ranking: &'a Ranking,
+        layout: &'a Layout,
+        budget: &'a Budget,
+    ) -> Result<Self, Limit> {
+        let page_words = words(0, budget).len();
+        let pages =
+            usize::try_from(ranking.len.div_ceil(u64::from(HALF) * page_words as u64)).or(Err(Limit::Memory))?;
+        let mut marks = Zeros::new(pages.saturating_mul(page_words), budget)?;
         let mut is_listed = List::new(budget);
         is_listed.reserve(pages)?.resize_with(pages, AtomicBool::default);
         let mut ranks = Vec::new();
         ranking.rank(std::slice::from_ref(&start), &mut ranks);
         let (word, bit) = place(ranks[0]);
         marks[word] = 1 << bit;
-        let pages = List::filled((word / PAGE) as u32, 1, budget)?;
+        let pages = List::filled((word / page_words) as u32, 1, budget)?;
         Ok(Self {
             space,
             ranking,
+            layout,
             budget,
             marks,
             pages,
@@ -109,14 +120,25 @@ impl<'a, S: Packed> Ranked<'a, S> {
             farthest: start,
         })
     }
+}
 
-    /// After the last layer: searches again from the goals, and gives the depth of that search.
-    pub fn depth_from_goals(&mut self) -> Result<u64, Limit> {
+impl<S: Packed> Frontier for Ranked<'_, S> {
+    fn farthest(&self) -> Vec<Code> {
+        self.layout.unpack(self.farthest.words())
+    }
+
+    fn census(&mut self) -> Result<Census, Limit> {
+        Ok(Census { goals: self.goals, dead_ends: self.dead_ends })
+    }
+
+    /// Every move must have an inverse, since it goes on by the same moves.
+    fn turn_back(&mut self) -> Result<(), Limit> {
         let (space, ranking) = (self.space, self.ranking);
-        let tasks = self.marks.chunks_mut(TASK * PAGE).enumerate().collect();
+        let task_words = self.budget.threshold(TASK) << self.budget.threshold(PAGE_SHIFT);
+        let tasks = self.marks.chunks_mut(task_words).enumerate().collect();
         let counts = self.budget.share(tasks, true, |(task, words): (usize, &mut [u64])| {
             let mut cursor = ranking.cursor();
-            for (index, word) in (task * TASK * PAGE..).zip(words.iter_mut()) {
+            for (index, word) in (task * task_words..).zip(words.iter_mut()) {
                 let goals = waiting(index, *word >> HALF, 0).filter(|&rank| space.is_goal(cursor.position(rank)));
                 *word = goals.fold(0, |word, rank| word | 1 << place(rank).1);
             }
@@ -124,30 +146,27 @@ impl<'a, S: Packed> Ranked<'a, S> {
         })?;
         (self.half, self.layer) = (0, counts.iter().sum());
         for page in 0..self.is_listed.len() as u32 {
-            if self.marks[words(page)].iter().any(|&word| word != 0) {
+            if self.marks[words(page, self.budget)].iter().any(|&word| word != 0) {
                 self.pages.push(page)?;
             }
         }
-        let mut depth = 0;
-        while self.advance()? > 0 {
-            depth += 1;
-        }
-        Ok(depth)
+        Ok(())
     }
-}
 
-impl<S: Packed> Layers for Ranked<'_, S> {
     fn advance(&mut self) -> Result<u64, Limit> {
         let Self { space, ranking, budget, half, .. } = *self;
         budget.spend(self.layer)?;
-        let mut first_page = self.pages.iter().take(1).flat_map(|&page| words(page));
+        let mut first_page = self.pages.iter().take(1).flat_map(|&page| words(page, self.budget));
         if let Some(rank) = first_page.find_map(|index| waiting(index, self.marks[index], half).next()) {
             self.farthest.clone_from(ranking.cursor().position(rank));
         }
         let pass =
             Pass { space, ranking, budget, marks: cpu::atomics(&mut self.marks), is_listed: &self.is_listed, half };
-        let found =
-            budget.share(self.pages.chunks(TASK).collect(), self.layer > FEWEST_SHARED, |pages| pass.expand(pages))?;
+        let found = budget.share(
+            self.pages.chunks(budget.threshold(TASK)).collect(),
+            self.layer > budget.threshold(FEWEST_SHARED),
+            |pages| pass.expand(pages),
+        )?;
 
         self.pages.truncate(0);
         (self.half, self.layer) = (HALF - half, 0);
@@ -166,7 +185,7 @@ impl<S: Packed> Pass<'_, S> {
     fn expand(&self, pages: &[u32]) -> Result<Found, Limit> {
         let (mut found, mut children, mut ranks) = (Found::default(), Vec::new(), Vec::new());
         let mut cursor = self.ranking.cursor();
-        for index in pages.iter().flat_map(|&page| words(page)) {
+        for index in pages.iter().flat_map(|&page| words(page, self.budget)) {
             let mut done = 0;
             for rank in waiting(index, self.marks[index].load(Relaxed), self.half) {
                 let (state, before) = (cursor.position(rank), children.len());
@@ -201,9 +220,10 @@ impl<S: Packed> Pass<'_, S> {
         for (word, bit) in ranks.iter().map(|&rank| place(rank)) {
             let mark = 1 << (bit + u64::from(HALF - self.half));
             found.new += u64::from(self.marks[word].fetch_or(mark, Relaxed) & mark == 0);
-            let is_listed = &self.is_listed[word / PAGE];
+            let page = word >> self.budget.threshold(PAGE_SHIFT);
+            let is_listed = &self.is_listed[page];
             if !is_listed.load(Relaxed) && !is_listed.swap(true, Relaxed) {
-                found.pages.push((word / PAGE) as u32);
+                found.pages.push(page as u32);
             }
         }
     }

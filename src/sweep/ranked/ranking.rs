@@ -1,22 +1,25 @@
-//! Numbers the positions that hold a given stock of pieces, with no gaps.
+//! Numbers the positions that hold the same tokens, with no gaps.
 //!
 //! The usual rank of a multiset takes a step for each cell. This takes one for each slice of a few cells: a slice's
 //! bits look up which pieces it uses and its place among the orders of those, and the pieces that the slices before
-//! it left look up where those orders begin. Cells outside the stock are simply more orders.
+//! it left look up where those orders begin. Cells that hold no token are simply more orders.
 
 use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
-use super::Multiset;
+use crate::analysis::Tokens;
 use crate::model::CellId;
-use crate::runtime::{Budget, Charge, Limit};
+use crate::runtime::{Budget, Charge, Limit, Threshold};
 use crate::successors::Packed;
+use crate::sweep::Declined;
 use crate::table::{Code, Layout};
 
+/// Past this many positions, two bits for each are more memory than any machine has to spare.
+const MOST_RANKS: f64 = (1u64 << 40) as f64;
 /// Wider slices take fewer steps, but their tables leave the nearest cache.
-const SLICE_BITS: u32 = if cfg!(test) { 5 } else { 12 };
+const SLICE_BITS: Threshold<u32> = Threshold { usual: 12, shrunk: 5 };
 /// A slice with more steps than this would miss the cache as often as a hash table does.
 const MOST_STEPS: usize = 1 << REMAINDER_BITS;
 const REMAINDER_BITS: u32 = 22;
@@ -34,7 +37,7 @@ struct Reading {
     order: u16,
 }
 
-/// Where a handful leads from some remainder of the stock: above `REMAINDER_BITS`, the ranks that earlier handfuls
+/// Where a handful leads from some remainder of the tokens: above `REMAINDER_BITS`, the ranks that earlier handfuls
 /// take; below, the remainder that it leaves. One word, because these tables are what ranking waits for.
 #[derive(Clone, Copy, Default)]
 struct Step(u64);
@@ -78,22 +81,28 @@ pub struct Ranking<'a> {
 }
 
 impl<'a> Ranking<'a> {
-    /// Stops at [`Limit::Memory`] if its tables would be too large.
-    pub fn new(stock: &Multiset, layout: &Layout, budget: &'a Budget) -> Result<Self, Limit> {
-        let (mut charge, mut whole) = (budget.no_charge(), stock.counts());
-        for cell in layout.cells().filter(|&cell| layout[cell].bits == 0) {
-            stock.take(cell, layout[cell].value_of(0), &mut whole).expect("the stock was counted in these cells");
+    /// No more ranks than this are needed.
+    pub fn bound(tokens: &Tokens, layout: &Layout) -> Result<u64, Declined> {
+        if layout.fields().iter().any(|field| field.bits > u16::BITS) {
+            return Err(Declined::WideCell);
         }
+        let bound = tokens.most_positions(layout);
+        if bound <= MOST_RANKS { Ok(bound as u64) } else { Err(Declined::TooManyPositions) }
+    }
+
+    /// Stops at [`Limit::Memory`] if its tables would be too large.
+    pub fn new(tokens: &Tokens, layout: &Layout, budget: &'a Budget) -> Result<Self, Limit> {
+        let (mut charge, whole) = (budget.no_charge(), tokens.census().iter().map(|&count| count as u16).collect_vec());
         // Forward, to find what each slice can leave; then backward, to count the ways to finish.
         let (mut slices, mut leads) = (Vec::new(), Vec::new());
         let mut remainders = IndexSet::from([whole.clone()]);
-        for cells in runs(layout) {
-            let (mut slice, handfuls) = Slice::new(&cells, stock, &whole, layout);
+        for cells in runs(layout, budget.threshold(SLICE_BITS)) {
+            let (mut slice, handfuls) = Slice::new(&cells, tokens, &whole, layout);
             let steps = Some(remainders.len() * handfuls.len()).filter(|&steps| steps <= MOST_STEPS);
             charge.add((BYTES_A_STEP * steps.ok_or(Limit::Memory)?) as u64)?;
-            budget.poll()?;
             let (mut left, mut lead) = (IndexSet::new(), Vec::new());
             for (index, (remainder, handful)) in remainders.iter().cartesian_product(&handfuls).enumerate() {
+                budget.poll_at(index)?;
                 if remainder.iter().zip(handful).all(|(have, take)| have >= take) {
                     let rest: Counts = remainder.iter().zip(handful).map(|(have, take)| have - take).collect();
                     lead.push((index, left.insert_full(rest).0));
@@ -111,7 +120,7 @@ impl<'a> Ranking<'a> {
         Ok(Self { slices, words: layout.words(), len: ways[0], _charge: charge })
     }
 
-    /// Replaces `ranks` by those of some positions, which must hold the stock. A slice at a time, so that the
+    /// Replaces `ranks` by those of some positions, which must hold the tokens. A slice at a time, so that the
     /// look-ups of different positions overlap.
     #[inline]
     pub fn rank(&self, states: &[impl Packed], ranks: &mut Vec<u64>) {
@@ -174,12 +183,12 @@ impl<S: Packed> Cursor<'_, S> {
 }
 
 /// The live cells, in runs that stand side by side in one word.
-fn runs(layout: &Layout) -> Vec<Vec<CellId>> {
+fn runs(layout: &Layout, most_bits: u32) -> Vec<Vec<CellId>> {
     let mut runs: Vec<Vec<CellId>> = Vec::new();
     for cell in layout.live_cells() {
         let field = &layout[cell];
         let fits = |run: &&mut Vec<CellId>| {
-            layout[run[0]].word == field.word && field.shift + field.bits - layout[run[0]].shift <= SLICE_BITS
+            layout[run[0]].word == field.word && field.shift + field.bits - layout[run[0]].shift <= most_bits
         };
         match runs.last_mut().filter(fits) {
             Some(run) => run.push(cell),
@@ -191,7 +200,7 @@ fn runs(layout: &Layout) -> Vec<Vec<CellId>> {
 
 impl Slice {
     /// A slice with no steps yet, and its handfuls.
-    fn new(cells: &[CellId], stock: &Multiset, whole: &Counts, layout: &Layout) -> (Self, Vec<Counts>) {
+    fn new(cells: &[CellId], tokens: &Tokens, whole: &Counts, layout: &Layout) -> (Self, Vec<Counts>) {
         let first = &layout[cells[0]];
         let mut orders: IndexMap<Counts, Vec<u16>> = IndexMap::new();
         let read = |bits: u64| {
@@ -200,7 +209,9 @@ impl Slice {
                 let field = &layout[cell];
                 let code =
                     Some((bits << first.shift & field.mask()) >> field.shift).filter(|&code| code < field.values.len());
-                stock.take(cell, field.value_of(code? as Code), &mut left)?;
+                if let Some((kind, _)) = tokens.home((cell, code? as Code)) {
+                    left[kind] = left[kind].checked_sub(1)?;
+                }
             }
             let entry = orders.entry(whole.iter().zip(left).map(|(all, left)| all - left).collect());
             let (handful, orders) = (entry.index() as u16, entry.or_default());

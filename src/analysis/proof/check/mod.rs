@@ -4,10 +4,12 @@
 
 mod multiples;
 mod parity;
+mod play;
 mod sums;
 
-pub use multiples::{Class, multiples, written};
+pub use multiples::{Class, instances, multiples, written};
 pub use parity::{Parity, Shuffle, arrangement, inversions, parity};
+pub use play::is_refuted_in_play;
 #[cfg(test)]
 pub use sums::changes;
 pub use sums::{bound, conserved, floor, remainders};
@@ -26,12 +28,12 @@ pub struct Proof {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Argument {
     /// No move changes a sum, and the start's is outside the goals' least and greatest.
-    Constant { tally: LinearForm, start: i128, goals: (i128, i128) },
+    Constant { sum: LinearForm, start: i128, goals: (i128, i128) },
     /// No move raises a sum, and the start's is below the least of any goal.
-    Falling { tally: LinearForm, start: i128, goals: (i128, i128) },
+    Falling { sum: LinearForm, start: i128, goals: (i128, i128) },
     /// No move changes the remainders of some sums, and no goal has all of the start's. `goals` lists the sums
     /// themselves if every goal has the same, and otherwise each way in which the remainders may come out.
-    Remainders { tallies: Vec<LinearForm>, modulus: u32, start: Vec<i128>, goals: Vec<Vec<i128>>, is_exact: bool },
+    Remainders { sums: Vec<LinearForm>, modulus: u32, start: Vec<i128>, goals: Vec<Vec<i128>>, is_exact: bool },
     /// Each of these cells stays in its class, and no goal has them all there.
     Multiples(Vec<(CellId, Class)>),
     /// No move changes the parity of a count, given here as pairs out of order and whether the gap is on a mark.

@@ -1,4 +1,5 @@
-//! Checks that cells keep to classes of numbers, such as the even ones, by doing the moves' arithmetic on classes.
+//! Checks that cells keep to classes of numbers, such as the even ones, by doing the moves' arithmetic on classes
+//! (Granger, "Static analysis of arithmetical congruences", 1989).
 
 use num_integer::Integer;
 
@@ -118,6 +119,11 @@ fn class_of(term: &Term, cells: &[Option<Class>]) -> Option<Class> {
     }
 }
 
+/// The instances of the moves and of the rules.
+pub fn instances(model: &Model) -> impl Iterator<Item = &Instance> {
+    model.instances.iter().chain(model.calls.iter().flat_map(|call| &call.instances))
+}
+
 /// What an instance may write while the cells are in their classes.
 pub fn written(instance: &Instance, cells: &[Option<Class>], fuel: &Fuel) -> Option<Vec<(CellId, Option<Class>)>> {
     let writes = || instance.writes.iter().filter(|write| cells[write.cell.index()].is_some());
@@ -137,7 +143,7 @@ pub fn multiples(cells: &[Option<Class>], model: &Model, start: &Position, fuel:
     let goal = model.goal.as_ref()?;
     (goal.placed.iter().any(|&(cell, value)| !allows(cell, value)) || class_of(&goal.when, cells) == FALSE)
         .then_some(())?;
-    for instance in model.instances.iter() {
+    for instance in instances(model) {
         let keeps = |(cell, class): (CellId, _)| Class::join(cells[cell.index()], class) == cells[cell.index()];
         written(instance, cells, fuel)?.into_iter().all(keeps).then_some(())?;
     }

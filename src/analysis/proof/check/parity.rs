@@ -4,10 +4,11 @@
 use itertools::Itertools;
 
 use super::{Argument, Proof};
+use crate::analysis::flow::moved_values;
 use crate::analysis::linear::{Case, Goals};
 use crate::model::{CellId, Position, Reader, Value};
 use crate::runtime::Fuel;
-use crate::table::{Change, Layout, Table, Transition};
+use crate::table::{Layout, Table, Transition};
 
 /// A count: the pairs out of order in each group of cells, and 1 more while the gap is on a marked cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,17 +29,7 @@ pub struct Shuffle<'a> {
 
 impl<'a> Shuffle<'a> {
     pub fn of(transition: &'a Transition, layout: &'a Layout) -> Self {
-        let known = |cell: CellId| transition.guard.known(cell, layout).map(|code| layout[cell].value_of(code));
-        let mut lifted = transition.changes.iter().filter_map(|&(cell, _)| Some((cell, known(cell)?))).collect_vec();
-        let source = |(to, change): &(CellId, Change)| match change {
-            Change::Copy(from) => Some((*from, *to)),
-            Change::Set(code) => {
-                let place = lifted.iter().position(|&(_, value)| value == layout[*to].value_of(*code))?;
-                Some((lifted.swap_remove(place).0, *to))
-            }
-            Change::Map(_) => None,
-        };
-        Self { transition, layout, moves: transition.changes.iter().filter_map(source).sorted().collect() }
+        Self { transition, layout, moves: moved_values(transition, layout) }
     }
 
     /// Whether it makes an odd number of exchanges in a group. `None` if it does more there than rearrange.

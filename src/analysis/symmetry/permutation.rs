@@ -1,0 +1,91 @@
+//! A symmetry as a permutation of *facts*: a fact is a cell with one of its codes, or a wide cell as a whole.
+
+use std::sync::Arc;
+
+use crate::model::CellId;
+use crate::table::{Code, Layout};
+
+/// A fact's number. Those of one cell are consecutive.
+pub type Fact = u32;
+
+/// The numbering of a layout's facts.
+#[derive(Debug)]
+pub struct Facts {
+    pub layout: Layout,
+    firsts: Vec<Fact>,
+    cells: Vec<CellId>,
+}
+
+impl Facts {
+    pub fn of(layout: &Layout) -> Arc<Self> {
+        let (mut firsts, mut cells) = (Vec::new(), Vec::new());
+        for cell in layout.cells() {
+            firsts.push(cells.len() as Fact);
+            let count = if layout[cell].is_narrow() { layout[cell].values.len() } else { 1 };
+            cells.extend(std::iter::repeat_n(cell, count as usize));
+        }
+        Arc::new(Self { layout: layout.clone(), firsts, cells })
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn fact(&self, cell: CellId, code: Code) -> Fact {
+        self.firsts[cell.index()] + if self.layout[cell].is_narrow() { code } else { 0 }
+    }
+
+    pub fn cell(&self, fact: Fact) -> CellId {
+        self.cells[fact as usize]
+    }
+
+    pub fn code(&self, fact: Fact) -> Code {
+        fact - self.firsts[self.cell(fact).index()]
+    }
+}
+
+/// What each fact becomes.
+pub type Permutation = Box<[Fact]>;
+
+pub fn identity(facts: usize) -> Permutation {
+    (0..facts as Fact).collect()
+}
+
+/// One permutation and then another.
+pub fn compose(first: &[Fact], second: &[Fact]) -> Permutation {
+    first.iter().map(|&fact| second[fact as usize]).collect()
+}
+
+/// A renaming of cells and values that maps moves to moves of the same cost and piece, goals to goals, and forbidden
+/// positions likewise. A cell that never changes stays, and a wide cell keeps its codes.
+#[derive(Clone, Debug)]
+pub struct Symmetry {
+    pub(super) images: Permutation,
+    pub(super) facts: Arc<Facts>,
+}
+
+impl Symmetry {
+    pub(super) fn undoing(permutation: &[Fact], facts: &Arc<Facts>) -> Self {
+        let mut images = identity(permutation.len());
+        for (fact, &image) in (0..).zip(permutation) {
+            images[image as usize] = fact;
+        }
+        Self { images, facts: facts.clone() }
+    }
+
+    /// The cell and code that a cell's code becomes.
+    pub fn image(&self, cell: CellId, code: Code) -> (CellId, Code) {
+        let image = self.images[self.facts.fact(cell, code) as usize];
+        (self.facts.cell(image), if self.facts.layout[cell].is_narrow() { self.facts.code(image) } else { code })
+    }
+
+    /// The image of a packed position.
+    pub fn apply(&self, words: &[u64]) -> Vec<u64> {
+        let (layout, mut image) = (&self.facts.layout, vec![0; words.len()]);
+        for cell in layout.live_cells() {
+            let (cell, code) = self.image(cell, layout[cell].get(words));
+            layout[cell].set(&mut image, code);
+        }
+        image
+    }
+}

@@ -1,0 +1,100 @@
+//! A group in the form that gives canonical positions quickly: every order of some parts, times a short list.
+
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::parts::{Family, Tiers};
+use super::permutation::{Fact, Permutation, compose, identity};
+use super::{Group, Symmetry, orbits};
+use crate::runtime::Fuel;
+
+/// The most facts that a list of symmetries may have in all. The tables of their images then take 32 MiB at most.
+const MOST_FACTS: usize = 1 << 18;
+/// Sorting takes about as long, for each cell, as this many reads of a table.
+const READS_TO_SORT: usize = 3;
+
+/// Each of its symmetries is, in exactly one way, one of the list and then an order of each family's parts.
+pub struct Subgroup {
+    pub(super) group: Group,
+    pub(super) families: Vec<Family>,
+    /// The identity comes first.
+    pub(super) listed: Vec<Symmetry>,
+}
+
+impl Group {
+    /// As much of the group as can be listed in `most` symmetries.
+    pub fn listed(&self, most: usize, fuel: &Fuel) -> Subgroup {
+        self.cosets(Vec::new(), most, fuel)
+    }
+
+    /// As much of the group as sorting and a list of `most` reach, by whichever is quicker where both reach as far.
+    pub fn subgroup(&self, most: usize, fuel: &Fuel) -> Subgroup {
+        let listed = self.listed(most, fuel);
+        // The cells of a block are not those of the packed position.
+        let families =
+            Tiers::new(&self.chain.generators, &self.facts, fuel).next().filter(|_| self.unanchored.is_none());
+        let Some(sorted) = families.map(|families| self.cosets(families, most, fuel)) else { return listed };
+        if (sorted.order(), listed.reads()) > (listed.order(), sorted.reads()) { sorted } else { listed }
+    }
+
+    /// Lists a symmetry from each coset of the families' group, taking in generators for as long as they all fit.
+    fn cosets(&self, families: Vec<Family>, most: usize, fuel: &Fuel) -> Subgroup {
+        let (facts, most) = (self.facts.len(), most.min(MOST_FACTS / self.facts.len().max(1)).max(2));
+        // A coset is known by the inverse of one member: the one that leaves the parts' sources in order.
+        let coset_of = |mut sources: Permutation| {
+            for family in &families {
+                let moved = family.iter().map(|part| part.iter().map(|&fact| sources[fact as usize]).collect_vec());
+                for (&fact, source) in family.iter().flatten().zip(moved.sorted_unstable().flatten()) {
+                    sources[fact as usize] = source;
+                }
+            }
+            sources
+        };
+        let swap = |[one, other]: &[Vec<Fact>; 2]| {
+            let mut swap = identity(facts);
+            one.iter().zip(other).for_each(|(&one, &other)| swap.swap(one as usize, other as usize));
+            swap
+        };
+        let mut generators = families.iter().flat_map(|family| family.array_windows().map(swap)).collect_vec();
+        let mut cosets = IndexSet::<_, FixedState>::from_iter([coset_of(identity(facts))]);
+        for generator in &self.chain.generators {
+            if fuel.spend(16 * facts).is_none() || cosets.contains(&coset_of(generator.clone())) {
+                continue;
+            }
+            generators.push(generator.clone());
+            let (before, mut done) = (cosets.len(), 0);
+            while done < cosets.len() && cosets.len() <= most && fuel.spend(16 * facts * generators.len()).is_some() {
+                let known = cosets[done].clone();
+                cosets.extend(generators.iter().map(|generator| coset_of(compose(&known, generator))));
+                done += 1;
+            }
+            if done < cosets.len() || cosets.len() > most {
+                cosets.truncate(before);
+                generators.pop();
+            }
+        }
+        let others = cosets.iter().skip(1).map(|sources| Symmetry::undoing(sources, &self.facts));
+        let listed = [Symmetry::undoing(&identity(facts), &self.facts)].into_iter().chain(others).collect();
+        Subgroup { group: self.clone(), families, listed }
+    }
+}
+
+impl Subgroup {
+    pub fn order(&self) -> BigUint {
+        let orders = self.families.iter().flat_map(|family| 1..=family.len());
+        orders.chain([self.listed.len()]).map(BigUint::from).product()
+    }
+
+    /// All of its symmetries, the identity first, if it lists them all and they go cell for cell.
+    pub fn elements(&self) -> Option<&[Symmetry]> {
+        (self.families.is_empty() && self.group.unanchored.is_none()).then_some(&self.listed)
+    }
+
+    /// About how many reads of a table one canonical form takes.
+    pub fn reads(&self) -> u64 {
+        let cells = self.families.iter().flatten().flatten().filter(|&&fact| self.group.facts.code(fact) == 0).count();
+        orbits::reads(self.listed.len(), self.group.packing()) + (READS_TO_SORT * cells * self.listed.len()) as u64
+    }
+}

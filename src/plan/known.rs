@@ -1,0 +1,101 @@
+//! What the runs of one question have shown so far, which is what a stop reports.
+
+use super::Stopped;
+use crate::model::Solution;
+use crate::runtime::{Budget, Limit, List};
+use crate::search::Distance;
+
+pub struct Known<'a> {
+    /// No solution has fewer moves.
+    fewest_moves: u64,
+    /// No solution is better.
+    lower_bound: Distance,
+    /// The least that a move can cost, and whether every move costs just that.
+    least_cost: u64,
+    has_equal_costs: bool,
+    /// The best solution found so far.
+    pub incumbent: Option<Solution>,
+    /// When exploring: the sizes of the layers that some search has finished.
+    pub by_depth: List<'a, u64>,
+    budget: &'a Budget,
+}
+
+pub fn distance(solution: &Solution) -> Distance {
+    (solution.cost(), solution.moves() as u64)
+}
+
+impl<'a> Known<'a> {
+    pub fn new(least_cost: u64, has_equal_costs: bool, budget: &'a Budget) -> Self {
+        let by_depth = List::new(budget);
+        Self { fewest_moves: 0, lower_bound: (0, 0), least_cost, has_equal_costs, incumbent: None, by_depth, budget }
+    }
+
+    pub fn fewest_moves(&self) -> u64 {
+        self.fewest_moves
+    }
+
+    /// How many layers deep the searches have come.
+    pub fn depth(&self) -> u64 {
+        self.fewest_moves.max(self.by_depth.len() as u64)
+    }
+
+    /// The least distance that so many moves can have; and their only one if costs are equal.
+    pub fn after(&self, moves: u64) -> Distance {
+        (u128::from(moves) * u128::from(self.least_cost), moves)
+    }
+
+    /// Records that no solution has fewer moves.
+    pub fn raise_moves(&mut self, moves: u64) {
+        self.raise(moves, self.after(moves));
+    }
+
+    /// Records that no solution is better.
+    pub fn raise_distance(&mut self, distance: Distance) {
+        if self.has_equal_costs { self.raise_moves(distance.1) } else { self.raise(0, distance) }
+    }
+
+    fn raise(&mut self, moves: u64, distance: Distance) {
+        if self.budget.poisoned().is_some() {
+            return;
+        }
+        self.fewest_moves = self.fewest_moves.max(moves);
+        self.lower_bound = self.lower_bound.max(distance);
+        self.budget.announce(|news| {
+            news.depth = Some(self.fewest_moves).filter(|&moves| moves > 0);
+            news.at_least = self.lower_bound.0;
+        });
+    }
+
+    /// Keeps a solution, unless it has one as good.
+    pub fn offer(&mut self, solution: Solution) {
+        if self.incumbent.as_ref().is_none_or(|best| distance(&solution) < distance(best)) {
+            self.budget.announce(|news| news.best_so_far = Some(solution.cost()));
+            self.incumbent = Some(solution);
+        }
+    }
+
+    /// The only test by which a solution is called best.
+    pub fn is_best(&self, solution: &Solution) -> bool {
+        distance(solution) <= self.lower_bound
+    }
+
+    /// Records the size of a layer, unless another search has been that deep.
+    pub fn add_layer(&mut self, depth: u64, size: u64) -> Result<(), Limit> {
+        if depth == self.by_depth.len() as u64 && self.budget.poisoned().is_none() {
+            self.budget.announce(|news| news.depth = Some(depth));
+            self.by_depth.push(size)?;
+        }
+        Ok(())
+    }
+
+    pub fn stopped(&mut self, limit: Limit) -> Stopped {
+        Stopped {
+            limit,
+            none_within: self.fewest_moves.checked_sub(1),
+            positions: Some(self.by_depth.iter().sum()).filter(|&positions| positions > 0),
+            by_depth: self.by_depth.to_vec(),
+            solution: self.incumbent.take().map(Box::new),
+            at_least: self.lower_bound.0,
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! A checked puzzle, and the questions that it takes.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
+
+use super::compiled::{AnyWidth, Compiled};
+use super::known::Known;
+use super::query::{Query, Trace};
+use super::questions::Question;
+use super::strategies::STRATEGIES;
+use super::task::{Analyses, Task};
+use super::work::Costs;
+use super::{Answer, Count, Description, Exploration, ExploreOptions, Graph, Listed, SolveOptions, Stats, Stopped};
+use super::{TraceStep, Verdict, describe, graph, view};
+use crate::heuristic::Cache;
+use crate::model::{Model, Position, Solution};
+use crate::runtime::cpu::Level;
+use crate::runtime::{Budget, Limit, Limits, memoised};
+
+/// A checked puzzle, ready for questions. The first that needs a search builds the tables for all of them.
+pub struct Puzzle {
+    model: Model,
+    compiled: OnceLock<Compiled>,
+    /// Shared with the other variants of its spec.
+    cache: Arc<Cache>,
+}
+
+impl Puzzle {
+    pub(crate) fn new(model: Model, cache: Arc<Cache>) -> Self {
+        Self { model, compiled: OnceLock::new(), cache }
+    }
+
+    pub(crate) fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Looks for a solution.
+    pub fn solve(&self, options: SolveOptions, limits: &Limits) -> Answer<Verdict> {
+        self.solve_from(&self.model.start, options, limits)
+    }
+
+    /// Looks for a solution from a position that play has reached.
+    ///
+    /// # Panics
+    /// May panic if the position is another puzzle's.
+    pub fn solve_from(&self, start: &Position, options: SolveOptions, limits: &Limits) -> Answer<Verdict> {
+        self.ask_from(start, Query::Solve(options, None), &Budget::new(limits), |question| question.verdict())
+    }
+
+    /// Runs a textbook search (`Dfs`, `Bfs` or `Astar`), and hands over its lists for the first `steps` steps.
+    pub fn trace(
+        &self,
+        options: SolveOptions,
+        steps: usize,
+        limits: &Limits,
+        each: &mut dyn FnMut(TraceStep),
+    ) -> Answer<Verdict> {
+        let each = RefCell::new(each);
+        let trace = Trace { steps, each: &|step| each.borrow_mut()(step) };
+        self.ask(Query::Solve(options, Some(trace)), limits, |question| question.verdict())
+    }
+
+    /// Hands over every best solution; or, given `max_moves`, every one within it that repeats no position.
+    pub fn solutions(
+        &self,
+        max_moves: Option<u64>,
+        limits: &Limits,
+        each: &mut dyn FnMut(&Solution) -> ControlFlow<()>,
+    ) -> Answer<Listed> {
+        let each = RefCell::new(each);
+        self.ask(Query::List(max_moves, &|solution| each.borrow_mut()(solution)), limits, |question| question.list())
+    }
+
+    /// Counts solutions without listing them.
+    pub fn count(&self, limits: &Limits) -> Answer<Count> {
+        self.ask(Query::Count, limits, |question| question.count(true))
+    }
+
+    /// As [`Puzzle::count`], with no work on `all`.
+    pub(crate) fn count_best(&self, limits: &Limits) -> Answer<Count> {
+        self.ask(Query::Count, limits, |question| question.count(false))
+    }
+
+    /// Visits every position that can be reached.
+    pub fn explore(&self, options: ExploreOptions, limits: &Limits) -> Answer<Exploration> {
+        self.ask(Query::Explore(options), limits, |question| question.exploration())
+    }
+
+    /// The graph of positions, or `None` if there are more than `most`.
+    pub(crate) fn graph(&self, most: usize, limits: &Limits) -> Answer<Option<Graph>> {
+        self.ask(Query::Solve(SolveOptions::default(), None), limits, |question| graph::of(question, most))
+    }
+
+    /// The table, and what the analyses and strategies make of it.
+    pub(crate) fn describe(&self, limits: &Limits) -> Answer<Description> {
+        self.ask(Query::Count, limits, describe::of)
+    }
+
+    fn ask<T>(&self, query: Query, limits: &Limits, put: impl FnOnce(&mut Question) -> Result<T, Limit>) -> Answer<T> {
+        self.ask_from(&self.model.start, query, &Budget::new(limits), put)
+    }
+
+    pub(super) fn ask_from<T>(
+        &self,
+        origin: &Position,
+        query: Query,
+        budget: &Budget,
+        put: impl FnOnce(&mut Question) -> Result<T, Limit>,
+    ) -> Answer<T> {
+        let (result, search) = match self.question(origin, query, budget) {
+            Ok(mut question) => {
+                let result = put(&mut question);
+                if let Some(Some(heuristics)) = question.task.analyses.heuristics.get() {
+                    heuristics.add_credit(budget.expanded());
+                }
+                let result = budget.poisoned().map_or(result, Err);
+                (result.map_err(|limit| stopped(limit, &mut question)), question.task.method.get())
+            }
+            Err(limit) => (Err(limit.into()), "none"),
+        };
+        Answer { result, stats: Stats { search, expanded: budget.expanded(), elapsed: budget.elapsed() } }
+    }
+
+    fn question<'a>(
+        &'a self,
+        origin: &'a Position,
+        query: Query<'a>,
+        budget: &'a Budget,
+    ) -> Result<Question<'a>, Limit> {
+        let compiled = memoised(&self.compiled, || Compiled::of(&self.model, budget))?;
+        let (model, table) = (&self.model, &*compiled.table);
+        let start = view::codes(origin, table, model).expect("play from this puzzle's start reached the position");
+        let node_cost = match &compiled.generators {
+            AnyWidth::One(generators) => generators.forward.node_cost(&generators.forward.pack(&start)),
+            AnyWidth::Two(generators) => generators.forward.node_cost(&generators.forward.pack(&start)),
+            AnyWidth::Many(generators) => generators.forward.node_cost(&generators.forward.pack(&start)),
+        };
+        let task = Task {
+            model,
+            compiled,
+            table,
+            origin,
+            start,
+            query,
+            costs: Costs::of(table, node_cost, budget),
+            cache: &self.cache,
+            budget,
+            level: Level::best(),
+            method: "none".into(),
+            analyses: Analyses::default(),
+        };
+        let known = Known::new(compiled.least_cost, compiled.has_equal_costs, budget);
+        Ok(Question { task, known, strategies: STRATEGIES.to_vec() })
+    }
+}
+
+fn stopped(limit: Limit, question: &mut Question) -> Stopped {
+    let mut stopped = question.known.stopped(limit);
+    if limit == Limit::Moves
+        && let Some(most) = question.task.query.max_moves()
+    {
+        // Some runs would have ruled out more than others, but all have ruled out this much.
+        stopped.none_within = Some(most);
+        stopped.at_least = question.known.after(most.saturating_add(1)).0;
+    }
+    stopped
+}

@@ -1,0 +1,115 @@
+//! The questions that a puzzle takes, and their options.
+
+use std::ops::ControlFlow;
+
+use super::TraceStep;
+use crate::model::Solution;
+
+/// Which search looks for a solution.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Search {
+    /// Whichever suits the puzzle's rules.
+    #[default]
+    Auto,
+    /// The textbook depth-first search, in the order of `[search] prefer`.
+    Dfs,
+    /// The textbook breadth-first search.
+    Bfs,
+    /// A*, with a heuristic derived from the rules.
+    Astar,
+    /// IDA*, with a heuristic derived from the rules.
+    Ida,
+}
+
+/// How to look for one solution.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SolveOptions {
+    /// The search to use.
+    pub search: Search,
+    /// Any solution will do.
+    pub any: bool,
+    /// Look at no line of play longer than this.
+    pub max_moves: Option<u64>,
+}
+
+/// What to find out besides the positions at each depth.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ExploreOptions {
+    /// How many positions can still be solved.
+    pub winning: bool,
+    /// The position farthest from a goal.
+    pub hardest: bool,
+    /// Count classes of positions under the puzzle's symmetries.
+    pub symmetry: bool,
+    /// Make no layer deeper than this. If there is one, the search stops with those that it has made.
+    pub max_moves: Option<u64>,
+}
+
+impl ExploreOptions {
+    pub(super) fn looks_back(&self) -> bool {
+        self.winning || self.hardest
+    }
+}
+
+/// Who hears of the first steps of a search.
+#[derive(Clone, Copy)]
+pub struct Trace<'a> {
+    pub steps: usize,
+    pub each: &'a dyn Fn(TraceStep),
+}
+
+/// What the scheduler is asked.
+#[derive(Clone, Copy)]
+pub enum Query<'a> {
+    Solve(SolveOptions, Option<Trace<'a>>),
+    /// The number of best solutions.
+    Count,
+    /// Every best solution; or, given a bound on moves, every one within it that repeats no position.
+    List(Option<u64>, &'a dyn Fn(&Solution) -> ControlFlow<()>),
+    Explore(ExploreOptions),
+}
+
+impl Query<'_> {
+    /// The search that is to find one solution, if that is the question.
+    pub fn search(&self) -> Option<Search> {
+        if let Self::Solve(options, _) = self { Some(options.search) } else { None }
+    }
+
+    pub fn is_auto(&self) -> bool {
+        self.search() == Some(Search::Auto)
+    }
+
+    /// Whether it asks for a search as it is taught, with no analysis beside it.
+    pub fn is_textbook(&self) -> bool {
+        matches!(self.search(), Some(Search::Dfs | Search::Bfs))
+    }
+
+    /// Whether any solution will do.
+    pub fn is_any(&self) -> bool {
+        self.is_auto() && matches!(self, Self::Solve(SolveOptions { any: true, .. }, _))
+    }
+
+    /// Whether it is about all of the best solutions.
+    pub fn is_of_best_paths(&self) -> bool {
+        matches!(self, Self::Count | Self::List(None, _))
+    }
+
+    /// Whether whatever finds the best solutions may answer it.
+    pub fn is_open_to_exact_search(&self) -> bool {
+        self.is_auto() || self.is_of_best_paths()
+    }
+
+    pub fn exploring(&self) -> Option<ExploreOptions> {
+        if let Self::Explore(options) = self { Some(*options) } else { None }
+    }
+
+    /// The most moves that a solution may have.
+    pub fn max_moves(&self) -> Option<u64> {
+        match self {
+            Self::Solve(options, _) => options.max_moves,
+            Self::List(max_moves, _) => *max_moves,
+            Self::Count | Self::Explore(_) => None,
+        }
+    }
+}

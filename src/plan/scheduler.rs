@@ -1,0 +1,119 @@
+//! Runs a portfolio of strategies in turns until one has the answer.
+//!
+//! Nothing in the transitions says which method will be quickest. So each turn goes to the run whose total work will be
+//! least by the time that it next has news, and a run that falls behind costs next to nothing. A strategy that is not
+//! prepared yet bids its set-up. A run that cannot foresee its news, or that alone is sure to end, claims a fixed share.
+
+use super::known::Known;
+use super::strategy::{Forecast, Outcome, Refusal, Run, Step, Strategy};
+use super::task::Task;
+use super::work::Work;
+use crate::runtime::{Limit, Threshold};
+
+/// A turn adds a quarter to a run's work, and at least this much.
+const SHORTEST_TURN: Threshold<Work> = Threshold { usual: 20_000, shrunk: 1 };
+/// Once a run has used up the memory, the rest go on only while their news is within this multiple of its work.
+/// Those that need little memory may never end.
+const WORTH_GOING_ON: Work = 1 << 12;
+
+struct Entry<'t> {
+    strategy: &'static dyn Strategy,
+    setup: Work,
+    run: Option<Box<dyn Run + 't>>,
+    expanded: u64,
+}
+
+impl Entry<'_> {
+    fn forecast(&self, known: &Known) -> Forecast {
+        self.run.as_ref().map_or(Forecast::sure(self.setup), |run| run.forecast(known))
+    }
+}
+
+/// Ties go to the strategy that is listed first.
+pub fn run(strategies: &[&'static dyn Strategy], task: &Task, known: &mut Known) -> Result<Outcome, Limit> {
+    let mut crowded_out = Vec::new();
+    let mut outcome = take_turns(strategies, task, known, &mut crowded_out);
+    // A method that takes all of its memory at once may fit now that the others have let go of theirs.
+    for strategy in crowded_out {
+        if matches!(outcome, Err(Limit::Memory)) && task.budget.poisoned().is_none() {
+            outcome = take_turns(&[strategy], task, known, &mut Vec::new());
+        }
+    }
+    outcome
+}
+
+fn take_turns(
+    strategies: &[&'static dyn Strategy],
+    task: &Task,
+    known: &mut Known,
+    crowded_out: &mut Vec<&'static dyn Strategy>,
+) -> Result<Outcome, Limit> {
+    let budget = task.budget;
+    let serving = strategies.iter().filter(|strategy| strategy.serves(&task.query));
+    let mut entries: Vec<Entry> =
+        serving.map(|&strategy| Entry { strategy, setup: strategy.setup(task), run: None, expanded: 0 }).collect();
+    let (mut ceiling, mut most_expanded) = (Work::MAX, 0);
+    loop {
+        if let Some(outcome) = settled(task, known)? {
+            return Ok(outcome);
+        }
+        let forecasts = entries.iter().map(|entry| entry.forecast(known)).enumerate();
+        let first = forecasts.min_by_key(|(_, forecast)| forecast.priority());
+        let (place, forecast) = first.filter(|(_, forecast)| forecast.priority() < ceiling).ok_or(Limit::Memory)?;
+
+        let (entry, before) = (&mut entries[place], budget.expanded());
+        let step = match &mut entry.run {
+            Some(run) => {
+                let turn = (forecast.next / 4).max(budget.threshold(SHORTEST_TURN));
+                run.step(forecast.next.saturating_add(turn), known)
+            }
+            None => match entry.strategy.prepare(task) {
+                Ok(run) => {
+                    entry.run = Some(run);
+                    continue;
+                }
+                Err(Refusal::Declined(_)) => Ok(Step::Retired),
+                Err(Refusal::Stopped(limit)) => Err(limit),
+            },
+        };
+        let is_first_step = entry.expanded == 0;
+        entry.expanded += budget.expanded() - before;
+        // The statistics name the run that answered, or else the one that did most.
+        if let Some(run) = &entry.run
+            && (entry.expanded > most_expanded || matches!(step, Ok(Step::Done(_))))
+        {
+            most_expanded = entry.expanded;
+            task.method.set(run.name());
+        }
+        if let Some(limit) = budget.poisoned() {
+            return Err(limit);
+        }
+        match step {
+            Ok(Step::Paused) => {}
+            Ok(Step::Done(outcome)) => return Ok(outcome),
+            Ok(Step::Retired) => drop(entries.remove(place)),
+            Err(Limit::Memory) => {
+                let strategy = entries.remove(place).strategy;
+                if is_first_step && budget.memory() > 0 {
+                    crowded_out.push(strategy);
+                } else {
+                    ceiling = forecast.next.saturating_mul(WORTH_GOING_ON);
+                }
+            }
+            Err(limit) => return Err(limit),
+        }
+    }
+}
+
+/// The outcome, if the bounds and the incumbent already give it.
+fn settled(task: &Task, known: &mut Known) -> Result<Option<Outcome>, Limit> {
+    if task.query.max_moves().is_some_and(|most| known.fewest_moves() > most) {
+        return Err(Limit::Moves);
+    }
+    // Where the turns may differ between runs, only the first best solution is the same in all of them.
+    let ends_search = |solution| task.query.is_any() || task.is_repeatable() && known.is_best(solution);
+    if known.incumbent.as_ref().is_some_and(ends_search) {
+        return Ok(known.incumbent.take().map(Outcome::Solved));
+    }
+    Ok(None)
+}

@@ -1,0 +1,161 @@
+//! IDA*, which wins where heuristics are strong and few routes meet: tiles, pancakes. It stores next to nothing.
+
+use super::prelude::*;
+use crate::heuristic::{ByExchanges, ByMoves, ByTransitions};
+use crate::model::Metric;
+use crate::plan::growth::Growth;
+use crate::plan::heuristics::Heuristics;
+use crate::search::Distance;
+use crate::search::ida::{self, Ending, Resume, Round};
+
+/// Moves that cost nothing could keep its bound from ever rising.
+pub fn has_free_moves(task: &Task) -> bool {
+    !task.compiled.has_equal_costs && task.compiled.least_cost == 0
+}
+
+pub struct Ida;
+
+impl Strategy for Ida {
+    fn name(&self) -> &'static str {
+        "ida"
+    }
+
+    fn serves(&self, query: &Query) -> bool {
+        matches!(query.search(), Some(Search::Auto | Search::Ida))
+    }
+
+    fn setup(&self, task: &Task) -> Work {
+        task.heuristic_setup()
+    }
+
+    fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
+        if task.query.is_auto() {
+            Declined::FixedLength.unless(task.fixed_length().is_none())?;
+            Declined::UnequalCosts.unless(task.compiled.has_equal_costs || task.query.is_any())?;
+            Declined::NoHeuristic.unless(task.informative_heuristic()?.is_some())?;
+        } else {
+            Declined::FreeMoves.unless(!has_free_moves(task))?;
+        }
+        let heuristics = task.heuristics()?;
+        at_width!(task, |view| {
+            Ok(Box::new(Deepening {
+                view,
+                heuristics,
+                level: 0,
+                has_costs: !task.compiled.has_equal_costs && !task.query.is_auto(),
+                bound: (0, 0),
+                round: None,
+                earlier_nodes: 0,
+                round_nodes: 0,
+                growth: Growth::default(),
+            }))
+        })
+    }
+}
+
+struct Deepening<'t, S: Packed> {
+    view: View<'t, S>,
+    heuristics: Option<&'t Heuristics>,
+    /// The level of the heuristic that the figures below are for.
+    level: usize,
+    /// If false, it counts only moves.
+    has_costs: bool,
+    bound: Distance,
+    round: Option<Box<dyn Resume<S> + 't>>,
+    earlier_nodes: u64,
+    round_nodes: u64,
+    growth: Growth,
+}
+
+impl<'t, S: Packed> Deepening<'t, S> {
+    fn has_better_heuristic(&self) -> bool {
+        self.heuristics.is_some_and(|heuristics| heuristics.level() > self.level)
+    }
+
+    /// A round in the fastest tree that the transitions and the heuristic allow.
+    fn new_round(&self) -> Result<Box<dyn Resume<S> + 't>, Limit> {
+        let (View { task, generator, start, .. }, bound) = (self.view.clone(), self.bound);
+        let (budget, heuristic) = (task.budget, self.heuristics.map(Heuristics::best));
+        let pool = if task.is_repeatable() { None } else { budget.pool() };
+        if let Some(heuristic) = heuristic.filter(|_| !self.has_costs && task.table.metric == Metric::Step) {
+            if let Some((tree, root)) = ByExchanges::<S, 8>::new(generator, heuristic, &start) {
+                return Ok(Box::new(Round::new(tree, root, bound, pool, budget)));
+            }
+            if let Some((tree, root)) = ByExchanges::<S, 16>::new(generator, heuristic, &start) {
+                return Ok(Box::new(Round::new(tree, root, bound, pool, budget)));
+            }
+            if let Some(move_pruning) =
+                self.heuristics.map_or(Ok(None), |all| all.abstraction().move_pruning(budget))?
+            {
+                let tree = ByTransitions { budget: self.view.task.budget, generator, heuristic, move_pruning };
+                let root = tree.root(start);
+                return Ok(Box::new(Round::new(tree, root, bound, pool, budget)));
+            }
+        }
+        let max_moves = task.query.max_moves().filter(|_| self.has_costs);
+        let tree = ByMoves { space: self.view.moves(), heuristic, has_costs: self.has_costs, max_moves };
+        Ok(Box::new(Round::new(tree, (start.clone(), start, 0), bound, pool, budget)))
+    }
+
+    /// Records that no solution is better than its bound.
+    fn publish(&self, known: &mut Known) {
+        if !self.has_costs {
+            return known.raise_moves(self.bound.1);
+        }
+        // A round sees only some of the lines that the bound on moves cuts off, so each is taken to cost the least.
+        let too_long = self.view.task.query.max_moves().map(|most| known.after(most.saturating_add(1)));
+        known.raise_distance(too_long.map_or(self.bound, |too_long| too_long.min(self.bound)));
+    }
+}
+
+impl<S: Packed> Run for Deepening<'_, S> {
+    fn name(&self) -> &'static str {
+        "ida"
+    }
+
+    fn forecast(&self, known: &Known) -> Forecast {
+        let task = self.view.task;
+        let work = |nodes: u64| nodes.saturating_mul(task.costs.ida_node);
+        // A round is a whole batch wide even where the heuristic is exact.
+        let narrowest = known.fewest_moves().saturating_mul(task.budget.threshold(ida::BATCH) as u64 / 4);
+        if self.has_better_heuristic() {
+            return Forecast { next: 0, news: work(narrowest), share: u64::MAX };
+        }
+        // It counts the rounds that led up to this one. Otherwise one that grows slowly would stay just cheaper than a
+        // rival's catching up, round after round.
+        let next = work(self.earlier_nodes + self.round_nodes + 1);
+        let round = self.growth.nodes_for(known.fewest_moves()).max(2 * self.round_nodes).max(narrowest);
+        let news = if task.query.is_auto() { work(self.earlier_nodes.saturating_add(round)) } else { next };
+        Forecast { next, news, share: u64::MAX }
+    }
+
+    fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {
+        let task = self.view.task;
+        if self.has_better_heuristic() {
+            self.level = self.heuristics.map_or(0, Heuristics::level);
+            (self.round, self.earlier_nodes, self.round_nodes, self.growth) = (None, 0, 0, Growth::default());
+        }
+        if !self.has_costs && self.bound.1 < known.fewest_moves() {
+            (self.round, self.bound) = (None, (0, known.fewest_moves()));
+            self.earlier_nodes += std::mem::take(&mut self.round_nodes);
+        }
+        let mut round = self.round.take().map_or_else(|| self.new_round(), Ok)?;
+        let nodes = (until / task.costs.ida_node).saturating_sub(self.earlier_nodes + self.round_nodes);
+        let before = task.budget.expanded();
+        let ending = round.resume(nodes.max(1))?;
+        self.round_nodes += task.budget.expanded() - before;
+        match ending {
+            None => self.round = Some(round),
+            Some(Ending::Path(path)) => return Ok(Step::Done(Outcome::Solved(self.view.solution(&path)?))),
+            Some(Ending::Beyond(None)) => return Ok(Step::EXHAUSTED),
+            Some(Ending::Beyond(Some(next))) => {
+                // A round far below the start's own estimate costs what one just below it does.
+                self.growth.record(self.bound.1.max(next.1.saturating_sub(2)), self.round_nodes);
+                self.earlier_nodes += std::mem::take(&mut self.round_nodes);
+                self.bound = next;
+                self.publish(known);
+            }
+        }
+        Ok(Step::Paused)
+    }
+}

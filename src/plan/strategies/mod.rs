@@ -1,0 +1,54 @@
+//! Every method, each in a file of its own.
+
+mod algebra;
+mod astar;
+mod beam;
+mod bitmap;
+mod breadth;
+pub mod cosets;
+mod databases;
+mod exhaustive;
+mod ida;
+mod layers;
+mod pagodas;
+mod proof;
+mod ranked;
+mod simple_paths;
+mod textbook;
+mod winning;
+
+use super::strategy::Strategy;
+
+/// Where two bid the same, the earlier goes first.
+pub const STRATEGIES: &[&dyn Strategy] = &[
+    &algebra::Algebra,
+    &textbook::DepthFirst,
+    &textbook::BreadthFirst,
+    &layers::Layers,
+    &breadth::Breadth,
+    &astar::UniformCost,
+    &simple_paths::SimplePaths,
+    &exhaustive::Exhaustive,
+    &proof::Proof,
+    &winning::Winning,
+    &databases::Databases,
+    &astar::AStar,
+    &ida::Ida,
+    &beam::Beam,
+    &pagodas::Pagodas,
+    &cosets::Cosets,
+    &bitmap::Bitmap,
+    &ranked::Ranked,
+];
+
+/// What every strategy's file needs.
+mod prelude {
+    pub(super) use crate::plan::known::Known;
+    pub(super) use crate::plan::query::{Query, Search};
+    pub(super) use crate::plan::strategy::{Declined, Forecast, Outcome, Prepared, Run, Step, Strategy, once};
+    pub(super) use crate::plan::task::Task;
+    pub(super) use crate::plan::view::{View, at_width};
+    pub(super) use crate::plan::work::Work;
+    pub(super) use crate::runtime::{Limit, Threshold};
+    pub(super) use crate::successors::Packed;
+}

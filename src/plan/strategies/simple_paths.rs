@@ -1,0 +1,63 @@
+//! Lists every solution within a bound on moves that repeats no position, from the graph of all that is that near.
+
+use super::prelude::*;
+use crate::model::AtGoal;
+use crate::plan::best_paths;
+use crate::search::StateGraph;
+
+pub struct SimplePaths;
+
+impl Strategy for SimplePaths {
+    fn name(&self) -> &'static str {
+        "simple paths"
+    }
+
+    fn serves(&self, query: &Query) -> bool {
+        matches!(query, Query::List(Some(_), _))
+    }
+
+    fn setup(&self, _: &Task) -> Work {
+        0
+    }
+
+    fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
+        at_width!(task, |view| {
+            let graph = StateGraph::new(&view.moves(), view.start(), task.budget)?;
+            Ok(Box::new(Listing { view, graph, depth: 0 }))
+        })
+    }
+}
+
+struct Listing<'t, S: Packed> {
+    view: View<'t, S>,
+    graph: StateGraph<'t, S>,
+    depth: u64,
+}
+
+impl<S: Packed> Run for Listing<'_, S> {
+    fn name(&self) -> &'static str {
+        "dfs"
+    }
+
+    fn forecast(&self, _: &Known) -> Forecast {
+        Forecast::sure(self.view.task.costs.hashed(self.graph.states.len() as u64))
+    }
+
+    fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {
+        let Query::List(Some(bound), each) = self.view.task.query else { unreachable!("it serves only bounded lists") };
+        if self.view.task.fixed_length().is_some_and(|length| length > bound) {
+            return Err(Limit::Moves);
+        }
+        while self.depth < bound && !self.graph.layer().is_empty() {
+            if self.forecast(known).next > until {
+                return Ok(Step::Paused);
+            }
+            self.graph.advance(&self.view.moves(), AtGoal::Stop)?;
+            self.depth += 1;
+        }
+        if self.graph.goals.is_empty() && !self.graph.layer().is_empty() {
+            return Err(Limit::Moves);
+        }
+        best_paths::list(&self.view, |found| self.graph.simple_paths(bound, found), each)
+    }
+}

@@ -1,0 +1,97 @@
+//! A task at the width of its positions. Strategies are the same for every width; their runs are made for one.
+
+use super::TraceStep;
+use super::compiled::Generators;
+use super::query::Query;
+use super::task::Task;
+use crate::model::{AtGoal, Model, Position, Solution};
+use crate::runtime::Limit;
+use crate::search::Tracer;
+use crate::successors::{Generator, Moves, Packed};
+use crate::table::{Code, Table};
+
+#[derive(Clone)]
+pub struct View<'t, S: Packed> {
+    pub task: &'t Task<'t>,
+    pub generators: &'t Generators<S>,
+    pub generator: &'t Generator<S>,
+    pub start: S,
+}
+
+/// Evaluates an expression with a task's [`View`]. A closure could not be generic over the width.
+macro_rules! at_width {
+    ($task:expr, |$view:ident| $body:expr) => {{
+        use $crate::plan::compiled::AnyWidth;
+        use $crate::plan::view::View;
+        match &$task.compiled.generators {
+            AnyWidth::One(generators) => {
+                let $view = View::new($task, generators);
+                $body
+            }
+            AnyWidth::Two(generators) => {
+                let $view = View::new($task, generators);
+                $body
+            }
+            AnyWidth::Many(generators) => {
+                let $view = View::new($task, generators);
+                $body
+            }
+        }
+    }};
+}
+pub(super) use at_width;
+
+impl<'t, S: Packed> View<'t, S> {
+    pub fn new(task: &'t Task, generators: &'t Generators<S>) -> Self {
+        Self { task, generators, generator: &generators.forward, start: generators.forward.pack(&task.start) }
+    }
+
+    pub fn start(&self) -> S {
+        self.start.clone()
+    }
+
+    /// The moves that a solution can make.
+    pub fn moves(&self) -> Moves<'t, S> {
+        self.generator.moves(AtGoal::Stop, self.task.budget)
+    }
+
+    /// The generator that makes no moves to dead positions, if any are found.
+    pub fn without_dead_ends(&self) -> Result<Option<Generator<S>>, Limit> {
+        let table = self.task.without_dead_ends()?;
+        table.map(|table| Generator::new(table.clone(), self.task.budget)).transpose()
+    }
+
+    /// Every goal, if they are few.
+    pub fn goals(&self) -> Result<Option<Vec<S>>, Limit> {
+        let is_goal = |state: &S| self.generator.is_goal(state) && !self.generator.is_forbidden(state);
+        let goals = |all: &[Vec<Code>]| all.iter().map(|codes| self.generator.pack(codes)).filter(is_goal).collect();
+        Ok(self.task.goal_candidates()?.map(goals))
+    }
+
+    /// The solution that passes through these positions.
+    pub fn solution(&self, path: &[S]) -> Result<Solution, Limit> {
+        super::replay::Replay { budget: self.task.budget, model: self.task.model, generator: self.generator }
+            .solution(self.task.origin, path)
+    }
+
+    /// What shows a search's lists to the caller, if that was asked for.
+    pub fn tracer(&self) -> Option<Tracer<'t, S>> {
+        let Query::Solve(_, Some(trace)) = self.task.query else { return None };
+        let (task, generator) = (self.task, self.generator);
+        let shown = move |state: &S| position(&generator.unpack(state), task.table, task.model);
+        Some(Tracer::new(trace.steps, move |taken, open, closed| {
+            let (open, closed) = (open.into_iter().map(shown).collect(), closed.iter().map(shown).collect());
+            (trace.each)(TraceStep { taken: shown(taken), open, closed });
+        }))
+    }
+}
+
+/// The model's position with these codes. Look-alike blocks take their letters in reading order.
+pub fn position(codes: &[Code], table: &Table, model: &Model) -> Position {
+    model.lettered(&table.layout.position(codes))
+}
+
+/// `None` if the position holds a value that play from the table's start cannot put there.
+pub fn codes(position: &Position, table: &Table, model: &Model) -> Option<Vec<Code>> {
+    if model.blocks.is_empty() { table.layout.codes(position) } else { table.layout.codes(&model.canonical(position)) }
+}
