@@ -54,9 +54,6 @@ fn take_turns(
         serving.map(|&strategy| Entry { strategy, setup: strategy.setup(task), run: None, expanded: 0 }).collect();
     let (mut ceiling, mut most_expanded) = (Work::MAX, 0);
     loop {
-        if let Some(outcome) = settled(task, known)? {
-            return Ok(outcome);
-        }
         let forecasts = entries.iter().map(|entry| entry.forecast(known)).enumerate();
         let first = forecasts.min_by_key(|(_, forecast)| forecast.priority());
         let (place, forecast) = first.filter(|(_, forecast)| forecast.priority() < ceiling).ok_or(Limit::Memory)?;
@@ -76,6 +73,10 @@ fn take_turns(
                 Err(Refusal::Stopped(limit)) => Err(limit),
             },
         };
+        let step = match budget.poisoned() {
+            Some(limit) => return Err(limit),
+            None => step.and_then(|step| settle(step, task, known)),
+        };
         let is_first_step = entry.expanded == 0;
         entry.expanded += budget.expanded() - before;
         // The statistics name the run that answered, or else the one that did most.
@@ -84,9 +85,6 @@ fn take_turns(
         {
             most_expanded = entry.expanded;
             task.method.set(run.name());
-        }
-        if let Some(limit) = budget.poisoned() {
-            return Err(limit);
         }
         match step {
             Ok(Step::Paused) => {}
@@ -105,15 +103,18 @@ fn take_turns(
     }
 }
 
-/// The outcome, if the bounds and the incumbent already give it.
-fn settled(task: &Task, known: &mut Known) -> Result<Option<Outcome>, Limit> {
+/// Ends the search after a step, if the bounds and the incumbent now give the outcome.
+fn settle(step: Step, task: &Task, known: &mut Known) -> Result<Step, Limit> {
+    if matches!(step, Step::Done(_)) {
+        return Ok(step);
+    }
     if task.query.max_moves().is_some_and(|most| known.fewest_moves() > most) {
         return Err(Limit::Moves);
     }
     // Where the turns may differ between runs, only the first best solution is the same in all of them.
     let ends_search = |solution| task.query.is_any() || task.is_repeatable() && known.is_best(solution);
-    if known.incumbent.as_ref().is_some_and(ends_search) {
-        return Ok(known.incumbent.take().map(Outcome::Solved));
+    if !known.incumbent.as_ref().is_some_and(ends_search) {
+        return Ok(step);
     }
-    Ok(None)
+    Ok(known.incumbent.take().map_or(step, |solution| Step::Done(Outcome::Solved(solution))))
 }

@@ -47,23 +47,23 @@ pub struct Forecast {
     /// When it next has news: a better bound, or the answer.
     pub news: Work,
     /// Whatever the others promise, it gets one part of the work for this many of theirs.
-    pub share: u64,
+    pub share: f64,
 }
 
 impl Forecast {
     /// For a run whose next step is sure to bring news.
     pub fn sure(work: Work) -> Self {
-        Self { next: work, news: work, share: u64::MAX }
+        Self { next: work, news: work, share: f64::INFINITY }
     }
 
     /// For a run that may be lucky at any time, or never.
-    pub fn by_luck(next: Work, share: u64) -> Self {
+    pub fn by_luck(next: Work, share: f64) -> Self {
         Self { next, news: Work::MAX, share }
     }
 
     /// The run with the lowest goes next. One with the highest possible has nothing to do.
     pub fn priority(&self) -> Work {
-        self.news.max(self.next).min(self.next.max(1).saturating_mul(self.share))
+        self.news.max(self.next).min((self.next.max(1) as f64 * self.share) as Work)
     }
 }
 

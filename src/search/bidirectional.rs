@@ -36,11 +36,6 @@ impl<'a, S: State> Bidirectional<'a, S> {
         Ok(())
     }
 
-    /// Call this before going on in a forward space that has other moves.
-    pub fn forget_arrivals(&mut self) {
-        self.forward.forget_arrivals();
-    }
-
     pub fn expanded(&self) -> u64 {
         self.expanded
     }

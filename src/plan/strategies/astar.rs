@@ -145,7 +145,7 @@ impl<S: Packed> Run for Searching<'_, S> {
         Forecast {
             next: self.work(expanded + 1),
             news: self.work(self.improved_at.saturating_add(news)),
-            share: u64::MAX,
+            share: f64::INFINITY,
         }
     }
 

@@ -16,17 +16,18 @@ const WIDENING: usize = 4;
 /// Guided beams start at the first width, and widen to the second even if they come no nearer.
 const GUIDED_WIDTHS: (usize, usize) = (16, 1 << 12);
 /// A search for the best solution gives one part in this many to finding others, after about a fiftieth of a second.
-const INCUMBENT_SHARE: u64 = 16;
+const INCUMBENT_SHARE: f64 = 16.0;
 const INCUMBENT_DELAY: Threshold<Work> = Threshold { usual: 20_000_000, shrunk: 0 };
 
 /// When a strategy that proves nothing is first worth its while.
 pub fn setup_for_incumbents(task: &Task) -> Work {
     let delay = if task.query.is_any() { 0 } else { task.budget.threshold(INCUMBENT_DELAY) };
-    task.costs.heuristic().max(delay)
+    // Breadth-first search has had time to profit from the analyses by then, and its solution is the better.
+    (2 * task.costs.heuristic()).max(delay)
 }
 
-pub fn share_for_incumbents(task: &Task) -> u64 {
-    if task.query.is_any() { 1 } else { INCUMBENT_SHARE }
+pub fn share_for_incumbents(task: &Task) -> f64 {
+    if task.query.is_any() { 1.0 } else { INCUMBENT_SHARE }
 }
 
 /// The heuristic that a beam follows, if there is one.
@@ -92,7 +93,7 @@ impl<S: Packed> Run for ByMobility<'_, S> {
     }
 
     fn forecast(&self, _: &Known) -> Forecast {
-        Forecast::by_luck(self.spent, 1)
+        Forecast::by_luck(self.spent, 1.0)
     }
 
     fn step(&mut self, _: Work, known: &mut Known) -> Result<Step, Limit> {

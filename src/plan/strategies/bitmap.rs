@@ -37,7 +37,7 @@ impl Strategy for Bitmap {
 
     fn setup(&self, task: &Task) -> Work {
         let patience = if task.query.is_auto() { PATIENCE_FOR_ONE } else { 1 };
-        task.costs.hashed(patience * task.budget.threshold(SETUP_NODES))
+        task.costs.hashed(patience * task.budget.threshold(SETUP_NODES)).max(task.costs.heuristic())
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {

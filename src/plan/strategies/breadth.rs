@@ -9,14 +9,19 @@ use crate::model::AtGoal;
 use crate::plan::best_paths::{self, BestPaths};
 use crate::plan::growth::Growth;
 use crate::plan::symmetry::Reduction;
-use crate::search::{Bidirectional, Keep, Space};
+use crate::search::{Bidirectional, Keep, Shared, Space};
 use crate::successors::Generator;
 
 /// However well the others do it gets one part in this many, since they may never end.
-const LEAST_SHARE: u64 = 48;
+const LEAST_SHARE: f64 = 48.0;
 /// It gets more while its layers grow by less than this: the space may be about to end, whatever the forecast says.
-const FAIR_SHARE: u64 = 3;
+const FAIR_SHARE: f64 = 3.0;
 const SLOW_GROWTH: f64 = 1.5;
+/// Where every solution has the same length, beams usually find one within so many nodes. If they have not, they may
+/// never, so it gets most of the work for as long as the space might be a small one.
+const NODES_FOR_BEAMS: Threshold<u64> = Threshold { usual: 1 << 16, shrunk: 8 };
+const SMALL_SPACE: u64 = 1 << 21;
+const SHARE_OF_A_SMALL_SPACE: f64 = 0.125;
 
 pub struct Breadth;
 
@@ -30,28 +35,34 @@ impl Strategy for Breadth {
         query.is_open_to_exact_search() || query.search() == Some(Search::Ida)
     }
 
-    fn setup(&self, _: &Task) -> Work {
-        0
+    fn setup(&self, task: &Task) -> Work {
+        let follows_beams = task.query.is_auto() && task.fixed_length().is_some();
+        if follows_beams { task.costs.hashed(task.budget.threshold(NODES_FOR_BEAMS)) } else { 0 }
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         if task.query.is_open_to_exact_search() {
-            Declined::FixedLength.unless(task.fixed_length().is_none())?;
+            Declined::FixedLength.unless(task.fixed_length().is_none() || task.query.is_auto())?;
             Declined::UnequalCosts.unless(task.compiled.has_equal_costs || task.query.is_any())?;
         }
-        let keep = if task.query.is_of_best_paths() { Keep::Ids } else { Keep::Paths };
         at_width!(task, |view| {
             Ok(Box::new(Searching {
-                search: Bidirectional::new(&view.moves(), view.start(), keep, task.budget)?,
+                search: from_start(&view, &view.moves())?,
                 view,
                 stage: Stage::Plain,
                 backward: None,
                 pruned: None,
-                reduction: Reduction::new(keep == Keep::Paths),
+                reduction: Reduction::new(!task.query.is_of_best_paths()),
                 growth: Growth::default(),
             }))
         })
     }
+}
+
+/// A search that keeps what [`conclude`] will need.
+pub fn from_start<'t, S: Packed>(view: &View<'t, S>, space: &Shared<S>) -> Result<Bidirectional<'t, S>, Limit> {
+    let keep = if view.task.query.is_of_best_paths() { Keep::Ids } else { Keep::Paths };
+    Bidirectional::new(space, view.start(), keep, view.task.budget)
 }
 
 /// The last analysis that the search has paid for.
@@ -84,32 +95,41 @@ impl<S: Packed> Searching<'_, S> {
 
     /// Takes up each analysis that its work has come to be worth.
     fn improve(&mut self) -> Result<(), Limit> {
-        let (view, task) = (&self.view, self.view.task);
+        let task = self.view.task;
         if self.stage == Stage::Plain && self.next() > task.costs.analysis {
             self.stage = Stage::Reversal;
-            if let Some(mut goals) = view.goals()?
-                && let Some(backward) = view.generators.backward(task.budget)?
-            {
-                // A goal that was only listed may have blocks that are not whole, and then it has no mirror image.
-                if task.model.blocks.is_empty() {
-                    self.reduction.begin(view)?;
-                }
-                let reversed = self.reduction.of(backward.moves(AtGoal::PlayOn, task.budget));
-                goals.retain(|goal| reversed.class(goal) == *goal);
-                self.search.add_backward(&reversed, goals)?;
-                self.backward = Some(backward);
-                self.growth = Growth::default();
-            }
+            self.add_backward()?;
         } else if self.stage == Stage::Reversal && self.next() > task.costs.heuristic() {
             self.stage = Stage::DeadEnds;
-            self.pruned = view.without_dead_ends()?;
-            self.search.forget_arrivals();
-            // From one end, a search through classes need not find the first solution, so it may have no rival that does.
-            if self.backward.is_none() && (task.query.is_of_best_paths() || task.informative_heuristic()?.is_none()) {
-                self.reduction.begin(view)?;
+            self.pruned = self.view.without_dead_ends()?;
+            if self.pruned.is_some() {
+                // The dead positions that it has met would lead to ten times as many more as there are living ones.
+                self.search = from_start(&self.view, &self.view.moves())?;
+                self.add_backward()?;
+            }
+            // From one end, a search through classes need not find the first solution, which is what its rivals give.
+            let may_differ = task.query.is_of_best_paths() || task.is_repeatable();
+            if self.backward.is_none() && (may_differ || task.informative_heuristic()?.is_none()) {
+                self.reduction.begin(&self.view)?;
             }
         }
         Ok(())
+    }
+
+    /// Searches from the goals too, if they are few and the moves can be reversed.
+    fn add_backward(&mut self) -> Result<(), Limit> {
+        let (view, task) = (&self.view, self.view.task);
+        self.growth = Growth::default();
+        let Some(mut goals) = view.goals()? else { return Ok(()) };
+        let Some(backward) = view.generators.backward(task.budget)? else { return Ok(()) };
+        // A goal that was only listed may have blocks that are not whole, and then it has no mirror image.
+        if task.model.blocks.is_empty() {
+            self.reduction.begin(view)?;
+        }
+        let reversed = self.reduction.of(backward.moves(AtGoal::PlayOn, task.budget));
+        goals.retain(|goal| reversed.class(goal) == *goal);
+        self.backward = Some(backward);
+        self.search.add_backward(&reversed, goals)
     }
 }
 
@@ -151,6 +171,9 @@ impl<S: Packed> Run for Searching<'_, S> {
         let next = self.next();
         if self.only_watches() {
             return Forecast::by_luck(next, LEAST_SHARE);
+        }
+        if self.view.task.fixed_length().is_some() && next < self.view.task.costs.hashed(SMALL_SPACE) {
+            return Forecast::by_luck(next, SHARE_OF_A_SMALL_SPACE);
         }
         // From both ends a layer is made for every second move.
         let layer_growth = self.growth.rate().powi(if self.backward.is_some() { 2 } else { 1 });

@@ -119,14 +119,14 @@ impl<S: Packed> Run for Deepening<'_, S> {
         // A round is a whole batch wide even where the heuristic is exact.
         let narrowest = known.fewest_moves().saturating_mul(task.budget.threshold(ida::BATCH) as u64 / 4);
         if self.has_better_heuristic() {
-            return Forecast { next: 0, news: work(narrowest), share: u64::MAX };
+            return Forecast { next: 0, news: work(narrowest), share: f64::INFINITY };
         }
         // It counts the rounds that led up to this one. Otherwise one that grows slowly would stay just cheaper than a
         // rival's catching up, round after round.
         let next = work(self.earlier_nodes + self.round_nodes + 1);
         let round = self.growth.nodes_for(known.fewest_moves()).max(2 * self.round_nodes).max(narrowest);
         let news = if task.query.is_auto() { work(self.earlier_nodes.saturating_add(round)) } else { next };
-        Forecast { next, news, share: u64::MAX }
+        Forecast { next, news, share: f64::INFINITY }
     }
 
     fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {

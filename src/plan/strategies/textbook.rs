@@ -10,7 +10,7 @@ use crate::search::{Order, Pruned, Textbook, Turn};
 /// Depth-first search settles a small puzzle of fixed length in this many nodes, in about a quarter of a millisecond.
 const FIRST_TRY: Threshold<u64> = Threshold { usual: 1 << 12, shrunk: 2 };
 /// After that, beams are the luckier.
-const SHARE_BESIDE_BEAMS: u64 = 4;
+const SHARE_BESIDE_BEAMS: f64 = 4.0;
 
 pub struct DepthFirst;
 
@@ -97,12 +97,16 @@ impl<S: Packed> Run for Searching<'_, S> {
         }
     }
 
-    fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {
+    fn step(&mut self, mut until: Work, known: &mut Known) -> Result<Step, Limit> {
         let (task, moves) = (self.view.task, self.view.moves());
         if task.query.is_auto()
             && let Some(length) = task.fixed_length()
         {
             known.raise_moves(length);
+            let first_try = first_try(task, length);
+            if task.costs.hashed(self.search.expanded() + 1) < first_try {
+                until = first_try;
+            }
         }
         let nodes = until / task.costs.hashed_node;
         let turn = match task.analyses.pagodas.get() {

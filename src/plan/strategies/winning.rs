@@ -3,10 +3,11 @@
 //! A sweep of single steps finds the positions that can still be won, which are few, and breadth-first search keeps to
 //! their classes. Without a potential, moves can usually be undone and nearly every position is winning.
 
+use super::breadth;
 use super::prelude::*;
 use crate::analysis::Quotient;
 use crate::plan::symmetry;
-use crate::search::{Bidirectional, Frontier, Keep};
+use crate::search::Frontier;
 use crate::sweep::bitmap::{Among, Counter, Flood, Sweep};
 
 pub struct Winning;
@@ -46,8 +47,7 @@ fn search<S: Packed>(view: &View<S>, sweep: &Sweep, known: &mut Known) -> Result
     let (moves, orbits) = (view.moves(), symmetry::orbits_of_start(task)?);
     let among = || Among { space: &moves, sweep, bitmap: &flood.seen };
     let classes = Quotient::new(among(), Some(&orbits));
-    let keep = if task.query.is_of_best_paths() { Keep::Ids } else { Keep::Paths };
-    let (mut search, mut meter) = (Bidirectional::new(&classes, view.start(), keep, budget)?, budget.meter());
+    let (mut search, mut meter) = (breadth::from_start(view, &classes)?, budget.meter());
     while !search.is_solved() {
         if search.width() == 0 {
             return Ok(Step::EXHAUSTED);
@@ -59,5 +59,5 @@ fn search<S: Packed>(view: &View<S>, sweep: &Sweep, known: &mut Known) -> Result
         search.advance(&classes, &classes, &mut meter)?;
     }
     drop(meter);
-    super::breadth::conclude(view, &search, &among(), Some(&orbits), None, known)
+    breadth::conclude(view, &search, &among(), Some(&orbits), None, known)
 }

@@ -134,11 +134,6 @@ impl<'a, S: State> Breadth<'a, S> {
         self.find(state).map(|id| self.layer_ends.partition_point(|&end| end <= id) as u64)
     }
 
-    /// Call this before going on in a space with other moves, to which the arrivals would mean nothing.
-    pub fn forget_arrivals(&mut self) {
-        self.arrivals.truncate(0);
-    }
-
     /// For `Keep::Ids`.
     pub fn find(&self, state: &S) -> Option<Id> {
         self.seen.find(&self.states, state)
