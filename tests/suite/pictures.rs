@@ -196,7 +196,6 @@ fn chromium_plays_the_page() {
 }
 
 #[test]
-#[ignore = "the engine refuses calls and objectives"]
 fn layers_have_a_key_and_rules_are_listed() {
     let texts = texts(&Folder::new().write("x.svg", "show tests/additions/doors.toml"));
     assert!(["thick", "thin", "hole", "Rule: crumble"].iter().all(|words| has(&texts, words)), "{texts:?}");

@@ -157,7 +157,6 @@ fn only_some_commands_need_a_goal() {
 }
 
 #[test]
-#[ignore = "the engine refuses calls and objectives"]
 fn a_step_with_calls_has_its_frames() {
     let spec = "vars.at = '0..3'\ngoal.at = 3\nmoves.nudge = 'at = 1 then roll'\nrules.roll = 'at += 1 then roll'";
     assert_eq!(

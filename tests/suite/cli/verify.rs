@@ -190,7 +190,7 @@ fn a_start_is_scrambled_by_moves_as_verify_reads_them() {
 }
 
 #[test]
-#[ignore = "the engine refuses calls and objectives"]
+#[ignore = "the engine refuses objectives"]
 fn a_solution_is_scored_and_may_pass_through_goals() {
     let spec = STAIRS.replace("goal.at = \"top\"", "goal = { when = 'at >= 2', maximize = 'at % 4' }");
     let folder = Folder::new().with("a.toml", spec);
@@ -200,7 +200,6 @@ fn a_solution_is_scored_and_may_pass_through_goals() {
 }
 
 #[test]
-#[ignore = "the engine refuses calls and objectives"]
 fn a_move_that_never_settles_is_illegal() {
     let spec = format!("{STAIRS}moves.spin = 'at = 1 then turn'\nrules.turn = 'at = 3 - at then turn'");
     Folder::new().with("a.toml", spec).piped("spin", &["verify", "a.toml", "-"]).exits(1).complains("it never settles");
