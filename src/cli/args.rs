@@ -55,6 +55,11 @@ pub enum Command {
     /// Visit every position: how many at each depth, the goals, the dead ends, a farthest one
     #[command(after_help = "Examples:\n  solve explore teaser.toml --winning\n  solve explore jugs.toml -o jugs.dot")]
     Explore(ExploreArgs),
+    /// Rate every level: its length, its solutions, its traps and its spare pieces
+    #[command(
+        after_help = "Examples:\n  solve rate pack.toml --sort moves\n  solve rate pack.toml --where 'solutions == 1 and moves >= 20'"
+    )]
+    Rate(RateArgs),
     /// Show the rules, the labelled board, the start and the goal
     #[command(after_help = "Examples:\n  solve show teaser.toml --table\n  solve show teaser.toml -o board.svg")]
     Show(ShowArgs),
@@ -111,7 +116,7 @@ pub struct SpecArgs {
     pub ask: bool,
 }
 
-// What `solve`, `count` and `explore` have in common.
+// What `solve`, `count`, `explore` and `rate` have in common.
 #[derive(Args)]
 pub struct QuestionArgs {
     #[command(flatten)]
@@ -165,7 +170,7 @@ pub enum Format {
 #[derive(Args)]
 pub struct LimitArgs {
     /// Give each puzzle or case this long, compiling included, such as 30s or 5min [default: none; for check 60s; for
-    /// play 20s a position]
+    /// play 20s a position; for rate 10s a figure]
     #[arg(long, value_name = "TIME", value_parser = values::time, help_heading = "Limits")]
     pub time_limit: Option<Duration>,
     /// Use no more memory than this, such as 2G or 512MiB [default: three quarters of what is available]
@@ -227,6 +232,18 @@ pub struct ExploreArgs {
     /// Count the positions within N moves, and stop there
     #[arg(long, value_name = "N")]
     pub max_moves: Option<u64>,
+    #[command(flatten)]
+    pub question: QuestionArgs,
+}
+
+#[derive(Args)]
+pub struct RateArgs {
+    /// Order the rows by these columns; -moves puts the greatest first
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',', allow_hyphen_values = true)]
+    pub sort: Vec<String>,
+    /// Keep the rows whose moves, cost, solutions, positions, lost, first_trap, spare and luck meet this condition
+    #[arg(long = "where", value_name = "CONDITION")]
+    pub condition: Option<String>,
     #[command(flatten)]
     pub question: QuestionArgs,
 }

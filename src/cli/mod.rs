@@ -17,6 +17,7 @@ mod output;
 mod parse;
 mod play;
 mod progress;
+mod rate;
 mod rows;
 mod session;
 mod show;
@@ -52,6 +53,7 @@ fn run(cli: Cli) -> Result<Status, Failure> {
         None => solve::run(&cli.solve),
         Some(Command::Count(args)) => count::run(&args),
         Some(Command::Explore(args)) => explore::run(&args),
+        Some(Command::Rate(args)) => rate::run(&args),
         Some(Command::Show(args)) => show::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Play(args)) => play::run(&args),

@@ -57,8 +57,8 @@ impl Rows {
         Self { format, waiting: Vec::from_iter(heads), columns: None, began: Instant::now() }
     }
 
-    pub fn push(&mut self, row: Vec<String>) {
-        self.waiting.push(row);
+    pub fn extend(&mut self, row: Option<Vec<String>>) {
+        self.waiting.extend(row);
     }
 
     /// Writes what is due while more is to come. `labels` are the first cells of all the rows, to make room for.

@@ -74,14 +74,24 @@ fn is_starved<T>(answer: &Answer<T>) -> bool {
 }
 
 /// An answer worded by the thread that found it, so that its puzzle need not be kept.
-struct Worded {
-    status: Status,
-    status_name: &'static str,
-    json: Vec<u8>,
-    row: Row,
-    stats: Stats,
-    starved: bool,
-    warnings: Warnings,
+pub struct Worded {
+    pub status: Status,
+    pub status_name: &'static str,
+    /// Empty unless that is the format.
+    pub json: Vec<u8>,
+    pub row: Row,
+    pub stats: Stats,
+    pub starved: bool,
+    pub warnings: Warnings,
+    pub listing: Listing,
+}
+
+/// Where a row goes in its table.
+pub enum Listing {
+    InTurn,
+    Hidden,
+    /// After all the others are done, in the order of these numbers.
+    Ranked(Vec<f64>),
 }
 
 impl batch::Outcome for Result<Worded, Halt> {
@@ -107,49 +117,59 @@ pub fn answer(session: Session, question: &impl Question) -> Result<Status, Fail
 
 type Work<'a> = &'a (dyn Fn(&Run, &Limits) -> Result<Worded, Halt> + Sync);
 
-fn tabulate(mut session: Session, columns: &[&str], work: Work) -> Result<Status, Failure> {
+pub fn tabulate(mut session: Session, columns: &[&str], work: Work) -> Result<Status, Failure> {
     let Session { runs, shard, format, meter, output, limits, .. } = &mut session;
     let (labels, runs, format) = (Labels::of(runs), shard.pick(runs.iter()), *format);
-    let heads = [labels.heads(), heads(format, columns)].concat();
     // The shards' files, laid end to end, make one table.
-    let mut rows =
-        Rows::new(format, (format == Format::Text || format == Format::Csv && shard.is_first()).then_some(heads));
-    let (mut findings, mut done, mut expanded) = (Findings::new(limits), 0, 0);
-    let (began, deferred) = (Instant::now(), interrupt::defer());
-    let reported = batch::run(
-        &runs,
-        limits,
-        |run, limits| work(run, limits),
-        |ready, _| {
-            let mut written = Ok(());
-            done += ready.len();
-            // Every outcome counts toward the exit status, even if the reader leaves before its row.
-            for (run, worded) in ready {
-                if format != Format::Json {
-                    rows.push([labels.cells(run), cells(format, columns.len(), &worded)].concat());
+    let has_heads = format == Format::Text || format == Format::Csv && shard.is_first();
+    let mut rows = Rows::new(format, has_heads.then(|| [labels.heads(), heads(format, columns)].concat()));
+    let (mut findings, mut ranked, mut done, mut expanded) = (Findings::new(limits), Vec::new(), 0, 0);
+    let report = |ready: Vec<(&&Run, Result<Worded, Halt>)>, _: &_| {
+        let mut written = Ok(());
+        done += ready.len();
+        // Every outcome counts toward the exit status, even if the reader leaves before its row.
+        for (run, worded) in ready {
+            let row =
+                (format != Format::Json).then(|| [labels.cells(run), cells(format, columns.len(), &worded)].concat());
+            let (listing, json) = match worded {
+                Ok(worded) => {
+                    findings.note(run, worded.status);
+                    findings.warn(run, Some(worded.warnings));
+                    expanded += worded.stats.expanded;
+                    (worded.listing, worded.json)
                 }
-                written = written.and(match worded {
-                    Ok(worded) => {
-                        findings.note(run, worded.status);
-                        findings.warn(run, Some(worded.warnings));
-                        expanded += worded.stats.expanded;
-                        output.writer.write_all(&worded.json)
-                    }
-                    Err(halt) => findings.reject(output, format, run, halt),
-                });
+                Err(halt) => {
+                    written = written.and(findings.reject(output, format, run, halt));
+                    (Listing::InTurn, Vec::new())
+                }
+            };
+            match listing {
+                Listing::InTurn => {
+                    rows.extend(row);
+                    written = written.and_then(|()| output.writer.write_all(&json));
+                }
+                Listing::Ranked(rank) => ranked.push((rank, row, json)),
+                Listing::Hidden => {}
             }
-            written?;
-            if format != Format::Json {
-                rows.stream(&mut output.writer, runs.iter().map(|run| labels.cells(run)))?;
-            }
-            output.flush_beside(meter)?;
-            meter.batch(done, runs.len());
-            Ok(())
-        },
-    );
+        }
+        written?;
+        rows.stream(&mut output.writer, runs.iter().map(|run| labels.cells(run)))?;
+        output.flush_beside(meter)?;
+        meter.batch(done, runs.len());
+        Ok(())
+    };
+    let (began, deferred) = (Instant::now(), interrupt::defer());
+    let reported = batch::run(&runs, limits, |run, limits| work(run, limits), report);
     drop(deferred);
     meter.clear();
-    unless_closed(reported.and_then(|()| rows.write(&mut output.writer)))?;
+    ranked.sort_by(|(a, ..), (b, ..)| a.partial_cmp(b).expect("a rank is a number"));
+    unless_closed(reported.and_then(|()| {
+        for (_, row, json) in ranked {
+            rows.extend(row);
+            output.writer.write_all(&json)?;
+        }
+        rows.write(&mut output.writer)
+    }))?;
     if format == Format::Text {
         let (runs, nodes) = (counted(done, "run"), counted(expanded, "node"));
         unless_closed(writeln!(output.writer, "\n{runs}; {nodes} expanded in {}", time(began.elapsed())))?;
@@ -210,5 +230,5 @@ fn word<Q: Question>(
         Err(stop) => ("stopped", Row { remark: verdict::stop_remark(stop), ..Row::default() }),
     };
     let (status, starved) = (Q::status_of(&answer), is_starved(&answer));
-    Ok(Worded { status, status_name, json, row, stats: answer.stats, starved, warnings })
+    Ok(Worded { status, status_name, json, row, stats: answer.stats, starved, warnings, listing: Listing::InTurn })
 }

@@ -7,6 +7,7 @@ mod describe;
 mod explore;
 mod graph;
 mod growth;
+mod hazards;
 mod heuristics;
 mod known;
 mod puzzle;
@@ -25,6 +26,7 @@ mod work;
 
 pub use answer::{Answer, Count, Exploration, Graph, Listed, Reason, Stats, Stopped, TraceStep, Verdict};
 pub use describe::{Description, HeuristicFacts};
+pub use hazards::Hazards;
 pub use puzzle::Puzzle;
 pub use query::{ExploreOptions, Search, SolveOptions};
 pub use strategy::Declined;

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use super::compiled::{AnyWidth, Compiled};
+use super::hazards::{self, Hazards};
 use super::known::Known;
 use super::query::{Query, Trace};
 use super::questions::Question;
@@ -85,6 +86,11 @@ impl Puzzle {
     /// Visits every position that can be reached.
     pub fn explore(&self, options: ExploreOptions, limits: &Limits) -> Answer<Exploration> {
         self.ask(Query::Explore(options), limits, |question| question.exploration())
+    }
+
+    /// How easily it is lost.
+    pub(crate) fn hazards(&self, limits: &Limits) -> Answer<Hazards> {
+        self.ask(Query::Explore(ExploreOptions::default()), limits, hazards::of)
     }
 
     /// The graph of positions, or `None` if there are more than `most`.

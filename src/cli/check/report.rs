@@ -18,6 +18,7 @@ use crate::cli::output::Output;
 use crate::cli::rows;
 use crate::cli::status::Status;
 use crate::diagnostic::{counted, grouped};
+use crate::report::json::Work;
 use crate::report::text::figures::time;
 use crate::report::words::plain;
 use crate::report::{github, json};
@@ -43,12 +44,6 @@ struct Line<'a> {
     diagnostics: &'a [Diagnostic],
     #[serde(skip_serializing_if = "Option::is_none")]
     stats: Option<Work>,
-}
-
-#[derive(Serialize)]
-struct Work {
-    expanded: u64,
-    seconds: f64,
 }
 
 pub struct Report<'a> {
@@ -151,7 +146,7 @@ impl<'a> Report<'a> {
         let mut fresh = diagnostics.iter().filter(|&it| self.shown.insert(it.clone()));
         match self.format {
             Format::Json | Format::Csv => {
-                let stats = Some(Work { expanded, seconds: elapsed.as_micros() as f64 / 1e6 });
+                let stats = Some(Work::new(expanded, elapsed));
                 let status = if is_updated && status == Status::Success { "updated" } else { word(status) };
                 let line = Line { status, file, case, reason: None, found, diagnostics, stats };
                 line.write(&mut self.output, self.format)?;

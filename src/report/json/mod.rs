@@ -3,6 +3,7 @@
 mod position;
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use serde::Serialize;
 use toml::Table;
@@ -124,11 +125,20 @@ struct Lists<'a> {
     closed: Vec<Shown<'a>>,
 }
 
+/// A line's `stats`.
 #[derive(Serialize)]
-struct Work {
-    search: &'static str,
+pub struct Work {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    search: Option<&'static str>,
     expanded: u64,
-    seconds: f64,
+    pub seconds: f64,
+}
+
+impl Work {
+    /// Of any number of searches together.
+    pub fn new(expanded: u64, elapsed: Duration) -> Self {
+        Self { search: None, expanded, seconds: elapsed.as_micros() as f64 / 1e6 }
+    }
 }
 
 /// Writes one object and ends the line.
@@ -271,11 +281,7 @@ impl<'a> Json<'a> {
     }
 
     fn whole<'b>(&'b self, body: Body<'b>, stats: Option<&Stats>) -> Line<'b> {
-        let work = |stats: &Stats| Work {
-            search: stats.search,
-            expanded: stats.expanded,
-            seconds: stats.elapsed.as_micros() as f64 / 1e6,
-        };
+        let work = |stats: &Stats| Work { search: Some(stats.search), ..Work::new(stats.expanded, stats.elapsed) };
         Line { body, variant: self.variant, trace: None, stats: stats.map(work) }
     }
 }

@@ -7,6 +7,7 @@ mod compiling;
 mod founding;
 mod output;
 mod questions;
+mod rate;
 mod support;
 #[cfg(unix)]
 mod terminal;
