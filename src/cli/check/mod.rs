@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use super::allowance::Allowance;
 use super::args::{CheckArgs, Format};
-use super::failure::{Failure, compiling_stopped};
+use super::failure::{Failure, compiling_stopped, unless_closed};
 use super::find::{self, File};
 use super::output::Output;
 use super::progress::Meter;
@@ -47,7 +47,8 @@ pub fn run(args: &CheckArgs) -> Result<Status, Failure> {
     let mut report = Report::new(Output::open(&args.output, found.paths())?, format, args.quiet);
     let jobs = args.shard.pick(found.files.iter().flat_map(jobs));
     if args.shard.is_first() {
-        report.begin(&found.skipped)?;
+        // A reader that has left is met again with the first case, where it cannot look like a pass.
+        unless_closed(report.begin(&found.skipped))?;
     }
 
     let (mut review, mut done) = (Review::default(), 0);
