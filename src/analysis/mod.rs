@@ -26,5 +26,5 @@ pub use linear::Sums;
 pub use move_pruning::MovePruning;
 pub use pagodas::Pagodas;
 pub use potential::Potential;
-pub use symmetry::{Classes, Group, MOST_LISTED, Orbits, Quotient, Subgroup, Symmetry};
+pub use symmetry::{Classes, Group, Orbits, Quotient, Subgroup, Symmetry};
 pub use tokens::Tokens;

@@ -58,6 +58,7 @@ mod informed;
 mod permutations;
 mod strategies;
 mod symmetric;
+mod under_rules;
 
 fn packed<S: Packed>(view: &View<S>, canonical: &Position) -> S {
     view.generator.pack(&view.task.table.layout.codes(canonical).expect("narrowing keeps every value that play uses"))

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Guard, Layout};
-use crate::model::{Binary, CellId, Term, Unary};
+use super::{Affine, Guard, Layout};
+use crate::model::{Binary, CellId, Term};
 
 /// In cell order: a weight for each code.
 pub type ByCode = Vec<(CellId, Vec<i64>)>;
@@ -19,47 +19,6 @@ pub struct Linear {
 /// No weight or constant is larger than this, so that no sum over a position can overflow.
 const LARGEST: i64 = 1 << 46;
 
-#[derive(Default)]
-struct Sum {
-    weights: BTreeMap<CellId, Vec<i64>>,
-    constant: i64,
-}
-
-fn add_scaled(total: &mut i64, number: i64, factor: i64) -> Option<()> {
-    *total = number.checked_mul(factor)?.checked_add(*total).filter(|total| total.unsigned_abs() <= LARGEST as u64)?;
-    Some(())
-}
-
-impl Sum {
-    fn add(&mut self, term: &Term, factor: i64, layout: &Layout) -> Option<()> {
-        match term {
-            Term::Const(value) => add_scaled(&mut self.constant, value.number()?, factor),
-            Term::Sum(terms) => terms.iter().try_for_each(|term| self.add(term, factor, layout)),
-            Term::Unary(Unary::Negate, operand) => self.add(operand, factor.checked_neg()?, layout),
-            Term::Binary(Binary::Subtract, pair) => self.add_difference(&pair[0], &pair[1], factor, layout),
-            Term::Binary(Binary::Multiply, pair) if pair.iter().any(|side| side.constant().is_some()) => {
-                let constant = usize::from(pair[1].constant().is_some());
-                self.add(&pair[1 - constant], factor.checked_mul(pair[constant].constant()?.number()?)?, layout)
-            }
-            _ => {
-                let [cell] = term.cells()[..] else { return None };
-                let field = Some(&layout[cell]).filter(|field| field.is_narrow() && !term.mentions_stuck())?;
-                let weights = self.weights.entry(cell).or_insert_with(|| field.codes().map(|_| 0).collect());
-                field
-                    .values
-                    .values()
-                    .zip(weights)
-                    .try_for_each(|(value, weight)| add_scaled(weight, term.eval_number(&|_| value)?, factor))
-            }
-        }
-    }
-
-    fn add_difference(&mut self, left: &Term, right: &Term, factor: i64, layout: &Layout) -> Option<()> {
-        self.add(left, factor, layout)?;
-        self.add(right, factor.checked_neg()?, layout)
-    }
-}
-
 impl Linear {
     /// The condition in this form, if it has it and always has a value.
     pub fn of(condition: &Term, layout: &Layout) -> Option<Self> {
@@ -70,11 +29,21 @@ impl Linear {
             Binary::Less => (false, 1),
             _ => return None,
         };
-        let mut sum = Sum::default();
-        sum.add_difference(&pair[0], &pair[1], 1, layout)?;
-        let most = -sum.constant - slack;
+        let mut difference = Affine::of(&pair[0])?;
+        difference.add(&pair[1], -1)?;
+        let modest = |number: i64| (number.unsigned_abs() <= LARGEST as u64).then_some(number);
+        let mut weights: BTreeMap<CellId, Vec<i64>> = BTreeMap::new();
+        for (part, factor) in &difference.parts {
+            let [cell] = part.cells()[..] else { return None };
+            let field = Some(&layout[cell]).filter(|field| field.is_narrow() && !part.mentions_stuck())?;
+            let by_code = weights.entry(cell).or_insert_with(|| field.codes().map(|_| 0).collect());
+            for (value, weight) in field.values.values().zip(by_code) {
+                *weight = modest(part.eval_number(&|_| value)?.checked_mul(*factor)?.checked_add(*weight)?)?;
+            }
+        }
+        let most = -modest(difference.constant)? - slack;
         Some(Self {
-            weights: sum.weights.into_iter().collect(),
+            weights: weights.into_iter().collect(),
             least: if is_equation { most } else { i64::MIN / 2 },
             most,
         })

@@ -3,6 +3,7 @@
 //! From here on nothing knows what a peg, a jug or a tile is. A search is fast because of what the transitions
 //! are like, so a new puzzle gets the same speed.
 
+mod affine;
 mod cases;
 mod layout;
 mod linear;
@@ -16,6 +17,7 @@ mod union_find;
 
 use std::sync::Arc;
 
+pub use affine::Affine;
 pub use layout::{Code, Field, Layout};
 pub use linear::{ByCode, Linear};
 pub use places::Places;

@@ -12,10 +12,9 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::Entry;
-use super::affine::Affine;
 use crate::model::{CellId, Term, Value, Write};
 use crate::runtime::Fuel;
-use crate::table::{Change, Guard, Layout, Table, Transition};
+use crate::table::{Affine, Change, Guard, Layout, Table, Transition};
 
 /// How much each entry changes by.
 pub type Amounts = SmallVec<[(Entry, i64); 2]>;

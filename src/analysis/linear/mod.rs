@@ -1,7 +1,6 @@
 //! Weighted sums over a position: what transitions and goals do to any such sum, and the algebra that finds useful
 //! ones.
 
-mod affine;
 mod echelon;
 mod form;
 mod goals;

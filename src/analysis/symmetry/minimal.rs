@@ -7,7 +7,7 @@
 //! Sound: an image is judged by its facts' orbits under the group that is left, which that group cannot change. So
 //! the classes of the images kept under that group depend only on the position's class, and the last group is trivial.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -34,6 +34,8 @@ struct Level {
 pub struct MinimalImages {
     /// The whole group first.
     levels: Vec<Level>,
+    /// For all the families of the whole group.
+    sorters: Vec<Sorter>,
     group: Group,
 }
 
@@ -41,6 +43,7 @@ impl MinimalImages {
     pub fn new(group: &Group, fuel: &Fuel) -> Option<Self> {
         let (facts, chain) = (&group.facts, &group.chain);
         let mut families = Tiers::new(&chain.generators, facts, fuel).take(MOST_TIERS).flatten().collect_vec();
+        let sorters = families.iter().map(|family| Sorter::new(family, facts)).collect();
         let mut levels = Vec::new();
         for (depth, level) in chain.levels.iter().enumerate().rev() {
             let mut from_base = IndexMap::from([(level.base, identity(facts.len()))]);
@@ -65,20 +68,28 @@ impl MinimalImages {
                 sorters: families.iter().map(|family| Sorter::new(family, facts)).collect(),
             });
         }
-        Some(Self { levels, group: group.clone() })
+        Some(Self { levels, sorters, group: group.clone() })
     }
 
-    /// The position that stands for this one's class, unless the fuel runs out.
-    pub fn canonical<S: Packed>(&self, state: &S, fuel: &Fuel) -> Option<S> {
-        let (old, new) = (self.group.packing(), self.group.layout());
-        let codes = match &self.group.unanchored {
-            None => new.unpack(&self.least(state.words(), fuel)?),
-            Some(blocks) => {
-                let words = new.packed(&blocks.codes(&old.unpack(state.words())));
-                blocks.anchored(&new.unpack(&self.least(&words, fuel)?))
+    /// Replaces each position by the one that stands for its class, unless the fuel runs out.
+    pub fn lower<S: Packed>(&self, states: &mut [S], fuel: &Fuel) -> Option<()> {
+        let (old, new, blocks) = (self.group.packing(), self.group.layout(), self.group.unanchored.as_ref());
+        // Like parts give a position many children that differ only in their order.
+        let mut known: HashMap<Vec<u64>, S> = HashMap::default();
+        for state in states {
+            let codes = old.unpack(state.words());
+            let mut words = new.packed(&blocks.map(|blocks| blocks.codes(&codes)).unwrap_or(codes));
+            self.sorters.iter().for_each(|sorter| sorter.sort(&mut words));
+            if !known.contains_key(&words) {
+                let least = new.unpack(&self.least(&words, fuel)?);
+                known.insert(
+                    words.clone(),
+                    S::pack(&blocks.map(|blocks| blocks.anchored(&least)).unwrap_or(least), old),
+                );
             }
-        };
-        Some(S::pack(&codes, old))
+            *state = known[&words].clone();
+        }
+        Some(())
     }
 
     fn least(&self, words: &[u64], fuel: &Fuel) -> Option<Vec<u64>> {

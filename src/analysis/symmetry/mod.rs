@@ -31,7 +31,7 @@ use self::minimal::MinimalImages;
 pub use self::orbits::Orbits;
 use self::permutation::Facts;
 pub use self::permutation::Symmetry;
-pub use self::quotient::{Classes, MOST_LISTED, Quotient};
+pub use self::quotient::{Classes, Quotient};
 use self::search::Chain;
 pub use self::subgroup::Subgroup;
 use self::unanchored::Unanchored;

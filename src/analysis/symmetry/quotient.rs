@@ -8,12 +8,12 @@
 //! work: each layer so far holds whole classes, and so the position that stands for each.
 
 use super::{Group, MinimalImages, Orbits};
-use crate::runtime::{Budget, Fuel, Limit};
+use crate::runtime::{Budget, Fuel, Limit, Threshold};
 use crate::search::{Arrival, Space};
 use crate::successors::Packed;
 
-/// Past this many listed symmetries, making every image takes longer than searching for the least.
-pub const MOST_LISTED: usize = 1 << 10;
+/// Past this many reads of a table, making every image takes longer than searching for the least.
+const MOST_READS: Threshold<u64> = Threshold { usual: 1 << 16, shrunk: 24 };
 
 /// The classes under a whole group, by the quickest way that reaches all of it.
 pub enum Classes<S> {
@@ -23,9 +23,9 @@ pub enum Classes<S> {
 
 impl<S: Packed> Classes<S> {
     pub fn of(group: &Group, budget: &Budget) -> Result<Self, Limit> {
-        Fuel::unlimited(budget, |fuel| match group.subgroup(MOST_LISTED, fuel) {
-            whole if whole.order() == group.order() => Orbits::new(&whole, fuel).map(Self::Orbits),
-            _ => MinimalImages::new(group, fuel).map(Self::Searched),
+        Fuel::unlimited(budget, |fuel| match group.whole(budget.threshold(MOST_READS), fuel) {
+            Some(whole) => Orbits::new(&whole, fuel).map(Self::Orbits),
+            None => MinimalImages::new(group, fuel).map(Self::Searched),
         })
     }
 }
@@ -62,13 +62,10 @@ impl<'a, S: Packed, P: Space<State = S>> Quotient<'a, P> {
     fn lower(&self, states: &mut [S]) {
         if let Some(orbits) = self.orbits {
             orbits.lower(states, |state| state);
-        } else if let Some((images, budget)) = self.images {
-            for state in states {
-                match budget.poll().and_then(|_| Fuel::unlimited(budget, |fuel| images.canonical(state, fuel))) {
-                    Ok(canonical) => *state = canonical,
-                    Err(limit) => return budget.poison(limit),
-                }
-            }
+        } else if let Some((images, budget)) = self.images
+            && let Err(limit) = Fuel::unlimited(budget, |fuel| images.lower(states, fuel))
+        {
+            budget.poison(limit);
         }
     }
 

@@ -31,12 +31,29 @@ impl Group {
 
     /// As much of the group as sorting and a list of `most` reach, by whichever is quicker where both reach as far.
     pub fn subgroup(&self, most: usize, fuel: &Fuel) -> Subgroup {
-        let listed = self.listed(most, fuel);
-        // The cells of a block are not those of the packed position.
-        let families =
-            Tiers::new(&self.chain.generators, &self.facts, fuel).next().filter(|_| self.unanchored.is_none());
-        let Some(sorted) = families.map(|families| self.cosets(families, most, fuel)) else { return listed };
+        let (listed, sorted) = (self.listed(most, fuel), self.cosets(self.families(fuel), most, fuel));
         if (sorted.order(), listed.reads()) > (listed.order(), sorted.reads()) { sorted } else { listed }
+    }
+
+    /// The whole group, by whichever of the two is quicker, if a canonical form then takes at most so many reads.
+    pub(super) fn whole(&self, most_reads: u64, fuel: &Fuel) -> Option<Subgroup> {
+        let priced = [Vec::new(), self.families(fuel)].into_iter().filter_map(|families| {
+            let listed = u16::try_from(self.order() / orders(&families)).ok()?.into();
+            Some((self.reads(&families, listed), listed, families))
+        });
+        let (_, listed, families) = priced.filter(|way| way.0 <= most_reads).min_by_key(|way| way.0)?;
+        Some(self.cosets(families, listed, fuel)).filter(|whole| whole.order() == self.order())
+    }
+
+    /// The families to sort. The cells of a block are not those of the packed position, so with blocks there are none.
+    fn families(&self, fuel: &Fuel) -> Vec<Family> {
+        let first_tier = Tiers::new(&self.chain.generators, &self.facts, fuel).next();
+        first_tier.filter(|_| self.unanchored.is_none()).unwrap_or_default()
+    }
+
+    fn reads(&self, families: &[Family], listed: usize) -> u64 {
+        let cells = families.iter().flatten().flatten().filter(|&&fact| self.facts.code(fact) == 0).count();
+        orbits::reads(listed, self.packing()) + (READS_TO_SORT * cells * listed) as u64
     }
 
     /// Lists a symmetry from each coset of the families' group, taking in generators for as long as they all fit.
@@ -83,8 +100,7 @@ impl Group {
 
 impl Subgroup {
     pub fn order(&self) -> BigUint {
-        let orders = self.families.iter().flat_map(|family| 1..=family.len());
-        orders.chain([self.listed.len()]).map(BigUint::from).product()
+        orders(&self.families) * self.listed.len()
     }
 
     /// All of its symmetries, the identity first, if it lists them all and they go cell for cell.
@@ -94,7 +110,11 @@ impl Subgroup {
 
     /// About how many reads of a table one canonical form takes.
     pub fn reads(&self) -> u64 {
-        let cells = self.families.iter().flatten().flatten().filter(|&&fact| self.group.facts.code(fact) == 0).count();
-        orbits::reads(self.listed.len(), self.group.packing()) + (READS_TO_SORT * cells * self.listed.len()) as u64
+        self.group.reads(&self.families, self.listed.len())
     }
+}
+
+/// In how many ways the families' parts can be put in order.
+fn orders(families: &[Family]) -> BigUint {
+    families.iter().flat_map(|family| 1..=family.len()).map(BigUint::from).product()
 }

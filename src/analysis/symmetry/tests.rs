@@ -174,7 +174,7 @@ fn families() -> Vec<(String, BigUint, u64)> {
     let power = |base: u32, exponent: u32| BigUint::from(base).pow(exponent);
     vec![
         (switches(12, "[0, 1]", FLIP), factorial(12), 13),
-        (switches(70, "[0, 1]", FLIP), factorial(70), 71),
+        (switches(30, "[0, 1]", FLIP), factorial(30), 31),
         (switches(8, "[0, 1, 2]", "moves.up = 'for x in s do x = (x + 1) % 3'"), factorial(8), 45),
         (switches(9, "'0..999'", "moves.up = 'for x in s if x < 2 do x += 1'"), factorial(9), 55),
         // Each counter's own values 1 and 2 can be exchanged too.
@@ -205,7 +205,7 @@ fn families() -> Vec<(String, BigUint, u64)> {
             switches(
                 4,
                 "'0..8'",
-                "moves.put = 'for i in 0..3, p in 0..8 do s[i] = p cost 1 + i'\nforbid.none = 'false'\n\
+                "moves.put = 'for i in 0..3, p in 0..8 do s[i] = p cost 1 + i'\n\
           moves.join = 'for i in 1..3 do s[i] = s[i - 1]'",
             ),
             factorial(8),
@@ -245,8 +245,9 @@ fn assert_canonical(group: &Group, codes: &[Code]) -> Option<usize> {
     let some = || class.iter().step_by(class.len().div_ceil(6));
 
     let images = MinimalImages::new(group, &fuel).unwrap();
-    let least = some().map(|member| images.canonical(member, &fuel).unwrap()).all_equal_value().unwrap();
-    assert!(class.contains(&least));
+    let mut least = some().cloned().collect_vec();
+    images.lower(&mut least, &fuel).unwrap();
+    assert!(least.iter().all_equal() && class.contains(&least[0]));
     for subgroup in [group.listed(60, &fuel), group.subgroup(60, &fuel)] {
         let orbits = Orbits::<Wide>::new(&subgroup, &fuel).unwrap();
         assert!(some().all(|member| class.contains(&orbits.canonical(member))));

@@ -1,7 +1,7 @@
 //! Explores, counts and solves by the bitmap sweep, where positions can be numbered in about 35 bits.
 
 use super::prelude::*;
-use crate::analysis::{MOST_LISTED, Subgroup};
+use crate::analysis::Subgroup;
 use crate::model::Metric;
 use crate::plan::best_paths::{self, BestPaths};
 use crate::plan::explore::{Explorer, sweep_forecast};
@@ -23,6 +23,8 @@ const BITS_A_NODE: u64 = 256;
 const PATIENCE_FOR_ONE: u64 = 8;
 /// The most goals that are listed one by one.
 const MOST_GOALS: u64 = 1 << 16;
+/// The most symmetries that classes are counted under: every order of seven things, and their mirror images.
+const MOST_SYMMETRIES: Threshold<usize> = Threshold { usual: 10_080, shrunk: 48 };
 
 pub struct Bitmap;
 
@@ -70,10 +72,11 @@ impl Strategy for Bitmap {
     }
 }
 
-/// It counts classes only under a group that is few enough to list, and that goes cell for cell.
+/// It counts classes only under a group that is small enough to list, and that goes cell for cell.
 fn listed_group(task: &Task) -> Result<Subgroup, Refusal> {
-    let group = symmetry::whole_group(task)?;
-    let listed = Fuel::unlimited(task.budget, |fuel| Some(group.listed(MOST_LISTED, fuel)))?;
+    let (group, most) = (symmetry::whole_group(task)?, task.budget.threshold(MOST_SYMMETRIES));
+    Declined::Symmetry.unless(group.order() <= most.into())?;
+    let listed = Fuel::unlimited(task.budget, |fuel| Some(group.listed(most, fuel)))?;
     Declined::Symmetry.unless(listed.elements().is_some() && listed.order() == group.order()).map(|()| listed)
 }
 

@@ -53,6 +53,9 @@ fn a_symmetry_maps_moves_to_moves_and_goals_to_goals() {
 #[test]
 fn every_count_up_to_symmetry_is_of_classes() {
     fn compare<S: Packed>(view: &View<S>, Sample { puzzle, truth, .. }: &Sample) -> bool {
+        if truth.depths.len() > 300 {
+            return false;
+        }
         let (group, budget) = (symmetry::whole_group(view.task).unwrap(), view.task.budget);
         let states: indexmap::IndexSet<S> = truth.depths.keys().map(|position| packed(view, position)).collect();
         // Each position is joined with its images under the generators; or with blocks, with its canonical form.

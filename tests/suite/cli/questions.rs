@@ -27,6 +27,15 @@ fn a_position_has_its_board_groups_and_variables() {
 }
 
 #[test]
+fn the_number_of_symmetries_is_a_string_only_past_64_bits() {
+    let switches = "params.n = 12\nvars.s = { count = 'n', values = [0, 1] }\nmoves.flip = 'for x in s do x = 1 - x'";
+    for (n, classes, symmetries) in [("n=12", 13, json!(479_001_600)), ("n=21", 22, json!("51090942171709440000"))] {
+        let found = piped(switches, &["explore", "-", "--symmetry", "--json", "--set", n]).exits(0).json();
+        assert_eq!((&found["positions"], &found["symmetries"]), (&json!(classes), &symmetries));
+    }
+}
+
+#[test]
 fn a_chain_is_one_move_with_steps_of_its_own() {
     let spec = r#"
         metric = "piece"

@@ -18,7 +18,8 @@ impl Affine {
         affine.add(term, 1).map(|()| affine)
     }
 
-    fn add(&mut self, term: &Term, factor: i64) -> Option<()> {
+    /// Adds a multiple of a term. `None` if a factor overflows.
+    pub fn add(&mut self, term: &Term, factor: i64) -> Option<()> {
         let number = |term: &Term| term.constant()?.number();
         match term {
             Term::Const(value) => self.constant = self.constant.checked_add(value.number()?.checked_mul(factor)?)?,
