@@ -11,7 +11,7 @@ use super::view::View;
 use crate::analysis::{Group, Orbits, Quotient, Subgroup};
 use crate::model::AtGoal;
 use crate::runtime::{Fuel, Limit, Threshold, memoised};
-use crate::search::{Arrival, Space};
+use crate::search::{Arrival, Children, Parents, Space};
 use crate::successors::Packed;
 
 /// A search meets this many positions before it looks for symmetries, which then takes a small part of its time.
@@ -120,9 +120,9 @@ fn unpruned_share<S: Packed>(view: &View<S>, sample: &[(S, usize)]) -> f64 {
     const PARENT: usize = 3;
     let space = view.generator.moves(AtGoal::PlayOn, view.task.budget);
     let family = |state: &S, arrival| {
-        let (mut children, mut arrivals) = (Vec::new(), Vec::new());
-        space.new_children(state, arrival, &mut children, &mut arrivals);
-        children.into_iter().zip(arrivals).collect_vec()
+        let (mut children, states) = (Children::default(), std::slice::from_ref(state));
+        space.expand(&Parents { arrivals: &[arrival], ..Parents::plain(states) }, &mut children);
+        children.states.into_iter().zip(children.origins.iter().map(|origin| origin.arrival)).collect_vec()
     };
     let (mut kept, mut all) = (PARENT, PARENT);
     for (last, arrival) in sample.iter().filter_map(|(state, _)| family(state, Arrival::default()).pop()) {

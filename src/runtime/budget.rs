@@ -211,6 +211,15 @@ impl Meter<'_> {
         Ok(())
     }
 
+    /// Counts from one to `most` nodes that are about to be expanded together, and gives how many.
+    #[inline]
+    pub fn take(&mut self, most: usize) -> Result<usize, Limit> {
+        self.tick()?;
+        let more = self.left.min(most as u64 - 1);
+        self.left -= more;
+        Ok(more as usize + 1)
+    }
+
     #[cold]
     fn refill(&mut self) -> Result<(), Limit> {
         let now = self.budget.poll()?;

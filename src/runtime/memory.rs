@@ -123,9 +123,14 @@ impl<'a, T: Pod> Zeros<'a, T> {
         Ok(Self { storage: Storage::Mapped(map, start..start + bytes), _charge })
     }
 
-    /// Makes it all zeros again, and at least `len` long. It keeps its pages unless it has far too many.
+    /// Makes it all zeros again, and `len` long. It keeps its pages unless it has far too many, since fresh ones are slow.
     pub fn clear(&mut self, len: usize, budget: &'a Budget) -> Result<(), Limit> {
-        if (len..=4 * len).contains(&self.len()) {
+        if let Storage::Mapped(map, bytes) = &mut self.storage
+            && (map.len() / 32..=map.len() - HUGE_PAGE).contains(&(len * size_of::<T>()))
+        {
+            bytes.end = bytes.start + len * size_of::<T>();
+        }
+        if len == self.len() {
             bytemuck::fill_zeroes(self);
         } else {
             *self = Self::new(0, budget)?;

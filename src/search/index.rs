@@ -35,6 +35,21 @@ const FEWEST_SLOTS: usize = 256;
 /// A table no larger than this is near enough to need no prefetching.
 const CACHED_SLOTS: usize = 1 << 15;
 
+/// A look-up wraps round within so many slots, so that threads can each take a part of a table. A table is at most
+/// five eighths full, which leaves a segment thirty standard deviations from overflowing.
+pub const SEGMENT: usize = 1 << 12;
+
+/// The place after one, within its segment of `size` places.
+#[inline(always)]
+pub fn next_place(place: usize, size: usize) -> usize {
+    place & !(size - 1) | (place + 1) & (size - 1)
+}
+
+/// Into how many parts to cut a table of so many slots, to move them to a larger one. The limits are polled for each.
+pub fn parts_to_grow(slots: usize) -> usize {
+    (slots / (16 * SEGMENT)).max(1)
+}
+
 #[inline]
 fn home(slots: &[u64], hash: u64) -> usize {
     (((hash >> 32) * slots.len() as u64) >> 32) as usize
@@ -53,7 +68,7 @@ fn probe<S: Eq>(slots: &[u64], states: &[S], hash: u64, state: &S) -> Result<Id,
         if (slot ^ hash) & !ID_BITS == 0 && states[id] == *state {
             return Ok(id);
         }
-        place = (place + 1) & (slots.len() - 1);
+        place = next_place(place, slots.len().min(SEGMENT));
     }
 }
 
@@ -70,14 +85,54 @@ pub fn insert<S: Clone + Eq>(slots: &mut [u64], states: &mut Vec<S>, hash: u64, 
     }
 }
 
-/// Puts a slot in the first free place from its home on.
-#[inline(always)]
-fn settle(slots: &mut [u64], slot: u64) {
-    let mut place = home(slots, slot);
-    while slots[place] != 0 {
-        place = (place + 1) & (slots.len() - 1);
+/// Some whole segments of a table, for one thread to fill.
+pub struct Part<'s> {
+    slots: &'s mut [u64],
+    /// The place of the first in the table, and the table's size.
+    first: usize,
+    whole: usize,
+}
+
+impl<'s> Part<'s> {
+    /// At most so many parts of one size, a power of two.
+    fn all(slots: &'s mut [u64], most: usize) -> Vec<Self> {
+        let (whole, size) = (slots.len(), (slots.len() / most).max(SEGMENT));
+        (0..).step_by(size).zip(slots.chunks_mut(size)).map(|(first, slots)| Self { slots, first, whole }).collect()
     }
-    slots[place] = slot;
+
+    #[inline(always)]
+    fn home(&self, hash: u64) -> usize {
+        (((hash >> 32) * self.whole as u64) >> 32) as usize - self.first
+    }
+
+    /// Gives a position an id, unless `is_equal` accepts the id of one that is there. Gives its place in the table.
+    #[inline(always)]
+    pub fn insert(&mut self, hash: u64, id: Id, is_equal: impl Fn(Id) -> bool) -> Option<usize> {
+        let mut place = self.home(hash);
+        while let slot @ 1.. = self.slots[place] {
+            if (slot ^ hash) & !ID_BITS == 0 && is_equal((slot & ID_BITS) as usize - 1) {
+                return None;
+            }
+            place = next_place(place, self.slots.len().min(SEGMENT));
+        }
+        self.slots[place] = hash & !ID_BITS | (id as u64 + 1);
+        Some(self.first + place)
+    }
+
+    #[inline(always)]
+    pub fn warm_slot(&self, hash: u64) {
+        cpu::prefetch(&self.slots[self.home(hash)]);
+    }
+
+    /// Starts loading the position that a hash's slot names.
+    #[inline(always)]
+    pub fn warm_position<S>(&self, hash: u64, states: &[S]) {
+        let slot = self.slots[self.home(hash)];
+        let id = select_unpredictable((slot ^ hash) & !ID_BITS == 0, (slot & ID_BITS).saturating_sub(1), 0);
+        if let Some(state) = states.get((id as usize).min(states.len().saturating_sub(1))) {
+            cpu::prefetch(state);
+        }
+    }
 }
 
 /// The slots of a new table for so many positions. A small one gets more, since its memory matters less than the time
@@ -124,8 +179,15 @@ impl<'a> Slots<'a> {
         let len = roomy(positions);
         u32::try_from(len - 1).or(Err(Limit::Memory))?;
         let mut grown = Zeros::new(len, self.budget)?;
-        let slots: &mut [u64] = &mut grown;
-        self.slots.iter().filter(|&&slot| slot != 0).for_each(|&slot| settle(slots, slot));
+        let count = parts_to_grow(self.slots.len());
+        let refill = |(mut new, old): (Part, &[u64])| {
+            for &slot in old.iter().filter(|&&slot| slot != 0) {
+                new.insert(slot, (slot & ID_BITS) as usize - 1, |_| false);
+            }
+            Ok(())
+        };
+        let old = self.slots.chunks(self.slots.len() / count);
+        self.budget.share(Part::all(&mut grown, count).into_iter().zip(old).collect(), true, refill)?;
         self.slots = grown;
         Ok(())
     }
@@ -135,13 +197,27 @@ impl<'a> Slots<'a> {
         self.slots.clear(roomy(positions), self.budget)
     }
 
-    /// Adds positions that it does not hold. Their ids run from `first`.
-    pub fn add(&mut self, states: &[impl Hash], first: Id) -> Result<(), Limit> {
-        let slots = self.reserve(first + states.len())?;
-        let numbered = states.iter().zip(first as u64 + 1..).map(|(state, number)| hash(state) & !ID_BITS | number);
-        let new: Vec<u64> = numbered.inspect(|&slot| cpu::prefetch(&slots[home(slots, slot)])).collect();
-        new.into_iter().for_each(|slot| settle(slots, slot));
-        Ok(())
+    /// Adds positions that it does not hold, and has room for. Their ids run from `first`.
+    pub fn add(&mut self, states: &[impl Hash], first: Id) {
+        let mut all = Part { first: 0, whole: self.slots.len(), slots: &mut self.slots };
+        let hashes: Vec<u64> = states.iter().map(hash).collect();
+        hashes.iter().for_each(|&hash| all.warm_slot(hash));
+        for (id, hash) in (first..).zip(hashes) {
+            all.insert(hash, id, |_| false);
+        }
+    }
+
+    /// For threads to fill.
+    pub fn parts(&mut self, most: usize) -> Vec<Part<'_>> {
+        Part::all(&mut self.slots, most)
+    }
+
+    /// Gives the positions in these places new ids, which run from `first`.
+    pub fn renumber(&mut self, places: impl Iterator<Item = usize>, first: Id) {
+        let slots: &mut [u64] = &mut self.slots;
+        for (number, place) in (first as u64 + 1..).zip(places) {
+            slots[place] = slots[place] & !ID_BITS | number;
+        }
     }
 
     #[inline]

@@ -22,7 +22,7 @@ pub use beam::Beam;
 pub use bidirectional::Bidirectional;
 pub use breadth::{Breadth, Keep, Recall};
 pub use frontier::{Census, Frontier};
-pub use space::{Arrival, Filtered, Pruned, Shared, Space, State};
+pub use space::{Arrival, Children, Filtered, Origin, Parents, Pruned, Ranking, Shared, Sieve, Space, State};
 pub use state_graph::{Backward, StateGraph};
 pub use textbook::{Order, Textbook};
 pub use tracer::Tracer;

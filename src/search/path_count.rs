@@ -9,7 +9,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::index::{Id, Index, hash};
-use super::{Shared, Space, State};
+use super::{Children, Parents, Shared, Space, State};
 use crate::runtime::cpu;
 use crate::runtime::{Budget, Charge, Limit, List, Threshold};
 
@@ -56,8 +56,10 @@ pub type Child<S> = (S, u32);
 
 /// The distinct children of some positions.
 fn families<S: State>(space: &dyn Space<State = S>, parents: &[S]) -> Vec<Child<S>> {
-    let mut families = Vec::with_capacity(16 * parents.len());
-    space.families(parents, &mut families);
+    let mut children = Children::default();
+    space.expand(&Parents::plain(parents), &mut children);
+    let mut families: Vec<_> =
+        children.states.into_iter().zip(children.origins.iter().map(|origin| origin.parent)).collect();
     // Equal children are rare, and a bit for each hash shows that most families have none.
     let (mut first, mut bits, mut has_twins) = (0, 0u128, false);
     for place in 0..families.len() {

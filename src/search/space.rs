@@ -5,20 +5,93 @@
 
 use std::hash::Hash;
 
-use crate::runtime::cpu;
+/// What a space tells itself of the move that led to a position. The default tells it nothing.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Arrival(pub u32);
 
-/// What a space tells itself of the move that first led to a position. The default tells it nothing.
-#[derive(Clone, Copy, Default)]
-pub struct Arrival {
-    /// Where the move came in the space's order.
-    pub order: u32,
-    /// One more than the number of the place where it ended, or 0.
-    pub end: u32,
-    /// A bit for each thing that it read or changed. Things may share a bit.
-    pub touched: u64,
+/// Some positions to be expanded together.
+pub struct Parents<'a, S> {
+    pub states: &'a [S],
+    /// One for each, or none. With these, the space may leave out a child that another position of the layer, or of
+    /// the one before, is sure to give first. That suits a breadth-first search that keeps the first way to each.
+    pub arrivals: &'a [Arrival],
+    /// The number of the first. The others follow.
+    pub first: u32,
+    /// Whether those that have no move are to be listed.
+    pub lists_stuck: bool,
 }
 
-/// Positions and the moves between them.
+impl<'a, S> Parents<'a, S> {
+    /// Asks for all of their children, and numbers them from 0.
+    pub fn plain(states: &'a [S]) -> Self {
+        Self { states, arrivals: &[], first: 0, lists_stuck: false }
+    }
+
+    /// For a space that changes the moves of the one that it wraps, to which arrivals would then mean nothing.
+    pub fn without_arrivals(&self) -> Self {
+        Self { arrivals: &[], ..*self }
+    }
+}
+
+/// Where a child came from.
+#[derive(Clone, Copy, Default)]
+pub struct Origin {
+    pub parent: u32,
+    pub arrival: Arrival,
+}
+
+/// The children of some positions, in the order of their parents and then of the space.
+pub struct Children<S> {
+    pub states: Vec<S>,
+    /// One for each.
+    pub origins: Vec<Origin>,
+    /// The parents that have no move, if that was asked.
+    pub stuck: Vec<u32>,
+}
+
+impl<S> Default for Children<S> {
+    fn default() -> Self {
+        Self { states: Vec::new(), origins: Vec::new(), stuck: Vec::new() }
+    }
+}
+
+impl<S> Children<S> {
+    pub fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.states.clear();
+        self.origins.clear();
+        self.stuck.clear();
+    }
+
+    /// Keeps those from `first` on that pass a test, which is also given each one's place after `first`. It takes no
+    /// branch on the result, which may be as good as random; so the tests' reads of memory overlap too.
+    #[inline(always)]
+    pub fn retain(&mut self, first: usize, mut passes: impl FnMut(usize, &S) -> bool) {
+        let (states, origins, mut kept) = (&mut self.states[first..], &mut self.origins[first..], 0);
+        for place in 0..states.len() {
+            let is_kept = passes(place, &states[place]);
+            states.swap(kept, place);
+            origins[kept] = origins[place];
+            kept += usize::from(is_kept);
+        }
+        self.states.truncate(first + kept);
+        self.origins.truncate(first + kept);
+    }
+}
+
+/// Gives each position a number of its own, its *rank*, without hashing.
+pub trait Ranking<S>: Sync {
+    /// The bits of a rank.
+    fn bits(&self) -> u32;
+
+    /// Adds the rank of each position to a list.
+    fn rank_all(&self, states: &[S], ranks: &mut Vec<u64>);
+}
+
+/// Positions and the moves between them. A space that wraps another implements every method, and so keeps its speed.
 pub trait Space {
     type State: Clone + Eq + Hash;
 
@@ -26,44 +99,15 @@ pub trait Space {
     /// Possibly one more than once. A space that hands over the position itself says so.
     fn successors(&self, state: &Self::State, each: &mut dyn FnMut(Self::State, u64));
 
-    /// Adds the same positions to a list, without their costs.
-    fn children(&self, state: &Self::State, children: &mut Vec<Self::State>) {
-        self.successors(state, &mut |child, _| children.push(child));
-    }
-
-    /// For a breadth-first search that keeps the first way to each position: the children, less some that another
-    /// position of the layer, or of the one before, is sure to give first. Adds an arrival for each child, or else
-    /// for none. Gives whether the position has any move.
-    fn new_children(
-        &self,
-        state: &Self::State,
-        _: Arrival,
-        children: &mut Vec<Self::State>,
-        _: &mut Vec<Arrival>,
-    ) -> bool {
-        self.any_children(state, children)
-    }
-
-    /// If every position tries the same few moves: adds that many children for each of these positions, with the
-    /// position itself where a move does not apply. Gives whether it did.
-    fn children_of_all(&self, _states: &[Self::State], _children: &mut Vec<Self::State>) -> bool {
-        false
-    }
-
-    /// Adds the children of several positions, each with its parent's place among them.
-    fn families(&self, parents: &[Self::State], families: &mut Vec<(Self::State, u32)>) {
-        let mut children = Vec::new();
-        for (place, parent) in (0..).zip(parents) {
-            self.children(parent, &mut children);
-            families.extend(children.drain(..).map(|child| (child, place)));
+    /// Adds the same positions for several parents, without their costs.
+    fn expand(&self, parents: &Parents<Self::State>, children: &mut Children<Self::State>) {
+        for (parent, state) in (parents.first..).zip(parents.states) {
+            self.successors(state, &mut |child, _| children.states.push(child));
+            if parents.lists_stuck && children.origins.len() == children.len() {
+                children.stuck.push(parent);
+            }
+            children.origins.resize(children.len(), Origin { parent, arrival: Arrival::default() });
         }
-    }
-
-    /// Adds all of the children, and gives whether there are any.
-    fn any_children(&self, state: &Self::State, children: &mut Vec<Self::State>) -> bool {
-        let before = children.len();
-        self.children(state, children);
-        children.len() > before
     }
 
     fn is_goal(&self, state: &Self::State) -> bool;
@@ -73,19 +117,18 @@ pub trait Space {
         1
     }
 
-    /// If positions can be numbered without hashing: the bits of such a number, its *rank*.
-    fn rank_bits(&self) -> Option<u32> {
+    fn ranking(&self) -> Option<&dyn Ranking<Self::State>> {
         None
-    }
-
-    /// Adds the rank of each position to a list.
-    fn rank_all(&self, _states: &[Self::State], _ranks: &mut Vec<u64>) {
-        unreachable!("only a space with ranks is asked for them")
     }
 
     /// The bytes that each position owns on the heap, for the memory budget.
     fn heap_bytes(&self) -> usize {
         0
+    }
+
+    /// Adds the successors of one position to a list.
+    fn children(&self, state: &Self::State, children: &mut Vec<Self::State>) {
+        self.successors(state, &mut |child, _| children.push(child));
     }
 }
 
@@ -97,31 +140,56 @@ pub trait State: Clone + Ord + Hash + Send + Sync {}
 
 impl<S: Clone + Ord + Hash + Send + Sync> State for S {}
 
-/// A space without the positions that `keeps` rejects.
+/// Says which positions stay in a [`Pruned`] space.
+pub trait Sieve<S> {
+    fn keeps(&self, state: &S) -> bool;
+
+    /// The same for the children from `first` on.
+    fn sift(&self, children: &mut Children<S>, first: usize) {
+        children.retain(first, |_, child| self.keeps(child));
+    }
+}
+
+impl<S, F: Fn(&S) -> bool> Sieve<S> for F {
+    #[inline(always)]
+    fn keeps(&self, state: &S) -> bool {
+        self(state)
+    }
+}
+
+/// A space without the positions that `keeps` rejects. A position whose moves are all left out is not stuck.
 pub struct Pruned<'a, S, F> {
     pub space: &'a Shared<'a, S>,
     pub keeps: F,
 }
 
-impl<S: State, F: Fn(&S) -> bool> Space for Pruned<'_, S, F> {
+impl<S: State, F: Sieve<S>> Space for Pruned<'_, S, F> {
     type State = S;
 
     fn successors(&self, state: &S, each: &mut dyn FnMut(S, u64)) {
         self.space.successors(state, &mut |next, cost| {
-            if (self.keeps)(&next) {
+            if self.keeps.keeps(&next) {
                 each(next, cost);
             }
         });
     }
 
-    fn children(&self, state: &S, children: &mut Vec<S>) {
+    fn expand(&self, parents: &Parents<S>, children: &mut Children<S>) {
         let first = children.len();
-        self.space.children(state, children);
-        cpu::retain_unpredictable(children, first, |_, child| (self.keeps)(child));
+        self.space.expand(&parents.without_arrivals(), children);
+        self.keeps.sift(children, first);
     }
 
     fn is_goal(&self, state: &S) -> bool {
         self.space.is_goal(state)
+    }
+
+    fn weight(&self, state: &S) -> u64 {
+        self.space.weight(state)
+    }
+
+    fn ranking(&self) -> Option<&dyn Ranking<S>> {
+        self.space.ranking()
     }
 
     fn heap_bytes(&self) -> usize {
@@ -130,7 +198,7 @@ impl<S: State, F: Fn(&S) -> bool> Space for Pruned<'_, S, F> {
 }
 
 /// A space with some of its moves left out: those from `state` to `next`, at `cost`, that `keeps(state)(next, cost)`
-/// rejects.
+/// rejects. It needs the costs, so it expands one position at a time.
 pub struct Filtered<'a, P, F> {
     pub space: &'a P,
     pub keeps: F,
@@ -151,6 +219,10 @@ impl<P: Space, F: Fn(&P::State) -> G, G: Fn(&P::State, u64) -> bool> Space for F
 
     fn is_goal(&self, state: &P::State) -> bool {
         self.space.is_goal(state)
+    }
+
+    fn ranking(&self) -> Option<&dyn Ranking<P::State>> {
+        self.space.ranking()
     }
 
     fn heap_bytes(&self) -> usize {

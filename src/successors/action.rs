@@ -17,7 +17,9 @@ pub struct Action<S: Packed> {
     /// Sets and flips bits, and clears the fields that copies and maps then fill.
     stamp: S::Stencil,
     cost: u64,
-    copies: Box<[Copy]>,
+    /// Most transitions have one copy or none, and telling which would cost more than a copy of nothing.
+    first_copy: Copy,
+    other_copies: Box<[Copy]>,
     extra: Extra<S>,
 }
 
@@ -29,7 +31,7 @@ enum Extra<S: Packed> {
 }
 
 /// Moves every field that goes the same way at once.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Copy {
     from: u32,
     to: u32,
@@ -161,7 +163,7 @@ impl<S: Packed> Action<S> {
         }));
         let way = |copy: &Copy| (copy.from, copy.to, copy.turn);
         copies.sort_by_key(way);
-        let copies = copies
+        let mut copies = copies
             .into_iter()
             .coalesce(|a, b| if way(&a) == way(&b) { Ok(Copy { mask: a.mask | b.mask, ..a }) } else { Err((a, b)) });
 
@@ -183,7 +185,13 @@ impl<S: Packed> Action<S> {
                 cost: cost.is_none().then(|| compiler.formula(&transition.cost)),
             })),
         };
-        Self { stamp, cost: cost.unwrap_or(0), copies: copies.collect(), extra }
+        Self {
+            stamp,
+            cost: cost.unwrap_or(0),
+            first_copy: copies.next().unwrap_or_default(),
+            other_copies: copies.collect(),
+            extra,
+        }
     }
 
     /// About how many reads of a table its residue takes as long as.
@@ -210,24 +218,19 @@ impl<S: Packed> Action<S> {
         }
     }
 
-    /// Replaces each position where it applies by its result.
+    /// Adds its result for each position to a list, or the position itself where it does not apply.
     #[inline(always)]
-    pub fn apply_to_each<'s>(&self, states: impl Iterator<Item = &'s mut S>, layout: &Layout) {
+    pub fn apply_to_each(&self, states: &[S], results: &mut Vec<S>, layout: &Layout) {
+        let only_stamps = self.first_copy.mask == 0;
         match &self.extra {
-            Extra::Nothing => states.for_each(|state| *state = self.moved(state)),
-            Extra::OneProgram(program) => {
-                for state in states {
-                    if let Some(next) = program.apply(state, self.moved(state), layout) {
-                        *state = next;
-                    }
-                }
+            Extra::Nothing if only_stamps => results.extend(states.iter().map(|state| state.stamped(&self.stamp))),
+            Extra::OneProgram(program) if only_stamps => {
+                let result = |state: &S| program.apply(state, state.stamped(&self.stamp), layout);
+                results.extend(states.iter().map(|state| result(state).unwrap_or_else(|| state.clone())));
             }
-            Extra::Any(rest) => {
-                for state in states {
-                    if let Some((next, _)) = self.apply_with(rest, state, layout) {
-                        *state = next;
-                    }
-                }
+            _ => {
+                let result = |state: &S| self.apply(state, layout).map_or_else(|| state.clone(), |(next, _)| next);
+                results.extend(states.iter().map(result));
             }
         }
     }
@@ -258,10 +261,12 @@ impl<S: Packed> Action<S> {
     #[inline(always)]
     fn moved(&self, state: &S) -> S {
         let mut next = state.stamped(&self.stamp);
-        for copy in &self.copies {
+        let mut make = |copy: &Copy| {
             let bits = (word(state.words(), copy.from as usize) & copy.mask).rotate_left(copy.turn);
             flip(next.words_mut(), copy.to as usize, bits);
-        }
+        };
+        make(&self.first_copy);
+        self.other_copies.iter().for_each(make);
         next
     }
 }

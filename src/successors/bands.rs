@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::packed::Packed;
 use super::slices::Slices;
 use crate::model::CellId;
 use crate::table::{Guard, Layout};
@@ -54,6 +55,14 @@ impl Bands {
     /// The reads of tables that all bands take.
     pub fn reads(&self) -> usize {
         self.0.iter().map(|(_, slices)| slices.reads()).sum()
+    }
+
+    /// Narrows a set of a band's guards, for each of several positions, to those that pass.
+    #[inline(always)]
+    pub fn narrow<S: Packed>(&self, band: usize, states: &[S], sets: &mut [u64]) {
+        let (all, slices) = &self.0[band];
+        sets.iter_mut().for_each(|set| *set &= all);
+        slices.fold_each(states, sets, |guards, allowed| guards & allowed);
     }
 
     /// The set of a band's guards that pass.

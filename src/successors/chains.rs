@@ -5,9 +5,9 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use smallvec::SmallVec;
 
-use super::Generator;
 use super::condition::{Compiler, Subject, Test};
 use super::packed::Packed;
+use super::{Compiled, Generator};
 use crate::model::{AtGoal, CellId};
 use crate::runtime::{Budget, Limit};
 use crate::search::Arrival;
@@ -16,7 +16,7 @@ use crate::table::{Change, Table, Transition};
 /// A transition as a link of a chain.
 pub struct Link<S: Packed> {
     guard: Test<S>,
-    stepped: Option<(CellId, CellId)>,
+    pub stepped: Option<(CellId, CellId)>,
     /// The transitions by which the same piece might step again.
     followers: Arc<[u32]>,
 }
@@ -91,12 +91,30 @@ struct Stop<S> {
     state: S,
     landed: CellId,
     transition: u32,
+    steps: u32,
     touched: u64,
 }
 
+/// What an arrival tells of the chain that led to a position. The default tells nothing.
+#[derive(Clone, Copy, Default)]
+pub struct LastMove {
+    first_transition: usize,
+    landed: Option<CellId>,
+    touched: u64,
+}
+
+impl<S: Packed> Compiled<S> {
+    #[inline(always)]
+    pub(super) fn last_move(&self, arrival: Arrival) -> LastMove {
+        let (first, last) = arrival.ends();
+        let landed = self.links.get(last.wrapping_sub(1)).and_then(|link| link.stepped).map(|(_, to)| to);
+        LastMove { first_transition: first.saturating_sub(1), landed, touched: self.overlaps.touched_by(arrival) }
+    }
+}
+
 impl<S: Packed> Generator<S> {
-    /// Hands over the end of every chain from a position, in the order of their first transitions, and gives whether
-    /// there is any. Spoils the budget if a limit cuts that short.
+    /// Hands over the end of every chain that begins with a transition which the finder has passed. Poisons the budget
+    /// if a limit cuts that short.
     ///
     /// After an arrival it leaves out two kinds, which the first shortest way to a position never has. A chain by the
     /// same piece only lengthens the last one, and one that does not overlap it may be [`super::overlaps`]' needless.
@@ -104,41 +122,36 @@ impl<S: Packed> Generator<S> {
     pub(super) fn chain_ends(
         &self,
         origin: &S,
-        last: Arrival,
+        transition: usize,
+        last: LastMove,
         at_goal: AtGoal,
         budget: &Budget,
         mut each: impl FnMut(S, Arrival),
-    ) -> bool {
-        let mut has_move = false;
-        let compiled = &*self.compiled;
-        let needed = |band| !compiled.overlaps.needless(band, last);
-        compiled.moves.finder.find(&Subject::plain(origin.words(), &compiled.table.layout), needed, |transition| {
-            let Some((first, _)) = compiled.step(origin, transition, budget) else { return true };
-            has_move = true;
-            let (link, touched) = (&compiled.links[transition], compiled.overlaps.touched(transition));
-            let (left, landed) = link.stepped.unzip();
-            let number = |cell: Option<CellId>| cell.map_or(0, |cell| cell.index() as u32 + 1);
-            if last.end != 0 && number(left) == last.end {
-                return true;
-            }
-            let mut reach = |end, landed, touched| {
-                if transition as u32 >= last.order || touched & last.touched != 0 {
-                    each(end, Arrival { order: transition as u32, end: number(landed), touched });
+    ) {
+        let compiled @ Compiled { links, overlaps, .. } = &*self.compiled;
+        let link = &links[transition];
+        if link.stepped.map(|(from, _)| from) == last.landed && last.landed.is_some() {
+            return;
+        }
+        let Some((first, _)) = compiled.step(origin, transition, budget) else { return };
+        let (touched, wanted) = (overlaps.touched(transition), last.touched);
+        let is_later = transition >= last.first_transition;
+        if is_later || touched & wanted != 0 {
+            each(first.clone(), Arrival::step(transition));
+        }
+        // Most chains end after one step, and need no record of where they have been.
+        if let Some((home, landed)) = link.stepped
+            && link.followers.iter().any(|&next| first.matches(&links[next as usize].guard.stencil))
+        {
+            let first = Stop { state: first, landed, transition: transition as u32, steps: 1, touched };
+            let mut reach = |stop: &Stop<S>| {
+                if is_later || stop.touched & wanted != 0 {
+                    each(stop.state.clone(), Arrival::chain(transition, stop.transition as usize, stop.steps > 2));
                 }
             };
-            reach(first.clone(), landed, touched);
-            // Most chains end after one step, and need no record of where they have been.
-            if let Some((home, landed)) = link.stepped
-                && link.followers.iter().any(|&next| first.matches(&compiled.links[next as usize].guard.stencil))
-            {
-                let first = Stop { state: first, landed, transition: transition as u32, touched };
-                let mut reach = |stop: &Stop<S>| reach(stop.state.clone(), Some(stop.landed), stop.touched);
-                self.continue_chain((origin, home), first, at_goal, budget, &mut reach)
-                    .unwrap_or_else(|limit| budget.poison(limit));
-            }
-            true
-        });
-        has_move || !self.is_stuck(origin)
+            self.continue_chain((origin, home), first, at_goal, budget, &mut reach)
+                .unwrap_or_else(|limit| budget.poison(limit));
+        }
     }
 
     /// The origin's own steps are the caller's, so the chain need not return there.
@@ -184,6 +197,7 @@ impl<S: Packed> Generator<S> {
                     state,
                     landed,
                     transition,
+                    steps: stop.steps + 1,
                     touched: stop.touched | self.compiled.overlaps.touched(transition as usize),
                 };
                 if !is_origin {

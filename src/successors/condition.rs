@@ -272,8 +272,7 @@ impl<'a> Compiler<'a> {
                 Condition::Not(Arc::new(self.any(parts.iter().cloned().map(Term::negated))))
             }
             Term::And(parts) => Condition::All(self.each(parts)),
-            Term::Or(parts) if parts.len() >= MANY_PARTS && has_value() => self.any(parts.iter().cloned()),
-            Term::Or(parts) if has_value() => Condition::Any(self.each(parts)),
+            Term::Or(parts) if has_value() => self.any(parts.iter().cloned()),
             Term::Unary(Unary::Not, inner) if has_value() => Condition::Not(self.condition(inner)),
             Term::Binary(Binary::NotEqual, _) if has_value() => Condition::Not(self.condition(&term.clone().negated())),
             _ => return None,
@@ -294,7 +293,11 @@ impl<'a> Compiler<'a> {
                 None => {}
             }
         }
-        others.insert(0, Arc::new(Condition::AnyGuard(self.bands(&guards.iter().collect::<Vec<_>>()))));
+        let any_guard = Condition::AnyGuard(self.bands(&guards.iter().collect::<Vec<_>>()));
+        if others.is_empty() {
+            return any_guard;
+        }
+        others.insert(0, Arc::new(any_guard));
         Condition::Any(others.into())
     }
 

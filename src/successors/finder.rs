@@ -1,10 +1,15 @@
 //! Finds the transitions that may apply to a position, by bands or by a decision tree, whichever is quicker.
 
+use std::ops::Range;
+
 use super::bands::{BAND, Bands};
 use super::condition::{Compiler, Subject};
+use super::packed::Packed;
 use super::tree::{Found, Tree};
+use crate::runtime::cpu::Level;
 use crate::runtime::{Budget, Limit, Threshold};
-use crate::table::Guard;
+use crate::search::{Arrival, Origin, Parents};
+use crate::table::{Guard, Layout};
 
 /// Bands that take no more reads than this are as quick as any tree.
 const FEW_READS: Threshold<usize> = Threshold { usual: 40, shrunk: 0 };
@@ -14,6 +19,10 @@ const TREE_FAVOUR: Threshold<usize> = Threshold { usual: 1, shrunk: 1000 };
 const MOST_TRIED: Threshold<usize> = Threshold { usual: 4, shrunk: 1 };
 /// What it takes to ask a transition for a condition, besides the condition.
 const ASKING: usize = 6;
+
+/// A batch of so many positions is read a slice at a time, if there are at most so many bands.
+const FEWEST_TOGETHER: usize = 4;
+const MOST_BANDS_TOGETHER: usize = 32;
 
 pub struct Finder {
     /// None if there is a tree.
@@ -85,6 +94,34 @@ impl Finder {
         reads
     }
 
+    /// Adds the transitions of several positions to a list, each as the arrival of its step.
+    /// `among(place, n)` is the set of those from `64 * n` on that are wanted for the position at that place.
+    #[inline(always)]
+    pub fn find_all<S: Packed>(
+        &self,
+        parents: &Parents<S>,
+        layout: &Layout,
+        among: impl Fn(usize, usize) -> u64,
+        found: &mut Vec<Origin>,
+    ) {
+        let (states, bands) = (parents.states, self.bands.len());
+        if states.len() >= FEWEST_TOGETHER && (1..=MOST_BANDS_TOGETHER).contains(&bands) {
+            let mut sets = Vec::with_capacity(bands * states.len());
+            for band in 0..bands {
+                sets.extend((0..states.len()).map(|place| among(place, band)));
+                self.bands.narrow(band, states, &mut sets[band * states.len()..]);
+            }
+            return list_members(&sets, parents.first..parents.first + states.len() as u32, found);
+        }
+        for (place, state) in states.iter().enumerate() {
+            let add = |transition| {
+                found.push(Origin { parent: parents.first + place as u32, arrival: Arrival::step(transition) });
+                true
+            };
+            self.find(&Subject::plain(state.words(), layout), |band| among(place, band), add);
+        }
+    }
+
     /// Hands over the transitions in order, until `each` wants no more, and gives whether it got to the end.
     /// `among(n)` is the set of those from `64 * n` on that are wanted.
     #[inline(always)]
@@ -106,4 +143,36 @@ impl Finder {
         }
         true
     }
+}
+
+/// Lists sets of transitions parent by parent. They are given band by band.
+fn list_members(sets: &[u64], parents: Range<u32>, found: &mut Vec<Origin>) {
+    /// So many members are written whether or not a set has them, since its size is hard to predict.
+    const AT_ONCE: usize = 4;
+    Level::best().run(
+        #[inline(always)]
+        || {
+            let (mut next, count) = (found.len(), sets.iter().map(|set| set.count_ones() as usize).sum::<usize>());
+            found.resize(next + count + AT_ONCE, Origin::default());
+            let list = &mut found[..];
+            for (place, parent) in parents.clone().enumerate() {
+                let (mut index, mut first) = (place, 0);
+                while let Some(&(mut set)) = sets.get(index) {
+                    let end = next + set.count_ones() as usize;
+                    loop {
+                        for member in &mut list[next..next + AT_ONCE] {
+                            *member = Origin { parent, arrival: Arrival::step(first + set.trailing_zeros() as usize) };
+                            set &= set.wrapping_sub(1);
+                        }
+                        next += AT_ONCE;
+                        if next >= end {
+                            break;
+                        }
+                    }
+                    (next, index, first) = (end, index + parents.len(), first + BAND);
+                }
+            }
+            found.truncate(next);
+        },
+    );
 }

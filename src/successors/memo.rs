@@ -14,9 +14,13 @@ use crate::table::Layout;
 /// The widest key: 4 MiB of entries, of which only the pages in use are ever touched.
 const MOST_BITS: u32 = 20;
 
+/// Neighbouring bits of a key: their word, their mask there, and how far to rotate them into place.
+type Run = (usize, u64, u32);
+
 pub struct Memo {
-    /// Each run of neighbouring bits in the key: its word, its mask there, and how far to rotate it into place.
-    runs: Box<[(usize, u64, u32)]>,
+    /// Few keys have more than two runs, so those take no loop.
+    first_runs: [Run; 2],
+    other_runs: Box<[Run]>,
     /// The complement of each result, so that zero can mean unknown.
     entries: Box<[AtomicU32]>,
 }
@@ -31,15 +35,17 @@ impl Memo {
             filled += field.bits;
             (field.word, field.mask(), (u64::BITS + filled - field.bits - field.shift) % u64::BITS)
         });
-        let runs = runs.coalesce(|a, b| if (a.0, a.2) == (b.0, b.2) { Ok((a.0, a.1 | b.1, a.2)) } else { Err((a, b)) });
-        Some(Self { runs: runs.collect(), entries: bytemuck::zeroed_slice_box(1usize << bits) })
+        let mut runs =
+            runs.coalesce(|a, b| if (a.0, a.2) == (b.0, b.2) { Ok((a.0, a.1 | b.1, a.2)) } else { Err((a, b)) });
+        let first_runs = [(); 2].map(|()| runs.next().unwrap_or_default());
+        Some(Self { first_runs, other_runs: runs.collect(), entries: bytemuck::zeroed_slice_box(1usize << bits) })
     }
 
     /// The function's value. It must depend on the key's cells alone.
     #[inline]
     pub fn get(&self, words: &[u64], compute: impl FnOnce() -> u32) -> u32 {
-        let key =
-            self.runs.iter().fold(0, |key, &(index, mask, turn)| key | (word(words, index) & mask).rotate_left(turn));
+        let add = |key, &(index, mask, turn): &Run| key | (word(words, index) & mask).rotate_left(turn);
+        let key = self.other_runs.iter().fold(self.first_runs.iter().fold(0, add), add);
         let entry = &self.entries[key as usize];
         match entry.load(Relaxed) {
             0 => fill(entry, compute),

@@ -53,6 +53,8 @@ struct Compiled<S: Packed> {
     forbids: Box<[Arc<Condition>]>,
     /// Whether a move is over once its action is: there are no rules and no forbids.
     is_direct: bool,
+    /// Whether, besides, the moves are few and have no guards, and a position is cheap to copy.
+    tests_nothing: bool,
     /// One for each transition under the `piece` metric, and otherwise none.
     links: Box<[Link<S>]>,
     overlaps: Overlaps,
@@ -115,10 +117,23 @@ impl<S: Packed> Compiled<S> {
             if table.metric == Metric::Piece { chains::links(table, compiler, budget)? } else { Box::default() };
         let is_direct = forbids.is_empty() && !table.has_rules();
         // A forbid or a rule may read any cell, and sorting moves pieces from one place's field to another's.
-        let overlaps =
-            if is_direct && places.is_none() { Overlaps::new(table, &links, budget)? } else { Overlaps::everywhere() };
+        let overlaps = if is_direct && places.is_none() { Overlaps::new(table, &links) } else { Overlaps::default() };
+        let tests_nothing = is_direct
+            && S::heap_bytes(table.layout.words()) == 0
+            && (1..=BAND).contains(&transitions.len())
+            && guards(&transitions).iter().all(|guard| **guard == Guard::default());
         let rank = Rank::of(&table.layout);
-        Ok(Self { table: table.clone(), moves, rules: rules.into(), forbids, is_direct, links, overlaps, rank })
+        Ok(Self {
+            table: table.clone(),
+            moves,
+            rules: rules.into(),
+            forbids,
+            is_direct,
+            tests_nothing,
+            links,
+            overlaps,
+            rank,
+        })
     }
 
     /// Hands over each of the wanted transitions that applies, with its result and cost, until `each` wants no more.

@@ -1,13 +1,17 @@
 //! A generator as a space.
+//!
+//! A batch of positions goes through in stages: all of their transitions are found, and then all are applied. Each stage
+//! is a short loop whose branches are easy to predict.
 
+use super::chains::LastMove;
 use super::condition::Subject;
 use super::{Compiled, Generator, Packed};
 use crate::model::AtGoal;
 use crate::runtime::Budget;
-use crate::search::{Arrival, Space};
+use crate::search::{Arrival, Children, Origin, Parents, Ranking, Space};
 
-/// With more transitions than this, the children of a batch of positions no longer fit the cache.
-const MOST_UNTESTED: usize = 64;
+/// A smaller batch is not worth taking one transition at a time.
+const FEWEST_BY_TRANSITION: usize = 8;
 
 pub struct Moves<'a, S: Packed> {
     generator: &'a Generator<S>,
@@ -21,89 +25,134 @@ impl<'a, S: Packed> Moves<'a, S> {
     pub(super) fn new(generator: &'a Generator<S>, chains: Option<AtGoal>, budget: &'a Budget) -> Self {
         Self { generator, compiled: &generator.compiled, chains, budget }
     }
+
+    /// Adds each parent's transitions that may apply, less those that its arrival makes needless.
+    fn find(&self, parents: &Parents<S>, found: &mut Vec<Origin>) {
+        let Compiled { moves, overlaps, table, .. } = self.compiled;
+        let wanted =
+            |place: usize, band| parents.arrivals.get(place).map_or(u64::MAX, |&last| !overlaps.needless(band, last));
+        moves.finder.find_all(parents, &table.layout, wanted, found);
+    }
+
+    fn add_steps(&self, parents: &Parents<S>, children: &mut Children<S>) {
+        let Compiled { moves, table, is_direct, .. } = self.compiled;
+        let first = children.len();
+        self.find(parents, &mut children.origins);
+        let (states, origins) = (&mut children.states, &mut children.origins[..]);
+        states.reserve((origins.len() - first).min(1 << 12));
+        for place in first..origins.len() {
+            let origin = origins[place];
+            let (state, transition) =
+                (&parents.states[(origin.parent - parents.first) as usize], origin.arrival.first());
+            let step = match is_direct {
+                true => moves.actions[transition].apply(state, &table.layout),
+                false => self.compiled.step(state, transition, self.budget),
+            };
+            if let Some((next, _)) = step {
+                // Whether a transition changes anything can be as good as random, so this has no branch.
+                let kept = states.len() + usize::from(next != *state);
+                origins[states.len()] = origin;
+                states.push(next);
+                states.truncate(kept);
+            }
+        }
+        children.origins.truncate(children.states.len());
+    }
+
+    /// For transitions that test nothing: takes one at a time, so that its memo stays in the cache.
+    fn add_steps_by_transition(&self, parents: &Parents<S>, children: &mut Children<S>) {
+        let Compiled { moves, table, .. } = self.compiled;
+        let (first, count) = (children.len(), moves.actions.len());
+        let mut results = Vec::with_capacity(count * parents.states.len());
+        for action in &moves.actions {
+            action.apply_to_each(parents.states, &mut results, &table.layout);
+        }
+        children.states.extend_from_slice(&results);
+        children.origins.resize(children.len(), Origin::default());
+        let (states, origins, mut kept) = (&mut children.states[first..], &mut children.origins[first..], 0);
+        for (place, state) in parents.states.iter().enumerate() {
+            let parent = parents.first + place as u32;
+            for (transition, results) in results.chunks_exact(parents.states.len()).enumerate() {
+                states[kept].clone_from(&results[place]);
+                origins[kept] = Origin { parent, arrival: Arrival::step(transition) };
+                kept += usize::from(results[place] != *state);
+            }
+        }
+        children.states.truncate(first + kept);
+        children.origins.truncate(first + kept);
+    }
+
+    fn add_chains(&self, parents: &Parents<S>, at_goal: AtGoal, children: &mut Children<S>) {
+        let mut found = Vec::new();
+        self.find(parents, &mut found);
+        let lasts: Vec<LastMove> = parents.arrivals.iter().map(|&arrival| self.compiled.last_move(arrival)).collect();
+        for Origin { parent, arrival: step } in found {
+            let place = (parent - parents.first) as usize;
+            let last = lasts.get(place).copied().unwrap_or_default();
+            self.generator.chain_ends(
+                &parents.states[place],
+                step.first(),
+                last,
+                at_goal,
+                self.budget,
+                |end, arrival| {
+                    children.states.push(end);
+                    children.origins.push(Origin { parent, arrival });
+                },
+            );
+        }
+    }
+
+    /// After an arrival, a parent with no children may have moves that were left out.
+    fn list_stuck(&self, parents: &Parents<S>, origins: &[Origin], stuck: &mut Vec<u32>) {
+        let mut is_childless: smallvec::SmallVec<[bool; 256]> = smallvec::smallvec![true; parents.states.len()];
+        let is_childless = &mut is_childless[..];
+        origins.iter().for_each(|origin| is_childless[(origin.parent - parents.first) as usize] = false);
+        for ((parent, state), &mut is_childless) in (parents.first..).zip(parents.states).zip(is_childless) {
+            if is_childless && (parents.arrivals.is_empty() || self.compiled.is_stuck(state)) {
+                stuck.push(parent);
+            }
+        }
+    }
 }
 
 impl<S: Packed> Space for Moves<'_, S> {
     type State = S;
 
     fn successors(&self, state: &S, each: &mut dyn FnMut(S, u64)) {
-        match self.chains {
-            Some(at_goal) => {
-                self.generator.chain_ends(state, Arrival::default(), at_goal, self.budget, |end, _| each(end, 1))
-            }
-            None => self.compiled.steps(
-                state,
-                self.budget,
-                |_| u64::MAX,
-                |_, next, cost| {
-                    each(next, cost);
-                    true
-                },
-            ),
-        };
-    }
-
-    fn new_children(&self, state: &S, last: Arrival, children: &mut Vec<S>, arrivals: &mut Vec<Arrival>) -> bool {
-        let (overlaps, before) = (&self.compiled.overlaps, children.len());
-        let mut add = |child, arrival| {
-            children.push(child);
-            arrivals.push(arrival);
-        };
-        if let Some(at_goal) = self.chains {
-            return self.generator.chain_ends(state, last, at_goal, self.budget, add);
-        }
-        self.compiled.steps(
-            state,
-            self.budget,
-            |band| !overlaps.needless(band, last),
-            #[inline(always)]
-            |transition, next, _| {
-                add(next, Arrival { order: transition as u32, end: 0, touched: overlaps.touched(transition) });
-                true
-            },
-        );
-        children.len() > before || !self.compiled.is_stuck(state)
-    }
-
-    /// Takes one transition at a time, so that its table stays in the cache and its reads of that overlap.
-    fn children_of_all(&self, states: &[S], children: &mut Vec<S>) -> bool {
-        let Compiled { moves, table, is_direct, .. } = self.compiled;
-        let actions = &moves.actions;
-        let fits = (1..=MOST_UNTESTED).contains(&actions.len()) && self.chains.is_none() && *is_direct;
-        if !fits || !table.transitions.iter().all(|transition| transition.guard == Default::default()) {
-            return false;
-        }
-        let first = children.len();
-        states.iter().for_each(|state| children.extend(std::iter::repeat_n(state.clone(), actions.len())));
-        for (transition, action) in actions.iter().enumerate() {
-            action.apply_to_each(
-                children[first..].chunks_exact_mut(actions.len()).map(|family| &mut family[transition]),
-                &table.layout,
-            );
-        }
-        true
-    }
-
-    fn children(&self, state: &S, children: &mut Vec<S>) {
-        let Compiled { moves, table, is_direct, .. } = self.compiled;
-        if self.chains.is_some() || !is_direct {
-            return self.successors(state, &mut |child, _| children.push(child));
-        }
-        let state = state.clone();
-        moves.finder.find(
-            &Subject::plain(state.words(), &table.layout),
-            |_| u64::MAX,
-            #[inline(always)]
-            |transition| {
-                if let Some((next, _)) = moves.actions[transition].apply(&state, &table.layout) {
-                    // Whether a transition changes anything can be as good as random, so this has no branch.
-                    let is_idle = next == state;
-                    children.push(next);
-                    children.truncate(children.len() - usize::from(is_idle));
+        let Compiled { moves, table, .. } = self.compiled;
+        let apply = |transition| {
+            match self.chains {
+                Some(at_goal) => {
+                    self.generator
+                        .chain_ends(state, transition, LastMove::default(), at_goal, self.budget, |end, _| each(end, 1))
                 }
-                true
-            },
-        );
+                None => {
+                    if let Some((next, cost)) = self.compiled.step(state, transition, self.budget) {
+                        each(next, cost);
+                    }
+                }
+            }
+            true
+        };
+        moves.finder.find(&Subject::plain(state.words(), &table.layout), |_| u64::MAX, apply);
+    }
+
+    fn expand(&self, parents: &Parents<S>, children: &mut Children<S>) {
+        let first = children.len();
+        match self.chains {
+            Some(at_goal) => self.add_chains(parents, at_goal, children),
+            None if self.compiled.tests_nothing
+                && parents.arrivals.is_empty()
+                && parents.states.len() >= FEWEST_BY_TRANSITION =>
+            {
+                self.add_steps_by_transition(parents, children)
+            }
+            None => self.add_steps(parents, children),
+        }
+        if parents.lists_stuck {
+            self.list_stuck(parents, &children.origins[first..], &mut children.stuck);
+        }
     }
 
     #[inline]
@@ -111,13 +160,8 @@ impl<S: Packed> Space for Moves<'_, S> {
         self.generator.is_goal(state)
     }
 
-    fn rank_bits(&self) -> Option<u32> {
-        self.compiled.rank.as_ref().map(|rank| rank.bits)
-    }
-
-    fn rank_all(&self, states: &[S], ranks: &mut Vec<u64>) {
-        let rank = self.compiled.rank.as_ref().expect("it has ranks");
-        ranks.extend(states.iter().map(|state| rank.number(state.words())));
+    fn ranking(&self) -> Option<&dyn Ranking<S>> {
+        self.compiled.rank.as_ref().map(|rank| rank as _)
     }
 
     fn heap_bytes(&self) -> usize {

@@ -1,23 +1,84 @@
-//! Spares a breadth-first search one order of two moves that touch no cell in common.
+//! Commutativity pruning: spares a breadth-first search one order of two moves that touch no cell in common.
 //!
 //! Such moves give the same position in either order. Sound where the search keeps the first way to each position: that
 //! way never makes a move straight after one that it does not overlap and that comes later in the transitions, since
 //! making them the other way round would be earlier still. So every position keeps its depth and its first way.
 
+use itertools::Itertools;
+
 use super::bands::BAND;
 use super::chains::{self, Link};
 use super::packed::Packed;
 use crate::runtime::cpu::ones;
-use crate::runtime::{Budget, Limit};
 use crate::search::Arrival;
 use crate::table::{Change, Table, Transition, is_long};
 
-/// Both lists are empty if every move is taken to touch every cell.
+/// Its table has a bit for each pair of transitions, so a longer table goes without.
+const MOST_TRANSITIONS: usize = 1 << 12;
+
+/// The lists are empty if every move is taken to touch every cell.
+#[derive(Default)]
 pub struct Overlaps {
     /// For each transition, the cells that it reads or changes, as bits. Cells may share a bit.
     touched: Box<[u64]>,
-    /// For each band, and each of those bits: the transitions that begin a move that may touch it.
-    touching: Box<[[u64; u64::BITS as usize]]>,
+    /// The same for every move that it may begin.
+    ranges: Box<[u64]>,
+    /// For each transition and band, after a row for no transition.
+    needless: Box<[Needless]>,
+    bands: usize,
+}
+
+/// Two sets of transitions that need not follow a given one.
+#[derive(Clone, Copy, Default)]
+struct Needless {
+    /// The earlier ones whose every move keeps clear of it.
+    commuting: u64,
+    /// Under the `piece` metric, those of the same piece. They only lengthen its chain.
+    continuing: u64,
+}
+
+/// ```text
+/// a step:   | 0 |               transition + 1 |
+/// a chain:  | 1 | is long | last + 1 | first + 1 |     15 bits each; a long one has steps between the two
+/// ```
+impl Arrival {
+    const IS_CHAIN: u32 = 1 << 31;
+    const IS_LONG: u32 = 1 << 30;
+    const CHAIN_BITS: u32 = 15;
+    const CHAIN_MASK: u32 = (1 << Self::CHAIN_BITS) - 1;
+
+    #[inline(always)]
+    pub(super) fn step(transition: usize) -> Self {
+        Self(transition as u32 + 1)
+    }
+
+    /// One that tells nothing, if the numbers do not fit.
+    #[inline(always)]
+    pub(super) fn chain(first: usize, last: usize, is_long: bool) -> Self {
+        let (first, last) = (first as u32 + 1, last as u32 + 1);
+        let bits = Self::IS_CHAIN | (u32::from(is_long) * Self::IS_LONG) | last << Self::CHAIN_BITS | first;
+        Self(if first.max(last) <= Self::CHAIN_MASK { bits } else { 0 })
+    }
+
+    /// For a step: its transition.
+    #[inline(always)]
+    pub(super) fn first(self) -> usize {
+        self.0 as usize - 1
+    }
+
+    /// One more than its first transition and than its last, or 0 for neither.
+    #[inline(always)]
+    pub(super) fn ends(self) -> (usize, usize) {
+        let is_chain = self.0 & Self::IS_CHAIN != 0;
+        let chain = (self.0 & Self::CHAIN_MASK, self.0 >> Self::CHAIN_BITS & Self::CHAIN_MASK);
+        let (first, last) = std::hint::select_unpredictable(is_chain, chain, (self.0, self.0));
+        (first as usize, last as usize)
+    }
+
+    #[inline(always)]
+    fn is_long(self) -> bool {
+        self.0 & Self::IS_LONG != 0
+    }
 }
 
 fn touched(transition: &Transition) -> u64 {
@@ -38,23 +99,34 @@ fn touched(transition: &Transition) -> u64 {
 }
 
 impl Overlaps {
-    pub fn everywhere() -> Self {
-        Self { touched: Box::default(), touching: Box::default() }
-    }
-
     /// For a table whose moves read only what their transitions say. If there are links, a move is a whole chain.
-    pub fn new<S: Packed>(table: &Table, links: &[Link<S>], budget: &Budget) -> Result<Self, Limit> {
-        let of = |(index, transition)| budget.poll_at(index).map(|()| touched(transition));
-        let touched: Box<[u64]> = table.transitions.iter().enumerate().map(of).collect::<Result<_, _>>()?;
-        let touching = |band: &[u64]| {
-            let mut transitions = [0; u64::BITS as usize];
-            for (transition, &range) in band.iter().enumerate() {
-                ones(range).for_each(|bit| transitions[bit] |= 1 << transition);
-            }
-            transitions
-        };
+    pub fn new<S: Packed>(table: &Table, links: &[Link<S>]) -> Self {
+        if table.transitions.len() > MOST_TRANSITIONS {
+            return Self::default();
+        }
+        let touched: Box<[u64]> = table.transitions.iter().map(touched).collect();
         let ranges = if links.is_empty() { touched.to_vec() } else { chains::ranges(links, &touched) };
-        Ok(Self { touching: ranges.chunks(BAND).map(touching).collect(), touched })
+        let bands = touched.len().div_ceil(BAND);
+        let mut needless = vec![Needless::default(); (touched.len() + 1) * bands];
+        for (band, ranges) in ranges.chunks(BAND).enumerate() {
+            let mut touching = [0u64; u64::BITS as usize];
+            for (transition, &range) in ranges.iter().enumerate() {
+                ones(range).for_each(|cell| touching[cell] |= 1 << transition);
+            }
+            for (last, &cells) in touched.iter().enumerate().skip(band * BAND) {
+                let earlier = ((1u128 << (last - band * BAND).min(BAND)) - 1) as u64;
+                needless[(last + 1) * bands + band].commuting =
+                    ones(cells).fold(earlier, |clear, cell| clear & !touching[cell]);
+            }
+        }
+        let leaving =
+            links.iter().enumerate().filter_map(|(next, link)| Some((link.stepped?.0, next))).into_group_map();
+        for (last, link) in links.iter().enumerate() {
+            for next in link.stepped.and_then(|(_, to)| leaving.get(&to)).into_iter().flatten() {
+                needless[(last + 1) * bands + next / BAND].continuing |= 1 << (next % BAND);
+            }
+        }
+        Self { touched, ranges: ranges.into(), needless: needless.into(), bands }
     }
 
     #[inline(always)]
@@ -62,11 +134,19 @@ impl Overlaps {
         self.touched.get(transition).copied().unwrap_or(u64::MAX)
     }
 
-    /// The transitions of a band that come before an arrival's, and whose every move keeps clear of it.
+    /// All that the move of an arrival may have touched.
     #[inline(always)]
-    pub fn needless(&self, band: usize, last: Arrival) -> u64 {
-        let Some(touching) = self.touching.get(band) else { return 0 };
-        let earlier = (last.order as usize).saturating_sub(band * BAND).min(BAND);
-        ones(last.touched).fold(((1u128 << earlier) - 1) as u64, |transitions, bit| transitions & !touching[bit])
+    pub fn touched_by(&self, arrival: Arrival) -> u64 {
+        let (first, last) = arrival.ends();
+        let of_first = if arrival.is_long() { &self.ranges } else { &self.touched };
+        of_first.get(first.wrapping_sub(1)).unwrap_or(&u64::MAX) | self.touched(last.wrapping_sub(1))
+    }
+
+    /// Some transitions of a band that need not follow an arrival.
+    #[inline(always)]
+    pub fn needless(&self, band: usize, arrival: Arrival) -> u64 {
+        let (first, last) = arrival.ends();
+        let row = |transition: usize| self.needless.get(transition * self.bands + band).copied().unwrap_or_default();
+        row(first * usize::from(!arrival.is_long())).commuting & row(last).commuting | row(last).continuing
     }
 }

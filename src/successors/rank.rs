@@ -5,11 +5,13 @@
 
 use itertools::Itertools;
 
+use super::packed::Packed;
 use super::slices::Slices;
+use crate::search::Ranking;
 use crate::table::Layout;
 
 pub struct Rank {
-    pub bits: u32,
+    bits: u32,
     /// `None` for one word.
     weights: Option<Slices<u64>>,
 }
@@ -29,11 +31,21 @@ impl Rank {
     }
 
     #[inline(always)]
-    pub fn number(&self, words: &[u64]) -> u64 {
+    fn number(&self, words: &[u64]) -> u64 {
         match &self.weights {
             Some(weights) if words.len() > 1 => weights.fold(words, 0, |a, b| a + b),
             _ => words[0],
         }
+    }
+}
+
+impl<S: Packed> Ranking<S> for Rank {
+    fn bits(&self) -> u32 {
+        self.bits
+    }
+
+    fn rank_all(&self, states: &[S], ranks: &mut Vec<u64>) {
+        ranks.extend(states.iter().map(|state| self.number(state.words())));
     }
 }
 

@@ -3,6 +3,7 @@
 //! Where something is a product or a sum of one factor for each field, a table for each slice of the position
 //! gives the factors of several fields in one read.
 
+use super::packed::Packed;
 use crate::table::{Code, Field};
 
 #[derive(Clone, Copy)]
@@ -63,6 +64,19 @@ impl<T: Copy> Slices<T> {
         joined
     }
 
+    /// The same for several positions, a slice at a time, so that nothing but the entries is loaded in the loop.
+    #[inline(always)]
+    pub fn fold_each<S: Packed>(&self, states: &[S], joined: &mut [T], join: impl Fn(T, T) -> T) {
+        for slice in &self.slices {
+            let (mask, entries) = (slice.mask as usize, &self.entries[slice.start as usize..]);
+            let entries = &entries[..=mask];
+            for (state, joined) in states.iter().zip(&mut *joined) {
+                *joined =
+                    join(*joined, entries[(word(state.words(), slice.word as usize) >> slice.shift) as usize & mask]);
+            }
+        }
+    }
+
     /// One entry for each slice: together, the factors of all the fields.
     #[inline]
     pub fn read(&self, words: &[u64]) -> impl Iterator<Item = T> {
@@ -73,8 +87,12 @@ impl<T: Copy> Slices<T> {
     }
 }
 
-/// `words[index]`, with no check or indexing left when the position is one word.
+/// `words[index]`, with no check or indexing left when the position is one word or two.
 #[inline(always)]
 pub fn word(words: &[u64], index: usize) -> u64 {
-    if let [only] = words { *only } else { words[index] }
+    match *words {
+        [only] => only,
+        [low, high] => std::hint::select_unpredictable(index == 0, low, high),
+        _ => words[index],
+    }
 }

@@ -78,9 +78,18 @@ impl<'a> Splitter<'a> {
             }
         }
         allowance.transitions = allowance.transitions + 1 - cases.len();
+        let (mut open, mut next_tries) = (Vec::new(), 0);
         for (mut case, codes) in cases {
             case.guard.restrict(cell, codes, layout)?;
-            match self.most_read(&case) {
+            let next = self.most_read(&case);
+            next_tries += next.map_or(0, |next| case.guard.allowed(next, layout).len());
+            if next_tries > allowance.tries {
+                return None;
+            }
+            open.push((case, next));
+        }
+        for (case, next) in open {
+            match next {
                 Some(cell) => self.split(&case, cell, allowance, into)?,
                 None => into.push(case),
             }

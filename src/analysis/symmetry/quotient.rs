@@ -9,7 +9,7 @@
 
 use super::{Group, MinimalImages, Orbits};
 use crate::runtime::{Budget, Fuel, Limit, Threshold};
-use crate::search::{Arrival, Space};
+use crate::search::{Children, Parents, Ranking, Space};
 use crate::successors::Packed;
 
 /// Past this many reads of a table, making every image takes longer than searching for the least.
@@ -109,22 +109,12 @@ impl<S: Packed, P: Space<State = S>> Space for Quotient<'_, P> {
         }
     }
 
-    fn children(&self, state: &S, children: &mut Vec<S>) {
-        let first = children.len();
-        self.space.children(state, children);
-        self.lower(&mut children[first..]);
-    }
-
-    fn children_of_all(&self, states: &[S], children: &mut Vec<S>) -> bool {
-        self.is_plain() && self.space.children_of_all(states, children)
-    }
-
-    fn new_children(&self, state: &S, arrival: Arrival, children: &mut Vec<S>, arrivals: &mut Vec<Arrival>) -> bool {
-        if self.is_plain() {
-            return self.space.new_children(state, arrival, children, arrivals);
-        }
+    fn expand(&self, parents: &Parents<S>, children: &mut Children<S>) {
+        let Some(orbits) = self.orbits else { return self.space.expand(parents, children) };
         // The move that led to a class need not have led to the position that stands for it.
-        self.any_children(state, children)
+        let first = children.len();
+        self.space.expand(&parents.without_arrivals(), children);
+        orbits.lower(&mut children.states[first..], |child| child);
     }
 
     #[inline]
@@ -137,12 +127,8 @@ impl<S: Packed, P: Space<State = S>> Space for Quotient<'_, P> {
         self.orbits.filter(|_| !self.counts_classes).map_or(1, |orbits| orbits.weight(state))
     }
 
-    fn rank_bits(&self) -> Option<u32> {
-        self.space.rank_bits()
-    }
-
-    fn rank_all(&self, states: &[S], ranks: &mut Vec<u64>) {
-        self.space.rank_all(states, ranks);
+    fn ranking(&self) -> Option<&dyn Ranking<S>> {
+        self.space.ranking()
     }
 
     fn heap_bytes(&self) -> usize {

@@ -107,12 +107,14 @@ fn all_paths<S: Packed>(view: &View<S>, sweep: &Sweep, length: u64, known: &mut 
         && let Some(backward) = toward_start(view)?
     {
         let goals = sweep.codes(&goals).map(|codes| view.generator.pack(&codes)).collect();
-        let graph = Among { space: &backward.single_steps(task.budget), sweep, bitmap: &flood.seen };
+        let steps = backward.single_steps(task.budget);
+        let graph = Among::space(&steps, sweep, &flood.seen);
         return BestPaths { graph: &graph, distance, orbits: Some(&orbits) }.count(view, goals);
     }
     flood.turn_back()?;
     flood.finish()?;
-    let graph = Among { space: &view.moves(), sweep, bitmap: &flood.seen };
+    let moves = view.moves();
+    let graph = Among::space(&moves, sweep, &flood.seen);
     BestPaths { graph: &graph, distance, orbits: Some(&orbits) }.answer(view)
 }
 

@@ -45,7 +45,7 @@ fn search<S: Packed>(view: &View<S>, sweep: &Sweep, known: &mut Known) -> Result
     flood.turn_back()?;
     flood.finish()?;
     let (moves, orbits) = (view.moves(), symmetry::orbits_of_start(task)?);
-    let among = || Among { space: &moves, sweep, bitmap: &flood.seen };
+    let among = || Among::space(&moves, sweep, &flood.seen);
     let classes = Quotient::new(among(), Some(&orbits));
     let (mut search, mut meter) = (breadth::from_start(view, &classes)?, budget.meter());
     while !search.is_solved() {

@@ -139,6 +139,15 @@ impl Level {
         *BEST
     }
 
+    /// For a kernel that the compiler vectorises with AVX2, but leaves scalar once it has AVX-512's masks.
+    pub fn without_avx512(self) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 == Width::Avx512 {
+            return Self(Width::Avx2);
+        }
+        self
+    }
+
     pub fn name(self) -> &'static str {
         match self.0 {
             Width::Portable => "portable",

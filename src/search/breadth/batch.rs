@@ -1,58 +1,88 @@
 //! Children on their way into a breadth-first search.
 
-use crate::search::Arrival;
+use std::ops::Range;
+
+use super::BATCH;
+use crate::runtime::{Limit, Meter, Tuning};
+use crate::search::{Children, Origin, Parents, Shared, State};
 
 /// Tests between asking for a key's memory and reading it: about as long as that memory takes to come.
-const AHEAD: usize = 48;
+pub const AHEAD: usize = 48;
+/// The most parents that are expanded together.
+const LONGEST_RUN: usize = 128;
 
-/// Children, each with its hash or rank, and with its parent's id and its arrival where those are kept.
 pub struct Batch<S> {
-    pub states: Vec<S>,
+    pub children: Children<S>,
+    /// Each child's hash or rank.
     pub keys: Vec<u64>,
-    pub parents: Vec<u32>,
-    pub arrivals: Vec<Arrival>,
     /// The places of the children that are still of interest.
     pub kept: Vec<usize>,
     /// Among the parents.
     pub dead_ends: u64,
+    /// How many parents have lately had about a batch of children.
+    run: usize,
 }
 
 impl<S> Default for Batch<S> {
     fn default() -> Self {
-        Self {
-            states: Vec::new(),
-            keys: Vec::new(),
-            parents: Vec::new(),
-            arrivals: Vec::new(),
-            kept: Vec::new(),
-            dead_ends: 0,
-        }
+        Self { children: Children::default(), keys: Vec::new(), kept: Vec::new(), dead_ends: 0, run: 1 }
     }
 }
 
-impl<S> Batch<S> {
+impl<S: State> Batch<S> {
     pub fn clear(&mut self) {
-        self.states.clear();
+        self.children.clear();
         self.keys.clear();
-        self.parents.clear();
-        self.arrivals.clear();
     }
 
     /// What its lists take, if each position owns so many bytes besides.
     pub fn bytes(&self, heap_bytes: usize) -> u64 {
-        (self.states.capacity() * (size_of::<(S, u64, u32, Arrival, usize)>() + heap_bytes)) as u64
+        (self.children.states.capacity() * (size_of::<(S, Origin, [u64; 5])>() + heap_bytes)) as u64
+    }
+
+    /// Expands the first of these places among some parents, until it has grown by enough. It never looks at what has
+    /// been met, so it can run beside the admitting.
+    pub fn fill(
+        &mut self,
+        space: &Shared<S>,
+        parents: &Parents<S>,
+        places: &mut Range<usize>,
+        meter: &mut Meter,
+        tuning: Tuning,
+    ) -> Result<(), Limit> {
+        let (first, size) = (self.children.len(), tuning.of(BATCH));
+        while self.children.len() < first + size && places.start < places.end {
+            let (run, before) =
+                (places.start..places.start + meter.take(self.run.min(places.len()))?, self.children.len());
+            let some = Parents {
+                states: &parents.states[run.clone()],
+                arrivals: parents.arrivals.get(run.clone()).unwrap_or_default(),
+                first: parents.first + run.start as u32,
+                ..*parents
+            };
+            space.expand(&some, &mut self.children);
+            let is_small = 2 * (self.children.len() - before) < size;
+            self.run =
+                if is_small { self.run.max(2 * run.len()).min(LONGEST_RUN) } else { (3 * run.len()).div_ceil(4) };
+            places.start = run.end;
+        }
+        for parent in self.children.stuck.drain(..) {
+            let state = &parents.states[(parent - parents.first) as usize];
+            self.dead_ends += if space.is_goal(state) { 0 } else { space.weight(state) };
+        }
+        Ok(())
     }
 
     /// Keeps the children that pass a test of some store. Its result is as good as random, so this has no branch on it.
     /// `warm` is shown each key well before its turn, to start loading its memory.
     #[inline(always)]
     pub fn keep<T>(&mut self, mut store: T, warm: impl Fn(&T, u64), mut passes: impl FnMut(&mut T, &S, u64) -> bool) {
-        self.kept.resize(self.states.len(), 0);
+        self.kept.resize(self.keys.len(), 0);
         let (kept, keys, mut count) = (&mut self.kept[..], &self.keys[..], 0);
         for &key in keys.iter().take(AHEAD) {
             warm(&store, key);
         }
-        for (place, (state, &key)) in self.states.iter().zip(keys).enumerate() {
+        for (place, (state, &key)) in self.children.states.iter().zip(keys).enumerate() {
             if let Some(&later) = keys.get(place + AHEAD) {
                 warm(&store, later);
             }
@@ -62,11 +92,11 @@ impl<S> Batch<S> {
         self.kept.truncate(count);
     }
 
-    /// Adds the entries of the children kept from one of its lists, unless that list is not in use.
-    #[inline]
-    pub fn copy_kept<T: Clone>(&self, from: &[T], to: &mut Vec<T>) {
-        if !from.is_empty() {
-            to.extend(self.kept.iter().map(|&place| from[place].clone()));
-        }
+    pub fn kept_states(&self) -> impl ExactSizeIterator<Item = S> {
+        self.kept.iter().map(|&place| self.children.states[place].clone())
+    }
+
+    pub fn kept_origins(&self) -> impl ExactSizeIterator<Item = Origin> {
+        self.kept.iter().map(|&place| self.children.origins[place])
     }
 }

@@ -4,24 +4,30 @@
 //! prefetched. They enter the list in the order of their parents, then of the space, with any number of threads.
 
 mod batch;
-mod expand;
 mod rank_set;
 mod seen;
+mod shards;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
+use rayon::ThreadPool;
+
 use self::batch::Batch;
-use self::expand::{Manner, Parents};
 use self::seen::Seen;
+use self::shards::Task;
 use super::index::{self, Id};
-use super::{Arrival, Shared, State};
+use super::{Arrival, Children, Parents, Shared, State};
 use crate::runtime::{Budget, Charge, Limit, List, Meter, Threshold};
 
 /// Children in one batch: enough to hide memory's latency, few enough to stay in a near cache.
 const BATCH: Threshold<usize> = Threshold { usual: 512, shrunk: 8 };
-/// Parents in one thread's task, and tasks in a round. A layer of less than a round stays on one thread.
-const TASK: Threshold<usize> = Threshold { usual: 256, shrunk: 2 };
-const TASKS: Threshold<usize> = Threshold { usual: 32, shrunk: 3 };
+/// A narrower layer stays on one thread.
+const FEWEST_SHARED: Threshold<usize> = Threshold { usual: 1 << 12, shrunk: 6 };
+/// The most parents in one thread's task, and the tasks for each thread in a round.
+const TASK: Threshold<usize> = Threshold { usual: 1 << 11, shrunk: 2 };
+const TASKS_A_THREAD: Threshold<usize> = Threshold { usual: 8, shrunk: 1 };
 /// Whether skipping children pays is first judged at this many positions, by this many of them.
 const FIRST_REVIEW: Threshold<usize> = Threshold { usual: 512, shrunk: 64 };
 const SAMPLE: usize = 32;
@@ -47,6 +53,25 @@ pub enum Recall {
     Everything,
 }
 
+/// How the work on a layer is shared among threads.
+struct Round<'a> {
+    pool: &'a ThreadPool,
+    /// Parents in one task.
+    task: usize,
+    tasks: usize,
+    shards: usize,
+}
+
+impl<'a> Round<'a> {
+    fn for_layer(width: usize, budget: &'a Budget) -> Option<Self> {
+        let pool = (width >= budget.threshold(FEWEST_SHARED)).then(|| budget.pool())??;
+        let threads = pool.current_num_threads();
+        let tasks = threads * budget.threshold(TASKS_A_THREAD);
+        let task = width.div_ceil(tasks).min(budget.threshold(TASK));
+        Some(Self { pool, task, tasks, shards: (2 * threads).next_power_of_two() })
+    }
+}
+
 /// Says which position a search should stop at.
 type Stop<'s, S> = dyn Fn(&S) -> bool + Sync + 's;
 
@@ -57,7 +82,7 @@ pub struct Breadth<'a, S: State> {
     seen: Seen<'a>,
     states: List<'a, S>,
     parents: List<'a, u32>,
-    /// How each position of the deepest layer was reached, if the space tells; and the same for the layer before.
+    /// While it skips: how each position of the deepest layer was reached, and the same for the layer before.
     arrivals: List<'a, Arrival>,
     parents_arrivals: List<'a, Arrival>,
     /// Whether the space is asked to leave out children, which costs an arrival for each of the rest.
@@ -67,6 +92,8 @@ pub struct Breadth<'a, S: State> {
     /// Where the deepest layer starts in `states`, and the one before it.
     layer_start: usize,
     parents_start: usize,
+    /// The size of that earlier layer, even once it is forgotten.
+    parents_width: usize,
     /// Unless it keeps only the last: where each of the other layers ends.
     layer_ends: List<'a, usize>,
     depth: u64,
@@ -95,6 +122,7 @@ impl<'a, S: State> Breadth<'a, S> {
             review_after: budget.threshold(FIRST_REVIEW),
             layer_start: 0,
             parents_start: 0,
+            parents_width: 1,
             layer_ends: List::new(budget),
             depth: 0,
             met: 0,
@@ -117,7 +145,7 @@ impl<'a, S: State> Breadth<'a, S> {
         &self.states
     }
 
-    /// How many of the positions expanded are no goal and have no move.
+    /// For `Keep::LastLayer`: how many of the positions expanded are no goal and have no move.
     pub fn dead_ends(&self) -> u64 {
         self.dead_ends
     }
@@ -143,9 +171,9 @@ impl<'a, S: State> Breadth<'a, S> {
     pub fn met_among(&self, space: &Shared<S>, states: &[S]) -> Vec<S> {
         let (mut met, mut batch) = (Vec::new(), Batch::default());
         for states in states.chunks(self.budget.threshold(BATCH)) {
-            batch.states.extend_from_slice(states);
+            batch.children.states.extend_from_slice(states);
             self.seen.keep_held(space, &mut batch, &self.states);
-            batch.copy_kept(states, &mut met);
+            met.extend(batch.kept_states());
             batch.clear();
         }
         met
@@ -163,91 +191,104 @@ impl<'a, S: State> Breadth<'a, S> {
         self.seen.choose_store(space);
         self.review_skipping(space);
         let layer = self.layer_start..self.states.len();
-        (self.parents_start, self.layer_start) = (layer.start, layer.end);
+        (self.parents_start, self.parents_width, self.layer_start) = (layer.start, layer.len(), layer.end);
         if self.keep != Keep::LastLayer {
             self.layer_ends.push(layer.end)?;
         }
         self.depth += 1;
         std::mem::swap(&mut self.arrivals, &mut self.parents_arrivals);
         self.arrivals.truncate(0);
-        let round = self.budget.threshold(TASK) * self.budget.threshold(TASKS);
-        if let Some(pool) = (layer.len() > round).then(|| self.budget.pool()).flatten() {
-            return pool.install(|| self.advance_on_all_threads(space, layer, stop));
+        if let Some(round) = Round::for_layer(layer.len(), self.budget) {
+            return round.pool.install(|| self.advance_on_all_threads(space, layer, &round, stop));
         }
-        let (mut batch, mut places) = (std::mem::take(&mut self.batch), 0..layer.len());
+        let mut places = 0..layer.len();
         while !places.is_empty() {
-            self.parents(space, layer.start, &self.states[layer.clone()], &self.parents_arrivals).fill(
-                &mut places,
-                &mut batch,
-                meter,
-            )?;
-            if let Some(stopped) = self.admit(space, &mut batch, stop)? {
+            let parents = Parents {
+                states: &self.states[layer.clone()],
+                arrivals: if self.skips { &self.parents_arrivals } else { &[] },
+                first: layer.start as u32,
+                lists_stuck: self.keep == Keep::LastLayer,
+            };
+            self.batch.fill(space, &parents, &mut places, meter, self.budget.tuning())?;
+            if let Some(stopped) = self.admit(space, stop)? {
                 return Ok(Some(stopped));
             }
         }
-        self.batch = batch;
         Ok(None)
     }
 
-    /// One thread admits each round's children, in order, while the others make the next round's.
+    /// Adds the batch's children that are new to the list, and gives the first that `stop` wants.
+    #[inline]
+    fn admit(&mut self, space: &Shared<S>, stop: &Stop<S>) -> Result<Option<Id>, Limit> {
+        let (first, batch) = (self.states.len(), &mut self.batch);
+        u32::try_from(first + batch.children.len()).or(Err(Limit::Memory))?;
+        self.seen.admit(space, batch, self.states.reserve(batch.children.len())?)?;
+        let (parents, arrivals) =
+            ((self.keep == Keep::Paths).then_some(&mut self.parents), self.skips.then_some(&mut self.arrivals));
+        self.dead_ends += note_origins(batch, parents, arrivals)?;
+        Ok(self.states[first..].iter().position(stop).map(|offset| first + offset))
+    }
+
+    /// In each round all threads make children, and then all mark the new ones. One thread lists those, in order, while
+    /// the others begin the next round.
     fn advance_on_all_threads(
         &mut self,
         space: &Shared<S>,
         layer: Range<Id>,
+        round: &Round,
         stop: &Stop<S>,
     ) -> Result<Option<Id>, Limit> {
-        let (budget, heap_bytes) = (self.budget, space.heap_bytes());
-        let (task, tasks) = (budget.threshold(TASK), budget.threshold(TASKS));
-        let batches = || (0..tasks).map(|_| (Batch::default(), budget.no_charge())).collect::<Vec<_>>();
-        let (mut made, mut making) = (batches(), batches());
-        for first in (0..layer.len() + task * tasks).step_by(task * tasks) {
-            let round = first.min(layer.len())..layer.len().min(first + task * tasks);
+        let (budget, heap_bytes, keying, size) =
+            (self.budget, space.heap_bytes(), self.seen.keying(), round.task * round.tasks);
+        let tasks = || (0..round.tasks).map(|_| Task::default()).collect::<Vec<_>>();
+        let (mut marked, mut making, mut made) = (tasks(), tasks(), 0);
+        // Each pays for its task's two batches.
+        let mut charges: Vec<(Charge, u64)> = (0..round.tasks).map(|_| (budget.no_charge(), 0)).collect();
+        for first in (0..layer.len() + size).step_by(size) {
+            let places = first.min(layer.len())..layer.len().min(first + size);
             // The lists move as they grow, so the makers get copies.
-            let states = self.states[layer.start..][round.clone()].to_vec();
-            let arrivals = self.parents_arrivals.get(round.clone()).unwrap_or_default().to_vec();
-            let parents = self.parents(space, layer.start + round.start, &states, &arrivals);
-            let make = |(first, (batch, charge)): (usize, &mut (Batch<S>, Charge))| {
-                let (mut places, mut meter) = (first..states.len().min(first + task), budget.meter());
+            let states = self.states[layer.start..][places.clone()].to_vec();
+            let arrivals =
+                self.parents_arrivals.get(places.clone()).filter(|_| self.skips).unwrap_or_default().to_vec();
+            let (first, lists_stuck) = ((layer.start + places.start) as u32, self.keep == Keep::LastLayer);
+            let parents = Parents { states: &states, arrivals: &arrivals, first, lists_stuck };
+            let make = |(first, (task, (charge, paid))): (usize, (&mut Task<S>, &mut (Charge, u64)))| {
+                let (mut places, mut meter) = (first..states.len().min(first + round.task), budget.meter());
                 while !places.is_empty() {
-                    let before = batch.bytes(heap_bytes);
-                    parents.fill(&mut places, batch, &mut meter)?;
-                    charge.add(batch.bytes(heap_bytes) - before)?;
+                    task.batch.fill(space, &parents, &mut places, &mut meter, budget.tuning())?;
+                    let more = task.batch.bytes(heap_bytes).saturating_sub(*paid);
+                    if more > 0 {
+                        charge.add(2 * more)?;
+                        *paid += more;
+                    }
                 }
+                task.sort(space, keying, round.shards);
                 Ok(())
             };
-            let (stopped, next) = rayon::join(
-                || made.iter_mut().find_map(|(batch, _)| self.admit(space, batch, stop).transpose()).transpose(),
-                || budget.share((0..states.len()).step_by(task).zip(&mut making).collect(), true, make),
-            );
+            let work = (0..states.len()).step_by(round.task).zip(making.iter_mut().zip(&mut charges)).collect();
+            let (stopped, next) =
+                rayon::join(|| self.list(&mut marked[..made], stop), || budget.share(work, true, make));
             if let Some(stopped) = stopped? {
                 return Ok(Some(stopped));
             }
-            next?;
-            std::mem::swap(&mut made, &mut making);
+            made = next?.len();
+            self.seen.mark(&mut making[..made], &self.states, round.shards)?;
+            std::mem::swap(&mut marked, &mut making);
         }
         Ok(None)
     }
 
-    fn parents<'p>(
-        &self,
-        space: &'p Shared<'p, S>,
-        first: Id,
-        states: &'p [S],
-        arrivals: &'p [Arrival],
-    ) -> Parents<'p, S> {
-        let manner = match (self.skips, self.seen.is_direct()) {
-            (true, _) => Manner::Skipping,
-            (false, true) => Manner::InRuns,
-            (false, false) => Manner::Plain,
-        };
-        Parents {
-            space,
-            states,
-            arrivals,
-            first: (self.keep == Keep::Paths).then_some(first),
-            manner,
-            tuning: self.budget.tuning(),
+    /// Adds the new children of some marked tasks to the list, and gives the first that `stop` wants.
+    fn list(&mut self, tasks: &mut [Task<S>], stop: &Stop<S>) -> Result<Option<Id>, Limit> {
+        let first = self.states.len();
+        for task in tasks {
+            self.seen.number(task, self.states.len());
+            self.states.reserve(task.batch.kept.len())?.extend(task.batch.kept_states());
+            let (parents, arrivals) =
+                ((self.keep == Keep::Paths).then_some(&mut self.parents), self.skips.then_some(&mut self.arrivals));
+            self.dead_ends += note_origins(&mut task.batch, parents, arrivals)?;
         }
+        Ok(self.states[first..].iter().position(stop).map(|offset| first + offset))
     }
 
     /// Stops skipping for good if a sample of the layer shows that it leaves out few children.
@@ -256,10 +297,12 @@ impl<'a, S: State> Breadth<'a, S> {
             return;
         }
         self.review_after *= 4;
-        let (mut all, mut kept, mut arrivals) = (Vec::new(), Vec::new(), Vec::new());
-        for (state, &arrival) in self.layer().iter().zip(&*self.arrivals).step_by(1 + self.layer().len() / SAMPLE) {
-            space.children(state, &mut all);
-            space.new_children(state, arrival, &mut kept, &mut arrivals);
+        let (mut all, mut kept) = (Children::default(), Children::default());
+        for (state, arrival) in
+            self.layer().chunks(1).zip(self.arrivals.chunks(1)).step_by(1 + self.layer().len() / SAMPLE)
+        {
+            space.expand(&Parents::plain(state), &mut all);
+            space.expand(&Parents { arrivals: arrival, ..Parents::plain(state) }, &mut kept);
         }
         self.skips = 3 * kept.len() < 2 * all.len();
     }
@@ -285,20 +328,28 @@ impl<'a, S: State> Breadth<'a, S> {
             (self.parents_start, self.layer_start) = (0, needed - width);
         }
         let end = self.states.len();
-        if forgets { self.seen.keep_only(space, &self.states, end - recalled..end, width) } else { Ok(()) }
+        if !forgets {
+            return Ok(());
+        }
+        // A store that has to grow is made twice, so expect the layers to go on growing as they have.
+        let expected = (width as f64 * (width as f64 / self.parents_width as f64).min(2.0)) as usize;
+        self.seen.keep_only(space, &self.states, end - recalled..end, expected)
     }
+}
 
-    /// Adds the children that are new to the list, and gives the first that `stop` wants.
-    #[inline]
-    fn admit(&mut self, space: &Shared<S>, batch: &mut Batch<S>, stop: &Stop<S>) -> Result<Option<Id>, Limit> {
-        let (first, most) = (self.states.len(), self.states.len() + batch.states.len());
-        u32::try_from(most).or(Err(Limit::Memory))?;
-        let states = self.states.reserve(batch.states.len())?;
-        self.seen.admit(space, batch, states)?;
-        batch.copy_kept(&batch.parents, self.parents.reserve(batch.parents.len())?);
-        batch.copy_kept(&batch.arrivals, self.arrivals.reserve(batch.arrivals.len())?);
-        self.dead_ends += std::mem::take(&mut batch.dead_ends);
-        batch.clear();
-        Ok(states[first..].iter().position(stop).map(|offset| first + offset))
+/// Adds where a batch's kept children came from to the lists that are in use, and clears it. Gives its dead ends.
+#[inline]
+fn note_origins<S: State>(
+    batch: &mut Batch<S>,
+    parents: Option<&mut List<u32>>,
+    arrivals: Option<&mut List<Arrival>>,
+) -> Result<u64, Limit> {
+    if let Some(parents) = parents {
+        parents.reserve(batch.kept.len())?.extend(batch.kept_origins().map(|origin| origin.parent));
     }
+    if let Some(arrivals) = arrivals {
+        arrivals.reserve(batch.kept.len())?.extend(batch.kept_origins().map(|origin| origin.arrival));
+    }
+    batch.clear();
+    Ok(std::mem::take(&mut batch.dead_ends))
 }

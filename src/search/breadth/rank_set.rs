@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::runtime::cpu::{self, Level};
 use crate::runtime::{Budget, Limit, Zeros};
-use crate::search::index::roomy;
+use crate::search::index::{SEGMENT, next_place, parts_to_grow, roomy};
 
 const SLOTS: usize = 8;
 /// Any fuller on average, and more than an eighth of new ranks would spill into the next bucket.
@@ -23,24 +23,41 @@ impl Bucket {
     /// Whether it holds a key, and how many of its slots are taken. Those come first.
     #[inline(always)]
     fn scan(&self, key: u64) -> (bool, usize) {
-        let count = |wanted: u64| self.0.iter().map(|&slot| u8::from(slot == wanted)).sum::<u8>();
-        (count(key) != 0, SLOTS - usize::from(count(0)))
+        let is_held = self.0.iter().fold(false, |is_held, &slot| is_held | (slot == key));
+        (is_held, self.0.iter().map(|&slot| usize::from(slot != 0)).sum())
     }
 }
 
 /// The buckets, lent out so that a loop need not find them again for each rank.
 pub struct Buckets<B> {
     buckets: B,
+    /// Leaves the bits of a hash that number the buckets of the whole set, of which these may be a part.
+    shift: u32,
     origin: u64,
+}
+
+#[inline(always)]
+pub fn mix(key: u64) -> u64 {
+    let mixed = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
+/// The buckets cut into at most so many parts, each of which holds its own look-ups.
+fn parts(buckets: &mut [Bucket], origin: u64, most: usize) -> Vec<Buckets<&mut [Bucket]>> {
+    let (shift, size) = (shift(buckets), (buckets.len() / most).max(SEGMENT / SLOTS));
+    buckets.chunks_mut(size).map(|buckets| Buckets { buckets, shift, origin }).collect()
+}
+
+#[inline(always)]
+fn shift(buckets: &[Bucket]) -> u32 {
+    u64::BITS - buckets.len().trailing_zeros()
 }
 
 impl<B: std::ops::Deref<Target = [Bucket]>> Buckets<B> {
     /// Rises with the hash, so growing goes through both tables in order.
     #[inline(always)]
     fn home(&self, key: u64) -> usize {
-        let mixed = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let hash = (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
-        ((u128::from(hash) * self.buckets.len() as u128) >> 64) as usize
+        (mix(key) >> self.shift) as usize & (self.buckets.len() - 1)
     }
 
     /// The bucket that holds a key or has room for it, whether it holds it, and its first free slot.
@@ -52,7 +69,7 @@ impl<B: std::ops::Deref<Target = [Bucket]>> Buckets<B> {
             if select_unpredictable(is_held, 0, taken) < SLOTS {
                 return (place, is_held, taken % SLOTS);
             }
-            place = (place + 1) % self.buckets.len();
+            place = next_place(place, self.buckets.len().min(SEGMENT / SLOTS));
         }
     }
 
@@ -92,13 +109,22 @@ impl<'a> RankSet<'a> {
         Ok(Self { buckets: Zeros::new(roomy(0) / SLOTS, budget)?, origin, level, budget })
     }
 
+    pub fn origin(&self) -> u64 {
+        self.origin
+    }
+
+    /// For threads to fill.
+    pub fn parts(&mut self, most: usize) -> Vec<Buckets<&mut [Bucket]>> {
+        parts(&mut self.buckets, self.origin, most)
+    }
+
     pub fn bytes(&self) -> u64 {
         size_of_val::<[Bucket]>(&self.buckets) as u64
     }
 
     #[inline(always)]
     pub fn buckets(&self) -> Buckets<&[Bucket]> {
-        Buckets { buckets: &self.buckets, origin: self.origin }
+        Buckets { buckets: &self.buckets, shift: shift(&self.buckets), origin: self.origin }
     }
 
     /// Makes room for this many ranks in all, and lends the buckets to put them in.
@@ -107,30 +133,36 @@ impl<'a> RankSet<'a> {
         if ranks > self.buckets.len() * FULLEST {
             self.grow(ranks)?;
         }
-        Ok(Buckets { buckets: &mut self.buckets, origin: self.origin })
+        Ok(Buckets { shift: shift(&self.buckets), buckets: &mut self.buckets, origin: self.origin })
     }
 
     #[cold]
     fn grow(&mut self, ranks: usize) -> Result<(), Limit> {
         let mut grown = Zeros::new(roomy(ranks) / SLOTS, self.budget)?;
-        let mut buckets = Buckets { buckets: &mut *grown, origin: self.origin };
-        self.level.run(
-            #[inline(always)]
-            || {
-                for bucket in self.buckets.iter() {
-                    for key in bucket.0 {
-                        buckets.insert(key ^ self.origin);
+        let (origin, level, count) = (self.origin, self.level, parts_to_grow(self.buckets.len() * SLOTS));
+        let old = self.buckets.chunks(self.buckets.len() / count);
+        let refill = |(mut new, old): (Buckets<&mut [Bucket]>, &[Bucket])| {
+            level.run(
+                #[inline(always)]
+                || {
+                    for bucket in old {
+                        let (_, taken) = bucket.scan(0);
+                        for key in &bucket.0[..taken] {
+                            new.insert(key ^ origin);
+                        }
                     }
-                }
-            },
-        );
+                },
+            );
+            Ok(())
+        };
+        self.budget.share(parts(&mut grown, origin, count).into_iter().zip(old).collect(), true, refill)?;
         self.buckets = grown;
         Ok(())
     }
 
     /// Empties it, for about this many ranks.
     pub fn clear(&mut self, ranks: usize) -> Result<(), Limit> {
-        self.buckets.clear(roomy(ranks) / SLOTS, self.budget)
+        self.buckets.clear((ranks / FULLEST).next_power_of_two().max(roomy(0) / SLOTS), self.budget)
     }
 
     /// Every rank; the origin many times.

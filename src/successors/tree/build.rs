@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::atoms::{Atom, AtomId, Atoms};
-use super::probe::Probe;
+use super::probe::{Family, Probe};
 use super::{Node, NodeId, Switch, Tree};
 use crate::model::Value;
 use crate::runtime::{Budget, Limit, Threshold};
@@ -202,13 +203,20 @@ impl Builder<'_, '_> {
     /// Packs tests into as few probes as it can. Given a depth, it adds a child there for each test.
     fn add_probes(&mut self, branches: Vec<Branch>, depth: Option<usize>) -> Range<u32> {
         let (layout, first) = (self.compiler.layout, self.tree.probes.len() as u32);
-        let test = |(atom, members): Branch| match atom {
-            Atom::Code(cell, code, is_equal) => (Probe::of_code(&layout[cell], code, is_equal), members),
-            Atom::Same(a, b, is_equal) => (Probe::of_pair(&layout[a], &layout[b], is_equal), members),
+        let ways = |atom: Atom| match atom {
+            Atom::Code(cell, code, is_equal) => [Probe::of_code(&layout[cell], code, is_equal); 3],
+            Atom::Same(a, b, is_equal) => Probe::of_pair(&layout[a], &layout[b], is_equal),
             Atom::Gives(..) => unreachable!("a term is tested by a switch"),
         };
-        let tests = branches.into_iter().map(test).sorted_by_key(|(test, _)| test.order()).collect_vec();
-        for alike in tests.chunk_by(|a, b| a.0.reads_as(&b.0)) {
+        let mut family_sizes: HashMap<Family, usize> = HashMap::default();
+        for (atom, _) in branches.iter().filter(|(atom, _)| matches!(atom, Atom::Same(..))) {
+            ways(*atom).iter().for_each(|way| *family_sizes.entry(way.family()).or_default() += 1);
+        }
+        let best =
+            |atom| ways(atom).into_iter().max_by_key(|way| family_sizes.get(&way.family())).expect("it has three");
+        let mut tests = branches.into_iter().map(|(atom, members)| (best(atom), members)).collect_vec();
+        tests.sort_by_key(|(test, _)| (test.family(), test.lowest_first()));
+        for alike in tests.chunk_by(|a, b| a.0.family() == b.0.family()) {
             let mut left = alike.to_vec();
             while !left.is_empty() {
                 let (mut probe, members) = left.remove(0);

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 pub use self::ranking::Ranking;
 use crate::runtime::cpu;
 use crate::runtime::{Budget, Limit, List, Threshold, Zeros};
-use crate::search::{Census, Frontier, Shared};
+use crate::search::{Census, Children, Frontier, Parents, Shared};
 use crate::successors::Packed;
 use crate::table::{Code, Layout};
 
@@ -28,8 +28,8 @@ const PAGE_SHIFT: Threshold<u32> = Threshold { usual: 6, shrunk: 0 };
 const TASK: Threshold<usize> = Threshold { usual: 16, shrunk: 2 };
 /// A layer with fewer positions than this stays on one thread.
 const FEWEST_SHARED: Threshold<u64> = Threshold { usual: 1 << 12, shrunk: 0 };
-/// Children whose words are loaded together.
-const BATCH: usize = 256;
+/// The fewest positions that are expanded together, so that the words of their children are loaded together.
+const BATCH: usize = 24;
 
 pub struct Ranked<'a, S: Packed> {
     space: &'a Shared<'a, S>,
@@ -183,27 +183,33 @@ impl<S: Packed> Frontier for Ranked<'_, S> {
 
 impl<S: Packed> Pass<'_, S> {
     fn expand(&self, pages: &[u32]) -> Result<Found, Limit> {
-        let (mut found, mut children, mut ranks) = (Found::default(), Vec::new(), Vec::new());
-        let mut cursor = self.ranking.cursor();
+        let (mut found, mut parents, mut children, mut ranks) =
+            (Found::default(), Vec::<S>::new(), Children::default(), Vec::new());
+        let mut expand = |parents: &mut Vec<S>| {
+            self.space.expand(&Parents { lists_stuck: true, ..Parents::plain(parents) }, &mut children);
+            found.goals += parents.iter().filter(|state| self.space.is_goal(state)).count() as u64;
+            found.dead_ends +=
+                children.stuck.iter().filter(|&&place| !self.space.is_goal(&parents[place as usize])).count() as u64;
+            self.admit(&mut children.states, &mut ranks, &mut found);
+            children.clear();
+            parents.clear();
+            self.budget.poll()
+        };
+        let mut cursor = self.ranking.cursor::<S>();
         for index in pages.iter().flat_map(|&page| words(page, self.budget)) {
             let mut done = 0;
             for rank in waiting(index, self.marks[index].load(Relaxed), self.half) {
-                let (state, before) = (cursor.position(rank), children.len());
-                self.space.children(state, &mut children);
-                let is_goal = self.space.is_goal(state);
-                found.goals += u64::from(is_goal);
-                found.dead_ends += u64::from(children.len() == before && !is_goal);
+                parents.push(cursor.position(rank).clone());
                 done |= BOTH << place(rank).1;
-                if children.len() >= BATCH {
-                    self.admit(&mut children, &mut ranks, &mut found);
-                    self.budget.poll()?;
-                }
             }
             if done != 0 {
                 self.marks[index].fetch_or(done, Relaxed);
             }
+            if parents.len() >= BATCH {
+                expand(&mut parents)?;
+            }
         }
-        self.admit(&mut children, &mut ranks, &mut found);
+        expand(&mut parents)?;
         Ok(found)
     }
 
