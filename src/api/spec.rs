@@ -33,7 +33,7 @@ pub struct Spec {
     /// A place in the document's cases.
     case: Option<usize>,
     sets: Vec<Set>,
-    heuristics: Arc<crate::heuristic::Cache>,
+    caches: Arc<crate::plan::Caches>,
 }
 
 impl Spec {
@@ -85,7 +85,7 @@ impl Spec {
         Self {
             document: Arc::new(document),
             cache: Arc::default(),
-            heuristics: Arc::default(),
+            caches: Arc::default(),
             case: None,
             sets: Vec::new(),
         }
@@ -106,7 +106,7 @@ impl Spec {
     }
 
     pub(crate) fn puzzle(&self, model: Model) -> Puzzle {
-        Puzzle::new(model, self.heuristics.clone())
+        Puzzle::new(model, self.caches.clone())
     }
 
     pub(crate) fn document(&self) -> &Document {

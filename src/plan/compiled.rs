@@ -6,14 +6,25 @@ use std::sync::{Arc, OnceLock};
 
 use super::Reason;
 use crate::analysis::{Flow, Potential, Sums};
+use crate::heuristic;
 use crate::model::{Goal, Model};
 use crate::runtime::{Budget, Limit, memoised};
 use crate::successors::{Generator, Packed, Wide, Words};
-use crate::table::{Guard, Table};
+use crate::table::{self, Guard, Places, Table};
+
+/// What the variants of one spec share.
+#[derive(Default)]
+pub struct Caches {
+    pub tables: table::Cache,
+    pub heuristics: heuristic::Cache,
+}
 
 pub struct Compiled {
     pub table: Arc<Table>,
-    pub generators: AnyWidth,
+    /// For positions as the table lays them out.
+    laid_out: OnceLock<AnyWidth>,
+    /// For positions stored in the fewest words, if that is by the places of scarce pieces.
+    by_places: Option<AnyWidth>,
     /// Why no position is a goal, if compiling showed that.
     pub no_goal: Option<Reason>,
     pub has_equal_costs: bool,
@@ -37,29 +48,37 @@ pub struct Generators<S: Packed> {
 }
 
 impl Compiled {
-    pub fn of(model: &Model, budget: &Budget) -> Result<Self, Limit> {
-        let declared = Table::of(model, budget)?;
+    pub fn of(model: &Model, caches: &Caches, budget: &Budget) -> Result<Self, Limit> {
+        let declared = caches.tables.table(model, budget)?;
         let never = match &model.goal {
             Some(goal) => declared.goal.is_none().then(|| why_never(goal, &declared)),
             None => Some(Reason::GoalNeverHolds),
         };
         let table = Arc::new(declared.narrowed(budget)?);
-        let generators = match table.layout.words() {
-            1 => AnyWidth::One(Generators::new(&table, budget)?),
-            2 => AnyWidth::Two(Generators::new(&table, budget)?),
-            _ => AnyWidth::Many(Generators::new(&table, budget)?),
-        };
+        let places = Places::of(&table, budget)?.filter(|places| places.table().layout.bits() < table.layout.bits());
+        let by_places = places.map(|places| AnyWidth::new(&table, Some(&places), budget)).transpose()?;
         Ok(Self {
-            generators,
+            laid_out: OnceLock::new(),
+            by_places,
             no_goal: table.goal.is_none().then(|| never.unwrap_or(Reason::GoalOutOfReach)),
             has_equal_costs: table.has_equal_costs(),
-            least_cost: crate::heuristic::cheapest_transition(&table),
+            least_cost: heuristic::cheapest_transition(&table),
             flow: OnceLock::new(),
             sums: OnceLock::new(),
             potential: OnceLock::new(),
             is_reversible: OnceLock::new(),
             table,
         })
+    }
+
+    /// The generators whose positions' words can be read by the table's layout.
+    pub fn laid_out(&self, budget: &Budget) -> Result<&AnyWidth, Limit> {
+        memoised(&self.laid_out, || AnyWidth::new(&self.table, None, budget))
+    }
+
+    /// The generators whose positions take the fewest words.
+    pub fn leanest(&self, budget: &Budget) -> Result<&AnyWidth, Limit> {
+        self.by_places.as_ref().map_or_else(|| self.laid_out(budget), Ok)
     }
 
     /// Where the transitions carry values, unless they are too many.
@@ -83,16 +102,30 @@ impl Compiled {
     }
 }
 
+impl AnyWidth {
+    fn new(table: &Arc<Table>, places: Option<&Places>, budget: &Budget) -> Result<Self, Limit> {
+        Ok(match places.map_or(table.layout.words(), Places::words) {
+            1 => Self::One(Generators::new(table, places, budget)?),
+            2 => Self::Two(Generators::new(table, places, budget)?),
+            _ => Self::Many(Generators::new(table, places, budget)?),
+        })
+    }
+}
+
 impl<S: Packed> Generators<S> {
-    fn new(table: &Arc<Table>, budget: &Budget) -> Result<Self, Limit> {
-        Ok(Self { forward: Generator::new(table.clone(), budget)?, backward: OnceLock::new() })
+    fn new(table: &Arc<Table>, places: Option<&Places>, budget: &Budget) -> Result<Self, Limit> {
+        let forward = match places {
+            Some(places) => Generator::by_places(table.clone(), places, budget)?.expect("the places were made for it"),
+            None => Generator::new(table.clone(), budget)?,
+        };
+        Ok(Self { forward, backward: OnceLock::new() })
     }
 
     /// The generator of predecessors, if the transitions can be reversed.
     pub fn backward(&self, budget: &Budget) -> Result<Option<&Generator<S>>, Limit> {
         let make = || {
             let reversed = self.forward.table().reversed(budget)?;
-            reversed.map(|table| Generator::new(table.into(), budget)).transpose()
+            reversed.map_or(Ok(None), |table| self.forward.for_table(table.into(), budget))
         };
         Ok(memoised(&self.backward, make)?.as_ref())
     }

@@ -25,6 +25,7 @@ mod view;
 mod work;
 
 pub use answer::{Answer, Count, Exploration, Graph, Listed, Reason, Stats, Stopped, TraceStep, Verdict};
+pub(crate) use compiled::Caches;
 pub use describe::{Description, HeuristicFacts};
 pub use hazards::Hazards;
 pub use puzzle::Puzzle;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use super::compiled::{AnyWidth, Compiled};
+use super::compiled::{AnyWidth, Caches, Compiled};
 use super::hazards::{self, Hazards};
 use super::known::Known;
 use super::query::{Query, Trace};
@@ -14,7 +14,6 @@ use super::task::{Analyses, Task};
 use super::work::Costs;
 use super::{Answer, Count, Description, Exploration, ExploreOptions, Graph, Listed, SolveOptions, Stats, Stopped};
 use super::{TraceStep, Verdict, describe, graph, view};
-use crate::heuristic::Cache;
 use crate::model::{Model, Position, Solution};
 use crate::runtime::cpu::Level;
 use crate::runtime::{Budget, Limit, Limits, memoised};
@@ -24,11 +23,11 @@ pub struct Puzzle {
     model: Model,
     compiled: OnceLock<Compiled>,
     /// Shared with the other variants of its spec.
-    cache: Arc<Cache>,
+    cache: Arc<Caches>,
 }
 
 impl Puzzle {
-    pub(crate) fn new(model: Model, cache: Arc<Cache>) -> Self {
+    pub(crate) fn new(model: Model, cache: Arc<Caches>) -> Self {
         Self { model, compiled: OnceLock::new(), cache }
     }
 
@@ -134,10 +133,10 @@ impl Puzzle {
         query: Query<'a>,
         budget: &'a Budget,
     ) -> Result<Question<'a>, Limit> {
-        let compiled = memoised(&self.compiled, || Compiled::of(&self.model, budget))?;
+        let compiled = memoised(&self.compiled, || Compiled::of(&self.model, &self.cache, budget))?;
         let (model, table) = (&self.model, &*compiled.table);
         let start = view::codes(origin, table, model).expect("play from this puzzle's start reached the position");
-        let node_cost = match &compiled.generators {
+        let node_cost = match compiled.leanest(budget)? {
             AnyWidth::One(generators) => generators.forward.node_cost(&generators.forward.pack(&start)),
             AnyWidth::Two(generators) => generators.forward.node_cost(&generators.forward.pack(&start)),
             AnyWidth::Many(generators) => generators.forward.node_cost(&generators.forward.pack(&start)),
@@ -150,7 +149,7 @@ impl Puzzle {
             start,
             query,
             costs: Costs::of(table, node_cost, budget),
-            cache: &self.cache,
+            cache: &self.cache.heuristics,
             budget,
             level: Level::best(),
             method: "none".into(),

@@ -55,7 +55,7 @@ impl Question<'_> {
             (Some(_), None) => MOST_FOR_ALL,
             (None, None) => MOST_FOR_A_CYCLE,
         };
-        let (all, recurs) = match at_width!(task, |view| all_paths(&view, most)) {
+        let (all, recurs) = match at_width!(leanest, task, |view| all_paths(&view, most)) {
             Ok(AllPaths::Exactly(all)) => (Some(all), false),
             Ok(AllPaths::Endless) => (None, true),
             Ok(AllPaths::TooLarge) | Err(_) => (best.is_none().then_some(BigUint::ZERO), false),
@@ -122,7 +122,8 @@ impl Question<'_> {
         if matches!(reason, Reason::GoalContradictsWhen | Reason::GoalNeverHolds) {
             return reason;
         }
-        if at_width!(task, |view| view.generator.is_stuck(&view.start)) {
+        let is_stuck = || Ok::<_, Limit>(at_width!(leanest, task, |view| view.generator.is_stuck(&view.start)));
+        if is_stuck() == Ok(true) {
             return Reason::NoMove;
         }
         if matches!(reason, Reason::Proof(_)) || task.query.is_textbook() {

@@ -4,6 +4,7 @@
 //! so a fault in a fast path stops the program instead of printing a wrong solution.
 
 use indexmap::IndexMap;
+use smallvec::SmallVec;
 
 use super::view::codes;
 use crate::model::{CellId, Metric, Model, Position, Reader, Solution, Step, Value};
@@ -32,10 +33,10 @@ impl<S: Packed> Replay<'_, S> {
             }
             assert!(!self.model.is_goal(&position), "a solution ends at its first goal");
             self.links(&pair[0], &pair[1], &mut links)?;
-            let (mut cost, mut landed) = (1, None);
+            let (mut cost, mut landed, mut from) = (1, None, pair[0].clone());
             for (transition, result) in links.drain(..) {
                 let step = self
-                    .step_like(&self.generator.table().transitions[transition], &position, &result)
+                    .step_like(&self.generator.table().transitions[transition], &position, &from, &result)
                     .expect(DISAGREE);
                 assert!(
                     instances.is_empty() || landed.is_some() && landed == step.stepped.map(|(from, _)| from),
@@ -44,7 +45,7 @@ impl<S: Packed> Replay<'_, S> {
                 landed = step.stepped.map(|(_, to)| to);
                 cost = if self.model.metric == Metric::Step { step.cost } else { cost };
                 instances.push(step.instance);
-                position = step.position;
+                (position, from) = (step.position, result);
             }
             solution.push(&instances, cost);
             instances.clear();
@@ -127,15 +128,29 @@ impl<S: Packed> Replay<'_, S> {
         None
     }
 
+    /// Whether a position is the packed `result`, given one that is the packed `from`. On a large board it would be
+    /// slow to pack every cell again, so only those that differ are.
+    fn is_result(&self, before: &Position, from: &S, after: &Position, result: &S) -> bool {
+        let table = self.generator.table();
+        if !self.model.blocks.is_empty() {
+            return codes(after, table, self.model).is_some_and(|codes| self.generator.pack(&codes) == *result);
+        }
+        let mut expected: SmallVec<[u64; 8]> = self.generator.laid_out(from, SmallVec::from_slice);
+        for (cell, (old, new)) in before.values().iter().zip(after.values()).enumerate() {
+            if old != new {
+                let field = &table.layout.fields()[cell];
+                let Some(code) = field.code_of(*new) else { return false };
+                field.set(&mut expected, code);
+            }
+        }
+        self.generator.laid_out(result, |words| *words == *expected)
+    }
+
     /// The model's step that does what a transition did. A transition of a slide stands for every look-alike block.
-    fn step_like(&self, transition: &Transition, before: &Position, result: &S) -> Option<Step> {
+    fn step_like(&self, transition: &Transition, before: &Position, from: &S, result: &S) -> Option<Step> {
         let model = self.model;
-        let agrees = |id| {
-            model.apply(before, id).ok().filter(|step| {
-                codes(&step.position, self.generator.table(), model)
-                    .is_some_and(|codes| self.generator.pack(&codes) == *result)
-            })
-        };
+        let agrees =
+            |id| model.apply(before, id).ok().filter(|step| self.is_result(before, from, &step.position, result));
         let sample = &model.instances[transition.instance.index()];
         let Some(way) = sample.slide else { return agrees(transition.instance) };
         let is_moved = |block| transition.changes.iter().any(|(cell, _)| before.cell(*cell) == Value::Block(block));

@@ -57,7 +57,8 @@ impl<S: Packed> Reduction<S> {
 
     /// Reduces from now on, if the symmetries pay. A breadth-first search may do so only between two layers.
     pub fn begin(&mut self, view: &View<S>) -> Result<(), Limit> {
-        if !std::mem::replace(&mut self.has_looked, true) {
+        // Symmetries act on the table's layout.
+        if !std::mem::replace(&mut self.has_looked, true) && view.generator.is_laid_out() {
             self.orbits = self.orbits_that_pay(view)?;
         }
         Ok(())

@@ -108,7 +108,8 @@ impl Task<'_> {
     /// The bitmap sweep of single steps.
     pub fn sweep(&self) -> Result<&Sweep, Refusal> {
         let make = || {
-            Declined::NoMove.unless(!super::view::at_width!(self, |view| view.generator.is_stuck(&view.start)))?;
+            Declined::NoMove
+                .unless(!super::view::at_width!(leanest, self, |view| view.generator.is_stuck(&view.start)))?;
             let is_sparse = |(_, bound)| bound as f64 * MOST_BITS_A_POSITION < bitmap::rough_bits(self.table);
             Declined::TooSparse.unless(!self.ranks().is_ok_and(is_sparse))?;
             Ok(Sweep::new(self.table, &self.start, self.level, self.budget)?)

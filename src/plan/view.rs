@@ -18,12 +18,19 @@ pub struct View<'t, S: Packed> {
     pub start: S,
 }
 
-/// Evaluates an expression with a task's [`View`]. A closure could not be generic over the width.
+/// Evaluates an expression with a task's [`View`], or returns the limit that stops its generators from being made.
+/// A closure could not be generic over the width.
+///
+/// Positions are as the table lays them out. With `leanest` first they may be stored in fewer words, which only
+/// [`Generator::laid_out`] can read.
 macro_rules! at_width {
-    ($task:expr, |$view:ident| $body:expr) => {{
+    ($task:expr, |$view:ident| $body:expr) => {
+        $crate::plan::view::at_width!(laid_out, $task, |$view| $body)
+    };
+    ($storage:ident, $task:expr, |$view:ident| $body:expr) => {{
         use $crate::plan::compiled::AnyWidth;
         use $crate::plan::view::View;
-        match &$task.compiled.generators {
+        match $task.compiled.$storage($task.budget)? {
             AnyWidth::One(generators) => {
                 let $view = View::new($task, generators);
                 $body
@@ -58,13 +65,14 @@ impl<'t, S: Packed> View<'t, S> {
     /// The generator that makes no moves to dead positions, if any are found.
     pub fn without_dead_ends(&self) -> Result<Option<Generator<S>>, Limit> {
         let table = self.task.without_dead_ends()?;
-        table.map(|table| Generator::new(table.clone(), self.task.budget)).transpose()
+        table.map_or(Ok(None), |table| self.generator.for_table(table.clone(), self.task.budget))
     }
 
     /// Every goal, if they are few.
     pub fn goals(&self) -> Result<Option<Vec<S>>, Limit> {
         let is_goal = |state: &S| self.generator.is_goal(state) && !self.generator.is_forbidden(state);
-        let goals = |all: &[Vec<Code>]| all.iter().map(|codes| self.generator.pack(codes)).filter(is_goal).collect();
+        let goals =
+            |all: &[Vec<Code>]| all.iter().filter_map(|codes| self.generator.try_pack(codes)).filter(is_goal).collect();
         Ok(self.task.goal_candidates()?.map(goals))
     }
 

@@ -29,7 +29,7 @@ pub struct Costs {
 }
 
 impl Costs {
-    pub fn of(table: &Table, NodeCost { rules, children }: NodeCost, budget: &Budget) -> Self {
+    pub fn of(table: &Table, NodeCost { rules, children, laying_out }: NodeCost, budget: &Budget) -> Self {
         let size = |transition: &crate::table::Transition| {
             1 + transition.guard.tests.len() + transition.changes.len() + transition.residue.len()
         };
@@ -37,7 +37,7 @@ impl Costs {
         let hashed_node = rules + 3 * children;
         let [least, most] = [FEWEST_NODES, MOST_NODES].map(|nodes| budget.threshold(nodes) * hashed_node);
         Self {
-            ida_node: rules + children,
+            ida_node: rules + children + laying_out,
             hashed_node,
             astar_node: rules + 24 * children,
             analysis: (PROOF + PROOF_EACH_PART * parts as Work).clamp(least, most),

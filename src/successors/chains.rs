@@ -128,7 +128,7 @@ impl<S: Packed> Generator<S> {
         budget: &Budget,
         mut each: impl FnMut(S, Arrival),
     ) {
-        let compiled @ Compiled { links, overlaps, .. } = &*self.compiled;
+        let compiled @ Compiled { links, overlaps, .. } = &self.compiled;
         let link = &links[transition];
         if link.stepped.map(|(from, _)| from) == last.landed && last.landed.is_some() {
             return;
@@ -212,7 +212,7 @@ impl<S: Packed> Generator<S> {
     /// One transition's result, and where its piece lands.
     #[inline(always)]
     fn follow(&self, state: &S, transition: usize, budget: &Budget) -> Option<(S, CellId)> {
-        let (compiled, link) = (&*self.compiled, &self.compiled.links[transition]);
+        let (compiled, link) = (&self.compiled, &self.compiled.links[transition]);
         if !link.guard.passes(state, &Subject::plain(state.words(), &compiled.table.layout)) {
             return None;
         }

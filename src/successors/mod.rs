@@ -39,11 +39,11 @@ pub struct Generator<S: Packed> {
     table: Arc<Table>,
     /// Set if positions are stored by where their scarce pieces stand, and not as the table lays them out.
     places: Option<Places>,
-    compiled: Arc<Compiled<S>>,
+    compiled: Compiled<S>,
     goal: Option<Test<S>>,
 }
 
-/// All that does not depend on the goal.
+/// All that makes moves.
 struct Compiled<S: Packed> {
     /// The table whose layout positions have.
     table: Table,
@@ -74,6 +74,8 @@ pub struct NodeCost {
     pub rules: u64,
     /// Keeping their results, which some searches do more cheaply than others.
     pub children: u64,
+    /// What the same takes besides, where positions have to be as the table lays them out.
+    pub laying_out: u64,
 }
 
 fn guards<'a>(transitions: &[&'a Transition]) -> Vec<&'a Guard> {
@@ -196,26 +198,26 @@ impl<S: Packed> Compiled<S> {
 
 impl<S: Packed> Generator<S> {
     pub fn new(table: Arc<Table>, budget: &Budget) -> Result<Self, Limit> {
-        Ok(Self::with(Arc::new(Compiled::new(&table, None, budget)?), table, None))
+        Ok(Self::with(Compiled::new(&table, None, budget)?, table, None))
     }
 
     /// A generator whose positions are stored by where their scarce pieces stand, so that their words mean nothing to
     /// the table's layout. The table has the layout that `places` was made for. `None` if its transitions do not fit.
-    #[allow(dead_code)]
     pub fn by_places(table: Arc<Table>, places: &Places, budget: &Budget) -> Result<Option<Self>, Limit> {
         let Some(places) = places.for_table(&table, budget)? else { return Ok(None) };
         let compiled = Compiled::new(places.table(), Some(&places), budget)?;
-        Ok(Some(Self::with(Arc::new(compiled), table, Some(places))))
+        Ok(Some(Self::with(compiled, table, Some(places))))
     }
 
-    /// The generator for a table that differs from this one's only in its start and goal.
-    #[allow(dead_code)]
-    pub fn for_case(&self, table: Arc<Table>) -> Self {
-        assert!(self.places.is_none() && Arc::ptr_eq(&table.transitions, &self.table.transitions));
-        Self::with(self.compiled.clone(), table, None)
+    /// A generator for other moves in the same layout, which stores positions as this one does, if it can.
+    pub fn for_table(&self, table: Arc<Table>, budget: &Budget) -> Result<Option<Self>, Limit> {
+        match &self.places {
+            Some(places) => Self::by_places(table, places, budget),
+            None => Self::new(table, budget).map(Some),
+        }
     }
 
-    fn with(compiled: Arc<Compiled<S>>, table: Arc<Table>, places: Option<Places>) -> Self {
+    fn with(compiled: Compiled<S>, table: Arc<Table>, places: Option<Places>) -> Self {
         let stored = places.as_ref().map_or(&*table, Places::table);
         let goal = stored.goal.as_ref().map(|goal| Test::new(goal, &mut Compiler::new(&stored.layout)));
         Self { table, places, compiled, goal }
@@ -239,8 +241,19 @@ impl<S: Packed> Generator<S> {
     }
 
     pub fn unpack(&self, state: &S) -> Vec<Code> {
-        let codes = self.compiled.table.layout.unpack(state.words());
-        if let Some(places) = &self.places { places.decode(&codes) } else { codes }
+        self.laid_out(state, |words| self.table.layout.unpack(words))
+    }
+
+    /// Whether a position's own words are those of the table's layout.
+    pub fn is_laid_out(&self) -> bool {
+        self.places.is_none()
+    }
+
+    /// Reads a position in the table's layout, however it is stored.
+    #[inline(always)]
+    pub fn laid_out<T>(&self, state: &S, read: impl FnOnce(&[u64]) -> T) -> T {
+        let spread = self.places.as_ref().map(|places| places.lay_out(state.words()));
+        read(spread.as_deref().unwrap_or(state.words()))
     }
 
     /// Hands over each transition that applies, with its result and cost, until `each` wants no more. Gives whether
@@ -300,7 +313,7 @@ impl<S: Packed> Generator<S> {
         const CHILD: usize = 8;
         /// A guess at how often a call is made again.
         const REPEATS: usize = 3;
-        let Compiled { table, moves, rules, forbids, .. } = &*self.compiled;
+        let Compiled { table, moves, rules, forbids, .. } = &self.compiled;
         let subject = &Subject::plain(state.words(), &table.layout);
         let forbids: usize = forbids.iter().map(|forbid| forbid.reads()).sum();
         let (mut reads, mut children) = (moves.finder.reads(subject), CHILD);
@@ -312,7 +325,8 @@ impl<S: Packed> Generator<S> {
             true
         };
         moves.finder.find(subject, |_| u64::MAX, count);
-        NodeCost { rules: reads as u64, children: children as u64 }
+        let laying_out = if self.is_laid_out() { 0 } else { children * self.table.layout.words() / 2 };
+        NodeCost { rules: reads as u64, children: children as u64, laying_out: laying_out as u64 }
     }
 
     /// The space of moves under the table's metric.

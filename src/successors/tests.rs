@@ -27,6 +27,7 @@ fn assert_agrees<S: Packed>(generator: &Generator<S>, model: &Model, position: &
     let codes = |position: &Position| generator.table().layout.codes(&model.canonical(position)).unwrap();
     let state = generator.pack(&codes(position));
     assert_eq!(generator.unpack(&state), codes(position));
+    assert_eq!(generator.laid_out(&state, <[u64]>::to_vec), generator.table().layout.packed(&codes(position)));
     assert_eq!(generator.is_goal(&state), model.is_goal(position), "{position:?}");
 
     let mut made = Vec::new();
@@ -202,22 +203,4 @@ fn a_move_that_never_settles_is_left_out_and_an_endless_one_stops_the_search() {
         assert!(generator.steps(&generator.pack(&generator.table().start), &budget, |_, _, _| false));
         assert_eq!(budget.poisoned(), limit);
     }
-}
-
-#[test]
-fn cases_that_share_their_rules_share_a_table_and_a_generator() {
-    let spec: crate::Spec =
-        "jugs = { a = 3, b = 5 }\ngoal.when = 'b == 4'\nmoves.fill = 'for j in jugs do j = j.capacity'\n\
-        moves.pour = 'for p, q in jugs let n = min(p, q.capacity - q) do p -= n, q += n'\n\
-        [[cases]]\nname = 'other'\nstart.a = 1\ngoal.when = 'b == 1'\n[[cases]]\nname = 'larger'\njugs.b = 7"
-            .parse()
-            .unwrap();
-    let [base, other, larger] =
-        [spec.clone(), spec.case("other").unwrap(), spec.case("larger").unwrap()].map(|spec| spec.compile().unwrap());
-    assert!(Table::shares_rules(base.model(), other.model()) && !Table::shares_rules(base.model(), larger.model()));
-    let budget = oracle::shrunk();
-    let generator = Generator::<Words<1>>::new(oracle::declared(base.model()).into(), &budget).unwrap();
-    let table = generator.table().for_case(other.model());
-    assert_eq!(table, oracle::declared(other.model()));
-    play(&generator.for_case(table.into()), other.model(), &budget);
 }

@@ -4,6 +4,7 @@
 //! are like, so a new puzzle gets the same speed.
 
 mod affine;
+mod cache;
 mod cases;
 mod layout;
 mod linear;
@@ -18,6 +19,7 @@ mod union_find;
 use std::sync::Arc;
 
 pub use affine::Affine;
+pub use cache::Cache;
 pub use layout::{Code, Field, Layout};
 pub use linear::{ByCode, Linear};
 pub use places::Places;
@@ -66,14 +68,8 @@ impl Table {
         Ok(shared.for_case(model))
     }
 
-    /// Whether two models' tables differ only in their starts and goals.
-    #[allow(dead_code)]
-    pub fn shares_rules(a: &Model, b: &Model) -> bool {
-        Arc::ptr_eq(&a.instances, &b.instances) && a.blocks.iter().zip(&b.blocks).all(|(a, b)| a.kind == b.kind)
-    }
-
-    /// This table, which must not be narrowed, with the start and goal of a model that shares its rules.
-    pub fn for_case(&self, model: &Model) -> Self {
+    /// This table with the start and goal of a model that shares its rules.
+    fn for_case(&self, model: &Model) -> Self {
         let start = self.layout.codes(&model.canonical(&model.start)).expect("the start's values are in range");
         Self { start, goal: lower::goal(model, &self.layout), ..self.clone() }
     }

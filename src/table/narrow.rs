@@ -2,6 +2,7 @@
 //!
 //! Sound: it pretends that a cell keeps every value it has ever held, which only lets more transitions apply.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -133,22 +134,24 @@ impl Table {
         }
 
         let (recoding, mut turns) = (Recoding { old, new: &layout }, 0..);
-        let mut recode = |transition: Transition| {
+        let mut recode = |transition: Cow<Transition>| {
             budget.poll_at(turns.next().unwrap_or(0))?;
-            let kept = Some(transition).filter(|transition| may_apply(&transition));
+            let kept = may_apply(&&*transition).then(|| transition.into_owned());
             Ok(if is_same { kept } else { kept.and_then(|transition| recoding.transition(transition)) })
         };
-        let transitions = Arc::unwrap_or_clone(self.transitions).into_iter();
-        let transitions = transitions.filter_map(|old| recode(old).transpose()).collect::<Result<Vec<_>, Limit>>()?;
+        let transitions: Result<Vec<_>, Limit> = match Arc::try_unwrap(self.transitions) {
+            Ok(own) => own.into_iter().filter_map(|old| recode(Cow::Owned(old)).transpose()).collect(),
+            Err(shared) => shared.iter().filter_map(|old| recode(Cow::Borrowed(old)).transpose()).collect(),
+        };
         let mut rules = Arc::unwrap_or_clone(self.rules);
         for call in &mut rules {
             for Rule { body, calls } in std::mem::take(call) {
-                call.extend(recode(body)?.map(|body| Rule { body, calls }));
+                call.extend(recode(Cow::Owned(body))?.map(|body| Rule { body, calls }));
             }
         }
         Ok(Self {
             start: old.cells().zip(self.start).filter_map(|(cell, code)| recoding.code(cell, code)).collect(),
-            transitions: transitions.into(),
+            transitions: transitions?.into(),
             rules: rules.into(),
             goal: goal.and_then(|goal| recoding.guard(goal)?.settled(&layout)),
             forbids: self.forbids.iter().map(|forbid| Guard::default().simplify(forbid, &layout)).collect(),

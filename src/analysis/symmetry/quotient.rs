@@ -110,11 +110,13 @@ impl<S: Packed, P: Space<State = S>> Space for Quotient<'_, P> {
     }
 
     fn expand(&self, parents: &Parents<S>, children: &mut Children<S>) {
-        let Some(orbits) = self.orbits else { return self.space.expand(parents, children) };
+        if self.is_plain() {
+            return self.space.expand(parents, children);
+        }
         // The move that led to a class need not have led to the position that stands for it.
         let first = children.len();
         self.space.expand(&parents.without_arrivals(), children);
-        orbits.lower(&mut children.states[first..], |child| child);
+        self.lower(&mut children.states[first..]);
     }
 
     #[inline]

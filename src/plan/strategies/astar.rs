@@ -28,7 +28,7 @@ impl Strategy for UniformCost {
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         Declined::EqualCosts.unless(!task.compiled.has_equal_costs)?;
-        at_width!(task, |view| Searching::boxed(view, None))
+        at_width!(leanest, task, |view| Searching::boxed(view, None))
     }
 }
 
@@ -59,7 +59,7 @@ impl Strategy for AStar {
             }
         }
         let heuristics = task.heuristics()?;
-        at_width!(task, |view| Searching::boxed(view, heuristics))
+        at_width!(leanest, task, |view| Searching::boxed(view, heuristics))
     }
 }
 
@@ -76,15 +76,15 @@ struct Searching<'t, S: Packed> {
     improved_at: u64,
 }
 
-fn estimator<S: Packed>(heuristic: &Heuristic) -> Estimator<'_, S> {
-    Box::new(|state| heuristic.distance(state.words()))
+fn estimator<'t, S: Packed>(heuristic: &'t Heuristic, generator: &'t Generator<S>) -> Estimator<'t, S> {
+    Box::new(|state| generator.laid_out(state, |words| heuristic.distance(words)))
 }
 
 impl<'t, S: Packed> Searching<'t, S> {
     fn boxed(view: View<'t, S>, heuristics: Option<&'t Heuristics>) -> Prepared<'t> {
         let task = view.task;
         let heuristic: Estimator<S> = match heuristics {
-            Some(heuristics) => estimator(heuristics.best()),
+            Some(heuristics) => estimator(heuristics.best(), view.generator),
             None => Box::new(|_| Some((0, 0))),
         };
         // With equal costs, the scheduler stops a search that has no solution within the bound.
@@ -110,7 +110,7 @@ impl<'t, S: Packed> Searching<'t, S> {
         };
         self.heuristics = Some((heuristics, heuristics.level()));
         (self.growth, self.improved_at) = (Growth::default(), self.search.expanded());
-        self.search.improve(estimator(heuristics.best()))
+        self.search.improve(estimator(heuristics.best(), self.view.generator))
     }
 
     fn work(&self, nodes: u64) -> Work {

@@ -45,7 +45,7 @@ impl Strategy for Breadth {
             Declined::FixedLength.unless(task.fixed_length().is_none() || task.query.is_auto())?;
             Declined::UnequalCosts.unless(task.compiled.has_equal_costs || task.query.is_any())?;
         }
-        at_width!(task, |view| {
+        at_width!(leanest, task, |view| {
             Ok(Box::new(Searching {
                 search: from_start(&view, &view.moves())?,
                 view,

@@ -32,7 +32,11 @@ impl Strategy for Exhaustive {
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
-        at_width!(task, |view| Exploring::boxed(view))
+        if task.query.exploring().is_some_and(|options| options.symmetry) {
+            at_width!(task, |view| Exploring::boxed(view))
+        } else {
+            at_width!(leanest, task, |view| Exploring::boxed(view))
+        }
     }
 }
 

@@ -22,7 +22,7 @@ impl Strategy for Layers {
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         let length = task.fixed_length().ok_or(Declined::NoFixedLength)?;
-        at_width!(task, |view| {
+        at_width!(leanest, task, |view| {
             let count = ByLayers::new(&view.moves(), vec![view.start()], task.budget)?;
             Ok(Box::new(Counting { view, length, count, reduction: Reduction::new(false), expanded: 0 }))
         })

@@ -21,7 +21,7 @@ impl Strategy for SimplePaths {
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
-        at_width!(task, |view| {
+        at_width!(leanest, task, |view| {
             let graph = StateGraph::new(&view.moves(), view.start(), task.budget)?;
             Ok(Box::new(Listing { view, graph, depth: 0 }))
         })

@@ -31,7 +31,7 @@ impl Strategy for DepthFirst {
         if task.query.is_auto() && task.fixed_length().is_none() {
             Declined::HasHeuristic.unless(beam::guide(task)?.is_none())?;
         }
-        at_width!(task, |view| Searching::boxed(view, Order::DepthFirst))
+        at_width!(leanest, task, |view| Searching::boxed(view, Order::DepthFirst))
     }
 }
 
@@ -51,7 +51,7 @@ impl Strategy for BreadthFirst {
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
-        at_width!(task, |view| Searching::boxed(view, Order::BreadthFirst))
+        at_width!(leanest, task, |view| Searching::boxed(view, Order::BreadthFirst))
     }
 }
 
@@ -74,8 +74,10 @@ impl<'t, S: Packed> Searching<'t, S> {
         let mut search = Textbook::new(order, &view.moves(), view.start(), max_moves, task.budget)?;
         search.tracer = view.tracer();
         if let Some(prefer) = &task.model.prefer {
-            let layout = &task.table.layout;
-            search.prefer = Some(Box::new(move |state: &S| prefer.eval_number(&layout.reader(state.words()))));
+            let (layout, generator) = (&task.table.layout, view.generator);
+            search.prefer = Some(Box::new(move |state: &S| {
+                generator.laid_out(state, |words| prefer.eval_number(&layout.reader(words)))
+            }));
         }
         Ok(Box::new(Self { view, order, search }))
     }
@@ -110,9 +112,13 @@ impl<S: Packed> Run for Searching<'_, S> {
         }
         let nodes = until / task.costs.hashed_node;
         let turn = match task.analyses.pagodas.get() {
-            Some(pagodas) => {
-                self.search.run(&Pruned { space: &moves, keeps: |next: &S| !pagodas.is_dead(next.words()) }, nodes)
-            }
+            Some(pagodas) => self.search.run(
+                &Pruned {
+                    space: &moves,
+                    keeps: |next: &S| !self.view.generator.laid_out(next, |words| pagodas.is_dead(words)),
+                },
+                nodes,
+            ),
             None => self.search.run(&moves, nodes),
         };
         known.raise_moves(self.search.fewest_moves());

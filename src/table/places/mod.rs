@@ -18,6 +18,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use self::rewrite::{Misfit, Rewriter};
 use super::{Code, Field, Layout, Table, Transition};
@@ -53,6 +54,9 @@ struct Slots {
     kinds: Vec<Kind>,
     /// For each old cell, the kinds that it can hold, as bits.
     holds: Vec<u16>,
+    /// The old words of a position whose cells all have their new code 0, and the cells that have other new codes.
+    bare: Vec<u64>,
+    changing: Vec<CellId>,
 }
 
 /// Look-alike pieces.
@@ -65,7 +69,6 @@ struct Kind {
 
 impl Places {
     /// `None` if no piece is scarce enough to be worth it. The table should be narrowed.
-    #[allow(dead_code)]
     pub fn of(table: &Table, budget: &Budget) -> Result<Option<Self>, Limit> {
         if table.layout.words() < budget.threshold(FEWEST_WORDS) {
             return Ok(None);
@@ -109,7 +112,6 @@ impl Places {
     }
 
     /// The width of its positions.
-    #[allow(dead_code)]
     pub fn words(&self) -> usize {
         self.table().layout.words()
     }
@@ -132,17 +134,22 @@ impl Places {
         self.0.slots.encode(old)
     }
 
-    pub fn decode(&self, new: &[Code]) -> Vec<Code> {
-        let slots = &*self.0.slots;
-        let old_code = |cell: CellId, value| slots.old[cell].code_of(value).expect("it came from this cell");
-        let own = |cell: CellId| old_code(cell, slots.new[cell].value_of(new[cell.index()]));
-        let mut old: Vec<Code> = slots.old.cells().map(own).collect();
+    /// The words that a position has in the old layout.
+    pub fn lay_out(&self, words: &[u64]) -> SmallVec<[u64; 32]> {
+        let slots @ Slots { old, new, .. } = &*self.0.slots;
+        let mut laid_out = SmallVec::from_slice(&slots.bare);
+        let mut put = |cell: CellId, value| {
+            old[cell].set(&mut laid_out, old[cell].code_of(value).expect("it came from this cell"))
+        };
+        for &cell in &slots.changing {
+            put(cell, new[cell].value_of(new[cell].get(words)));
+        }
         for kind in &slots.kinds {
-            for &place in new[kind.slots.clone()].iter().filter(|&&place| place != slots.nowhere()) {
-                old[place as usize] = old_code(CellId::new(place as usize), kind.value);
+            for place in kind.fields.iter().map(|slot| slot.get(words)).filter(|&place| place != slots.nowhere()) {
+                put(CellId::new(place as usize), kind.value);
             }
         }
-        old
+        laid_out
     }
 }
 
@@ -201,7 +208,10 @@ impl Slots {
         let new = Layout::new(domains);
         let kind =
             |(&(value, _), slots): (_, Range<usize>)| Kind { value, fields: new.fields()[slots.clone()].into(), slots };
-        Self { old: old.clone(), kinds: scarce.iter().zip(slots).map(kind).collect(), new, holds }
+        let bare = old.cells().map(|cell| old[cell].code_of(new[cell].value_of(0)).expect("it came from this cell"));
+        let (bare, changing) =
+            (old.packed(&bare.collect_vec()), old.cells().filter(|&cell| new[cell].bits > 0).collect());
+        Self { old: old.clone(), kinds: scarce.iter().zip(slots).map(kind).collect(), new, holds, bare, changing }
     }
 
     /// The place of a piece that has left the board. It sorts last.
