@@ -7,6 +7,7 @@ mod docs;
 mod engine;
 mod front;
 mod language;
+mod large_spaces;
 mod layers;
 mod levels;
 mod limits;
