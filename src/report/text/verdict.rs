@@ -84,16 +84,23 @@ pub fn listed(solutions: u64, max_moves: Option<u64>, cut_short: bool) -> String
 }
 
 pub fn stopped(stop: &Stopped) -> Wording {
+    if let Some(positions) = stop.positions {
+        let (positions, depth) = (counted(positions, "position"), counted(stop.by_depth.len() - 1, "move"));
+        let rest = if stop.limit == Limit::Moves { "there are more" } else { "there may be more" };
+        let paragraphs = vec![format!("The search was {}; {rest}.", limit_remark(stop.limit))];
+        return Wording { headline: format!("{positions} within {depth} of the start"), paragraphs };
+    }
     let Some(solution) = &stop.solution else {
         return Wording { headline: "Stopped with no verdict".into(), paragraphs: vec![stop_reason(stop)] };
     };
     let paragraphs = vec![format!("The search was {}.", limit_remark(stop.limit))];
-    Wording { headline: format!("Found {}", solution_so_far(solution, stop.at_least)), paragraphs }
+    Wording { headline: format!("Found {}", solution_so_far(solution, stop)), paragraphs }
 }
 
-fn solution_so_far(solution: &Solution, at_least: Cost) -> String {
-    let moves = solution.moves() as u64;
-    let verb = if solution.cost() == Cost::from(moves) && at_least > 0 { "has" } else { "costs" };
+fn solution_so_far(solution: &Solution, stop: &Stopped) -> String {
+    let (moves, at_least) = (solution.moves() as u64, stop.at_least);
+    let bounds_moves = stop.none_within.is_some_and(|none| Cost::from(none) + 1 == at_least);
+    let verb = if solution.cost() == Cost::from(moves) && bounds_moves { "has" } else { "costs" };
     format!("a solution of {}; a best one {verb} at least {}", length(moves, solution.cost()), grouped(at_least))
 }
 
@@ -122,7 +129,7 @@ pub fn limit_remark(limit: Limit) -> &'static str {
 pub fn stop_remark(stop: &Stopped) -> String {
     let mut text = String::from(limit_remark(stop.limit));
     if let Some(solution) = &stop.solution {
-        return format!("{text}, having found {}", solution_so_far(solution, stop.at_least));
+        return format!("{text}, having found {}", solution_so_far(solution, stop));
     }
     let none = stop.none_within.map(|moves| format!("found none within {}", counted(moves, "move")));
     let reached = stop.positions.map(|positions| format!("reached {}", counted(positions, "position")));
