@@ -1,7 +1,8 @@
 //! Shares heuristics between the cases of one puzzle.
 //!
 //! The cache holds its last few abstractions, each with the pattern databases built from it and the nodes spent with
-//! it. So a hundred starts of one puzzle pay for one set of databases, and together earn better ones than any would alone.
+//! it. So a hundred starts of one puzzle pay for one set of databases, and together earn better ones than any would
+//! alone.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};

@@ -1,9 +1,9 @@
 //! Takes out the moves that lead where no goal can be reached, such as pushing a box into a corner (Junghanns and
 //! Schaeffer, 2001).
 //!
-//! Databases of one and of two tokens show which placements are dead. A transition that makes one for certain is dropped.
-//! A transition that makes one if another token stands in some cell gains a test of that cell. So a search pays nothing
-//! for the pruning: it runs the same layout with fewer moves.
+//! Databases of one and of two tokens show which placements are dead. A transition that makes one for certain is
+//! dropped. A transition that makes one if another token stands in some cell gains a test of that cell. So a search
+//! pays nothing for the pruning: it runs the same layout with fewer moves.
 //!
 //! Sound: only moves to positions that cannot be solved are lost, so every solution stays, in the same order.
 //! It does not keep every reachable position, and it changes what `stuck` sees, so it declines such a goal.

@@ -202,8 +202,8 @@ impl<S: Packed, const LANES: usize> Tree for ByExchanges<'_, S, LANES> {
             let lane = usize::from(shift.lanes[side]) % LANES;
             (lane, &distances[node.indexes[lane].wrapping_add(shift.by[side]) as usize])
         };
-        // Each child's parent, outcome, and distance in the database that changes on each side. Whether one stays cannot
-        // be predicted, so it is always written and only the count depends on it.
+        // Each child's parent, outcome, and distance in the database that changes on each side. Whether one stays
+        // cannot be predicted, so it is always written and only the count depends on it.
         let mut kept =
             vec![(0u32, 0u16, [0u8; 2]); parents.len() * followers[usize::from(parents[0].0.transition)].len()];
         let (mut count, mut least_excess) = (0, u32::MAX);

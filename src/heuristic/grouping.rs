@@ -1,8 +1,8 @@
 //! Chooses which tokens share a pattern database.
 //!
 //! A database sees only the trouble among its own tokens, so those that hinder one another belong together. Building
-//! whole databases to compare them would cost more than the search. Databases of two and three tokens are cheap, and show
-//! how much those gain over their tokens alone; the groups are then chosen to keep the most of that gain. On the
+//! whole databases to compare them would cost more than the search. Databases of two and three tokens are cheap, and
+//! show how much those gain over their tokens alone; the groups are then chosen to keep the most of that gain. On the
 //! 15-puzzle, pairs alone choose groups that take 1.7 times the nodes.
 
 use foldhash::HashMap;

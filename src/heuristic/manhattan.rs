@@ -1,6 +1,7 @@
 //! The sum of each token's own distance from a goal. For tiles this is the Manhattan distance.
 //!
-//! It is one weight for each place, so unlike a pattern database of several tokens it also serves tokens that look alike.
+//! It is one weight for each place, so unlike a pattern database of several tokens it also serves tokens that look
+//! alike.
 
 use super::cost_partition::CostPartition;
 use super::pattern::{self, DEAD};

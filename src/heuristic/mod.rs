@@ -5,9 +5,9 @@
 //!
 //! | bound | suits | costs |
 //! |---|---|---|
-//! | each token's own distance ([`manhattan`]) | anything that moves few tokens at a time, alike or not | microseconds |
+//! | each token's own distance ([`manhattan`]) | steps that move few tokens, alike or not | microseconds |
 //! | neighbouring pairs that no goal has ([`gaps`]) | reversals and rotations of a line or ring | microseconds |
-//! | databases of several tokens' distances ([`pattern`]) | tokens that differ: tiles, discs, cubies | a search for each |
+//! | several tokens' distance together ([`pattern`]) | tiles, discs and cubies, which differ | a search for each |
 //!
 //! Databases come in *levels*, each with sixteen times the entries of the last, so that a search can buy as much as it
 //! has earned. The same tokens give the [`dead`] ends.

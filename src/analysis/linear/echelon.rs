@@ -1,9 +1,8 @@
 //! Homogeneous linear equations modulo any number, prime or not.
 //!
 //! The equations are kept in Howell's form (1986): the triangular basis of their lattice, taken together with every
-//! multiple of the modulus.
-//! Unlike Gauss's form it needs no division, and every partial solution extends to a whole one.
-//! Rows are sparse, because a move touches few cells and a board's equations stay in a narrow band.
+//! multiple of the modulus. Unlike Gauss's form it needs no division, and every partial solution extends to a whole
+//! one. Rows are sparse, because a move touches few cells and a board's equations stay in a narrow band.
 
 use num_integer::Integer;
 

@@ -6,7 +6,7 @@
 //!
 //! | way | suits | takes |
 //! |---|---|---|
-//! | [`Orbits`] | a few mirrors, times any number of interchangeable [`parts`] | nanoseconds for each mirror, and a sort |
+//! | [`Orbits`] | a few mirrors, times any number of interchangeable [`parts`] | a sort for each mirror |
 //! | [`MinimalImages`] | every group | microseconds or more |
 
 mod encode;

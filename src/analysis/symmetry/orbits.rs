@@ -176,7 +176,8 @@ impl<S: Packed> Orbits<S> {
         }
     }
 
-    /// The size of the class that this position stands for, or 0 if another stands for it. It is exact only if the size fits in 64 bits.
+    /// The size of the class that this position stands for, or 0 if another stands for it. It is exact only if the size
+    /// fits in 64 bits.
     #[inline]
     pub fn weight(&self, state: &S) -> u64 {
         let (words, mut sorted) = (state.words(), state.clone());

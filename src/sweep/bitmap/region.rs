@@ -1,7 +1,8 @@
 //! A condition as masks: for any block, the positions in it where the condition holds.
 //!
-//! The condition becomes a decision diagram (Bryant, 1986) over the digits, the most significant first. A node is what is left of
-//! the condition, so the many ways to have counted three pegs share one. Each node below the middle digits has a mask.
+//! The condition becomes a decision diagram (Bryant, 1986) over the digits, the most significant first. A node is what
+//! is left of the condition, so the many ways to have counted three pegs share one. Each node below the middle digits
+//! has a mask.
 
 use indexmap::IndexSet;
 

@@ -1,5 +1,5 @@
-//! Two-bit breadth-first search (Korf, "Minimizing disk I/O in two-bit breadth-first search", 2008), where the positions
-//! can be numbered with few gaps.
+//! Two-bit breadth-first search (Korf, "Minimizing disk I/O in two-bit breadth-first search", 2008), where the
+//! positions can be numbered with few gaps.
 //!
 //! It takes one position at a time, so it fits any rules: forbids, chains, further variables, guards that compare
 //! pieces. There is no queue and no hash table. A position is unmet, in this layer, in the next, or done, and it is
