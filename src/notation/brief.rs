@@ -10,6 +10,9 @@ use super::{NO_MOVES, Notation, Purpose, lines};
 use crate::diagnostic::plain;
 use crate::model::{Model, Solution};
 
+/// Reading a short form back looks at every instance for every step. Past this many looks, steps are given by name.
+const MOST_TRIALS: usize = 20_000_000;
+
 /// One step's words in some style, if it has any.
 type Style = fn(&Model, &Traits) -> Option<String>;
 
@@ -60,6 +63,9 @@ impl Notation<'_> {
             }
         }
         let in_full = || names.iter().map(|&id| plain(&model.instance_name(id)).into_owned()).join("; ");
+        if names.len().saturating_mul(model.instances.len()) > MOST_TRIALS {
+            return in_full();
+        }
         let mut texts = texts.into_iter().flatten().sorted_by_key(String::len);
         texts.find(|text| self.reads_as(text, solution)).unwrap_or_else(in_full)
     }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::direction::Direction;
 use super::travel::hops;
 use super::words::{Joint, Vocabulary, Word, ends_phrase, one_move};
-use crate::model::{CellId, Model, Position, Reader, Step, Value};
+use crate::model::{CellId, InstanceId, Model, Position, Reader, Step, Value};
 
 /// More words than any description has.
 const MOST_WORDS: usize = 64;
@@ -102,10 +102,31 @@ pub struct Describer<'a> {
 }
 
 impl Describer<'_> {
+    /// The instances that a description could mean. If its first word is a cell and nothing else, only those that name
+    /// or write that cell can be meant, or that slide a block.
+    pub fn likely(&self, first: &Word) -> Vec<InstanceId> {
+        let model = self.model;
+        let is_first = |text: &str| text.eq_ignore_ascii_case(&first.text);
+        let is_something_else = !first.text.is_ascii()
+            || self.vocabulary.is_filler(first)
+            || Direction::meant(&first.lower).is_some()
+            || model.family.is_some() && first.number().is_some()
+            || model.moves.iter().any(|entry| entry.name.split_whitespace().any(is_first))
+            || model.pieces.iter().map(|piece| &piece.name).chain(&model.symbols).any(|name| is_first(name));
+        let cells = model.cell_ids().filter(|cell| is_first(&model.cells[cell.index()].name)).collect_vec();
+        let may_be_meant = |id: &InstanceId| {
+            let instance = &model.instances[id.index()];
+            instance.slide.is_some()
+                || instance.writes.iter().any(|write| cells.contains(&write.cell))
+                || instance.args().any(is_first)
+        };
+        model.instance_ids().filter(|id| is_something_else || cells.is_empty() || may_be_meant(id)).collect()
+    }
+
     /// The steps that fit the first words best.
-    pub fn best(&self, words: &[Word], legal: Vec<Traits>) -> Option<(Fit, Vec<Traits>)> {
+    pub fn best(&self, words: &[Word], legal: impl Iterator<Item = Traits>) -> Option<(Fit, Vec<Traits>)> {
         let words = one_move(words, MOST_WORDS);
-        let fitting = legal.into_iter().filter_map(|traits| {
+        let fitting = legal.filter_map(|traits| {
             let fit = traits.tellings(self.model).iter().filter_map(|telling| self.fit(words, telling)).max()?;
             Some((fit, traits))
         });

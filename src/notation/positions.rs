@@ -76,6 +76,17 @@ pub(super) fn shown_by(model: &Model, position: &Position, text: &str) -> Option
     Some(text.len() - rest.len())
 }
 
+/// False if the text cannot begin with any position, which is far quicker to tell than that it shows none of the next.
+pub(super) fn may_begin(model: &Model, text: &str) -> bool {
+    let values = text.trim_start_matches(is_layout);
+    let begins = |glyph: &str| values.starts_with(glyph) || glyph.starts_with(is_layout);
+    model.board.is_none()
+        || values.starts_with(['.', '0', '_'])
+        || model.family.is_some()
+        || model.blocks.iter().any(|block| values.starts_with(block.letter))
+        || model.pieces.iter().any(|piece| begins(&plain(&piece.glyph)))
+}
+
 /// What stands between values, and between positions.
 pub(super) fn is_layout(character: char) -> bool {
     character.is_whitespace() || ",;/|#()[]->→".contains(character)

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::descriptions::{Describer, Traits};
 use super::direction::Direction;
 use super::names::Names;
-use super::positions::{is_layout, position_line, shown_by};
+use super::positions::{is_layout, may_begin, position_line, shown_by};
 use super::words::{Joint, Word, ends_phrase};
 use super::{Fault, Line, NO_MOVES, Played, Purpose, refusal};
 use crate::diagnostic::{Code, counted, grouped, listed};
@@ -82,6 +82,9 @@ impl<'a, 'p> Replay<'a, 'p> {
     /// Reads the lines as the positions that the moves lead to. `None` if they do not even begin like that.
     pub fn positions(mut self, lines: &[Line]) -> Option<Result<Played, Fault>> {
         let text = lines.iter().map(|line| &line.text).join("\n");
+        if !may_begin(self.model, &text) {
+            return None;
+        }
         let mut at = shown_by(self.model, &self.position, &text).unwrap_or(0);
         while let Some(ahead) = text[at..].find(|character| !is_layout(character)) {
             let offered = self.model.moves(&self.position, AtGoal::PlayOn).into_iter();
@@ -179,23 +182,28 @@ impl<'a, 'p> Replay<'a, 'p> {
             let manner = Manner { words: used, takes_count: slides(instances[0]) || is_direction, arrival: None };
             return Some(Reading { instances, manner });
         }
-        let mut legal = model.steps(position).map(|step| Traits::of(model, position, step)).collect_vec();
+        // Each step holds a whole position, so on a large board only the likely ones are made, and one at a time.
+        let describer = Describer { model, vocabulary: self.names.vocabulary(), after_several: self.last.words > 1 };
+        let likely = describer.likely(&words[0]);
+        let legal = || {
+            let steps = likely.iter().filter_map(|&id| model.apply(position, id).ok());
+            steps.map(|step| Traits::of(model, position, step))
+        };
         let reading = |words, takes_count, found: Vec<Traits>| Reading {
             manner: Manner { words, takes_count, arrival: found[0].journey.map(|(_, to)| to) },
             instances: found.iter().map(|traits| traits.step.instance).collect(),
         };
         if words[0].joint == Joint::Dash {
-            let goes_on = |traits: &mut Traits| {
+            let goes_on = |traits: &Traits| {
                 traits.journey.is_some_and(|(from, _)| Some(from) == self.last.arrival)
                     && traits.ends[1].to_lowercase() == words[0].lower
             };
-            let onward = legal.extract_if(.., goes_on).collect_vec();
+            let onward = legal().filter(goes_on).collect_vec();
             if !onward.is_empty() {
                 return Some(reading(1, false, onward));
             }
         }
-        let describer = Describer { model, vocabulary: self.names.vocabulary(), after_several: self.last.words > 1 };
-        let (fit, found) = describer.best(words, legal)?;
+        let (fit, found) = describer.best(words, legal())?;
         // `jump 3 2 0` is a slip, and not the jump from 3 with something after it.
         let begins_move = |word: &Word| {
             model.moves.iter().any(|entry| entry.name.to_lowercase().split(' ').next() == Some(&word.lower))
