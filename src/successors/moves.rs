@@ -59,7 +59,8 @@ impl<'a, S: Packed> Moves<'a, S> {
         children.origins.truncate(children.states.len());
     }
 
-    /// For transitions that test nothing: takes one at a time, so that its memo stays in the cache.
+    /// For transitions that test nothing: takes one at a time, so that its memo stays in the cache. It lists the
+    /// stuck parents itself.
     fn add_steps_by_transition(&self, parents: &Parents<S>, children: &mut Children<S>) {
         let Compiled { moves, table, .. } = self.compiled;
         let (first, count) = (children.len(), moves.actions.len());
@@ -71,11 +72,14 @@ impl<'a, S: Packed> Moves<'a, S> {
         children.origins.resize(children.len(), Origin::default());
         let (states, origins, mut kept) = (&mut children.states[first..], &mut children.origins[first..], 0);
         for (place, state) in parents.states.iter().enumerate() {
-            let parent = parents.first + place as u32;
+            let (parent, before) = (parents.first + place as u32, kept);
             for (transition, results) in results.chunks_exact(parents.states.len()).enumerate() {
                 states[kept].clone_from(&results[place]);
                 origins[kept] = Origin { parent, arrival: Arrival::step(transition) };
                 kept += usize::from(results[place] != *state);
+            }
+            if kept == before && parents.lists_stuck {
+                children.stuck.push(parent);
             }
         }
         children.states.truncate(first + kept);
@@ -146,7 +150,7 @@ impl<S: Packed> Space for Moves<'_, S> {
                 && parents.arrivals.is_empty()
                 && parents.states.len() >= FEWEST_BY_TRANSITION =>
             {
-                self.add_steps_by_transition(parents, children)
+                return self.add_steps_by_transition(parents, children);
             }
             None => self.add_steps(parents, children),
         }

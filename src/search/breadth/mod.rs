@@ -262,28 +262,39 @@ impl<'a, S: State> Breadth<'a, S> {
                         *paid += more;
                     }
                 }
-                task.sort(space, keying, round.shards);
+                if keying.has_shards() {
+                    task.sort(space, keying, round.shards);
+                }
                 Ok(())
             };
             let work = (0..states.len()).step_by(round.task).zip(making.iter_mut().zip(&mut charges)).collect();
             let (stopped, next) =
-                rayon::join(|| self.list(&mut marked[..made], stop), || budget.share(work, true, make));
+                rayon::join(|| self.list(space, &mut marked[..made], stop), || budget.share(work, true, make));
             if let Some(stopped) = stopped? {
                 return Ok(Some(stopped));
             }
             made = next?.len();
-            self.seen.mark(&mut making[..made], &self.states, round.shards)?;
+            if keying.has_shards() {
+                self.seen.mark(&mut making[..made], &self.states, round.shards)?;
+            }
             std::mem::swap(&mut marked, &mut making);
         }
         Ok(None)
     }
 
-    /// Adds the new children of some marked tasks to the list, and gives the first that `stop` wants.
-    fn list(&mut self, tasks: &mut [Task<S>], stop: &Stop<S>) -> Result<Option<Id>, Limit> {
+    /// Adds the new children of some tasks to the list, and gives the first that `stop` wants. If the store has shards,
+    /// the tasks have been marked.
+    fn list(&mut self, space: &Shared<S>, tasks: &mut [Task<S>], stop: &Stop<S>) -> Result<Option<Id>, Limit> {
         let first = self.states.len();
         for task in tasks {
-            self.seen.number(task, self.states.len());
-            self.states.reserve(task.batch.kept.len())?.extend(task.batch.kept_states());
+            if self.seen.keying().has_shards() {
+                self.seen.number(task, self.states.len());
+                self.states.reserve(task.batch.kept.len())?.extend(task.batch.kept_states());
+            } else {
+                let children = task.batch.children.len();
+                u32::try_from(self.states.len() + children).or(Err(Limit::Memory))?;
+                self.seen.admit(space, &mut task.batch, self.states.reserve(children)?)?;
+            }
             let (parents, arrivals) =
                 ((self.keep == Keep::Paths).then_some(&mut self.parents), self.skips.then_some(&mut self.arrivals));
             self.dead_ends += note_origins(&mut task.batch, parents, arrivals)?;

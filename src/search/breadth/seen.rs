@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::ops::{Deref, Range};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::batch::Batch;
 use super::rank_set::{self, Buckets, RankSet};
@@ -17,8 +16,6 @@ use crate::search::{Shared, State};
 const WIDEST_DIRECT: u32 = 36;
 /// A bitmap this many times as large as the hash table is still the quicker.
 const BITMAP_FOR_A_TABLE: u64 = 8;
-/// The ranks in one cache line of a bitmap, which two threads had better not share.
-const LINE: u64 = 512;
 
 enum Store<'a> {
     /// Ids into the search's list of positions. It fits any space.
@@ -44,13 +41,17 @@ impl Keying {
         }
     }
 
+    /// Setting a bit takes less time than sorting its child into a shard would.
+    pub fn has_shards(self) -> bool {
+        !matches!(self, Self::Direct)
+    }
+
     /// Its top bits tell a key's shard.
     #[inline(always)]
     pub fn hash(self, key: u64) -> u64 {
         match self {
-            Self::Numbered => key,
+            Self::Numbered | Self::Direct => key,
             Self::Hashed { origin } => rank_set::mix(key ^ origin),
-            Self::Direct => rank_set::mix(key / LINE),
         }
     }
 }
@@ -281,18 +282,7 @@ impl<'a> Seen<'a> {
                     );
                 })
             }
-            Store::Direct(words) => {
-                shards::mark_all(tasks, vec![cpu::atomics(words); shards], budget, |words, shard| {
-                    let warm = |words: &&[AtomicU64], rank| cpu::prefetch(&words[rank as usize / 64]);
-                    // No other shard has this word, so it needs no lock.
-                    shard.mark(words, (warm, |_: &_, _| ()), |words, _, rank| {
-                        let (word, bit) = (&words[rank as usize / 64], 1 << (rank % 64));
-                        let before = word.load(Relaxed);
-                        word.store(before | bit, Relaxed);
-                        (before & bit == 0, 0)
-                    });
-                })
-            }
+            Store::Direct(_) => unreachable!("a bitmap has no shards"),
         }
     }
 
