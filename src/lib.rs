@@ -35,6 +35,7 @@
 // Some of the library's insides serve only the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod agent;
 mod algebra;
 mod analysis;
 mod api;

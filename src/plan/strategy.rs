@@ -115,6 +115,8 @@ pub enum Declined {
     Chains,
     Blocks,
     NoWayBack,
+    NoAgent,
+    UnlikePushes,
     Symmetry,
     TooSmall,
     TooSparse,

@@ -12,6 +12,7 @@ mod ida;
 mod layers;
 mod pagodas;
 mod proof;
+mod pushes;
 mod ranked;
 mod simple_paths;
 mod textbook;
@@ -34,6 +35,8 @@ pub const STRATEGIES: &[&dyn Strategy] = &[
     &databases::Databases,
     &astar::AStar,
     &ida::Ida,
+    &pushes::Greedy,
+    &pushes::AStar,
     &beam::Beam,
     &pagodas::Pagodas,
     &cosets::Cosets,

@@ -124,6 +124,8 @@ fn declined(reason: &Declined) -> &str {
         Declined::Chains => "its layers are single steps, not chains",
         Declined::Blocks => "blocks reach too few of the orders of their cells",
         Declined::NoWayBack => "a move may lead where there is no way back",
+        Declined::UnlikePushes => "like moves differ in cost, or the tokens are too many",
+        Declined::NoAgent => "it is not one agent that takes tokens to their cells, one at a time",
         Declined::Symmetry => "it cannot count up to these symmetries",
         Declined::TooSmall => "the space is too small to repay its tables",
         Declined::TooSparse => "the pieces have too few orders to fill a bitmap",

@@ -128,6 +128,11 @@ pub fn pushers(seed: u64) -> String {
     generate(Dice::new(seed), pushers::draft, THEMED_TWISTS)
 }
 
+/// One agent that pushes, pulls or kicks tokens.
+pub fn agents(seed: u64) -> String {
+    generate(Dice::new(seed), pushers::agent, 0)
+}
+
 /// Rigid blocks, under either metric.
 pub fn blocks(seed: u64) -> String {
     generate(Dice::new(seed), blocks::draft, THEMED_TWISTS)

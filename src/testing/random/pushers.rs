@@ -24,6 +24,39 @@ fn sokoban(dice: &mut Dice) -> Draft {
     draft
 }
 
+/// One agent with tokens of one or two kinds, which it moves in any of several ways, on floors that may be one-way.
+pub fn agent(dice: &mut Dice) -> Draft {
+    let size = dice.roll(9..=16);
+    let board = if dice.chance(50) { Board::any_grid(dice, size) } else { Board::any(dice, 7..=12) };
+    let mut draft = Draft::on(&board, &["man", "box", "keg"]);
+    let tokens =
+        dice.pick(&[&["box"][..], &["box", "box"], &["box", "keg"], &["box", "box", "box"], &["box", "keg", "box"]]);
+    draft.start(&board.scatter(dice, &[&["man"], tokens].concat()));
+    let (walk, push) = dice.pick(&[(1, 1), (1, 1), (0, 1), (0, 1), (2, 1), (1, 0)]);
+    if board.is_grid && dice.chance(25) {
+        let way = dice.pick(&["[north, east, south]", "[south, east]", "leaps(1, 2)"]);
+        draft.rule(format!("man empty -> empty man along {way} cost {walk}"));
+    } else if board.is_grid && dice.chance(25) {
+        draft.rule(format!(
+            "for c in cells, d in orthogonal if c == man and c + d == empty do swap(c, c + d) cost {walk}"
+        ));
+    } else {
+        draft.rule(format!("man empty -> empty man cost {walk}"));
+    }
+    let ways = [
+        "man box|keg empty -> empty man $2",
+        "box|keg man empty -> empty $1 man",
+        "man box|keg empty -> man empty $2",
+        "man box empty -> empty man box",
+        "man keg -> keg man",
+    ];
+    let first = if dice.chance(60) { 0 } else { dice.below(4) };
+    for way in [first].into_iter().chain(dice.chance(30).then(|| dice.below(5)).filter(|&way| way != first)) {
+        draft.rule(format!("{} cost {push}", ways[way]));
+    }
+    draft
+}
+
 fn knights(dice: &mut Dice) -> Draft {
     let size = dice.roll(9..=16);
     let board = Board::any_grid(dice, size);

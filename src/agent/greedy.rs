@@ -1,0 +1,290 @@
+//! A greedy search over macro moves, after the feature space search of Shoham and Schaeffer (2020).
+//!
+//! Of a position's children, the best that lowers each feature and the best that frees another token are *advised*. Any
+//! other is a detour, and waits longer. No child is dropped unless it is dead, so a search that runs dry is a proof.
+
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
+use super::buckets::Buckets;
+use super::cells::{Cell, Cells};
+use super::dead::{Patterns, has_frozen_token};
+use super::features::Features;
+use super::side::Side;
+use super::tokens::Position;
+use super::tour::{Stop, Tour};
+use crate::runtime::{Budget, Charge, Limit};
+
+/// A tour with so many stops takes long enough to look at the clock.
+const LONG_TOUR: usize = 256;
+/// The noise in scores is below these. A new packing order helps most if it is very different from the last.
+const SEARCH_NOISE: u32 = 100;
+const ORDER_NOISE: u32 = 1100;
+
+/// What differs from one round to the next.
+#[derive(Clone, Copy)]
+pub struct Style {
+    /// Of the noise in the scores. With 0 there is none.
+    pub seed: u64,
+    /// What each detour adds to a score.
+    pub toll: i32,
+    /// When unpacking: what each start cell that a token cannot reach adds, and whether to get all tokens moving first.
+    pub per_start_missed: i32,
+    pub counts_unmoved: bool,
+}
+
+pub enum Aim<const N: usize> {
+    /// Win the game, along this packing order.
+    Win(Vec<Position<N>>),
+    /// Clear the board of a backward game, in which a token may vanish wherever one of its kind starts.
+    Unpack,
+}
+
+/// A macro move from a numbered position.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Link {
+    pub parent: u32,
+    pub from: u16,
+    pub to: u16,
+    pub lands: u16,
+    vanishes: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Waiting {
+    priority: i32,
+    detours: u16,
+    link: Link,
+}
+
+struct Child {
+    link: Link,
+    counts: [u8; Features::COUNTS],
+    score: i32,
+    frees_another: bool,
+    is_dead: bool,
+    is_advised: bool,
+}
+
+pub enum Progress {
+    Going,
+    Exhausted,
+    /// Its best position meets its aim; or is the one with this number in the search that faces it.
+    Arrived(Option<usize>),
+}
+
+/// What the searches of one side share.
+pub struct Ground<'a, const N: usize> {
+    pub side: Side<N>,
+    patterns: Patterns<'a, N>,
+    tour: Tour<N>,
+    children: Vec<Child>,
+    scored: u64,
+}
+
+impl<'a, const N: usize> Ground<'a, N> {
+    pub fn new(side: Side<N>, budget: &'a Budget) -> Self {
+        Self { side, patterns: Patterns::new(budget), tour: Tour::new(), children: Vec::new(), scored: 0 }
+    }
+
+    /// The floods made and the children scored, which take about as long as each other.
+    pub fn effort(&self) -> u64 {
+        self.side.floods() + self.scored
+    }
+}
+
+pub struct Greedy<'a, const N: usize> {
+    aim: Aim<N>,
+    style: Style,
+    /// The positions that it has expanded. The first is the start.
+    expanded: IndexMap<Position<N>, Link, FixedState>,
+    open: Buckets<'a, Waiting>,
+    /// The lowest score so far, and the number of its position.
+    best: (i32, usize),
+    budget: &'a Budget,
+    charge: Charge<'a>,
+}
+
+impl<'a, const N: usize> Greedy<'a, N> {
+    pub fn new(aim: Aim<N>, style: Style, budget: &'a Budget) -> Self {
+        let (expanded, open) = (IndexMap::default(), Buckets::new(budget));
+        Self { aim, style, expanded, open, best: (i32::MAX, 0), budget, charge: budget.no_charge() }
+    }
+
+    pub fn best(&self) -> usize {
+        self.best.1
+    }
+
+    /// The positions from a numbered one back to the start, each with the move that led to it.
+    pub fn lineage(&self, last: usize) -> Vec<(Position<N>, Link)> {
+        let numbers = std::iter::successors(Some(last), |&it| (it > 0).then(|| self.expanded[it].parent as usize));
+        numbers.filter_map(|it| self.expanded.get_index(it)).map(|(position, link)| (*position, *link)).collect()
+    }
+
+    /// Expands one position at most. `facing` is a search in the other direction.
+    pub fn advance(&mut self, ground: &mut Ground<N>, facing: Option<&Self>) -> Result<Progress, Limit> {
+        if self.expanded.is_empty() {
+            let game = &ground.side.game;
+            return self.expand(game.position(game.start, game.begins), Waiting::default(), ground, facing);
+        }
+        let Some(bucket) = self.open.take_turn() else { return Ok(Progress::Exhausted) };
+        let mut drawn = 0;
+        while let Some(waiting) = self.open.pop(bucket) {
+            let position = self.after(waiting.link, &ground.side);
+            if !self.expanded.contains_key(&position) && !self.is_dead(&position, ground)? {
+                return self.expand(position, waiting, ground, facing);
+            }
+            drawn += 1;
+            self.budget.poll_at(drawn)?;
+        }
+        Ok(Progress::Going)
+    }
+
+    fn after(&self, link: Link, side: &Side<N>) -> Position<N> {
+        let (parent, _) = self.expanded.get_index(link.parent as usize).expect("a parent has been expanded");
+        let (from, to) = (link.from.into(), link.to.into());
+        let tokens = if link.vanishes { parent.tokens.without(from) } else { parent.tokens.moved(from, to) };
+        side.game.position(tokens, Cells::one(link.lands.into()))
+    }
+
+    fn is_dead(&self, position: &Position<N>, ground: &mut Ground<N>) -> Result<bool, Limit> {
+        match self.aim {
+            Aim::Win(_) => ground.patterns.is_dead(&ground.side, position),
+            Aim::Unpack => Ok(has_frozen_token(&ground.side, position)),
+        }
+    }
+
+    fn features(&self, position: &Position<N>, side: &mut Side<N>) -> Features {
+        match &self.aim {
+            Aim::Win(order) => Features::of(side, order, position),
+            Aim::Unpack => Features::of_unpacking(side, position, self.style.counts_unmoved),
+        }
+    }
+
+    fn expand(
+        &mut self,
+        position: Position<N>,
+        came: Waiting,
+        ground: &mut Ground<N>,
+        facing: Option<&Self>,
+    ) -> Result<Progress, Limit> {
+        // A table that doubles is half empty at worst.
+        self.charge.add(2 * (size_of::<(Position<N>, Link)>() as u64 + 16))?;
+        let (number, _) = self.expanded.insert_full(position, came.link);
+        let met = facing.and_then(|facing| facing.expanded.get_index_of(&position));
+        let is_there = match self.aim {
+            Aim::Win(_) => ground.side.game.is_won(&position),
+            Aim::Unpack => ground.side.game.misplaced(&position.tokens).is_empty(),
+        };
+        if is_there || met.is_some() {
+            self.best = (0, number);
+            return Ok(Progress::Arrived(met.filter(|_| !is_there)));
+        }
+        let features = self.features(&position, &mut ground.side);
+        self.best = self.best.min((features.score(), number));
+
+        let mut children = std::mem::take(&mut ground.children);
+        if let Some(link) = self.add_children(&position, number, ground, facing, &mut children)? {
+            return self.expand(self.after(link, &ground.side), Waiting { link, ..came }, ground, facing);
+        }
+        ground.scored += children.len() as u64;
+        let counts @ [key @ .., _] = features.counts();
+        for (feature, &count) in counts.iter().enumerate() {
+            self.advise(&mut children, ground, |child| child.counts[feature] < count)?;
+        }
+        self.advise(&mut children, ground, |child| child.frees_another)?;
+
+        // Children wait by their parent's features, so that one which looks worse for a move still gets its turn.
+        children.retain(|child| !child.is_dead);
+        let waiting = children.drain(..).map(|child| {
+            let detours = came.detours.saturating_add((!child.is_advised).into());
+            let priority = self.style.toll.saturating_mul(detours.into()).saturating_add(child.score);
+            Waiting { priority, detours, link: child.link }
+        });
+        self.open.add(key, waiting)?;
+        ground.children = children;
+        Ok(Progress::Going)
+    }
+
+    /// Stops at a child that the facing search has expanded, and gives the move to it.
+    fn add_children(
+        &self,
+        parent: &Position<N>,
+        number: usize,
+        Ground { side, tour, .. }: &mut Ground<N>,
+        facing: Option<&Self>,
+        children: &mut Vec<Child>,
+    ) -> Result<Option<Link>, Limit> {
+        let Position { tokens, reach } = *parent;
+        let could_move: Vec<_> = side.all_pushes.iter().map(|push| push.movable(tokens.cells, reach)).collect();
+        for from in side.movable(tokens.cells, reach).iter() {
+            let (kind, others) = (tokens.kind(from), tokens.without(from));
+            tour.make(&side.game.walks, &side.pushes[kind], Cells::one(from), reach, others.cells);
+            if tour.stops.len() >= LONG_TOUR {
+                self.budget.poll()?;
+            }
+            for stop in &tour.stops[1..] {
+                let stays = Position { tokens: others.with(stop.cell, kind), reach: stop.reach };
+                let may_vanish = matches!(self.aim, Aim::Unpack) && side.game.rests[kind].has(stop.cell);
+                for vanishes in [false, true].into_iter().take(1 + usize::from(may_vanish)) {
+                    let child = if vanishes { side.game.position(others, stop.reach) } else { stays };
+                    let [from_cell, to, lands] = [from, stop.cell, stop.lands].map(|cell| cell as u16);
+                    let link = Link { parent: number as u32, from: from_cell, to, lands, vanishes };
+                    if self.expanded.contains_key(&child) {
+                        continue;
+                    }
+                    if facing.is_some_and(|facing| facing.expanded.contains_key(&child)) {
+                        return Ok(Some(link));
+                    }
+                    let features = self.features(&child, side);
+                    let missed = side.game.rests[kind] - tour.cells;
+                    let score = features.score() + self.bias(link, stop, &side.distances[kind], missed);
+                    let gained = child.reach - reach - Cells::one(from);
+                    let frees_another = !gained.is_empty()
+                        && (side.all_pushes.iter().zip(&could_move))
+                            .any(|(push, &could)| push.movable(child.tokens.cells, gained).meets(others.cells - could));
+                    let counts = features.counts();
+                    children.push(Child { link, counts, score, frees_another, is_dead: false, is_advised: false });
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// What a move adds to its child's score: noise, and when unpacking a preference for the token that can reach the
+    /// most start cells, and then for the nearest.
+    fn bias(&self, link: Link, stop: &Stop<N>, distances: &[u16], missed: Cells<N>) -> i32 {
+        let most = if matches!(self.aim, Aim::Unpack) { ORDER_NOISE } else { SEARCH_NOISE };
+        let noise = |of: u64| {
+            let mixed = of.wrapping_add(1).wrapping_mul(self.style.seed);
+            ((mixed ^ mixed >> 32).wrapping_mul(self.style.seed) >> 32) as u32 % most
+        };
+        let distance = |cell: Cell| i32::from(distances[cell]);
+        let from = distance(link.from.into());
+        match self.aim {
+            Aim::Win(_) => noise(u64::from(link.parent) << 32 | u64::from(link.from) << 16 | u64::from(link.to)) as i32,
+            Aim::Unpack if link.vanishes => {
+                let missed = self.style.per_start_missed * missed.len() as i32;
+                noise(link.from.into()) as i32 + missed + 4 * from - stop.pushes as i32 / 4
+            }
+            Aim::Unpack => noise(link.from.into()) as i32 + distance(stop.cell) - from,
+        }
+    }
+
+    /// Advises the best living child of those that qualify. Others are tested for death only when their turn comes.
+    fn advise(
+        &self,
+        children: &mut [Child],
+        ground: &mut Ground<N>,
+        qualifies: impl Fn(&Child) -> bool,
+    ) -> Result<(), Limit> {
+        while let Some(best) = children.iter_mut().filter(|it| !it.is_dead && qualifies(it)).min_by_key(|it| it.score) {
+            best.is_dead = !best.is_advised && self.is_dead(&self.after(best.link, &ground.side), ground)?;
+            if !best.is_dead {
+                best.is_advised = true;
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! Searches for puzzles in which one agent walks about and moves tokens, one at a time.
+//!
+//! Nearly all moves of such a puzzle are walks, which a general search spends its time on. Here a position is the tokens
+//! and every cell that the agent can walk to, and only pushes are searched. A *push* is any transition that moves a
+//! token: a pull, a kick and a swap are pushes too.
+
+mod best;
+mod buckets;
+mod cells;
+mod dead;
+mod features;
+mod game;
+mod greedy;
+mod matching;
+mod reading;
+mod rounds;
+mod side;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod tour;
+mod unfold;
+mod walks;
+
+use std::rc::Rc;
+
+pub use reading::{Move, Reading};
+
+use self::best::Best;
+use self::cells::MOST_WORDS;
+use self::game::Game;
+use self::rounds::Rounds;
+use crate::runtime::cpu::Level;
+use crate::runtime::{Budget, Limit};
+use crate::search::{Distance, Turn};
+
+/// A search that can be paused, at whichever width the board needs.
+pub trait Solver {
+    /// About how many nanoseconds it has worked, by its own count.
+    fn work(&self) -> u64;
+
+    /// No solution is better.
+    fn lower_bound(&self) -> Distance {
+        (0, 0)
+    }
+
+    /// Works on until its total is about `until`, and for one step at least.
+    fn run(&mut self, until: u64) -> Result<Turn<Vec<Move>>, Limit>;
+}
+
+/// Makes a solver from a game in the narrowest sets that hold its cells.
+macro_rules! with_game {
+    ($reading:expr, $level:expr, |$game:ident| $solver:expr) => {
+        with_game!($reading, $level, |$game| $solver, 4, 8, 16, MOST_WORDS)
+    };
+    ($reading:expr, $level:expr, |$game:ident| $solver:expr, $($words:tt),*) => {
+        match $reading.span() {
+            $(span if span <= 64 * $words => {
+                let $game = Game::<$words>::of($reading, $level);
+                Box::new($solver) as Box<dyn Solver>
+            })*
+            _ => unreachable!("a wider board is not read"),
+        }
+    };
+}
+
+/// The search for any solution.
+pub fn any<'a>(reading: Rc<Reading>, level: Level, budget: &'a Budget) -> Result<Box<dyn Solver + 'a>, Limit> {
+    Ok(with_game!(&reading, level, |game| Rounds::new(reading, game, budget)?))
+}
+
+/// The search for the best solution, unless like moves differ in cost or the tokens are too many to match.
+pub fn best<'a>(reading: Rc<Reading>, level: Level, budget: &'a Budget) -> Result<Option<Box<dyn Solver + 'a>>, Limit> {
+    let Some(costs) = reading.costs.filter(|_| reading.tokens.len() <= matching::MOST_TOKENS) else { return Ok(None) };
+    Ok(Some(with_game!(&reading, level, |game| Best::new(reading, game, costs, budget)?)))
+}

@@ -1,0 +1,101 @@
+//! One direction of a game, with what a lone token can do in it.
+
+use super::cells::{Cell, Cells};
+use super::game::{Game, Push};
+use super::tokens::Kind;
+use super::tour::Tour;
+
+/// The distance of a token that can reach no cell that wants it.
+pub const FAR: u16 = 1000;
+
+pub struct Side<const N: usize> {
+    pub game: Game<N>,
+    back: Game<N>,
+    /// For each kind, the pushes that do not end on a dead cell; and those of all kinds together.
+    ///
+    /// A cell is dead if a token there cannot come to rest even on an empty board. Sound: other tokens only hinder it.
+    pub pushes: Vec<Vec<Push<N>>>,
+    pub all_pushes: Vec<Push<N>>,
+    /// The cells in which a token of some kind may rest.
+    pub all_rests: Cells<N>,
+    /// For each kind, the cells that want it, or else those where it may rest; and each cell's pushes to the nearest.
+    targets: Vec<Cells<N>>,
+    pub distances: Vec<Vec<u16>>,
+    /// For each cell, the cells that a token there cuts off from their targets. Each is found when first needed.
+    shadows: Vec<Option<Cells<N>>>,
+    tour: Tour<N>,
+}
+
+impl<const N: usize> Side<N> {
+    pub fn new(game: Game<N>) -> Self {
+        let mut side = Self {
+            back: game.reversed(),
+            pushes: Vec::new(),
+            all_pushes: Vec::new(),
+            all_rests: game.rests.iter().fold(Cells::NONE, |all, &rests| all | rests),
+            targets: Vec::new(),
+            distances: Vec::new(),
+            shadows: vec![None; 64 * N],
+            tour: Tour::new(),
+            game,
+        };
+        for (kind, rests) in side.game.rests.clone().into_iter().enumerate() {
+            let live = side.tour_back(kind, rests, Cells::NONE);
+            let spared = |push: &Push<N>| Push { from: push.from & live.shifted(-push.to), ..*push };
+            side.pushes.push(side.game.pushes[kind].iter().map(spared).collect());
+            side.pushes[kind].iter().for_each(|push| push.merge_into(&mut side.all_pushes));
+
+            let wanted = side.game.wanted.of_kind(kind);
+            side.targets.push(if wanted.is_empty() { rests } else { wanted });
+            let distances = side.distances_to(kind, side.targets[kind]);
+            side.distances.push(distances);
+        }
+        side
+    }
+
+    /// The cells from which a token can be brought to one of `targets`.
+    fn tour_back(&mut self, kind: Kind, targets: Cells<N>, blocked: Cells<N>) -> Cells<N> {
+        let back = &self.back;
+        self.tour.make(&back.strides, &back.pushes[kind], targets - blocked, back.floor - blocked, blocked);
+        self.tour.cells
+    }
+
+    /// For each cell, the fewest pushes that bring a lone token from there to one of `targets`.
+    pub fn distances_to(&mut self, kind: Kind, targets: Cells<N>) -> Vec<u16> {
+        self.tour_back(kind, targets, Cells::NONE);
+        let mut distances = vec![FAR; 64 * N];
+        self.tour.stops.iter().rev().for_each(|stop| distances[stop.cell] = stop.pushes.min((FAR - 1).into()) as u16);
+        distances
+    }
+
+    pub fn shadow(&mut self, cell: Cell) -> Cells<N> {
+        if let Some(shadow) = self.shadows[cell] {
+            return shadow;
+        }
+        let mut shadow = self.game.floor - Cells::one(cell);
+        for kind in 0..self.targets.len() {
+            shadow -= self.tour_back(kind, self.targets[kind], Cells::one(cell));
+        }
+        *self.shadows[cell].insert(shadow)
+    }
+
+    /// The tokens that can move now, were they of any kind.
+    #[inline(always)]
+    pub fn movable(&self, tokens: Cells<N>, reach: Cells<N>) -> Cells<N> {
+        let mut movable = Cells::NONE;
+        for push in &self.all_pushes {
+            movable |= push.movable(tokens, reach);
+        }
+        movable
+    }
+
+    /// How many floods have been made for it.
+    pub fn floods(&self) -> u64 {
+        self.game.walks.floods() + self.game.strides.floods() + self.back.strides.floods()
+    }
+
+    /// About the nanoseconds that go with each flood.
+    pub fn work_a_flood(&self) -> u64 {
+        (10 * N * self.game.strides.groups().max(1)) as u64
+    }
+}

@@ -1,0 +1,89 @@
+//! Macro moves: everywhere that one token can be taken while the others stand still.
+
+use super::cells::{Cell, Cells};
+use super::game::Push;
+use super::walks::Walks;
+
+/// The token in one cell, with the agent on one side of it.
+#[derive(Clone, Copy)]
+pub struct Stop<const N: usize> {
+    pub cell: Cell,
+    pub reach: Cells<N>,
+    pub pushes: u32,
+    /// The stop before it, and the agent's cell before and after the push from there. A first stop has none.
+    pub previous: usize,
+    pub stands: Cell,
+    pub lands: Cell,
+}
+
+/// A breadth-first search over stops. It keeps its buffers from one tour to the next.
+pub struct Tour<const N: usize> {
+    pub stops: Vec<Stop<N>>,
+    /// The cells of the stops, and for each of those all that the agent reaches at them.
+    pub cells: Cells<N>,
+    reached: Vec<Cells<N>>,
+}
+
+impl<const N: usize> Tour<N> {
+    /// About what it holds on a full board.
+    pub const BYTES: u64 = (64 * N * 3 * size_of::<Stop<N>>()) as u64;
+
+    pub fn new() -> Self {
+        Self { stops: Vec::new(), cells: Cells::NONE, reached: vec![Cells::NONE; 64 * N] }
+    }
+
+    /// Tours from any of the cells `from`, with the agent anywhere in `reach`.
+    ///
+    /// It skips a push that lands the agent within the reach of an earlier stop in the same cell. Sound: from that stop
+    /// the agent can walk to the very same position.
+    pub fn make(&mut self, walks: &Walks<N>, pushes: &[Push<N>], from: Cells<N>, reach: Cells<N>, others: Cells<N>) {
+        self.stops.clear();
+        self.cells = from;
+        for cell in from.iter() {
+            self.reached[cell] = reach - Cells::one(cell);
+            self.stops.push(Stop { cell, reach: self.reached[cell], pushes: 0, previous: 0, stands: 0, lands: 0 });
+        }
+        let (mut previous, mut room) = (0, Cells::NONE);
+        while let Some(&stop) = self.stops.get(previous) {
+            for push in pushes.iter().filter(|push| push.from.has(stop.cell)) {
+                let (stands, (cell, lands)) = (stop.cell.wrapping_add_signed(push.stands), push.ends(stop.cell));
+                if !stop.reach.has(stands) || others.has(cell) || others.has(lands) {
+                    continue;
+                }
+                if !self.cells.has(cell) {
+                    self.cells.insert(cell);
+                    self.reached[cell] = Cells::NONE;
+                }
+                if !self.reached[cell].has(lands) {
+                    let reach = reach_beside(walks, cell, lands, others, &mut room);
+                    self.reached[cell] |= reach;
+                    self.stops.push(Stop { cell, reach, pushes: stop.pushes + 1, previous, stands, lands });
+                }
+            }
+            previous += 1;
+        }
+    }
+}
+
+/// The agent's reach with the touring token in a cell. `room` remembers its reach without that token.
+///
+/// Where walks can be undone, a token that the agent can walk round cuts nothing off, so the flood stops early.
+#[inline]
+fn reach_beside<const N: usize>(
+    walks: &Walks<N>,
+    token: Cell,
+    agent: Cell,
+    others: Cells<N>,
+    room: &mut Cells<N>,
+) -> Cells<N> {
+    let (token, seed) = (Cells::one(token), Cells::one(agent));
+    if !walks.are_reversible {
+        return walks.flood(seed, others | token);
+    }
+    if !room.has(agent) {
+        *room = walks.flood(seed, others);
+    }
+    let around = walks.spread(token) - token - others;
+    let reach = walks.flood_towards(seed, others | token, around);
+    if around.is_within(reach) { *room - token } else { reach }
+}
