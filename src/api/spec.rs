@@ -5,7 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source};
+use crate::diagnostic::{Diagnostics, Source};
 use crate::ground::{self, Grounded, Halt, Warnings};
 use crate::model::Model;
 use crate::plan::Puzzle;
@@ -151,13 +151,7 @@ impl Spec {
     }
 
     fn ground_within(&self, budget: &Budget) -> Result<Grounded, Halt> {
-        let grounded = ground::ground_within(&self.merged()?, &self.cache, budget)?;
-        match unsupported(&grounded.model) {
-            Some(what) => {
-                Err(Diagnostic::error(Code::Unavailable, format!("the search cannot yet honour {what}")).into())
-            }
-            None => Ok(grounded),
-        }
+        ground::ground_within(&self.merged()?, &self.cache, budget)
     }
 
     /// Those of this puzzle's warnings that the file's other puzzles bear out. Most have none, and pay nothing.
@@ -179,16 +173,6 @@ impl Spec {
         }
         Ok(Diagnostics(warnings.diagnostics()))
     }
-}
-
-/// A part of the language that the model has, and that the engine would answer wrongly.
-fn unsupported(model: &Model) -> Option<&'static str> {
-    let parts = [
-        (!model.ordered, "`ordered = false`"),
-        (model.objective().is_some(), "`maximize` or `minimize`"),
-        (model.estimate.is_some(), "an `estimate`"),
-    ];
-    parts.into_iter().find(|(is_used, _)| *is_used).map(|(_, what)| what)
 }
 
 /// Reads a spec from its text. What it extends is looked for from the current folder.

@@ -38,17 +38,18 @@ impl Question for Counting {
         turn.text().count(turn.out(), answer)
     }
 
-    fn wording(_: &Model, result: &Result<Count, Stopped>) -> Wording {
-        result.as_ref().map_or_else(verdict::stopped, verdict::count)
+    fn wording(model: &Model, result: &Result<Count, Stopped>) -> Wording {
+        result.as_ref().map_or_else(verdict::stopped, |count| verdict::count(count, model.ordered))
     }
 
     fn columns(&self) -> Vec<&'static str> {
-        vec!["solutions", "moves", "cost"]
+        vec!["solutions", "moves", "cost", "score"]
     }
 
     fn row(&self, count: &Count) -> Row {
         let mut figures = vec![grouped(&count.solutions)];
         figures.extend(count.best.iter().flat_map(|(moves, cost)| [grouped(moves), grouped(cost)]));
+        figures.extend(count.score.map(|score| score.to_string()));
         Row { figures, remark: String::new() }
     }
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use super::args::{Format, SearchName, SolveArgs};
 use super::failure::{Failure, usage};
+use super::rows::field;
 use super::session::{Session, Turn};
 use super::status::Status;
 use super::table::{self, Question, Row};
@@ -89,13 +90,13 @@ impl Question for SolveOptions {
     }
 
     fn columns(&self) -> Vec<&'static str> {
-        vec!["moves", "cost"]
+        vec!["moves", "cost", "score"]
     }
 
     fn row(&self, verdict: &Verdict) -> Row {
         match verdict {
             Verdict::Solved { solution, best } => Row {
-                figures: vec![grouped(solution.moves()), grouped(solution.cost())],
+                figures: vec![grouped(solution.moves()), grouped(solution.cost()), field(solution.score())],
                 remark: if *best { "best" } else { "solved" }.into(),
             },
             Verdict::Unsolvable(reason) => Row { remark: verdict::reason_remark(reason).into(), ..Row::default() },

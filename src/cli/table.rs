@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
+use itertools::Itertools;
+
 use super::allowance::Allowance;
 use super::args::Format;
 use super::failure::{Failure, unless_closed};
@@ -12,7 +14,7 @@ use super::status::Status;
 use super::variants::Run;
 use super::{batch, interrupt};
 use crate::diagnostic::{counted, grouped};
-use crate::ground::{Halt, Warnings};
+use crate::ground::{self, Halt, Warnings};
 use crate::model::Model;
 use crate::report::json::Json;
 use crate::report::text::figures::time;
@@ -42,6 +44,7 @@ pub trait Question: Sync {
 
     fn wording(model: &Model, result: &Result<Self::Found, Stopped>) -> Wording;
 
+    /// A last column called `score` is shown only where some puzzle has an objective.
     fn columns(&self) -> Vec<&'static str>;
 
     fn row(&self, found: &Self::Found) -> Row;
@@ -107,12 +110,24 @@ impl batch::Outcome for Result<Worded, Halt> {
 pub fn answer(session: Session, question: &impl Question) -> Result<Status, Failure> {
     if session.format == Format::Csv || session.many && session.format != Format::Moves {
         let (format, needs_goal) = (session.format, session.needs_goal);
-        return tabulate(session, &question.columns(), &|run, limits| word(question, run, limits, format, needs_goal));
+        let mut columns = question.columns();
+        columns.pop_if(|last| *last == "score" && !has_objective(&session.runs));
+        return tabulate(session, &columns, &|run, limits| word(question, run, limits, format, needs_goal));
     }
     session.in_turn(|turn| {
         let answer = turn.search(|turn, limits| question.put(turn.puzzle, limits));
         question.conclude(turn, &answer)
     })
+}
+
+/// The levels of a file share their goal's keys, so one stands for all that have the same overlays.
+fn has_objective(runs: &[Run]) -> bool {
+    let specs = runs.iter().filter_map(|run| run.spec.as_ref().ok());
+    let mut distinct = specs.unique_by(|spec| {
+        let values = spec.sets().iter().map(|set| &set.value).collect_vec();
+        (values, spec.case_name().filter(|_| !spec.document().has_levels()))
+    });
+    distinct.any(|spec| spec.merged().is_ok_and(|merged| ground::names_objective(&merged)))
 }
 
 type Work<'a> = &'a (dyn Fn(&Run, &Limits) -> Result<Worded, Halt> + Sync);

@@ -23,6 +23,7 @@ mod scramble;
 mod tests;
 mod warnings;
 
+pub use self::objective::names_objective;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mistake, Span};
 use crate::ground::declare::map;
 use crate::model::Model;

@@ -9,8 +9,10 @@ use crate::diagnostic::{Code, Mistake};
 use crate::ground::declare::settings;
 use crate::ground::expr::blame;
 use crate::model::{Objective, Term};
-use crate::spec::{Constant, Field, Given, Literal};
+use crate::spec::{Constant, Field, Given, Literal, Merged};
 use crate::syntax::Expr;
+
+const KEYS: [&str; 2] = ["maximize", "minimize"];
 
 /// A key that `false` has not removed.
 fn standing(field: &Field<Constant>) -> Option<&Given<Constant>> {
@@ -19,13 +21,13 @@ fn standing(field: &Field<Constant>) -> Option<&Given<Constant>> {
 
 /// The goal's keys that give an objective.
 pub(super) fn keys<'s>(world: &World<'s>) -> impl Iterator<Item = (&'s str, &'s Given<Constant>)> {
-    let entries = world
-        .spec
-        .puzzle
-        .goal
-        .entries()
-        .filter(|(key, _)| matches!(*key, "maximize" | "minimize") && !has_own_key(world, key));
+    let entries = world.spec.puzzle.goal.entries().filter(|(key, _)| KEYS.contains(key) && !has_own_key(world, key));
     entries.filter_map(|(key, field)| Some((key, standing(field)?)))
+}
+
+/// Whether the goal has a key that may be an objective. It is quick, since it checks nothing.
+pub fn names_objective(spec: &Merged) -> bool {
+    spec.puzzle.goal.entries().any(|(key, field)| KEYS.contains(&key) && standing(field).is_some())
 }
 
 pub(super) fn objective(world: &World) -> Res<Option<Objective>> {

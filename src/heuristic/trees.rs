@@ -82,15 +82,17 @@ impl<S: Packed> Tree for ByTransitions<'_, S> {
 }
 
 /// Fits any metric, and any costs above zero. It prunes only the move straight back.
-pub struct ByMoves<'a, S: Packed> {
+pub struct ByMoves<'a, S: Packed, H> {
     pub space: Moves<'a, S>,
-    pub heuristic: Option<&'a Heuristic>,
+    /// The distance still to go, or `None` from a dead position.
+    pub heuristic: H,
+    pub may_overestimate: bool,
     /// If false, every move is taken to cost nothing, and only moves are counted.
     pub has_costs: bool,
     pub max_moves: Option<u64>,
 }
 
-impl<S: Packed> Tree for ByMoves<'_, S> {
+impl<S: Packed, H: Fn(&S) -> Option<Distance> + Sync> Tree for ByMoves<'_, S, H> {
     /// A position, the one before it, and the cost so far.
     type Node = (S, S, u128);
     type Position = S;
@@ -112,7 +114,7 @@ impl<S: Packed> Tree for ByMoves<'_, S> {
         let mut beyond = None;
         for (parent, ((state, before, so_far), _)) in (first..).zip(parents) {
             self.space.successors(state, &mut |child, cost| {
-                let left = self.heuristic.map_or(Some((0, 0)), |heuristic| heuristic.distance(child.words()));
+                let left = (self.heuristic)(&child);
                 let Some(left) = left.filter(|_| child != *before) else { return };
                 let cost = if self.has_costs { so_far + u128::from(cost) } else { 0 };
                 let total = (if self.has_costs { cost + left.0 } else { 0 }, moves + 1 + left.1);
@@ -131,6 +133,10 @@ impl<S: Packed> Tree for ByMoves<'_, S> {
 
     fn is_goal(&self, (state, ..): &Self::Node) -> bool {
         self.space.is_goal(state)
+    }
+
+    fn may_overestimate(&self) -> bool {
+        self.may_overestimate
     }
 
     fn heap_bytes(&self) -> usize {

@@ -117,6 +117,13 @@ pub struct Objective {
     pub text: String,
 }
 
+impl Objective {
+    /// A score as a number that is least for the best.
+    pub fn loss(&self, score: i64) -> i128 {
+        if self.maximize { -i128::from(score) } else { score.into() }
+    }
+}
+
 /// A value for every cell.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Position(pub(crate) Box<[Value]>);
@@ -153,6 +160,22 @@ impl Model {
 
     pub fn objective(&self) -> Option<&Objective> {
         self.goal.as_ref()?.objective.as_ref()
+    }
+
+    /// Whether a solution may go on through a goal.
+    pub fn at_goal(&self) -> AtGoal {
+        if self.objective().is_some() { AtGoal::PlayOn } else { AtGoal::Stop }
+    }
+
+    /// The puzzle with no objective whose goals are those of this one that have a score.
+    pub fn scoring(&self, score: i64) -> Self {
+        let mut model = self.clone();
+        if let Some(goal) = &mut model.goal
+            && let Some(objective) = goal.objective.take()
+        {
+            goal.when = Term::and([goal.when.clone(), Term::equal(objective.term, Term::number(score))]);
+        }
+        model
     }
 
     /// Whether some move calls a rule.

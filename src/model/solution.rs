@@ -13,11 +13,12 @@ pub struct Solution {
     /// Where in `steps` each move ends.
     ends: Vec<usize>,
     cost: Cost,
+    pub(crate) score: Option<i64>,
 }
 
 impl Solution {
     pub(crate) fn new(start: Position) -> Self {
-        Self { start, steps: Vec::new(), ends: Vec::new(), cost: 0 }
+        Self { start, steps: Vec::new(), ends: Vec::new(), cost: 0, score: None }
     }
 
     /// Adds one move, which the caller has applied to the last position.
@@ -43,10 +44,8 @@ impl Solution {
     }
 
     /// The objective's number where it ends, if the puzzle has one.
-    pub(crate) fn score(&self, model: &Model) -> Option<i64> {
-        model.objective()?;
-        let last = self.walk(model).flatten().last();
-        model.score(last.as_ref().map_or(&self.start, |step| &step.position))
+    pub fn score(&self) -> Option<i64> {
+        self.score
     }
 
     /// Each move as its steps: one, or under the `piece` metric a chain.

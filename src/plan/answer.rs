@@ -61,7 +61,7 @@ pub enum Verdict {
     Solved {
         /// Replayed on the plain interpreter.
         solution: Solution,
-        /// Whether no solution is cheaper, or as cheap and shorter. True only when proved.
+        /// Whether no solution has a better score, or else is cheaper, or as cheap and shorter. True only when proved.
         best: bool,
     },
     /// It cannot, for this reason.
@@ -98,9 +98,12 @@ pub enum Reason {
 pub struct Count {
     /// The moves and cost of a best solution, if there is one.
     pub best: Option<(u64, Cost)>,
-    /// How many best solutions there are.
+    /// The score of a best solution, if the puzzle has an objective.
+    pub score: Option<i64>,
+    /// How many best solutions there are. Under `ordered = false`, each set of moves counts once.
     pub solutions: BigUint,
-    /// How many sequences of steps lead to a first goal; `None` where a position can recur, or they were out of reach.
+    /// How many sequences of steps lead to a first goal, or with an objective to any goal. Every order counts. `None`
+    /// where a position can recur, or they were out of reach.
     pub all: Option<BigUint>,
     /// Whether a position was seen to recur.
     pub recurs: bool,

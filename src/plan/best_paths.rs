@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::query::Query;
+use super::sets;
 use super::strategy::{Outcome, Step};
 use super::view::View;
 use crate::analysis::Orbits;
@@ -58,6 +59,12 @@ impl<S: Packed> BestPaths<'_, S> {
     /// Answers the task's query.
     pub fn answer(&self, view: &View<S>) -> Result<Step, Limit> {
         match view.task.query {
+            Query::Count if !view.task.model.ordered => {
+                Ok(counted(sets::list(view, self.graph, &mut |_| ControlFlow::Continue(()))?.into(), self.distance))
+            }
+            Query::List(_, each) if !view.task.model.ordered => {
+                list(view, |found| sets::list(view, self.graph, found), each)
+            }
             Query::Count => self.count(view, vec![view.start()]),
             Query::List(_, each) => {
                 list(view, |found| paths::list(self.graph, view.start(), view.task.budget, found), each)
@@ -73,7 +80,7 @@ impl<S: Packed> BestPaths<'_, S> {
         }
     }
 
-    /// Counts the paths from any of some positions.
+    /// Counts the paths from any of some positions, in every order.
     pub fn count(&self, view: &View<S>, starts: Vec<S>) -> Result<Step, Limit> {
         let mut count = ByLayers::new(self.graph, starts, view.task.budget)?;
         while count.width() > 0 {

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
+use itertools::Itertools;
 
 use super::query::Query;
 use super::questions::Question;
+use super::strategies::fitting;
 use super::strategy::{Declined, Refusal};
 use super::task::Task;
 use super::{ExploreOptions, Reason, SolveOptions};
@@ -56,9 +58,11 @@ pub fn of(question: &mut Question) -> Result<Description, Limit> {
         ("explore", Query::Explore(ExploreOptions::default())),
     ];
     let mut strategies = Vec::new();
-    for strategy in &question.strategies {
+    let model = question.task.model;
+    for strategy in queries.iter().flat_map(|(_, query)| fitting(model, query)).unique_by(|strategy| strategy.name()) {
+        let is_offered = |query: &Query| fitting(model, query).iter().any(|other| other.name() == strategy.name());
         let (mut commands, mut declined) = (Vec::new(), None);
-        for (command, query) in queries.iter().filter(|(_, query)| strategy.serves(query)) {
+        for (command, query) in queries.iter().filter(|(_, query)| is_offered(query) && strategy.serves(query)) {
             question.task.query = *query;
             match strategy.prepare(&question.task) {
                 Ok(_) => commands.push(*command),

@@ -15,6 +15,8 @@ pub struct Known<'a> {
     has_equal_costs: bool,
     /// The best solution found so far.
     pub incumbent: Option<Solution>,
+    /// With an objective: the score and distance of the best solutions, once they are proved.
+    pub best_scored: Option<(i64, Distance)>,
     /// When exploring: the sizes of the layers that some search has finished.
     pub by_depth: List<'a, u64>,
     budget: &'a Budget,
@@ -27,7 +29,16 @@ pub fn distance(solution: &Solution) -> Distance {
 impl<'a> Known<'a> {
     pub fn new(least_cost: u64, has_equal_costs: bool, budget: &'a Budget) -> Self {
         let by_depth = List::new(budget);
-        Self { fewest_moves: 0, lower_bound: (0, 0), least_cost, has_equal_costs, incumbent: None, by_depth, budget }
+        Self {
+            fewest_moves: 0,
+            lower_bound: (0, 0),
+            least_cost,
+            has_equal_costs,
+            incumbent: None,
+            best_scored: None,
+            by_depth,
+            budget,
+        }
     }
 
     pub fn fewest_moves(&self) -> u64 {
@@ -76,7 +87,10 @@ impl<'a> Known<'a> {
 
     /// The only test by which a solution is called best.
     pub fn is_best(&self, solution: &Solution) -> bool {
-        distance(solution) <= self.lower_bound
+        match solution.score() {
+            Some(score) => self.best_scored == Some((score, distance(solution))),
+            None => distance(solution) <= self.lower_bound,
+        }
     }
 
     /// Records the size of a layer, unless another search has been that deep.

@@ -6,14 +6,14 @@ use std::sync::{Arc, OnceLock};
 
 use super::compiled::{AnyWidth, Caches, Compiled};
 use super::hazards::{self, Hazards};
-use super::known::Known;
+use super::known::{Known, distance};
 use super::query::{Query, Trace};
 use super::questions::Question;
-use super::strategies::STRATEGIES;
+use super::strategies::fitting;
 use super::task::{Analyses, Task};
 use super::work::Costs;
 use super::{Answer, Count, Description, Exploration, ExploreOptions, Graph, Listed, SolveOptions, Stats, Stopped};
-use super::{TraceStep, Verdict, describe, graph, view};
+use super::{Search, TraceStep, Verdict, describe, graph, view};
 use crate::model::{Model, Position, Solution};
 use crate::runtime::cpu::Level;
 use crate::runtime::{Budget, Limit, Limits, memoised};
@@ -45,7 +45,7 @@ impl Puzzle {
     /// # Panics
     /// May panic if the position is another puzzle's.
     pub fn solve_from(&self, start: &Position, options: SolveOptions, limits: &Limits) -> Answer<Verdict> {
-        self.ask_from(start, Query::Solve(options, None), &Budget::new(limits), |question| question.verdict())
+        self.verdict(start, options, None, &Budget::new(limits))
     }
 
     /// Runs a textbook search (`Dfs`, `Bfs` or `Astar`), and hands over its lists for the first `steps` steps.
@@ -58,7 +58,36 @@ impl Puzzle {
     ) -> Answer<Verdict> {
         let each = RefCell::new(each);
         let trace = Trace { steps, each: &|step| each.borrow_mut()(step) };
-        self.ask(Query::Solve(options, Some(trace)), limits, |question| question.verdict())
+        self.verdict(&self.model.start, options, Some(trace), &Budget::new(limits))
+    }
+
+    /// A named search stops at its first goal. So with an objective the best score is found first, and the search is then
+    /// sent to the goals that have it.
+    pub(super) fn verdict(
+        &self,
+        start: &Position,
+        options: SolveOptions,
+        trace: Option<Trace>,
+        budget: &Budget,
+    ) -> Answer<Verdict> {
+        let ask = |puzzle: &Self, query| puzzle.ask_from(start, query, budget, |question| question.verdict());
+        let query = Query::Solve(options, trace);
+        if self.model.objective().is_none() || !query.minds_scores() || query.is_auto() {
+            return ask(self, query);
+        }
+        let first = ask(self, Query::Solve(SolveOptions { search: Search::Auto, ..options }, None));
+        let Ok(Verdict::Solved { solution: found, best: is_proved }) = first.result else { return first };
+        let score = found.score().expect("a goal has a score");
+        let Answer { result, stats } = ask(&Self::new(self.model.scoring(score), Arc::default()), query);
+        let result = match result {
+            Ok(Verdict::Solved { mut solution, .. }) => {
+                solution.score = Some(score);
+                Ok(Verdict::Solved { best: is_proved && distance(&solution) == distance(&found), solution })
+            }
+            Ok(Verdict::Unsolvable(_)) => unreachable!("a goal with this score has been reached"),
+            Err(stop) => Err(Stopped { solution: Some(Box::new(found)), ..stop.limit.into() }),
+        };
+        Answer { result, stats }
     }
 
     /// Hands over every best solution; or, given `max_moves`, every one within it that repeats no position.
@@ -156,7 +185,7 @@ impl Puzzle {
             analyses: Analyses::default(),
         };
         let known = Known::new(compiled.least_cost, compiled.has_equal_costs, budget);
-        Ok(Question { task, known, strategies: STRATEGIES.to_vec() })
+        Ok(Question { task, known, strategies: fitting(model, &query).to_vec() })
     }
 }
 

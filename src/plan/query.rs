@@ -16,9 +16,9 @@ pub enum Search {
     Dfs,
     /// The textbook breadth-first search.
     Bfs,
-    /// A*, with a heuristic derived from the rules.
+    /// A*, with `[search] estimate` or else a heuristic derived from the rules.
     Astar,
-    /// IDA*, with a heuristic derived from the rules.
+    /// IDA*, with `[search] estimate` or else a heuristic derived from the rules.
     Ida,
 }
 
@@ -98,6 +98,11 @@ impl Query<'_> {
     /// Whether whatever finds the best solutions may answer it.
     pub fn is_open_to_exact_search(&self) -> bool {
         self.is_auto() || self.is_of_best_paths()
+    }
+
+    /// Whether an objective would change its answer.
+    pub fn minds_scores(&self) -> bool {
+        !matches!(self, Self::Explore(_) | Self::Solve(SolveOptions { any: true, .. }, _))
     }
 
     pub fn exploring(&self) -> Option<ExploreOptions> {

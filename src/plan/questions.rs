@@ -47,11 +47,12 @@ impl Question<'_> {
             Outcome::Counted(solutions, (cost, moves)) => (solutions, Some((moves, cost))),
             _ => (BigUint::ZERO, None),
         };
-        let task = &self.task;
+        let (task, score) = (&self.task, self.known.best_scored.map(|(score, _)| score));
+        let counts_all = task.fixed_length().is_some() && task.model.ordered && score.is_none();
         let most = match (best, task.compiled.potential(task.budget)) {
-            _ if !with_all => return Ok(Count { best, solutions, all: None, recurs: false }),
-            (Some(_), Some(_)) if task.fixed_length().is_none() => MOST_FOR_ALL_IF_FINITE,
-            (_, Some(_)) => return Ok(Count { best, all: Some(solutions.clone()), solutions, recurs: false }),
+            _ if !with_all => return Ok(Count { best, score, solutions, all: None, recurs: false }),
+            (Some(_), Some(_)) if !counts_all => MOST_FOR_ALL_IF_FINITE,
+            (_, Some(_)) => return Ok(Count { best, score, all: Some(solutions.clone()), solutions, recurs: false }),
             (Some(_), None) => MOST_FOR_ALL,
             (None, None) => MOST_FOR_A_CYCLE,
         };
@@ -60,12 +61,13 @@ impl Question<'_> {
             Ok(AllPaths::Endless) => (None, true),
             Ok(AllPaths::TooLarge) | Err(_) => (best.is_none().then_some(BigUint::ZERO), false),
         };
-        Ok(Count { best, solutions, all, recurs })
+        Ok(Count { best, score, solutions, all, recurs })
     }
 
     pub fn list(&mut self) -> Result<Listed, Limit> {
         // Where every solution is a best one, a bound that allows them changes nothing.
         if let Query::List(Some(most), each) = self.task.query
+            && self.task.model.objective().is_none()
             && self.task.fixed_length().is_some_and(|length| length <= most)
         {
             self.task.query = Query::List(None, each);
@@ -146,7 +148,7 @@ fn value_out_of_reach(task: &Task) -> Option<Reason> {
     Some(Reason::ValueOutOfReach { cell: cell.index(), values })
 }
 
-/// Counts the sequences of single steps that end at their first goal.
+/// Counts the sequences of single steps that are solutions.
 ///
 /// If a position led to another of its class, that one would lead on to a third, and so in the end back to the first.
 /// So two of a class are on one line of play only where a position can truly recur.
@@ -161,6 +163,7 @@ fn all_paths<S: Packed>(view: &View<S>, most: u64) -> Result<AllPaths, Limit> {
         &view.generator.single_steps(view.task.budget),
         view.start(),
         &mut class,
+        view.task.model.at_goal(),
         most,
         view.task.budget,
     )

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 use super::view::codes;
-use crate::model::{CellId, Metric, Model, Position, Reader, Solution, Step, Value};
+use crate::model::{AtGoal, CellId, Metric, Model, Position, Reader, Solution, Step, Value};
 use crate::runtime::{Budget, Limit};
 use crate::successors::{Generator, Packed};
 use crate::table::Transition;
@@ -31,7 +31,7 @@ impl<S: Packed> Replay<'_, S> {
             if number * self.generator.table().layout.words() >= UNPOLLED_WORDS && number % 16 == 0 {
                 self.budget.poll()?;
             }
-            assert!(!self.model.is_goal(&position), "a solution ends at its first goal");
+            assert!(self.plays_on() || !self.model.is_goal(&position), "a solution ends at its first goal");
             self.links(&pair[0], &pair[1], &mut links)?;
             let (mut cost, mut landed, mut from) = (1, None, pair[0].clone());
             for (transition, result) in links.drain(..) {
@@ -51,7 +51,12 @@ impl<S: Packed> Replay<'_, S> {
             instances.clear();
         }
         assert!(self.model.is_goal(&position), "a solution ends at a goal");
+        solution.score = self.model.score(&position);
         Ok(solution)
+    }
+
+    fn plays_on(&self) -> bool {
+        self.model.at_goal() == AtGoal::PlayOn
     }
 
     /// The transitions of the move between two positions, each with its result: the cheapest step, or the shortest
@@ -93,14 +98,14 @@ impl<S: Packed> Replay<'_, S> {
         }
     }
 
-    /// The shortest chain to a position that `ends` accepts, passing no goal on the way.
+    /// The shortest chain to a position that `ends` accepts, passing no goal that would end play.
     fn chain(&self, from: &S, ends: impl Fn(&S) -> bool) -> Option<Vec<(usize, S)>> {
         // Each stop is a position and where the piece stands, with the stop before it and the transition between.
         let mut stops: IndexMap<(S, Option<CellId>), (usize, usize), foldhash::fast::FixedState> = IndexMap::default();
         stops.insert((from.clone(), None), (0, 0));
         let mut current = 0;
         while let Some(((state, landed), _)) = stops.get_index(current).map(|(stop, link)| (stop.clone(), link)) {
-            if current == 0 || landed.is_some() && !self.generator.is_goal(&state) {
+            if current == 0 || landed.is_some() && (self.plays_on() || !self.generator.is_goal(&state)) {
                 let mut last = None;
                 self.generator.steps(&state, self.budget, |transition, next, _| {
                     let (left, entered) = self.generator.table().transitions[transition].stepped.unzip();

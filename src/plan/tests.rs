@@ -56,6 +56,7 @@ macro_rules! on_view {
     }};
 }
 
+mod additions;
 mod informed;
 mod permutations;
 mod pushes;

@@ -12,6 +12,7 @@ use std::hash::Hash;
 
 use super::index::{Id, Index, lineage};
 use super::{Distance, Space, Tracer, Turn};
+use crate::model::AtGoal;
 use crate::runtime::{Budget, Charge, Limit, List, Meter};
 
 /// Never more than the distance to the nearest goal; `None` only where no goal can be reached.
@@ -53,6 +54,8 @@ pub struct AStar<'a, S> {
     heuristic: Estimator<'a, S>,
     max_moves: Option<u64>,
     pub tracer: Option<Tracer<'a, S>>,
+    /// Whether it expands the goals that it finds.
+    pub at_goal: AtGoal,
     budget: &'a Budget,
     index: Index<'a, S>,
     nodes: List<'a, Node>,
@@ -82,6 +85,7 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
             heuristic,
             max_moves,
             tracer: None,
+            at_goal: AtGoal::Stop,
             budget,
             index: Index::starting(space, start, budget)?,
             nodes: List::new(budget),
@@ -128,7 +132,6 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
     }
 
     /// Searches on to the next goal whose distance is at most `within`, until it has expanded `nodes` in all.
-    /// Goals are not expanded.
     pub fn run(
         &mut self,
         space: &dyn Space<State = S>,
@@ -146,9 +149,11 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
             let is_too_long = self.max_moves.is_some_and(|most| total.1.max(u64::from(node.moves) + 1) > most);
             if is_goal {
                 self.goal = id;
-            } else if is_too_long {
+            }
+            let goes_on = !is_goal || self.at_goal == AtGoal::PlayOn;
+            if goes_on && is_too_long {
                 self.cut = Some(self.cut.map_or(total, |cut| cut.min(total)));
-            } else {
+            } else if goes_on {
                 self.expand(space, id, &mut meter, &mut onward)?;
                 onward.drain(..).try_for_each(|node| self.offer(node))?;
             }
@@ -163,7 +168,12 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
         Ok(Turn::Paused)
     }
 
-    /// The positions to the goal that it has just found.
+    /// The last goal that it found.
+    pub fn goal(&self) -> &S {
+        &self.index[self.nodes[self.goal as usize].state as Id]
+    }
+
+    /// The positions to that goal.
     pub fn path(&self) -> Vec<S> {
         let nodes = lineage(self.goal as usize, |node| self.nodes[node].parent as usize);
         nodes.map(|node| self.index[self.nodes[node].state as Id].clone()).collect()

@@ -12,6 +12,7 @@ pub mod ida;
 mod index;
 pub mod path_count;
 pub mod paths;
+pub mod sets;
 mod space;
 mod state_graph;
 mod textbook;

@@ -10,6 +10,7 @@ use num_bigint::BigUint;
 
 use super::index::{Id, Index, hash};
 use super::{Children, Parents, Shared, Space, State};
+use crate::model::AtGoal;
 use crate::runtime::cpu;
 use crate::runtime::{Budget, Charge, Limit, List, Threshold};
 
@@ -184,6 +185,7 @@ pub fn depth_first<S: State>(
     space: &dyn Space<State = S>,
     start: S,
     class: &mut dyn FnMut(S) -> Result<S, Limit>,
+    at_goal: AtGoal,
     mut most: u64,
     budget: &Budget,
 ) -> Result<AllPaths, Limit> {
@@ -197,7 +199,8 @@ pub fn depth_first<S: State>(
     loop {
         let Some(&child) = children.get(next) else {
             let frame = frames.pop();
-            let mut sum = Paths::Few(0);
+            let ends_here = |(id, ..): (Id, _, _)| at_goal == AtGoal::PlayOn && space.is_goal(&index[id]);
+            let mut sum = Paths::Few(frame.is_some_and(ends_here).into());
             for &child in &children[frame.map_or(0, |(_, first, _)| first)..] {
                 let Visit::Done(paths) = &visits[child as Id] else {
                     unreachable!("children are counted before their parent")
@@ -215,7 +218,7 @@ pub fn depth_first<S: State>(
         if !matches!(visits[id], Visit::Due) {
             continue;
         }
-        if space.is_goal(&index[id]) {
+        if at_goal == AtGoal::Stop && space.is_goal(&index[id]) {
             visits[id] = Visit::Done(Paths::Few(1));
             continue;
         }

@@ -99,7 +99,7 @@ impl<'a, S: Clone + Eq + Hash> StateGraph<'a, S> {
     }
 
     /// Hands over each path to a goal that has at most `bound` moves and repeats no position, and gives how many.
-    /// The graph must be that deep, with no goal expanded.
+    /// The graph must be that deep. Paths go on through the goals that it has expanded.
     pub fn simple_paths(&self, bound: u64, each: &mut dyn FnMut(&[S]) -> ControlFlow<()>) -> Result<u64, Limit> {
         let mut backward = self.backward()?;
         while backward.advance()? {}
@@ -109,7 +109,7 @@ impl<'a, S: Clone + Eq + Hash> StateGraph<'a, S> {
         let mut path = List::filled((0, 0), 1, self.budget)?;
         let (mut listed, mut meter) = (0, self.budget.meter());
         while let Some(&(id, tried)) = path.last() {
-            if distances[id] == 0 {
+            if distances[id] == 0 && tried == 0 {
                 listed += 1;
                 if each(&path.iter().map(|&(id, _)| self.states[id].clone()).collect_vec()).is_break() {
                     break;

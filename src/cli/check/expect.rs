@@ -12,9 +12,7 @@ use crate::cli::status::Status;
 use crate::diagnostic::grouped;
 use crate::ground::{Expect, Expected};
 use crate::report::text::verdict;
-use crate::{
-    Answer, Code, Cost, Diagnostic, ExploreOptions, Limit, Limits, Location, Puzzle, Solution, SolveOptions, Verdict,
-};
+use crate::{Answer, Code, Cost, Diagnostic, ExploreOptions, Limit, Limits, Location, Puzzle, SolveOptions, Verdict};
 
 #[derive(Default)]
 pub struct Tested {
@@ -85,10 +83,9 @@ pub fn test(puzzle: Puzzle, expect: &Expect, is_blank: bool, allowance: Allowanc
         return Tested::default();
     }
     let needs_count = expect.solutions.is_some() || is_blank;
-    let needs_score = expect.score.is_some() || is_blank && puzzle.model().objective().is_some();
     let mut test = Test { puzzle, expect, allowance, tested: Tested::default() };
     match play {
-        Some(_) if needs_count => test.count(play, needs_score),
+        Some(_) if needs_count => test.count(play),
         Some(_) => test.solve(play, SolveOptions { any: length.is_none(), ..SolveOptions::default() }),
         None => {}
     }
@@ -103,24 +100,18 @@ pub fn at<T>(expected: &Option<Expected<T>>) -> Option<&Location> {
 }
 
 impl Test<'_> {
-    fn count(&mut self, key: Option<&Location>, needs_score: bool) {
+    fn count(&mut self, key: Option<&Location>) {
         let Some(count) = self.put(key, Puzzle::count_best) else { return };
         self.tested.found.solutions = Some(count.solutions.to_string());
         if self.best(count.best, None) {
             self.compare(&self.expect.solutions, "the number of best solutions", count.solutions);
         }
-        if needs_score
-            && count.best.is_some()
-            && let Some(Verdict::Solved { solution, best: true }) =
-                self.put(key, |puzzle, limits| puzzle.solve(SolveOptions::default(), limits))
-        {
-            self.score(&solution);
-        }
+        self.score(count.score);
     }
 
-    fn score(&mut self, best: &Solution) {
-        self.tested.found.score = best.score(self.puzzle.model());
-        if let Some(score) = self.tested.found.score {
+    fn score(&mut self, best: Option<i64>) {
+        self.tested.found.score = best;
+        if let Some(score) = best {
             self.compare(&self.expect.score, "the best score", score);
         }
     }
@@ -130,7 +121,7 @@ impl Test<'_> {
             Some(Verdict::Solved { solution, best }) => {
                 self.best(Some((solution.moves() as u64, solution.cost())), None);
                 if best {
-                    self.score(&solution);
+                    self.score(solution.score());
                 } else {
                     (self.tested.found.moves, self.tested.found.cost) = (None, None);
                 }

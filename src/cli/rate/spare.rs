@@ -27,8 +27,7 @@ pub fn count(spec: &Spec, puzzle: &Puzzle, best: &Solution, limits: &Limits, fig
         let is_longer = answer.result.as_ref().is_err_and(|stop| stop.limit == Limit::Moves);
         match figures.take(answer) {
             Some(Verdict::Solved { solution, best: true }) => {
-                spare +=
-                    u64::from((solution.cost(), solution.score(thinned.model())) == (best.cost(), best.score(model)));
+                spare += u64::from((solution.cost(), solution.score()) == (best.cost(), best.score()));
             }
             Some(Verdict::Unsolvable(_)) => {}
             None if is_longer => {}

@@ -8,7 +8,7 @@ use crate::cli::status::Status;
 use crate::diagnostic::Source;
 use crate::model::Model;
 use crate::notation::{Fault, Line, Notation, Played, Purpose};
-use crate::report::text::verdict::{length, stop_remark};
+use crate::report::text::verdict::{merit, stop_remark};
 use crate::runtime::Budget;
 use crate::{Code, Cost, Diagnostic, Limit, Puzzle, SolveOptions, Verdict};
 
@@ -33,14 +33,12 @@ pub struct Merit {
 
 impl Merit {
     pub fn words(self) -> String {
-        let score = self.score.map(|score| format!(", with a score of {score}")).unwrap_or_default();
-        length(self.moves, self.cost) + &score
+        merit(self.moves, self.cost, self.score)
     }
 
     /// The less, the better.
     fn rank(self, model: &Model) -> impl Ord {
-        let maximizes = model.goal.iter().flat_map(|goal| &goal.objective).any(|objective| objective.maximize);
-        (self.score.map(|score| if maximizes { -i128::from(score) } else { score.into() }), self.cost, self.moves)
+        (model.objective().zip(self.score).map(|(objective, score)| objective.loss(score)), self.cost, self.moves)
     }
 }
 
@@ -114,8 +112,7 @@ impl<'a> Judge<'a> {
     fn find_best(&self) -> Best {
         match self.puzzle.solve(SolveOptions::default(), &self.allowance.left()).result {
             Ok(Verdict::Solved { solution, best: true }) => {
-                let score = solution.score(self.puzzle.model());
-                Ok(Merit { moves: solution.moves() as u64, cost: solution.cost(), score })
+                Ok(Merit { moves: solution.moves() as u64, cost: solution.cost(), score: solution.score() })
             }
             Ok(_) => Err(("not able to prove a solution best".into(), None)),
             Err(stop) => Err((stop_remark(&stop), Some(stop.limit))),

@@ -148,6 +148,9 @@ impl<S: Packed> System<'_, S> {
             *shapes.entry(times.iter().copied().filter(|&times| times > 1).sorted().collect()).or_default() += 1;
             ControlFlow::Continue(())
         })?;
+        if !self.view.task.model.ordered {
+            return Ok(shapes.values().sum::<u64>().into());
+        }
         let factorial = |number: u64| (1..=number).product::<BigUint>();
         let all = factorial(best.1);
         let orders =
@@ -167,7 +170,7 @@ impl<S: Packed> System<'_, S> {
                 }
                 listed += 1;
                 each(&self.path(&moves))?;
-                if next_order(&mut moves).is_none() {
+                if !self.view.task.model.ordered || next_order(&mut moves).is_none() {
                     return ControlFlow::Continue(());
                 }
             }

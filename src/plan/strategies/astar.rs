@@ -58,7 +58,7 @@ impl Strategy for AStar {
                 Declined::UnequalCosts.unless(task.compiled.has_equal_costs)?;
             }
         }
-        let heuristics = task.heuristics()?;
+        let heuristics = if task.estimate().is_some() { None } else { task.heuristics()? };
         at_width!(leanest, task, |view| Searching::boxed(view, heuristics))
     }
 }
@@ -83,9 +83,10 @@ fn estimator<'t, S: Packed>(heuristic: &'t Heuristic, generator: &'t Generator<S
 impl<'t, S: Packed> Searching<'t, S> {
     fn boxed(view: View<'t, S>, heuristics: Option<&'t Heuristics>) -> Prepared<'t> {
         let task = view.task;
-        let heuristic: Estimator<S> = match heuristics {
-            Some(heuristics) => estimator(heuristics.best(), view.generator),
-            None => Box::new(|_| Some((0, 0))),
+        let heuristic: Estimator<S> = match (heuristics, view.estimator()) {
+            (Some(heuristics), _) => estimator(heuristics.best(), view.generator),
+            (None, Some(estimate)) => Box::new(estimate),
+            (None, None) => Box::new(|_| Some((0, 0))),
         };
         // With equal costs, the scheduler stops a search that has no solution within the bound.
         let max_moves = task.query.max_moves().filter(|_| !takes_first_path(task));
@@ -101,7 +102,7 @@ impl<'t, S: Packed> Searching<'t, S> {
         let task = self.view.task;
         let heuristics = match self.heuristics {
             Some((heuristics, level)) if level < heuristics.level() => heuristics,
-            None if self.work(self.search.expanded()) > task.costs.heuristic() => {
+            None if task.estimate().is_none() && self.work(self.search.expanded()) > task.costs.heuristic() => {
                 let Some(heuristics) = task.heuristics()? else { return Ok(()) };
                 self.pruned = self.view.without_dead_ends()?;
                 heuristics
@@ -155,7 +156,9 @@ impl<S: Packed> Run for Searching<'_, S> {
         let space = self.pruned.as_ref().unwrap_or(view.generator).moves(AtGoal::Stop, task.budget);
         loop {
             let turn = self.search.run(&space, self.best, until / task.costs.astar_node);
-            known.raise_distance(self.search.lower_bound());
+            if task.estimate().is_none() {
+                known.raise_distance(self.search.lower_bound());
+            }
             match (turn?, self.best) {
                 (Turn::Paused, _) => {
                     self.growth.record(self.search.lower_bound().1, 2 * (self.search.expanded() - self.improved_at));

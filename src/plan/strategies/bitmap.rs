@@ -103,6 +103,7 @@ fn all_paths<S: Packed>(view: &View<S>, sweep: &Sweep, length: u64, known: &mut 
     }
     // From the goals, all that was reached is winning, so a count need not sweep back first.
     if matches!(task.query, Query::Count)
+        && task.model.ordered
         && goals.len() <= MOST_GOALS
         && let Some(backward) = toward_start(view)?
     {

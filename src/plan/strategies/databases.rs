@@ -30,6 +30,7 @@ impl Strategy for Databases {
             Declined::FixedLength.unless(task.fixed_length().is_none())?;
             Declined::NoHeuristic.unless(task.informative_heuristic()?.is_some())?;
         }
+        Declined::NoHeuristic.unless(task.estimate().is_none())?;
         let heuristics = task.heuristics()?.ok_or(Declined::NoHeuristic)?;
         Declined::NoDatabases.unless(heuristics.next_entries().is_some())?;
         Ok(Box::new(Building { task, heuristics, charge: None, is_blocked: false }))

@@ -10,7 +10,12 @@ use crate::search::ida::{self, Ending, Resume, Round};
 
 /// Moves that cost nothing could keep its bound from ever rising.
 pub fn has_free_moves(task: &Task) -> bool {
-    !task.compiled.has_equal_costs && task.compiled.least_cost == 0
+    counts_costs(task) && task.compiled.least_cost == 0
+}
+
+/// Where costs are equal a derived heuristic counts moves, but an estimate is always of cost.
+fn counts_costs(task: &Task) -> bool {
+    !task.compiled.has_equal_costs || task.estimate().is_some()
 }
 
 pub struct Ida;
@@ -36,13 +41,13 @@ impl Strategy for Ida {
         } else {
             Declined::FreeMoves.unless(!has_free_moves(task))?;
         }
-        let heuristics = task.heuristics()?;
+        let heuristics = if task.estimate().is_some() { None } else { task.heuristics()? };
         at_width!(task, |view| {
             Ok(Box::new(Deepening {
                 view,
                 heuristics,
                 level: 0,
-                has_costs: !task.compiled.has_equal_costs && !task.query.is_auto(),
+                has_costs: counts_costs(task) && !task.query.is_auto(),
                 bound: (0, 0),
                 round: None,
                 earlier_nodes: 0,
@@ -76,7 +81,7 @@ impl<'t, S: Packed> Deepening<'t, S> {
     fn new_round(&self) -> Result<Box<dyn Resume<S> + 't>, Limit> {
         let (View { task, generator, start, .. }, bound) = (self.view.clone(), self.bound);
         let (budget, heuristic) = (task.budget, self.heuristics.map(Heuristics::best));
-        let pool = if task.is_repeatable() { None } else { budget.pool() };
+        let pool = if task.is_repeatable() || task.estimate().is_some() { None } else { budget.pool() };
         if let Some(heuristic) = heuristic.filter(|_| !self.has_costs && task.table.metric == Metric::Step) {
             if let Some((tree, root)) = ByExchanges::<S, 8>::new(generator, heuristic, &start) {
                 return Ok(Box::new(Round::new(tree, root, bound, pool, budget)));
@@ -93,12 +98,23 @@ impl<'t, S: Packed> Deepening<'t, S> {
             }
         }
         let max_moves = task.query.max_moves().filter(|_| self.has_costs);
-        let tree = ByMoves { space: self.view.moves(), heuristic, has_costs: self.has_costs, max_moves };
+        let estimate = self.view.estimator();
+        let may_overestimate = estimate.is_some();
+        let heuristic = move |state: &S| match (heuristic, &estimate) {
+            (Some(heuristic), _) => heuristic.distance(state.words()),
+            (None, Some(estimate)) => estimate(state),
+            (None, None) => Some((0, 0)),
+        };
+        let tree =
+            ByMoves { space: self.view.moves(), heuristic, may_overestimate, has_costs: self.has_costs, max_moves };
         Ok(Box::new(Round::new(tree, (start.clone(), start, 0), bound, pool, budget)))
     }
 
     /// Records that no solution is better than its bound.
     fn publish(&self, known: &mut Known) {
+        if self.view.task.estimate().is_some() {
+            return;
+        }
         if !self.has_costs {
             return known.raise_moves(self.bound.1);
         }

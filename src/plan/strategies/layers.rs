@@ -56,7 +56,8 @@ impl<S: Packed> Run for Counting<'_, S> {
         let (task, space, distance) = (self.view.task, self.view.moves(), known.after(self.length));
         let list = |view| BestPaths { graph: &space, distance, orbits: None }.answer(view);
         // A listing needs no count. It counts only to learn whether a sweep should first cut the dead ends away.
-        let is_listing = matches!(task.query, Query::List(..));
+        // Sets of moves are counted by listing them.
+        let is_listing = matches!(task.query, Query::List(..)) || !task.model.ordered;
         if is_listing && self.next() > super::bitmap::Bitmap.setup(task) && task.sweep().is_err() {
             return list(&self.view);
         }

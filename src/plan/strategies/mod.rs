@@ -14,11 +14,14 @@ mod pagodas;
 mod proof;
 mod pushes;
 mod ranked;
+mod scores;
 mod simple_paths;
 mod textbook;
 mod winning;
 
+use super::query::Query;
 use super::strategy::Strategy;
+use crate::model::Model;
 
 /// Where two bid the same, the earlier goes first.
 pub const STRATEGIES: &[&dyn Strategy] = &[
@@ -43,6 +46,14 @@ pub const STRATEGIES: &[&dyn Strategy] = &[
     &bitmap::Bitmap,
     &ranked::Ranked,
 ];
+
+/// Those that may answer where scores rank the solutions. The rest stop at the first goal.
+const FOR_SCORES: &[&dyn Strategy] = &[&scores::BestScore, &scores::Climb, &simple_paths::SimplePaths, &proof::Proof];
+
+/// The strategies to offer a query to.
+pub fn fitting(model: &Model, query: &Query) -> &'static [&'static dyn Strategy] {
+    if model.objective().is_some() && query.minds_scores() { FOR_SCORES } else { STRATEGIES }
+}
 
 /// What every strategy's file needs.
 mod prelude {

@@ -2,8 +2,9 @@
 
 use super::prelude::*;
 use crate::model::AtGoal;
-use crate::plan::best_paths;
-use crate::search::StateGraph;
+use crate::plan::best_paths::{self, Found};
+use crate::plan::sets;
+use crate::search::{Pruned, StateGraph};
 
 pub struct SimplePaths;
 
@@ -34,6 +35,21 @@ struct Listing<'t, S: Packed> {
     depth: u64,
 }
 
+impl<S: Packed> Listing<'_, S> {
+    fn list(&self, bound: u64, found: Found<S>) -> Result<u64, Limit> {
+        let (view, task) = (&self.view, self.view.task);
+        if task.model.ordered {
+            return self.graph.simple_paths(bound, found);
+        }
+        if task.model.at_goal() == AtGoal::PlayOn || task.compiled.potential(task.budget).is_none() {
+            return sets::list_simple(view, &self.graph, bound, found);
+        }
+        // With a potential no position recurs, and each has one depth: the graph's paths are those within the bound.
+        let index = &self.graph.states;
+        sets::list(view, &Pruned { space: &view.moves(), keeps: |next: &S| index.find(next).is_some() }, found)
+    }
+}
+
 impl<S: Packed> Run for Listing<'_, S> {
     fn name(&self) -> &'static str {
         "dfs"
@@ -48,16 +64,17 @@ impl<S: Packed> Run for Listing<'_, S> {
         if self.view.task.fixed_length().is_some_and(|length| length > bound) {
             return Err(Limit::Moves);
         }
+        let task = self.view.task;
         while self.depth < bound && !self.graph.layer().is_empty() {
             if self.forecast(known).next > until {
                 return Ok(Step::Paused);
             }
-            self.graph.advance(&self.view.moves(), AtGoal::Stop)?;
+            self.graph.advance(&self.view.generator.moves(task.model.at_goal(), task.budget), task.model.at_goal())?;
             self.depth += 1;
         }
         if self.graph.goals.is_empty() && !self.graph.layer().is_empty() {
             return Err(Limit::Moves);
         }
-        best_paths::list(&self.view, |found| self.graph.simple_paths(bound, found), each)
+        best_paths::list(&self.view, |found| self.list(bound, found), each)
     }
 }

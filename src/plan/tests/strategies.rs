@@ -62,7 +62,7 @@ fn check_each(query: Query, check_one: impl Fn(&Sample, Option<&str>) -> bool) {
 }
 
 /// Says which strategy failed a check.
-struct Named<'a>(&'a str);
+pub struct Named<'a>(pub &'a str);
 
 impl Drop for Named<'_> {
     fn drop(&mut self) {

@@ -54,6 +54,8 @@ enum Body<'a> {
     Solved {
         moves: usize,
         cost: Cost,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        score: Option<i64>,
         best: bool,
         start: Shown<'a>,
         steps: Moves<'a>,
@@ -79,6 +81,8 @@ enum Body<'a> {
     Counted {
         moves: Option<u64>,
         cost: Option<Cost>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        score: Option<i64>,
         solutions: String,
         all: Option<String>,
     },
@@ -205,6 +209,7 @@ impl<'a> Json<'a> {
         let body = |count: &Count| Body::Counted {
             moves: count.best.map(|(moves, _)| moves),
             cost: count.best.map(|(_, cost)| cost),
+            score: count.score,
             solutions: count.solutions.to_string(),
             all: count.all.as_ref().map(ToString::to_string),
         };
@@ -252,6 +257,7 @@ impl<'a> Json<'a> {
         Body::Solved {
             moves: solution.moves(),
             cost: solution.cost(),
+            score: solution.score(),
             best,
             start: self.keys.position(solution.start()),
             steps: self.keys.moves(solution),

@@ -75,7 +75,8 @@ impl<'a> Text<'a> {
     }
 
     pub fn count(&self, out: &mut dyn Write, answer: &Answer<Count>) -> io::Result<()> {
-        self.conclude(out, &answer.result.as_ref().map_or_else(verdict::stopped, verdict::count), &answer.stats)
+        let counted = |count| verdict::count(count, self.model.ordered);
+        self.conclude(out, &answer.result.as_ref().map_or_else(verdict::stopped, counted), &answer.stats)
     }
 
     pub fn exploration(&self, out: &mut dyn Write, answer: &Answer<Exploration>) -> io::Result<()> {

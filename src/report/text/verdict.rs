@@ -21,6 +21,11 @@ pub fn length(moves: u64, cost: Cost) -> String {
     if cost == Cost::from(moves) { length } else { format!("{length} at a cost of {}", grouped(cost)) }
 }
 
+/// The same with its score, if it has one: `6 moves, with a score of 3`.
+pub fn merit(moves: u64, cost: Cost, score: Option<i64>) -> String {
+    length(moves, cost) + &score.map(|score| format!(", with a score of {score}")).unwrap_or_default()
+}
+
 /// The solution to show: the one that was asked for, or the best that a search had when it stopped.
 pub fn solution(result: &Result<Verdict, Stopped>) -> Option<&Solution> {
     match result {
@@ -33,9 +38,9 @@ pub fn solution(result: &Result<Verdict, Stopped>) -> Option<&Solution> {
 pub fn verdict(model: &Model, result: &Result<Verdict, Stopped>) -> Wording {
     match result {
         Ok(Verdict::Solved { solution, best }) => {
-            let length = length(solution.moves() as u64, solution.cost());
+            let merit = merit(solution.moves() as u64, solution.cost(), solution.score());
             let rank = if *best { ", the best possible" } else { "; there may be a better solution" };
-            Wording { headline: format!("Solved in {length}{rank}"), paragraphs: Vec::new() }
+            Wording { headline: format!("Solved in {merit}{rank}"), paragraphs: Vec::new() }
         }
         Ok(Verdict::Unsolvable(Reason::Proof(proof))) => {
             Wording { headline: "No solution".into(), paragraphs: Explanation::of(model, proof).paragraphs }
@@ -99,6 +104,9 @@ pub fn stopped(stop: &Stopped) -> Wording {
 
 fn solution_so_far(solution: &Solution, stop: &Stopped) -> String {
     let (moves, at_least) = (solution.moves() as u64, stop.at_least);
+    if solution.score().is_some() {
+        return format!("a solution of {}; there may be a better one", merit(moves, solution.cost(), solution.score()));
+    }
     let bounds_moves = stop.none_within.is_some_and(|none| Cost::from(none) + 1 == at_least);
     let verb = if solution.cost() == Cost::from(moves) && bounds_moves { "has" } else { "costs" };
     format!("a solution of {}; a best one {verb} at least {}", length(moves, solution.cost()), grouped(at_least))
@@ -139,17 +147,20 @@ pub fn stop_remark(stop: &Stopped) -> String {
     text
 }
 
-pub fn count(count: &Count) -> Wording {
+pub fn count(count: &Count, is_ordered: bool) -> Wording {
     let Some((moves, cost)) = count.best else {
         return Wording { headline: "0 solutions".into(), paragraphs: vec!["No line of play leads to a goal.".into()] };
     };
     let all = match &count.all {
         Some(all) if *all == count.solutions => None,
+        Some(all) if !is_ordered => {
+            Some(format!("Best or not, and in every order, there are {} ways to reach a goal.", grouped(all)))
+        }
         Some(all) => Some(format!("Best or not, there are {} ways to reach a goal.", grouped(all))),
         None if count.recurs => Some("Positions can recur, so longer solutions are not counted.".into()),
         None => Some("The space is too large for longer solutions to be counted.".into()),
     };
-    let headline = format!("{}, of {}", counted(&count.solutions, "best solution"), length(moves, cost));
+    let headline = format!("{}, of {}", counted(&count.solutions, "best solution"), merit(moves, cost, count.score));
     Wording { headline, paragraphs: Vec::from_iter(all) }
 }
 

@@ -51,6 +51,11 @@ pub trait Tree: Sync {
 
     fn is_goal(&self, node: &Self::Node) -> bool;
 
+    /// Whether the bound may pass the best solution's distance, so that a goal can lie at any depth.
+    fn may_overestimate(&self) -> bool {
+        false
+    }
+
     /// The bytes that each node owns on the heap.
     fn heap_bytes(&self) -> usize;
 }
@@ -87,7 +92,8 @@ struct Worker<'a, T: Tree> {
 }
 
 impl<'a, T: Tree> Round<'a, T> {
-    /// The bound must be no more than the distance of a best solution. With no pool, its node count is repeatable.
+    /// The bound must be no more than the distance of a best solution, unless the tree may overestimate. With no pool,
+    /// its node count is repeatable.
     pub fn new(tree: T, root: T::Node, bound: Distance, pool: Option<&'a ThreadPool>, budget: &'a Budget) -> Self {
         let mut trunk = Stack::new(bound, budget);
         trunk.begin(&[(root, 0)], 0);

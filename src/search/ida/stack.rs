@@ -73,7 +73,7 @@ impl<'a, T: Tree> Stack<'a, T> {
                 self.height = top;
                 continue;
             }
-            if moves == self.bound.1
+            if (moves == self.bound.1 || tree.may_overestimate())
                 && let Some(goal) = parents.clone().find(|&place| tree.is_goal(&nodes[place].0))
             {
                 return Ok(Some(self.lineage(goal)));

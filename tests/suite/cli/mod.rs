@@ -1,5 +1,6 @@
 //! The `solve` binary, run as its users run it. One file for each command.
 
+mod additions;
 mod ask;
 mod catalogue;
 mod check;

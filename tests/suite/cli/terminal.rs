@@ -122,7 +122,6 @@ fn a_diagnostic_fits_the_terminal() {
 }
 
 #[test]
-#[ignore = "the engine refuses objectives"]
 fn play_goes_on_past_a_goal_for_a_better_score() {
     let scored = super::STAIRS.replace("goal.at = \"top\"", "goal = { when = 'at >= 2', maximize = 'at % 4' }");
     let folder =

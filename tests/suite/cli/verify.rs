@@ -190,7 +190,6 @@ fn a_start_is_scrambled_by_moves_as_verify_reads_them() {
 }
 
 #[test]
-#[ignore = "the engine refuses objectives"]
 fn a_solution_is_scored_and_may_pass_through_goals() {
     let spec = STAIRS.replace("goal.at = \"top\"", "goal = { when = 'at >= 2', maximize = 'at % 4' }");
     let folder = Folder::new().with("a.toml", spec);
