@@ -52,11 +52,11 @@ fn take_turns(
     let serving = strategies.iter().filter(|strategy| strategy.serves(&task.query));
     let mut entries: Vec<Entry> =
         serving.map(|&strategy| Entry { strategy, setup: strategy.setup(task), run: None, expanded: 0 }).collect();
-    let (mut ceiling, mut most_expanded) = (Work::MAX, 0);
+    let (mut ceiling, mut most_expanded) = (None, 0);
     loop {
         let forecasts = entries.iter().map(|entry| entry.forecast(known)).enumerate();
         let first = forecasts.min_by_key(|(_, forecast)| forecast.priority());
-        let (place, forecast) = first.filter(|(_, forecast)| forecast.priority() < ceiling).ok_or(Limit::Memory)?;
+        let (place, forecast) = first.filter(|(_, forecast)| forecast.priority() < ceiling.unwrap_or(Work::MAX)).ok_or(Limit::Memory)?;
 
         let (entry, before) = (&mut entries[place], budget.expanded());
         let step = match &mut entry.run {
@@ -95,7 +95,7 @@ fn take_turns(
                 if is_first_step && budget.memory() > 0 {
                     crowded_out.push(strategy);
                 } else {
-                    ceiling = forecast.next.saturating_mul(WORTH_GOING_ON);
+                    ceiling = ceiling.max(Some(forecast.next.saturating_mul(WORTH_GOING_ON)));
                 }
             }
             Err(limit) => return Err(limit),

@@ -30,6 +30,16 @@ pub fn share_for_incumbents(task: &Task) -> f64 {
     if task.query.is_any() { 1.0 } else { INCUMBENT_SHARE }
 }
 
+/// Shortens a solution, for about half of the `nodes` that finding it took, and offers it if it is within the bound.
+pub fn offer<S: Packed>(view: &View<S>, mut path: Vec<S>, nodes: u64, known: &mut Known) -> Result<(), Limit> {
+    let (max_moves, positions) = (view.task.query.max_moves(), path.len() + nodes as usize / 2);
+    let shortened = search::shorten(&view.moves(), &mut path, max_moves, positions, view.task.budget);
+    if max_moves.is_none_or(|most| path.len() as u64 - 1 <= most) && view.task.budget.poisoned().is_none() {
+        known.offer(view.solution(&path)?);
+    }
+    shortened
+}
+
 /// The heuristic that a beam follows, if there is one.
 pub fn guide<'t>(task: &'t Task) -> Result<Option<&'t Heuristic>, Limit> {
     Ok(task.heuristics()?.map(|heuristics| heuristics.first()).filter(|heuristic| heuristic.mean() > 0.0))
@@ -152,9 +162,7 @@ impl<S: Packed> Run for Guided<'_, S> {
         let result = match run(beam, &space, &self.view, &mut self.spent)? {
             (Turn::Found(path), _) => {
                 let moves = path.len() - 1;
-                if task.query.max_moves().is_none_or(|most| moves as u64 <= most) {
-                    known.offer(self.view.solution(&path)?);
-                }
+                offer(&self.view, path, self.spent / task.costs.hashed_node / 4, known)?;
                 i64::MIN + moves as i64
             }
             (Turn::Exhausted, _) => return Ok(Step::Retired),

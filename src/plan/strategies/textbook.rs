@@ -130,7 +130,7 @@ impl<S: Packed> Run for Searching<'_, S> {
                 Step::Done(Outcome::Solved(self.view.solution(&path)?))
             }
             Turn::Found(path) => {
-                known.offer(self.view.solution(&path)?);
+                beam::offer(&self.view, path, self.search.expanded(), known)?;
                 Step::Retired
             }
         })
