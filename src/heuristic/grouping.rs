@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::cost_partition::CostPartition;
 use super::pattern;
-use crate::runtime::{Budget, Limit};
+use crate::runtime::{Budget, Limit, Threshold};
 
 /// Databases for choosing may have this many entries, and besides that as many as the databases chosen.
 const FREE_ENTRIES: u64 = 1 << 16;
@@ -28,6 +28,9 @@ pub fn in_order(partition: &CostPartition, entries: usize) -> Vec<Vec<usize>> {
     partition.distinct().into_iter().map(|kind| vec![kind]).coalesce(join).collect()
 }
 
+/// Trying every exchange between groups grows with the fifth power of the kinds, so more than this go in their order.
+const MOST_KINDS: Threshold<usize> = Threshold { usual: 64, shrunk: 10 };
+
 /// How much a few kinds gain by sharing a database.
 pub struct Affinity {
     /// Empty if even pairs cost too much. Tokens then go in their order.
@@ -40,6 +43,9 @@ impl Affinity {
     /// For databases that will have `entries` in all.
     pub fn of(partition: &CostPartition, entries: u64, budget: &Budget) -> Result<Self, Limit> {
         let (kinds, mut affinity) = (partition.distinct(), Self { pairs: Vec::new(), triples: HashMap::default() });
+        if kinds.len() > budget.threshold(MOST_KINDS) {
+            return Ok(affinity);
+        }
         let pairs = kinds.iter().copied().array_combinations::<2>();
         let spend = |left: u64, kinds: &[usize]| left.checked_sub(pattern::size(kinds, partition) as u64);
         let Some(left) = pairs.clone().try_fold(FREE_ENTRIES + entries, |left, pair| spend(left, &pair)) else {

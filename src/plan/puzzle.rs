@@ -148,7 +148,9 @@ impl Puzzle {
                 if let Some(Some(heuristics)) = question.task.analyses.heuristics.get() {
                     heuristics.add_credit(budget.expanded());
                 }
-                let result = budget.poisoned().map_or(result, Err);
+                // A count checks for itself, since only its optional part may have been cut short.
+                let is_count = matches!(query, Query::Count);
+                let result = budget.poisoned().filter(|_| !is_count).map_or(result, Err);
                 (result.map_err(|limit| stopped(limit, &mut question)), question.task.method.get())
             }
             Err(limit) => (Err(limit.into()), "none"),

@@ -33,9 +33,9 @@ impl Question<'_> {
             Ok(Outcome::Solved(solution)) => solution,
             Ok(Outcome::Unsolvable(reason)) => return Ok(Verdict::Unsolvable(self.explained(reason))),
             Ok(_) => unreachable!("a strategy answers the query that it serves"),
-            Err(limit) => match self.known.incumbent.as_ref().filter(|solution| self.known.is_best(solution)) {
-                Some(solution) => solution.clone(),
-                None => return Err(limit),
+            Err(limit) => match &self.known.incumbent {
+                Some(solution) if self.task.query.is_any() || self.known.is_best(solution) => solution.clone(),
+                _ => return Err(limit),
             },
         };
         Ok(Verdict::Solved { best: self.known.is_best(&solution), solution })
@@ -56,7 +56,8 @@ impl Question<'_> {
             (Some(_), None) => MOST_FOR_ALL,
             (None, None) => MOST_FOR_A_CYCLE,
         };
-        let (all, recurs) = match at_width!(leanest, task, |view| all_paths(&view, most)) {
+        let counted = at_width!(leanest, task, |view| all_paths(&view, most));
+        let (all, recurs) = match task.budget.poisoned().map_or(counted, Err) {
             Ok(AllPaths::Exactly(all)) => (Some(all), false),
             Ok(AllPaths::Endless) => (None, true),
             Ok(AllPaths::TooLarge) | Err(_) => (best.is_none().then_some(BigUint::ZERO), false),

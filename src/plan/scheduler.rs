@@ -56,7 +56,8 @@ fn take_turns(
     loop {
         let forecasts = entries.iter().map(|entry| entry.forecast(known)).enumerate();
         let first = forecasts.min_by_key(|(_, forecast)| forecast.priority());
-        let (place, forecast) = first.filter(|(_, forecast)| forecast.priority() < ceiling.unwrap_or(Work::MAX)).ok_or(Limit::Memory)?;
+        let (place, forecast) =
+            first.filter(|(_, forecast)| forecast.priority() < ceiling.unwrap_or(Work::MAX)).ok_or(Limit::Memory)?;
 
         let (entry, before) = (&mut entries[place], budget.expanded());
         let step = match &mut entry.run {

@@ -243,6 +243,11 @@ pub struct Charge<'a> {
 }
 
 impl Charge<'_> {
+    /// Polls its budget, for work that is long only where what it holds is large.
+    pub fn poll_if(&self, is_large: bool) -> Result<(), Limit> {
+        if is_large { self.budget.poll().map(drop) } else { Ok(()) }
+    }
+
     pub fn add(&mut self, bytes: u64) -> Result<(), Limit> {
         self.budget.take_memory(bytes)?;
         self.bytes += bytes;

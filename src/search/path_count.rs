@@ -22,6 +22,9 @@ const BATCH: usize = 256;
 /// In a larger family, sorting finds equal children sooner than comparing each with all before it.
 const MOST_COMPARED: usize = 32;
 
+/// Adding numbers of more bits than this takes longer than reading the clock.
+const SLOW_BITS: u64 = 1 << 12;
+
 /// A count that allocates only once it outgrows a word.
 #[derive(Clone)]
 enum Paths {
@@ -41,10 +44,14 @@ impl Paths {
     fn add(&mut self, more: &Self, digits: &mut Charge) -> Result<(), Limit> {
         match (&mut *self, more) {
             (Self::Few(paths), Self::Few(more)) if paths.checked_add(*more).is_some() => *paths += more,
-            (Self::Many(paths), _) => **paths += more.exact(),
+            (Self::Many(paths), _) => {
+                **paths += more.exact();
+                digits.poll_if(paths.bits() > SLOW_BITS)?;
+            }
             (Self::Few(paths), _) => {
                 let sum = more.exact() + *paths;
                 digits.add(sum.bits() / 4 + 64)?;
+                digits.poll_if(sum.bits() > SLOW_BITS)?;
                 *self = Self::Many(Box::new(sum));
             }
         }

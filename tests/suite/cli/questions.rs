@@ -225,3 +225,12 @@ fn a_count_expands_each_position_once() {
 fn a_start_with_no_move_is_said_to_have_none() {
     solve(&[TEASER, "--set", "start.empty=[]"]).exits(1).prints("no move applies to it");
 }
+
+#[test]
+fn any_solution_is_shortened() {
+    // Depth first, the walk would wind through most of the field. The goal is a sum, so no heuristic guides it.
+    let field = "vars = { x = '0..299', y = '0..299' }\ngoal.when = 'x + y == 598'\n\
+                 moves.step = 'for v in [x, y], by in [-1, 1] do v += by'";
+    let found = piped(field, &["-", "--any", "--json"]).exits(0).json();
+    assert!(found["moves"].as_u64() < Some(2 * 598), "{} moves by {}", found["moves"], found["stats"]["search"]);
+}
