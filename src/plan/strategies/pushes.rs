@@ -17,6 +17,8 @@ const SETUP_EACH_TRANSITION: Work = 100;
 /// search always, and A* where walks are free.
 const GREEDY_SHARE: f64 = 1.0 / 32.0;
 const FREE_WALKS_SHARE: f64 = 1.0 / 8.0;
+/// Its heuristic knows nothing of walks, so where those count it is the slower search as often as not.
+const COSTLY_WALKS_SHARE: f64 = 4.0;
 
 fn read(task: &Task) -> Result<Rc<Reading>, Declined> {
     Reading::of(task.table, &task.start, task.model.board.as_ref()).map(Rc::new).ok_or(Declined::NoAgent)
@@ -65,7 +67,7 @@ impl Strategy for AStar {
         let reading = read(task)?;
         let solver = agent::best(Rc::clone(&reading), task.level, task.budget)?.ok_or(Declined::UnlikePushes)?;
         let are_walks_free = reading.costs.is_some_and(|costs| costs.walk == 0);
-        let share = if are_walks_free && !task.query.is_any() { FREE_WALKS_SHARE } else { 1.0 };
+        let share = if are_walks_free && !task.query.is_any() { FREE_WALKS_SHARE } else { COSTLY_WALKS_SHARE };
         Ok(Box::new(Pushing { name: self.name(), task, reading, solver, share, is_exact: true }))
     }
 }
@@ -102,7 +104,10 @@ impl Run for Pushing<'_> {
 
     fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {
         let turn = self.solver.run(until);
-        known.raise_distance(self.solver.lower_bound());
+        // The searches by depth bid what it takes to pass the bound on moves, so an early one would cost them their turns.
+        if !self.task.compiled.has_equal_costs || matches!(turn, Ok(Turn::Found(_))) {
+            known.raise_distance(self.solver.lower_bound());
+        }
         Ok(match turn? {
             Turn::Found(moves) if self.is_exact => Step::Done(Outcome::Solved(self.solution(&moves)?)),
             Turn::Found(moves) => {
