@@ -26,8 +26,10 @@ const BATCH: Threshold<usize> = Threshold { usual: 512, shrunk: 8 };
 /// A narrower layer stays on one thread.
 const FEWEST_SHARED: Threshold<usize> = Threshold { usual: 1 << 12, shrunk: 6 };
 /// The most parents in one thread's task, and the tasks for each thread in a round.
-const TASK: Threshold<usize> = Threshold { usual: 1 << 11, shrunk: 2 };
+const TASK: Threshold<usize> = Threshold { usual: 1 << 9, shrunk: 2 };
 const TASKS_A_THREAD: Threshold<usize> = Threshold { usual: 8, shrunk: 1 };
+/// About the bytes that one thread's batches take in a round.
+const ROOM_A_THREAD: u64 = 8 << 20;
 /// Whether skipping children pays is first judged at this many positions, by this many of them.
 const FIRST_REVIEW: Threshold<usize> = Threshold { usual: 512, shrunk: 64 };
 const SAMPLE: usize = 32;
@@ -66,6 +68,8 @@ impl<'a> Round<'a> {
     fn for_layer(width: usize, budget: &'a Budget) -> Option<Self> {
         let pool = (width >= budget.threshold(FEWEST_SHARED)).then(|| budget.pool())??;
         let threads = pool.current_num_threads();
+        // Near the limit, one thread gets further than several, whose batches take room.
+        drop(budget.charge(threads as u64 * ROOM_A_THREAD).ok()?);
         let tasks = threads * budget.threshold(TASKS_A_THREAD);
         let task = width.div_ceil(tasks).min(budget.threshold(TASK));
         Some(Self { pool, task, tasks, shards: (2 * threads).next_power_of_two() })
