@@ -9,6 +9,8 @@ const NODES_AN_ENTRY: Threshold<u64> = Threshold { usual: 3, shrunk: 1 };
 /// Databases with more entries than this miss the cache, both as they are built and as they are read.
 const CACHED_ENTRIES: u64 = 1 << 23;
 const UNCACHED_PENALTY: u64 = 8;
+/// No level has more, in all of its databases together.
+const MOST_ENTRIES: Threshold<u64> = Threshold { usual: 1 << 34, shrunk: 1 << 12 };
 
 pub struct Databases;
 
@@ -50,6 +52,9 @@ impl Building<'_> {
     /// The nodes that are still to be paid for the next level, if there is one.
     fn owed(&self) -> Option<u64> {
         let entries = self.heuristics.next_entries().filter(|_| !self.is_blocked)?;
+        if entries > self.task.budget.threshold(MOST_ENTRIES) {
+            return None;
+        }
         let penalty = if entries > CACHED_ENTRIES { UNCACHED_PENALTY } else { 1 };
         let credit = if self.task.is_repeatable() { 0 } else { self.heuristics.credit() };
         Some((entries * self.task.budget.threshold(NODES_AN_ENTRY) * penalty).saturating_sub(credit))
