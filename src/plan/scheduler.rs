@@ -24,8 +24,11 @@ struct Entry<'t> {
 }
 
 impl Entry<'_> {
-    fn forecast(&self, known: &Known) -> Forecast {
-        self.run.as_ref().map_or(Forecast::sure(self.setup), |run| run.forecast(known))
+    fn forecast(&self, task: &Task, known: &Known) -> Forecast {
+        match &self.run {
+            Some(run) => run.forecast(known),
+            None => Forecast::sure(self.setup.max(self.strategy.least_bid(task, known))),
+        }
     }
 }
 
@@ -54,7 +57,7 @@ fn take_turns(
         serving.map(|&strategy| Entry { strategy, setup: strategy.setup(task), run: None, expanded: 0 }).collect();
     let (mut ceiling, mut most_expanded) = (None, 0);
     loop {
-        let forecasts = entries.iter().map(|entry| entry.forecast(known)).enumerate();
+        let forecasts = entries.iter().map(|entry| entry.forecast(task, known)).enumerate();
         let first = forecasts.min_by_key(|(_, forecast)| forecast.priority());
         let (place, forecast) =
             first.filter(|(_, forecast)| forecast.priority() < ceiling.unwrap_or(Work::MAX)).ok_or(Limit::Memory)?;

@@ -22,6 +22,11 @@ pub trait Strategy: Sync {
     /// spent about as much, so a small puzzle pays nothing for the methods that large ones need.
     fn setup(&self, task: &Task) -> Work;
 
+    /// The least that its run will bid, if that can be told unprepared. Preparing waits for that too.
+    fn least_bid(&self, _: &Task, _: &Known) -> Work {
+        0
+    }
+
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t>;
 }
 

@@ -27,6 +27,11 @@ impl Strategy for Cosets {
         task.costs.hashed(task.budget.threshold(SETUP_NODES))
     }
 
+    /// Choosing a shape can take longer than searching a deep, thin space.
+    fn least_bid(&self, task: &Task, known: &Known) -> Work {
+        sweep_forecast(0, task, known)
+    }
+
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         prepare(task, task.budget.threshold(Threshold { usual: Bounds::default(), shrunk: SMALL_BLOCKS }))
     }
