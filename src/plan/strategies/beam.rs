@@ -18,6 +18,8 @@ const GUIDED_WIDTHS: (usize, usize) = (16, 1 << 12);
 /// A search for the best solution gives one part in this many to finding others, after about a fiftieth of a second.
 const INCUMBENT_SHARE: f64 = 16.0;
 const INCUMBENT_DELAY: Threshold<Work> = Threshold { usual: 20_000_000, shrunk: 0 };
+/// Shortening looks at this many positions for each move at least, which takes in the neighbours of a winding path.
+const NEAR_EACH_MOVE: usize = 6;
 
 /// When a strategy that proves nothing is first worth its while.
 pub fn setup_for_incumbents(task: &Task) -> Work {
@@ -30,9 +32,9 @@ pub fn share_for_incumbents(task: &Task) -> f64 {
     if task.query.is_any() { 1.0 } else { INCUMBENT_SHARE }
 }
 
-/// Shortens a solution, for about half of the `nodes` that finding it took, and offers it if it is within the bound.
+/// Shortens a solution, and offers it if it is within the bound. The more `nodes` it took, the harder it tries.
 pub fn offer<S: Packed>(view: &View<S>, mut path: Vec<S>, nodes: u64, known: &mut Known) -> Result<(), Limit> {
-    let (max_moves, positions) = (view.task.query.max_moves(), path.len() + nodes as usize / 2);
+    let (max_moves, positions) = (view.task.query.max_moves(), NEAR_EACH_MOVE * path.len() + nodes as usize / 2);
     let shortened = search::shorten(&view.moves(), &mut path, max_moves, positions, view.task.budget);
     if max_moves.is_none_or(|most| path.len() as u64 - 1 <= most) && view.task.budget.poisoned().is_none() {
         known.offer(view.solution(&path)?);
