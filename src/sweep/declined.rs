@@ -25,6 +25,7 @@ pub enum Declined {
     // The coset sweep.
     TooManyPlaces,
     NotPermutations,
+    Conditions,
     FewColours,
     TooManyPlacements,
     NoUsefulBlocks,

@@ -152,6 +152,7 @@ fn sweep_declined(reason: sweep::Declined) -> &'static str {
         TooManyMasks => "the rows would need too many masks",
         IntricateCondition => "the goal or a forbid is too intricate to turn into masks",
         TooManyPlaces => "too many cells change, or their values turn in too many ways",
+        Conditions => "a move does not always apply",
         NotPermutations => "a row compares cells, or does more than move values about",
         FewColours => "too few kinds of piece move alike",
         TooManyPlacements => "one kind of piece alone has too many placements",

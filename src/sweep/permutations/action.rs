@@ -8,7 +8,7 @@ use crate::analysis::flow::Carry;
 use crate::model::{CellId, Value};
 use crate::runtime::Budget;
 use crate::sweep::Declined;
-use crate::table::{Code, Guard, Layout, Table, Transition};
+use crate::table::{Code, Layout, Table, Transition};
 
 /// The cell that a written value comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,23 +23,23 @@ pub type Action = Vec<(CellId, Origin)>;
 
 type Case<'a> = (&'a Transition, &'a Vec<Carry>);
 
-/// Each different thing that the transitions do, and the guards under which they do it.
+/// Each different thing that the transitions do, and the transitions that do it.
 pub fn actions<'t>(
     table: &'t Table,
     flow: &Flow,
     budget: &Budget,
-) -> Result<IndexMap<Action, Vec<&'t Guard>>, Declined> {
+) -> Result<IndexMap<Action, Vec<&'t Transition>>, Declined> {
     if flow.is_exact.contains(&false) {
         return Err(Declined::NotPermutations);
     }
-    let mut actions: IndexMap<Action, Vec<&Guard>> = IndexMap::new();
+    let mut actions: IndexMap<Action, Vec<&Transition>> = IndexMap::new();
     let all = table.transitions.iter().zip(&flow.transitions).collect_vec();
     for cases in all.chunk_by(|a, b| a.0.instance == b.0.instance) {
         budget.poll()?;
         let common = common_action(cases, &table.layout);
         for &case in cases {
             let action = common.clone().or_else(|| common_action(&[case], &table.layout));
-            actions.entry(action.ok_or(Declined::NotPermutations)?).or_default().push(&case.0.guard);
+            actions.entry(action.ok_or(Declined::NotPermutations)?).or_default().push(case.0);
         }
     }
     Ok(actions)

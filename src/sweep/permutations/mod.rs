@@ -2,9 +2,17 @@
 
 mod action;
 mod stickers;
+#[allow(dead_code)]
+mod twisty;
+
+use std::hash::Hash;
+use std::ops::BitOrAssign;
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
+
+#[allow(unused_imports)]
+pub use twisty::{Turn, Twisty};
 
 use self::stickers::Stickers;
 use super::Declined;
@@ -46,9 +54,9 @@ impl Permutations {
     pub fn of(table: &Table, flow: &Flow, start: &[Code], budget: &Budget) -> Result<Self, Declined> {
         let layout = &table.layout;
         let cells = layout.live_cells().collect_vec();
-        may_fit(table)?;
+        may_fit(table, MOST_PLACES)?;
         let actions = action::actions(table, flow, budget)?;
-        let mut stickers = Stickers::new(layout);
+        let mut stickers = Stickers::new(layout, MOST_PLACES);
         let permutations = stickers.permutations(&actions.keys().map(Vec::as_slice).collect_vec())?;
         let shown = stickers.shown(start);
         // Following one of a cube's white stickers at a time gives finer choices of where to cut the space.
@@ -66,9 +74,9 @@ impl Permutations {
         let visitors = (0..start.len()).map(|place| colours[orbits.first(place)]).collect();
 
         let mut puzzle = Self { cells, start, values, visitors, moves: Vec::new() };
-        for (from, guards) in permutations.into_iter().zip(actions.into_values()) {
+        for (from, cases) in permutations.into_iter().zip(actions.into_values()) {
             budget.poll()?;
-            for allowed in merged(guards.into_iter().map(|guard| puzzle.allowed(guard, layout)).collect()) {
+            for allowed in merged(cases.iter().map(|case| puzzle.allowed(&case.guard, layout)).collect()) {
                 puzzle.moves.push(Move { from: from.clone(), tests: puzzle.tests(&allowed) });
             }
         }
@@ -117,7 +125,7 @@ impl Permutations {
 }
 
 /// What can be ruled out without a look at the transitions.
-fn may_fit(table: &Table) -> Result<(), Declined> {
+fn may_fit(table: &Table, most_places: usize) -> Result<(), Declined> {
     let layout = &table.layout;
     if table.metric == Metric::Piece {
         return Err(Declined::Chains);
@@ -128,7 +136,7 @@ fn may_fit(table: &Table) -> Result<(), Declined> {
     if !table.forbids.is_empty() {
         return Err(Declined::Forbids);
     }
-    if !(1..=MOST_PLACES).contains(&layout.live_cells().count()) {
+    if !(1..=most_places).contains(&layout.live_cells().count()) {
         return Err(Declined::TooManyPlaces);
     }
     if !layout.fields().iter().all(|field| field.is_narrow()) {
@@ -138,17 +146,17 @@ fn may_fit(table: &Table) -> Result<(), Declined> {
 }
 
 /// Joins guards that differ in one cell, so that a transition for each tile reads as one transition for any tile.
-fn merged(mut guards: Vec<Vec<Colours>>) -> Vec<Vec<Colours>> {
+fn merged<Set: Default + Eq + Hash + BitOrAssign>(mut guards: Vec<Vec<Set>>) -> Vec<Vec<Set>> {
     for place in 0..guards[0].len() {
         if guards.len() == 1 {
             break;
         }
-        let mut by_others: IndexMap<Vec<Colours>, Colours> = IndexMap::new();
+        let mut by_others: IndexMap<Vec<Set>, Set> = IndexMap::new();
         for mut guard in guards {
             let allowed = std::mem::take(&mut guard[place]);
             *by_others.entry(guard).or_default() |= allowed;
         }
-        let rejoin = |(mut guard, allowed): (Vec<Colours>, Colours)| {
+        let rejoin = |(mut guard, allowed): (Vec<Set>, Set)| {
             guard[place] = allowed;
             guard
         };

@@ -6,17 +6,17 @@
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::MOST_PLACES;
 use super::action::Origin;
 use crate::model::{CellId, Value};
 use crate::sweep::Declined;
-use crate::table::{Code, Layout};
+use crate::table::{Code, Guard, Layout};
 
 /// What a place shows for each value that its cell may hold, both as indexes into the list of all values.
 type View = Vec<usize>;
 
 pub struct Stickers<'a> {
     layout: &'a Layout,
+    most_places: usize,
     values: IndexSet<Value>,
     /// The first shows each value as it is.
     views: IndexSet<View>,
@@ -25,10 +25,10 @@ pub struct Stickers<'a> {
 }
 
 impl<'a> Stickers<'a> {
-    pub fn new(layout: &'a Layout) -> Self {
+    pub fn new(layout: &'a Layout, most_places: usize) -> Self {
         let values: IndexSet<Value> = layout.live_cells().flat_map(|cell| layout[cell].values.values()).collect();
         let views = IndexSet::from([(0..values.len()).collect()]);
-        Self { layout, values, views, places: layout.live_cells().map(|cell| (cell, 0)).collect() }
+        Self { layout, most_places, values, views, places: layout.live_cells().map(|cell| (cell, 0)).collect() }
     }
 
     /// For each action, the place that each place takes its content from. Adds the places that this needs.
@@ -41,7 +41,7 @@ impl<'a> Stickers<'a> {
                     Ok(found) => self.source(&action[found].1, view),
                     Err(_) => next,
                 };
-                if source >= MOST_PLACES {
+                if source >= self.most_places {
                     return Err(Declined::TooManyPlaces);
                 }
                 from.push(source as u8);
@@ -65,10 +65,19 @@ impl<'a> Stickers<'a> {
 
     /// What each place shows in a position.
     pub fn shown(&self, codes: &[Code]) -> Vec<Value> {
-        let show = |&(cell, view): &(CellId, usize)| {
-            self.values[self.views[view][self.index(self.layout[cell].value_of(codes[cell.index()]))]]
+        self.places.iter().map(|&place| self.show(place, codes[place.0.index()])).collect()
+    }
+
+    /// What each place may show where a guard's tests pass.
+    pub fn allowed(&self, guard: &Guard) -> Vec<Vec<Value>> {
+        let allowed = |&place: &(CellId, usize)| {
+            guard.allowed(place.0, self.layout).into_iter().map(|code| self.show(place, code)).collect()
         };
-        self.places.iter().map(show).collect()
+        self.places.iter().map(allowed).collect()
+    }
+
+    fn show(&self, (cell, view): (CellId, usize), code: Code) -> Value {
+        self.values[self.views[view][self.index(self.layout[cell].value_of(code))]]
     }
 
     fn index(&self, value: Value) -> usize {

@@ -1,0 +1,82 @@
+//! Reads a table whose moves always apply as the generators of a permutation group.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::stickers::Stickers;
+use super::{action, may_fit, merged};
+use crate::analysis::Flow;
+use crate::analysis::pieces::Pieces;
+use crate::model::{CellId, InstanceId, Value};
+use crate::runtime::Budget;
+use crate::sweep::Declined;
+use crate::table::{Code, Layout, Table, Transition};
+
+/// A place is a byte.
+const MOST_PLACES: usize = 256;
+
+/// One move. Where it would only exchange look-alikes, it changes nothing and so is not legal.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Turn {
+    pub instance: InstanceId,
+    /// The place that each place takes its content from.
+    pub from: Vec<u8>,
+}
+
+pub struct Twisty {
+    /// The cell that each of the first places shows. Further places come from twists.
+    pub cells: Vec<CellId>,
+    /// What each place shows.
+    pub start: Vec<Value>,
+    /// What each place may show, by the goal's tests of single cells. Nothing, if no position is a goal.
+    pub goal: Vec<Vec<Value>>,
+    /// In instance order.
+    pub turns: Vec<Turn>,
+    pub pieces: Pieces,
+}
+
+impl Twisty {
+    pub fn of(table: &Table, flow: &Flow, start: &[Code], budget: &Budget) -> Result<Self, Declined> {
+        let layout = &table.layout;
+        may_fit(table, MOST_PLACES)?;
+        if layout.fields().iter().any(|field| field.may_be_covered()) {
+            return Err(Declined::Blocks);
+        }
+        let actions = action::actions(table, flow, budget)?;
+        let mut instances = Vec::new();
+        for (action, cases) in actions.values().enumerate() {
+            for cases in cases.chunk_by(|one, other| one.instance == other.instance) {
+                budget.poll()?;
+                if !always_applies(cases, layout) {
+                    return Err(Declined::Conditions);
+                }
+                instances.push((cases[0].instance, action));
+            }
+        }
+        instances.sort();
+        let mut stickers = Stickers::new(layout, MOST_PLACES);
+        let permutations = stickers.permutations(&actions.keys().map(Vec::as_slice).collect_vec())?;
+        let start = stickers.shown(start);
+        let turn = |(instance, action): (InstanceId, usize)| Turn { instance, from: permutations[action].clone() };
+        Ok(Self {
+            cells: layout.live_cells().collect(),
+            goal: table.goal.as_ref().map_or_else(|| vec![Vec::new(); start.len()], |goal| stickers.allowed(goal)),
+            turns: instances.into_iter().map(turn).collect(),
+            pieces: Pieces::of(start.len(), &permutations),
+            start,
+        })
+    }
+}
+
+/// Whether some one of these cases applies, whatever the cells hold.
+fn always_applies(cases: &[&Transition], layout: &Layout) -> bool {
+    let tested = cases.iter().flat_map(|case| &case.guard.tests).map(|(cell, _)| *cell).unique().collect_vec();
+    let allowed = |case: &&Transition| {
+        let set = |&cell| case.guard.allowed(cell, layout).iter().map(|&code| BigUint::from(1u8) << code).sum();
+        tested.iter().map(set).collect::<Vec<BigUint>>()
+    };
+    let allows_all = |sets: &Vec<BigUint>| {
+        sets.iter().zip(&tested).all(|(set, &cell)| set.count_ones() == layout[cell].values.len())
+    };
+    merged(cases.iter().map(allowed).collect()).iter().any(allows_all)
+}
