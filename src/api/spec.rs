@@ -5,7 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostics, Source};
+use crate::diagnostic::{Diagnostics, Location, Source};
 use crate::ground::{self, Grounded, Halt, Warnings};
 use crate::model::Model;
 use crate::plan::Puzzle;
@@ -124,6 +124,11 @@ impl Spec {
 
     pub(crate) fn case_name(&self) -> Option<&str> {
         self.case.map(|case| self.document.cases()[case].name())
+    }
+
+    /// Where an editor shows this puzzle's answer.
+    pub(crate) fn heading(&self) -> Location {
+        self.document.heading(self.case.map(|case| &self.document.cases()[case]))
     }
 
     /// Every puzzle of the file, under the same `set`s: its own, unless it is a template, and then its cases.

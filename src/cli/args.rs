@@ -83,6 +83,12 @@ pub enum Command {
         #[arg(long, conflicts_with = "name")]
         list: bool,
     },
+    /// Serve an editor with errors as you type, completion and answers, by the Language Server Protocol
+    Lsp {
+        /// Some editors pass this. It talks on standard input and output either way
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print the JSON Schema of a spec, for editors
     Schema,
     /// Print the completion script for a shell

@@ -21,7 +21,7 @@ const MOST_WAITING: usize = 32 << 20;
 /// About what any outcome takes, before its text.
 const OUTCOME_BYTES: usize = 2 << 10;
 /// As much as the main thread has, so that no job works there and fails here.
-const STACK_BYTES: usize = 8 << 20;
+pub const STACK_BYTES: usize = 8 << 20;
 
 pub trait Outcome: Send {
     /// Whether the memory limit ended the job.

@@ -20,6 +20,10 @@ use crate::{Code, Diagnostic, Diagnostics, Limits, Spec};
 const OTHER_PROGRAMS: &[&str] =
     &["Cargo.toml", "clippy.toml", "deny.toml", "pyproject.toml", "ruff.toml", "rustfmt.toml", "taplo.toml"];
 
+pub fn is_another_programs(path: &Path) -> bool {
+    OTHER_PROGRAMS.contains(&path.file_name().unwrap_or_default().to_string_lossy().trim_start_matches('.'))
+}
+
 pub struct File {
     pub name: String,
     pub spec: Result<Spec, Diagnostics>,
@@ -176,7 +180,7 @@ impl Walk {
             _ if is_folder && name.starts_with('.') => "a hidden folder",
             _ if is_folder && path.join("CACHEDIR.TAG").is_file() => "a cache, by its CACHEDIR.TAG",
             _ if is_folder => return self.folder(&path),
-            _ if OTHER_PROGRAMS.contains(&name.trim_start_matches('.')) => "not a spec",
+            _ if is_another_programs(&path) => "not a spec",
             Ok(kind) if !kind.is_file() => "not a plain file",
             // Emacs marks a file that is being edited with a broken link, such as `.#level.toml`.
             Err(_) if !is_toml || name.starts_with(".#") => "a broken link",

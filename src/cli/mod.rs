@@ -12,6 +12,7 @@ mod files;
 mod find;
 mod ignore;
 mod interrupt;
+mod lsp;
 mod new;
 mod output;
 mod parse;
@@ -59,6 +60,7 @@ fn run(cli: Cli) -> Result<Status, Failure> {
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Verify(args)) => verify::run(&args),
         Some(Command::New { name, list: _ }) => new::run(name.as_deref()),
+        Some(Command::Lsp { stdio: _ }) => lsp::run(),
         Some(Command::Schema) => support::schema(),
         Some(Command::Completions { shell }) => support::completions(shell),
         Some(Command::Man) => support::man(),

@@ -110,6 +110,15 @@ impl Diagnostic {
         self.labels.first().map(|label| &label.location)
     }
 
+    /// If its help is "did you mean `x`?" and it points at one word: that word without its quotes, and `x`.
+    pub(crate) fn correction(&self) -> Option<(Location, &str)> {
+        let (meant, location) = (words::meant(self.help()?)?, self.location()?);
+        let word = location.text().trim_matches(['"', '\'']);
+        let start = location.bytes.start + location.text().find(word)?;
+        let is_word = !word.is_empty() && !word.contains(char::is_whitespace);
+        is_word.then(|| (location.source.at(start..start + word.len()), meant))
+    }
+
     /// As people read it, with or without ANSI colours. Ends with a line break.
     ///
     /// Without the `cli` feature it is in plain sentences, and has no colours.

@@ -87,12 +87,12 @@ impl Source {
     }
 
     /// The line that holds a byte, from 0.
-    pub(super) fn line_of(&self, byte: usize) -> usize {
+    pub(crate) fn line_of(&self, byte: usize) -> usize {
         self.line_starts().partition_point(|&start| start <= byte) - 1
     }
 
     /// The bytes of a line, without its line break.
-    pub(super) fn line(&self, line: usize) -> Option<Range<usize>> {
+    pub(crate) fn line(&self, line: usize) -> Option<Range<usize>> {
         let start = *self.line_starts().get(line)?;
         let end = self.line_starts().get(line + 1).map_or(self.text().len(), |next| next - 1);
         Some(start..start + self.text()[start..end].trim_end_matches('\r').len())
@@ -133,6 +133,14 @@ impl Location {
     /// The name of its source.
     pub fn file(&self) -> &str {
         self.source.name()
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub(crate) fn bytes(&self) -> Range<usize> {
+        self.bytes.clone()
     }
 
     /// The characters themselves.

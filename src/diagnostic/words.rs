@@ -56,6 +56,11 @@ pub fn suggest<'a>(word: &str, plural: &str, candidates: impl IntoIterator<Item 
     }
 }
 
+/// The one word that some help offers in place of a slip.
+pub(super) fn meant(help: &str) -> Option<&str> {
+    help.rsplit_once("did you mean `")?.1.strip_suffix("`?").filter(|word| !word.contains('`'))
+}
+
 /// `a, b and c`, cut short if there are many.
 pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
     const MOST: usize = 20;

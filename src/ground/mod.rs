@@ -6,6 +6,7 @@
 mod anywhere;
 mod assemble;
 mod cache;
+mod declarations;
 mod declare;
 mod each;
 mod effort;
@@ -30,9 +31,11 @@ use crate::model::Model;
 use crate::runtime::{Budget, Limit, Limits};
 use crate::spec::{Alphabet, Field, Merged, Named, stray};
 pub(crate) use cache::Cache;
+pub(crate) use declarations::{Declaration, declarations};
 use declare::{Part, World};
 pub use each::each;
 pub use expect::{Expect, Expected};
+pub(crate) use expr::built_in_names;
 use warnings::Reviewer;
 pub use warnings::Warnings;
 

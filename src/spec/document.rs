@@ -7,6 +7,7 @@ use toml::de::DeTable;
 use toml_parser::lexer::TokenKind;
 
 use super::cases::{self, Case, Cases, too_many_cases};
+use super::files::{Unsaved, real_path};
 use super::keys::{NOT_IN_CASES, keys_of};
 use super::levels::{self, Alphabet, Format, MAX_LEVEL_BYTES};
 use super::overlay::{Origin, merge, overlay};
@@ -14,7 +15,7 @@ use super::tree::{Data, Entry, Node, TomlTable, table_of, with_room};
 use super::types::TopLevel;
 use super::{MAX_CASES, Merged, Set, toml_mistakes};
 use crate::diagnostic::{
-    Code, Diagnostic, Diagnostics, MAX_FILE_BYTES, Mistake, Source, Sources, Span, closest, suggest,
+    Code, Diagnostic, Diagnostics, Location, MAX_FILE_BYTES, Mistake, Source, Sources, Span, closest, suggest,
 };
 use crate::runtime::{Budget, Limits};
 
@@ -33,6 +34,7 @@ pub struct Document {
     is_spec: bool,
     /// Mistakes that leave the rest readable. Every spec of the file reports them.
     mistakes: Vec<Mistake>,
+    unsaved: Unsaved,
 }
 
 type Find<'a> = &'a dyn Fn(&Path) -> Result<Source, Diagnostic>;
@@ -41,6 +43,13 @@ impl Document {
     /// Reads a file.
     pub fn open(path: &Path) -> Result<Self, Diagnostics> {
         Self::load(Source::open(path, MAX_FILE_BYTES)?, path, &from_disk)
+    }
+
+    /// Reads a file as an editor has it, and so too those that it names.
+    pub(crate) fn open_among(path: &Path, unsaved: Unsaved) -> Result<Self, Diagnostics> {
+        let find = |path: &Path| unsaved.read(path, MAX_FILE_BYTES);
+        let document = Self::load(find(path)?, path, &find)?;
+        Ok(Self { unsaved, ..document })
     }
 
     /// Reads a text that is no file. What it extends is looked for from the current folder.
@@ -88,7 +97,8 @@ impl Document {
             .map_or(Ok(Cases::default()), |entry| cases::read(&entry))
             .map_err(|mistakes| report(&sources, mistakes))?;
         let is_template = read_template(template).map_err(|mistake| sources.error(mistake))?;
-        Ok(Self { sources, paths, file, base: base.unwrap_or_default(), cases, is_template, is_spec, mistakes })
+        let (base, unsaved) = (base.unwrap_or_default(), Unsaved::default());
+        Ok(Self { sources, paths, file, base, cases, is_template, is_spec, mistakes, unsaved })
     }
 
     /// Its own file, then those that it extends, and then that of its levels.
@@ -109,6 +119,12 @@ impl Document {
     /// Its cases, in the file's order.
     pub fn cases(&self) -> &[Case] {
         &self.cases.all
+    }
+
+    /// Where a case is named; or, for the file's own puzzle, its goal or else the top of the file.
+    pub(crate) fn heading(&self, case: Option<&Case>) -> Location {
+        let goal = self.base.get("goal").map(|goal| goal.key).filter(|&key| self.file.contains(key));
+        self.sources.locate(case.map(|case| case.spans().0).or(goal).unwrap_or(self.file.part(0..0)))
     }
 
     /// The case that `--case` names.
@@ -166,7 +182,7 @@ impl Document {
         let Some((name, span)) = spec.level_keys().0 else { return Ok(None) };
         let folder = self.paths[0].parent().filter(|_| self.file.contains(span)).unwrap_or(Path::new(""));
         let here = |error: Diagnostic| error.with_label(spec.sources.locate(span), "named here");
-        plain_file(&folder.join(name), MAX_LEVEL_BYTES).map(Some).map_err(here)
+        self.unsaved.read(&folder.join(name), MAX_LEVEL_BYTES).map(Some).map_err(here)
     }
 
     /// The template whose cases are the levels of a file, read as one of its specs says. Its own cases may be kept too.
@@ -195,6 +211,7 @@ impl Document {
             is_template: true,
             base: self.base.clone(),
             mistakes: self.mistakes.clone(),
+            unsaved: self.unsaved.clone(),
             ..*self
         })
     }
@@ -205,15 +222,7 @@ fn report(sources: &Sources, mistakes: Vec<Mistake>) -> Diagnostics {
 }
 
 fn from_disk(path: &Path) -> Result<Source, Diagnostic> {
-    plain_file(path, MAX_FILE_BYTES)
-}
-
-fn plain_file(path: &Path, most: usize) -> Result<Source, Diagnostic> {
-    // Opening a pipe would wait for ever.
-    if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-        return Err(Diagnostic::error(Code::Io, format!("`{}` is not a plain file", path.display())));
-    }
-    Source::open(path, most)
+    Unsaved::default().read(path, MAX_FILE_BYTES)
 }
 
 fn parse(source: Source, sources: &mut Sources) -> Result<(Span, TomlTable), Diagnostics> {
@@ -254,9 +263,8 @@ fn parent(extends: &Entry, chain: &[(PathBuf, TomlTable)]) -> Result<PathBuf, Mi
         return Err(mistake.help("give it from this file's folder, as in `extends = \"teaser.toml\"`"));
     };
     let path = chain[chain.len() - 1].0.parent().unwrap_or(Path::new("")).join(name);
-    let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
-    let real = identity(&path);
-    if let Some(first) = chain.iter().position(|(earlier, _)| identity(earlier) == real) {
+    let real = real_path(&path);
+    if let Some(first) = chain.iter().position(|(earlier, _)| real_path(earlier) == real) {
         let files: Vec<_> =
             chain[first..].iter().map(|(path, _)| path).chain([&path]).map(|path| path.display().to_string()).collect();
         return Err(Mistake::new(Code::Cycle, span, format!("this file extends itself: {}", files.join(" -> "))));
@@ -305,6 +313,6 @@ fn not_a_spec(source: &Source) -> Option<Diagnostic> {
     })
 }
 
-fn is_toml(name: &str) -> bool {
+pub(crate) fn is_toml(name: &str) -> bool {
     Path::new(name).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
 }

@@ -4,6 +4,7 @@
 
 mod cases;
 mod document;
+mod files;
 mod flatten;
 mod keys;
 mod levels;
@@ -26,6 +27,8 @@ use serde::Deserialize;
 use crate::diagnostic::{Code, Diagnostic, Mistake, Sources, Span};
 pub use cases::Case;
 pub use document::Document;
+pub(crate) use document::is_toml;
+pub(crate) use files::{Unsaved, real_path};
 pub(crate) use keys::{PLAIN_KEYS, below_a_header, looks_like_move, stray};
 pub(crate) use levels::Alphabet;
 pub use levels::MAX_LEVEL_BYTES;

@@ -28,7 +28,7 @@ type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 /// The deepest nesting in an expression.
 pub(crate) const MAX_NESTING: usize = 64;
 
-const KEYWORDS: &[&str] = &[
+pub(crate) const KEYWORDS: &[&str] = &[
     "for", "in", "let", "if", "then", "else", "do", "cost", "say", "along", "and", "or", "not", "is", "true", "false",
     "_",
 ];

@@ -11,7 +11,7 @@ use crate::spec::{Constant, Field, OrTable};
 use crate::syntax::{Expr, Form, Name, Referent, check_name};
 
 impl Meaning {
-    fn describe(self) -> &'static str {
+    pub(crate) fn describe(self) -> &'static str {
         match self {
             Self::Param(_) => "a param",
             Self::Value(Value::Symbol(_)) => "a symbol",

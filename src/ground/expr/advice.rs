@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::builtins::BUILT_IN;
+use super::builtins::{BUILT_IN, built_in_names};
 use super::{Kind, Sorts, builtins};
 use crate::diagnostic::{Code, Mistake, Span, clipped, closest};
-use crate::ground::declare::{COMPASS, Meaning, World, names};
+use crate::ground::declare::{Meaning, World, names};
 use crate::model::{CellId, Term, Value};
 use crate::spec::Constant;
 use crate::syntax::{Binding, Expr, Form, Function, is_name};
@@ -102,8 +102,7 @@ pub(super) fn unknown_name<'a>(
     locals: impl Iterator<Item = &'a str>,
     otherwise: Option<String>,
 ) -> Mistake {
-    let compass = COMPASS.iter().map(|(name, _)| *name);
-    let known = locals.chain(world.names.keys().copied()).chain(BUILT_IN.iter().copied()).chain(compass);
+    let known = locals.chain(world.names.keys().copied()).chain(built_in_names());
     let glyph_of = world.pieces.iter().find(|piece| piece.glyph == name);
     let is_block = world.blocks(span).is_ok_and(|blocks| blocks.iter().any(|block| name.chars().eq([block.letter])));
     let is_symbol =

@@ -23,6 +23,11 @@ pub(super) const BUILT_IN: &[&str] = &[
     "false",
 ];
 
+/// Those, and the directions.
+pub(crate) fn built_in_names<'a>() -> impl Iterator<Item = &'a str> + Clone {
+    BUILT_IN.iter().copied().chain(COMPASS.iter().map(|&(name, _)| name))
+}
+
 fn directions(directions: &[(&str, Point)]) -> (Item, Kind) {
     (Item::list(directions.iter().map(|&(_, by)| Item::Direction(by))), Kind::DIRECTION.list())
 }

@@ -22,6 +22,7 @@ mod places;
 mod reuse;
 
 pub(super) use arithmetic::added;
+pub(crate) use builtins::built_in_names;
 pub(super) use check::{Checker, Context};
 pub(super) use definitions::check_definitions;
 pub(super) use eval::Evaluator;
