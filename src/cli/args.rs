@@ -68,7 +68,8 @@ pub enum Command {
         after_help = "Examples:\n  solve check puzzles/ --deny-warnings\n  solve check . --format github --shard 2/4"
     )]
     Check(CheckArgs),
-    /// Play in the terminal, with undo and hints
+    /// Play in the terminal, or write a page on which anyone can play
+    #[command(after_help = "Examples:\n  solve play teaser.toml\n  solve play pack.toml -o game.html --hints")]
     Play(PlayArgs),
     /// Replay a solution, and point at the first illegal move
     #[command(
@@ -176,7 +177,7 @@ pub enum Format {
 #[derive(Args)]
 pub struct LimitArgs {
     /// Give each puzzle or case this long, compiling included, such as 30s or 5min [default: none; for check 60s; for
-    /// play 20s a position; for rate 10s a figure]
+    /// play 20s a position, or with -o 1s a case; for rate 10s a figure]
     #[arg(long, value_name = "TIME", value_parser = values::time, help_heading = "Limits")]
     pub time_limit: Option<Duration>,
     /// Use no more memory than this, such as 2G or 512MiB [default: three quarters of what is available]
@@ -307,6 +308,12 @@ pub struct CheckArgs {
 
 #[derive(Args)]
 pub struct PlayArgs {
+    /// Write every case to this HTML file, as a game that needs no network
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
+    pub output: Option<PathBuf>,
+    /// Put a solution of each case in the page, for its Hint button
+    #[arg(long, requires = "output", help_heading = "Output")]
+    pub hints: bool,
     #[command(flatten)]
     pub spec: SpecArgs,
     #[command(flatten)]

@@ -97,17 +97,21 @@ impl<'a> Turn<'a> {
     }
 
     fn heading(&self) -> Heading {
-        let spec = self.run.spec.as_ref().expect("it has been compiled");
-        let mut settings = spec.merged().map(|merged| merged.params()).unwrap_or_default();
-        for set in spec.sets() {
-            let key = set.key.trim_start_matches("params.");
-            if !key.starts_with("goal.") && settings.iter().all(|(name, _)| name != key) {
-                settings.push((key.into(), set.value.clone()));
-            }
-        }
-        let heading = Heading::new(self.puzzle.model(), spec.case_name(), &settings);
-        Heading { about: heading.about.filter(|_| !outdates_about(spec)), ..heading }
+        heading(self.run.spec.as_ref().expect("it has been compiled"), self.puzzle)
     }
+}
+
+/// What a picture or a game says of the variant that it shows.
+pub fn heading(spec: &Spec, puzzle: &Puzzle) -> Heading {
+    let mut settings = spec.merged().map(|merged| merged.params()).unwrap_or_default();
+    for set in spec.sets() {
+        let key = set.key.trim_start_matches("params.");
+        if !key.starts_with("goal.") && settings.iter().all(|(name, _)| name != key) {
+            settings.push((key.into(), set.value.clone()));
+        }
+    }
+    let heading = Heading::new(puzzle.model(), spec.case_name(), &settings);
+    Heading { about: heading.about.filter(|_| !outdates_about(spec)), ..heading }
 }
 
 /// Whether a variant replaces the goal that its file's `about` was written for, and says nothing in its place.

@@ -71,6 +71,7 @@ pub(super) fn assemble(world: &World, mechanics: &Mechanics) -> Option<(Model, P
         symbols: world.symbols.clone(),
         cells,
         groups: variables::groups(world),
+        scenery: mechanics.scenery.clone(),
         start: drawn.clone(),
         goal: puzzle.goal.key().map(|_| Goal { placed, when: goal_condition, when_text, objective }),
         moves: mechanics.moves.clone(),

@@ -1,4 +1,4 @@
-//! What a puzzle's start and goal have no bearing on: its moves, rules and forbids, expanded.
+//! What a puzzle's start and goal have no bearing on: its moves, rules and forbids, expanded, and its scenery.
 
 use std::sync::Arc;
 
@@ -7,8 +7,9 @@ use super::expr::Context;
 use super::formula::{condition, plain, text_of};
 use super::liveness::Liveness;
 use super::rules::{Expansion, Program};
+use super::scenery;
 use crate::ground::declare::settings;
-use crate::model::{Call, CallId, Entry, Forbid, Instance, Metric, Term};
+use crate::model::{Call, CallId, Entry, Forbid, Instance, Metric, Scenery, Term};
 use crate::spec::types::METRICS;
 use crate::spec::{Field, Named};
 
@@ -24,6 +25,7 @@ pub(super) struct Mechanics {
     pub(super) premise: Option<Term>,
     pub(super) forbids: Arc<[Forbid]>,
     pub(super) liveness: Liveness,
+    pub(super) scenery: Arc<Scenery>,
 }
 
 impl Mechanics {
@@ -58,6 +60,7 @@ impl Mechanics {
             premise,
             forbids,
             liveness,
+            scenery: Arc::new(scenery::read(world)),
         }
     }
 }

@@ -19,6 +19,7 @@ mod mechanics;
 mod objective;
 mod position;
 mod rules;
+mod scenery;
 mod scramble;
 #[cfg(test)]
 mod tests;

@@ -27,6 +27,8 @@ pub struct Board {
     pub extent: Spot,
     /// Each cell's spot, in reading order and so sorted. A graph's cells stand in one row.
     pub spots: Vec<Spot>,
+    /// The spots that a grid's map draws as no cell, with `#` or the like and not with a space.
+    pub solid: Vec<Spot>,
     /// Where the spec puts a graph's cells in pictures, as x and y.
     pub at: Option<Vec<(f64, f64)>>,
     /// The pairs of cells that are next to each other on some line, each once.

@@ -11,6 +11,7 @@ mod instance;
 mod interpreter;
 mod naming;
 mod range;
+mod scenery;
 mod shared;
 mod solution;
 mod term;
@@ -24,6 +25,7 @@ pub use eval::Reader;
 pub use instance::{Call, CallId, Entry, EntryId, Forbid, Instance, InstanceId, Phrase, Slide, Stepper, Write};
 pub use interpreter::{AtGoal, Move, Refusal, Step};
 pub use range::Range;
+pub use scenery::{Enclosure, River, Scenery};
 pub use shared::Shared;
 pub use solution::{Cost, Solution};
 pub use term::{Binary, Term, Unary};
@@ -44,6 +46,7 @@ pub struct Model {
     /// The board's cells, then the jugs, then the variables, then the layers'.
     pub cells: Vec<Cell>,
     pub groups: Vec<Group>,
+    pub scenery: Arc<Scenery>,
     pub start: Position,
     pub goal: Option<Goal>,
     pub moves: Arc<[Entry]>,

@@ -54,6 +54,11 @@ impl Direction {
         self.0[0]
     }
 
+    /// The signs of its change of row and of column on a grid.
+    pub fn signs(self) -> (i32, i32) {
+        DIRECTIONS.iter().find(|(_, direction)| *direction == self).expect("every direction is listed").0
+    }
+
     /// A letter of `lurd`, or two for a diagonal.
     pub fn letters(self) -> &'static str {
         self.0[1]

@@ -6,6 +6,7 @@
 mod brief;
 mod descriptions;
 mod direction;
+mod gesture;
 mod layers;
 mod names;
 mod positions;
@@ -21,6 +22,8 @@ use std::ops::Range;
 
 use crate::diagnostic::Code;
 use crate::model::{Cost, Model, Position};
+pub use direction::Direction;
+pub use gesture::Gestures;
 pub use layers::Layer;
 use names::Names;
 pub use positions::{glyph, glyph_rows, off_board_values, position_line};

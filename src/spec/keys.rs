@@ -3,7 +3,7 @@
 use serde::de::{Deserialize, Deserializer, Error, Visitor, value};
 
 use super::tree::{Entry, Node};
-use super::types::{Board, Expect, Search, TopLevel};
+use super::types::{Board, Expect, Picture, Search, TopLevel};
 use crate::diagnostic::{Code, Mistake, Span, closest, suggest};
 
 /// The keys that only a file can have.
@@ -72,6 +72,7 @@ pub(super) fn unknown_key(key: &str, entry: &Entry, (table, node): (&str, &Node)
     let homes = [
         ("board", keys_of::<Board>()),
         ("expect", keys_of::<Expect>()),
+        ("picture", keys_of::<Picture>()),
         ("search", keys_of::<Search>()),
         ("goal", &["when", "maximize", "minimize"]),
         ("start", &["fill", "empty", "then"]),

@@ -70,6 +70,8 @@ pub(crate) struct TopLevel {
     /// Named conditions: no move may end in a position where one holds. `false` removes an inherited one.
     #[schemars(with = "Field<Named<Condition>>")]
     pub(crate) forbid: Field<Named<Constant>>,
+    /// What pictures show besides the cells: boxes, tubes or a river.
+    pub(crate) picture: Field<Picture>,
     /// Hints for the search, which change only its order.
     pub(crate) search: Field<Search>,
     /// What `solve check` must find.
@@ -155,6 +157,17 @@ pub(crate) struct Group {
     pub(crate) names: Field<Constant>,
     /// The values that each member can hold.
     pub(crate) values: Field<Constant>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Picture {
+    /// Groups of board cells to outline: a list of lists of cells, or a table of labels and their cells.
+    pub(crate) boxes: Field<OrTable<Constant, Named<Constant>>>,
+    /// Upright runs of a grid's cells to draw as tubes, such as `"cols"`; or a table of labels and their cells.
+    pub(crate) tubes: Field<OrTable<Constant, Named<Constant>>>,
+    /// True for water between a variable's two symbols; or a table of names, each with the variable that counts them on the first bank.
+    pub(crate) river: Field<OrTable<bool, Named<Constant>>>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

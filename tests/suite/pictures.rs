@@ -1,7 +1,7 @@
-//! SVG, HTML and DOT, as the binary writes them. The ignored tests need Chromium, Node and Graphviz: see `.ci/run`.
+//! SVG, HTML and DOT, as the binary writes them. The ignored tests need browsers, Node and Graphviz: see `.ci/pictures`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use roxmltree::Document;
@@ -17,6 +17,7 @@ pieces.mark = "<"
 start.mark = 0
 goal.mark = 2
 moves."\"<i>\\" = "mark empty -> empty mark say '</script><!-- <i> \"&amp;\" \u001b'"
+cases = [{ name = "</option></template><i>", picture.boxes = { "<i>box" = [0, 1] } }]
 "#;
 
 struct Folder(TempDir);
@@ -133,6 +134,81 @@ fn markup_and_control_characters_stay_text() {
     }
 }
 
+/// The data of each path of a class.
+fn paths(svg: &str, class: &str) -> Vec<String> {
+    let picture = Document::parse(svg).unwrap();
+    let of_class = picture.descendants().filter(|node| node.attribute("class") == Some(class));
+    of_class.filter_map(|node| node.attribute("d")).map(String::from).collect()
+}
+
+#[test]
+fn a_level_has_every_wall_that_its_map_draws() {
+    let svg = Folder::new().write("x.svg", "show puzzles/mazes/sokoban.toml");
+    assert!(paths(&svg, "wall")[0].matches('M').count() >= 25);
+}
+
+#[test]
+fn tubes_and_the_travellers_of_a_river_are_drawn() {
+    let svg = Folder::new().write("x.svg", "show puzzles/stacks/ball-sort.toml");
+    assert_eq!(paths(&svg, "vessel")[0].matches('M').count(), 5);
+    let texts = texts(&Folder::new().write("x.svg", "show puzzles/crossings/missionaries.toml --set n=4"));
+    assert_eq!(texts.iter().filter(|text| *text == "cannibal").count(), 2 * 4, "at the start and at the goal");
+}
+
+#[test]
+fn a_turn_has_one_arrow_that_goes_its_way() {
+    let arcs = |turns: &str| {
+        let spec = "puzzles/twisting/pocket-cube.toml --set start.moves=";
+        let arrows = paths(&Folder::new().write("x.svg", &format!("{spec}{turns}")), "turn");
+        arrows.iter().map(|data| data.split(' ').nth(5).unwrap() == "1").collect::<Vec<_>>()
+    };
+    assert_eq!([arcs("F'"), arcs("R"), arcs("U2")], [vec![true], vec![false], vec![true, true]]);
+}
+
+#[test]
+fn a_proof_shows_a_move_and_leaves_the_pegs_in_sight() {
+    let svg = Folder::new().write("x.svg", "puzzles/pegs/french.toml");
+    let texts = texts(&svg);
+    assert!(has(&texts, "peg peg empty -> empty empty peg") && texts.iter().any(|it| it.starts_with("A move: jump")));
+    assert_eq!(svg[svg.find("Proof: ").unwrap()..].matches("<circle").count(), 36);
+}
+
+#[test]
+fn a_mistake_in_the_picture_is_pointed_at() {
+    for (file, set, message) in [
+        ("stacks/ball-sort", "picture.tubes=rows", "one above another"),
+        ("stacks/ball-sort", "picture.boxes=[[a1,a1+north]]", "only the board's own cells"),
+        ("stacks/ball-sort", "picture.river=true", "needs a variable with two symbols"),
+        ("crossings/missionaries", "picture.river.cannibal=boat", "not a variable that counts"),
+    ] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_solve"));
+        let run = command.args(["show", &format!("puzzles/{file}.toml"), "--set", set]).output().unwrap();
+        let said = String::from_utf8_lossy(&run.stderr);
+        assert!(run.status.code() == Some(2) && said.contains(message), "{said}");
+    }
+}
+
+#[test]
+fn a_game_holds_every_case_and_a_solution_only_if_asked() {
+    let folder = Folder::new();
+    let game = |more: &str| folder.write("x.html", &format!("play puzzles/mazes/sokoban.toml{more}"));
+    assert_eq!(game("").matches("\"hints\":[]").count(), 2);
+    assert!(!game(" --hints --time-limit 1min").contains("\"hints\":[]"));
+    let english = folder.write("x.html", "play puzzles/pegs/english.toml --node-limit 1");
+    assert!(english.len() < 500_000 && english.contains("The best is not known"));
+}
+
+#[test]
+fn a_game_with_a_bad_case_or_another_format_is_not_written() {
+    let folder = Folder::new();
+    fs::write(folder.path("bad.toml"), MARKUP.replace("[0, 1]", "[0, 7]")).unwrap();
+    for (spec, file) in [("bad.toml", "x.html"), ("markup.toml", "x.svg")] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_solve"));
+        let run = command.arg("play").arg(folder.path(spec)).arg("-o").arg(folder.path(file)).output().unwrap();
+        assert!(run.status.code() == Some(2) && !folder.path(file).exists());
+    }
+}
+
 #[test]
 fn the_graph_marks_the_start_the_goals_and_a_best_path() {
     let dot = Folder::new().write("x.dot", "explore puzzles/jugs.toml");
@@ -174,7 +250,17 @@ fn graphviz_draws_the_graph() {
 
 #[test]
 #[ignore = "needs Chromium, and `npm ci` in tests/browser"]
-fn chromium_plays_the_page() {
+fn chromium_plays_the_pages() {
+    play_in("Chromium");
+}
+
+#[test]
+#[ignore = "needs Firefox, and `npm ci` in tests/browser"]
+fn firefox_plays_the_pages() {
+    play_in("Firefox");
+}
+
+fn play_in(browser: &str) {
     let folder = Folder::new();
     for (name, arguments) in [
         ("eight.html", "puzzles/sliding/eight.toml"),
@@ -185,13 +271,21 @@ fn chromium_plays_the_page() {
         ("long.html", "puzzles/jugs.toml --set jugs.small=5003 --set jugs.large=5005 --set target=1"),
         ("markup.html", "MARKUP"),
         ("markup.svg", "MARKUP"),
+        ("depths.html", "explore puzzles/teaser.toml"),
+        ("teaser-game.html", "play puzzles/teaser.toml --time-limit 1min"),
+        ("sokoban-game.html", "play puzzles/mazes/sokoban.toml --time-limit 1min"),
+        ("hints-game.html", "play puzzles/mazes/sokoban.toml --hints --time-limit 1min"),
+        ("rockfall-game.html", "play puzzles/reactions/rockfall.toml --time-limit 1min"),
+        ("tilt-game.html", "play puzzles/mazes/tilt-maze.toml"),
+        ("klotski-game.html", "play puzzles/sliding/klotski.toml --node-limit 1"),
+        ("balls-game.html", "play puzzles/stacks/ball-sort.toml"),
+        ("jugs-game.html", "play puzzles/jugs.toml"),
+        ("river-game.html", "play puzzles/crossings/wolf-goat-cabbage.toml"),
+        ("markup-game.html", "play MARKUP --hints --time-limit 1min"),
     ] {
         folder.write(name, arguments);
     }
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let on_path = || std::env::split_paths(&path).map(|folder| folder.join("chromium")).find(|it| it.exists());
-    let chromium = std::env::var_os("CHROMIUM").map(PathBuf::from).or_else(on_path).expect("Chromium is installed");
-    let run = Command::new("node").args([Path::new("tests/browser/player.js"), &chromium, folder.0.path()]).status();
+    let run = Command::new("node").args(["tests/browser/pages.js", browser]).arg(folder.0.path()).status();
     assert!(run.expect("Node is installed").success());
 }
 

@@ -1,6 +1,9 @@
 //! The state of a game: the moves made, the moves on offer, and the one that the player has picked out.
 
-use crate::model::{Cost, InstanceId, Refusal};
+use itertools::Itertools;
+
+use crate::model::{Cost, InstanceId, Metric, Refusal, Spot};
+use crate::notation::Gestures;
 use crate::{Move, Position, Puzzle};
 
 pub struct Game<'a> {
@@ -51,6 +54,32 @@ impl<'a> Game<'a> {
     pub fn play_picked(&mut self) {
         self.played.extend(self.offered.get(self.picked).cloned());
         self.go_back_to(self.played.len());
+    }
+
+    /// Where the steps in a direction lead, if there are some and they all lead to one position.
+    pub fn only_step(&self, way: Spot) -> Option<Position> {
+        let (model, position) = (self.puzzle.model(), self.position());
+        let gestures = Gestures::new(model);
+        let steps =
+            model.steps(position).filter(|step| gestures.way(position, step).is_some_and(|it| it.signs() == way));
+        steps.map(|step| step.position).all_equal_value().ok().filter(|_| !self.is_over())
+    }
+
+    /// Plays the step that leads to `end`. Under the `piece` metric it joins the last move, if the two make one.
+    pub fn step_to(&mut self, end: &Position) {
+        if self.puzzle.model().metric == Metric::Piece
+            && let Some(last) = self.played.pop()
+        {
+            self.go_back_to(self.played.len());
+            if self.way_to(end).is_none() {
+                self.played.push(last);
+                self.go_back_to(self.played.len());
+            }
+        }
+        if let Some(place) = self.way_to(end) {
+            self.picked = place;
+            self.play_picked();
+        }
     }
 
     /// Keeps the first so many moves, and offers the next.

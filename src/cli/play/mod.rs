@@ -1,7 +1,8 @@
-//! `solve play`: a game in the terminal, with undo, hints, and a word when it can no longer be won.
+//! `solve play`: a game in the terminal, with undo, hints, and a word when it can no longer be won; or a page.
 
 mod adviser;
 mod game;
+mod page;
 mod terminal;
 mod view;
 
@@ -28,12 +29,16 @@ const TICK: Duration = Duration::from_millis(50);
 const PAGE: isize = 10;
 
 pub fn run(args: &PlayArgs) -> Result<Status, Failure> {
+    if let Some(path) = &args.output {
+        return page::write(args, path);
+    }
     let bounds = args.limits.bounds();
     let spec = args.spec.open()?;
     variants::require_one(&spec, "`play`")?;
     let (mut puzzle, _) = session::compile(&spec, None, &bounds)?;
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        let help = "run it without pipes; to test a list of moves, use `solve verify`";
+        let help =
+            "run it without pipes, or write a page with `-o game.html`; to test a list of moves, use `solve verify`";
         return Err(usage("`play` needs a terminal for both its input and its output", help).into());
     }
     if args.spec.ask {
@@ -82,6 +87,17 @@ fn play(game: &mut Game, adviser: &mut Adviser) -> io::Result<Status> {
 /// Acts on a key, and gives the exit status if it ends the game.
 fn press(game: &mut Game, key: KeyEvent) -> Option<Status> {
     let control = key.modifiers.contains(KeyModifiers::CONTROL);
+    let way = match key.code {
+        KeyCode::Up => Some((-1, 0)),
+        KeyCode::Down => Some((1, 0)),
+        KeyCode::Left => Some((0, -1)),
+        KeyCode::Right => Some((0, 1)),
+        _ => None,
+    };
+    if let Some(end) = way.and_then(|way| game.only_step(way)) {
+        game.step_to(&end);
+        return None;
+    }
     match key.code {
         KeyCode::Char('c') if control => return Some(Status::Interrupted),
         KeyCode::Char('d') if control => return Some(Status::Success),

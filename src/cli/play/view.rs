@@ -9,7 +9,7 @@ use crate::report::terminal::{Painter, Screen};
 use crate::report::text::verdict::length;
 use crate::report::words::{objective, plain};
 
-const KEYS: &str = "↑ ↓ or a number: pick   Enter: play   u: undo   r: restart   h: hint   q: quit";
+const KEYS: &str = "arrows: move  Tab, 1-9: pick  Enter: play  u: undo  r: restart  h: hint  q: quit";
 /// A board that leaves less room than this for the moves loses its last rows instead.
 const FEWEST_OFFERS: usize = 3;
 

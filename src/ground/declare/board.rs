@@ -49,12 +49,18 @@ pub(super) fn build(world: &World) -> Res<Geometry> {
         start.map(|(_, field)| map::read(world, field.get().ok_or(Stop::Reported)?, Shows::Contents)).transpose()?;
     let outline = optional(&keys.map)?.map(|given| map::read(world, &given.value, Shows::Outline)).transpose()?;
     let size = size(world, keys, shape)?;
+    let mut solid = Vec::new();
+    let mut is_cell = |spot: Spot, entry: &Entry| {
+        let is_outside = entry.mark == Mark::Outside;
+        solid.extend((is_outside && shape == Shape::Grid && entry.text != " ").then_some(spot));
+        !is_outside
+    };
     let (extent, spots) = match (size, outline.as_ref().or(start.as_ref())) {
         (Some(extent), _) => {
             let mut spots = spots_of(shape, extent);
             if let Some(map) = &start {
                 let mut entries = map.fit(&spots, true)?.into_iter();
-                spots.retain(|_| entries.next().is_some_and(|entry| entry.mark != Mark::Outside));
+                spots.retain(|&spot| entries.next().is_some_and(|entry| is_cell(spot, entry)));
             }
             (extent, spots)
         }
@@ -62,7 +68,7 @@ pub(super) fn build(world: &World) -> Res<Geometry> {
             let drawn = map.draw(shape)?;
             let extent =
                 drawn.iter().fold((0, 0), |(rows, cols), ((row, col), _)| (rows.max(row + 1), cols.max(col + 1)));
-            (extent, drawn.into_iter().filter(|(_, entry)| entry.mark != Mark::Outside).map(|(spot, _)| spot).collect())
+            (extent, drawn.into_iter().filter(|(spot, entry)| is_cell(*spot, entry)).map(|(spot, _)| spot).collect())
         }
         (None, None) => {
             let help = if shape == Shape::Graph {
@@ -84,7 +90,7 @@ pub(super) fn build(world: &World) -> Res<Geometry> {
     let entries = start.as_ref().map(|map| map.fit(&spots, false)).transpose()?.unwrap_or_default();
     let at = pictured(keys, spots.len())?;
     let regions = regions(world, &entries);
-    let board = Board { shape, wrap, extent, spots, at, links: Vec::new(), walls: Walls::new(), regions };
+    let board = Board { shape, wrap, extent, spots, solid, at, links: Vec::new(), walls: Walls::new(), regions };
     let fits = |given: &Given<Constant>, first: i64| {
         first
             .checked_add(MAX_CELLS as i64)

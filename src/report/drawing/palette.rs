@@ -99,8 +99,9 @@ impl<'a> Palette<'a> {
     }
 }
 
-/// A colour for each different label, if there are few enough for colours to help.
+/// A colour for each different label, if there are few enough for colours to help. The first piece's is left out.
 pub fn for_labels<'a>(labels: impl Iterator<Item = &'a String>) -> HashMap<&'a str, Rgb> {
     let different = labels.map(String::as_str).filter(|label| !label.is_empty()).unique().collect_vec();
-    if different.len() > SERIES.len() { HashMap::new() } else { different.into_iter().zip(SERIES).collect() }
+    let colors = &SERIES[1..];
+    if different.len() > colors.len() { HashMap::new() } else { different.into_iter().zip(colors.to_vec()).collect() }
 }

@@ -5,7 +5,7 @@
 
 use indexmap::IndexMap;
 
-use crate::model::{CellId, CellKind, Domain, Model, Value};
+use crate::model::{CellId, CellKind, Domain, Model, River, Value};
 
 /// Past these, a list of values reads better than tokens in places.
 const MOST_PLACES: u64 = 8;
@@ -23,14 +23,17 @@ pub struct Shelves<'a> {
 pub struct Yard<'a> {
     pub places: &'a Domain,
     pub tokens: Vec<Token<'a>>,
+    pub is_river: bool,
 }
 
 pub struct Token<'a> {
     pub cell: CellId,
     pub member: Option<Member<'a>>,
+    /// Whether the cell counts the members of its group that are in the first place.
+    pub is_counted: bool,
 }
 
-/// A variable of a group whose members are numbered, not named.
+/// A variable of a group whose members are numbered, not named; or one of those that a variable counts.
 #[derive(Clone, Copy)]
 pub struct Member<'a> {
     pub group: &'a str,
@@ -44,27 +47,39 @@ pub struct Readout<'a> {
 }
 
 impl<'a> Shelves<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    /// The counts of a `river` become tokens too, unless they would be too many.
+    pub fn new(model: &'a Model, river: Option<&'a River>) -> Self {
         let members = members(model);
         let of_kind = |kind| model.cell_ids().filter(move |cell| model.cells[cell.index()].kind == kind);
         let domain = |cell: CellId| &model.cells[cell.index()].domain;
 
         let mut yards: IndexMap<&Domain, Vec<Token>> = IndexMap::new();
         for cell in of_kind(CellKind::Variable).filter(|&cell| names_places(domain(cell))) {
-            yards.entry(domain(cell)).or_default().push(Token { cell, member: members[cell.index()] });
+            yards.entry(domain(cell)).or_default().push(Token {
+                cell,
+                member: members[cell.index()],
+                is_counted: false,
+            });
+        }
+        if let Some(river) = river {
+            let counted = river.counts.iter().flat_map(|(group, cell)| {
+                let token = move |index| Token { cell: *cell, member: Some(Member { group, index }), is_counted: true };
+                (0..domain(*cell).len() as usize - 1).map(token)
+            });
+            yards[&river.banks].extend(counted.take(MOST_TOKENS));
         }
         yards.retain(|_, tokens| (2..=MOST_TOKENS).contains(&tokens.len()));
 
         let mut readouts: IndexMap<&str, Vec<CellId>> = IndexMap::new();
-        for cell in
-            of_kind(CellKind::Variable).filter(|&cell| !names_places(domain(cell)) || !yards.contains_key(domain(cell)))
-        {
+        let is_token = |cell: CellId| yards.values().flatten().any(|token| token.cell == cell);
+        for cell in of_kind(CellKind::Variable).filter(|&cell| !is_token(cell)) {
             let name = members[cell.index()].map_or(model.cells[cell.index()].name.as_str(), |member| member.group);
             readouts.entry(name).or_default().push(cell);
         }
+        let yard = |(places, tokens)| Yard { places, tokens, is_river: river.is_some_and(|it| it.banks == *places) };
         Self {
             jugs: of_kind(CellKind::Jug).map(|jug| (jug, domain(jug).as_range().map_or(0, |(_, most)| most))).collect(),
-            yards: yards.into_iter().map(|(places, tokens)| Yard { places, tokens }).collect(),
+            yards: yards.into_iter().map(yard).collect(),
             readouts: readouts.into_iter().map(|(name, cells)| Readout { name, cells }).collect(),
         }
     }

@@ -1,38 +1,24 @@
-// Steps through a solution. Every shape comes ready-drawn in the reel: this only places them, and CSS moves them.
+// Steps through a solution.
+
+import { bindKeys, element, GLIDE, haste, recalled, remember, Stage } from "./stage.js";
 
 /** @typedef {[actor: number, look: number, x: number, y: number, stretchX: number, stretchY: number]} Placed */
 /** @typedef {[under: number, over: number, placed: Placed[], removed: number[]]} Frame */
 /** @typedef {{ looks: string[], moves: Frame[][] }} Reel The start, and then each move as its steps. */
 
-/** Milliseconds that a step takes, and that autoplay rests after a move, at normal speed. */
-const GLIDE = 340;
+/** Milliseconds that autoplay rests after a move, at normal speed. */
 const REST = 480;
-
-/**
- * @template {Element} T
- * @param {string} id
- * @param {new () => T} kind
- * @returns {T}
- */
-function element(id, kind) {
-  const found = document.getElementById(id);
-  if (found instanceof kind) return found;
-  throw new Error(`the page has no #${id}`);
-}
 
 /** @type {Reel} */
 const reel = JSON.parse(element("reel", HTMLScriptElement).text);
 const last = reel.moves.length - 1;
-const stage = element("stage", HTMLElement);
-const actors = element("actors", SVGGElement);
+const stage = new Stage();
 const slider = element("slider", HTMLInputElement);
 const speed = element("speed", HTMLSelectElement);
 const play = element("play", HTMLButtonElement);
 const list = element("moves", HTMLElement);
 const entries = [...list.querySelectorAll("li")];
 
-/** @type {Map<number, { node: SVGGElement, look: number }>} What is on the stage, by actor. */
-const shown = new Map();
 let current = 0;
 let playing = false;
 let timer = 0;
@@ -41,15 +27,14 @@ let timer = 0;
  * Where every actor stands after a step of a move. Replaying from the start takes a few milliseconds at most.
  * @param {number} move
  * @param {number} step
- * @returns {Map<number, Placed>}
  */
 function castAt(move, step) {
-  /** @type {Map<number, Placed>} */
+  /** @type {import("./stage.js").Cast} */
   const cast = new Map();
   for (let played = 0; played <= move; played++) {
     for (const [, , placed, removed] of played < move ? reel.moves[played] : reel.moves[move].slice(0, step + 1)) {
       for (const actor of removed) cast.delete(actor);
-      for (const place of placed) cast.set(place[0], place);
+      for (const [actor, look, ...place] of placed) cast.set(actor, [reel.looks[look], ...place]);
     }
   }
   return cast;
@@ -61,22 +46,7 @@ function castAt(move, step) {
  * @param {number} time How long the change takes; 0 for at once.
  */
 function draw(move, step, time) {
-  const cast = castAt(move, step);
-  stage.style.setProperty("--time", `${time}ms`);
-  for (const [actor, { node }] of shown) {
-    if (cast.has(actor)) continue;
-    shown.delete(actor);
-    node.classList.add("leaving");
-    if (time > 0) setTimeout(() => node.remove(), time);
-    else node.remove();
-  }
-  for (const [actor, look, x, y, stretchX, stretchY] of cast.values()) {
-    const was = shown.get(actor);
-    const node = was?.node ?? actors.appendChild(document.createElementNS("http://www.w3.org/2000/svg", "g"));
-    if (was?.look !== look) node.innerHTML = reel.looks[look];
-    node.style.transform = `translate(${x}px, ${y}px) scale(${stretchX}, ${stretchY})`;
-    shown.set(actor, { node, look });
-  }
+  stage.draw(castAt(move, step), time);
   const [under, over] = reel.moves[move][step];
   element("under", SVGGElement).innerHTML = reel.looks[under];
   element("over", SVGGElement).innerHTML = reel.looks[over];
@@ -96,8 +66,11 @@ function announce(move) {
   // Not `disabled`, which would take the focus away from someone using the keyboard.
   for (const id of ["first", "back"]) element(id, HTMLButtonElement).ariaDisabled = String(move === 0);
   for (const id of ["next", "last"]) element(id, HTMLButtonElement).ariaDisabled = String(move === last);
-  // Not `scrollIntoView`, which on a phone would scroll the board off the screen.
-  list.scrollTop += entry.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 2.5;
+  // Not `scrollIntoView`, which on a phone would scroll the board off the screen. The list stays still where it can,
+  // so that the second click of a double click meets the same entry.
+  const [row, view] = [entry.getBoundingClientRect(), list.getBoundingClientRect()];
+  const isHidden = row.top < view.top || row.bottom > view.bottom;
+  if (isHidden && !entry.matches(":hover")) list.scrollTop += row.top - view.top - list.clientHeight / 2.5;
 }
 
 /**
@@ -108,9 +81,7 @@ function go(target) {
   const move = Math.max(0, Math.min(last, target));
   const final = reel.moves[move].length - 1;
   const pace = Number(speed.value);
-  // A move of many steps plays each of them faster.
-  const haste = Math.max(1, Math.sqrt((final + 1) / 3));
-  const time = Math.abs(move - current) === 1 ? GLIDE / pace / haste : 0;
+  const time = Math.abs(move - current) === 1 ? GLIDE / pace / haste(final + 1) : 0;
   /** @param {number} step */
   const show = (step) => {
     draw(move, step, time);
@@ -121,6 +92,7 @@ function go(target) {
   const first = move === current + 1 ? 0 : final;
   clearTimeout(timer);
   announce(move);
+  remember(entries[move].value);
   show(first);
 }
 
@@ -168,13 +140,8 @@ slider.addEventListener("input", () => stopAt(slider.valueAsNumber));
 list.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLLIElement) stopAt(entries.indexOf(target));
 });
-document.addEventListener("keydown", (event) => {
-  const taken = event.target === speed || (event.key === " " && event.target instanceof HTMLButtonElement);
-  const action = keys[event.key];
-  if (!action || taken || event.altKey || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  action();
-});
+bindKeys((key) => keys[key]);
 
-actors.replaceChildren();
-go(0);
+const wanted = recalled();
+current = Math.max(0, entries.findIndex((entry) => entry.value === wanted));
+go(current);

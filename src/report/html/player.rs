@@ -2,17 +2,17 @@
 
 use std::io;
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Markup, html};
 
-use super::drawing;
 use super::reel::Reel;
+use super::{drawing, embed};
 use crate::diagnostic::grouped;
 use crate::model::{Model, Solution};
 use crate::report::drawing::{end, left_out, replay, view};
 use crate::report::svg::{Planes, Stage};
 use crate::report::words::chain_text;
 
-const SCRIPT: &str = include_str!("player.js");
+const SCRIPT: &[&str] = &[include_str!("stage.js"), include_str!("player.js")];
 /// A browser would choke on a page of more moves than this, so the middle of a longer solution is left out.
 const MOST_MOVES: usize = 50_000;
 /// The list is cut into runs of this many moves, which the browser lays out only when they come into view.
@@ -67,8 +67,8 @@ pub fn player(model: &Model, stage: &Stage, solution: &Solution) -> io::Result<M
                 }
             }
         }
-        script #reel type="application/json" { (PreEscaped(reel.json())) }
-        script type="module" { (PreEscaped(SCRIPT)) }
+        (reel.markup())
+        (embed::script(SCRIPT))
     })
 }
 

@@ -3,8 +3,10 @@
 //! A sprite that the move carries from one cell to another keeps its actor, which is what makes it glide.
 
 use indexmap::IndexSet;
+use maud::Markup;
 use serde::Serialize;
 
+use super::embed::{self, fine};
 use crate::model::{CellId, Model, Position, Step};
 use crate::notation;
 use crate::report::drawing::view;
@@ -32,7 +34,7 @@ pub struct Reel<'a> {
     model: &'a Model,
     stage: &'a Stage<'a>,
     looks: IndexSet<Look, foldhash::fast::RandomState>,
-    /// For each cell, its face and then its level: the actor, and its sprite as last recorded.
+    /// For each holder, its face and then its level: the actor, and its sprite as last recorded.
     cast: Vec<Option<(usize, Sprite)>>,
     actors: usize,
     spare_frames: usize,
@@ -41,7 +43,7 @@ pub struct Reel<'a> {
 
 impl<'a> Reel<'a> {
     pub fn new(model: &'a Model, stage: &'a Stage<'a>) -> Self {
-        let cast = vec![None; 2 * model.cells.len()];
+        let cast = vec![None; 2 * stage.holders.len()];
         Self {
             model,
             stage,
@@ -74,22 +76,22 @@ impl<'a> Reel<'a> {
     }
 
     fn frame(&mut self, position: &Position, hops: &[(CellId, CellId)], marks: Planes) -> Frame {
-        let slot = |cell: CellId, level: bool| 2 * cell.index() + usize::from(level);
+        let stage = self.stage;
+        let face = |cell: CellId| 2 * stage.holder_of(cell).expect("every board cell is shown");
         let (mut placed, mut removed) = (Vec::new(), Vec::new());
-        let mut old = std::mem::replace(&mut self.cast, vec![None; 2 * self.model.cells.len()]);
-        let lifted: Vec<_> = hops.iter().map(|&(from, to)| (old[slot(from, false)].take(), to)).collect();
+        let mut old = std::mem::replace(&mut self.cast, vec![None; 2 * self.stage.holders.len()]);
+        let lifted: Vec<_> = hops.iter().map(|&(from, to)| (old[face(from)].take(), to)).collect();
         for (actor, to) in lifted {
-            removed.extend(std::mem::replace(&mut old[slot(to, false)], actor).map(|(actor, _)| actor));
+            removed.extend(std::mem::replace(&mut old[face(to)], actor).map(|(actor, _)| actor));
         }
         for sprite in self.stage.sprites(&view(position)) {
-            let slot = slot(sprite.cell, sprite.level);
+            let slot = 2 * sprite.holder + usize::from(sprite.level);
             let (actor, was) = old[slot].take().unzip();
             let actor = actor.unwrap_or_else(|| {
                 self.actors += 1;
                 self.actors
             });
             if was.as_ref() != Some(&sprite) {
-                let fine = |share: f64| (share * 1000.0).round() / 1000.0;
                 let Sprite { at, stretch, .. } = sprite;
                 placed.push(Placed(
                     actor,
@@ -110,11 +112,8 @@ impl<'a> Reel<'a> {
         self.looks.insert_full(look).0
     }
 
-    /// JSON that is safe inside a `script` element. Users' text in a look is already escaped, so every `<` opens one of
-    /// our own tags; none is a comment or a script, and no closing tag can end the element once its slash is escaped.
-    pub fn json(&self) -> String {
-        let data = Data { looks: self.looks.iter().map(|look| &**look).collect(), moves: &self.moves };
-        serde_json::to_string(&data).expect("numbers and strings serialize").replace("</", "<\\/")
+    pub fn markup(&self) -> Markup {
+        embed::data("reel", &Data { looks: self.looks.iter().map(|look| &**look).collect(), moves: &self.moves })
     }
 }
 

@@ -8,15 +8,17 @@ use crate::report::drawing::geometry::{Point, point};
 use crate::report::drawing::palette;
 
 pub const SIZE: Point = point(680.0, 320.0);
+/// For a phone, where the writing on a wide chart would shrink past reading.
+pub const NARROW: Point = point(320.0, 260.0);
 /// With more depths than this, a bar stands for several and is as tall as the largest.
 const MOST_BARS: usize = 300;
 
-pub fn by_depth(counts: &[u64]) -> Markup {
+pub fn by_depth(counts: &[u64], size: Point) -> Markup {
     let peak = counts.iter().copied().fold(1, u64::max);
     let rise = round_step(peak, 5);
     let ceiling = peak.div_ceil(rise) * rise;
-    let (left, right) = (text_width(&grouped(ceiling), 11.0) + 10.0, SIZE.x - 24.0);
-    let (top, bottom) = (18.0, SIZE.y - 44.0);
+    let (left, right) = (text_width(&grouped(ceiling), 11.0) + 10.0, size.x - 24.0);
+    let (top, bottom) = (18.0, size.y - 44.0);
     let x = |depth: f64| left + (right - left) * depth / counts.len() as f64;
     let y = |count: u64| bottom - (bottom - top) * count as f64 / ceiling as f64;
 
@@ -26,7 +28,8 @@ pub fn by_depth(counts: &[u64]) -> Markup {
     let all_labelled = text_width(&grouped(peak), 9.5) < width;
     let first_peak = counts.iter().position(|&count| count == peak).unwrap_or(0) / span;
     let levels = (0..=ceiling / rise).map(|level| level * rise);
-    let stride = round_step(counts.len() as u64, if counts.len() < 100 { 24 } else { 8 });
+    let room = (right - left) / (text_width(&grouped(counts.len()), 11.0) + 12.0);
+    let stride = round_step(counts.len() as u64, (room as u64).max(1));
     html! {
         @for count in levels {
             (path("grid", &format!("M{}H{right}", point(left, y(count)))))

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use maud::html;
 
 use super::motion::Motion;
-use super::shapes::{Leg, arrow, hex, path, px, text, text_width};
-use super::stage::{Looks, Part, Planes, Sprite};
+use super::shapes::{Leg, arrow, hex, path, px, text, text_width, vessel};
+use super::stage::{Looks, Part, Planes, Sprite, Zone};
 use crate::model::{CellId, Model, Reader, Value};
 use crate::report::drawing::geometry::{Point, point};
 use crate::report::drawing::palette::WATER;
@@ -62,10 +62,8 @@ impl Part for Jugs<'_> {
     }
 
     fn backdrop(&self) -> Planes {
-        let inside = |jug: &Jug| {
-            let (corner, wall) = (jug.mouth() - point(WIDTH / 2.0, 0.0), px(jug.height + LIP - 4.0));
-            format!("M{corner}v{wall}q0 5 5 5h{}q5 0 5-5v-{wall}", WIDTH - 10.0)
-        };
+        let inside =
+            |jug: &Jug| vessel(jug.mouth() - point(WIDTH / 2.0, 0.0), point(WIDTH, jug.height + LIP + 1.0), 5.0);
         let ticks = |jug: &Jug| {
             let unit = jug.height / jug.capacity as f64;
             let units = if unit < FINEST_TICK { 0 } else { jug.capacity };
@@ -82,22 +80,30 @@ impl Part for Jugs<'_> {
         Planes { under: path("tray", &walls), over }
     }
 
-    fn sprites(&self, values: &[Option<Value>], out: &mut Vec<Sprite>) {
-        for jug in &self.jugs {
-            let amount = values[jug.cell.index()].and_then(Value::number);
-            let water = self.waters.get(jug.cell, || {
-                html! { rect x=(1.0 - WIDTH / 2.0) y=(px(-jug.height)) width=(WIDTH - 2.0) height=(px(jug.height)) fill=(hex(WATER)) {} }
-            });
-            let share = amount.unwrap_or(0) as f64 / jug.capacity.max(1) as f64;
-            out.push(Sprite::level(jug.cell, water, jug.foot, point(1.0, share)));
-            let reading = html! {
-                text.middle y="5" font-size="15" {
-                    tspan.bold { @if let Some(amount) = amount { (amount) } @else { "?" } }
-                    tspan.muted { "/" (jug.capacity) }
-                }
-            };
-            out.push(Sprite::face(jug.cell, reading.0.into(), jug.foot + point(0.0, 17.0)));
-        }
+    fn cells(&self) -> Vec<CellId> {
+        self.jugs.iter().map(|jug| jug.cell).collect()
+    }
+
+    fn zone(&self, place: usize, _: Value) -> Zone {
+        let jug = &self.jugs[place];
+        let size = point(self.pitch - 4.0, jug.height + LIP + 48.0);
+        Zone { centre: jug.mouth() + point(0.0, size.y / 2.0 - 6.0), size, radius: 8.0 }
+    }
+
+    fn sprites(&self, place: usize, value: Option<Value>, out: &mut Vec<Sprite>) {
+        let (jug, amount) = (&self.jugs[place], value.and_then(Value::number));
+        let water = self.waters.get(jug.cell, || {
+            html! { rect x=(1.0 - WIDTH / 2.0) y=(px(-jug.height)) width=(WIDTH - 2.0) height=(px(jug.height)) fill=(hex(WATER)) {} }
+        });
+        let share = amount.unwrap_or(0) as f64 / jug.capacity.max(1) as f64;
+        out.push(Sprite::level(water, jug.foot, point(1.0, share)));
+        let reading = html! {
+            text.middle y="5" font-size="15" {
+                tspan.bold { @if let Some(amount) = amount { (amount) } @else { "?" } }
+                tspan.muted { "/" (jug.capacity) }
+            }
+        };
+        out.push(Sprite::face(reading.0.into(), jug.foot + point(0.0, 17.0)));
     }
 
     fn marks(&self, motion: &Motion) -> Planes {

@@ -9,6 +9,7 @@ mod figures;
 mod jugs;
 mod key;
 mod motion;
+mod proof;
 mod readouts;
 mod shapes;
 mod sheet;
@@ -21,10 +22,11 @@ use maud::{PreEscaped, html};
 
 use super::picture::Picture;
 use super::words::plain;
-pub(super) use figures::{Figure, figures, notes};
+pub(super) use board::PITCH;
+pub(super) use figures::{Figure, Note, figures, goal_figure, notes, rule_notes};
 pub(super) use motion::{MOST_FRAMES, Motion};
 pub(super) use shapes::px;
-pub(super) use stage::{Look, Planes, Sprite, Stage};
+pub(super) use stage::{Look, Planes, Sprite, Stage, Zone};
 
 /// The drawings' colours on white paper. The page overrides them in dark mode.
 pub(super) const STYLE: &str = include_str!("drawing.css");

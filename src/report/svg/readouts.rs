@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use super::motion::Motion;
 use super::shapes::{Paint, fitted, hex, inked, path, rounded, text, text_width};
-use super::stage::{Looks, Part, Planes, Sprite};
+use super::stage::{Looks, Part, Planes, Sprite, Zone};
 use crate::model::{CellId, Domain, Model, Value};
 use crate::report::drawing::geometry::{Point, point};
 use crate::report::drawing::palette::{self, Palette, WHITE, mix};
@@ -118,17 +118,22 @@ impl Part for Readouts<'_> {
         Planes { under, over: path("gap", &meters().map(notches).join("")) }
     }
 
-    fn sprites(&self, values: &[Option<Value>], out: &mut Vec<Sprite>) {
-        for chip in &self.chips {
-            let value = values[chip.cell.index()];
-            let look = self.looks.get((value, chip.size.x.to_bits()), || self.face(chip, value));
-            out.push(Sprite::face(chip.cell, look, chip.at));
-            if let Some(((least, most), number)) = chip.range.zip(value.and_then(Value::number)) {
-                let bar =
-                    html! { rect y=(-METER.y / 2.0) width=(METER.x) height=(METER.y) fill=(hex(palette::nth(0))) {} };
-                let share = (number - least) as f64 / (most - least) as f64;
-                out.push(Sprite::level(chip.cell, bar.0.into(), chip.meter(), point(share, 1.0)));
-            }
+    fn cells(&self) -> Vec<CellId> {
+        self.chips.iter().map(|chip| chip.cell).collect()
+    }
+
+    fn zone(&self, place: usize, _: Value) -> Zone {
+        Zone { centre: self.chips[place].at, size: self.chips[place].size + point(4.0, 4.0), radius: 8.0 }
+    }
+
+    fn sprites(&self, place: usize, value: Option<Value>, out: &mut Vec<Sprite>) {
+        let chip = &self.chips[place];
+        let look = self.looks.get((value, chip.size.x.to_bits()), || self.face(chip, value));
+        out.push(Sprite::face(look, chip.at));
+        if let Some(((least, most), number)) = chip.range.zip(value.and_then(Value::number)) {
+            let bar = html! { rect y=(-METER.y / 2.0) width=(METER.x) height=(METER.y) fill=(hex(palette::nth(0))) {} };
+            let share = (number - least) as f64 / (most - least) as f64;
+            out.push(Sprite::level(bar.0.into(), chip.meter(), point(share, 1.0)));
         }
     }
 

@@ -1,6 +1,7 @@
 //! The few shapes that everything is drawn from. Users' text enters the markup only through [`text`] and [`inked`].
 
 use std::collections::HashSet;
+use std::f64::consts::{FRAC_PI_2, PI};
 use std::fmt::{self, Display, Write};
 
 use maud::{Markup, html};
@@ -113,6 +114,12 @@ pub fn merged(squares: &[(Spot, Point)], pitch: f64, half: f64) -> String {
     data
 }
 
+/// Path data for a container that is open at the top and has a rounded foot.
+pub fn vessel(corner: Point, size: Point, radius: f64) -> String {
+    let (wall, floor, r) = (px(size.y - radius), px(size.x - 2.0 * radius), px(radius));
+    format!("M{corner}v{wall}q0 {r} {r} {r}h{floor}q{r} 0 {r}-{r}v-{wall}")
+}
+
 /// One leg of an arrow. It bows out to the left of its way by `bow`.
 #[derive(Clone, Copy)]
 pub struct Leg {
@@ -125,17 +132,35 @@ pub fn arrow(from: Point, legs: &[Leg], clear: (f64, f64)) -> Markup {
     let toward = |from: Point, to: Point, distance: f64| from + Point::toward((to - from).angle()) * distance;
     let (mut data, mut at) = (String::new(), from);
     for (place, leg) in legs.iter().enumerate() {
-        let left = Point::toward((leg.to - at).angle() - std::f64::consts::FRAC_PI_2);
+        let left = Point::toward((leg.to - at).angle() - FRAC_PI_2);
         let control = (at + leg.to) * 0.5 + left * (2.0 * leg.bow);
         let last = place + 1 == legs.len();
         let start = if place == 0 { toward(at, control, clear.0) } else { at };
         let tip = if last { toward(leg.to, control, clear.1) } else { leg.to };
         data += &if leg.bow == 0.0 { format!("M{start}L{tip}") } else { format!("M{start}Q{control} {tip}") };
         if last {
-            let barb = |turn: f64| tip + Point::toward((control - leg.to).angle() + turn) * 8.0;
-            data += &format!("M{}L{tip}L{}", barb(0.6), barb(-0.6));
+            data += &barbs(tip, (control - leg.to).angle());
         }
         at = leg.to;
     }
-    html! { (path("arrow haloed", &data)) (path("arrow", &data)) }
+    haloed("arrow", &data)
+}
+
+/// An arrow round a circle. Angles are clockwise from the east.
+pub fn arc(centre: Point, radius: f64, from: f64, sweep: f64) -> Markup {
+    let [start, tip] = [from, from + sweep].map(|angle| centre + Point::toward(angle) * radius);
+    let (is_long, is_clockwise, r) = (u8::from(sweep.abs() > PI), u8::from(sweep > 0.0), px(radius));
+    // The barbs lean in as the shaft does.
+    let back = from + sweep - (FRAC_PI_2 + 4.0 / radius).copysign(sweep);
+    haloed("turn", &format!("M{start}A{r} {r} 0 {is_long} {is_clockwise} {tip}{}", barbs(tip, back)))
+}
+
+/// Path data for the head of an arrow whose shaft lies at this angle from its tip.
+fn barbs(tip: Point, back: f64) -> String {
+    let barb = |turn: f64| tip + Point::toward(back + turn) * 8.0;
+    format!("M{}L{tip}L{}", barb(0.6), barb(-0.6))
+}
+
+fn haloed(class: &str, data: &str) -> Markup {
+    html! { (path(&format!("{class} haloed"), data)) (path(class, data)) }
 }

@@ -14,13 +14,11 @@ use super::jugs::Jugs;
 use super::key::Key;
 use super::motion::Motion;
 use super::readouts::Readouts;
-use super::shapes::{Paint, inked, moved, rounded, text_width};
+use super::shapes::moved;
 use super::yard::YardPart;
-use crate::model::{CellId, Model, Rgb, Value};
+use crate::model::{CellId, Model, Value};
 use crate::report::drawing::geometry::{Point, point};
-use crate::report::drawing::palette::{self, WHITE, mix};
 use crate::report::drawing::shelves::Shelves;
-use crate::report::drawing::view;
 
 const BETWEEN_PARTS: f64 = 12.0;
 
@@ -30,8 +28,9 @@ pub type Look = Rc<str>;
 /// Something that shows a cell's value, and may move or stretch when that changes.
 #[derive(Clone, PartialEq)]
 pub struct Sprite {
-    pub cell: CellId,
-    /// Whether it is the cell's level (water, a meter), which a cell may have besides its face.
+    /// Its place among the stage's holders.
+    pub holder: usize,
+    /// Whether it is a level (water, a meter), which a holder may have besides its face.
     pub level: bool,
     pub look: Look,
     pub at: Point,
@@ -39,12 +38,12 @@ pub struct Sprite {
 }
 
 impl Sprite {
-    pub fn face(cell: CellId, look: Look, at: Point) -> Self {
-        Self { cell, level: false, look, at, stretch: point(1.0, 1.0) }
+    pub fn face(look: Look, at: Point) -> Self {
+        Self { holder: 0, level: false, look, at, stretch: point(1.0, 1.0) }
     }
 
-    pub fn level(cell: CellId, look: Look, at: Point, stretch: Point) -> Self {
-        Self { cell, level: true, look, at, stretch }
+    pub fn level(look: Look, at: Point, stretch: Point) -> Self {
+        Self { holder: 0, level: true, look, at, stretch }
     }
 
     fn markup(&self) -> Markup {
@@ -74,52 +73,70 @@ pub struct Planes {
     pub over: Markup,
 }
 
+/// The rounded box in which a cell is shown, and where a player points at it.
+#[derive(Clone, Copy)]
+pub struct Zone {
+    pub centre: Point,
+    pub size: Point,
+    pub radius: f64,
+}
+
 /// The board, its key, the jugs, a yard or the readouts, in coordinates of its own.
 pub trait Part {
     fn size(&self) -> Point;
 
     fn backdrop(&self) -> Planes;
 
-    /// Adds the sprites for these values. `None` is a cell that a goal leaves free.
-    fn sprites(&self, _values: &[Option<Value>], _out: &mut Vec<Sprite>) {}
+    /// Writing that nothing may be drawn over.
+    fn labels(&self) -> Markup {
+        html! {}
+    }
+
+    /// The cells that it shows, from the bottom up. The methods below take a place in this list.
+    fn cells(&self) -> Vec<CellId> {
+        Vec::new()
+    }
+
+    /// Adds the sprites for a value. `None` is a cell that a goal leaves free.
+    fn sprites(&self, _place: usize, _value: Option<Value>, _out: &mut Vec<Sprite>) {}
+
+    fn zone(&self, _place: usize, _value: Value) -> Zone {
+        Zone { centre: self.size() * 0.5, size: self.size(), radius: 0.0 }
+    }
+
+    /// If its sprites pile up: how far one drops for each later cell that holds another value.
+    fn pile_drop(&self) -> Option<f64> {
+        None
+    }
 
     fn marks(&self, _motion: &Motion) -> Planes {
         Planes::default()
     }
+}
 
-    /// Draws a proof's labels, each in its tint.
-    fn labelled(&self, start: &[Option<Value>], label: &dyn Fn(CellId) -> Option<(String, Rgb)>) -> Markup {
-        let mut sprites = Vec::new();
-        self.sprites(start, &mut sprites);
-        html! {
-            @for sprite in sprites.iter().filter(|sprite| !sprite.level) {
-                @let beside = self.name_beside_label(sprite.cell);
-                @if let Some((words, tint)) = label(sprite.cell) {
-                    @let words = beside.map_or(words.clone(), |name| format!("{name}: {words}"));
-                    (rounded(sprite.at, point(text_width(&words, 12.0) + 14.0, 20.0), 6.0, Paint::Color(tint)))
-                    (inked(sprite.at, 12.0, tint, &words))
-                }
-            }
-        }
-    }
-
-    /// The cell's name, if only its sprite would have shown it.
-    fn name_beside_label(&self, _cell: CellId) -> Option<&str> {
-        None
-    }
+/// One showing of a cell. Most cells have one, and a count of travellers has one for each of them.
+pub struct Holder {
+    pub cell: CellId,
+    part: usize,
+    place: usize,
 }
 
 pub struct Stage<'a> {
     model: &'a Model,
     /// From the top, each with its corner.
     parts: Vec<(Point, Box<dyn Part + 'a>)>,
+    /// In the order in which they are drawn.
+    pub holders: Vec<Holder>,
+    /// For each cell.
+    first_holders: Vec<Option<usize>>,
     pub size: Point,
-    pub backdrop: Planes,
+    backdrop: Planes,
+    labels: Markup,
 }
 
 impl<'a> Stage<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let Shelves { jugs, yards, readouts } = Shelves::new(model);
+        let Shelves { jugs, yards, readouts } = Shelves::new(model, model.scenery.river.as_ref());
         let mut parts: Vec<Box<dyn Part>> = Vec::new();
         parts.extend(model.board.iter().map(|board| Box::new(BoardPart::new(model, board)) as _));
         parts.extend(Key::of(model).map(|key| Box::new(key) as _));
@@ -127,6 +144,13 @@ impl<'a> Stage<'a> {
         parts.extend(yards.into_iter().map(|yard| Box::new(YardPart::new(model, yard)) as _));
         parts.extend((!readouts.is_empty()).then(|| Box::new(Readouts::new(model, readouts)) as _));
 
+        let (mut holders, mut first_holders) = (Vec::new(), vec![None; model.cells.len()]);
+        for (part, cells) in parts.iter().map(|part| part.cells()).enumerate() {
+            for (place, cell) in cells.into_iter().enumerate() {
+                first_holders[cell.index()].get_or_insert(holders.len());
+                holders.push(Holder { cell, part, place });
+            }
+        }
         let width = parts.iter().map(|part| part.size().x).fold(1.0, f64::max);
         let mut top = 0.0;
         let place = |part: Box<dyn Part + 'a>| {
@@ -136,17 +160,58 @@ impl<'a> Stage<'a> {
         };
         let parts: Vec<_> = parts.into_iter().map(place).collect();
         let backdrop = combined(&parts, |part| part.backdrop());
-        Self { model, parts, size: point(width, (top - BETWEEN_PARTS).max(1.0)), backdrop }
+        let labels = html! { @for (corner, part) in &parts { (moved(*corner, part.labels())) } };
+        let size = point(width, (top - BETWEEN_PARTS).max(1.0));
+        Self { model, parts, holders, first_holders, size, backdrop, labels }
     }
 
+    pub fn holder_of(&self, cell: CellId) -> Option<usize> {
+        self.first_holders[cell.index()]
+    }
+
+    /// The sprites of a whole position.
     pub fn sprites(&self, values: &[Option<Value>]) -> Vec<Sprite> {
-        let mut sprites = Vec::new();
-        for (corner, part) in &self.parts {
+        let (mut sprites, mut anchored) = (Vec::new(), vec![false; self.model.blocks.len()]);
+        for (index, holder) in self.holders.iter().enumerate() {
+            let value = values[holder.cell.index()];
+            // A block is drawn whole from its first cell.
+            if let Some(Value::Block(block)) = value
+                && std::mem::replace(&mut anchored[block.index()], true)
+            {
+                continue;
+            }
             let first = sprites.len();
-            part.sprites(values, &mut sprites);
-            sprites[first..].iter_mut().for_each(|sprite| sprite.at = sprite.at + *corner);
+            self.add_sprites(index, value, &mut sprites);
+            if let Some((drop, below)) = self.pile(index) {
+                let gone = below.iter().filter(|cell| values[cell.index()] != value).count();
+                sprites[first..].iter_mut().for_each(|sprite| sprite.at.y += drop * gone as f64);
+            }
         }
         sprites
+    }
+
+    /// Adds one holder's sprites, as they stand before any drop.
+    pub fn add_sprites(&self, holder: usize, value: Option<Value>, out: &mut Vec<Sprite>) {
+        let Holder { part, place, .. } = self.holders[holder];
+        let ((corner, part), first) = (&self.parts[part], out.len());
+        part.sprites(place, value, out);
+        for sprite in &mut out[first..] {
+            (sprite.holder, sprite.at) = (holder, sprite.at + *corner);
+        }
+    }
+
+    /// If a holder is in a pile: how far it drops for each cell below it that holds another value, and those cells.
+    pub fn pile(&self, holder: usize) -> Option<(f64, Vec<CellId>)> {
+        let Holder { part, place, .. } = self.holders[holder];
+        let part = &self.parts[part].1;
+        Some((part.pile_drop()?, part.cells().split_off(place + 1)))
+    }
+
+    pub fn zone(&self, holder: usize, value: Value) -> Zone {
+        let Holder { part, place, .. } = self.holders[holder];
+        let (corner, part) = &self.parts[part];
+        let zone = part.zone(place, value);
+        Zone { centre: zone.centre + *corner, ..zone }
     }
 
     pub fn marks(&self, motion: &Motion) -> Planes {
@@ -163,21 +228,9 @@ impl<'a> Stage<'a> {
         html! { @for sprite in self.sprites(values).iter().filter(|sprite| !sprite.look.is_empty()) { (sprite.markup()) } }
     }
 
-    /// The backdrop with a proof's label for each cell. An empty label is none.
-    pub fn labelled(&self, labels: &[String]) -> Markup {
-        let tints = palette::for_labels(labels.iter());
-        let label = |cell: CellId| {
-            let words = labels.get(cell.index()).filter(|words| !words.is_empty())?;
-            Some((words.clone(), tints.get(words.as_str()).map_or(WHITE, |&tint| mix(tint, WHITE, 0.55))))
-        };
-        let start = view(&self.model.start);
-        let body = html! { @for (corner, part) in &self.parts { (moved(*corner, part.labelled(&start, &label))) } };
-        self.around(body, &Planes::default())
-    }
-
     /// Sets the backdrop and the marks round the sprites.
     pub fn around(&self, sprites: Markup, marks: &Planes) -> Markup {
-        html! { (self.backdrop.under) (marks.under) (sprites) (self.backdrop.over) (marks.over) }
+        html! { (self.backdrop.under) (marks.under) (sprites) (self.backdrop.over) (marks.over) (self.labels) }
     }
 }
 

@@ -1,15 +1,15 @@
 //! Variables that say where something is, as tokens standing in a column for each place.
 //!
 //! Each token keeps to a lane of its own. The members of one numbered group, alone among three places or more, have an
-//! order instead: they grow with their number and pile up, the last at the bottom.
+//! order instead: they grow with their number and pile up, the last at the bottom. A river has water between its two.
 
 use itertools::Itertools;
-use maud::html;
+use maud::{Markup, html};
 
 use super::motion::Motion;
-use super::shapes::{Leg, Paint, arrow, inked, rounded, text, text_width};
-use super::stage::{Looks, Part, Planes, Sprite};
-use crate::model::{CellId, Model, Reader, Value};
+use super::shapes::{Leg, Paint, arrow, inked, path, rounded, text, text_width};
+use super::stage::{Looks, Part, Planes, Sprite, Zone};
+use crate::model::{CellId, Model, Position, Reader, Value};
 use crate::report::drawing::geometry::{Point, point};
 use crate::report::drawing::palette;
 use crate::report::drawing::shelves::{Token, Yard};
@@ -17,6 +17,7 @@ use crate::report::drawing::shelves::{Token, Yard};
 const FONT: f64 = 12.0;
 /// Between a token and its tray's edge.
 const PADDING: f64 = 7.0;
+const RIVER: f64 = 96.0;
 
 pub struct YardPart<'a> {
     model: &'a Model,
@@ -26,17 +27,17 @@ pub struct YardPart<'a> {
     token: Point,
     /// From one tray's centre to the next.
     pitch: f64,
-    looks: Looks<CellId>,
+    looks: Looks<usize>,
 }
 
 impl<'a> YardPart<'a> {
     pub fn new(model: &'a Model, yard: Yard<'a>) -> Self {
         let groups = yard.tokens.iter().map(|token| token.member.map(|member| member.group));
         let piled = yard.places.len() > 2 && matches!(groups.dedup().exactly_one(), Ok(Some(_)));
-        let names = yard.tokens.iter().map(|token| text_width(&model.cells[token.cell.index()].name, FONT) + 14.0);
+        let names = yard.tokens.iter().map(|token| text_width(name(model, token), FONT) + 14.0);
         let places = yard.places.values().map(|place| text_width(&model.value_name(place), FONT));
         let width = if piled { places.fold(66.0, f64::max) } else { names.chain(places).fold(40.0, f64::max) };
-        let (height, gap) = if piled { (15.0, 6.0) } else { (22.0, 26.0) };
+        let (height, gap) = if piled { (15.0, 6.0) } else { (22.0, if yard.is_river { RIVER } else { 26.0 }) };
         Self {
             model,
             yard,
@@ -71,14 +72,47 @@ impl<'a> YardPart<'a> {
         self.yard.tokens[1..=token].iter().filter(begins_a_kind).count()
     }
 
-    /// Where a token stands, unless a goal leaves it free.
-    fn spot(&self, token: usize, value: impl Fn(CellId) -> Option<Value>) -> Option<Point> {
-        let tokens = &self.yard.tokens;
-        let place = value(tokens[token].cell)?;
-        let elsewhere = tokens[token..].iter().filter(|below| self.piled && value(below.cell) != Some(place)).count();
-        let y = PADDING + self.token.y / 2.0 + self.lane() * (token + elsewhere) as f64;
-        Some(point(self.middle(self.yard.places.place_of(place)?), y))
+    /// The place in which a token stands when its cell holds a value.
+    fn place(&self, token: usize, value: Value) -> u64 {
+        match (&self.yard.tokens[token], value) {
+            (Token { is_counted: true, member: Some(member), .. }, Value::Number(count)) => {
+                u64::from(member.index as i64 >= count)
+            }
+            _ => self.yard.places.place_of(value).unwrap_or(0),
+        }
     }
+
+    /// Where a token stands in its own lane.
+    fn spot(&self, token: usize, value: Value) -> Point {
+        point(self.middle(self.place(token, value)), PADDING + self.token.y / 2.0 + self.lane() * token as f64)
+    }
+
+    /// Where it comes to rest in a position.
+    fn rest(&self, token: usize, position: &Position) -> Point {
+        let tokens = &self.yard.tokens[token..];
+        let value = position.cell(tokens[0].cell);
+        let gone = tokens.iter().filter(|below| position.cell(below.cell) != value).count();
+        self.spot(token, value) + point(0.0, self.pile_drop().unwrap_or(0.0) * gone as f64)
+    }
+
+    fn water(&self) -> Markup {
+        let (left, height) = (self.tray().x, self.tray().y);
+        let ripple = |lane: usize| {
+            let start = point(
+                left + if lane.is_multiple_of(2) { 14.0 } else { 46.0 },
+                PADDING + self.lane() * (lane as f64 + 0.4),
+            );
+            format!("M{start}q6-5 12 0t12 0t12 0")
+        };
+        html! {
+            (rounded(point(left + RIVER / 2.0, height / 2.0), point(RIVER + 16.0, height), 0.0, Paint::Class("water")))
+            (path("ripple", &(0..self.yard.tokens.len()).map(ripple).join("")))
+        }
+    }
+}
+
+fn name<'a>(model: &'a Model, token: &Token<'a>) -> &'a str {
+    token.member.filter(|_| token.is_counted).map_or(&model.cells[token.cell.index()].name, |member| member.group)
 }
 
 impl Part for YardPart<'_> {
@@ -89,6 +123,7 @@ impl Part for YardPart<'_> {
     fn backdrop(&self) -> Planes {
         let tray = self.tray();
         let under = html! {
+            @if self.yard.is_river { (self.water()) }
             @for (place, value) in (0..).zip(self.yard.places.values()) {
                 (rounded(point(self.middle(place), tray.y / 2.0), tray, 8.0, Paint::Class("tray")))
                 (text(point(self.middle(place), tray.y + 11.0), FONT, "middle muted", &self.model.value_name(value)))
@@ -97,27 +132,39 @@ impl Part for YardPart<'_> {
         Planes { under, over: html! {} }
     }
 
-    fn sprites(&self, values: &[Option<Value>], out: &mut Vec<Sprite>) {
-        for (place, token) in self.yard.tokens.iter().enumerate() {
-            let Some(at) = self.spot(place, |cell| values[cell.index()]) else { continue };
-            let look = self.looks.get(token.cell, || {
-                let name = &self.model.cells[token.cell.index()].name;
-                let (color, origin) = (palette::named(name).unwrap_or(palette::nth(self.hue(place))), point(0.0, 0.0));
-                html! {
-                    (rounded(origin, self.size_of(place), 6.0, Paint::Color(color)))
-                    @if self.piled { (inked(origin, 10.5, color, &place.to_string())) } @else { (inked(origin, FONT, color, name)) }
-                }
-            });
-            out.push(Sprite::face(token.cell, look, at));
-        }
+    fn cells(&self) -> Vec<CellId> {
+        self.yard.tokens.iter().map(|token| token.cell).collect()
+    }
+
+    fn sprites(&self, place: usize, value: Option<Value>, out: &mut Vec<Sprite>) {
+        let Some(value) = value else { return };
+        let look = self.looks.get(place, || {
+            let name = name(self.model, &self.yard.tokens[place]);
+            let (color, origin) = (palette::named(name).unwrap_or(palette::nth(self.hue(place))), point(0.0, 0.0));
+            html! {
+                (rounded(origin, self.size_of(place), 6.0, Paint::Color(color)))
+                @if self.piled { (inked(origin, 10.5, color, &place.to_string())) } @else { (inked(origin, FONT, color, name)) }
+            }
+        });
+        out.push(Sprite::face(look, self.spot(place, value)));
+    }
+
+    fn zone(&self, place: usize, value: Value) -> Zone {
+        let size = self.tray();
+        Zone { centre: point(self.middle(self.place(place, value)), size.y / 2.0), size, radius: 8.0 }
+    }
+
+    fn pile_drop(&self) -> Option<f64> {
+        self.piled.then(|| self.lane())
     }
 
     fn marks(&self, motion: &Motion) -> Planes {
         let mut marks = Planes::default();
-        for (place, _) in self.yard.tokens.iter().enumerate().filter(|(_, token)| motion.changed(token.cell)) {
-            let ends =
-                [motion.before, &motion.after].map(|position| self.spot(place, |cell| Some(position.cell(cell))));
-            let [Some(from), Some(to)] = ends else { continue };
+        for place in 0..self.yard.tokens.len() {
+            let [from, to] = [motion.before, &motion.after].map(|position| self.rest(place, position));
+            if from.x == to.x {
+                continue;
+            }
             let size = self.size_of(place);
             marks.under.0 += &rounded(from, size, 6.0, Paint::Class("ghost")).0;
             marks.under.0 += &rounded(to, size + point(5.0, 5.0), 8.0, Paint::Class("ring")).0;
@@ -125,9 +172,5 @@ impl Part for YardPart<'_> {
             marks.under.0 += &arrow(from, &[Leg { to: to - side, bow: 0.0 }], (0.0, 0.0)).0;
         }
         marks
-    }
-
-    fn name_beside_label(&self, cell: CellId) -> Option<&str> {
-        Some(&self.model.cells[cell.index()].name)
     }
 }

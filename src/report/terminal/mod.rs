@@ -76,7 +76,7 @@ impl<'a> Painter<'a> {
             screen,
             ink: Ink { color: screen.color },
             palette: Palette::new(model),
-            shelves: Shelves::new(model),
+            shelves: Shelves::new(model, None),
             plan: Plan::new(model, board::widest_glyph(model) + layers.len()),
             in_region,
             layers,

@@ -59,6 +59,19 @@ fn a_game_is_played_to_its_end_by_following_the_hints() {
 }
 
 #[test]
+fn arrows_play_a_direction_and_steps_by_one_block_are_one_move() {
+    let [up, down, right, left] = ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"];
+    let mut game = Terminal::run(&["play", "puzzles/mazes/sokoban.toml"]);
+    let keys = "udldldllurrurrdlrdlll".replace('u', up).replace('d', down).replace('r', right).replace('l', left);
+    game.shows("0 moves made").press(&keys[..keys.len() - 3 * left.len()]).shows("17 moves made");
+    game.press(&left.repeat(3)).shows("Solved in 20 moves!").press("q").exits(0);
+
+    let mut game = Terminal::run(&["play", "puzzles/sliding/klotski.toml", "--node-limit", "1"]);
+    game.shows("0 moves made").press(right).shows("1 move made").press(right).press("q");
+    game.shows(LEAVES_THE_ALTERNATE_SCREEN).shows(".   . ").shows(" I ").shows("1 move made").exits(0);
+}
+
+#[test]
 fn a_lost_position_is_announced_and_can_be_undone() {
     let folder = Folder::new().with("stairs.toml", super::STAIRS.replace("1..2", "[2, 3]"));
     let mut game = Terminal::run(&["play", folder.path().join("stairs.toml").to_str().unwrap(), "--set", "top=6"]);

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{BoardPart, DISC, PITCH, offset};
+use super::{BoardPart, PITCH, SIDES, offset};
 use crate::model::{CellId, Spot, Value};
-use crate::report::drawing::geometry::{Point, bounds, gaps, is_staggered, point};
+use crate::report::drawing::geometry::{Point, bounds, is_staggered, point};
 use crate::report::svg::key::in_region_color;
-use crate::report::svg::shapes::{Paint, circle, edge, merged, path, push_box, px, rounded};
+use crate::report::svg::shapes::{Paint, circle, edge, merged, path, push_box, rounded};
 
 /// A goal that places more pieces than this is a pattern, and outlining it would only clutter each step.
 const MOST_TARGETS: usize = 3;
@@ -19,20 +19,26 @@ impl BoardPart<'_> {
 
     fn square_ground(&self) -> Markup {
         let (least, most) = bounds(self.centres.iter().copied());
-        let mut squares = String::new();
-        self.centres.iter().for_each(|&at| push_box(&mut squares, at - point(17.5, 17.5), point(35.0, 35.0)));
-        let centre = |spot| self.centres[0] + offset(spot) - offset(self.board.spots[0]);
-        let gaps = gaps(self.board).into_iter().map(|spot| (spot, centre(spot))).collect_vec();
+        let mut is_open = vec![true; self.centres.len()];
+        self.model.scenery.tubes.iter().flat_map(|tube| &tube.cells).for_each(|cell| is_open[cell.index()] = false);
+        let open = || self.board.cells().filter(|cell| is_open[cell.index()]);
+        let (mut squares, mut clues) = (String::new(), String::new());
+        for cell in open() {
+            let data = if self.is_clue(cell) { &mut clues } else { &mut squares };
+            push_box(data, self.centre(cell) - point(17.5, 17.5), point(35.0, 35.0));
+        }
         html! {
             @if self.board.wrap { (rounded((least + most) * 0.5, most - least + point(69.0, 69.0), 12.0, Paint::Class("seam"))) }
-            (path("plate", &(self.area(self.board.cells(), 22.0) + &merged(&gaps, PITCH, 22.0))))
-            (path("wall", &merged(&gaps, PITCH, 17.5)))
+            (path("plate", &(self.area(open(), 22.0) + &merged(&self.walls, PITCH, 22.0))))
+            (path("wall", &merged(&self.walls, PITCH, 17.5)))
             (path("square", &squares))
+            (path("square clue", &clues))
+            (path("tray", &self.tubes()))
         }
     }
 
-    /// The thin walls. Each is drawn from one side, unless its sides are at opposite edges of a board that wraps.
-    pub(super) fn walls(&self) -> Markup {
+    /// Each thin wall is drawn from one side, unless its sides are at opposite edges of a board that wraps.
+    pub(super) fn thin_walls(&self) -> Markup {
         let drawn =
             self.board.walls.iter().filter(|&&(cell, by)| self.board.offset(cell, by).is_none_or(|next| cell < next));
         let sides: String = drawn.map(|&(cell, by)| side(self.centre(cell), by)).collect();
@@ -43,8 +49,11 @@ impl BoardPart<'_> {
         let line = |&[a, b]: &[CellId; 2]| format!("M{}L{}", self.centre(a), self.centre(b));
         html! {
             @if is_staggered(self.board) { path.mat d=(self.mat()) stroke-width="70" {} }
+            (self.patches())
             (path("link", &self.board.links.iter().map(line).collect::<String>()))
-            @for &at in &self.centres { (circle(at, 9.0, "hole")) }
+            @for cell in self.board.cells() {
+                @if self.is_clue(cell) { (circle(self.centre(cell), 21.0, "clue")) } @else { (circle(self.centre(cell), 9.0, "hole")) }
+            }
         }
     }
 
@@ -61,15 +70,14 @@ impl BoardPart<'_> {
     pub(super) fn regions(&self, wanted: impl Fn(CellId) -> bool) -> Markup {
         html! {
             @for (place, (_, cells)) in self.board.regions.iter().enumerate() {
-                (in_region_color(place, html! { @for &cell in cells.iter().filter(|&&cell| wanted(cell)) { (self.surround(self.centre(cell))) } }))
+                (in_region_color(place, html! { @for &cell in cells.iter().filter(|&&cell| wanted(cell)) { (self.unpainted(cell)) } }))
             }
         }
     }
 
-    /// An unpainted shape just larger than a piece.
-    fn surround(&self, at: Point) -> Markup {
-        let (half, radius) = if self.squares { (22.0, 6.0) } else { (DISC + 4.0, DISC + 4.0) };
-        html! { rect x=(px(at.x - half)) y=(px(at.y - half)) width=(2.0 * half) height=(2.0 * half) rx=(radius) {} }
+    fn unpainted(&self, cell: CellId) -> Markup {
+        let zone = self.surround(cell);
+        rounded(zone.centre, zone.size, zone.radius, Paint::Class(""))
     }
 
     /// Dashed outlines where the goal wants its pieces and blocks.
@@ -86,7 +94,7 @@ impl BoardPart<'_> {
                 g.target stroke=(edge(self.palette.of(*value))) {
                     @match value {
                         Value::Block(block) => path d=(self.outline(*cell, &self.model.blocks[block.index()].shape)) {},
-                        _ => (self.surround(self.centre(*cell))),
+                        _ => (self.unpainted(*cell)),
                     }
                 }
             }
@@ -95,14 +103,14 @@ impl BoardPart<'_> {
 
     /// Path data for the sides of a block's squares that face outward.
     fn outline(&self, anchor: CellId, shape: &[Spot]) -> String {
-        let sides = shape.iter().cartesian_product([(0, 1), (1, 0), (0, -1), (-1, 0)]);
+        let sides = shape.iter().cartesian_product(SIDES);
         let outward = sides.filter(|(spot, by)| shape.binary_search(&(spot.0 + by.0, spot.1 + by.1)).is_err());
         outward.map(|(&spot, by)| side(self.centre(anchor) + offset(spot), by)).collect()
     }
 }
 
 /// Path data for the side of a square that a step of `by` crosses.
-fn side(centre: Point, by: Spot) -> String {
+pub(super) fn side(centre: Point, by: Spot) -> String {
     let (middle, along) = (centre + offset(by) * 0.5, offset((by.1, by.0)) * 0.5);
     format!("M{}L{}", middle - along, middle + along)
 }

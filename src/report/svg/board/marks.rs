@@ -30,7 +30,7 @@ impl BoardPart<'_> {
 
     pub(super) fn journeys(&self, motion: &Motion) -> Markup {
         if motion.journeys.is_empty() || motion.journeys.len() > MOST_ARROWS {
-            return html! {};
+            return self.turns(motion);
         }
         let is_taken = |&cell: &CellId| {
             motion.changed(cell)

@@ -1,43 +1,58 @@
 //! The board: squares where its lines are just its rows and columns, and otherwise holes joined by their lines.
 
 mod backdrop;
+mod clues;
+mod enclosures;
 mod layers;
 mod marks;
 mod names;
 mod pieces;
+mod turns;
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
+use self::enclosures::{LABEL_RISE, Partings};
 use super::motion::Motion;
-use super::shapes::{Paint, fitted, inked, merged, rounded};
-use super::stage::{Looks, Part, Planes, Sprite};
-use crate::model::{Board, CellId, Model, Rgb, Shape, Spot, Value};
+use super::shapes::{merged, path};
+use super::stage::{Looks, Part, Planes, Sprite, Zone};
+use crate::model::{Board, CellId, Model, Reader, Shape, Spot, Value};
 use crate::notation::Layer;
-use crate::report::drawing::geometry::{Point, bounds, centres, drawn_spot, is_staggered, point};
+use crate::report::drawing::geometry::{Point, bounds, centres, drawn_spot, gaps, is_staggered, point};
 use crate::report::drawing::palette::Palette;
 
 /// From one square's centre to the next.
-const PITCH: f64 = 48.0;
+pub const PITCH: f64 = 48.0;
 /// The radius of a round piece.
 const DISC: f64 = 16.0;
+/// The steps that cross a square's sides.
+const SIDES: [Spot; 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
 
 pub struct BoardPart<'a> {
     model: &'a Model,
     board: &'a Board,
     palette: Palette<'a>,
     squares: bool,
+    /// Whether pieces are only ever added, so that those of the start are clues.
+    is_filled_in: bool,
+    partings: Partings,
     centres: Vec<Point>,
+    /// The solid squares.
+    walls: Vec<(Spot, Point)>,
     names: Vec<names::Name>,
     size: Point,
     layers: Vec<Layer<'a>>,
-    looks: Looks<Option<Value>>,
+    /// By a value, and whether it is a clue.
+    looks: Looks<(Option<Value>, bool)>,
     /// By a layer's place and its value.
     layer_looks: Looks<(usize, Option<Value>)>,
 }
 
 impl<'a> BoardPart<'a> {
     pub fn new(model: &'a Model, board: &'a Board) -> Self {
-        let squares = has_squares(board) || !model.blocks.is_empty() || !board.walls.is_empty();
+        let enclosures = || model.scenery.boxes.iter().chain(&model.scenery.tubes);
+        let is_divided = !board.walls.is_empty() || board.shape == Shape::Grid && enclosures().next().is_some();
+        let squares = has_squares(board) || !model.blocks.is_empty() || is_divided;
         let (across, down, reach) = match board.shape {
             // A folded line's names stand between its rows.
             Shape::Line if squares => (PITCH, PITCH + 30.0, 31.0),
@@ -45,18 +60,33 @@ impl<'a> BoardPart<'a> {
             _ if is_staggered(board) => (58.0, 58.0, 36.0),
             _ => (60.0, 60.0, 24.0),
         };
-        let mut centres: Vec<_> = centres(board).into_iter().map(|at| point(at.x * across, at.y * down)).collect();
-        let mut names = names::place(model, board, &centres, squares);
+        let partings = Partings::of(model, board);
+        let centre = |(at, &spot): (Point, &Spot)| point(at.x * across, at.y * down) + partings.shift(spot);
+        let mut centres = centres(board).into_iter().zip(&board.spots).map(centre).collect_vec();
+        // Among tubes, what is no cell is only the air above a short one.
+        let solid = gaps(board).into_iter().chain(board.solid.iter().copied()).sorted().dedup();
+        let solid = solid.filter(|_| squares && model.scenery.tubes.is_empty());
+        let mut walls = solid.map(|spot| (partings.spread(spot), offset(spot) + partings.shift(spot))).collect_vec();
 
-        let boxes = centres.iter().map(|&at| (at, point(reach, reach))).chain(names.iter().map(names::Name::extent));
+        let (mut corner, far) = bounds(centres.iter().chain(walls.iter().map(|(_, at)| at)).copied());
+        if enclosures().any(|it| !it.label.is_empty()) {
+            corner.y -= LABEL_RISE + 10.0 - reach;
+        }
+        let mut names = names::place(model, board, &centres, corner, squares);
+        let boxes = [corner, far].map(|at| (at, point(reach, reach)));
+        let boxes = boxes.into_iter().chain(names.iter().map(names::Name::extent));
         let (least, most) = bounds(boxes.flat_map(|(at, half)| [at - half, at + half]));
-        centres.iter_mut().chain(names.iter_mut().map(|name| &mut name.at)).for_each(|at| *at = *at - least);
+        let others = names.iter_mut().map(|name| &mut name.at).chain(walls.iter_mut().map(|(_, at)| at));
+        centres.iter_mut().chain(others).for_each(|at| *at = *at - least);
         Self {
             model,
             board,
             palette: Palette::new(model),
             squares,
+            is_filled_in: clues::is_filled_in(model, board),
+            partings,
             centres,
+            walls,
             names,
             size: most - least,
             layers: Layer::all(model),
@@ -69,12 +99,22 @@ impl<'a> BoardPart<'a> {
         self.centres[cell.index()]
     }
 
+    fn is_clue(&self, cell: CellId) -> bool {
+        self.is_filled_in && self.model.start.cell(cell) != self.model.empty()
+    }
+
+    /// A shape just larger than a piece.
+    fn surround(&self, cell: CellId) -> Zone {
+        let (side, radius) = if self.squares { (44.0, 6.0) } else { (2.0 * DISC + 8.0, DISC + 4.0) };
+        Zone { centre: self.centre(cell), size: point(side, side), radius }
+    }
+
     /// Path data for these squares as one shape.
     fn area(&self, cells: impl IntoIterator<Item = CellId>, half: f64) -> String {
         // The rows of a folded line are no neighbours.
         let apart = if self.board.shape == Shape::Line { 2 } else { 1 };
         let square = |cell| {
-            let (row, col) = drawn_spot(self.board, cell);
+            let (row, col) = self.partings.spread(drawn_spot(self.board, cell));
             ((row * apart, col), self.centre(cell))
         };
         merged(&cells.into_iter().map(square).collect::<Vec<_>>(), PITCH, half)
@@ -111,35 +151,38 @@ impl Part for BoardPart<'_> {
 
     fn backdrop(&self) -> Planes {
         let under = html! { (self.ground()) (self.regions(|_| true)) };
-        Planes { under, over: html! { (self.targets()) (self.walls()) @for name in &self.names { (name.markup()) } } }
+        let over = html! { (self.fences()) (path("vessel", &self.tubes())) (self.targets()) (self.thin_walls()) };
+        Planes { under, over }
     }
 
-    fn sprites(&self, values: &[Option<Value>], out: &mut Vec<Sprite>) {
-        self.layer_sprites(values, out);
-        let mut anchored = vec![false; self.model.blocks.len()];
-        for (cell, &value) in self.board.cells().zip(values) {
-            let shown = match value {
-                Some(Value::Block(block)) => !std::mem::replace(&mut anchored[block.index()], true),
-                _ => value != Some(self.model.empty()),
-            };
-            if shown {
-                out.push(Sprite::face(cell, self.looks.get(value, || self.piece(value)), self.centre(cell)));
-            }
-        }
+    fn labels(&self) -> Markup {
+        html! { @for name in &self.names { (name.markup()) } (self.enclosure_labels()) }
+    }
+
+    /// The layers' cells, which lie under the pieces, and then the board's own.
+    fn cells(&self) -> Vec<CellId> {
+        self.layers.iter().flat_map(|layer| layer.cells).copied().chain(self.board.cells()).collect()
+    }
+
+    fn sprites(&self, place: usize, value: Option<Value>, out: &mut Vec<Sprite>) {
+        let (layer, cell) = (place / self.centres.len(), CellId::new(place % self.centres.len()));
+        // A layer has a sprite even where it shows nothing yet: a page would put a later one over the pieces.
+        let look = if layer < self.layers.len() {
+            self.layer_looks.get((layer, value), || self.tint(layer, value))
+        } else if value != Some(self.model.empty()) && value != Some(Value::Covered) {
+            self.looks.get((value, self.is_clue(cell)), || self.piece(value, self.is_clue(cell)))
+        } else {
+            return;
+        };
+        out.push(Sprite::face(look, self.centre(cell)));
+    }
+
+    fn zone(&self, place: usize, _: Value) -> Zone {
+        self.surround(CellId::new(place % self.centres.len()))
     }
 
     fn marks(&self, motion: &Motion) -> Planes {
         let under = html! { (self.highlight(motion)) (self.regions(|cell| motion.changed(cell))) };
         Planes { under, over: self.journeys(motion) }
-    }
-
-    fn labelled(&self, _start: &[Option<Value>], label: &dyn Fn(CellId) -> Option<(String, Rgb)>) -> Markup {
-        let (side, radius) = if self.squares { (42.0, 6.0) } else { (2.0 * DISC + 2.0, DISC + 1.0) };
-        html! {
-            @for (cell, (words, tint)) in self.board.cells().filter_map(|cell| Some((cell, label(cell)?))) {
-                (rounded(self.centre(cell), point(side, side), radius, Paint::Color(tint)))
-                (inked(self.centre(cell), fitted(&words, side - 6.0, 17.0), tint, &words))
-            }
-        }
     }
 }

@@ -28,7 +28,8 @@ impl Name {
     }
 }
 
-pub fn place(model: &Model, board: &Board, centres: &[Point], squares: bool) -> Vec<Name> {
+/// `corner` is the centre of a square at the top left of all that is drawn.
+pub fn place(model: &Model, board: &Board, centres: &[Point], corner: Point, squares: bool) -> Vec<Name> {
     let name = |cell: CellId| model.cells[cell.index()].name.as_str();
     let each = |size: f64, class, offset: &dyn Fn(CellId, f64) -> Point| {
         let place = |cell: CellId| {
@@ -39,12 +40,12 @@ pub fn place(model: &Model, board: &Board, centres: &[Point], squares: bool) -> 
     };
     match board.shape {
         Shape::Grid if board.cells().all(|cell| name(cell).starts_with(char::is_alphabetic)) => {
-            axes(board, centres, name, if board.wrap { 44.0 } else { 39.0 })
+            axes(board, centres, corner, name, if board.wrap { 44.0 } else { 39.0 })
         }
-        Shape::Line if squares => each(11.0, "middle muted", &|_, _| point(0.0, 39.0)),
+        Shape::Line if squares => each(11.0, "middle muted haloed", &|_, _| point(0.0, 39.0)),
         _ if squares => each(8.5, "middle muted haloed", &|_, width| point(width / 2.0 - 20.0, -16.0)),
         // Straight up is the middle of a gap between a lattice's lines.
-        _ if is_staggered(board) => each(10.0, "middle muted", &|_, _| point(0.0, -DISC - 10.5)),
+        _ if is_staggered(board) => each(10.0, "middle muted haloed", &|_, _| point(0.0, -DISC - 10.5)),
         _ => {
             let gaps = widest_gaps(board, centres);
             each(11.0, "middle muted haloed", &|cell, width| {
@@ -56,8 +57,13 @@ pub fn place(model: &Model, board: &Board, centres: &[Point], squares: bool) -> 
 }
 
 /// Column letters along the top and row numbers down the side.
-fn axes<'a>(board: &Board, centres: &[Point], name: impl Fn(CellId) -> &'a str, margin: f64) -> Vec<Name> {
-    let (corner, _) = bounds(centres.iter().copied());
+fn axes<'a>(
+    board: &Board,
+    centres: &[Point],
+    corner: Point,
+    name: impl Fn(CellId) -> &'a str,
+    margin: f64,
+) -> Vec<Name> {
     let label = |at, words: &str| Name { at, words: words.to_owned(), size: 11.0, class: "middle muted" };
     let letters = board.cells().unique_by(|cell| board.spots[cell.index()].1).map(|cell| {
         label(point(centres[cell.index()].x, corner.y - margin), name(cell).trim_end_matches(char::is_numeric))

@@ -13,12 +13,20 @@ const ORIGIN: Point = point(0.0, 0.0);
 
 impl BoardPart<'_> {
     /// `None` is a cell that a goal leaves free.
-    pub(super) fn piece(&self, value: Option<Value>) -> Markup {
+    pub(super) fn piece(&self, value: Option<Value>, is_clue: bool) -> Markup {
         let Some(value) = value else { return text(ORIGIN, 14.0, "middle muted", "?") };
         let words = glyph(self.model, value);
         let color = self.palette.of(value);
         if let Value::Block(block) = value {
             return self::block(&self.model.blocks[block.index()], color, &words);
+        }
+        if self.is_filled_in && self.squares && matches!(value, Value::Number(_)) {
+            return text(
+                ORIGIN,
+                fitted(&words, 36.0, 26.0),
+                if is_clue { "middle bold" } else { "middle answer" },
+                &words,
+            );
         }
         // A pictograph brings its own colours, and needs a pale ground.
         let pictograph = words.chars().any(|c| c > '\u{2000}' && !c.is_alphanumeric());
