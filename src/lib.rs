@@ -42,6 +42,7 @@ mod api;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod coordinates;
 #[doc(hidden)]
 pub mod diagnostic;
 pub mod engine;

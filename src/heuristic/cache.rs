@@ -5,8 +5,7 @@
 //! alone.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Abstraction, ByPiece, Heuristic};
 use crate::analysis::Tokens;
@@ -89,16 +88,7 @@ impl Cached {
 
     /// Builds the levels up to this one, or waits for whoever is building them.
     pub fn heuristic(&self, level: usize, budget: &Budget) -> Result<Arc<Heuristic>, Limit> {
-        let mut heuristics = loop {
-            match self.heuristics.try_lock() {
-                Ok(heuristics) => break heuristics,
-                Err(TryLockError::Poisoned(poisoned)) => break poisoned.into_inner(),
-                Err(TryLockError::WouldBlock) => {
-                    budget.poll()?;
-                    std::thread::sleep(Duration::from_millis(1));
-                }
-            }
-        };
+        let mut heuristics = budget.lock(&self.heuristics)?;
         while heuristics.len() <= level {
             let built = self.abstraction.heuristic(heuristics.len(), budget);
             // What a limit cut short must be earned again, or every later case would stop at it too.

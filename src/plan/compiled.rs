@@ -17,6 +17,7 @@ use crate::table::{self, Guard, Places, Table};
 pub struct Caches {
     pub tables: table::Cache,
     pub heuristics: heuristic::Cache,
+    pub coordinates: crate::coordinates::Cache,
 }
 
 pub struct Compiled {

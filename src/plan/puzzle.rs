@@ -181,6 +181,7 @@ impl Puzzle {
             query,
             costs: Costs::of(table, node_cost, budget),
             cache: &self.cache.heuristics,
+            coordinates: &self.cache.coordinates,
             budget,
             level: Level::best(),
             method: "none".into(),

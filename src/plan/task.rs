@@ -40,6 +40,7 @@ pub struct Task<'a> {
     pub query: Query<'a>,
     pub costs: Costs,
     pub cache: &'a Cache,
+    pub coordinates: &'a crate::coordinates::Cache,
     pub budget: &'a Budget,
     /// The vector instructions that sweeps use.
     pub level: Level,
@@ -55,6 +56,8 @@ pub struct Analyses {
     goal_candidates: OnceLock<Option<Vec<Vec<Code>>>>,
     sweep: OnceLock<Result<Sweep, Declined>>,
     pub heuristics: OnceLock<Option<Heuristics>>,
+    /// Whether the search on coordinates has begun, whose databases are the better buy.
+    pub has_coordinates: Cell<bool>,
     without_dead_ends: OnceLock<Option<Arc<Table>>>,
     pub whole_group: OnceLock<Group>,
     pub quick_subgroup: OnceLock<Subgroup>,

@@ -1,7 +1,7 @@
 //! Holds one question to its limits.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -161,6 +161,20 @@ impl Budget {
         match (worthwhile && tasks.len() > 1).then(|| self.pool()).flatten() {
             Some(pool) => pool.install(|| tasks.into_par_iter().with_max_len(1).map(work).collect()),
             None => tasks.into_iter().map(work).collect(),
+        }
+    }
+
+    /// Waits for a lock that another question may hold for long, and polls meanwhile.
+    pub fn lock<'m, T>(&self, mutex: &'m Mutex<T>) -> Result<MutexGuard<'m, T>, Limit> {
+        loop {
+            match mutex.try_lock() {
+                Ok(guard) => return Ok(guard),
+                Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
+                Err(TryLockError::WouldBlock) => {
+                    self.poll()?;
+                    std::thread::sleep(Duration::from_millis(1));
+                }
+            }
         }
     }
 

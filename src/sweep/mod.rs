@@ -5,5 +5,6 @@ pub mod cosets;
 mod declined;
 pub mod permutations;
 pub mod ranked;
+pub mod scatter;
 
 pub use declined::Declined;

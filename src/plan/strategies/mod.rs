@@ -5,6 +5,7 @@ mod astar;
 mod beam;
 mod bitmap;
 mod breadth;
+mod coordinates;
 pub mod cosets;
 mod databases;
 mod exhaustive;
@@ -38,6 +39,7 @@ pub const STRATEGIES: &[&dyn Strategy] = &[
     &databases::Databases,
     &astar::AStar,
     &ida::Ida,
+    &coordinates::Coordinates,
     &pushes::Greedy,
     &pushes::AStar,
     &beam::Beam,

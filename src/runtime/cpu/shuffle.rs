@@ -12,7 +12,7 @@ use super::{Level, Width};
 const NIBBLE: usize = 4;
 
 impl Level {
-    /// `from[picks[i]]` for each `i`. `N` is a multiple of 16 up to 64, and each pick is below `N`.
+    /// `from[picks[i]]` for each `i`. `N` is a multiple of 16 up to 128, and each pick is below `N`.
     #[inline(always)]
     pub fn pick<const N: usize>(self, from: &[u8; N], picks: &[u8; N]) -> [u8; N] {
         match self.0 {
@@ -214,6 +214,7 @@ mod tests {
             picks_bytes::<16>(level, &mut random);
             picks_bytes::<32>(level, &mut random);
             picks_bytes::<64>(level, &mut random);
+            picks_bytes::<128>(level, &mut random);
             shuffles_bits::<1>(level, &mut random);
             shuffles_bits::<2>(level, &mut random);
         }

@@ -5,8 +5,8 @@
 
 use super::Cosets;
 use super::labels::Direction;
-use crate::runtime::cpu::{ones, ones_in};
 use crate::runtime::{Limit, List};
+use crate::sweep::scatter;
 
 pub struct Scatter<'a> {
     bits: usize,
@@ -33,20 +33,9 @@ impl<'a> Scatter<'a> {
         Ok(Self { bits, targets, sources })
     }
 
-    /// Sends the bits that are set, or fetches those that are missing, whichever are fewer.
     #[inline(always)]
     pub fn add(&self, into: &mut [u64], from: &[u64], label: usize) {
-        let table = label * self.bits..(label + 1) * self.bits;
-        let count = |words: &[u64]| words.iter().map(|word| word.count_ones() as usize).sum::<usize>();
-        if count(from) + count(into) < self.bits {
-            let targets = &self.targets[table];
-            ones_in(from.iter().copied())
-                .for_each(|bit| into[usize::from(targets[bit] / 64)] |= 1 << (targets[bit] % 64));
-            return;
-        }
-        for (word, sources) in into.iter_mut().zip(self.sources[table].chunks(64)) {
-            let fetched = |bit: usize| (from[usize::from(sources[bit] / 64)] >> (sources[bit] % 64) & 1) << bit;
-            *word |= ones(!*word & u64::MAX >> (64 - sources.len())).fold(0, |all, bit| all | fetched(bit));
-        }
+        let [targets, sources] = [&self.targets, &self.sources].map(|table| &table[label * self.bits..][..self.bits]);
+        scatter::add(into, from, self.bits, |bit| targets[bit].into(), |bit| sources[bit].into());
     }
 }

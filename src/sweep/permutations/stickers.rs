@@ -63,6 +63,11 @@ impl<'a> Stickers<'a> {
         self.places.insert_full((origin.cell, view)).0
     }
 
+    /// Each place's cell.
+    pub fn cells(&self) -> impl Iterator<Item = CellId> {
+        self.places.iter().map(|&(cell, _)| cell)
+    }
+
     /// What each place shows in a position.
     pub fn shown(&self, codes: &[Code]) -> Vec<Value> {
         self.places.iter().map(|&place| self.show(place, codes[place.0.index()])).collect()

@@ -10,7 +10,7 @@ use crate::analysis::pieces::Pieces;
 use crate::model::{CellId, InstanceId, Value};
 use crate::runtime::Budget;
 use crate::sweep::Declined;
-use crate::table::{Code, Layout, Table, Transition};
+use crate::table::{Code, Guard, Layout, Table, Transition};
 
 /// A place is a byte.
 const MOST_PLACES: usize = 256;
@@ -33,6 +33,8 @@ pub struct Twisty {
     /// In instance order.
     pub turns: Vec<Turn>,
     pub pieces: Pieces,
+    /// Each place's cell, and what the place shows for each code of that.
+    shows: Vec<(CellId, Vec<Value>)>,
 }
 
 impl Twisty {
@@ -63,8 +65,23 @@ impl Twisty {
             goal: table.goal.as_ref().map_or_else(|| vec![Vec::new(); start.len()], |goal| stickers.allowed(goal)),
             turns: instances.into_iter().map(turn).collect(),
             pieces: Pieces::of(start.len(), &permutations),
+            shows: stickers.cells().zip(stickers.allowed(&Guard::default())).collect(),
             start,
         })
+    }
+
+    /// What each place shows in a position.
+    pub fn shown(&self, codes: &[Code]) -> Vec<Value> {
+        self.shows.iter().map(|(cell, values)| values[codes[cell.index()] as usize]).collect()
+    }
+
+    /// What a permutation of the cells makes of each place, if it takes them all to places.
+    pub fn renamed(&self, image: impl Fn(CellId) -> CellId) -> Option<Vec<u8>> {
+        let of = |cell: CellId| self.shows.iter().positions(move |(own, _)| *own == cell);
+        let place = |(place, (cell, _)): (usize, &(CellId, _))| {
+            Some(of(image(*cell)).nth(of(*cell).position(|other| other == place)?)? as u8)
+        };
+        self.shows.iter().enumerate().map(place).collect()
     }
 }
 

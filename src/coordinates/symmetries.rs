@@ -1,0 +1,157 @@
+//! Renamings of places and colours that take turns to turns and goals to goals, and so keep every distance.
+
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+use itertools::{Itertools, iproduct};
+
+use super::coloured::{Colour, Coloured, compose, inverse};
+use crate::runtime::{Budget, Limit};
+
+/// As many as a megaminx has, or sixteen tiles on a torus.
+const MOST_SYMMETRIES: usize = 128;
+/// Among more goals than this, a symmetry must keep the first one where it is.
+const MOST_GOALS_MOVED: usize = 64;
+const MOST_SUBGROUPS: usize = 64;
+
+/// What each place, colour and turn becomes.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Symmetry {
+    pub places: Vec<u8>,
+    pub colours: Vec<Colour>,
+    pub turns: Vec<u8>,
+}
+
+impl Symmetry {
+    /// The one that moves the places so, and takes the first goal to this one, if that is a symmetry.
+    fn new(places: &[u8], goal: &[Colour], puzzle: &Coloured) -> Option<Self> {
+        let back = inverse(places);
+        let turn = |to: &Vec<u8>| {
+            let image = compose(&compose(&back, to), places);
+            puzzle.turns.iter().position(|other| *other == image).map(|turn| turn as u8)
+        };
+        let turns = puzzle.turns.iter().map(turn).collect::<Option<_>>()?;
+        let mut colours = (0..places.len() as Colour).collect_vec();
+        for (&colour, &place) in puzzle.first_goal().iter().zip(places) {
+            colours[usize::from(colour)] = goal[usize::from(place)];
+        }
+        let keeps = |goal: &Vec<Colour>| puzzle.goals.contains(&compose(&compose(&back, goal), &colours));
+        (colours.iter().all_unique() && puzzle.goals.iter().all(keeps)).then(|| Self {
+            places: places.to_vec(),
+            colours,
+            turns,
+        })
+    }
+
+    /// What becomes of a sticker with this colour and place.
+    #[inline(always)]
+    pub fn image(&self, (colour, place): (Colour, u8)) -> (Colour, u8) {
+        (self.colours[usize::from(colour)], self.places[usize::from(place)])
+    }
+
+    fn then(&self, next: &Self) -> Self {
+        Self {
+            places: compose(&self.places, &next.places),
+            colours: compose(&self.colours, &next.colours),
+            turns: compose(&self.turns, &next.turns),
+        }
+    }
+}
+
+/// A group. The identity comes first.
+#[derive(Clone)]
+pub struct Symmetries {
+    pub all: Vec<Symmetry>,
+    /// For one symmetry and then another, the one that does both.
+    products: Vec<Vec<u8>>,
+}
+
+impl Symmetries {
+    /// As many as can be listed, of those that these renamings of the places generate. Each is checked here, so they need
+    /// only be guesses.
+    pub fn of(puzzle: &Coloured, guesses: &[Vec<u8>], budget: &Budget) -> Result<Self, Limit> {
+        let unmoved = (0..puzzle.places() as u8).collect_vec();
+        let identity = Symmetry::new(&unmoved, puzzle.first_goal(), puzzle).expect("it changes nothing");
+        let goals = puzzle.goals.iter().take(if puzzle.goals.len() > MOST_GOALS_MOVED { 1 } else { usize::MAX });
+        let (mut all, mut generators) = (IndexSet::<_, FixedState>::from_iter([identity]), Vec::new());
+        for (places, goal) in iproduct!(guesses.iter().chain([&unmoved]), goals) {
+            budget.poll()?;
+            let Some(new) = Symmetry::new(places, goal, puzzle).filter(|new| !all.contains(new)) else { continue };
+            generators.push(new);
+            let (before, mut done) = (all.len(), 0);
+            while done < all.len() && all.len() <= MOST_SYMMETRIES {
+                let known = all[done].clone();
+                all.extend(generators.iter().map(|generator| known.then(generator)));
+                done += 1;
+            }
+            if all.len() > MOST_SYMMETRIES {
+                all.truncate(before);
+                generators.pop();
+            }
+        }
+        let product = |one: &Symmetry, other| all.get_index_of(&one.then(other)).expect("they are a group") as u8;
+        let products = all.iter().map(|one| all.iter().map(|other| product(one, other)).collect()).collect();
+        Ok(Self { all: all.into_iter().collect(), products })
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    #[inline(always)]
+    pub fn then(&self, first: u8, second: u8) -> u8 {
+        self.products[usize::from(first)][usize::from(second)]
+    }
+
+    pub fn inverse(&self, symmetry: usize) -> usize {
+        self.products[symmetry].iter().position(|&product| product == 0).expect("they are a group")
+    }
+
+    pub fn identity(&self) -> Self {
+        self.only(&[0])
+    }
+
+    /// A subgroup of each sort, the largest first. Two are taken to be alike if their members fix as many things.
+    pub fn subgroups(&self) -> Vec<Self> {
+        let fixed = |images: &[u8]| images.iter().enumerate().filter(|&(at, &image)| at == usize::from(image)).count();
+        let traces = self.all.iter().map(|one| [&one.places, &one.colours, &one.turns].map(|part| fixed(part)));
+        let traces = traces.collect_vec();
+        let (mut found, mut sorts, mut done) = (vec![vec![]], vec![vec![traces[0]]], 0);
+        while done < found.len() && found.len() < MOST_SUBGROUPS {
+            for more in 1..self.len() as u8 {
+                let generators = [&found[done][..], &[more]].concat();
+                let sort = self.closure(&generators).iter().map(|&one| traces[usize::from(one)]).sorted().collect();
+                if !sorts.contains(&sort) {
+                    sorts.push(sort);
+                    found.push(generators);
+                }
+            }
+            done += 1;
+        }
+        let subgroups = found.iter().map(|generators| self.only(&self.closure(generators)));
+        subgroups.sorted_by_key(|subgroup| std::cmp::Reverse(subgroup.len())).collect()
+    }
+
+    fn closure(&self, generators: &[u8]) -> Vec<u8> {
+        let (mut members, mut met, mut done) = (vec![0], 1u128, 0);
+        while let Some(&member) = members.get(done) {
+            for product in generators.iter().map(|&generator| self.then(member, generator)) {
+                if met >> product & 1 == 0 {
+                    met |= 1 << product;
+                    members.push(product);
+                }
+            }
+            done += 1;
+        }
+        members
+    }
+
+    fn only(&self, members: &[u8]) -> Self {
+        let mut numbers = vec![0; self.len()];
+        (0..).zip(members).for_each(|(number, &member)| numbers[usize::from(member)] = number);
+        let products = |&one: &u8| members.iter().map(|&other| numbers[usize::from(self.then(one, other))]).collect();
+        Self {
+            all: members.iter().map(|&member| self.all[usize::from(member)].clone()).collect(),
+            products: members.iter().map(products).collect(),
+        }
+    }
+}
