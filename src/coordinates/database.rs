@@ -34,7 +34,7 @@ pub struct Entry {
 pub struct Database {
     pub rows: Coordinate,
     pub columns: Coordinate,
-    symmetries: Symmetries,
+    pub symmetries: Symmetries,
     turns: usize,
     /// For each symmetry, what each column becomes.
     images: Vec<u16>,

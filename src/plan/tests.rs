@@ -62,6 +62,7 @@ mod permutations;
 mod pushes;
 mod strategies;
 mod symmetric;
+mod twisty;
 mod under_rules;
 
 fn packed<S: Packed>(view: &View<S>, canonical: &Position) -> S {

@@ -166,12 +166,19 @@ impl<T: Pod> Deref for Zeros<'_, T> {
     }
 }
 
+impl<T: Pod> DerefMut for Storage<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        match self {
+            Self::Heap(items) => items,
+            Self::Mapped(map, bytes) => bytemuck::cast_slice_mut(&mut map[bytes.clone()]),
+        }
+    }
+}
+
 impl<T: Pod> DerefMut for Zeros<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        match &mut self.storage {
-            Storage::Heap(items) => items,
-            Storage::Mapped(map, bytes) => bytemuck::cast_slice_mut(&mut map[bytes.clone()]),
-        }
+        &mut self.storage
     }
 }

@@ -12,7 +12,6 @@ pub fn add(
     target: impl Fn(usize) -> usize,
     source: impl Fn(usize) -> usize,
 ) {
-    let count = |words: &[u64]| words.iter().map(|word| word.count_ones() as usize).sum::<usize>();
     if count(from) + count(into) < bits {
         for (&word, first) in from.iter().zip((0..).step_by(64)) {
             for bit in ones(word) {
@@ -29,4 +28,9 @@ pub fn add(
         };
         *word |= ones(!*word & u64::MAX >> (first + 64).saturating_sub(bits)).fold(0, |all, bit| all | fetched(bit));
     }
+}
+
+#[inline(always)]
+pub fn count(row: &[u64]) -> usize {
+    row.iter().map(|word| word.count_ones() as usize).sum()
 }

@@ -10,6 +10,7 @@ use super::prelude::*;
 use crate::analysis::Group;
 use crate::coordinates::{ByCoordinates, Cached, Coloured, Heuristic, MOST_PLACES, Start};
 use crate::plan::growth::Growth;
+use crate::plan::strategy::Refusal;
 use crate::runtime::{Charge, Fuel};
 use crate::search::ida::{Ending, Resume, Round};
 use crate::sweep;
@@ -44,26 +45,31 @@ impl Strategy for Coordinates {
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
-        let budget = task.budget;
-        let flow = task.compiled.flow(budget)?.ok_or(sweep::Declined::TooManyCases)?;
-        let twisty = Twisty::of(task.table, flow, &task.start, budget)?;
-        Declined::UnequalCosts.unless(task.compiled.has_equal_costs)?;
-        // Its turns depend on what earlier cases have built, so its rivals must find the same solution.
-        Declined::FixedLength.unless(!task.is_repeatable())?;
-        let (goals, is_met_halfway) = at_width!(leanest, task, |view| {
-            let goals = view.goals()?.ok_or(Declined::ManyGoals)?;
-            let goals = goals.iter().map(|goal| view.generator.unpack(goal)).collect_vec();
-            (goals, view.generators.backward(budget)?.is_some())
-        });
-        Declined::NoHeuristic.unless(is_met_halfway || task.informative_heuristic()?.is_some())?;
-        let (puzzle, start) = Coloured::of(&twisty, &goals).ok_or(Declined::NoDatabases)?;
-        let cached = task.coordinates.get(puzzle, || likely_symmetries(task, &twisty), budget)?;
+        let (cached, start) = restated(task)?;
         task.analyses.has_coordinates.set(true);
         Ok(match cached.puzzle.places() {
             ..=64 => Deepening::<64>::boxed(task, cached, start),
             _ => Deepening::<MOST_PLACES>::boxed(task, cached, start),
         })
     }
+}
+
+pub fn restated(task: &Task) -> Result<(Arc<Cached>, Start), Refusal> {
+    let budget = task.budget;
+    let flow = task.compiled.flow(budget)?.ok_or(sweep::Declined::TooManyCases)?;
+    let twisty = Twisty::of(task.table, flow, &task.start, budget)?;
+    Declined::UnequalCosts.unless(task.compiled.has_equal_costs)?;
+    // Its turns depend on what earlier cases have built, so its rivals must find the same solution.
+    Declined::FixedLength.unless(!task.is_repeatable())?;
+    let (goals, is_met_halfway) = at_width!(leanest, task, |view| {
+        let goals = view.goals()?.ok_or(Declined::ManyGoals)?;
+        let goals = goals.iter().map(|goal| view.generator.unpack(goal)).collect_vec();
+        (goals, view.generators.backward(budget)?.is_some())
+    });
+    Declined::NoHeuristic.unless(is_met_halfway || task.informative_heuristic()?.is_some())?;
+    let (puzzle, start) = Coloured::of(&twisty, &goals).ok_or(Declined::NoDatabases)?;
+    let cached = task.coordinates.get(puzzle, || likely_symmetries(task, &twisty), budget)?;
+    Ok((cached, start))
 }
 
 /// What the table's symmetries do to its cells.

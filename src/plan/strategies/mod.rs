@@ -5,7 +5,7 @@ mod astar;
 mod beam;
 mod bitmap;
 mod breadth;
-mod coordinates;
+pub mod coordinates;
 pub mod cosets;
 mod databases;
 mod exhaustive;

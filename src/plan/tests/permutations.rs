@@ -67,6 +67,16 @@ fn sweeps_rightly(sample: &Sample) -> bool {
         let found = runs.filter_map(|(level, count)| {
             sweep(shaped, level, count, true).or_else(|| sweep(shaped, level, count, false))
         });
+        let put = |question: &mut Question| {
+            question.strategies = vec![shaped as &dyn Strategy];
+            question.count(false)
+        };
+        if let Ok(Count { best, solutions, .. }) = ask(&sample.puzzle, Query::Count, &threads(2), put).result {
+            assert_eq!(
+                (best.map(|(moves, cost)| (cost, moves)), &solutions),
+                (sample.truth.best, &sample.truth.solutions)
+            );
+        }
         all_are_right(&found.collect_vec(), sample)
     };
     SHAPES.iter().filter(fits).count() > 0

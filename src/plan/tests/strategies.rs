@@ -101,7 +101,9 @@ fn the_exact_searches_all_give_the_first_best_solution() {
         });
         if is_free_to_vary.result.unwrap() {
             let first = first_shortest(&sample.puzzle);
-            for (name, count) in [("bfs", 1), ("bfs", 3), ("astar", 1), ("ida", 1), ("ida", 3), ("sweep", 2)] {
+            for (name, count) in
+                [("bfs", 1), ("bfs", 3), ("astar", 1), ("ida", 1), ("ida", 3), ("sweep", 2), ("cosets", 2)]
+            {
                 let (_named, query) = (Named(name), solve(Search::Auto, false, None));
                 if let Some(verdict) = answer(sample, Some(name), (query, count), |question| question.verdict()) {
                     assert_eq!(solution(verdict.unwrap()), first);

@@ -6,7 +6,7 @@ mod shuffle;
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
 
-pub use shuffle::{Fetch, Shuffles};
+pub use shuffle::{Fetch, LongShuffle, Shuffles};
 
 /// Lets threads share plain words for as long as they are borrowed.
 pub fn atomics(words: &mut [u64]) -> &[AtomicU64] {

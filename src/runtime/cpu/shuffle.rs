@@ -120,6 +120,57 @@ impl<const W: usize> Shuffles<W> {
     }
 }
 
+/// A rearrangement of a long row of bits, in steps that each fill part of 32 bits from a window of 16 bytes.
+pub struct LongShuffle {
+    /// For each step: which 32 bits it adds to, and its window's first byte.
+    ends: Vec<(u16, u16)>,
+    /// For each step: each bit's byte in the window, and then its mask there.
+    sources: Vec<[[u8; 32]; 2]>,
+}
+
+impl LongShuffle {
+    /// Takes bit `i` of its result from bit `picks[i]`, in rows of at least two words. `None` without vectors.
+    pub fn new(level: Level, picks: &[u16], words: usize) -> Option<Self> {
+        (level.0 != Width::Portable).then_some(())?;
+        let mut steps = Vec::new();
+        for (target, picks) in (0..).zip(picks.chunks(32)) {
+            let (mut left, mut round) = (picks.iter().copied().enumerate().collect::<Vec<_>>(), 0);
+            while let Some(least) = left.iter().map(|(_, pick)| pick / 8).min() {
+                let (window, mut sources) = (least.min((8 * words - 16) as u16), [[0; 32]; 2]);
+                for (bit, pick) in left.extract_if(.., |(_, pick)| *pick / 8 < window + 16) {
+                    (sources[0][bit], sources[1][bit]) = ((pick / 8 - window) as u8, 1 << (pick % 8));
+                }
+                steps.push((round, (target, window), sources));
+                round += 1;
+            }
+        }
+        // A step that adds to the same bits as the last would wait for it.
+        steps.sort_by_key(|step| step.0);
+        let (ends, sources) = steps.into_iter().map(|(_, ends, sources)| (ends, sources)).unzip();
+        Some(Self { ends, sources })
+    }
+
+    pub fn steps(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.ends[..]) + size_of_val(&self.sources[..])
+    }
+
+    /// Adds the rearranged bits of `from` to `into`.
+    #[inline(always)]
+    pub fn add(&self, into: &mut [u64], from: &[u64]) {
+        // SAFETY: it is made only at a level that has AVX2.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            add_long_avx2(bytemuck::cast_slice_mut(into), bytemuck::cast_slice(from), self);
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = (into, from);
+    }
+}
+
 #[inline(always)]
 fn each_lane<const W: usize>(
     into: &mut [[u64; W]],
@@ -155,16 +206,33 @@ fn pick_avx2<const N: usize>(from: &[u8; N], picks: &[u8; N]) -> [u8; N] {
 fn add_avx2<const W: usize>(into: &mut [[u64; W]], from: &[[u64; W]], fetches: &[Fetch], sources: &[[Sources; W]]) {
     each_lane(into, from, fetches, |lane, shuffle| {
         let lane = _mm256_broadcastsi128_si256(bytemuck::cast([lane[0], lane[W - 1]]));
-        let half = |bytes: __m256i, masks: __m256i| {
-            let tested = _mm256_and_si256(_mm256_shuffle_epi8(lane, bytes), masks);
-            u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(tested, _mm256_setzero_si256())) as u32)
-        };
+        let half = |bytes, masks| u64::from(unset_avx2(lane, bytes, masks));
         std::array::from_fn(|word| {
             let Sources { bytes, masks } = sources[shuffle][word];
             let [bytes, masks]: [[__m256i; 2]; 2] = [bytemuck::cast(bytes), bytemuck::cast(masks)];
             !(half(bytes[0], masks[0]) | half(bytes[1], masks[1]) << 32)
         })
     });
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+#[inline]
+fn add_long_avx2(into: &mut [u32], from: &[u8], shuffle: &LongShuffle) {
+    for (&(target, window), &sources) in shuffle.ends.iter().zip(&shuffle.sources) {
+        let window = _mm256_broadcastsi128_si256(bytemuck::pod_read_unaligned(&from[window.into()..][..16]));
+        let [bytes, masks]: [__m256i; 2] = bytemuck::cast(sources);
+        into[usize::from(target)] |= !unset_avx2(window, bytes, masks);
+    }
+}
+
+/// Which of 32 bits of a lane are not set. Each half of `lane` holds all of it.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+#[inline]
+fn unset_avx2(lane: __m256i, bytes: __m256i, masks: __m256i) -> u32 {
+    let tested = _mm256_and_si256(_mm256_shuffle_epi8(lane, bytes), masks);
+    _mm256_movemask_epi8(_mm256_cmpeq_epi8(tested, _mm256_setzero_si256())) as u32
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -207,6 +275,19 @@ mod tests {
         assert_eq!(into, expected, "{}", level.name());
     }
 
+    fn shuffles_a_long_row(level: Level, random: &mut fastrand::Rng) {
+        let mut picks = (0..random.u16(1..=512)).collect_vec();
+        random.shuffle(&mut picks);
+        let Some(shuffle) = LongShuffle::new(level, &picks, 8) else { return };
+        let [from, before] = [(); 2].map(|()| (0..8).map(|_| random.u64(..) & random.u64(..)).collect_vec());
+        let (mut into, mut expected) = (before.clone(), before);
+        shuffle.add(&mut into, &from);
+        for (bit, &pick) in picks.iter().enumerate() {
+            expected[bit / 64] |= (from[usize::from(pick / 64)] >> (pick % 64) & 1) << (bit % 64);
+        }
+        assert_eq!(into, expected, "{}", level.name());
+    }
+
     #[test]
     fn every_level_rearranges_as_the_definition_says() {
         let mut random = fastrand::Rng::with_seed(1);
@@ -217,6 +298,7 @@ mod tests {
             picks_bytes::<128>(level, &mut random);
             shuffles_bits::<1>(level, &mut random);
             shuffles_bits::<2>(level, &mut random);
+            shuffles_a_long_row(level, &mut random);
         }
     }
 }

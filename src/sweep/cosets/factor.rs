@@ -8,6 +8,7 @@
 use std::hash::{Hash, Hasher};
 
 use foldhash::HashMap;
+use itertools::Itertools;
 
 use crate::runtime::cpu::Level;
 use crate::runtime::{Budget, Limit, List};
@@ -86,8 +87,10 @@ pub struct Whole<'w> {
 
 pub struct Factor<'a> {
     places: usize,
-    /// Each placement's tokens, in breadth-first order.
+    /// Each placement's tokens, in breadth-first order unless they have been sorted.
     tokens: List<'a, Token>,
+    /// The start's placement.
+    pub start: usize,
     /// In the order of the moves that apply.
     pub edges: Edges<'a>,
     labels: List<'a, u8>,
@@ -101,6 +104,7 @@ impl<'a> Factor<'a> {
         let mut factor = Self {
             places: whole.start.len(),
             tokens: List::new(budget),
+            start: 0,
             edges: Edges { starts: List::filled(0, 1, budget)?, edges: List::new(budget) },
             labels: List::new(budget),
             label_count: 0,
@@ -181,6 +185,28 @@ impl<'a> Factor<'a> {
             self.edges.starts.push(u32::try_from(edges.len()).or(Err(Limit::Memory))?)?;
         }
         self.label_count = labels.len();
+        Ok(())
+    }
+
+    /// Sorts the placements by what they have at the places that the fewest moves touch. Most moves then take a run of
+    /// placements to a few runs.
+    pub fn sort(&mut self, whole: &Whole, budget: &'a Budget) -> Result<(), Limit> {
+        let touching = |&place: &usize| whole.moves.iter().filter(|from| usize::from(from[place]) != place).count();
+        let places = (0..self.places).sorted_by_cached_key(touching).collect_vec();
+        let key = |&placement: &usize| places.iter().map(|&place| self.tokens(placement)[place]).collect_vec();
+        let order = (0..self.len()).sorted_by_cached_key(key).collect_vec();
+        let mut numbers = vec![0; self.len()];
+        (0..).zip(&order).for_each(|(number, &old)| numbers[old] = number);
+        let mut tokens = List::new(budget);
+        let mut sorted = Edges { starts: List::filled(0, 1, budget)?, edges: List::new(budget) };
+        for (turn, old) in order.into_iter().enumerate() {
+            budget.poll_at(turn)?;
+            let edges = self.edges.of(old).iter().map(|&edge| Edge { end: numbers[edge.end as usize], ..edge });
+            sorted.edges.reserve(edges.len())?.extend(edges);
+            sorted.starts.push(sorted.edges.len() as u32)?;
+            tokens.reserve(self.places)?.extend(self.tokens(old));
+        }
+        (self.tokens, self.edges, self.start) = (tokens, sorted, numbers[self.start] as usize);
         Ok(())
     }
 

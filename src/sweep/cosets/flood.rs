@@ -44,7 +44,7 @@ pub struct Flood<'a> {
     cosets: &'a Cosets<'a>,
     direction: Direction,
     /// The edges that lead into each block.
-    arrivals: Edges<'a>,
+    pub arrivals: Edges<'a>,
     labels: Labels<'a>,
     /// Every block's first copy, then every block's second.
     words: Zeros<'a, u64>,
@@ -106,10 +106,10 @@ impl<'a> Flood<'a> {
             last: 0,
             fillings: List::filled(Filling::default(), blocks, budget)?,
             layer: 1,
-            farthest: Address::default(),
+            farthest: Address { block: 0, bit: cosets.bits.start },
         };
-        let first = &mut flood.sides[0];
-        (flood.words[0], first.changed[0], flood.fillings[0].count) = (1, true, 1);
+        let (first, start) = (&mut flood.sides[0], cosets.bits.start);
+        (flood.words[start / 64], first.changed[0], flood.fillings[0].count) = (1 << (start % 64), true, 1);
         cosets.blocks.edges.of(0).iter().for_each(|edge| first.due[edge.end as usize].store(true, Relaxed));
         Ok(flood)
     }
@@ -118,6 +118,11 @@ impl<'a> Flood<'a> {
     pub fn met(&self, block: usize) -> Option<&[u64]> {
         let (Filling { count, side }, words) = (self.fillings[block], self.cosets.block_words());
         (count > 0).then(|| &self.words[(usize::from(side) * self.fillings.len() + block) * words..][..words])
+    }
+
+    /// The blocks that the last layer added to.
+    pub fn changed(&self) -> impl Iterator<Item = usize> {
+        self.sides[self.last].changed.iter().positions(|&is_changed| is_changed)
     }
 
     /// Forgets all but some positions, which become the first layer of a sweep against the moves. Gives how many.

@@ -17,6 +17,7 @@
 //! enough colours that no guard tells apart to fill a lane. It takes two bits a position, and 16 bytes for each move
 //! of each block.
 
+mod depths;
 mod factor;
 mod flood;
 mod goals;
@@ -24,6 +25,7 @@ mod labels;
 mod scatter;
 mod shape;
 
+pub use self::depths::Depths;
 use self::factor::{Factor, TRACKED};
 use self::flood::Flood;
 use self::goals::{Goals, Memo, Test};
@@ -36,13 +38,13 @@ use crate::search::{Census, Frontier};
 use crate::table::{Code, Guard, Layout};
 
 /// A position, as a bit of a block.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Address {
     block: usize,
     bit: usize,
 }
 
-/// A numbering of a puzzle's positions, and what the moves do to it. The start is the first bit of the first block.
+/// A numbering of a puzzle's positions, and what the moves do to it. The start is in the first lane of the first block.
 pub struct Cosets<'a> {
     puzzle: &'a Permutations,
     layout: &'a Layout,
@@ -81,6 +83,17 @@ impl<'a> Cosets<'a> {
         let tokens = self.blocks.tokens(address.block);
         let colour = |place: usize| self.bits.resolve(bit, self.lanes.resolve(lane, tokens[place])) - TRACKED;
         self.puzzle.codes(colour, self.layout, codes);
+    }
+
+    /// The bit of a block that a label takes to this one. That is the last of its cycle, as a label is a permutation.
+    fn source(&self, bit: usize, label: u32) -> usize {
+        let moved = |&(lane, bit): &(usize, usize)| {
+            let edge = self.lanes.edges.of(lane)[label as usize];
+            (edge.end as usize, self.bits.edges.of(bit)[edge.label as usize].end as usize)
+        };
+        let first = num_integer::div_rem(bit, 64 * self.lane_words());
+        let cycle = std::iter::successors(Some(first), |last| Some(moved(last)).filter(|&next| next != first));
+        cycle.last().map_or(bit, |(lane, bit)| 64 * self.lane_words() * lane + bit)
     }
 
     /// A move that leaves a block changes the position, so only a block that has none can hold a stuck position.

@@ -122,7 +122,10 @@ impl Shape {
         if lanes.label_count > Fetch::SHUFFLES || lanes.label_count as u64 * self.bits > most_edges as u64 {
             return Err(Limit::Memory);
         }
-        let bits = Factor::new(&lanes.inner(), cut(Colours::MAX, most_bits), level, budget)?;
+        let mut bits = Factor::new(&lanes.inner(), cut(Colours::MAX, most_bits), level, budget)?;
+        if self.is_scattered {
+            bits.sort(&lanes.inner(), budget)?;
+        }
         Ok([blocks, lanes, bits])
     }
 }
