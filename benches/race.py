@@ -4,6 +4,7 @@
 import argparse
 import json
 import shlex
+import statistics
 import subprocess
 import sys
 import tomllib
@@ -60,6 +61,9 @@ def holds(name: str, race: dict[str, Any], solve: Path, limit_s: float) -> bool:
     answer = {key: sum(int(row.get(key) or 0) for row in rows) for key in race["answer"]}
     if answer != race["answer"]:
         print(f"{name:24} wrong answer: {answer}")
+        return False
+    if "mean_moves" in race and (mean := statistics.mean(row["moves"] for row in rows)) > race["mean_moves"]:
+        print(f"{name:24} too long: {mean:.1f} moves on average (at most {race['mean_moves']})")
         return False
     theirs = peer_s(race["peer"])
     ratio = theirs / ours.cpu_s

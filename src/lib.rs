@@ -48,6 +48,7 @@ pub mod diagnostic;
 pub mod engine;
 #[doc(hidden)]
 pub mod ground;
+mod group;
 mod heuristic;
 mod model;
 mod notation;

@@ -134,16 +134,14 @@ pub fn turn_names(model: &Model, id: InstanceId) -> Vec<String> {
     let instance = &model.instances[id.index()];
     let name = &model.moves[instance.entry.index()].name;
     let amount = instance.args().exactly_one().ok().and_then(|arg| arg.parse::<i64>().ok());
-    let is_quarter_turn = || {
-        let siblings = model.instances.iter().filter(|other| other.entry == instance.entry);
-        siblings.flat_map(|other| other.args()).eq(["1", "2", "3"])
-    };
+    let amounts =
+        || model.instances.iter().filter(|other| other.entry == instance.entry).flat_map(|other| other.args());
     let endings: &[&str] = match amount.filter(|_| name.chars().count() <= 2) {
         None => return Vec::new(),
         Some(1) => &["", "1"],
         Some(-1) => &["'"],
-        Some(2) => &["2", "2'", " 2'"],
-        Some(3) if is_quarter_turn() => &["'", "3"],
+        Some(2) if !amounts().contains("-2") => &["2", "2'", " 2'"],
+        Some(3) if amounts().eq(["1", "2", "3"]) => &["'", "3"],
         Some(amount) if amount < 0 => return vec![format!("{name}{}'", -amount)],
         Some(amount) => return vec![format!("{name}{amount}")],
     };

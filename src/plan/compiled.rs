@@ -18,6 +18,7 @@ pub struct Caches {
     pub tables: table::Cache,
     pub heuristics: heuristic::Cache,
     pub coordinates: crate::coordinates::Cache,
+    pub groups: crate::group::Cache,
 }
 
 pub struct Compiled {

@@ -24,6 +24,8 @@ pub struct Description {
     pub fixed_length: Option<u64>,
     pub is_reversible: bool,
     pub proof: Option<Reason>,
+    /// If the moves always apply and only permute.
+    pub group_order: Option<num_bigint::BigUint>,
     pub heuristic: Option<HeuristicFacts>,
     /// The bits of the bitmap sweep, and the cells that a parity implies in it.
     pub bitmap: Option<(u64, usize)>,
@@ -84,6 +86,7 @@ pub fn of(question: &mut Question) -> Result<Description, Limit> {
         fixed_length: task.fixed_length(),
         is_reversible: task.compiled.is_reversible(task.budget)?,
         proof: task.proof(task.first_proof_fuel())?,
+        group_order: task.group_order()?,
         heuristic: heuristic(task)?,
         bitmap: task.sweep().ok().map(|sweep| (sweep.bits(), sweep.implied_cells())),
         symmetries: Group::as_written(task.model, &task.table.layout, &task.start, &fuel)?,

@@ -7,6 +7,7 @@ mod describe;
 mod estimate;
 mod explore;
 mod graph;
+mod groups;
 mod growth;
 mod hazards;
 mod heuristics;

@@ -182,6 +182,7 @@ impl Puzzle {
             costs: Costs::of(table, node_cost, budget),
             cache: &self.cache.heuristics,
             coordinates: &self.cache.coordinates,
+            groups: &self.cache.groups,
             budget,
             level: Level::best(),
             method: "none".into(),

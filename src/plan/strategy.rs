@@ -1,5 +1,7 @@
 //! What the scheduler knows of a method.
 
+use std::sync::OnceLock;
+
 use num_bigint::BigUint;
 
 use super::known::Known;
@@ -8,7 +10,7 @@ use super::task::Task;
 use super::work::Work;
 use super::{Exploration, Reason};
 use crate::model::Solution;
-use crate::runtime::Limit;
+use crate::runtime::{Limit, memoised};
 use crate::search::Distance;
 use crate::sweep;
 
@@ -116,6 +118,7 @@ pub enum Declined {
     NoDatabases,
     OrderMatters,
     ManyGoals,
+    NoElement,
     NoMove,
     Chains,
     Blocks,
@@ -133,6 +136,21 @@ impl Declined {
     /// Declines for this reason unless a condition holds.
     pub fn unless(self, fits: bool) -> Result<(), Refusal> {
         if fits { Ok(()) } else { Err(self.into()) }
+    }
+}
+
+impl Refusal {
+    /// What is in a cell, made now if it is not there. A reason to decline is kept, but a limit is not.
+    pub fn memoised<T>(
+        cell: &OnceLock<Result<T, Declined>>,
+        make: impl FnOnce() -> Result<T, Self>,
+    ) -> Result<&T, Self> {
+        let made = memoised(cell, || match make() {
+            Ok(made) => Ok(Ok(made)),
+            Err(Self::Declined(reason)) => Ok(Err(reason)),
+            Err(Self::Stopped(limit)) => Err(limit),
+        });
+        made?.as_ref().map_err(|reason| reason.clone().into())
     }
 }
 

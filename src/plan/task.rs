@@ -41,6 +41,7 @@ pub struct Task<'a> {
     pub costs: Costs,
     pub cache: &'a Cache,
     pub coordinates: &'a crate::coordinates::Cache,
+    pub groups: &'a crate::group::Cache,
     pub budget: &'a Budget,
     /// The vector instructions that sweeps use.
     pub level: Level,
@@ -61,6 +62,7 @@ pub struct Analyses {
     without_dead_ends: OnceLock<Option<Arc<Table>>>,
     pub whole_group: OnceLock<Group>,
     pub quick_subgroup: OnceLock<Subgroup>,
+    pub group: super::groups::GroupAnalyses,
     /// A strategy of its own finds these, once the searches have earned them.
     pub pagodas: OnceLock<Pagodas>,
     /// The most fuel that has failed to find a proof.
@@ -117,12 +119,7 @@ impl Task<'_> {
             Declined::TooSparse.unless(!self.ranks().is_ok_and(is_sparse))?;
             Ok(Sweep::new(self.table, &self.start, self.level, self.budget)?)
         };
-        let sweep = memoised(&self.analyses.sweep, || match make() {
-            Ok(sweep) => Ok(Ok(sweep)),
-            Err(Refusal::Declined(reason)) => Ok(Err(reason)),
-            Err(Refusal::Stopped(limit)) => Err(limit),
-        });
-        sweep?.as_ref().map_err(|reason| reason.clone().into())
+        Refusal::memoised(&self.analyses.sweep, make)
     }
 
     /// What [`Task::heuristics`] will cost: nothing if an earlier case has paid, and that can change no answer.
@@ -179,6 +176,11 @@ impl Task<'_> {
             return Ok(Some(Reason::Proof(Arc::new(proof))));
         }
         fuel.limit()?;
+        if self.analyses.proof_fuel.get() == 0
+            && let Some(proof) = self.proof_by_pieces(steps)?
+        {
+            return Ok(Some(Reason::Proof(Arc::new(proof))));
+        }
         self.analyses.proof_fuel.set(if fuel.fell_short() { steps } else { u64::MAX });
         Ok(None)
     }

@@ -57,6 +57,7 @@ macro_rules! on_view {
 }
 
 mod additions;
+mod groups;
 mod informed;
 mod permutations;
 mod pushes;

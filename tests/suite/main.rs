@@ -6,6 +6,7 @@ mod definitions;
 mod docs;
 mod engine;
 mod front;
+mod groups;
 mod language;
 mod large_spaces;
 mod layers;

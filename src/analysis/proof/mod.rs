@@ -9,11 +9,11 @@ mod parity;
 #[cfg(test)]
 mod tests;
 
-pub use check::{Argument, Class, Parity, Proof};
+pub use check::{Argument, Class, Parity, Proof, Slot};
 
 use super::linear::{Goals, Incidence, Program, Sums, Unknowns};
 use crate::model::{Model, Position};
-use crate::runtime::Fuel;
+use crate::runtime::{Budget, Fuel};
 use crate::table::Table;
 
 /// The fuel for testing a proof in play: a millisecond or two.
@@ -23,7 +23,12 @@ const PLAY_FUEL: u64 = 1 << 20;
 pub fn find(model: &Model, narrowed: &Sums, start: &Position, fuel: &Fuel) -> Option<Proof> {
     let canonical = &model.canonical(start);
     let proof = multiples::find(model, canonical, fuel).or_else(|| on_tables(model, narrowed, canonical, fuel))?;
-    (!check::is_refuted_in_play(&proof, model, start, &Fuel::new(PLAY_FUEL, fuel.budget()))).then_some(proof)
+    played(proof, model, start, fuel.budget())
+}
+
+/// The proof, unless some play on the interpreter refutes it.
+pub fn played(proof: Proof, model: &Model, start: &Position, budget: &Budget) -> Option<Proof> {
+    (!check::is_refuted_in_play(&proof, model, start, &Fuel::new(PLAY_FUEL, budget))).then_some(proof)
 }
 
 fn on_tables(model: &Model, narrowed: &Sums, start: &Position, fuel: &Fuel) -> Option<Proof> {

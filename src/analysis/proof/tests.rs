@@ -65,6 +65,9 @@ fn assert_true(proof: &Proof, model: &Model, origin: &Position) {
                     parity.gap.iter().any(|(gap, marked)| marked.iter().any(|&cell| after.cell(cell) == *gap));
                 (out_of_order as u64 + u64::from(on_mark) + start.0 + u64::from(start.1)).is_multiple_of(2)
             }
+            Argument::Twists { .. } | Argument::Exchanges { .. } | Argument::Placing { .. } => {
+                unreachable!("only a group proposes these")
+            }
         };
         assert!(holds, "{proof:?} fails from {before:?} to {after:?}");
     }

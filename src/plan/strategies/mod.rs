@@ -9,6 +9,7 @@ pub mod coordinates;
 pub mod cosets;
 mod databases;
 mod exhaustive;
+mod group;
 mod ida;
 mod layers;
 mod pagodas;
@@ -35,6 +36,8 @@ pub const STRATEGIES: &[&dyn Strategy] = &[
     &simple_paths::SimplePaths,
     &exhaustive::Exhaustive,
     &proof::Proof,
+    &group::Group,
+    &group::Phases,
     &winning::Winning,
     &databases::Databases,
     &astar::AStar,

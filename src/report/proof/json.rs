@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::value_name;
 use crate::analysis::linear::{Entry, LinearForm};
-use crate::analysis::proof::Argument;
-use crate::model::{CellId, Model};
+use crate::analysis::proof::{Argument, Slot};
+use crate::model::{CellId, Model, Value};
 use crate::plan::Reason;
 
 #[derive(Serialize)]
@@ -26,6 +26,9 @@ enum Kind<'a> {
     Modular { modulus: u32, sums: Vec<Vec<Weight<'a>>>, start: Vec<i128>, goals: Vec<Vec<i128>> },
     Congruence { cells: Vec<Class<'a>> },
     Parity { groups: Vec<Vec<&'a str>>, gap: Option<String>, marked: Vec<&'a str>, start: u64, goals: Vec<u64> },
+    Twists { slots: Vec<Vec<&'a str>>, start: u64, goal: u64 },
+    Exchanges { kinds: Vec<Vec<Vec<&'a str>>>, needed: u64 },
+    Placing { wanted: Vec<Wanted<'a>>, ways: u64 },
 }
 
 #[derive(Serialize)]
@@ -58,6 +61,12 @@ struct Class<'a> {
     modulus: i128,
 }
 
+#[derive(Serialize)]
+struct Wanted<'a> {
+    cell: &'a str,
+    values: Vec<String>,
+}
+
 impl<'a> Certificate<'a> {
     /// `None` if the reason is no proof.
     pub fn of(model: &'a Model, reason: &Reason) -> Option<Self> {
@@ -76,6 +85,11 @@ impl<'a> Certificate<'a> {
             greatest_goal: goals.1,
         };
         let count = |&(pairs, on_mark): &(u64, bool)| pairs + u64::from(on_mark);
+        let named = |slots: &Vec<Slot>| slots.iter().map(|slot| slot.iter().map(name).collect()).collect();
+        let want = |(cell, values): &(CellId, Vec<Value>)| Wanted {
+            cell: name(cell),
+            values: values.iter().map(|&value| value_name(model, *cell, value)).collect(),
+        };
         let kind = match proof.argument() {
             Argument::Constant { sum, start, goals } => Kind::Invariant(bound(sum, *start, *goals)),
             Argument::Falling { sum, start, goals } => Kind::Pagoda(bound(sum, *start, *goals)),
@@ -98,6 +112,13 @@ impl<'a> Certificate<'a> {
                 start: count(start),
                 goals: goals.iter().map(count).collect(),
             },
+            Argument::Twists { slots, start, goal } => Kind::Twists { slots: named(slots), start: *start, goal: *goal },
+            Argument::Exchanges { kinds, needed, .. } => {
+                Kind::Exchanges { kinds: kinds.iter().map(named).collect(), needed: *needed }
+            }
+            Argument::Placing { wanted, ways } => {
+                Kind::Placing { wanted: wanted.iter().map(want).collect(), ways: *ways }
+            }
         };
         let conserved = proof.conserved().map(|(sum, total)| Conserved { sum: weights(sum), total: *total });
         Some(Self { kind, conserved, narrowed: proof.is_narrowed() })

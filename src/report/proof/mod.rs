@@ -1,6 +1,7 @@
 //! A proof in the puzzle's own terms: a label on some cells, and a few sentences that a person can check by hand.
 
 mod json;
+mod pieces;
 mod sums;
 
 use itertools::Itertools;
@@ -37,6 +38,9 @@ impl Explanation {
             }
             Argument::Multiples(classes) => multiples(model, classes),
             Argument::Parity { parity: claim, start, goals } => parity(model, claim, *start, goals),
+            Argument::Twists { slots, start, goal } => pieces::twists(model, slots, *start, *goal),
+            Argument::Exchanges { kinds, needed, .. } => pieces::exchanges(model, kinds, *needed),
+            Argument::Placing { wanted, ways } => pieces::placing(model, wanted, *ways),
         };
         if let Some((sum, total)) = proof.conserved() {
             explanation.paragraphs.insert(0, conserved(model, sum, *total));

@@ -27,6 +27,9 @@ pub fn facts(found: &Description, model: &Model) -> Vec<Vec<String>> {
     };
     let mut facts =
         vec![("potential", potential), ("inverses", inverses.into()), ("costs", costs.into()), ("proof", proof)];
+    if let Some(order) = &found.group_order {
+        facts.push(("group", format!("the moves generate a permutation group of order {}", grouped(order))));
+    }
     if let Some((bits, implied)) = found.bitmap {
         facts.push((
             "bitmap",
@@ -120,6 +123,7 @@ fn declined(reason: &Declined) -> &str {
         Declined::NoDatabases => "no pieces that differ can be grouped",
         Declined::OrderMatters => "the order of moves may matter",
         Declined::ManyGoals => "the goals are too many to list",
+        Declined::NoElement => "no element of the group was found that reaches a goal",
         Declined::NoMove => "the start has no move",
         Declined::Chains => "its layers are single steps, not chains",
         Declined::Blocks => "blocks reach too few of the orders of their cells",

@@ -19,7 +19,10 @@ mod reactions;
 #[cfg(test)]
 mod tests;
 mod toggles;
+mod twisty;
 mod wide;
+
+pub use twisty::twisty;
 
 use std::collections::HashSet;
 

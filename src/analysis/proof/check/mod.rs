@@ -4,18 +4,20 @@
 
 mod multiples;
 mod parity;
+mod pieces;
 mod play;
 mod sums;
 
 pub use multiples::{Class, instances, multiples, written};
 pub use parity::{Parity, Shuffle, arrangement, inversions, parity};
+pub use pieces::{Slot, exchanges, exchanges_between, placing, total_twist, twists};
 pub use play::is_refuted_in_play;
 #[cfg(test)]
 pub use sums::changes;
 pub use sums::{bound, conserved, floor, remainders};
 
 use crate::analysis::linear::LinearForm;
-use crate::model::CellId;
+use crate::model::{CellId, Position, Value};
 
 /// A checked argument that no goal can be reached.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +40,12 @@ pub enum Argument {
     Multiples(Vec<(CellId, Class)>),
     /// No move changes the parity of a count, given here as pairs out of order and whether the gap is on a mark.
     Parity { parity: Parity, start: (u64, bool), goals: Vec<(u64, bool)> },
+    /// No move changes the remainder of the pieces' total twist by the size of a slot.
+    Twists { slots: Vec<Slot>, start: u64, goal: u64 },
+    /// Every move makes an even number of exchanges among these kinds of piece. `goal` has each in its slot.
+    Exchanges { kinds: Vec<Vec<Slot>>, needed: u64, goal: Position },
+    /// Of the ways in which moves can bring the start's values to these cells, none gives each one of its values.
+    Placing { wanted: Vec<(CellId, Vec<Value>)>, ways: u64 },
 }
 
 impl Proof {
@@ -61,7 +69,9 @@ impl Proof {
             Argument::Falling { .. } => "a pagoda function",
             Argument::Remainders { .. } => "a remainder that never changes",
             Argument::Multiples(_) => "a common divisor",
-            Argument::Parity { .. } => "permutation parity",
+            Argument::Parity { .. } | Argument::Exchanges { .. } => "permutation parity",
+            Argument::Twists { .. } => "a sum of twists",
+            Argument::Placing { .. } => "pieces that cannot be placed",
         }
     }
 

@@ -4,7 +4,7 @@
 //! the compiler cannot by itself put a false proof before the user. It plays only a few games, so it can refute a proof
 //! but not make one.
 
-use super::{Argument, Proof, inversions};
+use super::{Argument, Proof, exchanges_between, inversions, total_twist};
 use crate::model::{InstanceId, Model, Position, Reader};
 use crate::runtime::Fuel;
 
@@ -49,6 +49,15 @@ impl Proof {
                 let pairs: Option<u64> = parity.groups.iter().map(|group| inversions(&held(group), fuel)).sum();
                 let on_mark = parity.gap.iter().any(|(gap, marked)| held(marked).contains(gap));
                 pairs.is_none_or(|pairs| ((pairs + start.0) % 2 == 1) == (on_mark != start.1))
+            }
+            Argument::Twists { slots, start, .. } => {
+                total_twist(slots, after).is_some_and(|total| total.abs_diff(*start) % slots[0].len() as u64 == 0)
+            }
+            Argument::Exchanges { kinds, goal, .. } => {
+                exchanges_between(kinds, after, goal).is_some_and(|needed| needed % 2 == 1)
+            }
+            Argument::Placing { wanted, .. } => {
+                wanted.iter().any(|(cell, values)| !values.contains(&after.cell(*cell)))
             }
         };
         is_conserved && holds
