@@ -1,234 +1,253 @@
 //! The best solution, by A* over pushes. An edge is a shortest walk and then one push.
 //!
 //! The search goes on until no node could tie with the best, and keeps every edge that ties. So it can give the first
-//! best solution in instance order, which is the one that every exact search gives.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::rc::Rc;
+//! best solution in instance order, which is the one that every exact search gives. An edge waits with a quick bound,
+//! and its position is made only when its turn comes.
 
 use foldhash::fast::FixedState;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
-use super::Solver;
 use super::cells::{Cell, Cells};
-use super::dead::{Patterns, has_frozen_token};
+use super::dead::Patterns;
 use super::game::Game;
+use super::legwork::Legwork;
 use super::matching::Matching;
+use super::queue::{Length, Queue, UNREACHED};
 use super::reading::{Costs, Move, Reading};
 use super::side::Side;
 use super::tokens::{Position, Tokens};
 use super::tour::Tour;
 use super::unfold::Walker;
 use crate::runtime::{Budget, Charge, Limit, List};
-use crate::search::{Distance, Turn};
-
-/// A cost, and then a number of moves.
-type Length = (u64, u32);
+use crate::search::Turn;
 
 /// The node that every goal leads to, and the one at which play starts.
 const FINISH: u32 = 0;
 const START: u32 = 1;
-const NO_EDGE: u32 = u32::MAX;
-const UNREACHED: Length = (u64::MAX, u32::MAX);
+const NONE: u32 = u32::MAX;
 
-/// What is known of a position, wherever in its reach the agent stands.
-struct Area {
-    /// No solution from here has fewer. `None` if it is dead.
-    pushes: Option<u32>,
-    is_fence_tested: bool,
-    least_cost: u64,
-}
-
-/// The agent in one cell of an area.
+/// The tokens, with the agent in one cell.
 struct Node {
     length: Length,
-    /// The latest of the edges by which it has that length.
-    last_edge: u32,
-    is_open: bool,
+    /// The latest of the ties by which it has that length.
+    last_tie: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Edge {
     parent: u32,
-    earlier: u32,
-    /// The agent's cell before the push, and the token's before and after. An edge to the finish has no push.
-    push: Option<[u16; 3]>,
+    walks: u16,
+    /// The agent's cell before and after the push, and the token's. An edge to the finish has no push.
+    push: [u16; 4],
+}
+
+pub enum Scope<const N: usize> {
+    /// Walks are not counted at all, so the cells of a reach are one node.
+    Pushes,
+    Moves,
+    MovesAmong(IndexSet<Tokens<N>, FixedState>),
 }
 
 pub struct Best<'a, const N: usize> {
-    reading: Rc<Reading>,
     costs: Costs,
     side: Side<N>,
-    matching: Matching,
+    matching: Matching<N>,
+    legwork: Legwork<'a>,
     patterns: Patterns<'a, N>,
-    areas: IndexMap<Position<N>, Area, FixedState>,
-    nodes: IndexMap<(u32, u32), Node, FixedState>,
-    edges: List<'a, Edge>,
-    open: BinaryHeap<Reverse<(Length, u32)>>,
-    bound: Length,
+    scope: Scope<N>,
+    /// Those that have been expanded.
+    nodes: IndexMap<(Tokens<N>, Cell), Node, FixedState>,
+    /// Edges, each with the one before it that leads to the same node.
+    ties: List<'a, (Edge, u32)>,
+    open: Queue<'a, Edge>,
+    /// No solution is better.
+    pub bound: Length,
+    edges_drawn: u64,
     /// For the node being expanded: its pushes, and the walks to each cell that one needs.
     pushes: Vec<Move>,
-    walks_to: Vec<u32>,
+    walks_to: Vec<u16>,
     budget: &'a Budget,
     charge: Charge<'a>,
 }
 
 impl<'a, const N: usize> Best<'a, N> {
-    pub fn new(reading: Rc<Reading>, game: Game<N>, costs: Costs, budget: &'a Budget) -> Result<Self, Limit> {
-        let (charge, start) = (budget.charge(Tour::<N>::BYTES)?, game.start);
+    pub fn new(game: Game<N>, costs: Costs, scope: Scope<N>, budget: &'a Budget) -> Result<Self, Limit> {
+        let legwork = if matches!(scope, Scope::Moves) { Legwork::new(&game, budget)? } else { Legwork::NONE };
+        let mut open = Queue::new(budget);
+        for cell in (game.begins - game.start.cells).iter() {
+            open.push((0, 0), Edge { parent: NONE, walks: 0, push: [cell as u16; 4] })?;
+        }
         let mut side = Side::new(game);
-        let finish = Node { length: UNREACHED, last_edge: NO_EDGE, is_open: false };
-        let mut best = Self {
-            reading,
+        let matching = Matching::new(&mut side);
+        Ok(Self {
             costs,
-            matching: Matching::new(&mut side),
             side,
+            charge: budget.charge(Tour::<N>::BYTES + matching.bytes())?,
+            matching,
+            legwork,
             patterns: Patterns::new(budget),
-            areas: IndexMap::default(),
-            nodes: IndexMap::from_iter([((u32::MAX, 0), finish)]),
-            edges: List::new(budget),
-            open: BinaryHeap::new(),
+            scope,
+            nodes: IndexMap::from_iter([((Tokens::of(&[]), 0), Node { length: UNREACHED, last_tie: NONE })]),
+            ties: List::new(budget),
+            open,
             bound: (0, 0),
+            edges_drawn: 0,
             pushes: Vec::new(),
             walks_to: vec![0; 64 * N],
             budget,
-            charge,
-        };
-        best.reach(start, best.reading.agent, (0, 0), (START, None))?;
-        Ok(best)
+        })
     }
 
-    fn after(&self, (cost, moves): Length, walks: u32, pushes: u32) -> Length {
-        let more = u64::from(walks) * u64::from(self.costs.walk) + u64::from(pushes) * u64::from(self.costs.push);
-        (cost + more, moves + walks + pushes)
+    pub fn work(&self) -> u64 {
+        let tokens = self.side.game.start.cells.len() as u64;
+        self.side.floods() * self.side.work_a_flood() + (100 + 10 * tokens) * self.edges_drawn
     }
 
-    /// Records one way to a position, and opens its node if that way is the shortest so far.
-    fn reach(
-        &mut self,
-        tokens: Tokens<N>,
-        agent: Cell,
-        length: Length,
-        by: (u32, Option<[u16; 3]>),
-    ) -> Result<(), Limit> {
-        let position = self.side.game.position(tokens, Cells::one(agent));
-        let (known, entry) = (self.areas.len(), self.areas.entry(position));
-        let number = entry.index();
-        if number == known {
-            // A table that doubles is half empty at worst.
-            self.charge.add(2 * (size_of::<(Position<N>, Area)>() as u64 + 16))?;
+    /// Works on until its total is about `until`, and for one step at least.
+    pub fn run(&mut self, until: u64) -> Result<Turn<()>, Limit> {
+        let mut meter = self.budget.meter();
+        loop {
+            let best = self.nodes[FINISH as usize].length;
+            let Some((estimate, edge)) = self.open.pop().filter(|next| next.0 <= best) else {
+                if best == UNREACHED {
+                    return Ok(Turn::Exhausted);
+                }
+                self.bound = best;
+                return Ok(Turn::Found(()));
+            };
+            self.bound = self.bound.max(estimate);
+            self.edges_drawn += 1;
+            self.budget.poll_at(self.edges_drawn as usize)?;
+            if self.follow(edge, estimate)? {
+                meter.tick()?;
+            }
+            if self.work() >= until {
+                return Ok(Turn::Paused);
+            }
         }
-        let area = entry.or_insert_with(|| {
-            let pushes = if has_frozen_token(&self.side, &position) { None } else { self.matching.pushes(&tokens) };
-            Area { pushes, is_fence_tested: false, least_cost: length.0 }
-        });
-        area.least_cost = area.least_cost.min(length.0);
-        // Sound: if walks are free, the agent can come here from the area's cheapest node, and for less.
-        let is_beaten = self.costs.walk == 0 && area.least_cost < length.0;
-        let Some(pushes) = area.pushes.filter(|_| !is_beaten) else { return Ok(()) };
+    }
 
-        let entry = self.nodes.entry((number as u32, agent as u32));
-        let node = u32::try_from(entry.index()).or(Err(Limit::Memory))?;
-        entry.or_insert(Node { length: UNREACHED, last_edge: NO_EDGE, is_open: false });
-        if self.link(node, length, by)? {
-            self.charge.add(2 * (size_of::<((u32, u32), Node, Length, u32)>() as u64 + 16))?;
-            self.nodes[node as usize].is_open = true;
-            self.open.push(Reverse((self.after(length, 0, pushes), node)));
+    fn place(&self, node: u32) -> (Tokens<N>, Cell) {
+        *self.nodes.get_index(node as usize).expect("the node has been expanded").0
+    }
+
+    /// Follows an edge, and expands its node unless that is dead, has as short a way, or turns out to be worse than
+    /// `estimate`. Gives whether it did.
+    fn follow(&mut self, edge: Edge, estimate: Length) -> Result<bool, Limit> {
+        let (game, [_, lands, from, to]) = (&self.side.game, edge.push.map(Cell::from));
+        let (tokens, mut agent, length) = match self.nodes.get_index(edge.parent as usize) {
+            Some(((tokens, _), parent)) => {
+                (tokens.moved(from, to), lands, self.costs.after(parent.length, edge.walks.into(), 1))
+            }
+            None => (game.start, lands, (0, 0)),
+        };
+        let mut position = None;
+        match &self.scope {
+            Scope::Pushes if game.walks.are_reversible => {
+                agent = position.insert(game.position(tokens, Cells::one(agent))).reach.first().unwrap_or(agent);
+            }
+            Scope::MovesAmong(cheapest) if !cheapest.contains(&tokens) => return Ok(false),
+            _ => {}
+        }
+        // The bounds may fall by more than a move in a move, so a node can be expanded again.
+        let known = self.nodes.get_index_of(&(tokens, agent));
+        if let Some(node) = known.filter(|&node| self.nodes[node].length <= length) {
+            return self.link(node, length, edge).map(|()| false);
+        }
+        let Some(pushes) = self.matching.pushes(&tokens) else { return Ok(false) };
+        let better = self.costs.at_least(length, pushes, self.legwork.moves(&tokens, agent));
+        if better > estimate {
+            return self.open.push(better, edge).map(|()| false);
+        }
+        let position = position.unwrap_or_else(|| game.position(tokens, Cells::one(agent)));
+        if self.patterns.is_dead(&self.side, &position)? {
+            return Ok(false);
+        }
+        // A table that doubles is half empty at worst.
+        self.charge.add(2 * (size_of::<((Tokens<N>, Cell), Node)>() as u64 + 16))?;
+        let (node, _) = self.nodes.insert_full((tokens, agent), Node { length: UNREACHED, last_tie: NONE });
+        self.link(node, length, edge)?;
+        self.expand(number(node)?, &position, agent, length).map(|()| true)
+    }
+
+    /// Keeps an edge unless the node has a shorter way.
+    fn link(&mut self, node: usize, length: Length, edge: Edge) -> Result<(), Limit> {
+        let node = &mut self.nodes[node];
+        if length <= node.length {
+            let tie = number(self.ties.len())?;
+            self.ties.push((edge, if length < node.length { NONE } else { node.last_tie }))?;
+            *node = Node { length, last_tie: tie };
         }
         Ok(())
     }
 
-    /// Keeps an edge unless the node has a shorter way. Gives whether it had none as short.
-    fn link(&mut self, node: u32, length: Length, (parent, push): (u32, Option<[u16; 3]>)) -> Result<bool, Limit> {
-        let node = &mut self.nodes[node as usize];
-        let is_shorter = length < node.length;
-        if length <= node.length {
-            let edge = u32::try_from(self.edges.len()).ok().filter(|&edge| edge != NO_EDGE).ok_or(Limit::Memory)?;
-            self.edges.push(Edge { parent, earlier: if is_shorter { NO_EDGE } else { node.last_edge }, push })?;
-            (node.length, node.last_edge) = (length, edge);
-        }
-        Ok(is_shorter)
-    }
-
-    /// A node's area, and the agent's cell.
-    fn place(&self, node: u32) -> (usize, Position<N>, Cell) {
-        let (&(area, agent), _) = self.nodes.get_index(node as usize).expect("the node has been reached");
-        let (position, _) = self.areas.get_index(area as usize).expect("every node but the finish has an area");
-        (area as usize, *position, agent as Cell)
-    }
-
-    fn expand(&mut self, node: u32) -> Result<(), Limit> {
-        let ((area, position, agent), length) = (self.place(node), self.nodes[node as usize].length);
-        let area = &mut self.areas[area];
-        if !std::mem::replace(&mut area.is_fence_tested, true) && self.patterns.has_dead_fence(&self.side, &position)? {
-            area.pushes = None;
-        }
-        if area.pushes.is_none() || self.costs.walk == 0 && area.least_cost < length.0 {
-            return Ok(());
-        }
-
-        let (Position { tokens, reach }, game) = (position, &self.side.game);
-        let mut pushes = std::mem::take(&mut self.pushes);
+    /// The matching must be that of this position.
+    fn expand(&mut self, parent: u32, position: &Position<N>, agent: Cell, length: Length) -> Result<(), Limit> {
+        let (Position { tokens, reach }, game) = (*position, &self.side.game);
         for (kind, push) in self.side.pushes.iter().enumerate().flat_map(|(k, all)| all.iter().map(move |it| (k, it))) {
             for from in push.movable(tokens.cells, reach).iter().filter(|&from| tokens.kind(from) == kind) {
                 let (stands, (to, lands)) = (from.wrapping_add_signed(push.stands), push.ends(from));
-                pushes.push(Move { agent: (stands, lands), token: Some((kind, from, to)) });
+                self.pushes.push(Move { agent: (stands, lands), token: Some((kind, from, to)) });
             }
         }
-        let exits = if game.is_won(&position) { game.ends & reach } else { Cells::NONE };
-        let mut sought = exits | pushes.iter().map(|push| push.agent.0).collect();
-        let (mut within, mut walks) = (Cells::one(agent), 0);
-        while !sought.is_empty() {
-            (sought & within).iter().for_each(|cell| self.walks_to[cell] = walks);
-            sought -= within;
-            (within, walks) = (game.walks.spread(within) & reach, walks + 1);
+        let exits = if game.is_won(position) { game.ends & reach } else { Cells::NONE };
+        if !matches!(self.scope, Scope::Pushes) {
+            let sought = exits | self.pushes.iter().map(|push| push.agent.0).collect();
+            game.walks.measure(agent, tokens.cells, sought, &mut self.walks_to);
         }
-
-        if let Some(walks) = exits.iter().map(|cell| self.walks_to[cell]).min() {
-            self.link(FINISH, self.after(length, walks, 0), (node, None))?;
+        for Move { agent: (stands, lands), token } in self.pushes.drain(..) {
+            let ((kind, from, to), walks) = (token.expect("a push moves a token"), self.walks_to[stands]);
+            let Some(pushes) = self.matching.pushes_after(kind, from, to) else { continue };
+            let moves = self.legwork.moves(&tokens.moved(from, to), lands);
+            let estimate = self.costs.at_least(self.costs.after(length, walks.into(), 1), pushes, moves);
+            self.open.push(estimate, Edge { parent, walks, push: [stands, lands, from, to].map(|it| it as u16) })?;
         }
-        for Move { agent: (stands, lands), token } in pushes.drain(..) {
-            let (_, from, to) = token.expect("a push moves a token");
-            let (length, push) = (self.after(length, self.walks_to[stands], 1), [stands, from, to].map(|it| it as u16));
-            self.reach(tokens.moved(from, to), lands, length, (node, Some(push)))?;
-        }
-        self.pushes = pushes;
-        Ok(())
+        let Some(walks) = exits.iter().map(|cell| self.walks_to[cell]).min() else { return Ok(()) };
+        self.link(FINISH as usize, self.costs.after(length, walks.into(), 0), Edge { parent, ..Edge::default() })
     }
 
-    /// Of the best solutions, the first in instance order.
-    fn first_solution(&self) -> Result<Vec<Move>, Limit> {
-        // The edges of every best solution, each with the node that it leads to.
-        let (mut onward, mut is_seen) = (List::new(self.budget), List::filled(false, self.nodes.len(), self.budget)?);
+    /// The edges of every best solution, each with the node that it leads to.
+    fn best_edges(&self) -> Result<List<'a, (Edge, u32)>, Limit> {
+        let (mut edges, mut is_seen) = (List::new(self.budget), List::filled(false, self.nodes.len(), self.budget)?);
         let mut waiting = vec![FINISH];
         while let Some(node) = waiting.pop() {
-            let mut next = self.nodes[node as usize].last_edge;
-            while let Some(&edge) = self.edges.get(next as usize).filter(|_| node != START) {
-                onward.push((edge, node))?;
+            let mut next = self.nodes[node as usize].last_tie;
+            while let Some(&(edge, earlier)) = self.ties.get(next as usize).filter(|tie| tie.0.parent != NONE) {
+                edges.push((edge, node))?;
                 if !std::mem::replace(&mut is_seen[edge.parent as usize], true) {
                     waiting.push(edge.parent);
                 }
-                next = edge.earlier;
+                next = earlier;
             }
         }
-        onward.sort_unstable_by_key(|(edge, _)| edge.parent);
+        Ok(edges)
+    }
 
-        let (walker, mut moves, mut node) = (Walker::new(&self.reading, &self.side.game), Vec::new(), START);
+    /// The scope that has the tokens of every best solution.
+    pub fn narrowed(&self) -> Result<Scope<N>, Limit> {
+        Ok(Scope::MovesAmong(self.best_edges()?.iter().map(|(edge, _)| self.place(edge.parent).0).collect()))
+    }
+
+    /// Of the best solutions, the first in instance order.
+    pub fn first_solution(&self, reading: &Reading) -> Result<Vec<Move>, Limit> {
+        let mut onward = self.best_edges()?;
+        onward.sort_unstable_by_key(|(edge, _)| edge.parent);
+        let (walker, mut moves, mut node) = (Walker::new(reading, &self.side.game), Vec::new(), START);
         while node != FINISH {
-            let (_, Position { tokens, .. }, agent) = self.place(node);
+            let (tokens, agent) = self.place(node);
             let way = |&(edge, child): &(Edge, u32)| {
-                let Some([stands, from, to]) = edge.push.map(|cells| cells.map(Cell::from)) else {
+                if child == FINISH {
                     return (walker.way(agent, self.side.game.ends, tokens.cells), child);
-                };
+                }
+                let [stands, lands, from, to] = edge.push.map(Cell::from);
                 let mut way = walker.way(agent, Cells::one(stands), tokens.cells);
-                way.push(Move { agent: (stands, self.place(child).2), token: Some((tokens.kind(from), from, to)) });
+                way.push(Move { agent: (stands, lands), token: Some((tokens.kind(from), from, to)) });
                 (way, child)
             };
             let edges = onward[onward.partition_point(|(edge, _)| edge.parent < node)..].iter();
             let ways = edges.take_while(|(edge, _)| edge.parent == node).map(way);
-            let first = ways.min_by_key(|(way, _)| way.iter().map(|it| self.reading.rank(it)).collect_vec());
+            let first = ways.min_by_key(|(way, _)| way.iter().map(|it| reading.rank(it)).collect_vec());
             let (way, child) = first.expect("a best way goes on to the finish");
             moves.extend(way);
             node = child;
@@ -237,36 +256,6 @@ impl<'a, const N: usize> Best<'a, N> {
     }
 }
 
-impl<const N: usize> Solver for Best<'_, N> {
-    fn work(&self) -> u64 {
-        let tokens = self.side.game.start.cells.len() as u64;
-        2 * self.side.floods() * self.side.work_a_flood() + 10 * tokens * tokens * self.areas.len() as u64
-    }
-
-    fn lower_bound(&self) -> Distance {
-        (self.bound.0.into(), self.bound.1.into())
-    }
-
-    fn run(&mut self, until: u64) -> Result<Turn<Vec<Move>>, Limit> {
-        let mut meter = self.budget.meter();
-        loop {
-            let best = self.nodes[FINISH as usize].length;
-            let Some(Reverse((estimate, node))) = self.open.pop().filter(|Reverse(next)| next.0 <= best) else {
-                if best == UNREACHED {
-                    return Ok(Turn::Exhausted);
-                }
-                self.bound = best;
-                return self.first_solution().map(Turn::Found);
-            };
-            // The bound on pushes may fall by more than one in a push, so a node can be opened again.
-            if std::mem::replace(&mut self.nodes[node as usize].is_open, false) {
-                self.bound = self.bound.max(estimate);
-                meter.tick()?;
-                self.expand(node)?;
-                if self.work() >= until {
-                    return Ok(Turn::Paused);
-                }
-            }
-        }
-    }
+fn number(index: usize) -> Result<u32, Limit> {
+    u32::try_from(index).ok().filter(|&number| number != NONE).ok_or(Limit::Memory)
 }

@@ -1,7 +1,7 @@
 //! The open list of the greedy search: a queue for each mix of features, and the queues take turns.
 //!
 //! One queue would sink all of its effort into whichever dead end scores best. Here a queue that `r` queues match or beat
-//! in every feature, itself included, gets one turn in `r * r`.
+//! in every feature, itself included, gets one turn in some power of `r`.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -47,12 +47,12 @@ impl<'a, T: Ord> Buckets<'a, T> {
     }
 
     /// The bucket whose turn it is, unless all are empty.
-    pub fn take_turn(&mut self) -> Option<usize> {
+    pub fn take_turn(&mut self, power: u32) -> Option<usize> {
         let waiting = || self.buckets.iter().enumerate().filter(|(_, bucket)| !bucket.queue.is_empty());
         let (place, &Bucket { key, due, .. }) = waiting().min_by_key(|(_, bucket)| bucket.due)?;
         let rank = waiting().filter(|(_, other)| other.key.iter().zip(&key).all(|(a, b)| a <= b)).count() as u64;
         self.clock = self.clock.max(due);
-        self.buckets[place].due = self.clock + rank * rank;
+        self.buckets[place].due = self.clock + rank.pow(power);
         Some(place)
     }
 

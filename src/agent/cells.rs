@@ -1,5 +1,6 @@
 //! A set of cells as bits, so that one shift makes the same move from every cell.
 
+use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not, Sub, SubAssign};
 
 use crate::runtime::cpu;
@@ -10,7 +11,7 @@ pub const MOST_WORDS: usize = 40;
 /// A cell's bit.
 pub type Cell = usize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cells<const N: usize>([u64; N]);
 
 impl<const N: usize> Cells<N> {
@@ -80,15 +81,34 @@ impl<const N: usize> Cells<N> {
     /// Adds less than 64 to every cell. Like every shift here it wraps around, so the caller masks the result.
     #[inline(always)]
     pub fn raised(self, by: u32) -> Self {
-        let below = Self::from_words(|index| self.0[(index + N - 1) % N] >> 1);
-        Self::from_words(|index| self.0[index] << by | below.0[index] >> (63 - by))
+        self.raised_in_words(by) | self.carried_up(by)
     }
 
     /// Takes less than 64 from every cell.
     #[inline(always)]
     pub fn lowered(self, by: u32) -> Self {
-        let above = Self::from_words(|index| self.0[(index + 1) % N] << 1);
-        Self::from_words(|index| self.0[index] >> by | above.0[index] << (63 - by))
+        self.lowered_in_words(by) | self.carried_down(by)
+    }
+
+    /// The parts of those shifts that stay in their word, and the parts that pass into the next.
+    #[inline(always)]
+    pub fn raised_in_words(self, by: u32) -> Self {
+        Self::from_words(|index| self.0[index] << by)
+    }
+
+    #[inline(always)]
+    pub fn lowered_in_words(self, by: u32) -> Self {
+        Self::from_words(|index| self.0[index] >> by)
+    }
+
+    #[inline(always)]
+    pub fn carried_up(self, by: u32) -> Self {
+        Self::from_words(|index| self.0[(index + N - 1) % N] >> 1 >> (63 - by))
+    }
+
+    #[inline(always)]
+    pub fn carried_down(self, by: u32) -> Self {
+        Self::from_words(|index| self.0[(index + 1) % N] << 1 << (63 - by))
     }
 
     /// Adds any offset to every cell.
@@ -106,6 +126,14 @@ impl<const N: usize> Cells<N> {
         let by = by.rem_euclid(64 * N as isize) as usize;
         self.0.rotate_right(by / 64);
         self.raised(by as u32 % 64)
+    }
+}
+
+/// Word by word, which is quicker than as bytes.
+impl<const N: usize> Hash for Cells<N> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.iter().for_each(|&word| state.write_u64(word));
     }
 }
 

@@ -4,6 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::cells::Cells;
 use super::side::Side;
+use super::style::Style;
 use super::tokens::Position;
 
 /// On a wider board, finding what each cell cuts off takes longer than it saves.
@@ -30,7 +31,12 @@ impl Features {
     pub const COUNTS: usize = 5;
 
     /// `order` is the packing order, from the goal back.
-    pub fn of<const N: usize>(side: &mut Side<N>, order: &[Position<N>], position: &Position<N>) -> Self {
+    pub fn of<const N: usize>(
+        side: &mut Side<N>,
+        order: &[Position<N>],
+        position: &Position<N>,
+        style: &Style,
+    ) -> Self {
         let Position { tokens, reach } = position;
         let is_reached = |stage: &Position<N>| tokens.includes(&stage.tokens) && stage.reach.meets(*reach);
         let stage = order.iter().position(is_reached).unwrap_or(order.len() - 1);
@@ -41,7 +47,8 @@ impl Features {
             loose = side.game.misplaced(tokens);
             stages = loose.len();
         }
-        let mut features = Self { stages, ..Self::of_room(side, position, loose) };
+        let stuck = if style.counts_stuck { stuck(side, loose, *reach).len() } else { 0 };
+        let mut features = Self { stages, regions: side.regions(position), stuck, ..Self::default() };
         for cell in loose.iter() {
             features.distance += usize::from(side.distances[tokens.kind(cell)][cell]);
             features.blockers += usize::from(N <= MOST_WORDS_FOR_SHADOWS && side.shadow(cell).meets(loose));
@@ -50,16 +57,11 @@ impl Features {
     }
 
     /// For the backward search that finds a packing order, in which tokens vanish.
-    pub fn of_unpacking<const N: usize>(side: &Side<N>, position: &Position<N>, counts_unmoved: bool) -> Self {
+    pub fn of_unpacking<const N: usize>(side: &mut Side<N>, position: &Position<N>, style: &Style) -> Self {
         let tokens = position.tokens.cells;
-        let unmoved = if counts_unmoved { (tokens & side.game.start.cells).len() } else { 0 };
-        Self { stages: tokens.len(), unmoved, ..Self::of_room(side, position, tokens) }
-    }
-
-    fn of_room<const N: usize>(side: &Side<N>, position: &Position<N>, loose: Cells<N>) -> Self {
-        let shut = side.game.floor - position.tokens.cells - position.reach;
-        let regions = side.game.strides.regions(shut).count();
-        Self { regions, stuck: stuck(side, loose, position.reach).len(), ..Self::default() }
+        let unmoved = if style.counts_unmoved { (tokens & side.game.start.cells).len() } else { 0 };
+        let (regions, stuck) = (side.regions(position), stuck(side, tokens, position.reach).len());
+        Self { stages: tokens.len(), regions, stuck, unmoved, ..Self::default() }
     }
 
     pub fn counts(&self) -> [u8; Self::COUNTS] {
@@ -67,9 +69,10 @@ impl Features {
     }
 
     /// The weights are those that solved most of the classic levels.
-    pub fn score(&self) -> i32 {
+    pub fn score(&self, style: &Style) -> i32 {
         let Self { stages, regions, stuck, unmoved, blockers, distance } = self;
-        (1000 * (stages + unmoved) + 1200 * regions + 600 * stuck + 30 * blockers + distance) as i32
+        (1000 * (stages + unmoved) + style.per_region * regions + 600 * stuck + style.per_blocker * blockers + distance)
+            as i32
     }
 }
 

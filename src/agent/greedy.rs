@@ -11,6 +11,7 @@ use super::cells::{Cell, Cells};
 use super::dead::{Patterns, has_frozen_token};
 use super::features::Features;
 use super::side::Side;
+use super::style::Style;
 use super::tokens::Position;
 use super::tour::{Stop, Tour};
 use crate::runtime::{Budget, Charge, Limit};
@@ -20,18 +21,6 @@ const LONG_TOUR: usize = 256;
 /// The noise in scores is below these. A new packing order helps most if it is very different from the last.
 const SEARCH_NOISE: u32 = 100;
 const ORDER_NOISE: u32 = 1100;
-
-/// What differs from one round to the next.
-#[derive(Clone, Copy)]
-pub struct Style {
-    /// Of the noise in the scores. With 0 there is none.
-    pub seed: u64,
-    /// What each detour adds to a score.
-    pub toll: i32,
-    /// When unpacking: what each start cell that a token cannot reach adds, and whether to get all tokens moving first.
-    pub per_start_missed: i32,
-    pub counts_unmoved: bool,
-}
 
 pub enum Aim<const N: usize> {
     /// Win the game, along this packing order.
@@ -99,6 +88,8 @@ pub struct Greedy<'a, const N: usize> {
     /// The positions that it has expanded. The first is the start.
     expanded: IndexMap<Position<N>, Link, FixedState>,
     open: Buckets<'a, Waiting>,
+    /// For each number of stages to come, the cells that have held a token.
+    visited: Vec<Cells<N>>,
     /// The lowest score so far, and the number of its position.
     best: (i32, usize),
     budget: &'a Budget,
@@ -108,7 +99,8 @@ pub struct Greedy<'a, const N: usize> {
 impl<'a, const N: usize> Greedy<'a, N> {
     pub fn new(aim: Aim<N>, style: Style, budget: &'a Budget) -> Self {
         let (expanded, open) = (IndexMap::default(), Buckets::new(budget));
-        Self { aim, style, expanded, open, best: (i32::MAX, 0), budget, charge: budget.no_charge() }
+        let visited = vec![Cells::NONE; 1 << u8::BITS];
+        Self { aim, style, expanded, open, visited, best: (i32::MAX, 0), budget, charge: budget.no_charge() }
     }
 
     pub fn best(&self) -> usize {
@@ -117,8 +109,12 @@ impl<'a, const N: usize> Greedy<'a, N> {
 
     /// The positions from a numbered one back to the start, each with the move that led to it.
     pub fn lineage(&self, last: usize) -> Vec<(Position<N>, Link)> {
-        let numbers = std::iter::successors(Some(last), |&it| (it > 0).then(|| self.expanded[it].parent as usize));
-        numbers.filter_map(|it| self.expanded.get_index(it)).map(|(position, link)| (*position, *link)).collect()
+        let entries = self.ancestors(last).filter_map(|it| self.expanded.get_index(it));
+        entries.map(|(position, link)| (*position, *link)).collect()
+    }
+
+    fn ancestors(&self, last: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(last), |&it| (it > 0).then(|| self.expanded[it].parent as usize))
     }
 
     /// Expands one position at most. `facing` is a search in the other direction.
@@ -127,7 +123,7 @@ impl<'a, const N: usize> Greedy<'a, N> {
             let game = &ground.side.game;
             return self.expand(game.position(game.start, game.begins), Waiting::default(), ground, facing);
         }
-        let Some(bucket) = self.open.take_turn() else { return Ok(Progress::Exhausted) };
+        let Some(bucket) = self.open.take_turn(self.style.favour) else { return Ok(Progress::Exhausted) };
         let mut drawn = 0;
         while let Some(waiting) = self.open.pop(bucket) {
             let position = self.after(waiting.link, &ground.side);
@@ -156,8 +152,8 @@ impl<'a, const N: usize> Greedy<'a, N> {
 
     fn features(&self, position: &Position<N>, side: &mut Side<N>) -> Features {
         match &self.aim {
-            Aim::Win(order) => Features::of(side, order, position),
-            Aim::Unpack => Features::of_unpacking(side, position, self.style.counts_unmoved),
+            Aim::Win(order) => Features::of(side, order, position, &self.style),
+            Aim::Unpack => Features::of_unpacking(side, position, &self.style),
         }
     }
 
@@ -181,7 +177,7 @@ impl<'a, const N: usize> Greedy<'a, N> {
             return Ok(Progress::Arrived(met.filter(|_| !is_there)));
         }
         let features = self.features(&position, &mut ground.side);
-        self.best = self.best.min((features.score(), number));
+        self.best = self.best.min((features.score(&self.style), number));
 
         let mut children = std::mem::take(&mut ground.children);
         if let Some(link) = self.add_children(&position, number, ground, facing, &mut children)? {
@@ -196,8 +192,12 @@ impl<'a, const N: usize> Greedy<'a, N> {
 
         // Children wait by their parent's features, so that one which looks worse for a move still gets its turn.
         children.retain(|child| !child.is_dead);
+        let likes_novelty = self.style.likes_novelty && matches!(self.aim, Aim::Win(_));
+        let visited = &mut self.visited[usize::from(key[0])];
+        *visited |= position.tokens.cells;
         let waiting = children.drain(..).map(|child| {
-            let detours = came.detours.saturating_add((!child.is_advised).into());
+            let is_novel = likes_novelty && !visited.has(child.link.to.into());
+            let detours = came.detours.saturating_add((!child.is_advised && !is_novel).into());
             let priority = self.style.toll.saturating_mul(detours.into()).saturating_add(child.score);
             Waiting { priority, detours, link: child.link }
         });
@@ -216,16 +216,19 @@ impl<'a, const N: usize> Greedy<'a, N> {
         children: &mut Vec<Child>,
     ) -> Result<Option<Link>, Limit> {
         let Position { tokens, reach } = *parent;
+        let open_exits = self.open_exits(number);
         let could_move: Vec<_> = side.all_pushes.iter().map(|push| push.movable(tokens.cells, reach)).collect();
         for from in side.movable(tokens.cells, reach).iter() {
             let (kind, others) = (tokens.kind(from), tokens.without(from));
-            tour.make(&side.game.walks, &side.pushes[kind], Cells::one(from), reach, others.cells);
+            tour.make(&side.game.walks, &side.pushes[kind], Cells::one(from), (reach, number > 0), others.cells);
             if tour.stops.len() >= LONG_TOUR {
                 self.budget.poll()?;
             }
+            let exits = side.game.rests[kind] & open_exits;
+            let missed = exits - tour.cells;
             for stop in &tour.stops[1..] {
                 let stays = Position { tokens: others.with(stop.cell, kind), reach: stop.reach };
-                let may_vanish = matches!(self.aim, Aim::Unpack) && side.game.rests[kind].has(stop.cell);
+                let may_vanish = exits.has(stop.cell);
                 for vanishes in [false, true].into_iter().take(1 + usize::from(may_vanish)) {
                     let child = if vanishes { side.game.position(others, stop.reach) } else { stays };
                     let [from_cell, to, lands] = [from, stop.cell, stop.lands].map(|cell| cell as u16);
@@ -237,8 +240,7 @@ impl<'a, const N: usize> Greedy<'a, N> {
                         return Ok(Some(link));
                     }
                     let features = self.features(&child, side);
-                    let missed = side.game.rests[kind] - tour.cells;
-                    let score = features.score() + self.bias(link, stop, &side.distances[kind], missed);
+                    let score = features.score(&self.style) + self.bias(link, stop, &side.distances[kind], missed);
                     let gained = child.reach - reach - Cells::one(from);
                     let frees_another = !gained.is_empty()
                         && (side.all_pushes.iter().zip(&could_move))
@@ -251,23 +253,32 @@ impl<'a, const N: usize> Greedy<'a, N> {
         Ok(None)
     }
 
+    /// The cells on which a token may vanish after a numbered position, if one of its kind starts there.
+    fn open_exits(&self, number: usize) -> Cells<N> {
+        match self.aim {
+            Aim::Win(_) => Cells::NONE,
+            Aim::Unpack if !self.style.uses_starts_once => !Cells::NONE,
+            Aim::Unpack => {
+                let links = self.ancestors(number).map(|it| self.expanded[it]);
+                !links.filter(|link| link.vanishes).map(|link| link.to.into()).collect::<Cells<N>>()
+            }
+        }
+    }
+
     /// What a move adds to its child's score: noise, and when unpacking a preference for the token that can reach the
     /// most start cells, and then for the nearest.
     fn bias(&self, link: Link, stop: &Stop<N>, distances: &[u16], missed: Cells<N>) -> i32 {
         let most = if matches!(self.aim, Aim::Unpack) { ORDER_NOISE } else { SEARCH_NOISE };
-        let noise = |of: u64| {
-            let mixed = of.wrapping_add(1).wrapping_mul(self.style.seed);
-            ((mixed ^ mixed >> 32).wrapping_mul(self.style.seed) >> 32) as u32 % most
-        };
+        let noise = |of: u64| self.style.noise(of, most);
         let distance = |cell: Cell| i32::from(distances[cell]);
         let from = distance(link.from.into());
         match self.aim {
-            Aim::Win(_) => noise(u64::from(link.parent) << 32 | u64::from(link.from) << 16 | u64::from(link.to)) as i32,
+            Aim::Win(_) => noise(u64::from(link.parent) << 32 | u64::from(link.from) << 16 | u64::from(link.to)),
             Aim::Unpack if link.vanishes => {
                 let missed = self.style.per_start_missed * missed.len() as i32;
-                noise(link.from.into()) as i32 + missed + 4 * from - stop.pushes as i32 / 4
+                noise(link.from.into()) + missed + 4 * from - stop.pushes as i32 / 4
             }
-            Aim::Unpack => noise(link.from.into()) as i32 + distance(stop.cell) - from,
+            Aim::Unpack => noise(link.from.into()) + distance(stop.cell) - from,
         }
     }
 

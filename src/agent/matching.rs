@@ -1,78 +1,103 @@
 //! A lower bound on pushes: the cheapest way to give each wanted cell a token of its own, were each token alone.
+//!
+//! It is found by the Hungarian method. Positions that are asked about in turn differ in few tokens, so the matching
+//! is kept, and only those tokens are matched again.
 
-use super::cells::Cells;
+use super::cells::{Cell, Cells};
 use super::side::{FAR, Side};
 use super::tokens::{Kind, Tokens};
+use crate::runtime::cpu;
 
-/// A matching takes time in the cube of this.
+/// Matching one token takes time in the square of this.
 pub const MOST_TOKENS: usize = 64;
 /// More than any sum of distances.
 const NEVER: i32 = FAR as i32 * MOST_TOKENS as i32;
 
-pub struct Matching {
-    /// For each wanted cell, the kind that it wants and each cell's distance to it.
-    targets: Vec<(Kind, Vec<u16>)>,
+/// There is a column for each token: one for each wanted cell, and for each spare token one that costs nothing.
+pub struct Matching<const N: usize> {
+    /// A row for each kind and cell, of the pushes from there to each column.
     costs: Vec<i32>,
+    matched: Tokens<N>,
+    /// For each column, the row that has it. Less these prices, no column is cheaper for a row than its own.
+    owners: Vec<Option<usize>>,
+    prices: Vec<i32>,
+    total: i32,
 }
 
-impl Matching {
-    pub fn new<const N: usize>(side: &mut Side<N>) -> Self {
-        let wanted = side.game.wanted;
-        let target = |cell| (wanted.kind(cell), side.distances_to(wanted.kind(cell), Cells::one(cell)));
-        Self { targets: wanted.cells.iter().map(target).collect(), costs: Vec::new() }
+impl<const N: usize> Matching<N> {
+    pub fn new(side: &mut Side<N>) -> Self {
+        let (wanted, columns) = (side.game.wanted, side.game.start.cells.len());
+        let mut costs = vec![0; side.pushes.len() * 64 * N * columns];
+        for (column, target) in wanted.cells.iter().enumerate() {
+            let kind = wanted.kind(target);
+            costs[column..].iter_mut().step_by(columns).for_each(|cost| *cost = NEVER);
+            for (cell, pushes) in side.distances_to(kind, Cells::one(target)).into_iter().enumerate() {
+                costs[Self::row(kind, cell) * columns + column] = if pushes < FAR { pushes.into() } else { NEVER };
+            }
+        }
+        Self { costs, matched: Tokens::of(&[]), owners: vec![None; columns], prices: vec![0; columns], total: 0 }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        size_of_val(&self.costs[..]) as u64
+    }
+
+    fn row(kind: Kind, cell: Cell) -> usize {
+        kind * 64 * N + cell
+    }
+
+    /// A row's costs, less the prices.
+    #[inline(always)]
+    fn reduced(&self, row: usize) -> impl Iterator<Item = i32> {
+        self.costs[row * self.prices.len()..].iter().zip(&self.prices).map(|(cost, price)| cost - price)
     }
 
     /// `None` if some wanted cell must go without. Sound: a push moves one token, and others only hinder it.
-    pub fn pushes<const N: usize>(&mut self, tokens: &Tokens<N>) -> Option<u32> {
-        let count = tokens.cells.len();
-        self.costs.resize(self.targets.len() * count, 0);
-        for (column, cell) in tokens.cells.iter().enumerate() {
-            let kind = tokens.kind(cell);
-            for (row, (wanted, distances)) in self.targets.iter().enumerate() {
-                let fits = kind == *wanted && distances[cell] < FAR;
-                self.costs[row * count + column] = if fits { distances[cell].into() } else { NEVER };
-            }
-        }
-        let least = least_assignment(&self.costs, count);
-        (least < NEVER).then_some(least as u32)
+    pub fn pushes(&mut self, tokens: &Tokens<N>) -> Option<u32> {
+        let (kept, columns) = (tokens.shared_with(&self.matched), self.owners.len());
+        self.owners.iter_mut().for_each(|owner| *owner = owner.filter(|row| kept.has(row % (64 * N))));
+        (tokens.cells - kept).iter().for_each(|cell| self.add(Self::row(tokens.kind(cell), cell)));
+        self.matched = *tokens;
+        self.total = self.owners.iter().flatten().enumerate().map(|(at, row)| self.costs[row * columns + at]).sum();
+        // Prices only fall, and only their differences matter.
+        let base = self.prices[0];
+        self.prices.iter_mut().for_each(|price| *price -= base);
+        (self.total < NEVER).then_some(self.total as u32)
     }
-}
 
-/// The least sum that takes one cost from each row and no two from a column, by the Hungarian method: each row in turn
-/// gets a column along the cheapest path of exchanges. There are no more rows than columns.
-pub fn least_assignment(costs: &[i32], columns: usize) -> i32 {
-    let (mut row_prices, mut column_prices) = ([0; MOST_TOKENS], [0; MOST_TOKENS]);
-    let (mut owners, mut total) = ([None::<u8>; MOST_TOKENS], 0);
-    for new_row in 0..costs.len() / columns {
+    /// At most what [`Self::pushes`] would give if one of the tokens that it last saw moved. Sound: whatever the prices,
+    /// a matching costs at least their sum and each row's least reduced cost. For the matched tokens it costs just that.
+    #[inline]
+    pub fn pushes_after(&self, kind: Kind, from: Cell, to: Cell) -> Option<u32> {
+        let least = |cell| self.reduced(Self::row(kind, cell)).fold(i32::MAX, i32::min);
+        let bound = self.total - least(from) + least(to);
+        (bound < NEVER).then_some(bound.max(0) as u32)
+    }
+
+    /// Gives a row a column, along the cheapest path of exchanges.
+    fn add(&mut self, new_row: usize) {
         // For each column: the cheapest path to it, the column before it there, and whether that is final.
         let (mut paths, mut before, mut settled) = ([i32::MAX; MOST_TOKENS], [None::<u8>; MOST_TOKENS], 0u64);
-        let (mut row, mut via, mut length) = (new_row, None, 0);
+        let (mut row, mut via, mut so_far) = (new_row, None, 0);
         let mut free = loop {
             let mut nearest = (i32::MAX, true, 0);
-            for column in (0..columns).filter(|column| settled >> column & 1 == 0) {
-                let path = length + costs[row * columns + column] - row_prices[row] - column_prices[column];
-                if path < paths[column] {
-                    (paths[column], before[column]) = (path, via);
+            for (column, cost) in self.reduced(row).enumerate().filter(|(column, _)| settled >> column & 1 == 0) {
+                if so_far + cost < paths[column] {
+                    (paths[column], before[column]) = (so_far + cost, via);
                 }
-                nearest = nearest.min((paths[column], owners[column].is_some(), column));
+                nearest = nearest.min((paths[column], self.owners[column].is_some(), column));
             }
-            let column = nearest.2;
-            length = nearest.0;
-            let Some(owner) = owners[column] else { break column };
+            let (length, _, column) = nearest;
+            let Some(owner) = self.owners[column] else { break column };
             settled |= 1 << column;
-            (row, via) = (owner.into(), Some(column as u8));
+            let own = self.costs[owner * self.prices.len() + column] - self.prices[column];
+            (row, via, so_far) = (owner, Some(column as u8), length - own);
         };
-        total += length;
-        row_prices[new_row] = length;
-        for column in crate::runtime::cpu::ones(settled) {
-            row_prices[usize::from(owners[column].expect("a settled column is taken"))] += length - paths[column];
-            column_prices[column] -= length - paths[column];
-        }
+        cpu::ones(settled).for_each(|column| self.prices[column] -= paths[free] - paths[column]);
         while let Some(earlier) = before[free] {
-            owners[free] = owners[usize::from(earlier)];
+            self.owners[free] = self.owners[usize::from(earlier)];
             free = earlier.into();
         }
-        owners[free] = Some(new_row as u8);
+        self.owners[free] = Some(new_row);
     }
-    total
 }

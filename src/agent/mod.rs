@@ -5,16 +5,25 @@
 //! token: a pull, a kick and a swap are pushes too.
 
 mod best;
+mod both_ways;
 mod buckets;
+mod cases;
 mod cells;
 mod dead;
 mod features;
 mod game;
 mod greedy;
+mod lane;
+mod legend;
+mod legwork;
 mod matching;
+mod queue;
 mod reading;
+mod replan;
 mod rounds;
+mod shorten;
 mod side;
+mod style;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -26,10 +35,11 @@ use std::rc::Rc;
 
 pub use reading::{Move, Reading};
 
-use self::best::Best;
+use self::both_ways::BothWays;
 use self::cells::MOST_WORDS;
 use self::game::Game;
 use self::rounds::Rounds;
+use self::shorten::Shortener;
 use crate::runtime::cpu::Level;
 use crate::runtime::{Budget, Limit};
 use crate::search::{Distance, Turn};
@@ -65,12 +75,22 @@ macro_rules! with_game {
 }
 
 /// The search for any solution.
-pub fn any<'a>(reading: Rc<Reading>, level: Level, budget: &'a Budget) -> Result<Box<dyn Solver + 'a>, Limit> {
-    Ok(with_game!(&reading, level, |game| Rounds::new(reading, game, budget)?))
+pub fn any<'a>(reading: Rc<Reading>, level: Level, budget: &'a Budget) -> Box<dyn Solver + 'a> {
+    with_game!(&reading, level, |game| Rounds::new(reading, game, budget))
+}
+
+/// The search for shorter and shorter solutions than a given one.
+pub fn shorter<'a>(
+    reading: Rc<Reading>,
+    moves: Vec<Move>,
+    level: Level,
+    budget: &'a Budget,
+) -> Result<Box<dyn Solver + 'a>, Limit> {
+    Ok(with_game!(&reading, level, |game| Shortener::new(reading, game, moves, budget)?))
 }
 
 /// The search for the best solution, unless like moves differ in cost or the tokens are too many to match.
 pub fn best<'a>(reading: Rc<Reading>, level: Level, budget: &'a Budget) -> Result<Option<Box<dyn Solver + 'a>>, Limit> {
     let Some(costs) = reading.costs.filter(|_| reading.tokens.len() <= matching::MOST_TOKENS) else { return Ok(None) };
-    Ok(Some(with_game!(&reading, level, |game| Best::new(reading, game, costs, budget)?)))
+    Ok(Some(with_game!(&reading, level, |game| BothWays::new(reading, game, costs, budget)?)))
 }

@@ -1,21 +1,22 @@
 //! Reads a table as one agent, vacant cells and tokens, if that is all there is to it.
 //!
-//! Each transition is tried on everything that its cells could hold. Every case must be a walk or a push that wants
-//! nothing but the agent, its token, and room for both. So taking another token away never forbids a move, which all
-//! of the tests for dead positions rely on.
+//! Every case of every transition must be a walk or a push that wants nothing but the agent, its token, and room for
+//! both. So taking another token away never forbids a move, which all of the tests for dead positions rely on.
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 use itertools::Itertools;
-use smallvec::SmallVec;
 
-use super::cells::{Cell, MOST_WORDS};
-use super::tokens::{Kind, MOST_KINDS, MOST_MIXED_TOKENS};
-use crate::model::{Board, CellId, Metric, Position, Value};
-use crate::table::{Change, Code, Guard, Layout, Table, Transition};
+use super::cases::Cases;
+use super::cells::Cell;
+use super::legend::{Content, Legend};
+use super::tokens::{Kind, MOST_MIXED_TOKENS};
+use crate::model::{Metric, Model};
+use crate::runtime::{Budget, Fuel, Limit};
+use crate::table::{Code, Guard, Layout, Table};
 
-/// A push names the cells that the agent and the token leave and enter.
-const MOST_CELLS_A_MOVE: usize = 4;
+/// About half a second, which only rules that search the whole board can use up.
+const FUEL: u64 = 1 << 27;
 
 /// One case of a transition: the cells that the agent leaves and enters, and those of the token if one moves.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -51,62 +52,43 @@ pub struct Reading {
     pub(super) goal: Goal,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Content {
-    Agent,
-    Vacant,
-    Token(Kind),
-}
-
-/// What the table's cells and values stand for.
-struct Legend {
-    /// The cells that can change, in order, each with its bit.
-    floor: Vec<(CellId, Cell)>,
-    agent: Value,
-    vacant: Value,
-    kinds: Vec<Value>,
+impl Move {
+    pub(super) fn uses(&self, cell: Cell) -> bool {
+        cell == self.agent.0 || cell == self.agent.1 || self.token.is_some_and(|it| cell == it.1 || cell == it.2)
+    }
 }
 
 impl Reading {
-    /// The board only helps to number the cells.
-    pub fn of(table: &Table, start: &[Code], board: Option<&Board>) -> Option<Self> {
-        if table.has_rules() || !table.forbids.is_empty() || table.metric != Metric::Step {
-            return None;
+    /// The model only says which cells are layers of one place, and helps to number the places.
+    pub fn of(table: &Table, start: &[Code], model: &Model, budget: &Budget) -> Result<Option<Self>, Limit> {
+        if !table.forbids.is_empty() || table.metric != Metric::Step {
+            return Ok(None);
         }
-        // A walk exchanges the agent's value with that of a vacant cell.
-        let layout = &table.layout;
-        let (a, b) = table.transitions.iter().find_map(|walk| match (&walk.changes[..], walk.guard.tests.len()) {
-            (&[(a, Change::Set(x)), (b, Change::Set(y))], 2) => Some((layout[a].value_of(x), layout[b].value_of(y))),
-            _ => None,
-        })?;
-        let start = layout.position(start);
-        [(a, b), (b, a)].into_iter().find_map(|(agent, vacant)| {
-            let held = layout.live_cells().map(|cell| start.values()[cell.index()]);
-            held.clone().filter(|&value| value == agent).exactly_one().ok()?;
-            let kinds = held.filter(|&value| value != agent && value != vacant).unique().collect();
-            Self::with(Legend { floor: numbered(layout, board), agent, vacant, kinds }, table, &start)
-        })
+        let fuel = Fuel::new(FUEL, budget);
+        let reading = Legend::candidates(table, start, model).find_map(|it| Self::with(it, table, start, &fuel));
+        fuel.limit().map(|()| reading)
     }
 
-    fn with(legend: Legend, table: &Table, start: &Position) -> Option<Self> {
+    fn with(legend: Legend, table: &Table, start: &[Code], fuel: &Fuel) -> Option<Self> {
+        let (mut cases, reader) = (Vec::new(), Cases { table, legend: &legend, fuel });
+        let goal = table.goal.as_ref().filter(|goal| goal.residue.is_empty())?;
+        for transition in table.transitions.iter() {
+            let cost = transition.constant_cost()?;
+            cases.extend(reader.of(transition)?.into_iter().map(|case| (case, cost)));
+        }
         let (mut agent, mut tokens) = (0, Vec::new());
-        for &(id, cell) in &legend.floor {
-            match legend.content(start.values()[id.index()])? {
-                Content::Agent => agent = cell,
-                Content::Token(kind) => tokens.push((cell, kind)),
+        for place in &legend.places {
+            match legend.content(place, &table.layout, |id| start[id.index()])? {
+                Content::Agent => agent = place.bit,
+                Content::Token(kind) => tokens.push((place.bit, kind)),
                 Content::Vacant => {}
             }
         }
-        let kinds = legend.kinds.len();
-        let fits = kinds == 1 || (2..=MOST_KINDS).contains(&kinds) && tokens.len() <= MOST_MIXED_TOKENS;
-        if !fits || legend.floor.iter().any(|&(id, cell)| cell >= 64 * MOST_WORDS || !table.layout[id].is_narrow()) {
+        let has_walks = cases.iter().any(|(case, _)| case.token.is_none());
+        if !has_walks || legend.kinds() > 1 && tokens.len() > MOST_MIXED_TOKENS {
             return None;
         }
-        let goal = legend.goal(table.goal.as_ref()?, &table.layout, &tokens)?;
-        let mut cases = Vec::new();
-        for transition in table.transitions.iter() {
-            legend.add_cases(transition, &table.layout, &mut cases)?;
-        }
+        let goal = Goal::of(goal, &legend, &table.layout, &tokens)?;
         let cost = |of_pushes: bool| {
             let mut costs = cases.iter().filter(|(case, _)| case.token.is_some() == of_pushes).map(|&(_, cost)| cost);
             u32::try_from(costs.all_equal_value().ok()?).ok()
@@ -121,7 +103,7 @@ impl Reading {
     }
 
     pub(super) fn floor(&self) -> impl Iterator<Item = Cell> {
-        self.legend.floor.iter().map(|&(_, cell)| cell)
+        self.legend.places.iter().map(|place| place.bit)
     }
 
     /// The bits that a set of cells needs.
@@ -131,95 +113,34 @@ impl Reading {
 
     /// The start, and the position after each move.
     pub fn positions(&self, layout: &Layout, start: &[Code], moves: &[Move]) -> impl Iterator<Item = Vec<Code>> {
-        let mut places = vec![0; self.span()];
-        self.legend.floor.iter().for_each(|&(id, cell)| places[cell] = id.index());
-        let mut position = layout.position(start);
+        let mut numbers = vec![0; self.span()];
+        self.floor().enumerate().for_each(|(number, cell)| numbers[cell] = number);
+        let mut position = start.to_vec();
         let later = moves.iter().map(move |made| {
-            let values = &mut position.0;
-            values[places[made.agent.0]] = self.legend.vacant;
-            if let Some((_, from, to)) = made.token {
-                values.swap(places[from], places[to]);
+            let token = made.token.map(|(kind, from, to)| (Content::Token(kind), (from, to)));
+            let moved = || token.into_iter().chain([(Content::Agent, made.agent)]);
+            let left = moved().map(|(_, (from, _))| (Content::Vacant, from));
+            for (content, cell) in left.chain(moved().map(|(content, (_, to))| (content, to))) {
+                // A place that can never be vacant is entered by the same move.
+                let held = self.legend.contents(&self.legend.places[numbers[cell]], layout).find(|it| it.0 == content);
+                held.into_iter().flat_map(|it| it.1).for_each(|(id, code)| position[id.index()] = code);
             }
-            values[places[made.agent.1]] = self.legend.agent;
-            layout.codes(&position).expect("each move is a case of a transition")
+            position.clone()
         });
         std::iter::once(start.to_vec()).chain(later)
     }
 }
 
-/// Gives each cell that can change a bit, so that like moves have like offsets: by rows, or by columns if that is shorter.
-fn numbered(layout: &Layout, board: Option<&Board>) -> Vec<(CellId, Cell)> {
-    let spots: Option<Vec<_>> = layout.live_cells().map(|cell| board?.spots.get(cell.index()).copied()).collect();
-    let Some(spots) = spots else { return layout.live_cells().zip(0..).collect() };
-    let by_rows = |spots: Vec<(i32, i32)>| {
-        let (left, right) = spots.iter().map(|spot| spot.1).minmax().into_option().unwrap_or_default();
-        let place = |&(row, column): &(i32, i32)| i64::from(row) * i64::from(right - left + 1) + i64::from(column);
-        let first = spots.iter().map(place).min().unwrap_or(0);
-        spots.iter().map(|spot| (place(spot) - first) as Cell).collect_vec()
-    };
-    let columns = by_rows(spots.iter().map(|&(row, column)| (column, row)).collect());
-    let cells = std::cmp::min_by_key(by_rows(spots), columns, |cells| cells.iter().max().copied());
-    layout.live_cells().zip(cells).collect()
-}
-
-impl Legend {
-    /// `None` for a value that the start lacks. Walks and pushes make nothing new, so no cell ever holds it.
-    fn content(&self, value: Value) -> Option<Content> {
-        match value {
-            _ if value == self.agent => Some(Content::Agent),
-            _ if value == self.vacant => Some(Content::Vacant),
-            _ => self.kinds.iter().position(|&kind| kind == value).map(Content::Token),
-        }
-    }
-
-    fn cell(&self, id: CellId) -> Option<Cell> {
-        Some(self.floor[self.floor.binary_search_by_key(&id, |&(id, _)| id).ok()?].1)
-    }
-
-    /// Adds each case with its cost. `None` if some case is neither a walk nor a push.
-    fn add_cases(&self, transition: &Transition, layout: &Layout, cases: &mut Vec<(Move, u64)>) -> Option<()> {
-        let Transition { guard, changes, .. } = transition;
-        let mut ids: SmallVec<[CellId; 8]> = guard.tests.iter().map(|test| test.0).collect();
-        for (id, change) in changes {
-            ids.push(*id);
-            ids.extend(if let Change::Copy(source) = change { Some(*source) } else { None });
-        }
-        ids.sort_unstable();
-        ids.dedup();
-        if !transition.is_plain() || ids.len() > MOST_CELLS_A_MOVE {
-            return None;
-        }
-        let cells: SmallVec<[Cell; 4]> = ids.iter().map(|&id| self.cell(id)).collect::<Option<_>>()?;
-        let content = |id: CellId, code| self.content(layout[id].value_of(code));
-        let held = |&id: &CellId| guard.allowed(id, layout).into_iter().filter_map(move |c| Some((c, content(id, c)?)));
-        for case in ids.iter().map(held).multi_cartesian_product() {
-            let before: SmallVec<[Content; 4]> = case.iter().map(|&(_, content)| content).collect();
-            if before.iter().filter(|&&content| content == Content::Agent).count() > 1 {
-                continue;
-            }
-            let after = ids.iter().zip(&case).map(|(&id, &(code, old))| match transition.change(id) {
-                None => Some(old),
-                Some(Change::Set(new)) => content(id, *new),
-                Some(Change::Map(map)) => content(id, map[code as usize]),
-                Some(Change::Copy(source)) => Some(before[ids.binary_search(source).ok()?]),
-            });
-            let after: SmallVec<[Content; 4]> = after.collect::<Option<_>>()?;
-            if before != after {
-                cases.push((Move::between(&cells, &before, &after)?, transition.constant_cost()?));
-            }
-        }
-        Some(())
-    }
-
+impl Goal {
     /// `None` unless each cell that may not be vacant wants just one thing, of which there is enough.
-    fn goal(&self, guard: &Guard, layout: &Layout, tokens: &[(Cell, Kind)]) -> Option<Goal> {
-        guard.residue.is_empty().then_some(())?;
-        let (mut goal, mut exits) = (Goal { rests: vec![Vec::new(); self.kinds.len()], ..Goal::default() }, Vec::new());
-        for &(id, cell) in &self.floor {
-            let codes = guard.allowed(id, layout);
-            let allowed = codes.iter().filter_map(|&code| self.content(layout[id].value_of(code))).collect_vec();
+    fn of(guard: &Guard, legend: &Legend, layout: &Layout, tokens: &[(Cell, Kind)]) -> Option<Self> {
+        let (mut goal, mut exits) = (Self { rests: vec![Vec::new(); legend.kinds()], ..Self::default() }, Vec::new());
+        for place in &legend.places {
+            let (cell, is_free) = (place.bit, place.ids.iter().all(|&id| guard.test(id).is_none()));
+            let allowed = legend.contents(place, layout).filter(|it| it.1.iter().all(|&(id, c)| guard.allows(id, c)));
+            let allowed = allowed.map(|(content, _)| content).collect_vec();
             match allowed[..] {
-                _ if guard.test(id).is_none() || allowed.contains(&Content::Vacant) => {}
+                _ if is_free || allowed.contains(&Content::Vacant) => {}
                 [Content::Agent] => exits.push(cell),
                 [Content::Token(kind)] => goal.wanted.push((cell, kind)),
                 _ => return None,
@@ -243,27 +164,5 @@ impl Legend {
             }
         }
         Some(goal)
-    }
-}
-
-impl Move {
-    fn between(cells: &[Cell], before: &[Content], after: &[Content]) -> Option<Self> {
-        let find = |contents: &[Content]| {
-            let placed = || cells.iter().copied().zip(contents);
-            let agent = placed().filter(|(_, content)| **content == Content::Agent).exactly_one().ok()?.0;
-            let tokens = placed().filter_map(|(cell, content)| match content {
-                Content::Token(kind) => Some((*kind, cell)),
-                _ => None,
-            });
-            Some((agent, tokens.at_most_one().ok()?))
-        };
-        let ((stands, lifted), (lands, dropped)) = (find(before)?, find(after)?);
-        let token = match (lifted, dropped) {
-            (None, None) => None,
-            (Some((kind, from)), Some((same, to))) if kind == same && from != to => Some((kind, from, to)),
-            _ => return None,
-        };
-        let is_used = |&cell| cell == stands || cell == lands || token.is_some_and(|it| cell == it.1 || cell == it.2);
-        cells.iter().all(is_used).then_some(Self { agent: (stands, lands), token })
     }
 }

@@ -1,12 +1,19 @@
 //! One direction of a game, with what a lone token can do in it.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
 use super::cells::{Cell, Cells};
 use super::game::{Game, Push};
-use super::tokens::Kind;
+use super::reading::Move;
+use super::tokens::{Kind, Position};
 use super::tour::Tour;
 
 /// The distance of a token that can reach no cell that wants it.
 pub const FAR: u16 = 1000;
+/// Most moves leave the regions as they were, so a small cache saves most floods.
+const REMEMBERED_REGIONS: usize = 512;
 
 pub struct Side<const N: usize> {
     pub game: Game<N>,
@@ -23,6 +30,8 @@ pub struct Side<const N: usize> {
     pub distances: Vec<Vec<u16>>,
     /// For each cell, the cells that a token there cuts off from their targets. Each is found when first needed.
     shadows: Vec<Option<Cells<N>>>,
+    /// The regions of some sets of cells that were asked about, each in the slot that its hash gives.
+    regions: Vec<(Cells<N>, usize)>,
     tour: Tour<N>,
 }
 
@@ -36,6 +45,7 @@ impl<const N: usize> Side<N> {
             targets: Vec::new(),
             distances: Vec::new(),
             shadows: vec![None; 64 * N],
+            regions: vec![(Cells::NONE, 0); REMEMBERED_REGIONS],
             tour: Tour::new(),
             game,
         };
@@ -56,7 +66,7 @@ impl<const N: usize> Side<N> {
     /// The cells from which a token can be brought to one of `targets`.
     fn tour_back(&mut self, kind: Kind, targets: Cells<N>, blocked: Cells<N>) -> Cells<N> {
         let back = &self.back;
-        self.tour.make(&back.strides, &back.pushes[kind], targets - blocked, back.floor - blocked, blocked);
+        self.tour.make(&back.strides, &back.pushes[kind], targets - blocked, (back.floor - blocked, false), blocked);
         self.tour.cells
     }
 
@@ -77,6 +87,27 @@ impl<const N: usize> Side<N> {
             shadow -= self.tour_back(kind, self.targets[kind], Cells::one(cell));
         }
         *self.shadows[cell].insert(shadow)
+    }
+
+    /// The pushes that a token has room for, wherever the agent is.
+    #[inline]
+    pub fn pushes_of(&self, kind: Kind, from: Cell, tokens: Cells<N>) -> impl Iterator<Item = Move> {
+        self.pushes[kind].iter().filter(move |push| push.from.has(from)).filter_map(move |push| {
+            let (stands, (to, lands)) = (from.wrapping_add_signed(push.stands), push.ends(from));
+            let has_room = !tokens.has(to) && (lands == from || !tokens.has(lands));
+            has_room.then_some(Move { agent: (stands, lands), token: Some((kind, from, to)) })
+        })
+    }
+
+    /// How many regions the agent is shut out of.
+    #[inline]
+    pub fn regions(&mut self, position: &Position<N>) -> usize {
+        let cells = self.game.floor - position.tokens.cells - position.reach;
+        let slot = &mut self.regions[FixedState::default().hash_one(cells) as usize % REMEMBERED_REGIONS];
+        if slot.0 != cells {
+            *slot = (cells, self.game.strides.regions(cells).count());
+        }
+        slot.1
     }
 
     /// The tokens that can move now, were they of any kind.

@@ -34,7 +34,7 @@ impl<const N: usize> Tokens<N> {
         if self.kinds == 0 { 0 } else { (self.kinds >> (KIND_BITS * self.cells.rank(cell))) as usize % MOST_KINDS }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn with(&self, cell: Cell, kind: Kind) -> Self {
         Self { cells: self.cells | Cells::one(cell), kinds: self.spliced(cell, kind, |later| later << KIND_BITS) }
     }
@@ -44,8 +44,11 @@ impl<const N: usize> Tokens<N> {
         Self { cells: self.cells - Cells::one(cell), kinds: self.spliced(cell, 0, |later| later >> KIND_BITS) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn moved(&self, from: Cell, to: Cell) -> Self {
+        if self.kinds == 0 {
+            return Self { cells: (self.cells - Cells::one(from)) | Cells::one(to), kinds: 0 };
+        }
         self.without(from).with(to, self.kind(from))
     }
 

@@ -32,11 +32,18 @@ impl<const N: usize> Tour<N> {
         Self { stops: Vec::new(), cells: Cells::NONE, reached: vec![Cells::NONE; 64 * N] }
     }
 
-    /// Tours from any of the cells `from`, with the agent anywhere in `reach`.
+    /// Tours from any of the cells `from`, with the agent anywhere in `reach`. It is quicker if walks join that.
     ///
     /// It skips a push that lands the agent within the reach of an earlier stop in the same cell. Sound: from that stop
     /// the agent can walk to the very same position.
-    pub fn make(&mut self, walks: &Walks<N>, pushes: &[Push<N>], from: Cells<N>, reach: Cells<N>, others: Cells<N>) {
+    pub fn make(
+        &mut self,
+        walks: &Walks<N>,
+        pushes: &[Push<N>],
+        from: Cells<N>,
+        (reach, is_joined): (Cells<N>, bool),
+        others: Cells<N>,
+    ) {
         self.stops.clear();
         self.cells = from;
         for cell in from.iter() {
@@ -55,7 +62,8 @@ impl<const N: usize> Tour<N> {
                     self.reached[cell] = Cells::NONE;
                 }
                 if !self.reached[cell].has(lands) {
-                    let reach = reach_beside(walks, cell, lands, others, &mut room);
+                    let before = if stop.pushes > 0 || is_joined { stop.reach } else { Cells::NONE };
+                    let reach = walks.reach_beside((cell, lands), others, before, &mut room);
                     self.reached[cell] |= reach;
                     self.stops.push(Stop { cell, reach, pushes: stop.pushes + 1, previous, stands, lands });
                 }
@@ -63,27 +71,4 @@ impl<const N: usize> Tour<N> {
             previous += 1;
         }
     }
-}
-
-/// The agent's reach with the touring token in a cell. `room` remembers its reach without that token.
-///
-/// Where walks can be undone, a token that the agent can walk round cuts nothing off, so the flood stops early.
-#[inline]
-fn reach_beside<const N: usize>(
-    walks: &Walks<N>,
-    token: Cell,
-    agent: Cell,
-    others: Cells<N>,
-    room: &mut Cells<N>,
-) -> Cells<N> {
-    let (token, seed) = (Cells::one(token), Cells::one(agent));
-    if !walks.are_reversible {
-        return walks.flood(seed, others | token);
-    }
-    if !room.has(agent) {
-        *room = walks.flood(seed, others);
-    }
-    let around = walks.spread(token) - token - others;
-    let reach = walks.flood_towards(seed, others | token, around);
-    if around.is_within(reach) { *room - token } else { reach }
 }

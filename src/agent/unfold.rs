@@ -16,23 +16,21 @@ pub struct Carry<const N: usize> {
 }
 
 /// The moves from the start through these macro moves, and on to where the agent may end.
-pub fn unfold<const N: usize>(reading: &Reading, game: &Game<N>, carries: impl Iterator<Item = Carry<N>>) -> Vec<Move> {
-    let (walker, mut tour) = (Walker::new(reading, game), Tour::new());
-    let (mut agent, mut tokens, mut moves) = (reading.agent, game.start, Vec::new());
+pub fn unfold<const N: usize>(reading: &Reading, game: &Game<N>, carries: Vec<Carry<N>>) -> Vec<Move> {
+    let (mut agent, mut tokens, mut pushes, mut tour) = (reading.agent, game.start, Vec::new(), Tour::new());
     for Carry { from, to, then } in carries {
         let (kind, reach) = (tokens.kind(from), game.walks.flood(Cells::one(agent), tokens.cells));
-        tour.make(&game.walks, &game.pushes[kind], Cells::one(from), reach, tokens.without(from).cells);
+        tour.make(&game.walks, &game.pushes[kind], Cells::one(from), (reach, true), tokens.without(from).cells);
         let last = tour.stops.iter().find(|stop| stop.cell == to && stop.reach.meets(then)).expect(POSSIBLE);
         let stops = std::iter::successors(Some(last), |stop| (stop.pushes > 0).then(|| &tour.stops[stop.previous]));
         for pair in stops.collect::<Vec<_>>().windows(2).rev() {
             let (after, before) = (pair[0], pair[1]);
-            moves.extend(walker.way(agent, Cells::one(after.stands), tokens.cells));
-            moves.push(Move { agent: (after.stands, after.lands), token: Some((kind, before.cell, after.cell)) });
-            (agent, tokens) = (after.lands, tokens.moved(before.cell, after.cell));
+            pushes.push(Move { agent: (after.stands, after.lands), token: Some((kind, before.cell, after.cell)) });
+            agent = after.lands;
         }
+        tokens = tokens.moved(from, to);
     }
-    moves.extend(walker.way(agent, game.ends, tokens.cells));
-    moves
+    Walker::new(reading, game).through(reading.agent, game.start.cells, pushes, game.ends)
 }
 
 pub struct Walker<'a, const N: usize> {
@@ -44,6 +42,19 @@ pub struct Walker<'a, const N: usize> {
 impl<'a, const N: usize> Walker<'a, N> {
     pub fn new(reading: &'a Reading, game: &'a Game<N>) -> Self {
         Self { reading, forward: &game.walks, backward: game.walks.reversed() }
+    }
+
+    /// These pushes with the walks before each, and on to one of `ends`.
+    pub fn through(&self, mut agent: Cell, mut tokens: Cells<N>, pushes: Vec<Move>, ends: Cells<N>) -> Vec<Move> {
+        let mut moves = Vec::new();
+        for push in pushes {
+            moves.extend(self.way(agent, Cells::one(push.agent.0), tokens));
+            moves.push(push);
+            let (_, from, to) = push.token.expect("a push moves a token");
+            (agent, tokens) = (push.agent.1, (tokens - Cells::one(from)) | Cells::one(to));
+        }
+        moves.extend(self.way(agent, ends, tokens));
+        moves
     }
 
     /// Of the shortest ways to one of some cells, the first in instance order.

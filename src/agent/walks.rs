@@ -59,19 +59,10 @@ impl<const N: usize> Walks<N> {
         self.near.len() + self.far.len()
     }
 
-    #[inline(always)]
-    fn spread_near(&self, cells: Cells<N>) -> Cells<N> {
-        let mut spread = cells;
-        for group in &self.near {
-            spread |= cells.raised(group.by) & group.up | cells.lowered(group.by) & group.down;
-        }
-        spread
-    }
-
     /// These cells, and those that are one walk on.
-    #[inline]
+    #[inline(always)]
     pub fn spread(&self, cells: Cells<N>) -> Cells<N> {
-        let mut spread = self.spread_near(cells);
+        let mut spread = cells | stepped(&self.near, cells, Cells::raised, Cells::lowered);
         for group in &self.far {
             spread |= cells.shifted(group.by as isize) & group.up | cells.shifted(-(group.by as isize)) & group.down;
         }
@@ -91,12 +82,10 @@ impl<const N: usize> Walks<N> {
         if self.far.is_empty() {
             return self.level.run(
                 #[inline(always)]
-                move || loop {
-                    let halfway = self.spread_near(reach) - blocked;
-                    reach = self.spread_near(halfway) - blocked;
-                    if reach.is_within(halfway) || enough.is_within(reach) {
-                        return reach;
-                    }
+                move || match &self.near[..] {
+                    // A grid's masks then stay in registers.
+                    [a, b] => flood_near(&[a.clone(), b.clone()], reach, blocked, enough),
+                    near => flood_near(near, reach, blocked, enough),
                 },
             );
         }
@@ -109,6 +98,57 @@ impl<const N: usize> Walks<N> {
         }
     }
 
+    /// The agent's reach once it has moved a token to a cell. `before` is its reach until then if walks join all of
+    /// that, and may be empty. `room` remembers its reach without the token.
+    ///
+    /// Where walks can be undone, the flood is short if the token has left the reach alone or can be walked round.
+    #[inline(always)]
+    pub fn reach_beside(
+        &self,
+        (token, agent): (Cell, Cell),
+        others: Cells<N>,
+        before: Cells<N>,
+        room: &mut Cells<N>,
+    ) -> Cells<N> {
+        let (token, seed) = (Cells::one(token), Cells::one(agent));
+        if !self.are_reversible {
+            return self.flood(seed, others | token);
+        }
+        let joined = if self.spread(seed).meets(before) { seed | before } else { seed };
+        if !joined.meets(token) && joined != seed {
+            return self.flood(joined, others | token);
+        }
+        let around = self.spread(token) - token - others;
+        let reach = self.flood_towards(seed, others | token, around);
+        if !around.is_within(reach) {
+            return reach;
+        }
+        if !room.has(agent) {
+            *room = self.flood(joined, others);
+        }
+        *room - token
+    }
+
+    /// Notes the fewest walks from a cell to each of `sought` that the agent can reach, and gives those.
+    pub fn measure(&self, from: Cell, blocked: Cells<N>, sought: Cells<N>, walks_to: &mut [u16]) -> Cells<N> {
+        self.floods.set(self.floods.get() + 2);
+        self.level.run(
+            #[inline(always)]
+            move || {
+                let (mut before, mut within, mut walks) = (Cells::NONE, Cells::one(from), 0);
+                loop {
+                    if (within - before).meets(sought) {
+                        ((within - before) & sought).iter().for_each(|cell| walks_to[cell] = walks);
+                    }
+                    if sought.is_within(within) || within.is_within(before) {
+                        return sought & within;
+                    }
+                    (before, within, walks) = (within, self.spread(within) - blocked, walks + 1);
+                }
+            },
+        )
+    }
+
     /// Splits cells into the parts that walks join.
     pub fn regions(&self, mut cells: Cells<N>) -> impl Iterator<Item = Cells<N>> {
         std::iter::from_fn(move || {
@@ -116,5 +156,40 @@ impl<const N: usize> Walks<N> {
             cells -= region;
             Some(region)
         })
+    }
+}
+
+/// The cells that one walk leads to, by the given shifts.
+#[inline(always)]
+fn stepped<const N: usize>(
+    groups: &[Group<N>],
+    cells: Cells<N>,
+    raised: impl Fn(Cells<N>, u32) -> Cells<N>,
+    lowered: impl Fn(Cells<N>, u32) -> Cells<N>,
+) -> Cells<N> {
+    let mut stepped = Cells::NONE;
+    for group in groups {
+        stepped |= raised(cells, group.by) & group.up | lowered(cells, group.by) & group.down;
+    }
+    stepped
+}
+
+/// Carrying bits from word to word is the slow part of a step, so it is done once in three steps, and alongside them.
+#[inline(always)]
+fn flood_near<const N: usize>(
+    groups: &[Group<N>],
+    mut reach: Cells<N>,
+    blocked: Cells<N>,
+    enough: Cells<N>,
+) -> Cells<N> {
+    loop {
+        let (before, carried) = (reach, stepped(groups, reach, Cells::carried_up, Cells::carried_down));
+        for _ in 0..3 {
+            reach |= stepped(groups, reach, Cells::raised_in_words, Cells::lowered_in_words) - blocked;
+        }
+        reach |= carried - blocked;
+        if reach.is_within(before) || enough.is_within(reach) {
+            return reach;
+        }
     }
 }

@@ -65,6 +65,11 @@ impl<'a> Known<'a> {
         if self.has_equal_costs { self.raise_moves(distance.1) } else { self.raise(0, distance) }
     }
 
+    /// The same, but the searches by depth still bid what it takes to pass their own bound, and so keep their turns.
+    pub fn raise_aside(&mut self, distance: Distance) {
+        self.raise(0, distance);
+    }
+
     fn raise(&mut self, moves: u64, distance: Distance) {
         if self.budget.poisoned().is_some() {
             return;
@@ -103,6 +108,7 @@ impl<'a> Known<'a> {
     }
 
     pub fn stopped(&mut self, limit: Limit) -> Stopped {
+        self.raise_distance(self.lower_bound);
         Stopped {
             limit,
             none_within: self.fewest_moves.checked_sub(1),

@@ -8,6 +8,7 @@ use super::beam::{setup_for_incumbents, share_for_incumbents};
 use super::prelude::*;
 use crate::agent::{self, Move, Reading, Solver};
 use crate::model::Solution;
+use crate::plan::strategy::Refusal;
 use crate::search::Turn;
 
 /// Reading the table and measuring the board take this much, and this much for each transition.
@@ -17,11 +18,21 @@ const SETUP_EACH_TRANSITION: Work = 100;
 /// search always, and A* where walks are free.
 const GREEDY_SHARE: f64 = 1.0 / 32.0;
 const FREE_WALKS_SHARE: f64 = 1.0 / 8.0;
-/// Its heuristic knows nothing of walks, so where those count it is the slower search as often as not.
-const COSTLY_WALKS_SHARE: f64 = 4.0;
+/// Where walks count, it is the slower search as often as not.
+const COSTLY_WALKS_SHARE: f64 = 2.0;
+/// Where any solution will do, it is first shortened for this much work a move, and a quarter of what it took to find.
+const SHORTENING_EACH_MOVE: Work = 20_000;
 
-fn read(task: &Task) -> Result<Rc<Reading>, Declined> {
-    Reading::of(task.table, &task.start, task.model.board.as_ref()).map(Rc::new).ok_or(Declined::NoAgent)
+fn read(task: &Task) -> Result<Rc<Reading>, Refusal> {
+    Ok(Rc::new(Reading::of(task.table, &task.start, task.model, task.budget)?.ok_or(Declined::NoAgent)?))
+}
+
+/// The solution that makes these moves, up to the first goal on their way.
+fn solution(task: &Task, reading: &Reading, moves: &[Move]) -> Result<Solution, Limit> {
+    at_width!(leanest, task, |view| {
+        let path = reading.positions(&task.table.layout, &task.start, moves).map(|codes| view.generator.pack(&codes));
+        view.solution(&path.take_while_inclusive(|state| !view.generator.is_goal(state)).collect_vec())
+    })
 }
 
 pub struct Greedy;
@@ -42,9 +53,8 @@ impl Strategy for Greedy {
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         let reading = read(task)?;
-        let solver = agent::any(Rc::clone(&reading), task.level, task.budget)?;
-        let share = GREEDY_SHARE * share_for_incumbents(task);
-        Ok(Box::new(Pushing { name: self.name(), task, reading, solver, share, is_exact: false }))
+        let solver = agent::any(Rc::clone(&reading), task.level, task.budget);
+        Ok(Box::new(Seeking { task, reading, solver, is_shortening: false }))
     }
 }
 
@@ -68,34 +78,75 @@ impl Strategy for AStar {
         let solver = agent::best(Rc::clone(&reading), task.level, task.budget)?.ok_or(Declined::UnlikePushes)?;
         let are_walks_free = reading.costs.is_some_and(|costs| costs.walk == 0);
         let share = if are_walks_free && !task.query.is_any() { FREE_WALKS_SHARE } else { COSTLY_WALKS_SHARE };
-        Ok(Box::new(Pushing { name: self.name(), task, reading, solver, share, is_exact: true }))
+        Ok(Box::new(Proving { task, reading, solver, share }))
     }
 }
 
-struct Pushing<'t> {
-    name: &'static str,
+/// Finds a solution, and then shortens it.
+struct Seeking<'t> {
+    task: &'t Task<'t>,
+    reading: Rc<Reading>,
+    solver: Box<dyn Solver + 't>,
+    is_shortening: bool,
+}
+
+impl Seeking<'_> {
+    fn offer(&self, moves: &[Move], known: &mut Known) -> Result<(), Limit> {
+        let solution = solution(self.task, &self.reading, moves)?;
+        if self.task.query.max_moves().is_none_or(|most| solution.moves() as u64 <= most) {
+            known.offer(solution);
+        }
+        Ok(())
+    }
+
+    fn shorten(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {
+        match self.solver.run(until)? {
+            Turn::Found(moves) => self.offer(&moves, known).map(|()| Step::Paused),
+            Turn::Paused => Ok(Step::Paused),
+            Turn::Exhausted => Ok(Step::Retired),
+        }
+    }
+}
+
+impl Run for Seeking<'_> {
+    fn name(&self) -> &'static str {
+        Greedy.name()
+    }
+
+    fn forecast(&self, _: &Known) -> Forecast {
+        let share = if self.is_shortening { 0.5 } else { GREEDY_SHARE };
+        Forecast::by_luck(self.solver.work(), share * share_for_incumbents(self.task))
+    }
+
+    fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {
+        if self.is_shortening {
+            return self.shorten(until, known);
+        }
+        let moves = match self.solver.run(until)? {
+            Turn::Found(moves) => moves,
+            Turn::Exhausted => return Ok(Step::EXHAUSTED),
+            Turn::Paused => return Ok(Step::Paused),
+        };
+        // It is offered as it is too, in case a limit comes first.
+        self.offer(&moves, known)?;
+        let (task, work) = (self.task, self.solver.work());
+        let allowance = if task.query.is_any() { SHORTENING_EACH_MOVE * moves.len() as Work + work / 4 } else { 0 };
+        (self.solver, self.is_shortening) =
+            (agent::shorter(Rc::clone(&self.reading), moves, task.level, task.budget)?, true);
+        self.shorten(allowance, known)
+    }
+}
+
+struct Proving<'t> {
     task: &'t Task<'t>,
     reading: Rc<Reading>,
     solver: Box<dyn Solver + 't>,
     share: f64,
-    is_exact: bool,
 }
 
-impl Pushing<'_> {
-    /// The solution that makes these moves, up to the first goal on their way.
-    fn solution(&self, moves: &[Move]) -> Result<Solution, Limit> {
-        let task = self.task;
-        at_width!(leanest, task, |view| {
-            let path = self.reading.positions(&task.table.layout, &task.start, moves);
-            let path = path.map(|codes| view.generator.pack(&codes));
-            view.solution(&path.take_while_inclusive(|state| !view.generator.is_goal(state)).collect_vec())
-        })
-    }
-}
-
-impl Run for Pushing<'_> {
+impl Run for Proving<'_> {
     fn name(&self) -> &'static str {
-        self.name
+        AStar.name()
     }
 
     fn forecast(&self, _: &Known) -> Forecast {
@@ -104,19 +155,9 @@ impl Run for Pushing<'_> {
 
     fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {
         let turn = self.solver.run(until);
-        // The searches by depth bid what it takes to pass the bound on moves, so an early one would cost them their turns.
-        if !self.task.compiled.has_equal_costs || matches!(turn, Ok(Turn::Found(_))) {
-            known.raise_distance(self.solver.lower_bound());
-        }
+        known.raise_aside(self.solver.lower_bound());
         Ok(match turn? {
-            Turn::Found(moves) if self.is_exact => Step::Done(Outcome::Solved(self.solution(&moves)?)),
-            Turn::Found(moves) => {
-                let solution = self.solution(&moves)?;
-                if self.task.query.max_moves().is_none_or(|most| solution.moves() as u64 <= most) {
-                    known.offer(solution);
-                }
-                Step::Retired
-            }
+            Turn::Found(moves) => Step::Done(Outcome::Solved(solution(self.task, &self.reading, &moves)?)),
             Turn::Exhausted => Step::EXHAUSTED,
             Turn::Paused => Step::Paused,
         })

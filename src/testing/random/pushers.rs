@@ -33,6 +33,16 @@ pub fn agent(dice: &mut Dice) -> Draft {
         dice.pick(&[&["box"][..], &["box", "box"], &["box", "keg"], &["box", "box", "box"], &["box", "keg", "box"]]);
     draft.start(&board.scatter(dice, &[&["man"], tokens].concat()));
     let (walk, push) = dice.pick(&[(1, 1), (1, 1), (0, 1), (0, 1), (2, 1), (1, 0)]);
+    if board.is_grid && dice.chance(20) {
+        // The last way is no push, since the token glides on for as long as there is room.
+        let (on, then) =
+            dice.pick(&[("== box", ""), ("== piece", ""), ("== piece", ""), ("== piece", " then shove(c + d, d)")]);
+        let each = "for c in cells, d in orthogonal if c + d";
+        draft.set("rules.shove", format!("{each} {on} and c + 2 * d == empty do swap(c + d, c + 2 * d){then}"));
+        draft.set("rules.step", format!("{each} == empty do swap(c, c + d)"));
+        draft.rule("for d in orthogonal do man -> _ then shove($1, d) then step($1, d)");
+        return draft;
+    }
     if board.is_grid && dice.chance(25) {
         let way = dice.pick(&["[north, east, south]", "[south, east]", "leaps(1, 2)"]);
         draft.rule(format!("man empty -> empty man along {way} cost {walk}"));
