@@ -21,12 +21,11 @@ pub(crate) fn added(a: Point, b: Point, span: Span) -> Res<Point> {
 }
 
 #[inline]
-fn exact_sum(a: &Item, sign: Sign, b: &Item) -> Option<i64> {
-    let (a, b) = (a.constant_number()?, b.constant_number()?);
+pub(super) fn exact_sum(a: i64, sign: Sign, b: i64) -> Option<i64> {
     if sign == Sign::Plus { a.checked_add(b) } else { a.checked_sub(b) }
 }
 
-fn operator(scale: Scale) -> Binary {
+pub(super) fn operator(scale: Scale) -> Binary {
     match scale {
         Scale::Times => Binary::Multiply,
         Scale::Over => Binary::Divide,
@@ -76,7 +75,9 @@ impl Evaluator<'_> {
         // Steps and sums of directions come first. From the first number on, the rest are numbers.
         for (done, (sign, expr)) in rest.iter().enumerate() {
             let item = self.item(expr)?;
-            if let Some(sum) = exact_sum(&so_far, *sign, &item) {
+            if let (Some(a), Some(b)) = (so_far.constant_number(), item.constant_number())
+                && let Some(sum) = exact_sum(a, *sign, b)
+            {
                 so_far = Item::number(sum);
                 continue;
             }

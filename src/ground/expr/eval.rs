@@ -79,6 +79,9 @@ impl<'w> Evaluator<'w> {
     #[inline(never)]
     fn operation(&mut self, expr: &Expr) -> Res<Item> {
         let span = expr.span;
+        if let Some((value, steps)) = self.short_constant(expr) {
+            return self.spend(steps, span).map(|()| Item::of(value));
+        }
         let operators = match &expr.form {
             Form::List(parts) | Form::Or(parts) | Form::And(parts) => parts.len(),
             Form::Sum(_, rest) => rest.len(),

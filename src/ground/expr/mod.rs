@@ -9,6 +9,7 @@ mod check;
 mod check_calls;
 mod check_operators;
 mod compare;
+mod constants;
 mod definitions;
 mod eval;
 mod functions;

@@ -15,7 +15,7 @@ use crate::model::{Range, Term};
 use crate::syntax::{Expr, Form};
 
 /// Remembering costs about as much as this many steps.
-const LEAST_STEPS: u64 = 32;
+pub(super) const LEAST_STEPS: u64 = 32;
 /// Past this many parts in all, the results so far are forgotten.
 const MOST_PARTS: u64 = 1 << 20;
 /// An entry of the table takes as much memory as this many parts.
@@ -81,8 +81,10 @@ impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn reused(&mut self, expr: &Expr, slots: &[usize]) -> Res<Item> {
         // Comparing lists could take longer than the work that it saves.
-        let key = |&slot: &usize| Some(&self.locals[slot]).filter(|item| !matches!(item, Item::List(_)))?.key();
-        let Some(keys) = slots.iter().map(key).collect() else { return self.item(expr) };
+        if slots.iter().any(|&slot| matches!(self.locals[slot], Item::List(_))) {
+            return self.item(expr);
+        }
+        let Some(keys) = slots.iter().map(|&slot| self.locals[slot].key()).collect() else { return self.item(expr) };
         let occasion = (std::ptr::from_ref(expr), keys);
         if let Some(item) = self.memo.results.get(&occasion) {
             return self.spend(1, expr.span).map(|()| item.clone());
