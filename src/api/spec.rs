@@ -3,10 +3,10 @@
 use std::fmt::Display;
 use std::path::Path;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::diagnostic::{Diagnostics, Location, Source};
-use crate::ground::{self, Grounded, Halt, Warnings};
+use crate::ground::{self, Grounded, Halt, Stencil, Warnings};
 use crate::model::Model;
 use crate::plan::Puzzle;
 use crate::runtime::{Budget, Limit, Limits};
@@ -30,11 +30,15 @@ const LEVELS_CONSULTED: usize = 32;
 pub struct Spec {
     document: Arc<Document>,
     cache: Arc<ground::Cache>,
+    /// The last level that was checked in full, with the `set`s that it was under.
+    stencil: Arc<Mutex<Option<Arc<Stenciled>>>>,
     /// A place in the document's cases.
     case: Option<usize>,
     sets: Vec<Set>,
     caches: Arc<crate::plan::Caches>,
 }
+
+type Stenciled = (Vec<Set>, Stencil);
 
 impl Spec {
     /// Reads a file, those that it extends, and its levels. To read a string, use [`str::parse`].
@@ -71,7 +75,7 @@ impl Spec {
 
     /// Checks the spec and makes it a puzzle, or gives all of its independent errors.
     pub fn compile(&self) -> Result<Puzzle, Diagnostics> {
-        Ok(self.puzzle(self.ground(&Limits::default()).map_err(Halt::into_errors)?.model))
+        Ok(self.puzzle(self.model(&Limits::default()).map_err(Halt::into_errors)?.0))
     }
 
     /// What is valid but cannot be as its author meant, such as a move that can never apply.
@@ -85,6 +89,7 @@ impl Spec {
         Self {
             document: Arc::new(document),
             cache: Arc::default(),
+            stencil: Arc::default(),
             caches: Arc::default(),
             case: None,
             sets: Vec::new(),
@@ -153,6 +158,21 @@ impl Spec {
 
     pub(crate) fn ground(&self, limits: &Limits) -> Result<Grounded, Halt> {
         self.ground_within(&Budget::new(limits))
+    }
+
+    /// The same without its `[expect]`, which is far quicker for a level that is like the last.
+    pub(crate) fn model(&self, limits: &Limits) -> Result<(Model, Warnings), Halt> {
+        let map = self.case.and_then(|case| self.document.lone_map(&self.document.cases()[case]));
+        let kept = || self.stencil.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = kept().clone().filter(|last| last.0 == self.sets);
+        if let Some(like) = last.zip(map).and_then(|(last, (map, _))| last.1.with_map(map)) {
+            return Ok(like);
+        }
+        let Grounded { model, warnings, stencil, .. } = self.ground(limits)?;
+        if let Some(stencil) = stencil.filter(|stencil| map.is_some_and(|(_, span)| span == stencil.span)) {
+            *kept() = Some(Arc::new((self.sets.clone(), stencil)));
+        }
+        Ok((model, warnings))
     }
 
     fn ground_within(&self, budget: &Budget) -> Result<Grounded, Halt> {

@@ -290,12 +290,12 @@ impl Findings {
 }
 
 pub fn compile(spec: &Spec, needs_goal: Option<&str>, limits: &Limits) -> Result<(Puzzle, Warnings), Halt> {
-    let grounded = spec.ground(limits)?;
-    if let (Some(what), None) = (needs_goal, &grounded.model.goal) {
+    let (model, warnings) = spec.model(limits)?;
+    if let (Some(what), None) = (needs_goal, &model.goal) {
         let error = Diagnostic::error(Code::NoGoal, format!("{what} needs a goal, and this puzzle has none"));
         return Err(error.with_help("add a `[goal]` table, or see what can be reached with `solve explore`").into());
     }
-    Ok((spec.puzzle(grounded.model), grounded.warnings))
+    Ok((spec.puzzle(model), warnings))
 }
 
 pub fn is_starved(halt: &Halt) -> bool {

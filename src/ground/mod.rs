@@ -21,6 +21,7 @@ mod position;
 mod rules;
 mod scenery;
 mod scramble;
+mod stencil;
 #[cfg(test)]
 mod tests;
 mod warnings;
@@ -37,6 +38,7 @@ use declare::{Part, World};
 pub use each::each;
 pub use expect::{Expect, Expected};
 pub(crate) use expr::built_in_names;
+pub(crate) use stencil::Stencil;
 use warnings::Reviewer;
 pub use warnings::Warnings;
 
@@ -48,6 +50,8 @@ pub struct Grounded {
     pub expect: Expect,
     /// What cannot be as its author meant.
     pub warnings: Warnings,
+    /// For a level: what makes the levels like it cheaply.
+    pub(crate) stencil: Option<Stencil>,
 }
 
 /// Why a spec gave no model.
@@ -128,10 +132,9 @@ pub(crate) fn ground_within(spec: &Merged, cache: &Cache, budget: &Budget) -> Re
     let mechanics = cache.mechanics(&world);
     expr::check_definitions(&world);
     let (assembled, expect) = (assemble::assemble(&world, &mechanics), Expect::read(&world));
-    let grounded = assembled.filter(|_| world.is_sound()).map(|(model, drawn)| Grounded {
-        warnings: Reviewer::review(&world, &model, &mechanics.liveness, &drawn),
-        model,
-        expect,
+    let grounded = assembled.filter(|_| world.is_sound()).map(|(model, drawn)| {
+        let warnings = Reviewer::review(&world, &model, &mechanics.liveness, &drawn);
+        Grounded { stencil: Stencil::of(&world, &mechanics, &model, &warnings), warnings, model, expect }
     });
     if matches!(world.effort.stopped(), Some(Limit::Time | Limit::Cancelled)) {
         // Freeing what was built takes a good part of the time that building it did, and the caller has none left.

@@ -57,6 +57,10 @@ impl Warnings {
         self.of_rules.values().any(Option::is_some)
     }
 
+    pub(super) fn has_any_of_start(&self) -> bool {
+        !self.of_starts.is_empty()
+    }
+
     /// The warnings, each once.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         self.of_rules.values().flatten().chain(self.of_starts.values()).cloned().collect()

@@ -167,6 +167,12 @@ impl Document {
         Ok(Merged { level, ..Merged::read(tree, sources, self.file, case.map(Case::spans), mistakes) })
     }
 
+    /// A case's map and where it is, if the case is a level that gives nothing else.
+    pub(crate) fn lone_map(&self, case: &Case) -> Option<(&str, Span)> {
+        let span = case.level.as_ref().filter(|_| case.keys.is_none())?.lone_map()?;
+        Some((self.sources.text(span), span))
+    }
+
     /// Whether it has a `levels` key.
     pub(crate) fn names_levels(&self) -> bool {
         self.base.contains_key("levels")

@@ -207,3 +207,25 @@ fn a_damaged_file_gives_levels_or_a_diagnostic_that_points_into_it() {
     }
     assert!(valid > 20 && refused > 20, "{valid} were valid and {refused} refused");
 }
+
+#[test]
+fn a_level_is_read_the_same_whatever_came_before_it() {
+    let spec = "board = { shape = 'line', size = 6 }\npieces = { peg = 'o', rock = 'r' }\nlegend.x = 'empty on home'\n\
+                start.when = 'count(rock) < 2'\nforbid.left = '@0 == rock'\n\
+                goal.when = 'count(peg) == 1 and empty not in home'\n\
+                moves.jump = 'peg peg empty -> empty empty peg'";
+    let maps = ["oo.o.x", "..oo.x", ".oo.ox", "oo.ox.", "ro.oox", "oorr.x", "oo.orx", "o..o.x", "oo.o.q", "oo.o.x"];
+    let spec: Spec = spec.parse().unwrap();
+    let pack = || load(&spec, &maps.join("\n")).unwrap();
+    let seen = |pack: &Spec, name: &str| {
+        let puzzle = pack.case(name).unwrap().compile().map_err(|errors| errors[0].code())?;
+        let limits = Limits::default();
+        let farthest = puzzle.explore(Default::default(), &limits).result.unwrap().farthest;
+        Ok::<_, Code>((puzzle.start().clone(), farthest, puzzle.count(&limits).result.unwrap()))
+    };
+    let shared = pack();
+    assert_eq!(shared.cases().len(), maps.len());
+    for name in shared.cases() {
+        assert_eq!(seen(&shared, name), seen(&pack(), name), "level {name}");
+    }
+}

@@ -100,7 +100,7 @@ fn test(job: &Job, args: &CheckArgs, limits: &Limits) -> (Tested, Option<Warning
     let untested = |status, diagnostics| Tested { status, diagnostics, ..Tested::default() };
     let (tested, warnings) = match job.spec.clone().map_err(Halt::from).and_then(|spec| spec.ground(limits)) {
         Ok(grounded) if args.no_solve => (Tested::default(), Some(grounded.warnings)),
-        Ok(Grounded { model, expect, warnings }) => {
+        Ok(Grounded { model, expect, warnings, .. }) => {
             let is_blank = args.update.then(|| updatable(job, &expect)).flatten();
             let mut tested = expect::test(
                 job.spec.as_ref().expect("it was grounded").puzzle(model),

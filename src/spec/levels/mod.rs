@@ -58,6 +58,11 @@ fn start_map() -> Key {
 }
 
 impl Level {
+    /// Where its map is, if it gives nothing else.
+    pub(super) fn lone_map(&self) -> Option<Span> {
+        if let [(("start", key), span)] = &self.values[..] { (&**key == "map").then_some(*span) } else { None }
+    }
+
     /// Its keys as an overlay. Made only when its case is used, so that a long file is cheap to hold.
     pub(super) fn keys(&self, sources: &Sources) -> TomlTable {
         let mut keys = TomlTable::default();

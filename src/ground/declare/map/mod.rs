@@ -59,6 +59,17 @@ pub(crate) fn layers_of<'w>(world: &'w World, entry: &Entry) -> &'w [(usize, Val
     world.glyphs.known.get(&*entry.text).map_or(&[], |glyph| &glyph.layers)
 }
 
+/// The value of a glyph that puts its cell in no region and sets no layer.
+pub(crate) fn plain_value(world: &World, text: &str) -> Option<Value> {
+    let is_plain = world.glyphs.known.get(text).is_none_or(|glyph| glyph.regions.is_empty() && glyph.layers.is_empty());
+    if let (Mark::Value(value), true) = (mark(world, text), is_plain) { Some(value) } else { None }
+}
+
+/// Whether a space may be a cell. The other glyphs then decide which spaces are.
+pub(crate) fn spaces_are_glyphs(world: &World) -> bool {
+    world.glyphs.known.contains_key(" ")
+}
+
 /// The error for an entry that stands for nothing here.
 pub(crate) fn unknown_entry(world: &World, entry: &Entry) -> Stop {
     let (text, capital) = (&*entry.text, entry.text.to_uppercase());

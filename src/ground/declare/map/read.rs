@@ -79,7 +79,7 @@ fn spelling(world: &World, texts: &[&str], shows: Shows) -> Spelling {
     let by_word = world.family.is_some() && (contents || texts.iter().any(is_wide)) && !runs_together(world, texts);
     Spelling {
         by_word,
-        spaces_count: contents && !by_word && world.glyphs.known.contains_key(" "),
+        spaces_count: contents && !by_word && super::spaces_are_glyphs(world),
         commas_separate: by_word || contents && !world.glyphs.known.contains_key(","),
         run_length: contents && allows_run_length(world),
     }
