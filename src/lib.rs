@@ -43,6 +43,7 @@ mod api;
 #[doc(hidden)]
 pub mod cli;
 mod coordinates;
+mod cover;
 #[doc(hidden)]
 pub mod diagnostic;
 pub mod engine;

@@ -28,3 +28,5 @@ pub use pagodas::Pagodas;
 pub use potential::Potential;
 pub use symmetry::{Classes, Group, Orbits, Quotient, Subgroup, Symmetry};
 pub use tokens::Tokens;
+
+pub use symmetry::{Chain, DescriptionGraph, automorphisms};

@@ -15,6 +15,7 @@ use crate::table::{self, Guard, Places, Table};
 /// What the variants of one spec share.
 #[derive(Default)]
 pub struct Caches {
+    pub covers: crate::cover::Cache,
     pub tables: table::Cache,
     pub heuristics: heuristic::Cache,
     pub coordinates: crate::coordinates::Cache,

@@ -9,7 +9,9 @@ use super::hazards::{self, Hazards};
 use super::known::{Known, distance};
 use super::query::{Query, Trace};
 use super::questions::Question;
+use super::strategies::cover::{self, Filling};
 use super::strategies::fitting;
+use super::strategy::{Outcome, Step};
 use super::task::{Analyses, Task};
 use super::work::Costs;
 use super::{Answer, Count, Description, Exploration, ExploreOptions, Graph, Listed, SolveOptions, Stats, Stopped};
@@ -70,7 +72,11 @@ impl Puzzle {
         trace: Option<Trace>,
         budget: &Budget,
     ) -> Answer<Verdict> {
-        let ask = |puzzle: &Self, query| puzzle.ask_from(start, query, budget, |question| question.verdict());
+        let early = |_: &Filling, outcome| match outcome {
+            Outcome::Solved(solution) => Some(Verdict::Solved { solution, best: true }),
+            _ => None,
+        };
+        let ask = |puzzle: &Self, query| puzzle.ask_early(start, query, budget, &early, |question| question.verdict());
         let query = Query::Solve(options, trace);
         if self.model.objective().is_none() || !query.minds_scores() || query.is_auto() {
             return ask(self, query);
@@ -98,17 +104,27 @@ impl Puzzle {
         each: &mut dyn FnMut(&Solution) -> ControlFlow<()>,
     ) -> Answer<Listed> {
         let each = RefCell::new(each);
-        self.ask(Query::List(max_moves, &|solution| each.borrow_mut()(solution)), limits, |question| question.list())
+        let early = |_: &Filling, outcome| match outcome {
+            Outcome::Listed(solutions) => Some(Listed { solutions, unsolvable: None }),
+            _ => None,
+        };
+        let query = Query::List(max_moves, &|solution| each.borrow_mut()(solution));
+        self.ask_early(&self.model.start, query, &Budget::new(limits), &early, |question| question.list())
     }
 
     /// Counts solutions without listing them.
     pub fn count(&self, limits: &Limits) -> Answer<Count> {
-        self.ask(Query::Count, limits, |question| question.count(true))
+        self.counted(true, limits)
     }
 
     /// As [`Puzzle::count`], with no work on `all`.
     pub(crate) fn count_best(&self, limits: &Limits) -> Answer<Count> {
-        self.ask(Query::Count, limits, |question| question.count(false))
+        self.counted(false, limits)
+    }
+
+    fn counted(&self, with_all: bool, limits: &Limits) -> Answer<Count> {
+        let early = |filling: &Filling, outcome| filling.count(&self.model, &outcome, with_all);
+        self.ask_early(&self.model.start, Query::Count, &Budget::new(limits), &early, |it| it.count(with_all))
     }
 
     /// Visits every position that can be reached.
@@ -142,7 +158,50 @@ impl Puzzle {
         budget: &Budget,
         put: impl FnOnce(&mut Question) -> Result<T, Limit>,
     ) -> Answer<T> {
-        let (result, search) = match self.question(origin, query, budget) {
+        let filling = Filling::of(&self.model, origin, &query, &self.cache.covers, budget);
+        self.ask_table(origin, query, budget, filling, put)
+    }
+
+    /// The same, but a filling puzzle may be answered before it has a table. `early` makes the outcome into the answer,
+    /// unless that needs the table after all, as the reason why there is no solution does.
+    fn ask_early<T>(
+        &self,
+        origin: &Position,
+        query: Query,
+        budget: &Budget,
+        early: &dyn Fn(&Filling, Outcome) -> Option<T>,
+        put: impl FnOnce(&mut Question) -> Result<T, Limit>,
+    ) -> Answer<T> {
+        let mut filling = Filling::of(&self.model, origin, &query, &self.cache.covers, budget);
+        if let Ok(Some(search)) = &mut filling
+            && search.fits(&self.model, &query)
+        {
+            let mut known = Known::new(search.cost(), true, budget);
+            let result = match search.head_start((&self.model, origin, &query), &mut known, budget) {
+                Ok(Step::Done(outcome)) => early(search, outcome).map(Ok),
+                Ok(_) => None,
+                Err(Limit::Memory) if budget.poisoned().is_none() => {
+                    filling = Ok(None);
+                    None
+                }
+                Err(limit) => Some(Err(known.stopped(limit))),
+            };
+            if let Some(result) = result {
+                return answer(result, cover::NAME, budget);
+            }
+        }
+        self.ask_table(origin, query, budget, filling, put)
+    }
+
+    fn ask_table<T>(
+        &self,
+        origin: &Position,
+        query: Query,
+        budget: &Budget,
+        filling: Result<Option<Filling>, Limit>,
+        put: impl FnOnce(&mut Question) -> Result<T, Limit>,
+    ) -> Answer<T> {
+        let (result, search) = match filling.and_then(|filling| self.question(origin, query, filling, budget)) {
             Ok(mut question) => {
                 let result = put(&mut question);
                 if let Some(Some(heuristics)) = question.task.analyses.heuristics.get() {
@@ -155,13 +214,14 @@ impl Puzzle {
             }
             Err(limit) => (Err(limit.into()), "none"),
         };
-        Answer { result, stats: Stats { search, expanded: budget.expanded(), elapsed: budget.elapsed() } }
+        answer(result, search, budget)
     }
 
     fn question<'a>(
         &'a self,
         origin: &'a Position,
         query: Query<'a>,
+        filling: Option<Filling>,
         budget: &'a Budget,
     ) -> Result<Question<'a>, Limit> {
         let compiled = memoised(&self.compiled, || Compiled::of(&self.model, &self.cache, budget))?;
@@ -186,11 +246,16 @@ impl Puzzle {
             budget,
             level: Level::best(),
             method: "none".into(),
+            filling: filling.into(),
             analyses: Analyses::default(),
         };
         let known = Known::new(compiled.least_cost, compiled.has_equal_costs, budget);
         Ok(Question { task, known, strategies: fitting(model, &query).to_vec() })
     }
+}
+
+fn answer<T>(result: Result<T, Stopped>, search: &'static str, budget: &Budget) -> Answer<T> {
+    Answer { result, stats: Stats { search, expanded: budget.expanded(), elapsed: budget.elapsed() } }
 }
 
 fn stopped(limit: Limit, question: &mut Question) -> Stopped {

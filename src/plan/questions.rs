@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use super::known::Known;
 use super::query::Query;
+use super::strategies::cover;
 use super::strategy::{Outcome, Strategy};
 use super::symmetry::Reduction;
 use super::task::Task;
@@ -43,11 +44,17 @@ impl Question<'_> {
 
     /// Counts the best solutions, and with `with_all` the others too.
     pub fn count(&mut self, with_all: bool) -> Result<Count, Limit> {
-        let (solutions, best) = match self.outcome()? {
+        let outcome = self.outcome()?;
+        let (task, filling) = (&self.task, self.task.filling.borrow());
+        let filling = filling.as_ref().filter(|filling| filling.fits(task.model, &task.query));
+        if let Some(count) = filling.and_then(|filling| filling.count(task.model, &outcome, with_all)) {
+            return Ok(count);
+        }
+        let (solutions, best) = match outcome {
             Outcome::Counted(solutions, (cost, moves)) => (solutions, Some((moves, cost))),
             _ => (BigUint::ZERO, None),
         };
-        let (task, score) = (&self.task, self.known.best_scored.map(|(score, _)| score));
+        let score = self.known.best_scored.map(|(score, _)| score);
         let counts_all = task.fixed_length().is_some() && task.model.ordered && score.is_none();
         let most = match (best, task.compiled.potential(task.budget)) {
             _ if !with_all => return Ok(Count { best, score, solutions, all: None, recurs: false }),
@@ -95,6 +102,11 @@ impl Question<'_> {
             Some(Reason::GoalOutOfReach) if is_textbook => {}
             Some(reason) => return Ok(Outcome::Unsolvable(reason.clone())),
             None => {}
+        }
+        if let Some(filling) = task.filling.borrow().as_ref().filter(|it| it.fits(task.model, &task.query))
+            && self.strategies.iter().any(|strategy| strategy.name() == cover::NAME)
+        {
+            self.strategies.retain(|&strategy| filling.admits(strategy));
         }
         let limit = match scheduler::run(&self.strategies, task, &mut self.known) {
             Ok(Outcome::Unsolvable(Reason::Exhausted)) if self.might_have_stopped_at_bound() => Limit::Moves,

@@ -117,6 +117,7 @@ pub enum Declined {
     HasHeuristic,
     NoDatabases,
     OrderMatters,
+    NotFilling,
     ManyGoals,
     NoElement,
     NoMove,

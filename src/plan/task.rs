@@ -1,11 +1,12 @@
 //! One question about one start, with the analyses that depend on that start. Each is made once, for all strategies.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::{Arc, OnceLock};
 
 use super::compiled::Compiled;
 use super::heuristics::Heuristics;
 use super::query::Query;
+use super::strategies::cover::Filling;
 use super::strategy::{Declined, Refusal};
 use super::work::{Costs, Work};
 use super::{Reason, Search};
@@ -47,6 +48,8 @@ pub struct Task<'a> {
     pub level: Level,
     /// The name of the run that the statistics credit.
     pub method: Cell<&'static str>,
+    /// The search for an exact cover, which may have begun before the table was compiled.
+    pub filling: RefCell<Option<Filling>>,
     pub analyses: Analyses,
 }
 
@@ -86,7 +89,10 @@ impl Task<'_> {
     pub fn is_repeatable(&self) -> bool {
         match self.query.search() {
             Some(Search::Auto) => {
-                self.query.is_any() || !self.compiled.has_equal_costs || self.fixed_length().is_some()
+                self.query.is_any()
+                    || !self.compiled.has_equal_costs
+                    || self.fixed_length().is_some()
+                    || self.filling.borrow().is_some()
             }
             Some(Search::Ida) | None => false,
             Some(_) => true,

@@ -71,7 +71,6 @@ fn the_catalogue_refuses_a_start_that_its_rules_are_not_meant_for() {
     for (puzzle, key, value) in [
         ("placements/sudoku", "start.map", &*clash),
         ("chessboard/queens", "start.queen", "[0, 9]"),
-        ("chessboard/queens", "start.queen", "d4"),
         ("placements/magic-square", "start.map", "55......."),
         ("placements/map-colouring", "start.red", "[0, 1]"),
         ("placements/langford", "start.map", "11......"),
@@ -85,9 +84,10 @@ fn the_catalogue_refuses_a_start_that_its_rules_are_not_meant_for() {
 
 #[test]
 fn the_catalogue_completes_what_a_start_gives() {
-    // The 92 solutions have a queen on b1 eight times; a corner is 2 in two magic squares; colours are alike.
+    // The 92 solutions have a queen on b1 eight times, and on d4 as often; a corner is 2 in two magic squares; colours are alike.
     for (puzzle, key, value, solutions) in [
         ("chessboard/queens", "start.queen", "b1", 8u32),
+        ("chessboard/queens", "start.queen", "d4", 8),
         ("placements/magic-square", "start.map", "........2", 2),
         ("placements/map-colouring", "start.red", "SA", 6),
         ("placements/langford", "start.map", ".1.1....", 1),

@@ -27,12 +27,13 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+pub use self::graph::DescriptionGraph;
 use self::minimal::MinimalImages;
 pub use self::orbits::Orbits;
 use self::permutation::Facts;
 pub use self::permutation::Symmetry;
 pub use self::quotient::{Classes, Quotient};
-use self::search::Chain;
+pub use self::search::{Chain, automorphisms};
 pub use self::subgroup::Subgroup;
 use self::unanchored::Unanchored;
 use crate::model::Model;

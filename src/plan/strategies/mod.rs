@@ -7,6 +7,7 @@ mod bitmap;
 mod breadth;
 pub mod coordinates;
 pub mod cosets;
+pub mod cover;
 mod databases;
 mod exhaustive;
 mod group;
@@ -28,6 +29,7 @@ use crate::model::Model;
 /// Where two bid the same, the earlier goes first.
 pub const STRATEGIES: &[&dyn Strategy] = &[
     &algebra::Algebra,
+    &cover::Cover,
     &textbook::DepthFirst,
     &textbook::BreadthFirst,
     &layers::Layers,

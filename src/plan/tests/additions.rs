@@ -62,7 +62,7 @@ fn answer<T>(
 }
 
 /// Checks a count and a listing by one strategy, or by all. Gives whether it answered.
-fn counts_and_lists(sample: &Sample, name: Option<&str>) -> bool {
+pub fn counts_and_lists(sample: &Sample, name: Option<&str>) -> bool {
     let (model, truth) = (sample.puzzle.model(), &sample.truth);
     let Some(count) = answer(sample, name, Query::Count, |question| question.count(question.strategies.len() > 1))
     else {

@@ -122,6 +122,7 @@ fn declined(reason: &Declined) -> &str {
         Declined::HasHeuristic => "a beam can follow the heuristic",
         Declined::NoDatabases => "no pieces that differ can be grouped",
         Declined::OrderMatters => "the order of moves may matter",
+        Declined::NotFilling => "it is not a fixed number of moves that only fill blanks",
         Declined::ManyGoals => "the goals are too many to list",
         Declined::NoElement => "no element of the group was found that reaches a goal",
         Declined::NoMove => "the start has no move",

@@ -9,6 +9,7 @@ mod counters;
 mod dice;
 mod draft;
 mod expression;
+mod fillings;
 mod floors;
 mod goal;
 mod mixed;
@@ -134,6 +135,11 @@ pub fn pushers(seed: u64) -> String {
 /// One agent that pushes, pulls or kicks tokens.
 pub fn agents(seed: u64) -> String {
     generate(Dice::new(seed), pushers::agent, 0)
+}
+
+/// Moves that fill blanks, under conditions of many forms. Most have `ordered = false`.
+pub fn fillings(seed: u64) -> String {
+    fillings::spec(seed)
 }
 
 /// Rigid blocks, under either metric.

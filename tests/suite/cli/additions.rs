@@ -1,24 +1,16 @@
 //! Reactions, `ordered = false`, objectives and estimates, on the examples in `tests/additions`.
 
-use serde_json::Value;
-
 use super::solve;
 
 fn example(name: &str) -> String {
     format!("{}/tests/additions/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The status of each case, with its name, from a `check` that has so many nodes for each search.
-fn checked(nodes: &str) -> Vec<(Value, Value)> {
-    let lines = solve(&["check", &example(""), "--node-limit", nodes, "--json"]).lines();
-    lines.into_iter().map(|line| (line["status"].clone(), line["case"].clone())).collect()
-}
-
 #[test]
-fn every_expectation_holds_that_a_plain_search_can_reach() {
-    let (passed, rest): (Vec<_>, Vec<_>) = checked("400000").into_iter().partition(|(status, _)| status == "passed");
-    assert_eq!(rest, ["six by six", "no clues", "nine by nine"].map(|case| ("stopped".into(), case.into())));
-    assert!(passed.len() >= 50, "only {} cases passed", passed.len());
+fn every_expectation_holds() {
+    let lines = solve(&["check", &example(""), "--node-limit", "400000", "--json"]).exits(0).lines();
+    assert!(lines.iter().all(|line| line["status"] == "passed"));
+    assert!(lines.len() >= 53, "only {} cases passed", lines.len());
 }
 
 #[test]

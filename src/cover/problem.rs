@@ -1,0 +1,302 @@
+//! A cover from one start, and what follows at a node of its search without branching.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use super::Cache;
+use super::bits::Bits;
+use super::derive::{Cliques, Cover, Origin, Part, Sum, Supply};
+use super::tuples::Check;
+use crate::model::{Model, Position};
+use crate::runtime::cpu::ones;
+use crate::runtime::{Budget, Limit};
+use crate::table::Code;
+
+/// What a node costs besides its items, and what looking at one option of a sum does, in nanoseconds.
+const NODE_WORK: u64 = 100;
+const WEIGHT_WORK: u64 = 3;
+
+/// A set of options, and what may still be added to it.
+#[derive(Clone)]
+pub struct Node {
+    pub taken: Bits,
+    pub live: Bits,
+    /// The items that no option taken is in.
+    pub open: Bits,
+}
+
+/// What a settled node is split by.
+#[derive(Clone, Copy)]
+pub enum Branching {
+    /// Nothing: it is a solution.
+    Solved,
+    /// Which option of this item is taken.
+    Item(usize),
+    /// Whether this option is.
+    Option(usize),
+}
+
+/// What the options must still add to a sum: from `need` to `room`.
+#[derive(Clone, Copy)]
+struct Bounds {
+    sum: usize,
+    need: i64,
+    room: i64,
+}
+
+pub struct Problem {
+    pub(super) cover: Arc<Cover>,
+    pub(super) start: Position,
+    /// `None` if counting shows that there is no solution.
+    pub(super) root: Option<Node>,
+    /// The sums that the items do not see to.
+    bounds: Vec<Bounds>,
+    checks: Vec<Check>,
+    length: u64,
+}
+
+impl Problem {
+    /// `None` unless the moves only fill blanks, and every solution has as many.
+    pub fn of(model: &Model, start: &Position, cache: &Cache, budget: &Budget) -> Result<Option<Self>, Limit> {
+        let Some(cover) = cache.cover(model, budget)? else { return Ok(None) };
+        let Some(codes) = cover.options.layout.codes(start) else { return Ok(None) };
+        let (start, bounds, checks) = (start.clone(), Vec::new(), Vec::new());
+        let mut problem = Self { cover, start, root: None, bounds, checks, length: 0 };
+        let Some((root, length)) = problem.counted(&codes) else { return Ok(Some(problem)) };
+        let Some(length) = length else { return Ok(None) };
+        problem.checks = Check::all(&problem.cover, &codes, &root.live, budget)?;
+        Ok(Some(Self { root: Some(root), length, ..problem }))
+    }
+
+    /// The moves of every solution.
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
+    /// What each move costs.
+    pub fn cost(&self) -> u64 {
+        self.cover.options.cost
+    }
+
+    /// Whether every order of a solution's moves is legal.
+    pub fn is_order_free(&self) -> bool {
+        self.cover.is_order_free
+    }
+
+    /// The orders of a solution's moves, legal or not.
+    pub fn orders(&self) -> BigUint {
+        (1..=self.length).product()
+    }
+
+    /// Whether its items and cliques say all that it asks.
+    pub(super) fn is_plain(&self) -> bool {
+        self.bounds.is_empty() && self.checks.is_empty()
+    }
+
+    /// Whether a set of options is a solution whenever it meets the items, the cliques and the sums.
+    pub(super) fn has_only_sums(&self) -> bool {
+        self.checks.is_empty() && self.is_order_free()
+    }
+
+    /// The root with its items, and the length if that is fixed. `None` if there is no solution.
+    fn counted(&mut self, start: &[Code]) -> Option<(Node, Option<u64>)> {
+        let Cover { options, cliques, sums, .. } = &*self.cover;
+        let mut root =
+            Node { taken: Bits::none(options.len()), live: self.cover.viable.clone(), open: Bits::none(cliques.len()) };
+        for (cell, &code) in start.iter().enumerate() {
+            root.live.remove_all(&self.cover.ruled_out[cell][code as usize]);
+            let clashes = &self.cover.clashes[cell][code as usize];
+            (!clashes.iter().any(|&(other, code)| start[other.index()] == code)).then_some(())?;
+        }
+        let mut all = Vec::with_capacity(sums.len());
+        for (place, sum) in sums.iter().enumerate() {
+            let total: i64 = sum.cells.iter().map(|(cell, by_code)| by_code[start[cell.index()] as usize]).sum();
+            (total <= sum.most || sum.origin == Origin::Guard).then_some(())?;
+            let room = (sum.most - total).max(0);
+            if room < sum.heaviest {
+                sum.weights.iter().filter(|weight| weight.1 > room).for_each(|weight| root.live.remove(weight.0));
+            }
+            all.push(Bounds { sum: place, need: sum.least - total, room });
+        }
+        let mut length = None;
+        for (sum, bounds @ Bounds { need, room, .. }) in sums.iter().zip(all) {
+            let has_every_move = sum.weights.len() == options.len();
+            let mut is_met = sum.origin == Origin::Implied;
+            for parts in &sum.partitions {
+                let is_live = |live: &Bits, part: &Part| live.meets(cliques.mask(part.clique));
+                let capacity: i64 =
+                    parts.iter().filter(|part| is_live(&root.live, part)).map(|part| part.heaviest).sum();
+                (capacity >= need).then_some(())?;
+                is_met |= capacity <= room && (capacity == need || need <= 0);
+                if capacity == need {
+                    let mut items = 0;
+                    for part in parts {
+                        if is_live(&root.live, part) {
+                            root.open.insert(part.clique);
+                            root.live.remove_all(&part.lighter);
+                            items += 1;
+                        }
+                    }
+                    length = length.or(has_every_move.then_some(items));
+                }
+            }
+            if length.is_none()
+                && has_every_move
+                && sum.least == sum.most
+                && let Some(weight) = sum.even_weight()
+            {
+                (need % weight == 0).then_some(())?;
+                length = Some(u64::try_from(need / weight).ok()?);
+            }
+            if !is_met {
+                self.bounds.push(bounds);
+            }
+        }
+        if let Some(Supply { cells, demands }) = &self.cover.supply {
+            let demand: usize = demands.iter().filter(|demand| root.open.has(demand.0)).map(|demand| demand.1).sum();
+            let cells = cells.iter().filter(|&&cell| root.live.meets(cliques.mask(cell)));
+            let spare = cells.clone().count().checked_sub(demand)?;
+            cells.filter(|_| spare == 0).for_each(|&cell| root.open.insert(cell));
+        }
+        Some((root, length))
+    }
+
+    /// Takes every option that is forced, and drops those that the sums and tests rule out. `None` at a dead end.
+    ///
+    /// Where it ends does not depend on the order of its steps. Among the scarcest items it picks the first.
+    #[inline(always)]
+    pub(super) fn settle(&self, node: &mut Node, work: &mut u64) -> Option<Branching> {
+        *work += NODE_WORK;
+        loop {
+            let scarcest = node.take_forced(&self.cover.cliques, work)?;
+            if self.is_plain() {
+                return Some(scarcest.map_or(Branching::Solved, Branching::Item));
+            }
+            let size = |node: &Node| (node.live.len(), node.open.len());
+            let before = size(node);
+            let tightest = self.narrow(node, work)?;
+            if size(node) == before {
+                let option = || tightest.or(node.live.iter().next()).map_or(Branching::Solved, Branching::Option);
+                return Some(scarcest.map_or_else(option, Branching::Item));
+            }
+        }
+    }
+
+    /// Applies each sum and test once. Gives an option of the sum that has the least to spare, if one still needs any.
+    fn narrow(&self, node: &mut Node, work: &mut u64) -> Option<Option<usize>> {
+        let mut tightest = None;
+        for bounds in &self.bounds {
+            let sum = &self.cover.sums[bounds.sum];
+            let added = node.added_to(sum);
+            for parts in &sum.partitions {
+                *work += WEIGHT_WORK * sum.weights.len() as u64;
+                let spare = node.keep_within(parts, bounds.need - added, bounds.room - added)?;
+                if bounds.need > added && tightest.is_none_or(|(least, _)| spare < least) {
+                    tightest = Some((spare, sum));
+                }
+            }
+        }
+        self.checks.iter().try_for_each(|check| check.narrow(node, work))?;
+        Some(tightest.and_then(|(_, sum)| sum.weights.iter().map(|weight| weight.0).find(|&it| node.live.has(it))))
+    }
+
+    /// A settled node's children, the last first.
+    pub(super) fn children(&self, node: &Node, branching: Branching, into: &mut Vec<Node>) {
+        let (cliques, first) = (&self.cover.cliques, into.len());
+        match branching {
+            Branching::Solved => {}
+            Branching::Item(item) => into.extend(node.live.among(cliques.mask(item)).map(|it| node.with(it, cliques))),
+            Branching::Option(option) => {
+                let mut without = node.clone();
+                without.live.remove(option);
+                into.extend([node.with(option, cliques), without]);
+            }
+        }
+        into[first..].reverse();
+    }
+
+    /// All that the rest of the search depends on, where there are only sums.
+    pub(super) fn remainder(&self, node: &Node) -> Box<[u64]> {
+        let added = self.bounds.iter().map(|bounds| node.added_to(&self.cover.sums[bounds.sum]) as u64);
+        node.live.words().iter().chain(node.open.words()).copied().chain(added).collect()
+    }
+}
+
+impl Node {
+    #[inline(always)]
+    pub fn take(&mut self, option: usize, cliques: &Cliques) {
+        self.taken.insert(option);
+        self.live.remove(option);
+        for &clique in cliques.of_option(option) {
+            self.live.remove_all(cliques.mask(clique as usize));
+            self.open.remove(clique as usize);
+        }
+    }
+
+    pub fn with(&self, option: usize, cliques: &Cliques) -> Self {
+        let mut child = self.clone();
+        child.take(option, cliques);
+        child
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(self.live.words()) * 2 + size_of_val(self.open.words())
+    }
+
+    /// Takes the only option of an item until none has just one. Gives the scarcest item, if any is open.
+    #[inline(always)]
+    fn take_forced(&mut self, cliques: &Cliques, work: &mut u64) -> Option<Option<usize>> {
+        loop {
+            let (mut scarcest, mut has_taken) = (None, false);
+            for place in 0..self.open.words().len() {
+                for item in ones(self.open.words()[place]).map(|bit| 64 * place + bit) {
+                    if !self.open.has(item) {
+                        continue;
+                    }
+                    let mask = cliques.mask(item);
+                    *work += 2 + mask.size() as u64 / 2;
+                    let count = self.live.count_in(mask);
+                    if count <= 1 {
+                        let only = self.live.among(mask).next()?;
+                        self.take(only, cliques);
+                        has_taken = true;
+                    } else if scarcest.is_none_or(|(fewest, _)| count < fewest) {
+                        scarcest = Some((count, item));
+                    }
+                }
+            }
+            if !has_taken {
+                return Some(scarcest.map(|(_, item)| item));
+            }
+        }
+    }
+
+    fn added_to(&self, sum: &Sum) -> i64 {
+        sum.weights.iter().filter(|weight| self.taken.has(weight.0)).map(|weight| weight.1).sum()
+    }
+
+    /// Drops the options with which some parts cannot add from `need` to `room`, and makes an item of each part that
+    /// they cannot do without. Gives how much more than the need they could add.
+    fn keep_within(&mut self, parts: &[Part], need: i64, room: i64) -> Option<i64> {
+        let span = |node: &Self, part: &Part| {
+            let live = part.weights.iter().filter(|weight| node.live.has(weight.0));
+            let (least, most) = live.fold((i64::MAX, 0), |(least, most), it| (least.min(it.1), most.max(it.1)));
+            (if node.open.has(part.clique) { least.min(most) } else { 0 }, most)
+        };
+        let spans = parts.iter().map(|part| span(self, part));
+        let (least, most) = spans.fold((0, 0), |total, span| (total.0 + span.0, total.1 + span.1));
+        (least <= room && most >= need).then_some(())?;
+        for part in parts.iter().filter(|part| part.heaviest > (room - least).min(most - need)) {
+            let own = span(self, part);
+            let fitting = need - (most - own.1)..=room - (least - own.0);
+            for &(option, _) in part.weights.iter().filter(|weight| !fitting.contains(&weight.1)) {
+                self.live.remove(option);
+            }
+            if *fitting.start() > 0 {
+                self.open.insert(part.clique);
+            }
+        }
+        Some(most - need)
+    }
+}

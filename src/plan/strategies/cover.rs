@@ -1,0 +1,210 @@
+//! Exact cover, for puzzles whose moves only fill blanks.
+//!
+//! It needs no table, so it has a head start before one is compiled, and most questions end there. Any other goes on
+//! from where it is, beside the strategies that can still add something.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::prelude::*;
+use crate::cover::{self, Problem, Progress};
+use crate::model::{InstanceId, Model, Position, Solution};
+use crate::plan::{Count, best_paths};
+use crate::runtime::Budget;
+
+pub const NAME: &str = "exact cover";
+/// The head start: a few times what compiling an instance and looking for a proof take.
+const HEAD_START_EACH_INSTANCE: Threshold<Work> = Threshold { usual: 40_000, shrunk: 0 };
+/// Where it is the likely winner, the others get this much of its work.
+const LEFT_TO_OTHERS: f64 = 1.0 / 16.0;
+
+pub struct Cover;
+
+impl Strategy for Cover {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn serves(&self, query: &Query) -> bool {
+        query.is_open_to_exact_search()
+    }
+
+    fn setup(&self, _: &Task) -> Work {
+        0
+    }
+
+    fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
+        let filling = task.filling.borrow();
+        Declined::OrderMatters.unless(filling.as_ref().ok_or(Declined::NotFilling)?.fits(task.model, &task.query))?;
+        Ok(Box::new(Covering(task)))
+    }
+}
+
+struct Covering<'t>(&'t Task<'t>);
+
+impl Run for Covering<'_> {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn forecast(&self, _: &Known) -> Forecast {
+        let filling = self.0.filling.borrow();
+        let search = &filling.as_ref().expect("it is dropped only with its run").0;
+        let is_favoured = search.problem().is_order_free() || !self.0.model.ordered;
+        Forecast::by_luck(search.work(), if is_favoured { LEFT_TO_OTHERS } else { 1.0 })
+    }
+
+    fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {
+        let task = self.0;
+        // A search that met a limit has lost nodes, so it is not put back.
+        let mut filling = task.filling.take().expect("it is dropped only with its run");
+        let step = filling.advance(task.model, task.origin, &task.query, until, known, task.budget)?;
+        task.filling.replace(Some(filling));
+        Ok(step)
+    }
+}
+
+/// One question's search.
+pub struct Filling(cover::Search);
+
+impl Filling {
+    /// `None` if the puzzle or the query is not of this kind, or there is no room.
+    pub fn of(
+        model: &Model,
+        origin: &Position,
+        query: &Query,
+        cache: &cover::Cache,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Limit> {
+        match Cover.serves(query).then(|| Problem::of(model, origin, cache, budget)) {
+            None | Some(Err(Limit::Memory)) => Ok(None),
+            Some(problem) => Ok(problem?.map(|problem| Self(cover::Search::new(problem)))),
+        }
+    }
+
+    /// It finds one legal order of a set of moves, and can count or list the others only if all are legal.
+    pub fn fits(&self, model: &Model, query: &Query) -> bool {
+        query.is_auto() || query.is_of_best_paths() && (self.0.problem().is_order_free() || !model.ordered)
+    }
+
+    /// Whether a strategy may run beside it. Where the order is free only a proof can beat it; and `layers` would list
+    /// sets of moves without a pause.
+    pub fn admits(&self, strategy: &dyn Strategy) -> bool {
+        match strategy.name() {
+            NAME | "proof" => true,
+            other => !self.0.problem().is_order_free() && other != "layers",
+        }
+    }
+
+    /// Works for about as long as the other strategies would take to be ready.
+    pub fn head_start(
+        &mut self,
+        (model, origin, query): (&Model, &Position, &Query),
+        known: &mut Known,
+        budget: &Budget,
+    ) -> Result<Step, Limit> {
+        let until = budget.threshold(HEAD_START_EACH_INSTANCE) * model.instances.len() as Work;
+        self.advance(model, origin, query, until, known, budget)
+    }
+
+    pub fn cost(&self) -> u64 {
+        self.0.problem().cost()
+    }
+
+    /// The answer to a count that it has made. `None` if the other orders are wanted, and few enough to walk.
+    pub fn count(&self, model: &Model, outcome: &Outcome, with_all: bool) -> Option<Count> {
+        /// More moves than this can be played in too many orders.
+        const MOST_WALKED: u64 = 12;
+        let problem = self.0.problem();
+        let (solutions, best) = match outcome {
+            Outcome::Counted(solutions, (cost, moves)) => (solutions.clone(), Some((*moves, *cost))),
+            _ => (BigUint::ZERO, None),
+        };
+        let all = match best {
+            _ if !with_all => None,
+            Some(_) if !problem.is_order_free() && problem.length() <= MOST_WALKED => return None,
+            Some(_) if !problem.is_order_free() => None,
+            Some(_) if !model.ordered => Some(&solutions * problem.orders()),
+            _ => Some(solutions.clone()),
+        };
+        Some(Count { best, score: None, solutions, all, recurs: false })
+    }
+
+    fn advance(
+        &mut self,
+        model: &Model,
+        origin: &Position,
+        query: &Query,
+        until: Work,
+        known: &mut Known,
+        budget: &Budget,
+    ) -> Result<Step, Limit> {
+        let (length, search) = (self.0.problem().length(), &mut self.0);
+        known.raise_moves(length);
+        if query.max_moves().is_some_and(|most| most < length) {
+            return Ok(Step::Paused);
+        }
+        let step = match query {
+            Query::Count => search.count(model, until, budget)?.map(|sets| {
+                let solutions = if model.ordered { sets * search.problem().orders() } else { sets };
+                best_paths::counted(solutions, known.after(length))
+            }),
+            Query::List(_, each) => list(search, model, origin, until, each, budget)?,
+            _ => search.first(model, until, budget)?.map(|first| {
+                first.map_or(Step::EXHAUSTED, |moves| Step::Done(Outcome::Solved(played(model, origin, &moves))))
+            }),
+        };
+        Ok(if let Progress::Done(step) = step { step } else { Step::Paused })
+    }
+}
+
+fn list(
+    search: &mut cover::Search,
+    model: &Model,
+    origin: &Position,
+    until: Work,
+    each: &dyn Fn(&Solution) -> ControlFlow<()>,
+    budget: &Budget,
+) -> Result<Progress<Step>, Limit> {
+    let (mut listed, mut limit) = (0, None);
+    let mut each_order = |moves: Vec<InstanceId>| {
+        let orders = moves.iter().copied().permutations(moves.len());
+        for order in orders.take(if model.ordered { usize::MAX } else { 1 }) {
+            limit = budget.poll().err();
+            if limit.is_some() {
+                return ControlFlow::Break(());
+            }
+            listed += 1;
+            each(&played(model, origin, &order))?;
+        }
+        ControlFlow::Continue(())
+    };
+    let progress = search.list(model, until, &mut each_order, budget);
+    match limit.map_or(progress, Err) {
+        Ok(progress) => {
+            Ok(progress.map(|()| if listed > 0 { Step::Done(Outcome::Listed(listed)) } else { Step::EXHAUSTED }))
+        }
+        Err(limit) => {
+            // Another strategy would hand over the same solutions again.
+            if listed > 0 {
+                budget.poison(limit);
+            }
+            Err(limit)
+        }
+    }
+}
+
+/// Plays moves on the interpreter, so that a fault in the derivation stops the program rather than shows a wrong answer.
+fn played(model: &Model, origin: &Position, moves: &[InstanceId]) -> Solution {
+    let (mut solution, mut position) = (Solution::new(origin.clone()), origin.clone());
+    for &instance in moves {
+        assert!(!model.is_goal(&position), "a solution ends at its first goal");
+        let step = model.apply(&position, instance).expect("the cover and the interpreter agree on every move");
+        solution.push(&[instance], step.cost);
+        position = step.position;
+    }
+    assert!(model.is_goal(&position), "a solution ends at a goal");
+    solution
+}
