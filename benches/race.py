@@ -57,7 +57,7 @@ def holds(name: str, race: dict[str, Any], solve: Path, limit_s: float) -> bool:
         print(f"{name:24} " + (f"over {limit_s:g} s" if ours.timed_out else f"exit status {ours.status}"))
         sys.stderr.write(messages(OUTPUT).read_text())
         return False
-    rows = [json.loads(line) for line in OUTPUT.read_text().splitlines()]
+    rows = [json.loads(line) | {"rows": 1} for line in OUTPUT.read_text().splitlines()]
     answer = {key: sum(int(row.get(key) or 0) for row in rows) for key in race["answer"]}
     if answer != race["answer"]:
         print(f"{name:24} wrong answer: {answer}")

@@ -60,6 +60,7 @@ pub mod runtime;
 mod search;
 #[doc(hidden)]
 pub mod spec;
+mod subgoals;
 mod successors;
 mod sweep;
 mod syntax;

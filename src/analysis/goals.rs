@@ -4,12 +4,14 @@ use itertools::Itertools;
 
 use super::Tokens;
 use crate::model::{CellId, Range};
-use crate::runtime::{Budget, Fuel, Limit};
+use crate::runtime::{Budget, Fuel, Limit, Threshold};
 use crate::table::{Code, Table};
 
 /// The fuel for a listing: some milliseconds, and more for each goal that is allowed.
 const FUEL: u64 = 1 << 20;
 const FUEL_EACH_GOAL: u64 = 1 << 9;
+/// The listing does not keep blocks whole, so where they may lie on more free cells than this it only wastes its fuel.
+const MOST_FREE_FOR_BLOCKS: Threshold<usize> = Threshold { usual: 12, shrunk: usize::MAX };
 
 /// At most `most` positions that include every goal, or `None` if there seem to be more. Those that are forbidden, or
 /// fail a part of the goal such as `stuck`, are for the caller to drop.
@@ -22,6 +24,11 @@ pub fn goal_candidates(
     most: usize,
     budget: &Budget,
 ) -> Result<Option<Vec<Vec<Code>>>, Limit> {
+    let is_free = |cell: &CellId| table.goal.as_ref().is_some_and(|goal| goal.test(*cell).is_none());
+    let for_blocks = table.layout.live_cells().filter(|&cell| table.layout[cell].may_be_covered());
+    if for_blocks.filter(is_free).count() > budget.threshold(MOST_FREE_FOR_BLOCKS) {
+        return Ok(None);
+    }
     let fuel = Fuel::new(FUEL + FUEL_EACH_GOAL * most as u64, budget);
     let candidates = backtrack(table, tokens, most, &fuel);
     fuel.limit().map(|()| candidates)

@@ -9,6 +9,7 @@
 //!
 //! Where moves call rules, the flow and the sums read each rule as a move of its own, which play may make or not.
 
+mod alternatives;
 pub mod flow;
 mod goals;
 pub mod linear;
@@ -20,6 +21,7 @@ pub mod proof;
 mod symmetry;
 pub mod tokens;
 
+pub use alternatives::alternatives;
 pub use flow::Flow;
 pub use goals::goal_candidates;
 pub use linear::Sums;

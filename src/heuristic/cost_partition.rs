@@ -6,6 +6,7 @@
 
 use itertools::Itertools;
 
+use crate::analysis::alternatives;
 use crate::analysis::flow::{Carry, leaving};
 use crate::analysis::tokens::Tokens;
 use crate::model::Metric;
@@ -29,22 +30,18 @@ pub const BLOCKED: u16 = u16::MAX;
 pub struct Projection {
     /// For each place, then each label: the place that the token came from.
     pub before: Vec<u16>,
-    pub is_goal: Vec<bool>,
-}
-
-impl Projection {
-    pub fn places(&self) -> usize {
-        self.is_goal.len()
-    }
+    pub places: usize,
 }
 
 pub struct CostPartition {
     pub tokens: Tokens,
+    /// The goal's alternatives.
+    pub goals: Vec<Guard>,
     pub labels: usize,
     /// For each kind. Empty unless it is counted or the agent.
     pub projections: Vec<Projection>,
     pub agent: Option<usize>,
-    /// The kinds whose moves are counted: the goal restricts each of them.
+    /// The kinds whose moves are counted: some alternative restricts each of them.
     pub counted: Vec<usize>,
     /// The most counted tokens that one step moves. If that is one, distances of different tokens add up.
     pub most_moved: u32,
@@ -78,10 +75,10 @@ impl CostPartition {
             moving.filter_map(|carry| tokens.needed_by(carry)).unique().for_each(|kind| uses[kind] += 1);
         }
         let present = (0..kinds.len()).filter(|&kind| kinds[kind].tokens > 0 && kinds[kind].places.len() > 1);
-        let mut is_counted = vec![false; kinds.len()];
+        let (goals, mut is_counted) = (alternatives(goal, &table.layout), vec![false; kinds.len()]);
         for kind in present.clone() {
             budget.poll_at(kind)?;
-            is_counted[kind] = tokens.goal_places(kind, goal).contains(&false);
+            is_counted[kind] = goals.iter().any(|goal| tokens.goal_places(kind, goal).contains(&false));
         }
         let moved = |carries: &[Carry], is_counted: &[bool]| {
             carries.iter().filter(|carry| tokens.moved_by(carry).any(|kind| is_counted[kind])).count() as u32
@@ -110,11 +107,12 @@ impl CostPartition {
         let _charge = budget.charge((all_places * labels.len() * size_of::<u16>()) as u64)?;
         let mut projections = vec![Projection::default(); kinds.len()];
         for kind in (0..kinds.len()).filter(|&kind| is_counted[kind] || agent == Some(kind)) {
-            projections[kind] = projection_of(kind, &tokens, &labels, goal, budget)?;
+            projections[kind] = projection_of(kind, &tokens, &labels, budget)?;
         }
         let is_counting = |carries: &Vec<Carry>| moved(carries, &is_counted) > 0;
         let counting = table.bodies().zip(transitions).filter(|(_, carries)| is_counting(carries));
         Ok(Some(Self {
+            goals,
             labels: labels.len(),
             projections,
             agent,
@@ -152,13 +150,7 @@ fn labels_of(carries: &[Carry]) -> Option<Vec<Vec<Carry>>> {
     Some(parts.into_iter().multi_cartesian_product().collect())
 }
 
-fn projection_of(
-    kind: usize,
-    tokens: &Tokens,
-    labels: &[Vec<Carry>],
-    goal: &Guard,
-    budget: &Budget,
-) -> Result<Projection, Limit> {
+fn projection_of(kind: usize, tokens: &Tokens, labels: &[Vec<Carry>], budget: &Budget) -> Result<Projection, Limit> {
     let places = &tokens.kinds[kind].places;
     let mut before = vec![BLOCKED; places.len() * labels.len()];
     for (label, carries) in labels.iter().enumerate() {
@@ -175,5 +167,5 @@ fn projection_of(
             }
         }
     }
-    Ok(Projection { before, is_goal: tokens.goal_places(kind, goal) })
+    Ok(Projection { before, places: places.len() })
 }

@@ -30,7 +30,7 @@ pub fn pruned(table: &Table, partition: &CostPartition, budget: &Budget) -> Resu
         return Ok(None);
     }
     let (tokens, layout) = (&partition.tokens, &table.layout);
-    let places: usize = partition.counted.iter().map(|&kind| partition.projections[kind].places()).sum();
+    let places: usize = partition.counted.iter().map(|&kind| partition.projections[kind].places).sum();
     let partners =
         if places * places * partition.labels.max(FEWEST_LABELS) <= MOST_WORK { &partition.counted[..] } else { &[] };
     let mut transitions: Vec<Option<Transition>> = table.transitions.iter().cloned().map(Some).collect();

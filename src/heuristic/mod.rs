@@ -1,24 +1,28 @@
 //! Heuristics: lower bounds on the distance to a goal, derived from the transitions.
 //!
 //! They follow the [`Tokens`] that play moves but never makes or destroys, or for stickers, the pieces that those are
-//! on ([`by_piece`]). A heuristic is the greatest of those of three bounds that are worth reading:
+//! on ([`by_piece`]). A heuristic is the greatest of those of these bounds that are worth reading:
 //!
 //! | bound | suits | costs |
 //! |---|---|---|
 //! | each token's own distance ([`manhattan`]) | steps that move few tokens, alike or not | microseconds |
 //! | neighbouring pairs that no goal has ([`gaps`]) | reversals and rotations of a line or ring | microseconds |
 //! | several tokens' distance together ([`pattern`]) | tiles, discs and cubies, which differ | a search for each |
+//! | each token's own distance in whole moves ([`routes`]) | goals with alternatives; rules that slide | milliseconds |
+//! | the pieces that must move, and those in their way ([`blockers`]) | the `piece` metric | microseconds |
 //!
 //! Databases come in *levels*, each with sixteen times the entries of the last, so that a search can buy as much as it
-//! has earned. The same tokens give the [`dead`] ends.
+//! has earned. The same tokens give the [`dead`] ends, and paths that use up their cells have [`cut_offs`].
 //!
-//! Every bound ignores forbids and residual conditions, in transitions and in the goal, which can only lower it.
-//! Limits: loose tokens that look alike get no databases; a cell computed from several others is not followed; a goal
-//! that is only a sum or an `or` gives no bound; and where chains or rules move the tokens, only dead ends are of use.
+//! Every bound ignores forbids and residual conditions, but for a goal's alternatives, which can only lower it.
+//! Limits: loose tokens that look alike get no databases, nor do those that chains or rules move; a cell computed from
+//! several others is not followed; and a goal that is only a sum gives no bound.
 
+mod blockers;
 mod by_piece;
 mod cache;
 mod cost_partition;
+mod cut_offs;
 mod databases;
 mod dead;
 mod exchanges;
@@ -26,6 +30,7 @@ mod gaps;
 mod grouping;
 mod manhattan;
 mod pattern;
+mod routes;
 mod trees;
 
 use std::sync::{Arc, OnceLock};
@@ -33,9 +38,11 @@ use std::sync::{Arc, OnceLock};
 use itertools::Itertools;
 
 pub use cache::{Cache, Cached};
+pub use cut_offs::CutOffs;
 pub use exchanges::ByExchanges;
 pub use trees::{ByMoves, ByTransitions};
 
+use self::blockers::Blockers;
 use self::by_piece::ByPiece;
 use self::cost_partition::CostPartition;
 use self::databases::Databases;
@@ -43,6 +50,7 @@ use self::exchanges::Exchanges;
 use self::gaps::Gaps;
 use self::grouping::Affinity;
 use self::manhattan::Manhattan;
+use self::routes::Routes;
 use crate::analysis::{Flow, Group, MovePruning, Subgroup, Tokens};
 use crate::runtime::{Budget, Fuel, Limit, Threshold, memoised};
 use crate::search::Distance;
@@ -68,6 +76,8 @@ pub struct Abstraction {
     partition: CostPartition,
     manhattan: Arc<Manhattan>,
     gaps: Option<Arc<Gaps>>,
+    routes: Option<Arc<Routes>>,
+    blockers: Option<Arc<Blockers>>,
     /// For each level above the first: the most entries in a database, and the entries in all.
     levels: Vec<(usize, u64)>,
     symmetries: OnceLock<Subgroup>,
@@ -104,6 +114,8 @@ impl Abstraction {
             tokens: tokens.clone(),
             manhattan: Arc::new(Manhattan::new(&partition.counted, &partition, &followed.layout, budget)?),
             gaps: if pieces.is_some() || table.has_rules() { None } else { Fuel::unlimited(budget, gaps)? },
+            routes: Routes::of(&partition, followed, budget)?.map(Arc::new),
+            blockers: Blockers::of(table, tokens, budget)?.map(Arc::new),
             pieces,
             levels,
             symmetries: OnceLock::new(),
@@ -128,8 +140,11 @@ impl Abstraction {
         let (partition, table) = (&self.partition, self.pieces.as_ref().map_or(&self.table, |pieces| &pieces.table));
         let mut heuristic = Heuristic {
             pieces: self.pieces.clone(),
-            manhattan: Some(self.manhattan.clone()),
+            // The routes to each alternative say more than the distances to any.
+            manhattan: (self.routes.is_none() || !partition.counts_moves).then(|| self.manhattan.clone()),
             gaps: self.gaps.clone(),
+            routes: self.routes.clone(),
+            blockers: self.blockers.clone(),
             databases: None,
             exchanges: None,
             most_moved: partition.most_moved,
@@ -163,11 +178,17 @@ impl Abstraction {
             heuristic.databases = Some(Databases::build(&groups, mirror, partition, &table.layout, budget)?);
         }
         heuristic.drop_weak_bounds();
-        if heuristic.gaps.is_some() {
+        if heuristic.gaps.is_some() || !partition.counts_moves {
             heuristic.step_cost = cheapest_transition(table);
         }
         if let Heuristic {
-            databases: Some(databases), pieces: None, manhattan: None, gaps: None, most_moved: 1, ..
+            databases: Some(databases),
+            pieces: None,
+            manhattan: None,
+            gaps: None,
+            routes: None,
+            most_moved: 1,
+            ..
         } = &heuristic
             && let Some(move_pruning) = self.move_pruning(budget)?
         {
@@ -211,6 +232,16 @@ fn mean(distances: &[u8]) -> f64 {
     sum as f64 / count.max(1) as f64
 }
 
+/// One of the bounds that a heuristic reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Manhattan { most_moved: u32 },
+    Gaps { most_broken: u32 },
+    Databases { is_mirrored: bool },
+    Routes { alternatives: usize },
+    Blockers,
+}
+
 /// A lower bound for every position with the abstraction's tokens.
 pub struct Heuristic {
     /// If present, positions are read through this.
@@ -218,12 +249,15 @@ pub struct Heuristic {
     /// Of the tokens that no database has, if distances add up; otherwise of all.
     manhattan: Option<Arc<Manhattan>>,
     gaps: Option<Arc<Gaps>>,
+    routes: Option<Arc<Routes>>,
+    blockers: Option<Arc<Blockers>>,
     databases: Option<Databases>,
     /// If it is the databases' sum alone, and the transitions allow it.
     exchanges: Option<Exchanges>,
     most_moved: u32,
     /// The least cost of a step that it counts.
     step_cost: u64,
+    /// Whether its steps are whole moves. If not, only the routes or the blockers give a bound.
     counts_moves: bool,
 }
 
@@ -241,7 +275,7 @@ impl Heuristic {
     }
 
     fn drop_weak_bounds(&mut self) {
-        let least = WORTH_READING * self.mean();
+        let least = WORTH_READING * self.means().into_iter().fold(0.0, f64::max);
         let [manhattan, databases, gaps] = self.means().map(|mean| mean < least);
         self.manhattan.take_if(|_| manhattan);
         self.databases.take_if(|_| databases);
@@ -250,11 +284,16 @@ impl Heuristic {
 
     /// About how many steps it gives an average position.
     pub fn mean(&self) -> f64 {
-        self.means().into_iter().fold(0.0, f64::max)
+        self.means().into_iter().fold(self.routes.as_ref().map_or(0.0, |routes| routes.mean), f64::max)
     }
 
     /// Whether it can tell a near position from a far one, in moves.
     pub fn is_informative(&self) -> bool {
+        self.counts_steps() || self.routes.is_some() || self.blockers.is_some()
+    }
+
+    /// Whether it can do so where no chain or rule carries the tokens on.
+    pub fn counts_steps(&self) -> bool {
         self.counts_moves && self.mean() > 0.0
     }
 
@@ -262,19 +301,14 @@ impl Heuristic {
         self.databases.as_ref().map_or(0, Databases::bytes)
     }
 
-    /// The bounds that it reads, in words.
-    pub fn sources(&self) -> Vec<String> {
-        let manhattan = self.manhattan.iter().map(|_| match self.most_moved {
-            1 => "each piece's own distance".into(),
-            most => format!("each piece's own distance, over the {most} that one step moves"),
-        });
-        let gaps = self.gaps.iter().map(|gaps| {
-            format!("neighbouring pairs that no goal has, of which one step parts at most {}", gaps.most_broken)
-        });
-        let databases = self.databases.iter().map(|databases| {
-            format!("pattern databases{}", if databases.is_mirrored { ", read for a mirror image too" } else { "" })
-        });
-        manhattan.chain(gaps).chain(databases).collect()
+    /// The bounds that it reads.
+    pub fn sources(&self) -> Vec<Source> {
+        let manhattan = self.manhattan.iter().map(|_| Source::Manhattan { most_moved: self.most_moved });
+        let gaps = self.gaps.iter().map(|gaps| Source::Gaps { most_broken: gaps.most_broken });
+        let databases = self.databases.iter().map(|databases| Source::Databases { is_mirrored: databases.is_mirrored });
+        let routes = self.routes.iter().map(|routes| Source::Routes { alternatives: routes.alternatives });
+        let in_steps = manhattan.chain(gaps).chain(databases).filter(|_| self.counts_moves);
+        in_steps.chain(routes).chain(self.blockers.iter().map(|_| Source::Blockers)).collect()
     }
 
     /// A function from a position to the fewest steps that it may need, or to `None` if it cannot be solved.
@@ -293,6 +327,9 @@ impl Heuristic {
             if let Some(gaps) = &self.gaps {
                 steps = steps.max(gaps.bad(words).div_ceil(gaps.most_broken));
             }
+            if let Some(routes) = &self.routes {
+                steps = steps.max(routes.moves(words)?);
+            }
             Some(steps)
         }
     }
@@ -300,16 +337,24 @@ impl Heuristic {
     /// Never more than the distance to the nearest goal, in cost or in moves.
     #[inline]
     pub fn distance(&self, words: &[u64]) -> Option<Distance> {
-        let moves = if self.counts_moves { self.steps()(words)?.into() } else { self.steps()(words).map(|_| 0)? };
-        Some((u128::from(moves) * u128::from(self.step_cost), moves))
+        let moves = match (&self.routes, &self.blockers) {
+            _ if self.counts_moves => self.steps()(words)?,
+            (Some(routes), _) => routes.moves(words)?,
+            (_, Some(blockers)) => blockers.moves(words)?,
+            (None, None) => self.steps()(words).map(|_| 0)?,
+        };
+        Some((u128::from(moves) * u128::from(self.step_cost), moves.into()))
     }
 
     /// How far a position seems, on a finer scale than steps and with no promise. It reads no database.
     #[inline]
     pub fn guess(&self, words: &[u64]) -> Option<u32> {
+        let routes = self.routes.as_ref().map_or(Some(0), |routes| routes.moves(words))?;
+        let blockers = self.blockers.as_ref().map_or(Some(0), |blockers| blockers.moves(words))?;
         let by_piece = self.pieces.as_ref().map(|pieces| pieces.read(words));
         let words = by_piece.as_ref().map_or(words, |words| words);
         let manhattan = self.manhattan.as_ref().map_or(Some(0), |manhattan| manhattan.total(words))?;
+        let manhattan = manhattan.saturating_add(routes + blockers);
         let (bad, broken) = self.gaps.as_ref().map_or((0, 1), |gaps| (gaps.bad(words), gaps.most_broken));
         Some(manhattan.saturating_mul(broken).saturating_add(bad.saturating_mul(self.most_moved)))
     }

@@ -12,6 +12,7 @@ use num_traits::PrimInt;
 use super::cost_partition::{BLOCKED, CostPartition, Projection};
 use crate::runtime::cpu;
 use crate::runtime::{Budget, Limit, List, Zeros};
+use crate::table::Guard;
 
 /// The distance of a placement from which no goal can be reached. Greater distances are stored as one less.
 pub const DEAD: u8 = u8::MAX;
@@ -23,12 +24,12 @@ const LARGE: usize = 1 << 14;
 
 /// The number of placements. One's index has a digit for each token, the first lowest.
 pub fn size(kinds: &[usize], partition: &CostPartition) -> usize {
-    kinds.iter().fold(1, |size, &kind| size.saturating_mul(partition.projections[kind].places()))
+    kinds.iter().fold(1, |size, &kind| size.saturating_mul(partition.projections[kind].places))
 }
 
 /// Fills in the distance of every placement.
 pub fn fill(distances: &mut [u8], kinds: &[usize], partition: &CostPartition, budget: &Budget) -> Result<(), Limit> {
-    match partition.agent.map_or(1, |agent| partition.projections[agent].places()) {
+    match partition.agent.map_or(1, |agent| partition.projections[agent].places) {
         0..=16 => search::<u16>(distances, kinds, partition, budget).map(drop),
         17..=32 => search::<u32>(distances, kinds, partition, budget).map(drop),
         33..=64 => search::<u64>(distances, kinds, partition, budget).map(drop),
@@ -78,7 +79,7 @@ fn turn<M>(from: usize, to: u16) -> u32 {
 
 impl<M: PrimInt> Agent<M> {
     fn new(partition: &CostPartition) -> Self {
-        let standing = || Projection { before: vec![0; partition.labels], is_goal: vec![true] };
+        let standing = || Projection { before: vec![0; partition.labels], places: 1 };
         let projection = partition.agent.map_or_else(standing, |agent| partition.projections[agent].clone());
         let (mut ends, mut turns) = (vec![M::zero(); partition.labels], Vec::new());
         for (place, label, before) in moves(&projection, partition.labels) {
@@ -114,11 +115,11 @@ fn product(low: &Projection, high: &Projection, labels: usize) -> Projection {
     let pairs = high.before.chunks(labels).cartesian_product(low.before.chunks(labels));
     let join = |(&up, &down): (&u16, &u16)| match up == BLOCKED || down == BLOCKED {
         true => BLOCKED,
-        false => up * low.places() as u16 + down,
+        false => up * low.places as u16 + down,
     };
     Projection {
         before: pairs.flat_map(|(high, low)| high.iter().zip(low).map(join)).collect(),
-        is_goal: high.is_goal.iter().cartesian_product(&low.is_goal).map(|(high, low)| high & low).collect(),
+        places: high.places * low.places,
     }
 }
 
@@ -131,7 +132,7 @@ fn digits<M: PrimInt>(
     let (labels, words) = (partition.labels, partition.labels.div_ceil(64));
     let most = if size(kinds, partition) >= LARGE { DIGIT_PLACES } else { 0 };
     let projections = kinds.iter().map(|&kind| partition.projections[kind].clone()).coalesce(|low, high| {
-        if low.places() * high.places() <= most { Ok(product(&low, &high, labels)) } else { Err((low, high)) }
+        if low.places * high.places <= most { Ok(product(&low, &high, labels)) } else { Err((low, high)) }
     });
     let walks = moves(&agent.projection, labels).filter_map(|(place, label, before)| {
         Some((place, label, agent.turns.binary_search(&turn::<M>(place, before)).ok()?))
@@ -139,10 +140,10 @@ fn digits<M: PrimInt>(
     let (walks, mut stride) = (walks.collect_vec(), 1u32);
     let digit = |projection: Projection| {
         let mut digit = Digit {
-            places: projection.places() as u32,
+            places: projection.places as u32,
             offsets: vec![0; projection.before.len()],
-            labels: vec![(0, 0); projection.places() * words],
-            free: vec![M::zero(); projection.places() * agent.turns.len()],
+            labels: vec![(0, 0); projection.places * words],
+            free: vec![M::zero(); projection.places * agent.turns.len()],
         };
         for (place, label, before) in moves(&projection, labels) {
             digit.offsets[place * labels + label] = u32::from(before).wrapping_sub(place as u32).wrapping_mul(stride);
@@ -150,7 +151,7 @@ fn digits<M: PrimInt>(
             *open |= 1 << (label % 64);
             *turning |= u64::from(usize::from(before) != place) << (label % 64);
         }
-        for place in 0..projection.places() {
+        for place in 0..projection.places {
             budget.poll_at(place + 1)?;
             for &(from, label, turn) in &walks {
                 if usize::from(projection.before[place * labels + label]) == place {
@@ -165,27 +166,28 @@ fn digits<M: PrimInt>(
     projections.map(digit).collect()
 }
 
-/// Lists each placement that might be a goal, with the places that the agent may then have.
+/// Lists each placement that might be a goal, with the places that the agent may then have. Several alternatives may
+/// list the same.
 fn goals<M: PrimInt>(
     kinds: &[usize],
-    agent: &Agent<M>,
     partition: &CostPartition,
     into: &mut List<(u32, M)>,
     budget: &Budget,
 ) -> Result<(), Limit> {
     let cell = |kind: usize, place: usize| partition.tokens.kinds[kind].places[place].0;
-    let goals = |projection: &Projection| projection.is_goal.iter().positions(|&is| is).collect_vec();
-    let agent_goals = goals(&agent.projection);
-    let placements = kinds.iter().map(|&kind| goals(&partition.projections[kind])).multi_cartesian_product();
-    for (turn, places) in placements.enumerate() {
-        budget.poll_at(turn)?;
-        let cells = kinds.iter().zip(&places).map(|(&kind, &place)| cell(kind, place)).collect_vec();
-        if cells.iter().enumerate().all(|(token, cell)| !cells[..token].contains(cell)) {
+    let allowed = |goal: &Guard| {
+        let places = |kind: usize| partition.tokens.goal_places(kind, goal).iter().positions(|&is| is).collect_vec();
+        (kinds.iter().map(|&kind| places(kind)).collect_vec(), partition.agent.map_or(vec![0], places))
+    };
+    for (own_goals, agent_goals) in partition.goals.iter().map(allowed).unique() {
+        for (turn, places) in own_goals.into_iter().multi_cartesian_product().enumerate() {
+            budget.poll_at(turn)?;
+            let cells = kinds.iter().zip(&places).map(|(&kind, &place)| cell(kind, place)).collect_vec();
             let is_clear = |&&place: &&usize| partition.agent.is_none_or(|kind| !cells.contains(&cell(kind, place)));
             let region = agent_goals.iter().filter(is_clear).fold(M::zero(), |region, &place| region | bit(place));
             let values = kinds.iter().zip(&places).rev();
-            let index = values.fold(0, |index, (&kind, &place)| index * partition.projections[kind].places() + place);
-            if region != M::zero() {
+            let index = values.fold(0, |index, (&kind, &place)| index * partition.projections[kind].places + place);
+            if region != M::zero() && cells.iter().enumerate().all(|(token, cell)| !cells[..token].contains(cell)) {
                 into.push((index as u32, region))?;
             }
         }
@@ -275,11 +277,11 @@ fn search<'a, M: PrimInt + Pod>(
     distances.fill(DEAD);
 
     let (mut layer, mut next) = (List::new(budget), List::new(budget));
-    goals(kinds, &builder.agent, partition, &mut layer, budget)?;
+    goals(kinds, partition, &mut layer, budget)?;
     for (turn, (index, region)) in layer.iter_mut().enumerate() {
         budget.poll_at(turn)?;
         *region = builder.flood(*index, *region);
-        seen[*index as usize] = *region;
+        seen[*index as usize] = seen[*index as usize] | *region;
     }
     let (mut distance, mut arrivals) = (0, Vec::new());
     while !layer.is_empty() {

@@ -12,6 +12,7 @@ use super::strategy::{Declined, Refusal};
 use super::task::Task;
 use super::{ExploreOptions, Reason, SolveOptions};
 use crate::analysis::Group;
+use crate::heuristic::Source;
 use crate::runtime::{Fuel, Limit};
 use crate::table::Table;
 
@@ -39,7 +40,7 @@ pub struct HeuristicFacts {
     /// The fewest moves that it allows from the start, or `None` if the start is dead.
     pub from_start: Option<u64>,
     /// The bounds that it reads, if they tell positions apart.
-    pub sources: Vec<String>,
+    pub sources: Vec<Source>,
     /// The entries of the largest pattern databases, and whether they add up.
     pub databases: Option<(u64, bool)>,
     /// The transitions that always lead to a dead position, and those that can.

@@ -11,7 +11,7 @@ use super::strategy::{Declined, Refusal};
 use super::work::{Costs, Work};
 use super::{Reason, Search};
 use crate::analysis::{Group, Pagodas, Subgroup, Tokens, goal_candidates, proof};
-use crate::heuristic::{Cache, Heuristic};
+use crate::heuristic::{Cache, CutOffs, Heuristic};
 use crate::model::{Metric, Model, Position};
 use crate::runtime::cpu::Level;
 use crate::runtime::{Budget, Fuel, Limit, Threshold, memoised};
@@ -68,6 +68,7 @@ pub struct Analyses {
     pub group: super::groups::GroupAnalyses,
     /// A strategy of its own finds these, once the searches have earned them.
     pub pagodas: OnceLock<Pagodas>,
+    pub cut_offs: OnceLock<CutOffs>,
     /// The most fuel that has failed to find a proof.
     proof_fuel: Cell<u64>,
 }

@@ -57,12 +57,15 @@ macro_rules! on_view {
 }
 
 mod additions;
+mod bounds;
 mod covers;
 mod groups;
 mod informed;
+mod paths;
 mod permutations;
 mod pushes;
 mod strategies;
+mod subgoals;
 mod symmetric;
 mod twisty;
 mod under_rules;

@@ -59,7 +59,16 @@ impl<'t, S: Packed> View<'t, S> {
 
     /// The moves that a solution can make.
     pub fn moves(&self) -> Moves<'t, S> {
-        self.generator.moves(AtGoal::Stop, self.task.budget)
+        self.moves_of(self.generator)
+    }
+
+    /// The same with another generator, such as one without dead ends.
+    pub fn moves_of<'g>(&self, generator: &'g Generator<S>) -> Moves<'g, S>
+    where
+        't: 'g,
+    {
+        let cut_offs = self.task.analyses.cut_offs.get();
+        generator.moves(AtGoal::Stop, self.task.budget).avoiding(cut_offs.map(|cut_offs| cut_offs as _))
     }
 
     /// The generator that makes no moves to dead positions, if any are found.

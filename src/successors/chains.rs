@@ -18,7 +18,7 @@ pub struct Link<S: Packed> {
     guard: Test<S>,
     pub stepped: Option<(CellId, CellId)>,
     /// The transitions by which the same piece might step again.
-    followers: Arc<[u32]>,
+    pub followers: Arc<[u32]>,
 }
 
 /// Where more transitions than this leave one cell, they are not sorted out for each transition that enters it.
@@ -98,9 +98,9 @@ struct Stop<S> {
 /// What an arrival tells of the chain that led to a position. The default tells nothing.
 #[derive(Clone, Copy, Default)]
 pub struct LastMove {
-    first_transition: usize,
+    pub first_transition: usize,
     landed: Option<CellId>,
-    touched: u64,
+    pub touched: u64,
 }
 
 impl<S: Packed> Compiled<S> {

@@ -7,6 +7,7 @@ mod chains;
 mod condition;
 mod finder;
 mod formula;
+mod lanes;
 mod memo;
 mod moves;
 mod overlaps;
@@ -19,7 +20,7 @@ mod tree;
 
 use std::sync::Arc;
 
-pub use moves::Moves;
+pub use moves::{DeadEnds, Moves};
 pub use packed::{Packed, Wide, Words};
 pub use slices::{Slices, word};
 
@@ -28,6 +29,7 @@ use self::bands::BAND;
 use self::chains::Link;
 use self::condition::{Compiler, Condition, Subject, Test};
 use self::finder::{Finder, Untested};
+use self::lanes::Lanes;
 use self::overlaps::Overlaps;
 use self::rank::Rank;
 use crate::model::{AtGoal, Metric};
@@ -57,6 +59,7 @@ struct Compiled<S: Packed> {
     tests_nothing: bool,
     /// One for each transition under the `piece` metric, and otherwise none.
     links: Box<[Link<S>]>,
+    lanes: Option<Lanes<S>>,
     overlaps: Overlaps,
     rank: Option<Rank>,
 }
@@ -120,6 +123,7 @@ impl<S: Packed> Compiled<S> {
         let is_direct = forbids.is_empty() && !table.has_rules();
         // A forbid or a rule may read any cell, and sorting moves pieces from one place's field to another's.
         let overlaps = if is_direct && places.is_none() { Overlaps::new(table, &links) } else { Overlaps::default() };
+        let lanes = if is_direct && places.is_none() { Lanes::new(table, &links, &overlaps) } else { None };
         let tests_nothing = is_direct
             && S::heap_bytes(table.layout.words()) == 0
             && (1..=BAND).contains(&transitions.len())
@@ -133,6 +137,7 @@ impl<S: Packed> Compiled<S> {
             is_direct,
             tests_nothing,
             links,
+            lanes,
             overlaps,
             rank,
         })

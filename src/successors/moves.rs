@@ -13,17 +13,33 @@ use crate::search::{Arrival, Children, Origin, Parents, Ranking, Space};
 /// A smaller batch is not worth taking one transition at a time.
 const FEWEST_BY_TRANSITION: usize = 8;
 
+/// Tells some of the positions from which no goal can be reached, given their words in the table's layout.
+pub trait DeadEnds: Sync {
+    fn is_dead(&self, words: &[u64]) -> bool;
+}
+
 pub struct Moves<'a, S: Packed> {
     generator: &'a Generator<S>,
     compiled: &'a Compiled<S>,
     /// Set if a move is a chain of steps.
     chains: Option<AtGoal>,
+    dead_ends: Option<&'a dyn DeadEnds>,
     budget: &'a Budget,
 }
 
 impl<'a, S: Packed> Moves<'a, S> {
     pub(super) fn new(generator: &'a Generator<S>, chains: Option<AtGoal>, budget: &'a Budget) -> Self {
-        Self { generator, compiled: &generator.compiled, chains, budget }
+        Self { generator, compiled: &generator.compiled, chains, dead_ends: None, budget }
+    }
+
+    /// The same without its moves to dead ends.
+    pub fn avoiding(self, dead_ends: Option<&'a dyn DeadEnds>) -> Self {
+        Self { dead_ends, ..self }
+    }
+
+    #[inline(always)]
+    fn is_dead(&self, state: &S) -> bool {
+        self.dead_ends.is_some_and(|dead_ends| self.generator.laid_out(state, |words| dead_ends.is_dead(words)))
     }
 
     /// Adds each parent's transitions that may apply, less those that its arrival makes needless.
@@ -90,20 +106,21 @@ impl<'a, S: Packed> Moves<'a, S> {
         let mut found = Vec::new();
         self.find(parents, &mut found);
         let lasts: Vec<LastMove> = parents.arrivals.iter().map(|&arrival| self.compiled.last_move(arrival)).collect();
-        for Origin { parent, arrival: step } in found {
+        let parent_of = |parent: u32| {
             let place = (parent - parents.first) as usize;
-            let last = lasts.get(place).copied().unwrap_or_default();
-            self.generator.chain_ends(
-                &parents.states[place],
-                step.first(),
-                last,
-                at_goal,
-                self.budget,
-                |end, arrival| {
-                    children.states.push(end);
-                    children.origins.push(Origin { parent, arrival });
-                },
-            );
+            (&parents.states[place], lasts.get(place).copied().unwrap_or_default())
+        };
+        match (&self.compiled.lanes, at_goal) {
+            (Some(lanes), AtGoal::PlayOn) => return lanes.add(&found, parent_of, |_| false, children),
+            (Some(lanes), AtGoal::Stop) => return lanes.add(&found, parent_of, |state| self.is_goal(state), children),
+            (None, _) => {}
+        }
+        for Origin { parent, arrival: step } in found {
+            let (state, last) = parent_of(parent);
+            self.generator.chain_ends(state, step.first(), last, at_goal, self.budget, |end, arrival| {
+                children.states.push(end);
+                children.origins.push(Origin { parent, arrival });
+            });
         }
     }
 
@@ -125,6 +142,11 @@ impl<S: Packed> Space for Moves<'_, S> {
 
     fn successors(&self, state: &S, each: &mut dyn FnMut(S, u64)) {
         let Compiled { moves, table, .. } = self.compiled;
+        let mut each = |next: S, cost| {
+            if !self.is_dead(&next) {
+                each(next, cost);
+            }
+        };
         let apply = |transition| {
             match self.chains {
                 Some(at_goal) => {
@@ -156,6 +178,9 @@ impl<S: Packed> Space for Moves<'_, S> {
         }
         if parents.lists_stuck {
             self.list_stuck(parents, &children.origins[first..], &mut children.stuck);
+        }
+        if self.dead_ends.is_some() {
+            children.retain(first, |_, child| !self.is_dead(child));
         }
     }
 

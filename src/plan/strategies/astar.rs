@@ -3,7 +3,6 @@
 
 use super::prelude::*;
 use crate::heuristic::Heuristic;
-use crate::model::AtGoal;
 use crate::plan::best_paths::{self, BestPaths};
 use crate::plan::growth::Growth;
 use crate::plan::heuristics::Heuristics;
@@ -153,7 +152,7 @@ impl<S: Packed> Run for Searching<'_, S> {
     fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {
         self.improve()?;
         let (view, task) = (&self.view, self.view.task);
-        let space = self.pruned.as_ref().unwrap_or(view.generator).moves(AtGoal::Stop, task.budget);
+        let space = view.moves_of(self.pruned.as_ref().unwrap_or(view.generator));
         loop {
             let turn = self.search.run(&space, self.best, until / task.costs.astar_node);
             if task.estimate().is_none() {

@@ -190,7 +190,7 @@ impl<S: Packed> Run for Searching<'_, S> {
             self.improve()?;
         }
         let forward = self.pruned.as_ref().unwrap_or(self.view.generator);
-        let space = self.reduction.of(forward.moves(AtGoal::Stop, task.budget));
+        let space = self.reduction.of(self.view.moves_of(forward));
         let reversed = self.reduction.of(self.backward.unwrap_or(forward).moves(AtGoal::PlayOn, task.budget));
         let mut meter = task.budget.meter();
         while !self.search.is_solved() {

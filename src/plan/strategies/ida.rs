@@ -37,7 +37,9 @@ impl Strategy for Ida {
         if task.query.is_auto() {
             Declined::FixedLength.unless(task.fixed_length().is_none())?;
             Declined::UnequalCosts.unless(task.compiled.has_equal_costs || task.query.is_any())?;
-            Declined::NoHeuristic.unless(task.informative_heuristic()?.is_some())?;
+            let heuristic = task.informative_heuristic()?.ok_or(Declined::NoHeuristic)?;
+            // No pairs of such moves are pruned, so it would meet each position in every order of them.
+            Declined::LongMoves.unless(heuristic.counts_steps())?;
         } else {
             Declined::FreeMoves.unless(!has_free_moves(task))?;
         }

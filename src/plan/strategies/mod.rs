@@ -8,6 +8,7 @@ mod breadth;
 pub mod coordinates;
 pub mod cosets;
 pub mod cover;
+mod cut_offs;
 mod databases;
 mod exhaustive;
 mod group;
@@ -19,6 +20,7 @@ mod pushes;
 mod ranked;
 mod scores;
 mod simple_paths;
+mod subgoals;
 mod textbook;
 mod winning;
 
@@ -45,10 +47,12 @@ pub const STRATEGIES: &[&dyn Strategy] = &[
     &astar::AStar,
     &ida::Ida,
     &coordinates::Coordinates,
+    &subgoals::Subgoals,
     &pushes::Greedy,
     &pushes::AStar,
     &beam::Beam,
     &pagodas::Pagodas,
+    &cut_offs::CutOffs,
     &cosets::Cosets,
     &bitmap::Bitmap,
     &ranked::Ranked,

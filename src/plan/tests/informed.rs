@@ -12,13 +12,13 @@ fn abstraction<'t, S: Packed>(view: &View<'t, S>) -> Option<&'t Abstraction> {
 }
 
 /// The heuristic of each level that is quick to build.
-fn heuristics<S: Packed>(abstraction: &Abstraction, view: &View<S>) -> Vec<Heuristic> {
+pub fn heuristics<S: Packed>(abstraction: &Abstraction, view: &View<S>) -> Vec<Heuristic> {
     let levels = (0..).take_while(|&level| abstraction.entries(level).is_some_and(|entries| entries <= 1 << 14));
     levels.map(|level| abstraction.heuristic(level, view.task.budget).unwrap()).collect()
 }
 
 /// Each position's least cost to a goal.
-fn costs_to_goal(truth: &Truth) -> Vec<Option<u128>> {
+pub fn costs_to_goal(truth: &Truth) -> Vec<Option<u128>> {
     let mut costs: Vec<_> = truth.is_goal.iter().map(|&is_goal| is_goal.then_some(0)).collect();
     loop {
         let before = costs.clone();

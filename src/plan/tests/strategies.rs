@@ -9,7 +9,7 @@ use super::*;
 use crate::plan::strategies::STRATEGIES;
 
 /// These only improve what other strategies read, so they run beside each.
-const HELPERS: [&str; 2] = ["pattern databases", "pagodas"];
+const HELPERS: [&str; 3] = ["pattern databases", "pagodas", "cut-offs"];
 /// Some searches take exponential time, or never end, where they do not suit the puzzle.
 const PATIENCE: u64 = 4000;
 
@@ -31,7 +31,8 @@ fn answer<T>(
 ) -> Option<Result<T, Stopped>> {
     let Some(name) = name else { return Some(ask(&sample.puzzle, query, &threads(count), put).result) };
     let limits = Limits { nodes: Some(PATIENCE), memory: Some(2 << 20), ..threads(count) };
-    let answer = ask(&sample.puzzle, query, &limits, |question| put(force(question, &[name, HELPERS[0], HELPERS[1]])));
+    let answer =
+        ask(&sample.puzzle, query, &limits, |question| put(force(question, &[&[name], &HELPERS[..]].concat())));
     match answer.result {
         Err(stop) if stop.limit != Limit::Moves => {
             assert_bounds_hold(&stop, &sample.truth);

@@ -4,6 +4,7 @@ use bytesize::ByteSize;
 use itertools::Itertools;
 
 use crate::diagnostic::grouped;
+use crate::heuristic::Source;
 use crate::model::{CellId, Model};
 use crate::plan::{Declined, Description, HeuristicFacts, Reason};
 use crate::sweep;
@@ -48,7 +49,9 @@ fn heuristic_facts(found: &HeuristicFacts) -> [(&'static str, String); 4] {
     let bound = match found.from_start {
         None => "the start cannot be solved".into(),
         Some(_) if found.sources.is_empty() => none(),
-        Some(moves) => format!("at least {moves} from the start, by {}", found.sources.join(" and by ")),
+        Some(moves) => {
+            format!("at least {moves} from the start, by {}", found.sources.iter().map(source).join(" and by "))
+        }
     };
     let databases = found.databases.map_or_else(none, |(entries, add_up)| {
         let joined = if add_up { "they add up" } else { "the greatest counts" };
@@ -62,6 +65,25 @@ fn heuristic_facts(found: &HeuristicFacts) -> [(&'static str, String); 4] {
         pairs => format!("IDA* skips {pairs} pairs of rows that undo each other, commute, or make one row"),
     };
     [("heuristic", bound), ("pattern databases", databases), ("dead positions", dead_ends), ("move pruning", pairs)]
+}
+
+fn source(source: &Source) -> String {
+    match source {
+        Source::Manhattan { most_moved: 1 } => "each piece's own distance".into(),
+        Source::Manhattan { most_moved } => {
+            format!("each piece's own distance, over the {most_moved} that one step moves")
+        }
+        Source::Gaps { most_broken } => {
+            format!("neighbouring pairs that no goal has, of which one step parts at most {most_broken}")
+        }
+        Source::Databases { is_mirrored: false } => "pattern databases".into(),
+        Source::Databases { is_mirrored: true } => "pattern databases, read for a mirror image too".into(),
+        Source::Routes { alternatives: 1 } => "each piece's own distance, as far as rules may carry it".into(),
+        Source::Routes { alternatives } => {
+            format!("each piece's own distance, to the nearest of the goal's {alternatives} alternatives")
+        }
+        Source::Blockers => "the pieces that must move, and those in their way".into(),
+    }
 }
 
 /// How many symmetries there are, and what the first few generators do.
@@ -125,8 +147,12 @@ fn declined(reason: &Declined) -> &str {
         Declined::NotFilling => "it is not a fixed number of moves that only fill blanks",
         Declined::ManyGoals => "the goals are too many to list",
         Declined::NoElement => "no element of the group was found that reaches a goal",
+        Declined::FewSubgoals => "the goal is not many single cells that the start has wrong",
+        Declined::NoShuffles => "moves do more than shuffle pieces that most conditions treat alike",
+        Declined::NoPaths => "no piece leaves a trail over at most 128 cells",
+        Declined::LongMoves => "chains or rules carry the pieces on",
         Declined::NoMove => "the start has no move",
-        Declined::Chains => "its layers are single steps, not chains",
+        Declined::Chains => "it works in single steps, not chains",
         Declined::Blocks => "blocks reach too few of the orders of their cells",
         Declined::NoWayBack => "a move may lead where there is no way back",
         Declined::UnlikePushes => "like moves differ in cost, or the tokens are too many",

@@ -12,6 +12,7 @@ mod expression;
 mod fillings;
 mod floors;
 mod goal;
+mod journeys;
 mod mixed;
 mod pegs;
 mod permutations;
@@ -140,6 +141,21 @@ pub fn agents(seed: u64) -> String {
 /// Moves that fill blanks, under conditions of many forms. Most have `ordered = false`.
 pub fn fillings(seed: u64) -> String {
     fillings::spec(seed)
+}
+
+/// Pieces that slide until they are stopped, with goals that may be met in several ways.
+pub fn sliders(seed: u64) -> String {
+    with_own_goal(Dice::new(seed), journeys::sliders)
+}
+
+/// Pieces that leave a trail, and must fill the board or meet.
+pub fn paths(seed: u64) -> String {
+    with_own_goal(Dice::new(seed), journeys::paths)
+}
+
+fn with_own_goal(mut dice: Dice, theme: Theme) -> String {
+    let (draft, _) = drafted(&mut dice, theme, THEMED_TWISTS);
+    draft.text() + &dice.pick(&draft.goals)
 }
 
 /// Rigid blocks, under either metric.
