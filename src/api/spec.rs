@@ -152,6 +152,15 @@ impl Spec {
         spec
     }
 
+    pub(crate) fn without(&self, is_dropped: impl Fn(&Set) -> bool) -> Self {
+        Self { sets: self.sets.iter().filter(|set| !is_dropped(set)).cloned().collect(), ..self.clone() }
+    }
+
+    /// What its case and its `set`s lay over the file, as the keys of one case.
+    pub(crate) fn overlays(&self) -> toml::Table {
+        self.document.overlays(self.case.map(|case| &self.document.cases()[case]), &self.sets).unwrap_or_default()
+    }
+
     pub(crate) fn merged(&self) -> Result<spec::Merged, Diagnostics> {
         self.document.spec(self.case.map(|case| &self.document.cases()[case]), &self.sets)
     }

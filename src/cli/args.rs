@@ -60,6 +60,11 @@ pub enum Command {
         after_help = "Examples:\n  solve rate pack.toml --sort moves\n  solve rate pack.toml --where 'solutions == 1 and moves >= 20'"
     )]
     Rate(RateArgs),
+    /// Deal a level's pieces anew, and print the levels that meet a condition as [[cases]]
+    #[command(
+        after_help = "Examples:\n  solve generate pack.toml --shuffle box,man --where 'solutions == 1 and moves >= 20' >> pack.toml\n  solve generate rush-hour.toml --shuffle blocks --best moves --seed 7"
+    )]
+    Generate(GenerateArgs),
     /// Show the rules, the labelled board, the start and the goal
     #[command(after_help = "Examples:\n  solve show teaser.toml --table\n  solve show teaser.toml -o board.svg")]
     Show(ShowArgs),
@@ -158,7 +163,7 @@ pub struct OutputArgs {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
-    #[value(alias = "txt")]
+    #[value(aliases = ["txt", "toml"])]
     Text,
     #[value(aliases = ["jsonl", "ndjson"])]
     Json,
@@ -177,7 +182,7 @@ pub enum Format {
 #[derive(Args)]
 pub struct LimitArgs {
     /// Give each puzzle or case this long, compiling included, such as 30s or 5min [default: none; for check 60s; for
-    /// play 20s a position, or with -o 1s a case; for rate 10s a figure]
+    /// play 20s a position, or with -o 1s a case; for rate 10s a figure; for generate 60s in all]
     #[arg(long, value_name = "TIME", value_parser = values::time, help_heading = "Limits")]
     pub time_limit: Option<Duration>,
     /// Use no more memory than this, such as 2G or 512MiB [default: three quarters of what is available]
@@ -253,6 +258,37 @@ pub struct RateArgs {
     pub condition: Option<String>,
     #[command(flatten)]
     pub question: QuestionArgs,
+}
+
+#[derive(Args)]
+pub struct GenerateArgs {
+    /// What to deal anew: pieces, a family, `blocks` or their letters, regions, layers or their values
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', required = true)]
+    pub shuffle: Vec<String>,
+    /// Keep the levels whose moves, cost, solutions, positions, lost, first_trap, spare and luck meet this condition
+    #[arg(long = "where", value_name = "CONDITION")]
+    pub condition: Option<String>,
+    /// Keep the levels for which this is highest; -solutions keeps those with the fewest
+    #[arg(long, value_name = "COLUMN", allow_hyphen_values = true)]
+    pub best: Option<String>,
+    /// How many levels to print [default: 10; with --best, 1]
+    #[arg(long, value_name = "N")]
+    pub limit: Option<NonZeroUsize>,
+    /// Another number gives other levels
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub seed: u64,
+    /// Give up after rating this many levels one by one [default: 4000, and 400 for each level of --limit]
+    #[arg(long, value_name = "N")]
+    pub tries: Option<NonZeroUsize>,
+    /// Print only the Kth of N shares of the levels
+    #[arg(long, value_name = "K/N", default_value = "1/1", value_parser = values::shard, help_heading = "Variants")]
+    pub shard: Shard,
+    #[command(flatten)]
+    pub spec: SpecArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub limits: LimitArgs,
 }
 
 #[derive(Args)]

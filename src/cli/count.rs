@@ -11,7 +11,7 @@ use crate::diagnostic::grouped;
 use crate::model::Model;
 use crate::report::json::Json;
 use crate::report::text::verdict::{self, Wording};
-use crate::{Answer, Count, Limits, Puzzle, Stopped};
+use crate::{Answer, Count, Limits, Puzzle, Spec, Stopped};
 
 pub fn run(args: &QuestionArgs) -> Result<Status, Failure> {
     table::answer(Session::open(args.request(&[Format::Text, Format::Json, Format::Csv], Some("`count`")))?, &Counting)
@@ -30,7 +30,7 @@ impl Question for Counting {
         "counted"
     }
 
-    fn json(&self, json: &Json, out: &mut impl Write, answer: &Answer<Count>) -> io::Result<()> {
+    fn json(&self, json: &Json, _: &Spec, out: &mut impl Write, answer: &Answer<Count>) -> io::Result<()> {
         json.count(out, answer)
     }
 

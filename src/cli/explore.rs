@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::args::{ExploreArgs, Format};
 use super::failure::{Failure, complain};
+use super::paste;
 use super::session::{Session, Turn};
 use super::status::Status;
 use super::table::{self, Question, Row};
@@ -12,10 +13,12 @@ use crate::model::Model;
 use crate::report::json::Json;
 use crate::report::picture::Subject;
 use crate::report::text::verdict::{self, Wording};
-use crate::{Answer, Code, Diagnostic, Exploration, ExploreOptions, Limits, Puzzle, Stopped};
+use crate::{Answer, Code, Diagnostic, Exploration, ExploreOptions, Limits, Puzzle, Spec, Stopped};
 
 /// Graphviz cannot lay out many more, and nobody could read them.
 const MOST_IN_GRAPH: usize = 10_000;
+/// A space of up to so many positions is searched a second time in a few milliseconds.
+const MOST_TO_LOOK_BACK: u64 = 50_000;
 
 pub fn run(args: &ExploreArgs) -> Result<Status, Failure> {
     let needs_goal = args.winning.then_some("`--winning`").or(args.hardest.then_some("`--hardest`"));
@@ -51,6 +54,26 @@ fn graph(turn: &mut Turn) -> Result<Status, Failure> {
     }
 }
 
+/// The spec that starts from the hardest position, and its map.
+fn from_hardest(spec: &Spec, model: &Model, answer: &Answer<Exploration>) -> Option<(Spec, Option<toml::Value>)> {
+    paste::starting_at(spec, model, &answer.result.as_ref().ok()?.hardest.as_ref()?.0)
+}
+
+fn describe(options: ExploreOptions, turn: &mut Turn, mut answer: Answer<Exploration>) -> io::Result<()> {
+    let model = turn.puzzle.model();
+    // A reader takes the dead ends for all the ways to lose, so the lost positions are counted too if that is quick.
+    if let Ok(space @ Exploration { dead_ends: 1.., winning: None, .. }) = &mut answer.result
+        && model.goal.is_some()
+        && space.positions() <= MOST_TO_LOOK_BACK
+    {
+        let options = ExploreOptions { winning: true, hardest: false, ..options };
+        let again = turn.search(|turn, limits| turn.puzzle.explore(options, limits));
+        space.winning = again.result.ok().and_then(|space| space.winning);
+    }
+    let case = from_hardest(turn.spec(), model, &answer).map(|(spec, _)| paste::case(&spec, "hardest"));
+    turn.text().exploration(turn.out(), &answer, case.as_deref())
+}
+
 impl Question for ExploreOptions {
     type Found = Exploration;
 
@@ -62,13 +85,14 @@ impl Question for ExploreOptions {
         "explored"
     }
 
-    fn json(&self, json: &Json, out: &mut impl Write, answer: &Answer<Exploration>) -> io::Result<()> {
-        json.exploration(out, answer, self.hardest)
+    fn json(&self, json: &Json, spec: &Spec, out: &mut impl Write, answer: &Answer<Exploration>) -> io::Result<()> {
+        let map = from_hardest(spec, json.model(), answer).and_then(|(_, map)| map);
+        json.exploration(out, answer, self.hardest, map)
     }
 
     fn present(&self, turn: &mut Turn, answer: &Answer<Exploration>) -> io::Result<()> {
         match &answer.result {
-            _ if turn.format == Format::Text => turn.text().exploration(turn.out(), answer),
+            _ if turn.format == Format::Text => describe(*self, turn, answer.clone()),
             Ok(space) => turn.picture(Subject::Exploration(space), &verdict::exploration(space)),
             Err(stop) => turn.picture(Subject::Unsolved, &verdict::stopped(stop)),
         }
@@ -79,14 +103,16 @@ impl Question for ExploreOptions {
     }
 
     fn columns(&self) -> Vec<&'static str> {
-        let asked = [self.winning.then_some("winning"), self.hardest.then_some("hardest")];
+        let asked =
+            [self.winning.then_some("winning"), self.hardest.then_some("hardest"), self.winning.then_some("lost")];
         ["positions", "depth", "goals", "dead ends"].into_iter().chain(asked.into_iter().flatten()).collect()
     }
 
     fn row(&self, space: &Exploration) -> Row {
         let always = [space.positions(), space.depth(), space.goals, space.dead_ends];
-        let asked = space.winning.into_iter().chain(space.hardest.as_ref().map(|(_, moves)| *moves));
-        let figures = always.into_iter().chain(asked).map(grouped).collect();
+        let hardest = space.hardest.as_ref().map(|(_, moves)| grouped(moves)).unwrap_or_default();
+        let asked = [space.winning.map(grouped), self.hardest.then_some(hardest), space.lost().map(grouped)];
+        let figures = always.into_iter().map(grouped).chain(asked.into_iter().flatten()).collect();
         Row { figures, remark: String::new() }
     }
 }

@@ -10,12 +10,14 @@ mod explore;
 mod failure;
 mod files;
 mod find;
+mod generate;
 mod ignore;
 mod interrupt;
 mod lsp;
 mod new;
 mod output;
 mod parse;
+mod paste;
 mod play;
 mod progress;
 mod rate;
@@ -27,6 +29,7 @@ mod status;
 mod support;
 mod table;
 mod turn;
+mod twins;
 mod values;
 mod variants;
 mod verify;
@@ -55,6 +58,7 @@ fn run(cli: Cli) -> Result<Status, Failure> {
         Some(Command::Count(args)) => count::run(&args),
         Some(Command::Explore(args)) => explore::run(&args),
         Some(Command::Rate(args)) => rate::run(&args),
+        Some(Command::Generate(args)) => generate::run(&args),
         Some(Command::Show(args)) => show::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Play(args)) => play::run(&args),

@@ -15,7 +15,7 @@ use crate::report::json::Json;
 use crate::report::picture::Subject;
 use crate::report::proof;
 use crate::report::text::verdict::{self, Wording};
-use crate::{Answer, Limits, Listed, Puzzle, Search, SolveOptions, Stopped, Verdict};
+use crate::{Answer, Limits, Listed, Puzzle, Search, SolveOptions, Spec, Stopped, Verdict};
 
 pub fn run(args: &SolveArgs) -> Result<Status, Failure> {
     let search = match args.search {
@@ -62,7 +62,7 @@ impl Question for SolveOptions {
         if matches!(verdict, Verdict::Solved { .. }) { "solved" } else { "unsolvable" }
     }
 
-    fn json(&self, json: &Json, out: &mut impl Write, answer: &Answer<Verdict>) -> io::Result<()> {
+    fn json(&self, json: &Json, _: &Spec, out: &mut impl Write, answer: &Answer<Verdict>) -> io::Result<()> {
         json.verdict(out, answer, None)
     }
 

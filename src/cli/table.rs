@@ -19,7 +19,7 @@ use crate::model::Model;
 use crate::report::json::Json;
 use crate::report::text::figures::time;
 use crate::report::text::verdict::{self, Wording};
-use crate::{Answer, Limit, Limits, Puzzle, Stats, Stopped};
+use crate::{Answer, Limit, Limits, Puzzle, Spec, Stats, Stopped};
 
 pub trait Question: Sync {
     type Found;
@@ -37,7 +37,7 @@ pub trait Question: Sync {
     /// The `status` of its JSON.
     fn status_name(found: &Self::Found) -> &'static str;
 
-    fn json(&self, json: &Json, out: &mut impl Write, answer: &Answer<Self::Found>) -> io::Result<()>;
+    fn json(&self, json: &Json, spec: &Spec, out: &mut impl Write, answer: &Answer<Self::Found>) -> io::Result<()>;
 
     /// The answer as text or as a picture.
     fn present(&self, turn: &mut Turn, answer: &Answer<Self::Found>) -> io::Result<()>;
@@ -53,7 +53,7 @@ pub trait Question: Sync {
     fn conclude(&self, turn: &mut Turn, answer: &Answer<Self::Found>) -> Result<Status, Failure> {
         turn.starved = is_starved(answer);
         unless_closed(match turn.format {
-            Format::Json => self.json(&turn.json(), turn.out(), answer),
+            Format::Json => self.json(&turn.json(), turn.spec(), turn.out(), answer),
             _ => self.present(turn, answer),
         })?;
         if turn.output.is_file() {
@@ -234,11 +234,14 @@ fn word<Q: Question>(
     needs_goal: Option<&str>,
 ) -> Result<Worded, Halt> {
     let allowance = Allowance::start(limits);
-    let (puzzle, warnings) = compile(run.spec.as_ref().map_err(Clone::clone)?, needs_goal, limits)?;
+    let spec = run.spec.as_ref().map_err(Clone::clone)?;
+    let (puzzle, warnings) = compile(spec, needs_goal, limits)?;
     let answer = question.put(&puzzle, &allowance.left());
     let mut json = Vec::new();
     if format == Format::Json {
-        question.json(&Json::new(puzzle.model(), &run.variant()), &mut json, &answer).expect("memory takes any bytes");
+        question
+            .json(&Json::new(puzzle.model(), &run.variant()), spec, &mut json, &answer)
+            .expect("memory takes any bytes");
     }
     let (status_name, row) = match &answer.result {
         Ok(found) => (Q::status_name(found), question.row(found)),

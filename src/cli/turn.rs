@@ -73,6 +73,10 @@ impl<'a> Turn<'a> {
         self.meter.aside(|| write(self).and_then(|()| self.output.flush_soon()))
     }
 
+    pub fn spec(&self) -> &'a Spec {
+        self.run.spec.as_ref().expect("it has been compiled")
+    }
+
     pub fn text(&self) -> Text<'a> {
         Text::new(self.puzzle.model(), self.output.screen)
     }
@@ -97,7 +101,7 @@ impl<'a> Turn<'a> {
     }
 
     fn heading(&self) -> Heading {
-        heading(self.run.spec.as_ref().expect("it has been compiled"), self.puzzle)
+        heading(self.spec(), self.puzzle)
     }
 }
 

@@ -36,6 +36,21 @@ impl Shard {
         all.into_iter().skip(self.place).step_by(self.of).collect()
     }
 
+    /// Whether a number, such as a hash, falls to this shard.
+    pub fn has(self, number: u64) -> bool {
+        number % self.of as u64 == self.place as u64
+    }
+
+    /// The numbers that fall to it, in order.
+    pub fn numbers(self) -> impl Iterator<Item = usize> {
+        (self.place..usize::MAX).step_by(self.of)
+    }
+
+    /// How many of so many fall to it.
+    pub fn share(self, all: usize) -> usize {
+        all.saturating_sub(self.place).div_ceil(self.of)
+    }
+
     /// What all the shards have in common is written by this one alone.
     pub fn is_first(self) -> bool {
         self.place == 0

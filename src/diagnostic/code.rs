@@ -110,6 +110,10 @@ codes! {
     StuckStart = "stuck_start",
     /// A warning: the goal has a piece that the start lacks and no move makes.
     MissingPiece = "missing_piece",
+    /// A warning of `check`: a level is another, turned, mirrored or recoloured.
+    SameLevel = "same_level",
+    /// `generate` found no level that meets its condition.
+    NoLevel = "no_level",
     /// The command line is wrong.
     Usage = "usage",
     /// The command needs a goal, and the puzzle has none.

@@ -105,9 +105,7 @@ fn is_ordered(world: &World, metric: Metric) -> Res<bool> {
 }
 
 fn drawn_start(world: &World, mechanics: &Mechanics, cells: &[Cell]) -> Option<Position> {
-    let given = position::placed(world, &world.spec.puzzle.start, false, cells.len())?;
-    let values = given.into_iter().zip(cells).map(|(given, cell)| given.map_or(cell.domain.at(0), |(value, _)| value));
-    let start = Position(values.collect());
+    let start = position::drawn(world, cells)?;
     if mechanics.premise.as_ref().is_some_and(|premise| !premise.holds(&start)) {
         world.settle(position::blame_start(world, &start))?;
     }

@@ -13,6 +13,7 @@ mod effort;
 mod expect;
 mod expr;
 mod formula;
+mod level;
 mod limits;
 mod liveness;
 mod mechanics;
@@ -38,6 +39,8 @@ use declare::{Part, World};
 pub use each::each;
 pub use expect::{Expect, Expected};
 pub(crate) use expr::built_in_names;
+pub(crate) use level::{Opening, fingerprint_of, map_writer};
+pub(crate) use map::MapWriter;
 pub(crate) use stencil::Stencil;
 use warnings::Reviewer;
 pub use warnings::Warnings;
@@ -52,6 +55,7 @@ pub struct Grounded {
     pub warnings: Warnings,
     /// For a level: what makes the levels like it cheaply.
     pub(crate) stencil: Option<Stencil>,
+    pub(crate) opening: Opening,
 }
 
 /// Why a spec gave no model.
@@ -134,7 +138,8 @@ pub(crate) fn ground_within(spec: &Merged, cache: &Cache, budget: &Budget) -> Re
     let (assembled, expect) = (assemble::assemble(&world, &mechanics), Expect::read(&world));
     let grounded = assembled.filter(|_| world.is_sound()).map(|(model, drawn)| {
         let warnings = Reviewer::review(&world, &model, &mechanics.liveness, &drawn);
-        Grounded { stencil: Stencil::of(&world, &mechanics, &model, &warnings), warnings, model, expect }
+        let opening = Opening { drawn, premise: mechanics.premise.clone(), calls: mechanics.opening.clone() };
+        Grounded { stencil: Stencil::of(&world, &mechanics, &model, &warnings), warnings, model, expect, opening }
     });
     if matches!(world.effort.stopped(), Some(Limit::Time | Limit::Cancelled)) {
         // Freeing what was built takes a good part of the time that building it did, and the caller has none left.

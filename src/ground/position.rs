@@ -8,7 +8,7 @@ use super::{Res, Stop};
 use crate::diagnostic::{Code, Mistake, Span, counted, listed, suggest};
 use crate::ground::declare::{layers, map, names, settings};
 use crate::ground::expr::blame;
-use crate::model::{Block, BlockId, CellId, Position, Term, Value};
+use crate::model::{Block, BlockId, Cell, CellId, Position, Term, Value};
 use crate::spec::{Constant, Field, Given, Named, looks_like_move};
 use crate::syntax::{Expr, Form};
 
@@ -65,6 +65,13 @@ pub(super) fn placed<'w>(
             world.settle(field.given().ok_or(Stop::Reported).and_then(|given| placer.key(key, given))).is_some();
     }
     is_sound.then(|| placer.cells.into_iter().map(|placed| Some((placed?.value?, placed?.span))).collect())
+}
+
+/// The start before its calls and its scramble.
+pub(super) fn drawn(world: &World, cells: &[Cell]) -> Option<Position> {
+    let given = placed(world, &world.spec.puzzle.start, false, cells.len())?;
+    let values = given.into_iter().zip(cells).map(|(given, cell)| given.map_or(cell.domain.at(0), |(value, _)| value));
+    Some(Position(values.collect()))
 }
 
 /// Reports the first part of the start's `when` that fails.

@@ -21,6 +21,11 @@ impl Model {
         }
     }
 
+    /// The names of a position's values. Unlike a block's number, they mean the same in another case of the spec.
+    pub fn names<'a>(&'a self, position: &'a Position) -> impl Iterator<Item = Cow<'a, str>> {
+        position.values().iter().map(|&value| self.value_name(value))
+    }
+
     /// Whether this value, in this cell, is `empty`. A jug that holds 0 holds a number.
     pub fn is_empty(&self, cell: CellId, value: Value) -> bool {
         value == Value::Empty || self.cells[cell.index()].kind == CellKind::Board && value == self.empty()

@@ -134,6 +134,11 @@ impl Exploration {
         self.by_depth.iter().sum()
     }
 
+    /// How many positions can no longer be solved, if `winning` was asked for. The dead ends are among them.
+    pub fn lost(&self) -> Option<u64> {
+        Some(self.positions() - self.winning?)
+    }
+
     /// The most moves that any position needs.
     pub fn depth(&self) -> u64 {
         self.by_depth.len() as u64 - 1

@@ -106,7 +106,7 @@ impl Compiled {
 }
 
 impl AnyWidth {
-    fn new(table: &Arc<Table>, places: Option<&Places>, budget: &Budget) -> Result<Self, Limit> {
+    pub fn new(table: &Arc<Table>, places: Option<&Places>, budget: &Budget) -> Result<Self, Limit> {
         Ok(match places.map_or(table.layout.words(), Places::words) {
             1 => Self::One(Generators::new(table, places, budget)?),
             2 => Self::Two(Generators::new(table, places, budget)?),

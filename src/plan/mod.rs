@@ -19,6 +19,7 @@ mod replay;
 mod scheduler;
 mod scores;
 mod sets;
+pub(crate) mod starts;
 mod strategies;
 mod strategy;
 mod symmetry;

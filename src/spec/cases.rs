@@ -7,7 +7,8 @@ use foldhash::HashMap;
 use super::MAX_CASES;
 use super::keys::NOT_IN_CASES;
 use super::levels::Level;
-use super::tree::{Data, Entry, Node};
+use super::overlay::merge;
+use super::tree::{Data, Entry, Node, TomlTable};
 use crate::diagnostic::{Code, Mistake, Sources, Span};
 
 /// A `[[cases]]` entry, a level, or the two with one name.
@@ -23,6 +24,14 @@ impl Case {
     /// Its name, which is unique in its file.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Its level's keys, and its own over them.
+    pub(super) fn overlay(&self, sources: &Sources) -> TomlTable {
+        let mut keys = self.level.as_ref().map(|level| level.keys(sources)).unwrap_or_default();
+        let written = self.keys.iter().filter_map(Node::table).flatten().filter(|(key, _)| &***key != "name");
+        written.for_each(|(key, entry)| merge(&mut keys, key, entry.clone()));
+        keys
     }
 
     /// The span of its name, and that within which a mistake is said to be in this case.

@@ -141,10 +141,7 @@ impl Document {
     pub fn spec(&self, case: Option<&Case>, sets: &[Set]) -> Result<Merged, Diagnostics> {
         let (mut tree, mut sources, mut mistakes) = (self.base.clone(), self.sources.clone(), self.mistakes.clone());
         if let Some(case) = case {
-            let mut keys = case.level.as_ref().map(|level| level.keys(&sources)).unwrap_or_default();
-            let written = case.keys.iter().filter_map(Node::table).flatten().filter(|(key, _)| &***key != "name");
-            written.for_each(|(key, entry)| merge(&mut keys, key, entry.clone()));
-            overlay(&mut tree, &keys, Origin::Case, &mut mistakes);
+            overlay(&mut tree, &case.overlay(&sources), Origin::Case, &mut mistakes);
         }
         let (mut flags, mut bad_flags) = (TomlTable::default(), Vec::new());
         for set in sets {

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::diagnostic::{Code, Diagnostic, Mistake, Sources, Span};
+use crate::diagnostic::{Code, Diagnostic, Location, Mistake, Sources, Span};
 pub use cases::Case;
 pub use document::Document;
 pub(crate) use document::is_toml;
@@ -112,6 +112,11 @@ impl Merged {
     pub fn written(&self, key: &str) -> Option<String> {
         let node = self.path(key, self.file).ok()?.into_iter().try_fold(&self.tree, |node, key| node.get(&key))?;
         Some(self.as_written(node))
+    }
+
+    /// Where the start's map is written, if it has one.
+    pub(crate) fn map_location(&self) -> Option<Location> {
+        Some(self.sources.locate(self.tree.get("start")?.get("map")?.span))
     }
 
     fn as_written(&self, node: &Node) -> String {

@@ -20,3 +20,5 @@ mod pictures;
 mod proofs;
 mod real_files;
 mod rules;
+#[cfg(unix)]
+mod walkthroughs;

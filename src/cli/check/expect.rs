@@ -23,6 +23,8 @@ pub struct Tested {
     pub found: Figures,
     /// With `--update`: what would make `[expect]` right.
     pub amendments: Vec<Amendment>,
+    /// What its start shares with its mirror images.
+    pub fingerprint: Option<u64>,
     pub expanded: u64,
     pub elapsed: Duration,
 }

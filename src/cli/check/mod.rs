@@ -3,6 +3,7 @@
 mod edit;
 mod expect;
 mod junit;
+mod repeats;
 mod report;
 mod update;
 mod warnings;
@@ -21,6 +22,7 @@ use super::{batch, interrupt, session, variants};
 use crate::ground::{Expect, Grounded, Halt, Warnings};
 use crate::{Diagnostics, Limits, Spec};
 use expect::{Tested, at};
+use repeats::Repeats;
 use report::{Checked, Report};
 use warnings::Review;
 
@@ -51,11 +53,14 @@ pub fn run(args: &CheckArgs) -> Result<Status, Failure> {
         unless_closed(report.begin(&found.skipped))?;
     }
 
-    let (mut review, mut done) = (Review::default(), 0);
+    let (mut review, mut repeats, mut done) = (Review::default(), Repeats::default(), 0);
     let deferred = interrupt::defer();
     let work = |job: &Job, limits: &Limits| test(job, args, limits);
     let reported = batch::run(&jobs, &limits, work, |ready, _| {
-        for (job, (tested, warnings)) in ready {
+        for (job, (mut tested, warnings)) in ready {
+            if let Some(warning) = repeats.warning(job, tested.fingerprint, &limits) {
+                tested.note(if args.deny_warnings { Status::Invalid } else { Status::Success }, warning);
+            }
             review.add(Checked { case: job.spec.as_ref().ok().and_then(Spec::case_name), tested }, warnings);
             done += 1;
             if jobs.get(done).is_none_or(|next| !std::ptr::eq(next.file, job.file)) {
@@ -99,8 +104,11 @@ fn test(job: &Job, args: &CheckArgs, limits: &Limits) -> (Tested, Option<Warning
     let (began, allowance) = (Instant::now(), Allowance::start(limits));
     let untested = |status, diagnostics| Tested { status, diagnostics, ..Tested::default() };
     let (tested, warnings) = match job.spec.clone().map_err(Halt::from).and_then(|spec| spec.ground(limits)) {
-        Ok(grounded) if args.no_solve => (Tested::default(), Some(grounded.warnings)),
-        Ok(Grounded { model, expect, warnings, .. }) => {
+        Ok(Grounded { model, warnings, opening, .. }) if args.no_solve => {
+            (Tested { fingerprint: opening.fingerprint(&model), ..Tested::default() }, Some(warnings))
+        }
+        Ok(Grounded { model, expect, warnings, opening, .. }) => {
+            let fingerprint = opening.fingerprint(&model);
             let is_blank = args.update.then(|| updatable(job, &expect)).flatten();
             let mut tested = expect::test(
                 job.spec.as_ref().expect("it was grounded").puzzle(model),
@@ -110,7 +118,7 @@ fn test(job: &Job, args: &CheckArgs, limits: &Limits) -> (Tested, Option<Warning
             );
             tested.amendments =
                 is_blank.map_or(Vec::new(), |is_blank| update::amendments(&expect, &tested.found, is_blank));
-            (tested, Some(warnings))
+            (Tested { fingerprint, ..tested }, Some(warnings))
         }
         Err(Halt::Invalid(errors)) => (untested(Status::Invalid, errors.0), None),
         Err(halt @ Halt::Stopped(limit)) => {

@@ -1,17 +1,42 @@
 //! Finds a level's figures. Each search has the limits to itself, so one that is out of reach costs no other.
 
+use itertools::Itertools;
 use serde::Serialize;
 
+use super::formula::Known;
 use super::spare;
 use crate::plan::Hazards;
 use crate::{Answer, Cost, ExploreOptions, Limit, Limits, Puzzle, Solution, SolveOptions, Spec, Verdict};
 
 pub const COLUMNS: [&str; 8] = ["moves", "cost", "solutions", "positions", "lost", "first_trap", "spare", "luck"];
 
+/// The figures that are found together, from the cheapest to the dearest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Length,
+    Solutions,
+    Space,
+    Spare,
+}
+
+impl Stage {
+    pub const ALL: [Self; 4] = [Self::Length, Self::Solutions, Self::Space, Self::Spare];
+    /// That of each column.
+    pub const OF: [Self; COLUMNS.len()] = {
+        use Stage::{Length, Solutions, Space, Spare};
+        [Length, Length, Solutions, Space, Space, Space, Spare, Space]
+    };
+}
+
+/// A column's place.
+pub fn column(name: &str) -> Option<usize> {
+    COLUMNS.iter().position(|column| column.eq_ignore_ascii_case(name))
+}
+
 /// A space of up to this many positions is written out at once. A larger one is counted first, by whatever is fastest.
 const SMALL: u64 = 100_000;
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Figures {
     pub moves: Option<u64>,
     pub cost: Option<Cost>,
@@ -27,20 +52,40 @@ pub struct Figures {
     pub expanded: u64,
     #[serde(skip)]
     pub starved: bool,
+    #[serde(skip)]
+    pub best: Option<Solution>,
+    #[serde(skip)]
+    pub known: Known,
 }
 
 impl Figures {
     pub fn of(spec: &Spec, puzzle: &Puzzle, limits: &Limits) -> Self {
         let mut figures = Self::default();
-        let verdict = figures.take(puzzle.solve(SolveOptions::default(), limits));
-        match &verdict {
-            Some(Verdict::Unsolvable(_)) => figures.solutions = Some("0".into()),
-            Some(Verdict::Solved { solution, best: true }) => figures.play(spec, puzzle, solution, limits),
-            _ => figures.out_of_reach.extend(["moves", "cost", "solutions", "spare"]),
-        }
-        figures.space(puzzle, limits);
-        figures.out_of_reach.sort_by_key(|name| COLUMNS.iter().position(|column| column == name));
+        Stage::ALL.into_iter().for_each(|stage| figures.find(stage, spec, puzzle, limits));
         figures
+    }
+
+    /// Adds the figures of a stage, unless they are known. The length must come first.
+    pub fn find(&mut self, stage: Stage, spec: &Spec, puzzle: &Puzzle, limits: &Limits) {
+        let columns = || Stage::OF.iter().positions(move |own| *own == stage);
+        if columns().all(|column| self.known[column]) {
+            return;
+        }
+        columns().for_each(|column| self.known[column] = true);
+        match (stage, self.best.clone()) {
+            (Stage::Length, _) => self.length(puzzle, limits),
+            (Stage::Space, _) => self.space(puzzle, limits),
+            (_, None) => {}
+            (Stage::Solutions, Some(_)) => {
+                self.solutions = self.take(puzzle.count_best(limits)).map(|count| count.solutions.to_string());
+                self.out_of_reach.extend(self.solutions.is_none().then_some("solutions"));
+            }
+            (Stage::Spare, Some(best)) => {
+                self.spare = spare::count(spec, puzzle, &best, limits, self);
+                self.out_of_reach.extend(self.spare.is_none().then_some("spare"));
+            }
+        }
+        self.out_of_reach.sort_by_key(|name| column(name));
     }
 
     /// In the order of `COLUMNS`.
@@ -57,12 +102,15 @@ impl Figures {
         answer.result.inspect_err(|stop| self.starved |= stop.limit == Limit::Memory).ok()
     }
 
-    fn play(&mut self, spec: &Spec, puzzle: &Puzzle, best: &Solution, limits: &Limits) {
-        (self.moves, self.cost) = (Some(best.moves() as u64), Some(best.cost()));
-        self.solutions = self.take(puzzle.count_best(limits)).map(|count| count.solutions.to_string());
-        self.spare = spare::count(spec, puzzle, best, limits, self);
-        self.out_of_reach.extend(self.solutions.is_none().then_some("solutions"));
-        self.out_of_reach.extend(self.spare.is_none().then_some("spare"));
+    fn length(&mut self, puzzle: &Puzzle, limits: &Limits) {
+        match self.take(puzzle.solve(SolveOptions::default(), limits)) {
+            Some(Verdict::Unsolvable(_)) => self.solutions = Some("0".into()),
+            Some(Verdict::Solved { solution, best: true }) => {
+                (self.moves, self.cost) = (Some(solution.moves() as u64), Some(solution.cost()));
+                self.best = Some(solution);
+            }
+            _ => self.out_of_reach.extend(["moves", "cost", "solutions", "spare"]),
+        }
     }
 
     fn space(&mut self, puzzle: &Puzzle, limits: &Limits) {
@@ -78,7 +126,7 @@ impl Figures {
             return;
         }
         let winning = ExploreOptions { winning: true, ..ExploreOptions::default() };
-        self.lost = self.positions.and_then(|all| Some(all - self.take(puzzle.explore(winning, limits))?.winning?));
+        self.lost = self.positions.and_then(|_| self.take(puzzle.explore(winning, limits))?.lost());
         self.out_of_reach.extend(self.positions.is_none().then_some("positions"));
         self.out_of_reach.extend(self.lost.is_none().then_some("lost"));
         self.out_of_reach.extend((self.lost != Some(0)).then_some("first_trap"));

@@ -1,7 +1,7 @@
 //! `solve rate`: what a designer asks of each level, in one table.
 
-mod condition;
 mod figures;
+mod formula;
 mod spare;
 
 use std::time::{Duration, Instant};
@@ -19,8 +19,8 @@ use crate::diagnostic::{grouped, suggest};
 use crate::ground::Halt;
 use crate::report::json::{self, Variant};
 use crate::{Diagnostic, Limits, Stats};
-use condition::Condition;
-use figures::{COLUMNS, Figures};
+pub use figures::{COLUMNS, Figures, Stage};
+pub use formula::{Formula, Known};
 
 /// How long each figure of a level may take, unless `--time-limit` says otherwise.
 const TIME_FOR_A_FIGURE: Duration = Duration::from_secs(10);
@@ -36,7 +36,7 @@ struct Line<'a> {
 }
 
 pub fn run(args: &RateArgs) -> Result<Status, Failure> {
-    let condition = args.condition.as_deref().map(Condition::parse).transpose()?;
+    let condition = args.condition.as_deref().map(Formula::condition).transpose()?;
     let order: Vec<(usize, f64)> = args.sort.iter().map(|key| sort_key(key)).try_collect()?;
     let request = args.question.request(&[Format::Text, Format::Json, Format::Csv], Some("`rate`"));
     let mut session = Session::open(Request { every_case: true, ..request })?;
@@ -78,12 +78,11 @@ pub fn run(args: &RateArgs) -> Result<Status, Failure> {
 /// A column's place, and -1 if the greatest comes first.
 fn sort_key(key: &str) -> Result<(usize, f64), Diagnostic> {
     let (name, sign) = key.trim().strip_prefix('-').map_or((key.trim(), 1.0), |name| (name, -1.0));
-    let column = COLUMNS.iter().position(|column| column.eq_ignore_ascii_case(name));
     let unknown = || usage(format!("`--sort`: there is no column `{name}`"), suggest(name, "columns", COLUMNS));
-    Ok((column.ok_or_else(unknown)?, sign))
+    Ok((figures::column(name).ok_or_else(unknown)?, sign))
 }
 
-fn row(figures: &Figures, format: Format) -> Row {
+pub fn row(figures: &Figures, format: Format) -> Row {
     fn count(figure: Option<impl ToString>) -> String {
         figure.map(grouped).unwrap_or_default()
     }

@@ -95,6 +95,8 @@ enum Body<'a> {
         farthest: Shown<'a>,
         #[serde(skip_serializing_if = "Option::is_none")]
         winning: Option<u64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        lost: Option<u64>,
         /// Left out unless asked for; `null` if no goal can be reached.
         #[serde(skip_serializing_if = "Option::is_none")]
         hardest: Option<Option<Hardest<'a>>>,
@@ -120,6 +122,8 @@ enum Body<'a> {
 struct Hardest<'a> {
     moves: u64,
     position: Shown<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    map: Option<toml::Value>,
 }
 
 #[derive(Serialize)]
@@ -183,6 +187,10 @@ impl<'a> Json<'a> {
         Self { model, keys: Keys::new(model), variant }
     }
 
+    pub fn model(&self) -> &'a Model {
+        self.model
+    }
+
     pub fn verdict(
         &self,
         out: &mut impl Write,
@@ -216,7 +224,14 @@ impl<'a> Json<'a> {
         line(out, &self.answer(answer, body))
     }
 
-    pub fn exploration(&self, out: &mut impl Write, answer: &Answer<Exploration>, hardest: bool) -> io::Result<()> {
+    /// `map` draws the hardest position.
+    pub fn exploration(
+        &self,
+        out: &mut impl Write,
+        answer: &Answer<Exploration>,
+        hardest: bool,
+        map: Option<toml::Value>,
+    ) -> io::Result<()> {
         let whole = self.answer(answer, |space| Body::Explored {
             positions: space.positions(),
             depth: space.depth(),
@@ -225,9 +240,10 @@ impl<'a> Json<'a> {
             dead_ends: space.dead_ends,
             farthest: self.keys.position(&space.farthest),
             winning: space.winning,
+            lost: space.lost(),
             hardest: hardest.then(|| {
                 let (position, moves) = space.hardest.as_ref()?;
-                Some(Hardest { moves: *moves, position: self.keys.position(position) })
+                Some(Hardest { moves: *moves, position: self.keys.position(position), map })
             }),
             symmetries: space
                 .symmetries

@@ -19,6 +19,7 @@ use super::drawing::replay;
 use super::proof;
 use super::terminal::{Painter, Screen};
 use super::words::{plain, position_line, push_chain};
+use crate::diagnostic::safe;
 use crate::model::{Model, Position, Solution};
 use crate::notation::NO_MOVES;
 use crate::plan::{Answer, Count, Exploration, Stats, TraceStep, Verdict};
@@ -79,7 +80,8 @@ impl<'a> Text<'a> {
         self.conclude(out, &answer.result.as_ref().map_or_else(verdict::stopped, counted), &answer.stats)
     }
 
-    pub fn exploration(&self, out: &mut dyn Write, answer: &Answer<Exploration>) -> io::Result<()> {
+    /// `case` starts from the hardest position, and pastes into the spec.
+    pub fn exploration(&self, out: &mut dyn Write, answer: &Answer<Exploration>, case: Option<&str>) -> io::Result<()> {
         if let Ok(space) = &answer.result {
             depths::write(out, &space.by_depth, self.screen)?;
             writeln!(out)?;
@@ -89,6 +91,14 @@ impl<'a> Text<'a> {
                 out,
                 &[("A farthest position", farthest), ("A hardest position", hardest.unwrap_or_default())],
             )?;
+        }
+        if let Some(case) = case {
+            writeln!(
+                out,
+                "To start from the hardest position, add this to the spec:\n\n{}",
+                case.lines().map(safe).join("\n")
+            )?;
+            writeln!(out)?;
         }
         if let Err(stop) = &answer.result
             && !stop.by_depth.is_empty()

@@ -168,6 +168,8 @@ pub fn exploration(space: &Exploration) -> Wording {
     let mut paragraphs =
         vec![format!("{} and {}.", counted(space.goals, "goal"), counted(space.dead_ends, "dead end"))];
     paragraphs.extend(space.winning.map(|winning| format!("{} can still be solved.", counted(winning, "position"))));
+    let lost = space.lost().filter(|&lost| lost > 0).map(|lost| counted(lost, "lost position"));
+    paragraphs.extend(lost.map(|lost| format!("That leaves {lost}; a dead end is one that has no move either.")));
     paragraphs.extend(space.symmetries.as_ref().map(|symmetries| match u8::try_from(symmetries) {
         Ok(1) => "No symmetry was found that keeps the rules, the start and the goal.".into(),
         _ => format!("Every count is up to {} symmetries of the puzzle.", grouped(symmetries)),

@@ -6,6 +6,7 @@ mod catalogue;
 mod check;
 mod compiling;
 mod founding;
+mod generate;
 mod lsp;
 mod output;
 mod questions;

@@ -125,7 +125,7 @@ fn an_exploration_has_the_documented_json() {
         piped(STAIRS, &["explore", "-", "--set", "top=3", "--winning", "--hardest", "--json"]).exits(0).answer();
     assert_eq!(space["hardest"].take(), json!({"moves": 2, "position": {"at": 0}}));
     let expected = json!({"status": "explored", "positions": 4, "depth": 2, "by_depth": [1, 2, 1], "goals": 1,
-        "dead_ends": 0, "farthest": {"at": 3}, "winning": 4, "hardest": null, "overlays": ["top=3"]});
+        "dead_ends": 0, "farthest": {"at": 3}, "winning": 4, "lost": 0, "hardest": null, "overlays": ["top=3"]});
     assert_eq!(space, expected);
     solve(&["explore", TEASER])
         .exits(0)

@@ -4,6 +4,7 @@ mod alphabet;
 mod read;
 mod run_length;
 mod sky;
+mod write;
 
 use std::borrow::Cow;
 
@@ -17,6 +18,7 @@ use crate::model::{Shape, Spot, Value};
 pub(crate) use alphabet::alphabet;
 use read::mark;
 pub(crate) use read::{Shows, read};
+pub use write::MapWriter;
 
 /// What an entry stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,56 +1,96 @@
-//! `--where`: a condition on a row's figures, written as the spec's own conditions are.
+//! `--where` and `--best`: a condition or a number over a row's figures, written as the spec's own are.
 
-use super::figures::COLUMNS;
+use itertools::Itertools;
+
+use super::figures::{COLUMNS, column};
 use crate::diagnostic::{Code, Mistake, Source, Sources, Span, suggest};
 use crate::syntax::{Builder, Comparison, Expr, Form, Scale, Sign};
 use crate::{Diagnostic, Diagnostics};
 
-pub struct Condition {
+/// A condition, or a number.
+pub struct Formula {
     tree: Expr,
     sources: Sources,
 }
 
 /// A row's figures, in the order of `COLUMNS`.
 type Row<'a> = &'a [Option<f64>];
+/// For each column, whether its figure has been looked for.
+pub type Known = [bool; COLUMNS.len()];
 
-impl Condition {
-    pub fn parse(text: &str) -> Result<Self, Diagnostics> {
+impl Formula {
+    pub fn condition(text: &str) -> Result<Self, Diagnostics> {
+        let formula = Self::parse("--where", text)?;
+        // No part is passed over on any row, so this meets every mistake.
+        formula.gap_of(&formula.tree, true, &[None; COLUMNS.len()], &[true; COLUMNS.len()])?;
+        Ok(formula)
+    }
+
+    pub fn score(text: &str) -> Result<Self, Diagnostics> {
+        let formula = Self::parse("--best", text)?;
+        formula.number(&formula.tree, &[None; COLUMNS.len()])?;
+        Ok(formula)
+    }
+
+    fn parse(flag: &str, text: &str) -> Result<Self, Diagnostics> {
         let (mut sources, mut mistakes) = (Sources::default(), Vec::new());
-        let whole = sources.add(Source::new("--where", text));
+        let whole = sources.add(Source::new(flag, text));
         let tree = Builder::new(&disguised(text), &|bytes| whole.part(bytes), &mut mistakes).whole_expression();
         if !mistakes.is_empty() {
             return Err(Diagnostics(mistakes.into_iter().map(|mistake| sources.error(mistake)).collect()));
         }
-        let condition = Self { tree, sources };
-        // No part is passed over on any row, so this meets every mistake.
-        condition.truth(&condition.tree, &[None; COLUMNS.len()])?;
-        Ok(condition)
+        Ok(Self { tree, sources })
     }
 
     pub fn holds(&self, row: Row) -> bool {
-        self.truth(&self.tree, row).is_ok_and(|truth| truth)
+        self.gap(row, &[true; COLUMNS.len()]) == 0.0
     }
 
-    fn truth(&self, expr: &Expr, row: Row) -> Result<bool, Diagnostic> {
-        let each = |parts: &[Expr]| parts.iter().map(|part| self.truth(part, row)).collect::<Result<Vec<_>, _>>();
+    /// How far a row is from meeting the condition. It is 0 if it does, or may once the other figures are known.
+    pub fn gap(&self, row: Row, known: &Known) -> f64 {
+        self.gap_of(&self.tree, true, row, known).expect("the condition has been checked")
+    }
+
+    pub fn value(&self, row: Row) -> Option<f64> {
+        self.number(&self.tree, row).expect("the number has been checked")
+    }
+
+    /// The places of the columns that it reads.
+    pub fn columns(&self) -> impl Iterator<Item = usize> {
+        self.columns_of(&self.tree)
+    }
+
+    fn columns_of(&self, expr: &Expr) -> impl Iterator<Item = usize> {
+        self.sources.text(expr.span).split(|it: char| !it.is_alphanumeric() && it != '_').filter_map(column)
+    }
+
+    /// How far a part is from having the `wanted` truth.
+    fn gap_of(&self, expr: &Expr, wanted: bool, row: Row, known: &Known) -> Result<f64, Diagnostic> {
+        let each = |parts: &[Expr]| parts.iter().map(|part| self.gap_of(part, wanted, row, known)).try_collect();
+        let joined = |needs_all: bool, gaps: Vec<f64>| match needs_all {
+            true => gaps.into_iter().sum(),
+            false => gaps.into_iter().fold(f64::INFINITY, f64::min),
+        };
         Ok(match &expr.form {
-            Form::Bool(truth) => *truth,
-            Form::And(parts) => !each(parts)?.contains(&false),
-            Form::Or(parts) => each(parts)?.contains(&true),
-            Form::Not(inner) => !self.truth(inner, row)?,
+            Form::Bool(truth) => f64::from(*truth != wanted),
+            Form::And(parts) => joined(wanted, each(parts)?),
+            Form::Or(parts) => joined(!wanted, each(parts)?),
+            Form::Not(inner) => self.gap_of(inner, !wanted, row, known)?,
+            _ if self.columns_of(expr).any(|column| !known[column]) => 0.0,
             Form::Compare(first, rest) => {
-                let (mut left, mut holds) = (self.number(first, row)?, true);
+                let (mut left, mut gaps) = (self.number(first, row)?, Vec::new());
                 for (comparison, right) in rest {
                     let right = self.number(right, row)?;
-                    holds &= compare(*comparison, left, right);
+                    gaps.push(gap(*comparison, wanted, left, right));
                     left = right;
                 }
-                holds
+                joined(wanted, gaps)
             }
             Form::In(sides) if let Form::Range(ends) = &sides[1].form => {
                 let (figure, least, most) =
                     (self.number(&sides[0], row)?, self.number(&ends[0], row)?, self.number(&ends[1], row)?);
-                compare(Comparison::AtMost, least, figure) && compare(Comparison::AtMost, figure, most)
+                let gaps = [(least, figure), (figure, most)].map(|(a, b)| gap(Comparison::AtMost, wanted, a, b));
+                joined(wanted, gaps.into())
             }
             _ => {
                 return Err(self.mistake(
@@ -68,7 +108,7 @@ impl Condition {
         Ok(match &expr.form {
             Form::Number(_) => self.sources.text(expr.span).replace('_', "").parse().ok(),
             Form::Name(name) if &*name.text == "null" => None,
-            Form::Name(name) => match COLUMNS.iter().position(|column| column.eq_ignore_ascii_case(&name.text)) {
+            Form::Name(name) => match column(&name.text) {
                 Some(column) => row[column],
                 None => {
                     let (message, help) = (
@@ -115,6 +155,15 @@ impl Condition {
 
     fn mistake(&self, code: Code, span: Span, message: &str, help: &str) -> Diagnostic {
         self.sources.error(Mistake::new(code, span, message).help(help))
+    }
+}
+
+/// 0 if a comparison has the `wanted` truth; or else up to 1, by how much its sides differ.
+fn gap(comparison: Comparison, wanted: bool, left: Option<f64>, right: Option<f64>) -> f64 {
+    match left.zip(right) {
+        _ if compare(comparison, left, right) == wanted => 0.0,
+        Some((left, right)) => ((left - right).abs() / (left.abs() + right.abs() + 1.0)).max(f64::EPSILON),
+        None => 1.0,
     }
 }
 
