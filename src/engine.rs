@@ -133,7 +133,10 @@ impl<'a, S: Clone + Eq + Hash> Problem<'a, S> {
     ) -> Answer<Option<Path<S>>> {
         let budget = Budget::new(limits);
         let result = run(&budget).map(|found| found.map(|states| self.priced(states)));
-        Answer { result, stats: Stats { search, expanded: budget.expanded(), elapsed: budget.elapsed() } }
+        Answer {
+            result,
+            stats: Stats { search, expanded: budget.expanded(), largest_open: None, elapsed: budget.elapsed() },
+        }
     }
 
     fn priced(&self, states: Vec<S>) -> Path<S> {

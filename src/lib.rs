@@ -79,6 +79,7 @@ pub use diagnostic::{Code, Diagnostic, Diagnostics, Label, LineColumn, Location,
 pub use model::{Cost, Position, Solution, Value};
 pub use num_bigint::BigUint;
 pub use plan::{Answer, Count, Exploration, Listed, Reason, Stats, Stopped, TraceStep, Verdict};
+pub use plan::{Costs, EstimateTest, Overestimate, Plunge, TraceNode};
 pub use plan::{ExploreOptions, Puzzle, Search, SolveOptions};
 #[cfg(test)]
 mod testing;

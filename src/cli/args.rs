@@ -198,10 +198,10 @@ pub struct LimitArgs {
 
 #[derive(Args)]
 pub struct SolveArgs {
-    /// The search to use; dfs and bfs are the textbook algorithms
-    #[arg(long, default_value = "auto", ignore_case = true, help_heading = "Search")]
-    pub search: SearchName,
-    /// With dfs, bfs or astar: print the open and closed lists for the first N steps [default N: 100]
+    /// The search to use; several, as in bfs,astar,greedy, are compared in one table
+    #[arg(long, default_value = "auto", value_delimiter = ',', ignore_case = true, help_heading = "Search")]
+    pub search: Vec<SearchName>,
+    /// With any search but auto and ida: print the open and closed lists for the first N steps [default N: 100]
     #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "100")]
     #[arg(help_heading = "Search")]
     pub trace: Option<usize>,
@@ -226,6 +226,9 @@ pub enum SearchName {
     Auto,
     Dfs,
     Bfs,
+    Iddfs,
+    Ucs,
+    Greedy,
     Astar,
     Ida,
 }
@@ -241,6 +244,9 @@ pub struct ExploreArgs {
     /// Count positions up to the puzzle's symmetries
     #[arg(long)]
     pub symmetry: bool,
+    /// Test whether [search] estimate is admissible and consistent
+    #[arg(long, conflicts_with = "max_moves")]
+    pub estimate: bool,
     /// Count the positions within N moves, and stop there
     #[arg(long, value_name = "N")]
     pub max_moves: Option<u64>,

@@ -22,6 +22,7 @@ mod play;
 mod progress;
 mod rate;
 mod rows;
+mod searches;
 mod session;
 mod show;
 mod solve;

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::args::Format;
 use super::variants::{Run, shown};
+use crate::Search;
 use crate::report::text::figures::Columns;
 use crate::report::words::plain;
 
@@ -19,6 +20,7 @@ pub struct Labels {
     file: bool,
     case: bool,
     keys: Vec<String>,
+    search: bool,
 }
 
 impl Labels {
@@ -28,18 +30,26 @@ impl Labels {
             file: runs.iter().any(|run| run.file.is_some()),
             case: runs.iter().any(|run| run.case().is_some()),
             keys: row.into_iter().flatten().map(|set| set.key.clone()).collect(),
+            search: runs.iter().any(|run| run.search.is_some()),
         }
     }
 
     pub fn heads(&self) -> Vec<String> {
         let named = [self.file.then_some("file"), self.case.then_some("case")];
-        named.into_iter().flatten().map(String::from).chain(self.keys.iter().cloned()).collect()
+        named
+            .into_iter()
+            .flatten()
+            .map(String::from)
+            .chain(self.keys.iter().cloned())
+            .chain(self.search.then(|| "search".into()))
+            .collect()
     }
 
     pub fn cells(&self, run: &Run) -> Vec<String> {
         let named = [self.file.then_some(run.file.as_deref()), self.case.then(|| run.case())];
         let values = (0..self.keys.len()).map(|place| run.row.get(place).map(shown));
-        named.into_iter().flatten().chain(values).map(|text| text.unwrap_or_default().into()).collect()
+        let search = self.search.then(|| run.search.map(Search::name));
+        named.into_iter().flatten().chain(values).chain(search).map(|text| text.unwrap_or_default().into()).collect()
     }
 }
 

@@ -95,7 +95,8 @@ impl Request<'_> {
         let mut runs = Vec::new();
         for find::File { name, spec } in &found.files {
             let own = spec.clone().map_err(Halt::from).and_then(|spec| self.runs(&self.spec.pick(&spec)?, limits));
-            let own = own.unwrap_or_else(|halt| vec![Run { file: None, spec: Err(halt), row: Vec::new() }]);
+            let own =
+                own.unwrap_or_else(|halt| vec![Run { file: None, spec: Err(halt), row: Vec::new(), search: None }]);
             let file = Some(name.as_str().into());
             runs.extend(own.into_iter().map(|run| Run { file: file.clone(), ..run }));
         }
@@ -114,6 +115,8 @@ pub struct Session {
     pub limits: Limits,
     pub meter: Meter,
     pub needs_goal: Option<&'static str>,
+    /// What is amiss with the command itself, to be given with the spec's own warnings.
+    pub warning: Option<Diagnostic>,
 }
 
 /// How one of many puzzles' turns went.
@@ -145,7 +148,7 @@ impl Session {
             request.several_files(format, &limits)?
         };
         let shard = request.shard.unwrap_or(Shard::WHOLE);
-        Ok(Self { runs, shard, many, format, output, limits, meter, needs_goal: request.needs_goal })
+        Ok(Self { runs, shard, many, format, output, limits, meter, needs_goal: request.needs_goal, warning: None })
     }
 
     /// Gives each puzzle the output in turn.
@@ -159,8 +162,9 @@ impl Session {
         let compiling = interrupt::defer();
         let (puzzle, warnings) = compile(spec, self.needs_goal, &self.limits)?;
         // A warning that there was no time or room to confirm is not given.
-        let variant =
-            Variant { diagnostics: spec.confirm(warnings, &allowance.left()).unwrap_or_default().0, ..run.variant() };
+        let mut diagnostics = spec.confirm(warnings, &allowance.left()).unwrap_or_default().0;
+        diagnostics.extend(self.warning.take());
+        let variant = Variant { diagnostics, ..run.variant() };
         drop(compiling);
         complain(&variant.diagnostics);
         let mut turn = Turn::new(run, &puzzle, &variant, self.format, &mut self.output, &self.meter, allowance);
@@ -228,7 +232,7 @@ impl Session {
         findings.end_file();
         // The process is about to end, and freeing a large puzzle's instances one by one would only delay that.
         std::mem::forget(self.runs);
-        complain(&findings.diagnostics.into_iter().collect_vec());
+        complain(&findings.diagnostics.into_iter().chain(self.warning).collect_vec());
         Ok(findings.status)
     }
 }

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-use super::args::{Format, SearchName, SolveArgs};
+use super::args::{Format, SolveArgs};
 use super::failure::{Failure, usage};
 use super::rows::field;
+use super::searches;
 use super::session::{Session, Turn};
 use super::status::Status;
 use super::table::{self, Question, Row};
@@ -18,31 +19,32 @@ use crate::report::text::verdict::{self, Wording};
 use crate::{Answer, Limits, Listed, Puzzle, Search, SolveOptions, Spec, Stopped, Verdict};
 
 pub fn run(args: &SolveArgs) -> Result<Status, Failure> {
-    let search = match args.search {
-        SearchName::Auto => Search::Auto,
-        SearchName::Dfs => Search::Dfs,
-        SearchName::Bfs => Search::Bfs,
-        SearchName::Astar => Search::Astar,
-        SearchName::Ida => Search::Ida,
-    };
+    let searches: Vec<Search> = args.search.iter().map(|&name| name.into()).collect();
+    let (search, compares) = (searches[0], searches.len() > 1);
+    if compares && (args.all || args.trace.is_some()) {
+        return Err(usage("`--all` and `--trace` take one search, and not a list", "name one after `--search`").into());
+    }
     if args.trace.is_some() && matches!(search, Search::Auto | Search::Ida) {
-        let help = "add `--search dfs`, `--search bfs` or `--search astar`";
+        let help = "add `--search` with `dfs`, `bfs`, `iddfs`, `ucs`, `greedy` or `astar`";
         return Err(usage("`--trace` needs a search with open and closed lists", help).into());
     }
-    if args.all && search != Search::Auto {
-        return Err(usage("`--all` has a search of its own", "leave out `--search`").into());
+    if args.all && !matches!(search, Search::Auto | Search::Dfs) {
+        return Err(usage("`--all` has a search of its own", "leave out `--search`, or use `--search dfs`").into());
     }
     let options = SolveOptions { search, any: args.any, max_moves: args.max_moves };
     let formats = [Format::Text, Format::Json, Format::Moves, Format::Csv, Format::Svg, Format::Html];
     let formats = match args.trace {
         Some(_) => &formats[..2],
         None if args.all => &formats[..3],
+        None if compares => &[Format::Text, Format::Json, Format::Csv],
         None => &formats,
     };
-    let session = Session::open(args.question.request(formats, Some("solving")))?;
+    let mut session = Session::open(args.question.request(formats, Some("solving")))?;
+    session.warning = searches::unheeded_prefer(&session.runs, &searches, args.all, &session.limits);
     match args.trace {
         Some(steps) => session.in_turn(|turn| trace(turn, options, steps)),
-        None if args.all => session.in_turn(|turn| list(turn, args)),
+        None if args.all => session.in_turn(|turn| list(turn, args, search)),
+        None if compares => searches::compare(session, &searches, options),
         None => table::answer(session, &options),
     }
 }
@@ -106,9 +108,14 @@ impl Question for SolveOptions {
 
 fn trace(turn: &mut Turn, options: SolveOptions, steps: usize) -> Result<Status, Failure> {
     let text = turn.text();
-    let (mut kept, mut shown, mut written) = (Vec::new(), 0, Ok(()));
+    let (mut kept, mut shown, mut is_cut_short, mut written) = (Vec::new(), 0, false, Ok(()));
     let answer = turn.search(|turn, limits| {
-        turn.puzzle.trace(options, steps, limits, &mut |step| {
+        // One step more shows whether there are more.
+        turn.puzzle.trace(options, steps.saturating_add(1), limits, &mut |step| {
+            is_cut_short = shown == steps;
+            if is_cut_short {
+                return;
+            }
             shown += 1;
             if turn.format == Format::Json {
                 kept.push(step);
@@ -122,19 +129,20 @@ fn trace(turn: &mut Turn, options: SolveOptions, steps: usize) -> Result<Status,
         turn.json().verdict(turn.out(), &answer, Some(&kept))?;
         return Ok(SolveOptions::status_of(&answer));
     }
-    if answer.stats.expanded >= shown as u64 && shown == steps {
+    if is_cut_short {
         writeln!(turn.out(), "(The trace ends here; `--trace=N` shows the first N steps.)")?;
     }
     writeln!(turn.out())?;
     options.conclude(turn, &answer)
 }
 
-fn list(turn: &mut Turn, args: &SolveArgs) -> Result<Status, Failure> {
+fn list(turn: &mut Turn, args: &SolveArgs, search: Search) -> Result<Status, Failure> {
+    let solutions = if search == Search::Dfs { Puzzle::solutions_depth_first } else { Puzzle::solutions };
     let (text, json, best) = (turn.text(), turn.json(), args.max_moves.is_none());
     let (mut listed, mut written) = (0, Ok(()));
     let is_enough = |listed| args.limit.is_some_and(|limit| listed >= limit.get());
     let Answer { result, stats } = turn.search(|turn, limits| {
-        turn.puzzle.solutions(args.max_moves, limits, &mut |solution| {
+        solutions(turn.puzzle, args.max_moves, limits, &mut |solution| {
             listed += 1;
             written = turn.stream(|turn| match turn.format {
                 Format::Json => json.solution(turn.out(), solution, best),

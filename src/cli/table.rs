@@ -3,15 +3,13 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use itertools::Itertools;
-
 use super::allowance::Allowance;
 use super::args::Format;
 use super::failure::{Failure, unless_closed};
 use super::rows::{Labels, Rows};
 use super::session::{self, Findings, Session, Turn, compile};
 use super::status::Status;
-use super::variants::Run;
+use super::variants::{self, Run};
 use super::{batch, interrupt};
 use crate::diagnostic::{counted, grouped};
 use crate::ground::{self, Halt, Warnings};
@@ -110,8 +108,7 @@ impl batch::Outcome for Result<Worded, Halt> {
 pub fn answer(session: Session, question: &impl Question) -> Result<Status, Failure> {
     if session.format == Format::Csv || session.many && session.format != Format::Moves {
         let (format, needs_goal) = (session.format, session.needs_goal);
-        let mut columns = question.columns();
-        columns.pop_if(|last| *last == "score" && !has_objective(&session.runs));
+        let columns = columns(question, &session.runs);
         return tabulate(session, &columns, &|run, limits| word(question, run, limits, format, needs_goal));
     }
     session.in_turn(|turn| {
@@ -120,14 +117,11 @@ pub fn answer(session: Session, question: &impl Question) -> Result<Status, Fail
     })
 }
 
-/// The levels of a file share their goal's keys, so one stands for all that have the same overlays.
-fn has_objective(runs: &[Run]) -> bool {
-    let specs = runs.iter().filter_map(|run| run.spec.as_ref().ok());
-    let mut distinct = specs.unique_by(|spec| {
-        let values = spec.sets().iter().map(|set| &set.value).collect_vec();
-        (values, spec.case_name().filter(|_| !spec.document().has_levels()))
-    });
-    distinct.any(|spec| spec.merged().is_ok_and(|merged| ground::names_objective(&merged)))
+pub fn columns(question: &impl Question, runs: &[Run]) -> Vec<&'static str> {
+    let has_objective = |spec: &Spec| spec.merged().is_ok_and(|merged| ground::names_objective(&merged));
+    let mut columns = question.columns();
+    columns.pop_if(|last| *last == "score" && !variants::distinct(runs).any(has_objective));
+    columns
 }
 
 type Work<'a> = &'a (dyn Fn(&Run, &Limits) -> Result<Worded, Halt> + Sync);
@@ -226,7 +220,7 @@ fn cells(format: Format, columns: usize, worded: &Result<Worded, Halt>) -> Vec<S
     cells
 }
 
-fn word<Q: Question>(
+pub fn word<Q: Question>(
     question: &Q,
     run: &Run,
     limits: &Limits,

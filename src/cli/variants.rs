@@ -12,7 +12,7 @@ use crate::diagnostic::{MAX_FILE_BYTES, Source};
 use crate::ground::{self, Halt};
 use crate::report::json::Variant;
 use crate::spec::{Document, MAX_CASES, MAX_LEVEL_BYTES, Set};
-use crate::{Code, Diagnostic, Diagnostics, Limits, Spec};
+use crate::{Code, Diagnostic, Diagnostics, Limits, Search, Spec};
 
 pub const STDIN: &str = "-";
 
@@ -25,6 +25,8 @@ pub struct Run {
     pub spec: Result<Spec, Halt>,
     /// Its row of `--each`.
     pub row: Vec<Set>,
+    /// Its search, where several are compared.
+    pub search: Option<Search>,
 }
 
 impl Run {
@@ -38,6 +40,7 @@ impl Run {
         Variant {
             file: self.file.as_deref().map(String::from),
             case: self.case().map(String::from),
+            search: self.search.map(Search::name),
             set: self.row.iter().map(|set| (set.key.clone(), value(set))).collect(),
             overlays: overlays.map(|set| format!("{}={}", set.key, set.value)).collect(),
             diagnostics: Vec::new(),
@@ -49,6 +52,16 @@ impl Run {
         let row = self.row.iter().map(|set| format!("{}={}", set.key, shown(set)));
         self.file.as_deref().into_iter().chain(self.case()).map(String::from).chain(row).join(", ")
     }
+}
+
+/// The runs' specs, but only one of a file's levels, which differ in nothing but their starts.
+pub fn distinct(runs: &[Run]) -> impl Iterator<Item = &Spec> {
+    let specs = runs.iter().filter_map(|run| Some((&run.file, run.spec.as_ref().ok()?)));
+    let distinct = specs.unique_by(|&(file, spec)| {
+        let values = spec.sets().iter().map(|set| &set.value).collect_vec();
+        (file, values, spec.case_name().filter(|_| !spec.document().has_levels()))
+    });
+    distinct.map(|(_, spec)| spec)
 }
 
 /// A value of `--each` as people read it: a string without its quotes.
@@ -176,5 +189,5 @@ pub fn runs(specs: Vec<Spec>, each: &[String], limits: &Limits) -> Result<Vec<Ru
             return Err(usage(format!("`--each {text}` has no values"), "a range runs upwards, as in `0..14`").into());
         }
     }
-    Ok(runs.into_iter().map(|(spec, row)| Run { file: None, spec: Ok(spec), row }).collect())
+    Ok(runs.into_iter().map(|(spec, row)| Run { file: None, spec: Ok(spec), row, search: None }).collect())
 }

@@ -114,6 +114,8 @@ codes! {
     SameLevel = "same_level",
     /// `generate` found no level that meets its condition.
     NoLevel = "no_level",
+    /// A warning: the search that was asked for does not read a key.
+    IgnoredKey = "ignored_key",
     /// The command line is wrong.
     Usage = "usage",
     /// The command needs a goal, and the puzzle has none.

@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet, quality::FixedState};
 use itertools::Itertools;
@@ -89,6 +90,12 @@ impl Model {
         let (Some(board), Some(upright)) = (&self.board, other.board.iter().flat_map(orientations).next()) else {
             return false;
         };
+        if Arc::ptr_eq(&self.instances, &other.instances) && self.start == other.start {
+            let same = Renaming { cells: self.cell_ids().collect(), values: HashMap::default() };
+            if self.has_goal_of(other, &same) {
+                return true;
+            }
+        }
         let mut renamings = orientations(board).filter_map(|turned| self.renaming(&turned, other, &upright));
         renamings.any(|renaming| self.has_goal_of(other, &renaming) && self.plays_as(other, &renaming, budget))
     }

@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 use crate::analysis::proof::Proof;
 use crate::model::{Cost, Move, Position, Solution, Value};
 use crate::runtime::Limit;
+pub use crate::search::Costs;
 
 /// A result, or what was known when a limit stopped the search; and the work that it took.
 #[derive(Clone, Debug)]
@@ -25,6 +26,8 @@ pub struct Stats {
     pub search: &'static str,
     /// The positions whose children were generated.
     pub expanded: u64,
+    /// The most positions that the open list held, if a search that has one was named.
+    pub largest_open: Option<u64>,
     /// Wall time.
     pub elapsed: Duration,
 }
@@ -163,6 +166,22 @@ pub struct TraceStep {
     pub open: Vec<Position>,
     /// The closed list, oldest first.
     pub closed: Vec<Position>,
+    /// How the position taken was reached.
+    pub taken_node: TraceNode,
+    /// The same for each position of the open list.
+    pub open_nodes: Vec<TraceNode>,
+    /// In iterative deepening: the most moves that this round looks at.
+    pub depth_limit: Option<u64>,
+}
+
+/// How a search reached a position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TraceNode {
+    /// The position before it. The start has none.
+    pub parent: Option<Position>,
+    /// Given by uniform-cost search, greedy search and A*.
+    pub costs: Option<Costs>,
 }
 
 /// Every position that can be reached, and the moves between them.

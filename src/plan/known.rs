@@ -19,6 +19,8 @@ pub struct Known<'a> {
     pub best_scored: Option<(i64, Distance)>,
     /// When exploring: the sizes of the layers that some search has finished.
     pub by_depth: List<'a, u64>,
+    /// The most positions that an open list has held, if some search has one.
+    pub largest_open: Option<u64>,
     budget: &'a Budget,
 }
 
@@ -37,6 +39,7 @@ impl<'a> Known<'a> {
             incumbent: None,
             best_scored: None,
             by_depth,
+            largest_open: None,
             budget,
         }
     }
@@ -80,6 +83,10 @@ impl<'a> Known<'a> {
             news.depth = Some(self.fewest_moves).filter(|&moves| moves > 0);
             news.at_least = self.lower_bound.0;
         });
+    }
+
+    pub fn note_open_list(&mut self, size: usize) {
+        self.largest_open = self.largest_open.max(Some(size as u64));
     }
 
     /// Keeps a solution, unless it has one as good.

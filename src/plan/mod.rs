@@ -3,6 +3,7 @@
 mod answer;
 mod best_paths;
 mod compiled;
+mod depth_first;
 mod describe;
 mod estimate;
 mod explore;
@@ -29,9 +30,12 @@ mod tests;
 mod view;
 mod work;
 
-pub use answer::{Answer, Count, Exploration, Graph, Listed, Reason, Stats, Stopped, TraceStep, Verdict};
+pub use answer::{
+    Answer, Costs, Count, Exploration, Graph, Listed, Reason, Stats, Stopped, TraceNode, TraceStep, Verdict,
+};
 pub(crate) use compiled::Caches;
 pub use describe::{Description, HeuristicFacts};
+pub use estimate::{EstimateTest, Overestimate, Plunge};
 pub use hazards::Hazards;
 pub use puzzle::Puzzle;
 pub use query::{ExploreOptions, Search, SolveOptions};

@@ -15,7 +15,7 @@ use super::strategy::{Outcome, Step};
 use super::task::{Analyses, Task};
 use super::work::Costs;
 use super::{Answer, Count, Description, Exploration, ExploreOptions, Graph, Listed, SolveOptions, Stats, Stopped};
-use super::{Search, TraceStep, Verdict, describe, graph, view};
+use super::{EstimateTest, Search, TraceStep, Verdict, describe, graph, view};
 use crate::model::{Model, Position, Solution};
 use crate::runtime::cpu::Level;
 use crate::runtime::{Budget, Limit, Limits, memoised};
@@ -42,6 +42,14 @@ impl Puzzle {
         self.solve_from(&self.model.start, options, limits)
     }
 
+    /// As [`Puzzle::solve`] by `Auto`, with no work on why there is no solution.
+    pub(crate) fn best_within(&self, max_moves: Option<u64>, limits: &Limits) -> Answer<Verdict> {
+        self.ask(Query::Solve(SolveOptions { max_moves, ..SolveOptions::default() }, None), limits, |question| {
+            question.wants_reason = false;
+            question.verdict()
+        })
+    }
+
     /// Looks for a solution from a position that play has reached.
     ///
     /// # Panics
@@ -50,7 +58,7 @@ impl Puzzle {
         self.verdict(start, options, None, &Budget::new(limits))
     }
 
-    /// Runs a textbook search (`Dfs`, `Bfs` or `Astar`), and hands over its lists for the first `steps` steps.
+    /// Runs a search that has open and closed lists (any but `Auto` and `Ida`), and hands over its lists for the first `steps` steps.
     pub fn trace(
         &self,
         options: SolveOptions,
@@ -132,6 +140,11 @@ impl Puzzle {
         self.ask(Query::Explore(options), limits, |question| question.exploration())
     }
 
+    /// Tests `[search] estimate` on every position that can be reached. Gives `None` if the spec has no estimate.
+    pub fn test_estimate(&self, limits: &Limits) -> Answer<Option<EstimateTest>> {
+        self.ask(Query::Explore(ExploreOptions::default()), limits, |question| question.task.test_estimate())
+    }
+
     /// How easily it is lost.
     pub(crate) fn hazards(&self, limits: &Limits) -> Answer<Hazards> {
         self.ask(Query::Explore(ExploreOptions::default()), limits, hazards::of)
@@ -147,7 +160,12 @@ impl Puzzle {
         self.ask(Query::Count, limits, describe::of)
     }
 
-    fn ask<T>(&self, query: Query, limits: &Limits, put: impl FnOnce(&mut Question) -> Result<T, Limit>) -> Answer<T> {
+    pub(super) fn ask<T>(
+        &self,
+        query: Query,
+        limits: &Limits,
+        put: impl FnOnce(&mut Question) -> Result<T, Limit>,
+    ) -> Answer<T> {
         self.ask_from(&self.model.start, query, &Budget::new(limits), put)
     }
 
@@ -187,7 +205,7 @@ impl Puzzle {
                 Err(limit) => Some(Err(known.stopped(limit))),
             };
             if let Some(result) = result {
-                return answer(result, cover::NAME, budget);
+                return answer(result, cover::NAME, None, budget);
             }
         }
         self.ask_table(origin, query, budget, filling, put)
@@ -201,20 +219,23 @@ impl Puzzle {
         filling: Result<Option<Filling>, Limit>,
         put: impl FnOnce(&mut Question) -> Result<T, Limit>,
     ) -> Answer<T> {
-        let (result, search) = match filling.and_then(|filling| self.question(origin, query, filling, budget)) {
-            Ok(mut question) => {
-                let result = put(&mut question);
-                if let Some(Some(heuristics)) = question.task.analyses.heuristics.get() {
-                    heuristics.add_credit(budget.expanded());
+        let is_named = query.search().is_some_and(|search| search != Search::Auto);
+        let (result, search, largest_open) =
+            match filling.and_then(|filling| self.question(origin, query, filling, budget)) {
+                Ok(mut question) => {
+                    let result = put(&mut question);
+                    if let Some(Some(heuristics)) = question.task.analyses.heuristics.get() {
+                        heuristics.add_credit(budget.expanded());
+                    }
+                    // A count checks for itself, since only its optional part may have been cut short.
+                    let is_count = matches!(query, Query::Count);
+                    let result = budget.poisoned().filter(|_| !is_count).map_or(result, Err);
+                    let result = result.map_err(|limit| stopped(limit, &mut question));
+                    (result, question.task.method.get(), question.known.largest_open.filter(|_| is_named))
                 }
-                // A count checks for itself, since only its optional part may have been cut short.
-                let is_count = matches!(query, Query::Count);
-                let result = budget.poisoned().filter(|_| !is_count).map_or(result, Err);
-                (result.map_err(|limit| stopped(limit, &mut question)), question.task.method.get())
-            }
-            Err(limit) => (Err(limit.into()), "none"),
-        };
-        answer(result, search, budget)
+                Err(limit) => (Err(limit.into()), "none", None),
+            };
+        answer(result, search, largest_open, budget)
     }
 
     fn question<'a>(
@@ -250,12 +271,17 @@ impl Puzzle {
             analyses: Analyses::default(),
         };
         let known = Known::new(compiled.least_cost, compiled.has_equal_costs, budget);
-        Ok(Question { task, known, strategies: fitting(model, &query).to_vec() })
+        Ok(Question { task, known, strategies: fitting(model, &query).to_vec(), wants_reason: true })
     }
 }
 
-fn answer<T>(result: Result<T, Stopped>, search: &'static str, budget: &Budget) -> Answer<T> {
-    Answer { result, stats: Stats { search, expanded: budget.expanded(), elapsed: budget.elapsed() } }
+fn answer<T>(
+    result: Result<T, Stopped>,
+    search: &'static str,
+    largest_open: Option<u64>,
+    budget: &Budget,
+) -> Answer<T> {
+    Answer { result, stats: Stats { search, expanded: budget.expanded(), largest_open, elapsed: budget.elapsed() } }
 }
 
 fn stopped(limit: Limit, question: &mut Question) -> Stopped {

@@ -16,10 +16,32 @@ pub enum Search {
     Dfs,
     /// The textbook breadth-first search.
     Bfs,
+    /// Iterative deepening: `Dfs` within 0 moves, then 1, and so on.
+    Iddfs,
+    /// Uniform-cost search.
+    Ucs,
+    /// Greedy best-first search, with `[search] estimate` or else a heuristic derived from the rules.
+    Greedy,
     /// A*, with `[search] estimate` or else a heuristic derived from the rules.
     Astar,
     /// IDA*, with `[search] estimate` or else a heuristic derived from the rules.
     Ida,
+}
+
+impl Search {
+    /// What `--search` calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Dfs => "dfs",
+            Self::Bfs => "bfs",
+            Self::Iddfs => "iddfs",
+            Self::Ucs => "ucs",
+            Self::Greedy => "greedy",
+            Self::Astar => "astar",
+            Self::Ida => "ida",
+        }
+    }
 }
 
 /// How to look for one solution.
@@ -82,7 +104,7 @@ impl Query<'_> {
 
     /// Whether it asks for a search as it is taught, with no analysis beside it.
     pub fn is_textbook(&self) -> bool {
-        matches!(self.search(), Some(Search::Dfs | Search::Bfs))
+        matches!(self.search(), Some(Search::Dfs | Search::Bfs | Search::Iddfs | Search::Ucs))
     }
 
     /// Whether any solution will do.

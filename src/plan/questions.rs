@@ -26,6 +26,8 @@ pub struct Question<'a> {
     pub task: Task<'a>,
     pub known: Known<'a>,
     pub strategies: Vec<&'static dyn Strategy>,
+    /// Whether anyone will read why there is no solution.
+    pub wants_reason: bool,
 }
 
 impl Question<'_> {
@@ -113,6 +115,9 @@ impl Question<'_> {
             Err(limit @ (Limit::Moves | Limit::Nodes | Limit::Memory)) => limit,
             outcome => return outcome,
         };
+        if limit == Limit::Moves && !self.wants_reason {
+            return Err(limit);
+        }
         if is_textbook || task.budget.poisoned().is_some() || self.known.incumbent.is_some() {
             return Err(limit);
         }
@@ -135,7 +140,7 @@ impl Question<'_> {
     /// The most telling reason for a verdict that is already certain.
     fn explained(&self, reason: Reason) -> Reason {
         let task = &self.task;
-        if matches!(reason, Reason::GoalContradictsWhen | Reason::GoalNeverHolds) {
+        if !self.wants_reason || matches!(reason, Reason::GoalContradictsWhen | Reason::GoalNeverHolds) {
             return reason;
         }
         let is_stuck = || Ok::<_, Limit>(at_width!(leanest, task, |view| view.generator.is_stuck(&view.start)));

@@ -91,7 +91,9 @@ impl<'a> SharedSpace<'a> {
         let space = generators.forward.moves(AtGoal::Stop, self.budget);
         let mut starts = List::owning(space.heap_bytes(), self.budget);
         each_start(&mut |start| starts.push(generators.forward.pack(&codes(start, &self.table, self.model))))?;
-        let Some(graph) = Predecessors::of(&space, &starts, MOST_MOVES, self.budget)? else { return Ok(None) };
+        let Some((_, graph)) = Predecessors::of(&space, &starts, AtGoal::Stop, MOST_MOVES, self.budget)? else {
+            return Ok(None);
+        };
         let mut solvable = self.none_solvable();
         retrograde(&graph, graph.goals.clone(), self.budget, &mut |&id, solutions| {
             if let Some(start) = starts.get(id as usize) {

@@ -57,6 +57,7 @@ macro_rules! on_view {
 }
 
 mod additions;
+mod course;
 mod bounds;
 mod covers;
 mod groups;

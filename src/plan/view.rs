@@ -1,12 +1,12 @@
 //! A task at the width of its positions. Strategies are the same for every width; their runs are made for one.
 
-use super::TraceStep;
 use super::compiled::Generators;
 use super::query::Query;
 use super::task::Task;
+use super::{TraceNode, TraceStep};
 use crate::model::{AtGoal, Model, Position, Solution};
 use crate::runtime::Limit;
-use crate::search::Tracer;
+use crate::search::{Listed, Tracer};
 use crate::successors::{Generator, Moves, Packed};
 use crate::table::{Code, Table};
 
@@ -96,9 +96,13 @@ impl<'t, S: Packed> View<'t, S> {
         let Query::Solve(_, Some(trace)) = self.task.query else { return None };
         let (task, generator) = (self.task, self.generator);
         let shown = move |state: &S| position(&generator.unpack(state), task.table, task.model);
-        Some(Tracer::new(trace.steps, move |taken, open, closed| {
-            let (open, closed) = (open.into_iter().map(shown).collect(), closed.iter().map(shown).collect());
-            (trace.each)(TraceStep { taken: shown(taken), open, closed });
+        let parts = move |Listed { state, parent, costs }: Listed<S>| {
+            (shown(state), TraceNode { parent: parent.map(shown), costs })
+        };
+        Some(Tracer::new(trace.steps, move |taken, open, closed, depth_limit| {
+            let ((taken, taken_node), (open, open_nodes)) = (parts(taken), open.into_iter().map(parts).unzip());
+            let closed = closed.iter().map(shown).collect();
+            (trace.each)(TraceStep { taken, open, closed, taken_node, open_nodes, depth_limit });
         }))
     }
 }

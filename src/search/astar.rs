@@ -11,7 +11,7 @@ use std::collections::btree_map::Entry;
 use std::hash::Hash;
 
 use super::index::{Id, Index, lineage};
-use super::{Distance, Space, Tracer, Turn};
+use super::{Costs, Distance, Listed, Space, Tracer, Turn};
 use crate::model::AtGoal;
 use crate::runtime::{Budget, Charge, Limit, List, Meter};
 
@@ -56,6 +56,11 @@ pub struct AStar<'a, S> {
     pub tracer: Option<Tracer<'a, S>>,
     /// Whether it expands the goals that it finds.
     pub at_goal: AtGoal,
+    /// Whether it orders nodes by the heuristic alone, and keeps its first path to each position. It then has no bound.
+    pub is_greedy: bool,
+    /// How many positions are on the open list, and the most that have been.
+    open_positions: usize,
+    pub largest_open: usize,
     budget: &'a Budget,
     index: Index<'a, S>,
     nodes: List<'a, Node>,
@@ -86,6 +91,9 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
             max_moves,
             tracer: None,
             at_goal: AtGoal::Stop,
+            is_greedy: false,
+            open_positions: 0,
+            largest_open: 0,
             budget,
             index: Index::starting(space, start, budget)?,
             nodes: List::new(budget),
@@ -158,7 +166,7 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
                 onward.drain(..).try_for_each(|node| self.offer(node))?;
             }
             if let Some(mut tracer) = self.tracer.take() {
-                tracer.step(&self.index[node.state as Id], is_goal, || self.waiting());
+                tracer.step(is_goal, || (self.listed(id, total), self.waiting()));
                 self.tracer = Some(tracer);
             }
             if is_goal {
@@ -211,14 +219,15 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
     /// Whether `other` makes a node useless. Within a bound on moves, a dearer but shorter path is still of use.
     fn is_beaten(&self, node: Node, other: NodeId) -> bool {
         self.nodes.get(other as usize).is_some_and(|other| {
-            other.distance() <= node.distance() && (self.max_moves.is_none() || other.moves <= node.moves)
+            (self.is_greedy || other.distance() <= node.distance())
+                && (self.max_moves.is_none() || other.moves <= node.moves)
         })
     }
 
     /// A node's distance plus its heuristic, unless its position is dead.
     fn total(&self, node: Node) -> Option<Distance> {
         let (cost, moves) = (self.heuristic)(&self.index[node.state as Id])?;
-        Some((node.cost + cost, u64::from(node.moves) + moves))
+        Some(if self.is_greedy { (cost, moves) } else { (node.cost + cost, u64::from(node.moves) + moves) })
     }
 
     fn record(&mut self, node: Node) -> Result<NodeId, Limit> {
@@ -236,6 +245,9 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
             return Ok(());
         }
         let Some(total) = self.total(node) else { return Ok(()) };
+        let Known { best, expanded } = self.known[node.state as Id];
+        self.open_positions += usize::from(best == expanded);
+        self.largest_open = self.largest_open.max(self.open_positions);
         let id = self.record(node)?;
         self.enqueue(id, total)
     }
@@ -273,6 +285,7 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
             return None;
         }
         self.known[node.state as Id].expanded = id;
+        self.open_positions = self.open_positions.saturating_sub(1);
         Some(node)
     }
 
@@ -295,10 +308,18 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
         })
     }
 
-    fn waiting(&self) -> Vec<&S> {
+    fn waiting(&self) -> Vec<Listed<'_, S>> {
         let behind = |&id: &NodeId| Some(self.nodes[id as usize].behind).filter(|&behind| behind != NONE);
-        let ids = self.open.values().flat_map(|&(first, _)| std::iter::successors(Some(first), behind));
-        let states = ids.map(|id| (id, self.nodes[id as usize].state as Id));
-        states.filter(|&(id, state)| self.known[state].best == id).map(|(_, state)| &self.index[state]).collect()
+        let queue = |total, first| std::iter::successors(Some(first), behind).map(move |id| (id, total));
+        let nodes = self.open.iter().flat_map(|(&(total, _), &(first, _))| queue(total, first));
+        let is_best = |&(id, _): &(NodeId, _)| self.known[self.nodes[id as usize].state as Id].best == id;
+        nodes.filter(is_best).map(|(id, total)| self.listed(id, total)).collect()
+    }
+
+    fn listed(&self, id: NodeId, (f, _): Distance) -> Listed<'_, S> {
+        let state = |id: NodeId| &self.index[self.nodes[id as usize].state as Id];
+        let Node { cost: g, parent, .. } = self.nodes[id as usize];
+        let costs = Some(Costs { g, h: if self.is_greedy { f } else { f - g }, f });
+        Listed { state: state(id), parent: (id > 0).then(|| state(parent)), costs }
     }
 }

@@ -4,6 +4,7 @@
 //! Each gives `Err(Limit)` when it stops early, so that "none" always means that there is none.
 
 mod astar;
+mod backtrack;
 mod beam;
 mod bidirectional;
 mod breadth;
@@ -21,6 +22,7 @@ mod textbook;
 mod tracer;
 
 pub use astar::{AStar, Estimator};
+pub use backtrack::{Bound, backtrack};
 pub use beam::Beam;
 pub use bidirectional::Bidirectional;
 pub use breadth::{Breadth, Keep, Recall};
@@ -29,8 +31,8 @@ pub use retrograde::{Predecessors, Solutions, retrograde};
 pub use shorten::shorten;
 pub use space::{Arrival, Children, Filtered, Origin, Parents, Pruned, Ranking, Shared, Sieve, Space, State};
 pub use state_graph::{Backward, StateGraph};
-pub use textbook::{Order, Textbook};
-pub use tracer::Tracer;
+pub use textbook::{Order, Preference, Textbook};
+pub use tracer::{Costs, Listed, Tracer};
 
 /// A cost, then a number of moves. Solutions are ranked in this order.
 pub type Distance = (u128, u64);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::index::{Id, Index};
 use super::{Distance, Space, State};
+use crate::model::AtGoal;
 use crate::runtime::{Budget, Limit, List};
 
 /// What the best solutions from one position are like.
@@ -82,13 +83,14 @@ struct Arrival {
 const NONE: u32 = u32::MAX;
 
 impl<'a> Predecessors<'a> {
-    /// The starts differ, and are numbered from 0 in their order. `None` if there are more than `most` moves.
+    /// The positions too. The starts differ, and are numbered from 0 in their order. `None` if there are more than `most` moves.
     pub fn of<S: State>(
         space: &dyn Space<State = S>,
         starts: &[S],
+        at_goal: AtGoal,
         most: usize,
         budget: &'a Budget,
-    ) -> Result<Option<Self>, Limit> {
+    ) -> Result<Option<(Index<'a, S>, Self)>, Limit> {
         let (mut index, mut meter) = (Index::new(space, starts.len(), budget)?, budget.meter());
         let (mut lasts, mut moves) = (List::filled(NONE, starts.len(), budget)?, List::new(budget));
         let (mut batch, mut goals) = (Vec::new(), Vec::new());
@@ -101,9 +103,10 @@ impl<'a> Predecessors<'a> {
             meter.tick()?;
             if moves.len() > most {
                 return Ok(None);
-            } else if space.is_goal(state) {
-                goals.push(parent);
-            } else {
+            }
+            let is_goal = space.is_goal(state);
+            goals.extend(is_goal.then_some(parent));
+            if !is_goal || at_goal == AtGoal::PlayOn {
                 space.successors(state, &mut |child, cost| batch.push((child, cost)));
             }
             index.add_all(&mut batch, |child, is_new, cost| {
@@ -115,7 +118,7 @@ impl<'a> Predecessors<'a> {
             })?;
             parent += 1;
         }
-        Ok(Some(Self { lasts, moves, goals }))
+        Ok(Some((index, Self { lasts, moves, goals })))
     }
 }
 

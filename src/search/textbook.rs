@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::hash::Hash;
 
 use super::index::{Id, Index, lineage};
-use super::{Space, Tracer, Turn};
+use super::{Listed, Space, Tracer, Turn};
 use crate::runtime::{Budget, Limit, List};
 
 /// Which end of the open list is taken from.
@@ -17,7 +17,7 @@ pub enum Order {
     BreadthFirst,
 }
 
-type Preference<'a, S> = dyn Fn(&S) -> Option<i64> + 'a;
+pub type Preference<'a, S> = dyn Fn(&S) -> Option<i64> + 'a;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -31,6 +31,8 @@ pub struct Textbook<'a, S> {
     /// Ranks the children of a depth-first search, highest first.
     pub prefer: Option<Box<Preference<'a, S>>>,
     pub tracer: Option<Tracer<'a, S>>,
+    /// The most positions that the open list has held.
+    pub largest_open: usize,
     index: Index<'a, S>,
     nodes: List<'a, Node>,
     /// The open list is `open[front..]`.
@@ -54,6 +56,7 @@ impl<'a, S: Clone + Eq + Hash> Textbook<'a, S> {
             max_moves,
             prefer: None,
             tracer: None,
+            largest_open: 1,
             index: Index::starting(space, start, budget)?,
             nodes: List::filled(Node::default(), 1, budget)?,
             open: List::filled(0, 1, budget)?,
@@ -94,9 +97,14 @@ impl<'a, S: Clone + Eq + Hash> Textbook<'a, S> {
                 self.add(&mut children, Node { parent: taken as u32, depth: depth + 1 })?;
             }
             if let Some(tracer) = &mut self.tracer {
-                let waiting = self.open[self.front..].iter().map(|&id| &self.index[id as Id]);
-                let next_first = || if is_stack { waiting.rev().collect() } else { waiting.collect() };
-                tracer.step(&self.index[taken], is_goal, next_first);
+                let listed = |id: Id| {
+                    let parent = (id > 0).then(|| &self.index[self.nodes[id].parent as Id]);
+                    Listed { state: &self.index[id], parent, costs: None }
+                };
+                let waiting = self.open[self.front..].iter().map(|&id| listed(id as Id));
+                tracer.step(is_goal, || {
+                    (listed(taken), if is_stack { waiting.rev().collect() } else { waiting.collect() })
+                });
             }
             if is_goal {
                 let ids = lineage(taken, |id| self.nodes[id].parent as Id);
@@ -134,6 +142,7 @@ impl<'a, S: Clone + Eq + Hash> Textbook<'a, S> {
         if is_stack {
             self.open[before..].reverse();
         }
+        self.largest_open = self.largest_open.max(self.open.len() - self.front);
         Ok(())
     }
 }

@@ -114,9 +114,9 @@ impl Merged {
         Some(self.as_written(node))
     }
 
-    /// Where the start's map is written, if it has one.
-    pub(crate) fn map_location(&self) -> Option<Location> {
-        Some(self.sources.locate(self.tree.get("start")?.get("map")?.span))
+    /// Where the value at a path of keys is written, if it is.
+    pub(crate) fn location(&self, path: &[&str]) -> Option<Location> {
+        Some(self.sources.locate(path.iter().try_fold(&self.tree, |node, key| node.get(key))?.span))
     }
 
     fn as_written(&self, node: &Node) -> String {

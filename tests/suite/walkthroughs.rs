@@ -33,3 +33,8 @@ fn follow(page: &str) {
 fn a_designer_gets_from_rules_to_a_checked_pack() {
     follow(include_str!("../../docs/levels.md"));
 }
+
+#[test]
+fn a_teacher_traces_compares_and_tests_estimates() {
+    follow(include_str!("../../docs/teaching.md"));
+}

@@ -37,7 +37,7 @@ impl<'a> Repeats<'a> {
 
 /// A case that draws no map of its own is a variant and not a level.
 fn repeat(later: &Spec, earlier: &Spec) -> Option<Diagnostic> {
-    let map = |spec: &Spec| spec.merged().ok()?.map_location();
+    let map = |spec: &Spec| spec.merged().ok()?.location(&["start", "map"]);
     let own = map(later).filter(|own| Some(own) != map(&later.base()).as_ref())?;
     let other = earlier.case_name().map_or("the file's own puzzle".into(), |name| format!("`{name}`"));
     let message = format!("`{}` is the same level as {other}, up to symmetry", later.case_name()?);

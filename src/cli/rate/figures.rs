@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::formula::Known;
 use super::spare;
 use crate::plan::Hazards;
-use crate::{Answer, Cost, ExploreOptions, Limit, Limits, Puzzle, Solution, SolveOptions, Spec, Verdict};
+use crate::{Answer, Cost, ExploreOptions, Limit, Limits, Puzzle, Solution, Spec, Verdict};
 
 pub const COLUMNS: [&str; 8] = ["moves", "cost", "solutions", "positions", "lost", "first_trap", "spare", "luck"];
 
@@ -103,7 +103,7 @@ impl Figures {
     }
 
     fn length(&mut self, puzzle: &Puzzle, limits: &Limits) {
-        match self.take(puzzle.solve(SolveOptions::default(), limits)) {
+        match self.take(puzzle.best_within(None, limits)) {
             Some(Verdict::Unsolvable(_)) => self.solutions = Some("0".into()),
             Some(Verdict::Solved { solution, best: true }) => {
                 (self.moves, self.cost) = (Some(solution.moves() as u64), Some(solution.cost()));

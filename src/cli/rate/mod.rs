@@ -66,7 +66,7 @@ pub fn run(args: &RateArgs) -> Result<Status, Failure> {
             status_name: "rated",
             json,
             row: row(&figures, format),
-            stats: Stats { search: "rate", expanded: figures.expanded, elapsed },
+            stats: Stats { search: "rate", expanded: figures.expanded, largest_open: None, elapsed },
             starved: figures.starved,
             warnings,
             listing,

@@ -5,7 +5,7 @@ use crate::cli::allowance::Allowance;
 use crate::ground::Halt;
 use crate::model::{Block, BlockId, CellId, Model, Position, Reader, Term, Value};
 use crate::spec::Set;
-use crate::{Limit, Limits, Puzzle, Solution, SolveOptions, Spec, Verdict};
+use crate::{Limit, Limits, Puzzle, Solution, Spec, Verdict};
 
 /// `None` if a limit leaves any piece in doubt.
 pub fn count(spec: &Spec, puzzle: &Puzzle, best: &Solution, limits: &Limits, figures: &mut Figures) -> Option<u64> {
@@ -23,7 +23,7 @@ pub fn count(spec: &Spec, puzzle: &Puzzle, best: &Solution, limits: &Limits, fig
     for thinned in without_pieces.chain(without_blocks) {
         let Some(thinned) = thinned.ok()? else { continue };
         let thinned = spec.puzzle(thinned);
-        let answer = thinned.solve(SolveOptions { max_moves, ..SolveOptions::default() }, &allowance.left());
+        let answer = thinned.best_within(max_moves, &allowance.left());
         let is_longer = answer.result.as_ref().is_err_and(|stop| stop.limit == Limit::Moves);
         match figures.take(answer) {
             Some(Verdict::Solved { solution, best: true }) => {

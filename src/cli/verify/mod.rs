@@ -210,8 +210,12 @@ struct Line {
 
 fn report(output: &mut Output, format: Format, entry: &Entry, spec: &Spec, judged: Judged) -> io::Result<()> {
     let (Judged { status, merit, best, fault, .. }, Claim { overlays, row, .. }) = (judged, &entry.claim);
-    let run =
-        Run { file: entry.file.as_deref().map(Into::into), spec: varied(spec, &entry.claim, row), row: row.clone() };
+    let run = Run {
+        file: entry.file.as_deref().map(Into::into),
+        spec: varied(spec, &entry.claim, row),
+        row: row.clone(),
+        search: None,
+    };
     let word = match status {
         Status::Success => "valid",
         Status::Stopped => "stopped",

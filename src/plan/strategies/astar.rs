@@ -155,6 +155,7 @@ impl<S: Packed> Run for Searching<'_, S> {
         let space = view.moves_of(self.pruned.as_ref().unwrap_or(view.generator));
         loop {
             let turn = self.search.run(&space, self.best, until / task.costs.astar_node);
+            known.note_open_list(self.search.largest_open);
             if task.estimate().is_none() {
                 known.raise_distance(self.search.lower_bound());
             }

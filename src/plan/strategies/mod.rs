@@ -7,6 +7,7 @@ mod bitmap;
 mod breadth;
 pub mod coordinates;
 pub mod cosets;
+mod course;
 pub mod cover;
 mod cut_offs;
 mod databases;
@@ -34,6 +35,7 @@ pub const STRATEGIES: &[&dyn Strategy] = &[
     &cover::Cover,
     &textbook::DepthFirst,
     &textbook::BreadthFirst,
+    &course::Course,
     &layers::Layers,
     &breadth::Breadth,
     &astar::UniformCost,

@@ -72,13 +72,7 @@ impl<'t, S: Packed> Searching<'t, S> {
         let allows_all = |&most: &u64| task.query.is_auto() && task.fixed_length().is_some_and(|length| length <= most);
         let max_moves = task.query.max_moves().filter(|most| !allows_all(most));
         let mut search = Textbook::new(order, &view.moves(), view.start(), max_moves, task.budget)?;
-        search.tracer = view.tracer();
-        if let Some(prefer) = &task.model.prefer {
-            let (layout, generator) = (&task.table.layout, view.generator);
-            search.prefer = Some(Box::new(move |state: &S| {
-                generator.laid_out(state, |words| prefer.eval_number(&layout.reader(words)))
-            }));
-        }
+        (search.tracer, search.prefer) = (view.tracer(), view.preference());
         Ok(Box::new(Self { view, order, search }))
     }
 }
@@ -122,6 +116,7 @@ impl<S: Packed> Run for Searching<'_, S> {
             None => self.search.run(&moves, nodes),
         };
         known.raise_moves(self.search.fewest_moves());
+        known.note_open_list(self.search.largest_open);
         Ok(match turn? {
             Turn::Paused => Step::Paused,
             Turn::Exhausted => Step::EXHAUSTED,

@@ -1,5 +1,6 @@
 //! Answers as JSON, one object to a line. Scripts rely on these fields: add to them, and change none.
 
+mod course;
 mod position;
 
 use std::io::{self, Write};
@@ -13,8 +14,9 @@ use super::text::table::Section;
 use super::text::verdict;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Cost, Model, Solution};
-use crate::plan::{Answer, Count, Exploration, Stats, Stopped, TraceStep, Verdict};
+use crate::plan::{Answer, Count, EstimateTest, Exploration, Stats, Stopped, TraceStep, Verdict};
 use crate::runtime::Limit;
+use course::{Estimate, Lists};
 use position::{Keys, Moves, Shown};
 
 /// Which variant of a file a line is about.
@@ -25,6 +27,9 @@ pub struct Variant {
     pub file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
+    /// Only where `--search` names several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search: Option<&'static str>,
     /// The values of an `--each` row.
     #[serde(skip_serializing_if = "Table::is_empty")]
     pub set: Table,
@@ -102,6 +107,8 @@ enum Body<'a> {
         hardest: Option<Option<Hardest<'a>>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         symmetries: Option<Large>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        estimate: Option<Box<Estimate<'a>>>,
     },
     Invalid,
     Shown {
@@ -126,26 +133,21 @@ struct Hardest<'a> {
     map: Option<toml::Value>,
 }
 
-#[derive(Serialize)]
-struct Lists<'a> {
-    taken: Shown<'a>,
-    open: Vec<Shown<'a>>,
-    closed: Vec<Shown<'a>>,
-}
-
 /// A line's `stats`.
 #[derive(Serialize)]
 pub struct Work {
     #[serde(skip_serializing_if = "Option::is_none")]
     search: Option<&'static str>,
     expanded: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    largest_open: Option<u64>,
     pub seconds: f64,
 }
 
 impl Work {
     /// Of any number of searches together.
     pub fn new(expanded: u64, elapsed: Duration) -> Self {
-        Self { search: None, expanded, seconds: elapsed.as_micros() as f64 / 1e6 }
+        Self { search: None, expanded, largest_open: None, seconds: elapsed.as_micros() as f64 / 1e6 }
     }
 }
 
@@ -204,7 +206,7 @@ impl<'a> Json<'a> {
                 proof: Certificate::of(self.model, reason),
             },
         });
-        whole.trace = trace.map(|steps| steps.iter().map(|step| self.lists(step)).collect());
+        whole.trace = trace.map(|steps| steps.iter().map(|step| Lists::of(step, &self.keys)).collect());
         line(out, &whole)
     }
 
@@ -231,6 +233,7 @@ impl<'a> Json<'a> {
         answer: &Answer<Exploration>,
         hardest: bool,
         map: Option<toml::Value>,
+        estimate: Option<&EstimateTest>,
     ) -> io::Result<()> {
         let whole = self.answer(answer, |space| Body::Explored {
             positions: space.positions(),
@@ -249,6 +252,7 @@ impl<'a> Json<'a> {
                 .symmetries
                 .as_ref()
                 .map(|order| order.try_into().map_or_else(|_| Large::Digits(order.to_string()), Large::Number)),
+            estimate: estimate.map(|test| Estimate::of(test, &self.keys).into()),
         });
         line(out, &whole)
     }
@@ -292,18 +296,16 @@ impl<'a> Json<'a> {
         }
     }
 
-    fn lists<'b>(&'b self, step: &'b TraceStep) -> Lists<'b> {
-        let [open, closed] =
-            [&step.open, &step.closed].map(|list| list.iter().map(|position| self.keys.position(position)).collect());
-        Lists { taken: self.keys.position(&step.taken), open, closed }
-    }
-
     fn answer<'b, T>(&'b self, answer: &'b Answer<T>, body: impl FnOnce(&'b T) -> Body<'b>) -> Line<'b> {
         self.whole(answer.result.as_ref().map_or_else(|stop| self.stopped(stop), body), Some(&answer.stats))
     }
 
     fn whole<'b>(&'b self, body: Body<'b>, stats: Option<&Stats>) -> Line<'b> {
-        let work = |stats: &Stats| Work { search: Some(stats.search), ..Work::new(stats.expanded, stats.elapsed) };
+        let work = |stats: &Stats| Work {
+            search: Some(stats.search),
+            largest_open: stats.largest_open,
+            ..Work::new(stats.expanded, stats.elapsed)
+        };
         Line { body, variant: self.variant, trace: None, stats: stats.map(work) }
     }
 }

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 mod depths;
+#[cfg(feature = "cli")]
+mod estimate;
 pub mod figures;
 #[cfg(feature = "cli")]
 mod puzzle;
@@ -19,10 +21,10 @@ use super::drawing::replay;
 use super::proof;
 use super::terminal::{Painter, Screen};
 use super::words::{plain, position_line, push_chain};
-use crate::diagnostic::safe;
+use crate::diagnostic::{counted, safe};
 use crate::model::{Model, Position, Solution};
 use crate::notation::NO_MOVES;
-use crate::plan::{Answer, Count, Exploration, Stats, TraceStep, Verdict};
+use crate::plan::{Answer, Costs, Count, EstimateTest, Exploration, Stats, TraceNode, TraceStep, Verdict};
 use verdict::Wording;
 
 /// Writes the answers about one puzzle.
@@ -70,9 +72,21 @@ impl<'a> Text<'a> {
 
     pub fn trace_step(&self, out: &mut dyn Write, number: usize, step: &TraceStep) -> io::Result<()> {
         let list = |list: &[Position]| list.iter().map(|position| position_line(self.model, position)).join("  ");
+        let entry = |position, node: &TraceNode| {
+            let parent = node.parent.as_ref().map(|parent| format!(" from {}", position_line(self.model, parent)));
+            let costs =
+                node.costs.map(|Costs { g, h, f }| format!("  g={g} h={h} f={f}{}", parent.unwrap_or_default()));
+            position_line(self.model, position) + &costs.unwrap_or_default()
+        };
+        if let Some(depth) = step.depth_limit.filter(|_| step.taken_node.parent.is_none()) {
+            writeln!(out, "Within {}:", counted(depth, "move"))?;
+        }
         let bold = self.bold();
-        writeln!(out, "{bold}Step {number}{bold:#}: take {}", position_line(self.model, &step.taken))?;
-        writeln!(out, "  open:   [{}]\n  closed: [{}]", list(&step.open), list(&step.closed))
+        writeln!(out, "{bold}Step {number}{bold:#}: take {}", entry(&step.taken, &step.taken_node))?;
+        // With their costs, positions need a line each.
+        let gap = if step.taken_node.costs.is_some() { "\n           " } else { "  " };
+        let open = step.open.iter().zip(&step.open_nodes).map(|(position, node)| entry(position, node)).join(gap);
+        writeln!(out, "  open:   [{open}]\n  closed: [{}]", list(&step.closed))
     }
 
     pub fn count(&self, out: &mut dyn Write, answer: &Answer<Count>) -> io::Result<()> {
@@ -81,7 +95,13 @@ impl<'a> Text<'a> {
     }
 
     /// `case` starts from the hardest position, and pastes into the spec.
-    pub fn exploration(&self, out: &mut dyn Write, answer: &Answer<Exploration>, case: Option<&str>) -> io::Result<()> {
+    pub fn exploration(
+        &self,
+        out: &mut dyn Write,
+        answer: &Answer<Exploration>,
+        case: Option<&str>,
+        estimate: Option<&EstimateTest>,
+    ) -> io::Result<()> {
         if let Ok(space) = &answer.result {
             depths::write(out, &space.by_depth, self.screen)?;
             writeln!(out)?;
@@ -106,7 +126,9 @@ impl<'a> Text<'a> {
             depths::write(out, &stop.by_depth, self.screen)?;
             writeln!(out)?;
         }
-        self.conclude(out, &answer.result.as_ref().map_or_else(verdict::stopped, verdict::exploration), &answer.stats)
+        estimate.map_or(Ok(()), |test| self.estimate(out, test))?;
+        let explored = |space| verdict::exploration(space, estimate);
+        self.conclude(out, &answer.result.as_ref().map_or_else(verdict::stopped, explored), &answer.stats)
     }
 
     /// The lines that end every answer: the verdict, then the work.

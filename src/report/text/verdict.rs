@@ -3,7 +3,7 @@
 use super::figures::time;
 use crate::diagnostic::{counted, grouped};
 use crate::model::{CellId, Cost, Model, Solution};
-use crate::plan::{Count, Exploration, Reason, Stats, Stopped, Verdict};
+use crate::plan::{Count, EstimateTest, Exploration, Reason, Stats, Stopped, Verdict};
 use crate::report::proof::{self, Explanation};
 use crate::report::words::plain;
 use crate::runtime::Limit;
@@ -164,7 +164,7 @@ pub fn count(count: &Count, is_ordered: bool) -> Wording {
     Wording { headline, paragraphs: Vec::from_iter(all) }
 }
 
-pub fn exploration(space: &Exploration) -> Wording {
+pub fn exploration(space: &Exploration, test: Option<&EstimateTest>) -> Wording {
     let mut paragraphs =
         vec![format!("{} and {}.", counted(space.goals, "goal"), counted(space.dead_ends, "dead end"))];
     paragraphs.extend(space.winning.map(|winning| format!("{} can still be solved.", counted(winning, "position"))));
@@ -176,8 +176,18 @@ pub fn exploration(space: &Exploration) -> Wording {
     }));
     let hardest = space.hardest.as_ref().map(|(_, moves)| counted(moves, "move"));
     paragraphs.extend(hardest.map(|moves| format!("The hardest position is {moves} from a goal.")));
+    paragraphs.extend(test.map(|test| estimate(test).into()));
     let (positions, depth) = (counted(space.positions(), "position"), counted(space.depth(), "move"));
     Wording { headline: format!("{positions}, the farthest {depth} from the start"), paragraphs }
+}
+
+fn estimate(test: &EstimateTest) -> &'static str {
+    match (test.is_admissible(), test.is_consistent()) {
+        (true, true) => "The estimate is admissible and consistent.",
+        (true, false) => "The estimate is admissible, but not consistent.",
+        (false, true) => "The estimate is consistent, but not admissible.",
+        (false, false) => "The estimate is neither admissible nor consistent.",
+    }
 }
 
 pub fn work(stats: &Stats) -> String {

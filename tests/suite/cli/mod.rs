@@ -5,6 +5,7 @@ mod ask;
 mod catalogue;
 mod check;
 mod compiling;
+mod course;
 mod founding;
 mod generate;
 mod lsp;
