@@ -77,8 +77,8 @@ impl<'a> Harvest<'a> {
                 break;
             }
             let report = |trials: Vec<(&usize, Trial)>, _: &_| {
-                // A trial that ended after the flag was raised may have been cut short.
-                for (_, trial) in trials.into_iter().filter(|_| !is_over.load(SeqCst)) {
+                // A climb that a limit has cut short still gives the best level that it had.
+                for (_, trial) in trials {
                     if self.levels.len() < wanted && self.tries < most_tries {
                         self.add(trial);
                         done += 1;

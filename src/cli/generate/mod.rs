@@ -26,7 +26,7 @@ use super::session::compile;
 use super::status::Status;
 use super::twins::Twins;
 use super::{ask, interrupt, paste, variants};
-use crate::diagnostic::{counted, grouped};
+use crate::diagnostic::counted;
 use crate::ground::{self, Grounded, MapWriter};
 use crate::report::text::figures::time;
 use crate::report::text::verdict;
@@ -138,6 +138,8 @@ struct Ending {
     is_short: bool,
     /// How many deals there are, if none has been passed over that could be printed or be better.
     deals: Option<usize>,
+    /// The same, but for those whose search reached a limit.
+    has_seen_all: bool,
 }
 
 fn search(args: &GenerateArgs, judge: &Judge, harvest: &mut Harvest, limits: &Limits) -> Ending {
@@ -151,7 +153,7 @@ fn search(args: &GenerateArgs, judge: &Judge, harvest: &mut Harvest, limits: &Li
     };
 
     // Every shard goes through the same list, and prints its share of the levels.
-    let (budget, mut deals) = (Budget::new(&judge.allowance.left()), None);
+    let (budget, mut deals, mut has_seen_all) = (Budget::new(&judge.allowance.left()), None, false);
     if let Ok(Some(list)) = List::of(judge, tries, &mut rng(0), &budget) {
         let trial = |place: usize, limits: &Limits| {
             let mut trial = Trial::default();
@@ -161,6 +163,7 @@ fn search(args: &GenerateArgs, judge: &Judge, harvest: &mut Harvest, limits: &Li
         let (hopeful, misses) = list.order.split_at(list.hopeful);
         let wanted = if list.is_ranked { limit } else { usize::MAX };
         let is_done = harvest.gather(hopeful, wanted, tries, &trial) || harvest.levels.len() >= wanted;
+        has_seen_all = is_done && list.whole.is_some();
         deals = list.whole.filter(|_| is_done && harvest.doubts == 0);
         if harvest.levels.is_empty() && harvest.nearest_miss.is_none() {
             let in_time = misses.iter().take_while(|_| budget.poll().is_ok());
@@ -175,7 +178,7 @@ fn search(args: &GenerateArgs, judge: &Judge, harvest: &mut Harvest, limits: &Li
 
     // Each shard has climbs of its own.
     let mut wanted = limit - elsewhere;
-    if deals.is_none() && (ranks || listed < limit) {
+    if !has_seen_all && (ranks || listed < limit) {
         wanted = if ranks { wanted } else { harvest.levels.len() + args.shard.share(limit - listed) };
         let climb = |job, limits: &Limits| climb::climb(judge, rng(job), args.shard, tries, limits);
         let (mut climbs, most_tries) = (args.shard.numbers(), harvest.tries.saturating_add(tries));
@@ -187,7 +190,7 @@ fn search(args: &GenerateArgs, judge: &Judge, harvest: &mut Harvest, limits: &Li
     if let Some(nearest) = harvest.nearest_miss.as_mut().filter(|_| found == 0) {
         judge.complete(nearest, limits);
     }
-    Ending { found, is_short: harvest.levels.len() < wanted, deals }
+    Ending { found, is_short: harvest.levels.len() < wanted, deals, has_seen_all }
 }
 
 impl Ending {
@@ -196,7 +199,7 @@ impl Ending {
         match self.deals {
             Some(deals) if self.is_short => format!("; there is no other new one among all {}", counted(deals, "deal")),
             Some(deals) => format!(", from all {}", counted(deals, "deal")),
-            None if self.is_short => format!("; {}", why_ended(harvest)),
+            None if self.is_short => format!("; {}", self.why(harvest)),
             None => ", from a sample of the deals".into(),
         }
     }
@@ -209,7 +212,7 @@ impl Ending {
         };
         let (status, name, reason) = match self.deals {
             Some(deals) => (Status::Failed, "failed", format!("none of the {} {lack}", counted(deals, "deal"))),
-            None => (Status::Stopped, "stopped", format!("no deal so far {lack}; {}", why_ended(harvest))),
+            None => (Status::Stopped, "stopped", format!("no deal so far {lack}; {}", self.why(harvest))),
         };
         if format == Format::Json {
             unless_closed(report::nothing(&mut output.writer, name, &reason, harvest.nearest_miss.as_ref()))?;
@@ -224,11 +227,16 @@ impl Ending {
         }
         Ok(status)
     }
-}
 
-fn why_ended(harvest: &Harvest) -> String {
-    let why = harvest.stopped.map_or("stopped by `--tries`", verdict::limit_remark);
-    let doubts = format!(", of which {} needed a higher `--node-limit`", grouped(harvest.doubts));
-    let doubts = if harvest.doubts > 0 && harvest.stopped.is_none() { doubts } else { String::new() };
-    format!("the search was {why} after {}{doubts}", counted(harvest.tries, "try"))
+    /// Why some deals were passed over.
+    fn why(&self, harvest: &Harvest) -> String {
+        let (tries, doubts) = (counted(harvest.tries, "try"), counted(harvest.doubts, "deal"));
+        let doubts = format!("{doubts} needed a higher `--node-limit` or `--memory-limit`");
+        match harvest.stopped {
+            Some(limit) => format!("the search was {} after {tries}", verdict::limit_remark(limit)),
+            None if self.has_seen_all => doubts,
+            None if harvest.doubts > 0 => format!("`--tries` ended the search after {tries}, and {doubts}"),
+            None => format!("`--tries` ended the search after {tries}"),
+        }
+    }
 }
