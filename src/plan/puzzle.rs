@@ -44,7 +44,13 @@ impl Puzzle {
 
     /// As [`Puzzle::solve`] by `Auto`, with no work on why there is no solution.
     pub(crate) fn best_within(&self, max_moves: Option<u64>, limits: &Limits) -> Answer<Verdict> {
-        self.ask(Query::Solve(SolveOptions { max_moves, ..SolveOptions::default() }, None), limits, |question| {
+        let early = |_: &Filling, outcome| match outcome {
+            Outcome::Solved(solution) => Some(Verdict::Solved { solution, best: true }),
+            Outcome::Unsolvable(reason) => Some(Verdict::Unsolvable(reason)),
+            _ => None,
+        };
+        let query = Query::Solve(SolveOptions { max_moves, ..SolveOptions::default() }, None);
+        self.ask_early(&self.model.start, query, &Budget::new(limits), &early, |question| {
             question.wants_reason = false;
             question.verdict()
         })
@@ -58,7 +64,8 @@ impl Puzzle {
         self.verdict(start, options, None, &Budget::new(limits))
     }
 
-    /// Runs a search that has open and closed lists (any but `Auto` and `Ida`), and hands over its lists for the first `steps` steps.
+    /// Runs a search that has open and closed lists (any but `Auto` and `Ida`), and hands over its lists for the
+    /// first `steps` steps.
     pub fn trace(
         &self,
         options: SolveOptions,

@@ -57,8 +57,8 @@ macro_rules! on_view {
 }
 
 mod additions;
-mod course;
 mod bounds;
+mod course;
 mod covers;
 mod groups;
 mod informed;

@@ -253,7 +253,8 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
     }
 
     fn enqueue(&mut self, id: NodeId, total: Distance) -> Result<(), Limit> {
-        match self.open.entry((total, Reverse(self.nodes[id as usize].moves))) {
+        let depth = if self.is_greedy { 0 } else { self.nodes[id as usize].moves };
+        match self.open.entry((total, Reverse(depth))) {
             Entry::Occupied(mut queue) => {
                 let last = std::mem::replace(&mut queue.get_mut().1, id);
                 self.nodes[last as usize].behind = id;
