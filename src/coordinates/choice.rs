@@ -17,7 +17,7 @@ use crate::runtime::{Budget, Limit};
 use crate::table::UnionFind;
 
 /// The nanoseconds that it takes to fill an entry, and to look a placement up.
-const ENTRY_PRICE: f64 = 6.0;
+pub const ENTRY_PRICE: f64 = 6.0;
 const KEY_PRICE: f64 = 50.0;
 const BEAM: usize = 6;
 /// The most ways of marking one orbit of colours that are tried.

@@ -22,6 +22,8 @@ pub struct Coloured {
     pub turns: Vec<Vec<u8>>,
     /// The colour at each place of each goal. There is one at least.
     pub goals: BTreeSet<Vec<Colour>>,
+    /// What each colour shows.
+    pub values: Vec<Value>,
     /// The places of each piece.
     pub pieces: Vec<Vec<usize>>,
     /// For each place, the next one round its piece.
@@ -30,16 +32,10 @@ pub struct Coloured {
     pub orbits: Vec<usize>,
 }
 
-pub struct Start {
-    pub colours: Vec<Colour>,
-    /// What each colour shows.
-    values: Vec<Value>,
-}
-
 impl Coloured {
-    /// `None` if the puzzle is too large, or if no goal has the start's pieces. Play changes no piece, so the goals that
+    /// The puzzle, and its start's colours. `None` if it is too large, or if no goal has the start's pieces. Play changes no piece, so the goals that
     /// have others are left out.
-    pub fn of(twisty: &Twisty, goals: &[Vec<Code>]) -> Option<(Self, Start)> {
+    pub fn of(twisty: &Twisty, goals: &[Vec<Code>]) -> Option<(Self, Vec<Colour>)> {
         let places = twisty.start.len();
         let turns = twisty.turns.iter().map(|turn| inverse(&turn.from)).unique().collect_vec();
         (places <= MOST_PLACES && turns.len() <= MOST_TURNS).then_some(())?;
@@ -62,11 +58,12 @@ impl Coloured {
         let puzzle = Self {
             turns,
             goals: goals.iter().map(colours).collect(),
+            values: goals[0].clone(),
             pieces: (0..places).map(|place| twisty.pieces.places(place)).unique().collect(),
             beside: (0..places).map(beside).collect(),
             orbits: (0..places).map(|place| orbits.first(place)).collect(),
         };
-        Some((puzzle, Start { colours: colours(&twisty.start), values: goals[0].clone() }))
+        Some((puzzle, colours(&twisty.start)))
     }
 
     pub fn places(&self) -> usize {
@@ -84,10 +81,8 @@ impl Coloured {
             && self.first_goal().iter().all_unique()
             && self.turns.iter().all(|to| self.turns.contains(&inverse(to)))
     }
-}
 
-impl Start {
-    /// The codes of a position that play reaches from here.
+    /// The codes of a position that play reaches.
     pub fn codes(&self, colours: &[Colour], layout: &Layout) -> Vec<Code> {
         let mut codes = vec![0; layout.fields().len()];
         for (cell, &colour) in layout.live_cells().zip(colours) {

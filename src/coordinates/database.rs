@@ -8,7 +8,7 @@
 
 use itertools::{Itertools, iproduct, izip};
 
-use super::choice::Pattern;
+use super::choice::{ENTRY_PRICE, Pattern};
 use super::coloured::{Colour, Coloured};
 use super::coordinate::Coordinate;
 use super::keys::Key;
@@ -20,6 +20,8 @@ use crate::sweep::scatter;
 /// The most placements of each coordinate.
 pub const MOST_ROWS: usize = 1 << 22;
 pub const MOST_COLUMNS: usize = 1 << 16;
+/// A database that would cost more than this many times its price is not built.
+const MOST_OVERRUN: f64 = 4.0;
 /// The entries in one thread's task.
 const TASK_ENTRIES: Threshold<usize> = Threshold { usual: 1 << 19, shrunk: 16 };
 
@@ -42,6 +44,8 @@ pub struct Database {
     distances: Storage<u8>,
     /// Those are at least this far.
     pub farthest: u8,
+    /// The mean distance of the others.
+    pub mean: f64,
 }
 
 /// The entries at one distance: a bit for each, and how many each row has.
@@ -57,15 +61,18 @@ impl Database {
         let rows = Coordinate::new(puzzle, &pattern.rows, &symmetries, 2 * MOST_ROWS, budget)?;
         let columns = Coordinate::new(puzzle, &pattern.columns, &symmetries.identity(), MOST_COLUMNS, budget)?;
         let (Some(rows), Some(columns)) = (rows, columns) else { return Ok(None) };
+        if (rows.len * columns.len) as f64 * ENTRY_PRICE > MOST_OVERRUN * pattern.price as f64 {
+            return Ok(None);
+        }
         let mut images = Vec::new();
         for symmetry in &symmetries.all {
             budget.poll()?;
             images.extend((0..columns.len).map(|column| columns.image(column, symmetry).number() as u16));
         }
         let (turns, distances) = (puzzle.turns.len(), Storage::Heap(Box::default()));
-        let mut database = Self { rows, columns, symmetries, turns, images, distances, farthest: 0 };
+        let mut database = Self { rows, columns, symmetries, turns, images, distances, farthest: 0, mean: 0.0 };
         let _charge = budget.charge(database.bytes())?;
-        (database.distances, database.farthest) = database.search(puzzle, level, budget)?;
+        (database.distances, database.farthest, database.mean) = database.search(puzzle, level, budget)?;
         Ok(Some(database))
     }
 
@@ -124,7 +131,7 @@ impl Database {
     }
 
     /// Breadth first from the goals. It leaves out the last layers, which would cost the most and tell the least.
-    fn search(&self, puzzle: &Coloured, level: Level, budget: &Budget) -> Result<(Storage<u8>, u8), Limit> {
+    fn search(&self, puzzle: &Coloured, level: Level, budget: &Budget) -> Result<(Storage<u8>, u8, f64), Limit> {
         let (height, width, words) = (self.rows.len, self.columns.len, self.columns.len.div_ceil(64));
         let mut distances = Zeros::<u8>::new(height * width, budget)?;
         let mut met = Zeros::<u64>::new(height * words, budget)?;
@@ -146,14 +153,14 @@ impl Database {
         }
         let undoing = (0..self.symmetries.len()).map(|symmetry| self.symmetries.inverse(symmetry)).collect_vec();
 
-        let (mut depth, mut total, mut size) = (1, 0, 0);
+        let (mut depth, mut total, mut size, mut sum) = (1, 0, 0, 0);
         loop {
             let before = std::mem::replace(&mut size, last.counts.iter().map(|&count| count as usize).sum());
-            total += size;
+            (total, sum) = (total + size, sum + size * usize::from(depth - 1));
             let is_tail = size < before && 8 * size < total && 16 * total > height * width;
             let is_nearly_full = height * width - total <= size * (size / before.max(1) / 2).max(2);
             if size == 0 || is_nearly_full && depth > 1 || is_tail || depth == u8::MAX {
-                return Ok((distances.released(), depth));
+                return Ok((distances.released(), depth, sum as f64 / total as f64));
             }
             depth += 1;
             let pass = Pass { database: self, turned: &turned, undoing: &undoing, last: &last, stored: depth };

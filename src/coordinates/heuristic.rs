@@ -35,6 +35,11 @@ pub struct Heuristic {
 }
 
 impl Heuristic {
+    /// A little less than the moves that it gives an average position.
+    pub fn mean(&self) -> f64 {
+        self.views.iter().map(|view| view.database.mean).fold(0.0, f64::max)
+    }
+
     /// One whose databases each cost at most this price, unless that would be little better.
     pub fn improved(
         &self,

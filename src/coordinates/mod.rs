@@ -24,6 +24,6 @@ mod symmetries;
 mod tree;
 
 pub use cache::{Cache, Cached};
-pub use coloured::{Coloured, MOST_PLACES, Start};
+pub use coloured::{Colour, Coloured, MOST_PLACES};
 pub use heuristic::Heuristic;
 pub use tree::ByCoordinates;

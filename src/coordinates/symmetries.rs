@@ -24,12 +24,7 @@ pub struct Symmetry {
 impl Symmetry {
     /// The one that moves the places so, and takes the first goal to this one, if that is a symmetry.
     fn new(places: &[u8], goal: &[Colour], puzzle: &Coloured) -> Option<Self> {
-        let back = inverse(places);
-        let turn = |to: &Vec<u8>| {
-            let image = compose(&compose(&back, to), places);
-            puzzle.turns.iter().position(|other| *other == image).map(|turn| turn as u8)
-        };
-        let turns = puzzle.turns.iter().map(turn).collect::<Option<_>>()?;
+        let (back, turns) = (inverse(places), renamed_turns(places, puzzle)?);
         let mut colours = (0..places.len() as Colour).collect_vec();
         for (&colour, &place) in puzzle.first_goal().iter().zip(places) {
             colours[usize::from(colour)] = goal[usize::from(place)];
@@ -48,6 +43,12 @@ impl Symmetry {
         (self.colours[usize::from(colour)], self.places[usize::from(place)])
     }
 
+    /// Whether it leaves the first goal and every turn as they are, and so every position that they lead to.
+    fn is_idle(&self, puzzle: &Coloured) -> bool {
+        let goal = puzzle.first_goal();
+        self.turns.is_sorted() && compose(goal, &self.colours) == compose(&self.places, goal)
+    }
+
     fn then(&self, next: &Self) -> Self {
         Self {
             places: compose(&self.places, &next.places),
@@ -57,7 +58,51 @@ impl Symmetry {
     }
 }
 
-/// A group. The identity comes first.
+/// The turn that each becomes when the places are renamed, if each does become one.
+fn renamed_turns(places: &[u8], puzzle: &Coloured) -> Option<Vec<u8>> {
+    let back = inverse(places);
+    let turn = |to: &Vec<u8>| {
+        let image = compose(&compose(&back, to), places);
+        puzzle.turns.iter().position(|other| *other == image).map(|turn| turn as u8)
+    };
+    puzzle.turns.iter().map(turn).collect()
+}
+
+/// A renaming of the places that does the same to the turns and, where it can, takes the goal's faces to faces. A guess
+/// may also twist every corner in its place, and such guesses would generate mostly idle symmetries.
+fn untwisted(guess: &[u8], puzzle: &Coloured) -> Option<Vec<u8>> {
+    let turns = renamed_turns(guess, puzzle)?;
+    let shown = |place: u8| puzzle.values[usize::from(puzzle.first_goal()[usize::from(place)])];
+    let orbit = |place: u8| puzzle.orbits[usize::from(place)];
+    let mut done: Vec<(u8, u8)> = Vec::new();
+    let mut places = guess.to_vec();
+    for members in (0..guess.len() as u8)
+        .into_group_map_by(|&place| orbit(place))
+        .into_values()
+        .sorted()
+        .sorted_by_key(Vec::len)
+        .rev()
+    {
+        // The image of one place decides those of its whole orbit.
+        let following = |image: u8| {
+            let (mut pairs, mut next) = (IndexSet::<_, FixedState>::from_iter([(members[0], image)]), 0);
+            while let Some(&(place, image)) = pairs.get_index(next).filter(|_| pairs.len() <= members.len()) {
+                let renamed = turns.iter().map(|&turn| puzzle.turns[usize::from(turn)][usize::from(image)]);
+                pairs.extend(puzzle.turns.iter().map(|to| to[usize::from(place)]).zip(renamed));
+                next += 1;
+            }
+            let faces = done.iter().chain(&pairs).map(|&(place, image)| (shown(place), shown(image))).unique();
+            (pairs.len() == members.len() && faces.map(|(face, _)| face).all_unique()).then_some(pairs)
+        };
+        let mut guessed = members.iter().map(|&place| guess[usize::from(place)]);
+        let pairs = guessed.find_map(following).unwrap_or_default();
+        pairs.iter().for_each(|&(place, image)| places[usize::from(place)] = image);
+        done.extend(pairs);
+    }
+    Some(places)
+}
+
+/// A group. The identity comes first, and no other is idle.
 #[derive(Clone)]
 pub struct Symmetries {
     pub all: Vec<Symmetry>,
@@ -73,7 +118,8 @@ impl Symmetries {
         let identity = Symmetry::new(&unmoved, puzzle.first_goal(), puzzle).expect("it changes nothing");
         let goals = puzzle.goals.iter().take(if puzzle.goals.len() > MOST_GOALS_MOVED { 1 } else { usize::MAX });
         let (mut all, mut generators) = (IndexSet::<_, FixedState>::from_iter([identity]), Vec::new());
-        for (places, goal) in iproduct!(guesses.iter().chain([&unmoved]), goals) {
+        let guesses = guesses.iter().filter_map(|guess| untwisted(guess, puzzle)).chain([unmoved]).collect_vec();
+        for (places, goal) in iproduct!(&guesses, goals) {
             budget.poll()?;
             let Some(new) = Symmetry::new(places, goal, puzzle).filter(|new| !all.contains(new)) else { continue };
             generators.push(new);
@@ -83,7 +129,7 @@ impl Symmetries {
                 all.extend(generators.iter().map(|generator| known.then(generator)));
                 done += 1;
             }
-            if all.len() > MOST_SYMMETRIES {
+            if all.len() > MOST_SYMMETRIES || all.iter().skip(before).any(|one| one.is_idle(puzzle)) {
                 all.truncate(before);
                 generators.pop();
             }

@@ -132,7 +132,7 @@ impl Question<'_> {
         let task = &self.task;
         let heuristics = task.analyses.heuristics.get().and_then(Option::as_ref);
         let has_ida = task.query.search() == Some(Search::Ida)
-            || task.analyses.has_coordinates.get()
+            || task.analyses.coordinates.get().is_some()
             || task.query.is_auto() && heuristics.is_some_and(|heuristics| heuristics.best().counts_steps());
         task.query.max_moves().is_some() && has_ida && !task.is_repeatable()
     }

@@ -60,8 +60,8 @@ pub struct Analyses {
     goal_candidates: OnceLock<Option<Vec<Vec<Code>>>>,
     sweep: OnceLock<Result<Sweep, Declined>>,
     pub heuristics: OnceLock<Option<Heuristics>>,
-    /// Whether the search on coordinates has begun, whose databases are the better buy.
-    pub has_coordinates: Cell<bool>,
+    /// Once the search on coordinates has begun, the mean of its heuristic.
+    pub coordinates: Cell<Option<f64>>,
     without_dead_ends: OnceLock<Option<Arc<Table>>>,
     pub whole_group: OnceLock<Group>,
     pub quick_subgroup: OnceLock<Subgroup>,
@@ -151,6 +151,11 @@ impl Task<'_> {
     /// The best heuristic so far, if it can tell a near position from a far one.
     pub fn informative_heuristic(&self) -> Result<Option<&Heuristic>, Limit> {
         Ok(self.heuristics()?.map(Heuristics::best).filter(|heuristic| heuristic.is_informative()))
+    }
+
+    /// Whether the search on coordinates has a stronger heuristic than these. Its nodes are quicker too.
+    pub fn outdoes(&self, heuristics: &Heuristics) -> bool {
+        self.analyses.coordinates.get().is_some_and(|mean| mean > heuristics.best().mean())
     }
 
     /// The table without its moves to dead positions, if any are found.

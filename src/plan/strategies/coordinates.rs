@@ -8,12 +8,11 @@ use itertools::Itertools;
 
 use super::prelude::*;
 use crate::analysis::Group;
-use crate::coordinates::{ByCoordinates, Cached, Coloured, Heuristic, MOST_PLACES, Start};
+use crate::coordinates::{ByCoordinates, Cached, Colour, Coloured, Heuristic, MOST_PLACES};
 use crate::plan::growth::Growth;
 use crate::plan::strategy::Refusal;
 use crate::runtime::{Charge, Fuel};
 use crate::search::ida::{Ending, Resume, Round};
-use crate::sweep;
 use crate::sweep::permutations::Twisty;
 
 /// Finding the symmetries and choosing the first pattern.
@@ -46,7 +45,7 @@ impl Strategy for Coordinates {
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         let (cached, start) = restated(task)?;
-        task.analyses.has_coordinates.set(true);
+        task.analyses.coordinates.set(Some(0.0));
         Ok(match cached.puzzle.places() {
             ..=64 => Deepening::<64>::boxed(task, cached, start),
             _ => Deepening::<MOST_PLACES>::boxed(task, cached, start),
@@ -54,10 +53,9 @@ impl Strategy for Coordinates {
     }
 }
 
-pub fn restated(task: &Task) -> Result<(Arc<Cached>, Start), Refusal> {
+pub fn restated(task: &Task) -> Result<(Arc<Cached>, Vec<Colour>), Refusal> {
     let budget = task.budget;
-    let flow = task.compiled.flow(budget)?.ok_or(sweep::Declined::TooManyCases)?;
-    let twisty = Twisty::of(task.table, flow, &task.start, budget)?;
+    let twisty = task.twisty()?;
     Declined::UnequalCosts.unless(task.compiled.has_equal_costs)?;
     // Its turns depend on what earlier cases have built, so its rivals must find the same solution.
     Declined::FixedLength.unless(!task.is_repeatable())?;
@@ -67,8 +65,8 @@ pub fn restated(task: &Task) -> Result<(Arc<Cached>, Start), Refusal> {
         (goals, view.generators.backward(budget)?.is_some())
     });
     Declined::NoHeuristic.unless(is_met_halfway || task.informative_heuristic()?.is_some())?;
-    let (puzzle, start) = Coloured::of(&twisty, &goals).ok_or(Declined::NoDatabases)?;
-    let cached = task.coordinates.get(puzzle, || likely_symmetries(task, &twisty), budget)?;
+    let (puzzle, start) = Coloured::of(twisty, &goals).ok_or(Declined::NoDatabases)?;
+    let cached = task.coordinates.get(puzzle, || likely_symmetries(task, twisty), budget)?;
     Ok((cached, start))
 }
 
@@ -84,7 +82,7 @@ fn likely_symmetries(task: &Task, twisty: &Twisty) -> Result<Vec<Vec<u8>>, Limit
 struct Deepening<'t, const N: usize> {
     task: &'t Task<'t>,
     cached: Arc<Cached>,
-    start: Start,
+    start: Vec<Colour>,
     node: Work,
     heuristic: Option<Arc<Heuristic>>,
     charge: Charge<'t>,
@@ -104,7 +102,7 @@ struct Rounds<'t, const N: usize> {
 }
 
 impl<'t, const N: usize> Deepening<'t, N> {
-    fn boxed(task: &'t Task, cached: Arc<Cached>, start: Start) -> Box<dyn Run + 't> {
+    fn boxed(task: &'t Task, cached: Arc<Cached>, start: Vec<Colour>) -> Box<dyn Run + 't> {
         let node = task.budget.threshold(NODE) + NODE_EACH_TURN * cached.puzzle.turns.len() as Work;
         let (charge, search) = (task.budget.no_charge(), Rounds::default());
         Box::new(Self { task, cached, start, node, heuristic: None, charge, price: 0, search, spent: 0 })
@@ -133,6 +131,7 @@ impl<'t, const N: usize> Deepening<'t, N> {
             Ok((None, _, price)) => self.price = price,
             Ok((Some(charge), heuristic, offered)) => {
                 self.spent += if self.heuristic.is_some() { heuristic.price } else { 0 };
+                self.task.analyses.coordinates.set(Some(heuristic.mean()));
                 (self.heuristic, self.charge, self.price) = (Some(heuristic), charge, offered);
                 self.search = Rounds::default();
             }
@@ -145,8 +144,15 @@ impl<'t, const N: usize> Deepening<'t, N> {
     /// `None` if the start leads to no goal.
     fn new_round(&self) -> Option<Box<dyn Resume<[u8; N]> + 't>> {
         let (Task { budget, level, .. }, heuristic) = (self.task, self.heuristic.clone()?);
-        let (tree, root) = ByCoordinates::<N>::new(self.cached.clone(), heuristic, &self.start.colours, *level)?;
+        let (tree, root) = ByCoordinates::<N>::new(self.cached.clone(), heuristic, &self.start, *level)?;
         Some(Box::new(Round::new(tree, root, (0, self.search.bound), budget.pool(), budget)))
+    }
+}
+
+/// If it runs out of memory, the others go on.
+impl<const N: usize> Drop for Deepening<'_, N> {
+    fn drop(&mut self) {
+        self.task.analyses.coordinates.set(Some(0.0));
     }
 }
 
@@ -179,7 +185,7 @@ impl<const N: usize> Run for Deepening<'_, N> {
         match ending {
             None => search.round = Some(round),
             Some(Ending::Path(path)) => {
-                let codes = path.iter().map(|colours| self.start.codes(colours, &task.table.layout));
+                let codes = path.iter().map(|colours| self.cached.puzzle.codes(colours, &task.table.layout));
                 let solution = at_width!(leanest, task, |view| {
                     view.solution(&codes.map(|codes| view.generator.pack(&codes)).collect_vec())?
                 });

@@ -52,7 +52,7 @@ impl Building<'_> {
     /// The nodes that are still to be paid for the next level, if there is one.
     fn owed(&self) -> Option<u64> {
         let entries = self.heuristics.next_entries().filter(|_| !self.is_blocked)?;
-        if entries > self.task.budget.threshold(MOST_ENTRIES) || self.task.analyses.has_coordinates.get() {
+        if entries > self.task.budget.threshold(MOST_ENTRIES) || self.task.outdoes(self.heuristics) {
             return None;
         }
         let penalty = if entries > CACHED_ENTRIES { UNCACHED_PENALTY } else { 1 };

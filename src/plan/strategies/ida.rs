@@ -133,6 +133,9 @@ impl<S: Packed> Run for Deepening<'_, S> {
 
     fn forecast(&self, known: &Known) -> Forecast {
         let task = self.view.task;
+        if self.heuristics.is_some_and(|heuristics| task.outdoes(heuristics)) {
+            return Forecast::sure(Work::MAX);
+        }
         let work = |nodes: u64| nodes.saturating_mul(task.costs.ida_node);
         // A round is a whole batch wide even where the heuristic is exact.
         let narrowest = known.fewest_moves().saturating_mul(task.budget.threshold(ida::BATCH) as u64 / 4);

@@ -15,10 +15,15 @@ const TORUS: &str = r#"
 const TILES: &str = "pieces.tile.numbers = '1..6'\nstart.map = '1 2 3 4 5 6'\n";
 const LETTERS: &str = "pieces = { red = 'R', green = 'G', blue = 'B', white = 'W' }\n";
 
-/// Many symmetries, several goals, moves with no way back, look-alikes, twisted values and pieces with two stickers.
-fn specs() -> [String; 7] {
+/// Tips that turn alone, many symmetries, several goals, moves with no way back, look-alikes, twisted values, and pieces
+/// with two stickers.
+fn specs() -> [String; 8] {
     let sorted = "goal.map = '1 2 3 4 5 6'\n";
     [
+        format!(
+            "{LINE}{LETTERS}start.map = 'RGBRGBRGB'\ngoal.map = 'RGBRGBRGB'
+             moves.one = 'for i in [0, 3, 6], k in [1, -1] do rotate(cells[i..i + 2], k)'"
+        ),
         format!(
             "{TORUS}pieces.tile.numbers = '1..6'\nstart.map = [[1, 2, 3], [4, 5, 6]]\ngoal.map = [[1, 2, 3], [4, 5, 6]]"
         ),

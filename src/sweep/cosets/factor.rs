@@ -21,6 +21,10 @@ pub const TRACKED: Token = MOST_PLACES as Token;
 /// The label that leaves every slot alone.
 pub const IDENTITY: u32 = 0;
 
+/// Once it has so many labels, a trial takes those of one placement in so many.
+const ENOUGH_LABELS: usize = 1 << 10;
+const SAMPLE_EVERY: usize = 31;
+
 /// How a placement numbers its slots.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Numbering {
@@ -39,6 +43,8 @@ pub struct Cut {
     /// Past either of these the split stops at [`Limit::Memory`].
     pub most_placements: usize,
     pub most_edges: usize,
+    /// Whether only the number of placements and a sample of the labels are wanted.
+    pub is_trial: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -61,7 +67,7 @@ impl<'a> Edges<'a> {
         &self.edges[self.starts[placement] as usize..self.starts[placement + 1] as usize]
     }
 
-    /// The same edges, each listed at its other end.
+    /// The same edges, each listed at its other end, by label.
     pub fn reversed(&self, budget: &'a Budget) -> Result<Self, Limit> {
         let mut starts = List::filled(0, self.starts.len(), budget)?;
         self.edges.iter().for_each(|edge| starts[edge.end as usize] += 1);
@@ -72,6 +78,9 @@ impl<'a> Edges<'a> {
                 starts[edge.end as usize] -= 1;
                 edges[starts[edge.end as usize] as usize] = Edge { end: placement as u32, label: edge.label };
             }
+        }
+        for &[start, end] in starts.array_windows() {
+            edges[start as usize..end as usize].sort_unstable_by_key(|edge| edge.label);
         }
         Ok(Self { starts, edges })
     }
@@ -154,6 +163,7 @@ impl<'a> Factor<'a> {
                 charge.add((entries - std::mem::replace(&mut charged, entries)) * entry_bytes)?;
             }
             let tokens = padded::<N>(self.tokens(self.len()));
+            let is_left_out = cut.is_trial && labels.len() > ENOUGH_LABELS && !self.len().is_multiple_of(SAMPLE_EVERY);
             let edges = self.edges.edges.reserve(moves.len())?;
             let new_tokens = self.tokens.reserve(moves.len() * places)?;
             for (index, from) in moves.iter().enumerate() {
@@ -172,8 +182,11 @@ impl<'a> Factor<'a> {
                     (count, slot_places(&numbered))
                 });
                 let (from, fresh) = (level.pick(&moved, &places_of_slots), labels.len() as u32);
-                let label =
-                    if slots == 0 || from == identity { IDENTITY } else { *labels.entry(Key(from)).or_insert(fresh) };
+                let label = if slots == 0 || is_left_out || from == identity {
+                    IDENTITY
+                } else {
+                    *labels.entry(Key(from)).or_insert(fresh)
+                };
                 if label == fresh {
                     self.labels.reserve(slots)?.extend_from_slice(&from[..slots]);
                 }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use itertools::{Itertools, izip};
 
-use super::factor::Edges;
+use super::factor::{Edge, Edges};
 use super::labels::{Direction, Labels};
 use super::{Address, Cosets};
 use crate::runtime::cpu;
@@ -238,7 +238,7 @@ impl Task<'_> {
             }
         }
         let mut coming = edges.iter().skip(AHEAD_WORDS.div_ceil(pass.words)).filter(|_| pass.old.len() > CACHED_WORDS);
-        let mut before = Vec::new();
+        let (mut before, mut joined) = (Vec::new(), Vec::new());
         for edges in edges.chunk_by(|a, b| a.0 == b.0) {
             let index = edges[0].0;
             let (filling, words) = (self.fillings[index], &mut self.new[index * pass.words..][..pass.words]);
@@ -250,11 +250,21 @@ impl Task<'_> {
             if self.found.first.is_none() {
                 words.clone_into(&mut before);
             }
-            for (_, edge) in edges {
-                if let Some((_, later)) = coming.next() {
+            // Blocks that come by the same label are joined first, and shuffled once.
+            for alike in edges.chunk_by(|a, b| a.1.label == b.1.label) {
+                for (_, later) in coming.by_ref().take(alike.len()) {
                     pass.old(later.end as usize).iter().step_by(LINE_WORDS).for_each(cpu::prefetch);
                 }
-                pass.labels.add(words, pass.old(edge.end as usize), edge.label);
+                let Edge { end, label } = alike[0].1;
+                let mut from = pass.old(end as usize);
+                if alike.len() > 1 {
+                    from.clone_into(&mut joined);
+                    for (_, edge) in &alike[1..] {
+                        joined.iter_mut().zip(pass.old(edge.end as usize)).for_each(|(word, more)| *word |= more);
+                    }
+                    from = &joined;
+                }
+                pass.labels.add(words, from, label);
             }
             self.record(pass, index, &before);
         }

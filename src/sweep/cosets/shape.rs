@@ -113,7 +113,13 @@ impl Shape {
     ) -> Result<[Factor<'a>; 3], Limit> {
         // Past this, making the tables would take longer than a search that needs none.
         let most_edges = MOST_EDGES.max(self.positions().try_into().unwrap_or(usize::MAX));
-        let cut = |tracked, most_placements| Cut { tracked, numbering: self.numbering, most_placements, most_edges };
+        let cut = |tracked, most_placements| Cut {
+            tracked,
+            numbering: self.numbering,
+            most_placements,
+            most_edges,
+            is_trial: false,
+        };
         let (most_lanes, most_bits) =
             if self.is_scattered { (1, Scatter::MOST_BITS as usize) } else { (Fetch::LANES, 128) };
         let blocks =
@@ -148,8 +154,13 @@ fn whole(puzzle: &Permutations, tracked: Colours) -> Whole<'_> {
 
 /// How many placements each set of colours has, given those of the sets before it.
 fn sizes(puzzle: &Permutations, sets: &[Colours], level: Level, budget: &Budget) -> Result<Vec<u64>, Limit> {
-    let cut =
-        |tracked| Cut { tracked, numbering: Numbering::AsReached, most_placements: usize::MAX, most_edges: MOST_EDGES };
+    let cut = |tracked| Cut {
+        tracked,
+        numbering: Numbering::AsReached,
+        most_placements: usize::MAX,
+        most_edges: MOST_EDGES,
+        is_trial: true,
+    };
     let mut factor = Factor::new(&whole(puzzle, sets[0]), cut(sets[0]), level, budget)?;
     let mut sizes = vec![factor.len() as u64];
     for &set in &sets[1..] {
