@@ -50,6 +50,7 @@ pub mod engine;
 #[doc(hidden)]
 pub mod ground;
 mod group;
+mod guidance;
 mod heuristic;
 mod model;
 mod notation;

@@ -31,6 +31,7 @@ mod grouping;
 mod manhattan;
 mod pattern;
 mod routes;
+mod runs;
 mod trees;
 
 use std::sync::{Arc, OnceLock};
@@ -40,6 +41,7 @@ use itertools::Itertools;
 pub use cache::{Cache, Cached};
 pub use cut_offs::CutOffs;
 pub use exchanges::ByExchanges;
+pub use runs::Runs;
 pub use trees::{ByMoves, ByTransitions};
 
 use self::blockers::Blockers;

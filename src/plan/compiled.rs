@@ -5,12 +5,15 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Reason;
-use crate::analysis::{Flow, Potential, Sums};
+use super::last::Last;
+use crate::analysis::{Flow, Potential, Subgroup, Sums};
 use crate::heuristic;
 use crate::model::{Goal, Model};
-use crate::runtime::{Budget, Limit, memoised};
+use crate::runtime::{Budget, Fuel, Limit, memoised};
+use crate::search;
 use crate::successors::{Generator, Packed, Wide, Words};
-use crate::table::{self, Guard, Places, Table};
+use crate::table::stacks::Stacks;
+use crate::table::{self, Code, Guard, Places, Table};
 
 /// What the variants of one spec share.
 #[derive(Default)]
@@ -20,12 +23,26 @@ pub struct Caches {
     pub heuristics: heuristic::Cache,
     pub coordinates: crate::coordinates::Cache,
     pub groups: crate::group::Cache,
+    last: Arc<LastMade>,
 }
+
+#[derive(Default)]
+struct LastMade {
+    /// Only those of stacks, since others are tuned for their start.
+    generators: Last<AnyWidth>,
+    parts: Last<Subgroup>,
+}
+
+/// The fuel to find interchangeable parts, and more for each transition.
+const PARTS_FUEL: u64 = 1 << 20;
+const PARTS_FUEL_EACH_TRANSITION: u64 = 1 << 12;
+/// So many positions are looked at for one that disproves a potential, in a table whose potential is slow to look for.
+const POSITIONS_TO_DISPROVE: usize = 256;
 
 pub struct Compiled {
     pub table: Arc<Table>,
     /// For positions as the table lays them out.
-    laid_out: OnceLock<AnyWidth>,
+    laid_out: OnceLock<Arc<AnyWidth>>,
     /// For positions stored in the fewest words, if that is by the places of scarce pieces.
     by_places: Option<AnyWidth>,
     /// Why no position is a goal, if compiling showed that.
@@ -37,6 +54,8 @@ pub struct Compiled {
     sums: OnceLock<Sums>,
     potential: OnceLock<Option<Potential>>,
     is_reversible: OnceLock<bool>,
+    parts: OnceLock<Arc<Subgroup>>,
+    last: Arc<LastMade>,
 }
 
 pub enum AnyWidth {
@@ -70,13 +89,21 @@ impl Compiled {
             sums: OnceLock::new(),
             potential: OnceLock::new(),
             is_reversible: OnceLock::new(),
+            parts: OnceLock::new(),
+            last: caches.last.clone(),
             table,
         })
     }
 
     /// The generators whose positions' words can be read by the table's layout.
     pub fn laid_out(&self, budget: &Budget) -> Result<&AnyWidth, Limit> {
-        memoised(&self.laid_out, || AnyWidth::new(&self.table, None, budget))
+        let make = || AnyWidth::new(&self.table, None, budget);
+        let shared = || {
+            let generators = self.last.generators.get_or_make(&self.table, make, |made| made.stacks().is_some())?;
+            let has_hole = generators.stacks().is_some_and(|stacks| stacks.has_hole(&self.table.start));
+            if has_hole { make().map(Arc::new) } else { Ok(generators) }
+        };
+        memoised(&self.laid_out, shared).map(|generators| &**generators)
     }
 
     /// The generators whose positions take the fewest words.
@@ -96,7 +123,45 @@ impl Compiled {
     /// A sum that every step changes alike, so that no position can recur. No answer needs one, so a limit is left for
     /// the next poll to report.
     pub fn potential(&self, budget: &Budget) -> Option<&Potential> {
-        memoised(&self.potential, || Potential::of(&self.table, self.sums(), budget)).ok()?.as_ref()
+        let make = || match self.has_uneven_depths(budget)? {
+            true => Ok(None),
+            false => Potential::of(&self.table, self.sums(), budget),
+        };
+        memoised(&self.potential, make).ok()?.as_ref()
+    }
+
+    /// Whether a short look finds a position at two depths, so that there is no potential.
+    fn has_uneven_depths(&self, budget: &Budget) -> Result<bool, Limit> {
+        fn look<S: Packed>(generator: &Generator<S>, start: &[Code], budget: &Budget) -> bool {
+            let steps = generator.single_steps(budget);
+            search::paths::has_uneven_depths(&steps, generator.pack(start), POSITIONS_TO_DISPROVE)
+        }
+        // A cascade that is too long would stop the question.
+        if self.table.has_rules() || self.table.transitions.len() < POSITIONS_TO_DISPROVE {
+            return Ok(false);
+        }
+        Ok(match self.leanest(budget)? {
+            AnyWidth::One(generators) => look(&generators.forward, &self.table.start, budget),
+            AnyWidth::Two(generators) => look(&generators.forward, &self.table.start, budget),
+            AnyWidth::Many(generators) => look(&generators.forward, &self.table.start, budget),
+        })
+    }
+
+    /// The table as stacks, if its generator has read it so.
+    pub fn stacks(&self) -> Option<&Stacks> {
+        self.laid_out.get().filter(|_| self.by_places.is_none())?.stacks()
+    }
+
+    /// Every order of the interchangeable parts.
+    pub fn parts(&self, budget: &Budget) -> Result<&Subgroup, Limit> {
+        let make = || {
+            let transitions = self.table.bodies().count().min(1 << 16) as u64;
+            let fuel = Fuel::new(PARTS_FUEL + PARTS_FUEL_EACH_TRANSITION * transitions, budget);
+            let parts = Subgroup::of_parts(&self.table, &fuel);
+            fuel.limit().map(|()| parts)
+        };
+        let shared = || self.last.parts.get_or_make(&self.table, make, |parts| !parts.families().is_empty());
+        memoised(&self.parts, shared).map(|parts| &**parts)
     }
 
     /// Whether every move can be undone.
@@ -106,6 +171,14 @@ impl Compiled {
 }
 
 impl AnyWidth {
+    fn stacks(&self) -> Option<&Stacks> {
+        match self {
+            Self::One(generators) => generators.forward.stacks(),
+            Self::Two(generators) => generators.forward.stacks(),
+            Self::Many(generators) => generators.forward.stacks(),
+        }
+    }
+
     pub fn new(table: &Arc<Table>, places: Option<&Places>, budget: &Budget) -> Result<Self, Limit> {
         Ok(match places.map_or(table.layout.words(), Places::words) {
             1 => Self::One(Generators::new(table, places, budget)?),

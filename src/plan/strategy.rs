@@ -128,6 +128,7 @@ pub enum Declined {
     Chains,
     Blocks,
     NoWayBack,
+    NoStacks,
     NoAgent,
     UnlikePushes,
     Symmetry,

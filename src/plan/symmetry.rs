@@ -1,15 +1,17 @@
 //! Decides whether a search goes over to classes of positions.
 //!
 //! Every search starts plain, so a small puzzle pays nothing. One that has grown large looks for symmetries once,
-//! and carries on from where it is with one position for each class.
+//! and carries on from where it is with one position for each class. Interchangeable parts move the start too, so a
+//! search that sorts them begins again, and its path is mapped back.
 
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 
 use super::task::Task;
 use super::view::View;
+use super::work::Work;
 use crate::analysis::{Group, Orbits, Quotient, Subgroup};
-use crate::model::AtGoal;
+use crate::model::{AtGoal, Solution};
 use crate::runtime::{Fuel, Limit, Threshold, memoised};
 use crate::search::{Arrival, Children, Parents, Space};
 use crate::successors::Packed;
@@ -24,8 +26,11 @@ const READS_TO_STORE: usize = 24;
 /// they save. The images of blocks are dear, so for those only mirrors pay.
 const MOST_LISTED: usize = 48;
 const MOST_LISTED_FOR_BLOCKS: usize = 4;
+/// Finding the interchangeable parts takes this much, and this much for each transition.
+const PARTS_SETUP: Threshold<Work> = Threshold { usual: 200_000, shrunk: 0 };
+const PARTS_SETUP_EACH_TRANSITION: Threshold<Work> = Threshold { usual: 3_000, shrunk: 0 };
 
-/// One search's symmetry reduction, under the symmetries that keep the start.
+/// One search's symmetry reduction.
 pub struct Reduction<S: Packed> {
     orbits: Option<Orbits<S>>,
     has_looked: bool,
@@ -64,7 +69,16 @@ impl<S: Packed> Reduction<S> {
         Ok(())
     }
 
-    /// The same, once the search has met enough positions.
+    /// Goes over to sorting the interchangeable parts, if some of their orders move the start. Gives whether it did, and
+    /// then the search must begin again from the start's class. Its layers no longer hold whole classes.
+    pub fn begin_with_parts(&mut self, view: &View<S>) -> Result<bool, Limit> {
+        let moves_start = |orbits: &Orbits<S>| orbits.weight(&orbits.canonical(&view.start)) > 1;
+        let Some(orbits) = sorted_parts(view)?.filter(moves_start) else { return Ok(false) };
+        (self.orbits, self.has_looked) = (Some(orbits), true);
+        Ok(true)
+    }
+
+    /// The same as [`Reduction::begin`], once the search has met enough positions.
     pub fn begin_if_large(&mut self, view: &View<S>, positions: u64) -> Result<(), Limit> {
         if positions >= view.task.budget.threshold(LARGE) { self.begin(view) } else { Ok(()) }
     }
@@ -91,6 +105,29 @@ impl<S: Packed> Reduction<S> {
         let sizes: f64 = sample.iter().map(|(state, _)| orbits.weight(&orbits.canonical(state)) as f64).sum();
         Ok((reduced * (SAMPLE as f64) < plain * sizes).then_some(orbits))
     }
+}
+
+pub fn setup_for_parts(task: &Task) -> Work {
+    let [once, each] = [PARTS_SETUP, PARTS_SETUP_EACH_TRANSITION].map(|work| task.budget.threshold(work));
+    once + each * (task.table.transitions.len() + task.table.rules.iter().map(Vec::len).sum::<usize>()) as Work
+}
+
+/// The classes under every order of the interchangeable parts, unless play seems to leave those in order.
+pub fn sorted_parts<S: Packed>(view: &View<S>) -> Result<Option<Orbits<S>>, Limit> {
+    let task = view.task;
+    if !view.generator.is_laid_out() || task.compiled.parts(task.budget)?.families().is_empty() {
+        return Ok(None);
+    }
+    let parts = task.compiled.parts(task.budget)?;
+    let orbits = Fuel::unlimited(task.budget, |fuel| Orbits::new(parts, fuel))?;
+    let is_shuffled = random_walk(view).take(SAMPLE).any(|(state, _)| orbits.canonical(&state) != state);
+    Ok(is_shuffled.then_some(orbits))
+}
+
+/// The solution that passes from the start through these classes.
+pub fn solution<S: Packed>(view: &View<S>, orbits: Option<&Orbits<S>>, path: Vec<S>) -> Result<Solution, Limit> {
+    let path = Quotient::new(view.moves(), orbits).lift(view.start(), path);
+    view.solution(&path.ok_or_else(|| view.task.budget.poisoned().expect("a class has its members' moves"))?)
 }
 
 /// Every symmetry that keeps the start. Only a limit can cut this short, and then there is no answer.

@@ -11,7 +11,8 @@ use super::strategy::{Declined, Refusal};
 use super::work::{Costs, Work};
 use super::{Reason, Search};
 use crate::analysis::{Group, Pagodas, Subgroup, Tokens, goal_candidates, proof};
-use crate::heuristic::{Cache, CutOffs, Heuristic};
+use crate::guidance::{Conflicts, Unmet};
+use crate::heuristic::{Cache, CutOffs, Heuristic, Runs};
 use crate::model::{Metric, Model, Position};
 use crate::runtime::cpu::Level;
 use crate::runtime::{Budget, Fuel, Limit, Threshold, memoised};
@@ -66,6 +67,9 @@ pub struct Analyses {
     pub whole_group: OnceLock<Group>,
     pub quick_subgroup: OnceLock<Subgroup>,
     pub group: super::groups::GroupAnalyses,
+    pub runs: OnceLock<Option<Runs>>,
+    pub unmet: OnceLock<Unmet>,
+    pub conflicts: OnceLock<Option<Conflicts>>,
     /// A strategy of its own finds these, once the searches have earned them.
     pub pagodas: OnceLock<Pagodas>,
     pub cut_offs: OnceLock<CutOffs>,
@@ -94,6 +98,7 @@ impl Task<'_> {
                     || !self.compiled.has_equal_costs
                     || self.fixed_length().is_some()
                     || self.filling.borrow().is_some()
+                    || self.compiled.stacks().is_some()
             }
             Some(Search::Ida) | None => false,
             Some(_) => true,

@@ -14,14 +14,14 @@ use crate::search::Space;
 use crate::successors::{Generator, Packed};
 use crate::testing::oracle::{Sample, Truth, for_samples, threads};
 use crate::testing::random::{
-    agents, blocks, counters, fillings, pegs, permutations, pushers, random_spec, rules, toggles, wide,
+    agents, blocks, counters, fillings, pegs, permutations, pushers, random_spec, rules, stacks, toggles, wide,
 };
 
 const EVERYTHING: ExploreOptions = ExploreOptions { winning: true, hardest: true, symmetry: false, max_moves: None };
 
 /// Runs a check on every kind of random spec, and makes sure that it applied to at least `least` of them.
 fn check(least: usize, check: impl Fn(&Sample) -> bool) {
-    let themed = [pegs, toggles, counters, permutations, pushers, agents, blocks, wide, rules, fillings]
+    let themed = [pegs, toggles, counters, permutations, pushers, agents, blocks, wide, rules, fillings, stacks]
         .map(|generator| for_samples(generator, 12, &check));
     let applied = for_samples(random_spec, 100, &check) + themed.iter().sum::<usize>();
     assert!(applied >= least, "only {applied} specs reached the code under test");
@@ -65,6 +65,7 @@ mod informed;
 mod paths;
 mod permutations;
 mod pushes;
+mod stacks;
 mod strategies;
 mod subgoals;
 mod symmetric;

@@ -5,11 +5,13 @@
 //! one gets past more.
 
 use super::index::{Index, lineage};
-use super::{Space, State, Turn};
+use super::{Children, Parents, Space, State, Turn};
 use crate::runtime::{Budget, Limit, List};
 
 /// Layers that may pass without a better score, besides as many as it took to reach the best.
 const PATIENCE: u64 = 64;
+/// Parents that are expanded together.
+const BATCH: usize = 32;
 
 pub struct Beam<'a, S> {
     /// The positions kept of each layer.
@@ -32,7 +34,7 @@ impl<S: State> Beam<'_, S> {
     pub fn run(&self, space: &dyn Space<State = S>, start: S, budget: &Budget) -> Result<(Turn<Vec<S>>, i64), Limit> {
         let (mut kept, mut kept_parents) = (Index::starting(space, start, budget)?, List::filled(0, 1, budget)?);
         let (mut layer, mut is_whole, mut least, mut least_at) = (0..1, true, i64::MAX, 0);
-        let (mut meter, mut batch) = (budget.meter(), Vec::new());
+        let (mut meter, mut made, mut batch) = (budget.meter(), Children::default(), Vec::new());
         for depth in 0..self.max_moves.unwrap_or(u64::MAX) {
             if layer.is_empty() {
                 break;
@@ -40,11 +42,14 @@ impl<S: State> Beam<'_, S> {
             if self.max_moves.is_none() && depth > 2 * least_at + PATIENCE {
                 return Ok((Turn::Paused, least));
             }
-            let (mut children, mut parents) = (Index::new(space, layer.len(), budget)?, List::new(budget));
-            for parent in layer {
-                meter.tick()?;
-                space.successors(&kept[parent], &mut |child, _| batch.push((child, ())));
-                children.add_all(&mut batch, |_, is_new, ()| if is_new { parents.push(parent) } else { Ok(()) })?;
+            let (mut children, mut parents) = (Index::new(space, 2 * layer.len(), budget)?, List::new(budget));
+            while !layer.is_empty() {
+                let (first, count) = (layer.start, meter.take(layer.len().min(BATCH))?);
+                layer.start += count;
+                space.expand(&Parents::plain(&kept[first..layer.start]), &mut made);
+                batch
+                    .extend(made.states.drain(..).zip(made.origins.drain(..).map(|from| first + from.parent as usize)));
+                children.add_all(&mut batch, |_, is_new, parent| if is_new { parents.push(parent) } else { Ok(()) })?;
             }
             let mut ranked = List::new(budget);
             for (id, child) in children.iter().enumerate().filter(|(_, child)| kept.find(child).is_none()) {

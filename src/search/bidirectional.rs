@@ -86,7 +86,13 @@ impl<'a, S: State> Bidirectional<'a, S> {
 
     /// Once the two sides have met: the first best path in the order of the `real` space, of which the spaces
     /// searched may hold only one position for each `class`.
-    pub fn first_path(&self, real: &Shared<S>, reversed: &Shared<S>, class: &dyn Fn(&S) -> S) -> Result<Vec<S>, Limit> {
+    pub fn first_path(
+        &self,
+        start: S,
+        real: &Shared<S>,
+        reversed: &Shared<S>,
+        class: &dyn Fn(&S) -> S,
+    ) -> Result<Vec<S>, Limit> {
         let backward = self.backward.as_ref().expect("two sides have met");
         // Only some positions of a forward layer lead on to the meeting, but all of a backward layer lead to a goal.
         let mut leading = vec![self.meeting.clone()];
@@ -98,7 +104,7 @@ impl<'a, S: State> Bidirectional<'a, S> {
             }
             leading.push(layer.iter().filter(|state| earlier.contains(state)).cloned().collect());
         }
-        let (mut path, mut children) = (vec![self.forward.states()[0].clone()], Vec::new());
+        let (mut path, mut children) = (vec![start], Vec::new());
         for layer in leading.iter().rev().skip(1).map(Vec::as_slice).chain(backward.layers().rev().skip(1)) {
             real.children(&path[path.len() - 1], &mut children);
             let places: HashMap<_, _> = children.iter().map(class).zip(0..children.len()).rev().collect();

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::index::{Id, Index};
@@ -55,4 +57,17 @@ pub fn list<S: State>(
         waiting.reserve(ids.len())?.extend(ids.drain(..).unique());
         waiting[first..].reverse();
     }
+}
+
+/// Whether two paths of different lengths lead to one position, among the first few that are met breadth first.
+pub fn has_uneven_depths<S: State>(space: &dyn Space<State = S>, start: S, positions: usize) -> bool {
+    let mut depths = IndexMap::<S, usize, FixedState>::from_iter([(start, 0)]);
+    let (mut done, mut is_uneven) = (0, false);
+    while !is_uneven && done < depths.len() && depths.len() < positions {
+        let (parent, depth) =
+            depths.get_index(done).map(|(parent, depth)| (parent.clone(), depth + 1)).expect("it is listed");
+        space.successors(&parent, &mut |child, _| is_uneven |= *depths.entry(child).or_insert(depth) != depth);
+        done += 1;
+    }
+    is_uneven
 }

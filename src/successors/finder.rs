@@ -1,15 +1,18 @@
-//! Finds the transitions that may apply to a position, by bands or by a decision tree, whichever is quicker.
+//! Finds the transitions that may apply to a position, by bands or by a decision tree, whichever is quicker; or
+//! those of stacks by their tops.
 
 use std::ops::Range;
 
 use super::bands::{BAND, Bands};
 use super::condition::{Compiler, Subject};
 use super::packed::Packed;
+use super::tops::Tops;
 use super::tree::{Found, Tree};
 use crate::runtime::cpu::Level;
 use crate::runtime::{Budget, Limit, Threshold};
 use crate::search::{Arrival, Origin, Parents};
-use crate::table::{Guard, Layout};
+use crate::table::stacks::Stacks;
+use crate::table::{Guard, Layout, Table};
 
 /// Bands that take no more reads than this are as quick as any tree.
 const FEW_READS: Threshold<usize> = Threshold { usual: 40, shrunk: 0 };
@@ -25,9 +28,15 @@ const FEWEST_TOGETHER: usize = 4;
 const MOST_BANDS_TOGETHER: usize = 32;
 
 pub struct Finder {
-    /// None if there is a tree.
+    /// None if there is an index.
     bands: Bands,
-    tree: Option<Box<Tree>>,
+    index: Option<Box<Index>>,
+}
+
+/// What finds the transitions of a large table without a look at each.
+enum Index {
+    Tree(Tree),
+    Tops(Tops),
 }
 
 /// What a finder leaves untested of some guards, each with its place among them, in order.
@@ -59,7 +68,7 @@ impl Finder {
                 |place: usize| found.iter().any(|&(band, set)| band == place / BAND && set >> (place % BAND) & 1 != 0);
             by_tree += ASKING * untested.iter().filter(|(place, _)| is_found(*place)).count();
             if by_tree < by_bands * budget.threshold(TREE_FAVOUR) {
-                return Ok((Self { bands: Bands::default(), tree: Some(Box::new(tree)) }, untested));
+                return Ok((Self { bands: Bands::default(), index: Some(Box::new(Index::Tree(tree))) }, untested));
             }
         }
         budget.poll()?;
@@ -68,10 +77,15 @@ impl Finder {
             residue: guard.residue.clone(),
         };
         let untested = guards.iter().map(left).enumerate().filter(|(_, left)| *left != Guard::default());
-        Ok((Self { bands: compiler.bands(guards), tree: None }, untested.collect()))
+        Ok((Self { bands: compiler.bands(guards), index: None }, untested.collect()))
     }
 
-    /// The same for the guards of one call.
+    pub fn of_stacks(stacks: &Stacks, table: &Table) -> (Self, Untested) {
+        let (tops, untested) = Tops::new(stacks, table);
+        (Self { bands: Bands::default(), index: Some(Box::new(Index::Tops(tops))) }, untested)
+    }
+
+    /// The same as [`Finder::new`] for the guards of one call.
     pub fn for_rule(
         guards: &[&Guard],
         typical: &[u64],
@@ -82,14 +96,16 @@ impl Finder {
             return Self::new(guards, typical, compiler, budget);
         }
         let bands = Bands::new(&vec![&Guard::default(); guards.len()], compiler.layout, 0);
-        Ok((Self { bands, tree: None }, guards.iter().map(|&guard| guard.clone()).enumerate().collect()))
+        Ok((Self { bands, index: None }, guards.iter().map(|&guard| guard.clone()).enumerate().collect()))
     }
 
     /// The reads of tables that it takes for one position.
     pub fn reads(&self, subject: &Subject) -> usize {
         let mut reads = self.bands.reads();
-        if let Some(tree) = &self.tree {
-            tree.find(subject, |more| reads += more);
+        match self.index.as_deref() {
+            Some(Index::Tree(tree)) => _ = tree.find(subject, |more| reads += more),
+            Some(Index::Tops(tops)) => reads += tops.reads(),
+            None => {}
         }
         reads
     }
@@ -126,7 +142,10 @@ impl Finder {
     /// `among(n)` is the set of those from `64 * n` on that are wanted.
     #[inline(always)]
     pub fn find(&self, subject: &Subject, among: impl Fn(usize) -> u64, mut each: impl FnMut(usize) -> bool) -> bool {
-        let found: Option<Found> = self.tree.as_ref().map(|tree| tree.find(subject, |_| ()));
+        let found: Option<Found> = self.index.as_deref().map(|index| match index {
+            Index::Tree(tree) => tree.find(subject, |_| ()),
+            Index::Tops(tops) => tops.find(subject),
+        });
         let found = found.as_deref();
         for index in 0..found.map_or(self.bands.len(), <[_]>::len) {
             let (band, mut transitions) = match found {

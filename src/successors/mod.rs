@@ -16,6 +16,7 @@ mod rank;
 mod slices;
 #[cfg(test)]
 mod tests;
+mod tops;
 mod tree;
 
 use std::sync::Arc;
@@ -34,6 +35,7 @@ use self::overlaps::Overlaps;
 use self::rank::Rank;
 use crate::model::{AtGoal, Metric};
 use crate::runtime::{Budget, Limit};
+use crate::table::stacks::Stacks;
 use crate::table::{Code, Field, Guard, Places, Table, Transition};
 
 /// A table compiled for one width of position.
@@ -62,6 +64,7 @@ struct Compiled<S: Packed> {
     lanes: Option<Lanes<S>>,
     overlaps: Overlaps,
     rank: Option<Rank>,
+    stacks: Option<Stacks>,
 }
 
 /// The transitions of the moves, or of one call.
@@ -107,10 +110,17 @@ impl<S: Packed> Transitions<S> {
 
 impl<S: Packed> Compiled<S> {
     fn new(table: &Table, places: Option<&Places>, budget: &Budget) -> Result<Self, Limit> {
-        let (compiler, start) = (&mut Compiler::new(&table.layout), &table.layout.packed(&table.start));
+        let stacks = if places.is_none() { Stacks::of(table, budget)? } else { None };
+        let stacks = stacks.filter(|stacks| !stacks.has_hole(&table.start));
+        // The generator of stacks is the same for every start, so that levels can share it.
+        let start = &table.layout.packed(if stacks.is_some() { &[] } else { &table.start });
+        let compiler = &mut Compiler::new(&table.layout);
         let forbids = compiler.each(&table.forbids);
         let transitions: Vec<&Transition> = table.transitions.iter().collect();
-        let finder = Finder::new(&guards(&transitions), start, compiler, budget)?;
+        let finder = match &stacks {
+            Some(stacks) => Finder::of_stacks(stacks, table),
+            None => Finder::new(&guards(&transitions), start, compiler, budget)?,
+        };
         let moves = Transitions::new(&transitions, finder, places, compiler, budget)?;
         let mut rules = Vec::with_capacity(table.rules.len());
         for call in table.rules.iter() {
@@ -140,6 +150,7 @@ impl<S: Packed> Compiled<S> {
             lanes,
             overlaps,
             rank,
+            stacks,
         })
     }
 
@@ -230,6 +241,11 @@ impl<S: Packed> Generator<S> {
 
     pub fn table(&self) -> &Table {
         &self.table
+    }
+
+    /// The table as stacks, if it is such.
+    pub fn stacks(&self) -> Option<&Stacks> {
+        self.compiled.stacks.as_ref()
     }
 
     /// For a position that play can reach, or for any if it is not stored by places.

@@ -6,6 +6,9 @@ use super::Table;
 use crate::model::{BlockId, Instance, Model};
 use crate::runtime::{Budget, Limit};
 
+/// A table of at most so many transitions is kept from the first case on.
+const SMALL: usize = 1 << 15;
+
 /// An entry lasts as long as someone keeps its instances.
 #[derive(Default)]
 pub struct Cache(Mutex<Vec<Entry>>);
@@ -14,7 +17,7 @@ struct Entry {
     instances: Weak<Vec<Instance>>,
     /// Which blocks look alike depends on the goal.
     kinds: Vec<BlockId>,
-    /// Kept only from the second case on, so that a lone puzzle does not hold its table twice once that is narrowed.
+    /// A large one is kept only from the second case on, so that a lone puzzle does not hold it twice once it is narrowed.
     table: Option<Table>,
 }
 
@@ -32,7 +35,10 @@ impl Cache {
         entries.retain(|entry| entry.instances.strong_count() > 0);
         match entries.iter().position(fits) {
             Some(place) => entries[place].table = Some(table.clone()),
-            None => entries.push(Entry { instances: Arc::downgrade(&model.instances), kinds, table: None }),
+            None => {
+                let kept = (table.transitions.len() <= SMALL).then(|| table.clone());
+                entries.push(Entry { instances: Arc::downgrade(&model.instances), kinds, table: kept });
+            }
         }
         Ok(table)
     }

@@ -1,5 +1,6 @@
 //! Takes a transition apart by the values of the cells that its residue reads, until it has none.
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -18,13 +19,20 @@ const WIDEST_SPLIT: usize = 12;
 const MOST_SPLIT_BY_VALUE: Threshold<usize> = Threshold { usual: 256, shrunk: 16 };
 /// ...unless the cells have at most this many.
 const FEW_VALUES: u64 = 3;
+/// After so many instances of one form have had too many cases, and none has had few enough, the rest are not tried.
+const MOST_FAILURES: usize = 16;
 
 pub struct Splitter<'a> {
     layout: &'a Layout,
     most_cases: usize,
     keeps_comparisons: bool,
+    /// For each form, the failures so far; or `None` once there has been a success.
+    failures: HashMap<Form, Option<usize>>,
     budget: &'a Budget,
 }
+
+/// The codes of the first cell to be decided, and then the size of each part of the residue.
+type Form = Vec<usize>;
 
 /// What taking one transition apart may still use.
 struct Allowance {
@@ -36,16 +44,24 @@ struct Allowance {
 impl<'a> Splitter<'a> {
     pub fn new(instances: usize, layout: &'a Layout, budget: &'a Budget) -> Self {
         let most_cases = (CASE_BUDGET / instances.max(1)).min(MOST_CASES);
-        Self { layout, most_cases, keeps_comparisons: instances > budget.threshold(MOST_SPLIT_BY_VALUE), budget }
+        let keeps_comparisons = instances > budget.threshold(MOST_SPLIT_BY_VALUE);
+        Self { layout, most_cases, keeps_comparisons, failures: HashMap::default(), budget }
     }
 
     /// Adds a transition's cases, or the transition itself if they would be too many.
-    pub fn add(&self, transition: Transition, into: &mut Vec<Transition>) -> Result<(), Limit> {
+    pub fn add(&mut self, transition: Transition, into: &mut Vec<Transition>) -> Result<(), Limit> {
         if let Some(cell) = self.most_read(&transition) {
             self.budget.poll()?;
-            let before = into.len();
+            let parts = transition.guard.residue.iter().chain(transition.residue.iter().map(|write| &write.value));
+            let form: Form =
+                [transition.guard.allowed(cell, self.layout).len()].into_iter().chain(parts.map(Term::size)).collect();
+            let (before, failures) = (into.len(), self.failures.get(&form).copied().unwrap_or(Some(0)));
             let mut allowance = Allowance { tries: 4 * self.most_cases, transitions: self.most_cases.max(1) };
-            if self.split(&transition, cell, &mut allowance, into).is_some() {
+            // The few instances of a small table are all tried, since one that is left whole may decide how it is searched.
+            let is_hopeless = self.keeps_comparisons && failures >= Some(MOST_FAILURES);
+            let is_split = !is_hopeless && self.split(&transition, cell, &mut allowance, into).is_some();
+            self.failures.insert(form, failures.filter(|_| !is_split).map(|failures| failures + 1));
+            if is_split {
                 return Ok(());
             }
             into.truncate(before);

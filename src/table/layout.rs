@@ -71,6 +71,25 @@ impl Field {
     }
 }
 
+/// Where a field stands, and no more, for a loop that reads many.
+#[derive(Clone, Copy)]
+pub struct Bits {
+    word: u32,
+    shift: u32,
+    mask: Code,
+}
+
+impl Bits {
+    pub fn of(field: &Field) -> Self {
+        Self { word: field.word as u32, shift: field.shift, mask: (field.mask() >> field.shift) as Code }
+    }
+
+    #[inline(always)]
+    pub fn get(self, words: &[u64]) -> Code {
+        (words[self.word as usize] >> self.shift) as Code & self.mask
+    }
+}
+
 /// A field for every cell of the model.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Layout {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::cases::Splitter;
 use super::settle::is_long;
 use super::{Change, Guard, Layout, Rule, Transition};
-use crate::model::{BlockId, CellId, CellKind, Domain, Instance, InstanceId, Metric, Model, Slide, Term, Value};
+use crate::model::{BlockId, CellId, CellKind, Domain, Instance, InstanceId, Metric, Model, Slide, Term, Unary, Value};
 use crate::runtime::{Budget, Limit};
 
 /// How many parts of long conditions may be looked into, or turned into tests, for one table. Past that, long
@@ -43,12 +43,21 @@ pub fn goal(model: &Model, layout: &Layout) -> Option<Guard> {
     guard.settled(layout)
 }
 
+/// Whether a condition asks what kind of value one cell has, which takes a look at each of its values.
+fn is_set_test(condition: &Term) -> bool {
+    match condition {
+        Term::Unary(Unary::Not, inner) => is_set_test(inner),
+        Term::Unary(Unary::IsFamily | Unary::IsPiece, operand) => matches!(**operand, Term::Cell(_)),
+        _ => false,
+    }
+}
+
 pub struct Lowering<'a> {
     model: &'a Model,
     layout: &'a Layout,
     /// Without one, no transition is taken apart by cases.
     splitter: Option<Splitter<'a>>,
-    /// What each long condition comes to by itself. Many instances may share one.
+    /// What each long condition, and each on a single cell, comes to by itself. Many instances may share one.
     long: HashMap<Term, Option<Guard>>,
     long_allowance: usize,
     budget: &'a Budget,
@@ -112,12 +121,12 @@ impl<'a> Lowering<'a> {
         self.finish(base, instance, into)
     }
 
-    fn finish(&self, mut draft: Transition, instance: &Instance, into: &mut Vec<Transition>) -> Result<(), Limit> {
+    fn finish(&mut self, mut draft: Transition, instance: &Instance, into: &mut Vec<Transition>) -> Result<(), Limit> {
         if self.model.metric == Metric::Step {
             draft.stepped = None;
         }
         let Some(transition) = draft.with_writes(&instance.writes, self.layout) else { return Ok(()) };
-        match &self.splitter {
+        match &mut self.splitter {
             Some(splitter) => splitter.add(transition, into)?,
             None => into.push(transition),
         }
@@ -135,6 +144,9 @@ impl<'a> Lowering<'a> {
         for condition in conditions {
             if is_long(condition) {
                 self.assume_long(&mut guard, condition)?;
+            } else if is_set_test(condition) {
+                let alone = || Guard { tests: Vec::new(), residue: vec![condition.clone()] }.settled(layout);
+                guard.add(self.long.entry(condition.clone()).or_insert_with(alone).as_ref()?, layout)?;
             } else {
                 guard.assume(condition, layout)?;
             }
@@ -155,10 +167,7 @@ impl<'a> Lowering<'a> {
         match self.long.get(condition) {
             Some(None) => return None,
             Some(Some(alone)) if afford(alone.tests.len() + alone.residue.len()).is_some() => {
-                for (cell, codes) in &alone.tests {
-                    guard.restrict(*cell, codes.clone(), layout)?;
-                }
-                guard.residue.extend_from_slice(&alone.residue);
+                guard.add(alone, layout)?
             }
             _ => guard.residue.push(condition.clone()),
         }

@@ -13,6 +13,7 @@ mod narrow;
 mod places;
 mod reverse;
 mod settle;
+pub mod stacks;
 mod transition;
 mod union_find;
 
@@ -20,7 +21,7 @@ use std::sync::Arc;
 
 pub use affine::Affine;
 pub use cache::Cache;
-pub use layout::{Code, Field, Layout};
+pub use layout::{Bits, Code, Field, Layout};
 pub use linear::{ByCode, Linear};
 pub use places::Places;
 pub use settle::is_long;

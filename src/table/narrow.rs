@@ -8,7 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Change, Code, Codes, Guard, Layout, Rule, Table, Transition, UnionFind};
+use super::{Change, Code, Codes, Field, Guard, Layout, Rule, Table, Transition, UnionFind};
 use crate::model::{CellId, Domain};
 use crate::runtime::{Budget, Limit};
 
@@ -28,6 +28,14 @@ impl Held {
         }
     }
 
+    fn is_all(&self, field: &Field) -> bool {
+        matches!(self, Self::Listed(codes) if codes.len() as u64 == field.values.len())
+    }
+
+    fn has_any(&self, codes: &[Code]) -> bool {
+        codes.iter().any(|&code| self.has(code))
+    }
+
     /// Gives whether anything was new.
     fn add(&mut self, more: &Self) -> bool {
         let Self::Listed(codes) = self else { return false };
@@ -45,8 +53,8 @@ impl Held {
     }
 }
 
-fn may_pass(guard: &Guard, held: &[Held]) -> bool {
-    guard.tests.iter().all(|(cell, codes)| codes.iter().any(|&code| held[cell.index()].has(code)))
+fn failed_test<'a>(guard: &'a Guard, held: &[Held]) -> Option<&'a (CellId, Codes)> {
+    guard.tests.iter().find(|(cell, codes)| !held[cell.index()].has_any(codes))
 }
 
 fn copies(transition: &Transition) -> impl Iterator<Item = (CellId, CellId)> {
@@ -56,33 +64,34 @@ fn copies(transition: &Transition) -> impl Iterator<Item = (CellId, CellId)> {
         .filter_map(|(cell, change)| if let Change::Copy(source) = change { Some((*cell, *source)) } else { None })
 }
 
-/// What each cell may come to hold.
-fn reach(table: &Table, budget: &Budget) -> Result<Vec<Held>, Limit> {
+/// What each cell may come to hold, and for each of [`Table::bodies`] whether it may apply.
+fn reach(table: &Table, budget: &Budget) -> Result<(Vec<Held>, Vec<bool>), Limit> {
     let mut held: Vec<Held> = table.start.iter().map(|&code| Held::Listed(smallvec![code])).collect();
     let transitions: Vec<&Transition> = table.bodies().collect();
+    // Most transitions of a large table never apply, so each waits on one test that it fails, with that test's codes.
+    let mut blocked: Vec<Vec<(u32, &[Code])>> = vec![Vec::new(); held.len()];
+    // Those that apply watch the cells whose values they pass on.
     let mut watchers = vec![SmallVec::<[u32; 8]>::new(); held.len()];
-    for (index, transition) in (0..).zip(&transitions) {
-        budget.poll_at(index as usize)?;
-        let mapped =
-            transition.changes.iter().filter(|(_, change)| matches!(change, Change::Map(_))).map(|(cell, _)| *cell);
-        let read = transition
-            .guard
-            .tests
-            .iter()
-            .map(|(cell, _)| *cell)
-            .chain(mapped)
-            .chain(copies(transition).map(|(_, source)| source));
-        read.for_each(|cell| watchers[cell.index()].push(index));
-    }
     let mut waiting: std::collections::VecDeque<u32> = (0..transitions.len() as u32).collect();
-    let mut is_waiting = vec![true; transitions.len()];
+    let (mut is_waiting, mut may_apply) = (vec![true; transitions.len()], vec![false; transitions.len()]);
     for turn in 0.. {
         budget.poll_at(turn)?;
         let Some(index) = waiting.pop_front() else { break };
         is_waiting[index as usize] = false;
         let transition = transitions[index as usize];
-        if !may_pass(&transition.guard, &held) {
-            continue;
+        if !may_apply[index as usize] {
+            if let Some((cell, codes)) = failed_test(&transition.guard, &held) {
+                blocked[cell.index()].push((index, codes));
+                continue;
+            }
+            may_apply[index as usize] = true;
+            for (cell, change) in &transition.changes {
+                match change {
+                    Change::Set(_) => {}
+                    Change::Map(_) => watchers[cell.index()].push(index),
+                    Change::Copy(source) => watchers[source.index()].push(index),
+                }
+            }
         }
         let changed = transition.changes.iter().map(|(cell, change)| (*cell, Some(change)));
         for (cell, change) in changed.chain(transition.residue.iter().map(|write| (write.cell, None))) {
@@ -96,6 +105,7 @@ fn reach(table: &Table, budget: &Budget) -> Result<Vec<Held>, Limit> {
             };
             let more = match change {
                 Some(Change::Set(code)) if held[cell.index()].has(*code) => continue,
+                _ if held[cell.index()].is_all(&table.layout[cell]) => continue,
                 Some(_) if !table.layout[cell].is_narrow() => Held::Any,
                 Some(Change::Set(code)) => Held::Listed(smallvec![*code]),
                 Some(Change::Map(map)) => Held::Listed(passing(cell).iter().map(|&code| map[code as usize]).collect()),
@@ -103,40 +113,38 @@ fn reach(table: &Table, budget: &Budget) -> Result<Vec<Held>, Limit> {
                 None => Held::Any,
             };
             if held[cell.index()].add(&more) {
-                waiting.extend(
-                    watchers[cell.index()]
-                        .iter()
-                        .filter(|&&transition| !std::mem::replace(&mut is_waiting[transition as usize], true)),
-                );
+                let freed = blocked[cell.index()].extract_if(.., |(_, codes)| held[cell.index()].has_any(codes));
+                let woken = freed.map(|(index, _)| index).chain(watchers[cell.index()].iter().copied());
+                waiting.extend(woken.filter(|&index| !std::mem::replace(&mut is_waiting[index as usize], true)));
             }
         }
     }
-    Ok(held)
+    Ok((held, may_apply))
 }
 
 impl Table {
     /// A cell that can never come to hold any of the codes that the goal allows there, and those codes.
     pub fn unmet_test(&self, budget: &Budget) -> Result<Option<&(CellId, Codes)>, Limit> {
-        let held = reach(self, budget)?;
-        let mut tests = self.goal.iter().flat_map(|goal| &goal.tests);
-        Ok(tests.find(|(cell, codes)| !codes.iter().any(|&code| held[cell.index()].has(code))))
+        let (held, _) = reach(self, budget)?;
+        Ok(self.goal.as_ref().and_then(|goal| failed_test(goal, &held)))
     }
 
     /// The same puzzle, packed into only the values that play from its start may use.
     pub fn narrowed(self, budget: &Budget) -> Result<Self, Limit> {
-        let held = reach(&self, budget)?;
-        let may_apply = |transition: &&Transition| may_pass(&transition.guard, &held);
-        let (old, layout) = (&self.layout, layout_for(&held, &self.layout, self.bodies().filter(may_apply)));
-        let goal = self.goal.clone().filter(|goal| may_pass(goal, &held));
+        let (held, may_apply) = reach(&self, budget)?;
+        let applying = self.bodies().zip(&may_apply).filter_map(|(body, may_apply)| may_apply.then_some(body));
+        let (old, layout) = (&self.layout, layout_for(&held, &self.layout, applying));
+        let goal = self.goal.clone().filter(|goal| failed_test(goal, &held).is_none());
         let is_same = layout == *old;
-        if is_same && self.bodies().all(|transition| may_apply(&transition)) {
+        if is_same && !may_apply.contains(&false) {
             return Ok(Self { goal, ..self });
         }
 
         let (recoding, mut turns) = (Recoding { old, new: &layout }, 0..);
         let mut recode = |transition: Cow<Transition>| {
-            budget.poll_at(turns.next().unwrap_or(0))?;
-            let kept = may_apply(&&*transition).then(|| transition.into_owned());
+            let turn = turns.next().unwrap_or(0);
+            budget.poll_at(turn)?;
+            let kept = may_apply[turn].then(|| transition.into_owned());
             Ok(if is_same { kept } else { kept.and_then(|transition| recoding.transition(transition)) })
         };
         let transitions: Result<Vec<_>, Limit> = match Arc::try_unwrap(self.transitions) {

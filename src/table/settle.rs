@@ -62,7 +62,11 @@ impl Guard {
         if let Some((cell, value)) = condition.as_test() {
             return self.require(cell, layout[cell].code_of(value)?, layout);
         }
-        self.simplify(condition, layout).conjuncts().iter().try_for_each(|part| self.absorb(part, layout))
+        let possible = matches!(condition, Term::Or(_) | Term::If(_)).then(|| layout.possible(condition));
+        self.simplify(possible.as_ref().unwrap_or(condition), layout)
+            .conjuncts()
+            .iter()
+            .try_for_each(|part| self.absorb(part, layout))
     }
 
     fn absorb(&mut self, condition: &Term, layout: &Layout) -> Option<()> {
@@ -168,6 +172,17 @@ impl Term {
 }
 
 impl Layout {
+    /// A condition without the alternatives that ask a cell for a value that it never has, such as `outside`.
+    fn possible(&self, condition: &Term) -> Term {
+        match condition.as_test() {
+            Some((cell, value)) if self[cell].code_of(value).is_none() => Term::FALSE,
+            _ if matches!(condition, Term::Or(_) | Term::And(_) | Term::If(_)) => {
+                condition.rebuilt(|part| self.possible(part))
+            }
+            _ => condition.clone(),
+        }
+    }
+
     /// If a condition only asks whether two cells have the same code: the cells, and whether they must.
     pub fn comparison(&self, condition: &Term) -> Option<(CellId, CellId, bool)> {
         let Term::Binary(operator @ (Binary::Equal | Binary::NotEqual), pair) = condition else { return None };

@@ -58,6 +58,12 @@ impl Guard {
         Some(())
     }
 
+    /// Allows only what another guard does too. `None` if that is found to be nothing.
+    pub fn add(&mut self, other: &Self, layout: &Layout) -> Option<()> {
+        self.residue.extend_from_slice(&other.residue);
+        other.tests.iter().try_for_each(|(cell, codes)| self.restrict(*cell, codes.clone(), layout))
+    }
+
     pub fn require(&mut self, cell: CellId, code: Code, layout: &Layout) -> Option<()> {
         self.restrict(cell, smallvec![code], layout)
     }

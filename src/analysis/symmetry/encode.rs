@@ -4,6 +4,7 @@
 //! The less a node says of how it was spelled, the more symmetries show.
 
 use std::mem::{Discriminant, discriminant};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
@@ -15,7 +16,7 @@ use super::permutation::Facts;
 use super::priority::priorities;
 use crate::model::{Binary, CallId, CellId, Domain, Term, Unary, Value};
 use crate::runtime::Fuel;
-use crate::table::{Change, Code, Field, Guard, Layout, Rule, Table, Transition, UnionFind};
+use crate::table::{Change, Code, Codes, Guard, Layout, Rule, Table, Transition, UnionFind};
 
 /// Writing an edge takes as long as this many steps of the search.
 const STEPS_TO_WRITE: usize = 16;
@@ -33,10 +34,11 @@ enum Role {
     Transition,
     Goal,
     Forbid,
-    /// With the code, if the fact is a wide cell.
+    /// With the codes, if the fact is a whole cell.
     Start(Option<Code>),
-    Allows(Option<Code>),
+    Allows(Option<Codes>),
     Sets(Option<Code>),
+    Maps(Arc<[Code]>),
     Requires,
     /// A call's own vertex, and with its place, one that a transition makes.
     Call,
@@ -88,7 +90,9 @@ pub fn graph(table: &Table, facts: &Facts, fixing: Option<&[Code]>, fuel: &Fuel)
         }
     }
     for transitions in table.transitions.chunk_by(|a, b| a.instance == b.instance) {
-        for transition in combinations(transitions, layout, fuel).as_deref().unwrap_or(transitions) {
+        let may_hide_symmetry = facts.splits_cells() || transitions.len() > 1;
+        let combined = may_hide_symmetry.then(|| combinations(transitions, layout, fuel)).flatten();
+        for transition in combined.as_deref().unwrap_or(transitions) {
             whole.push(encoder.edge(Role::Transition, |encoder| encoder.transition(transition, &transition.calls))?);
         }
     }
@@ -157,7 +161,7 @@ impl Encoder<'_> {
     }
 
     fn code(&mut self, role: fn(Option<Code>) -> Role, cell: CellId, code: Code) -> Option<Edge> {
-        match self.layout[cell].is_narrow() {
+        match self.facts.is_split(cell) {
             true => self.link(role(None), self.facts.fact(cell, code)),
             false => self.link(role(Some(code)), self.facts.fact(cell, 0)),
         }
@@ -167,15 +171,22 @@ impl Encoder<'_> {
         let (field, first) = (&self.layout[cell], self.facts.fact(cell, 0));
         match field.bits {
             0 => self.node([(Role::Fixed(cell), first)]),
-            _ if field.is_narrow() => self.node(field.codes().map(|code| (Role::Code, first + code))),
+            _ if self.facts.is_split(cell) => self.node(field.codes().map(|code| (Role::Code, first + code))),
             _ => self.node([(Role::Wide(field.values.clone()), first)]),
         }
     }
 
     fn guard(&mut self, guard: &Guard) -> Option<Vec<Edge>> {
-        let tests = guard.tests.iter().flat_map(|(cell, codes)| codes.iter().map(|&code| (*cell, code)));
-        let mut edges: Vec<Edge> =
-            tests.map(|(cell, code)| self.code(Role::Allows, cell, code)).collect::<Option<_>>()?;
+        let mut edges = Vec::with_capacity(16);
+        for &(cell, ref codes) in &guard.tests {
+            if self.facts.is_split(cell) {
+                for &code in codes {
+                    edges.push(self.link(Role::Allows(None), self.facts.fact(cell, code))?);
+                }
+            } else {
+                edges.push(self.link(Role::Allows(Some(codes.clone())), self.facts.fact(cell, 0))?);
+            }
+        }
         let mut equal_pairs = Vec::new();
         for condition in &guard.residue {
             match self.compared(condition) {
@@ -200,8 +211,9 @@ impl Encoder<'_> {
     fn compared(&self, term: &Term) -> Option<(Binary, [CellId; 2])> {
         let Term::Binary(test @ (Binary::Equal | Binary::NotEqual), pair) = term else { return None };
         let [Term::Cell(one), Term::Cell(other)] = **pair else { return None };
-        let is_listed = |field: &Field| field.is_narrow() && field.bits > 0 && !field.may_be_covered();
-        (is_listed(&self.layout[one]) && is_listed(&self.layout[other])).then_some((*test, [one, other]))
+        let is_listed =
+            |cell| self.facts.is_split(cell) && self.layout[cell].bits > 0 && !self.layout[cell].may_be_covered();
+        (is_listed(one) && is_listed(other)).then_some((*test, [one, other]))
     }
 
     /// Cells are equal whatever their values are called, so long as all are renamed alike.
@@ -245,11 +257,14 @@ impl Encoder<'_> {
                     edges.push(self.code(Role::Sets, cell, *code)?);
                     continue;
                 }
+                Change::Map(map) if !facts.is_split(cell) => {
+                    edges.push(self.link(Role::Maps(map.clone()), facts.fact(cell, 0))?);
+                    continue;
+                }
                 Change::Map(map) => (cell, Some(map)),
                 Change::Copy(source) => (*source, None),
             };
-            let codes =
-                if layout[cell].is_narrow() { transition.guard.allowed(source, layout) } else { [0][..].into() };
+            let codes = if facts.is_split(cell) { transition.guard.allowed(source, layout) } else { [0][..].into() };
             for code in codes {
                 let after = facts.fact(cell, map.map_or(code, |map| map[code as usize]));
                 let pair = self.node([(Role::From, facts.fact(source, code)), (Role::To, after)])?;
@@ -286,7 +301,7 @@ impl Encoder<'_> {
     fn new_term(&mut self, term: &Term) -> Option<Vertex> {
         let (layout, facts) = (self.layout, self.facts);
         let mut only = None;
-        if reads_one_cell(term, layout, &mut only) {
+        if reads_one_cell(term, facts, &mut only) {
             let value = |code| term.eval(&|cell| layout[cell].value_of(if Some(cell) == only { code } else { 0 }));
             let Some(cell) = only else {
                 let nothing = self.node([])?;
@@ -325,11 +340,11 @@ impl Encoder<'_> {
     }
 }
 
-/// Whether all that a term reads, besides cells that never change, is at most one narrow cell.
-fn reads_one_cell(term: &Term, layout: &Layout, only: &mut Option<CellId>) -> bool {
+/// Whether all that a term reads, besides cells that never change, is at most one cell with a fact for each code.
+fn reads_one_cell(term: &Term, facts: &Facts, only: &mut Option<CellId>) -> bool {
     match term {
         Term::Stuck => false,
-        Term::Cell(cell) if layout[*cell].bits > 0 => layout[*cell].is_narrow() && only.get_or_insert(*cell) == cell,
-        _ => term.operands().iter().all(|operand| reads_one_cell(operand, layout, only)),
+        Term::Cell(cell) if facts.layout[*cell].bits > 0 => facts.is_split(*cell) && only.get_or_insert(*cell) == cell,
+        _ => term.operands().iter().all(|operand| reads_one_cell(operand, facts, only)),
     }
 }

@@ -11,6 +11,7 @@
 
 mod encode;
 mod graph;
+mod interchangeable;
 mod minimal;
 mod orbits;
 mod parts;

@@ -1,4 +1,4 @@
-//! A symmetry as a permutation of *facts*: a fact is a cell with one of its codes, or a wide cell as a whole.
+//! A symmetry as a permutation of *facts*: a fact is a cell with one of its codes, or a cell as a whole.
 
 use std::sync::Arc;
 
@@ -12,27 +12,47 @@ pub type Fact = u32;
 #[derive(Debug)]
 pub struct Facts {
     pub layout: Layout,
+    splits_cells: bool,
     firsts: Vec<Fact>,
     cells: Vec<CellId>,
 }
 
 impl Facts {
+    /// Only the wide cells are taken whole.
     pub fn of(layout: &Layout) -> Arc<Self> {
+        Self::numbered(layout, true)
+    }
+
+    /// For the symmetries that rename no values.
+    pub fn of_whole_cells(layout: &Layout) -> Arc<Self> {
+        Self::numbered(layout, false)
+    }
+
+    fn numbered(layout: &Layout, splits_cells: bool) -> Arc<Self> {
         let (mut firsts, mut cells) = (Vec::new(), Vec::new());
         for cell in layout.cells() {
             firsts.push(cells.len() as Fact);
-            let count = if layout[cell].is_narrow() { layout[cell].values.len() } else { 1 };
+            let count = if splits_cells && layout[cell].is_narrow() { layout[cell].values.len() } else { 1 };
             cells.extend(std::iter::repeat_n(cell, count as usize));
         }
-        Arc::new(Self { layout: layout.clone(), firsts, cells })
+        Arc::new(Self { layout: layout.clone(), splits_cells, firsts, cells })
     }
 
     pub fn len(&self) -> usize {
         self.cells.len()
     }
 
+    pub fn splits_cells(&self) -> bool {
+        self.splits_cells
+    }
+
+    /// Whether a cell has a fact for each code.
+    pub fn is_split(&self, cell: CellId) -> bool {
+        self.splits_cells && self.layout[cell].is_narrow()
+    }
+
     pub fn fact(&self, cell: CellId, code: Code) -> Fact {
-        self.firsts[cell.index()] + if self.layout[cell].is_narrow() { code } else { 0 }
+        self.firsts[cell.index()] + if self.is_split(cell) { code } else { 0 }
     }
 
     pub fn cell(&self, fact: Fact) -> CellId {
@@ -76,7 +96,7 @@ impl Symmetry {
     /// The cell and code that a cell's code becomes.
     pub fn image(&self, cell: CellId, code: Code) -> (CellId, Code) {
         let image = self.images[self.facts.fact(cell, code) as usize];
-        (self.facts.cell(image), if self.facts.layout[cell].is_narrow() { self.facts.code(image) } else { code })
+        (self.facts.cell(image), if self.facts.is_split(cell) { self.facts.code(image) } else { code })
     }
 
     /// The image of a packed position.

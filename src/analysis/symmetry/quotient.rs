@@ -77,10 +77,11 @@ impl<'a, S: Packed, P: Space<State = S>> Quotient<'a, P> {
         class
     }
 
-    /// Turns a path through classes into real moves from its first position.
+    /// Turns a path through classes into real moves from `start`, which is in the first.
     /// `None` only if a limit cut a chain short.
-    pub fn lift(&self, mut path: Vec<S>) -> Option<Vec<S>> {
+    pub fn lift(&self, start: S, mut path: Vec<S>) -> Option<Vec<S>> {
         let Some(orbits) = self.orbits else { return Some(path) };
+        path[0] = start;
         for place in 1..path.len() {
             // The cheapest move into the class. A search from the goal may have run its last chain through a
             // nearer goal, and then that one will do.

@@ -79,6 +79,50 @@ pub fn automorphisms(graph: &DescriptionGraph, facts: usize, chain: &mut Chain, 
     Some(())
 }
 
+/// Generators for every order of the facts of some colours, each with the facts that go along with it.
+///
+/// It gives each fact of a colour its own, and then tries them with two exchanged and with all moved on by one. That takes
+/// three refinements, where [`automorphisms`] takes two for each fact.
+pub fn exchanges(
+    graph: &DescriptionGraph,
+    facts: usize,
+    fewest: usize,
+    found: &mut Vec<Permutation>,
+    fuel: &Fuel,
+) -> Option<()> {
+    let search = Search { graph, fuel, base: Vec::new(), colourings: Vec::new() };
+    let colouring = search.refine(vec![0; graph.leaves()])?;
+    let mut is_tried = vec![false; facts];
+    for first in 0..facts {
+        fuel.spend(facts / 8)?;
+        let class = facts_of(&colouring[..facts], colouring[first]).collect_vec();
+        if is_tried[first] || class.len() < fewest {
+            continue;
+        }
+        let numbered = |number: &dyn Fn(usize) -> usize| {
+            let mut colours = colouring.clone();
+            for (place, &fact) in class.iter().enumerate() {
+                colours[fact] = mix(colours[fact].wrapping_add(1 + number(place) as u64));
+            }
+            search.refine(colours)
+        };
+        let in_order = numbered(&|place| place)?;
+        // What these facts tell apart goes along with them, and would fare no differently.
+        let counts = in_order[..facts].iter().counts();
+        is_tried.iter_mut().zip(&in_order).for_each(|(is_tried, colour)| *is_tried |= counts[colour] == 1);
+        let automorphism = |number: &dyn Fn(usize) -> usize| -> Option<Option<Permutation>> {
+            let Some(proposed) = matching(&in_order, &numbered(number)?) else { return Some(None) };
+            Some(graph.is_kept_by(&proposed, fuel)?.then(|| proposed[..facts].into()))
+        };
+        if let Some(swap) = automorphism(&|place| if place < 2 { 1 - place } else { place })?
+            && let Some(cycle) = automorphism(&|place| (place + 1) % class.len())?
+        {
+            found.extend([swap, cycle]);
+        }
+    }
+    Some(())
+}
+
 impl Search<'_> {
     /// Spreads the colours until that tells no more facts apart.
     fn refine(&self, mut colours: Colouring) -> Option<Colouring> {

@@ -1,51 +1,28 @@
 //! Ever wider beams, which find solutions that nothing proves best.
 //!
-//! They follow the heuristic; or, where every solution has the same length, the number of moves on offer. They end the
+//! They follow a guide; or, where every solution has the same length, the number of moves on offer. They end the
 //! search if any solution will do, and otherwise give a search that is stopped something to show.
 
 use std::cell::RefCell;
 
+use super::incumbents;
+pub use super::incumbents::{setup_for_incumbents, share_for_incumbents};
 use super::prelude::*;
 use super::textbook;
-use crate::heuristic::Heuristic;
+use crate::analysis::{Orbits, Quotient};
+use crate::guidance::Guide;
+use crate::plan::symmetry;
 use crate::search::{self, Pruned, Space, Turn};
 use crate::successors::Generator;
 
 /// Each beam is this many times as wide as the one before.
 const WIDENING: usize = 4;
-/// Guided beams start at the first width, and widen to the second even if they come no nearer.
-const GUIDED_WIDTHS: (usize, usize) = (16, 1 << 12);
-/// A search for the best solution gives one part in this many to finding others, after about a fiftieth of a second.
-const INCUMBENT_SHARE: f64 = 16.0;
-const INCUMBENT_DELAY: Threshold<Work> = Threshold { usual: 20_000_000, shrunk: 0 };
-/// Shortening looks at this many positions for each move at least, which takes in the neighbours of a winding path.
-const NEAR_EACH_MOVE: usize = 6;
-
-/// When a strategy that proves nothing is first worth its while.
-pub fn setup_for_incumbents(task: &Task) -> Work {
-    let delay = if task.query.is_any() { 0 } else { task.budget.threshold(INCUMBENT_DELAY) };
-    // Breadth-first search has had time to profit from the analyses by then, and its solution is the better.
-    (2 * task.costs.heuristic()).max(delay)
-}
-
-pub fn share_for_incumbents(task: &Task) -> f64 {
-    if task.query.is_any() { 1.0 } else { INCUMBENT_SHARE }
-}
-
-/// Shortens a solution, and offers it if it is within the bound. The more `nodes` it took, the harder it tries.
-pub fn offer<S: Packed>(view: &View<S>, mut path: Vec<S>, nodes: u64, known: &mut Known) -> Result<(), Limit> {
-    let (max_moves, positions) = (view.task.query.max_moves(), NEAR_EACH_MOVE * path.len() + nodes as usize / 2);
-    let shortened = search::shorten(&view.moves(), &mut path, max_moves, positions, view.task.budget);
-    if max_moves.is_none_or(|most| path.len() as u64 - 1 <= most) && view.task.budget.poisoned().is_none() {
-        known.offer(view.solution(&path)?);
-    }
-    shortened
-}
-
-/// The heuristic that a beam follows, if there is one.
-pub fn guide<'t>(task: &'t Task) -> Result<Option<&'t Heuristic>, Limit> {
-    Ok(task.heuristics()?.map(|heuristics| heuristics.first()).filter(|heuristic| heuristic.mean() > 0.0))
-}
+/// The first guided beam is as wide as gives each layer this much work, within these bounds. A narrower one is seldom
+/// quicker, since it wanders.
+const FIRST_LAYER: Work = 32_000;
+const FIRST_WIDTHS: Threshold<(Work, Work)> = Threshold { usual: (16, 128), shrunk: (2, 2) };
+/// They widen to this even if they come no nearer.
+const PATIENT_WIDTH: usize = 1 << 12;
 
 pub struct Beam;
 
@@ -59,17 +36,29 @@ impl Strategy for Beam {
     }
 
     fn setup(&self, task: &Task) -> Work {
-        task.fixed_length().map_or_else(|| setup_for_incumbents(task), |length| textbook::first_try(task, length))
+        match task.fixed_length() {
+            Some(length) => textbook::first_try(task, length),
+            // It goes before the proof, A* and IDA*, each of which would take as long as the first beam does.
+            None if task.query.is_any() && !incumbents::moves_always_apply(task) => task.costs.analysis / 2,
+            None => setup_for_incumbents(task),
+        }
+    }
+
+    fn least_bid(&self, task: &Task, known: &Known) -> Work {
+        incumbents::least_bid(task, known)
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         if let Some(length) = task.fixed_length() {
             return at_width!(task, |view| Ok(Box::new(ByMobility { view, length, beams: 0, spent: 0 })));
         }
-        let heuristic = guide(task)?.ok_or(Declined::NoHeuristic)?;
+        let guide = task.guide()?;
+        Declined::NoHeuristic.unless(!guide.is_flat())?;
+        let (least, most) = task.budget.threshold(FIRST_WIDTHS);
+        let width = (FIRST_LAYER / task.costs.hashed_node).clamp(least, most) as usize;
         at_width!(task, |view| {
-            let (pruned, nearest) = (view.without_dead_ends()?, [i64::MAX; 2]);
-            Ok(Box::new(Guided { view, heuristic, pruned, width: GUIDED_WIDTHS.0, nearest, spent: 0 }))
+            let (pruned, orbits) = (view.without_dead_ends()?, symmetry::sorted_parts(&view)?);
+            Ok(Box::new(Guided { view, guide, pruned, orbits, width, nearest: [i64::MAX; 2], spent: 0 }))
         })
     }
 }
@@ -78,14 +67,15 @@ impl Strategy for Beam {
 fn run<S: Packed>(
     beam: search::Beam<S>,
     space: &dyn Space<State = S>,
-    view: &View<S>,
+    start: S,
+    task: &Task,
     spent: &mut Work,
 ) -> Result<(Turn<Vec<S>>, i64), Limit> {
-    let (task, before) = (view.task, view.task.budget.expanded());
-    if space.is_goal(&view.start) {
-        return Ok((Turn::Found(vec![view.start()]), 0));
+    let before = task.budget.expanded();
+    if space.is_goal(&start) {
+        return Ok((Turn::Found(vec![start]), 0));
     }
-    let ending = beam.run(space, view.start(), task.budget);
+    let ending = beam.run(space, start, task.budget);
     *spent += task.costs.hashed(1 + task.budget.expanded() - before);
     ending
 }
@@ -127,7 +117,7 @@ impl<S: Packed> Run for ByMobility<'_, S> {
             Some(if keeps_most { -mobility } else { mobility })
         };
         let beam = search::Beam { width, max_moves: Some(self.length), score: &score };
-        Ok(match run(beam, &space, &self.view, &mut self.spent)?.0 {
+        Ok(match run(beam, &space, self.view.start(), self.view.task, &mut self.spent)?.0 {
             Turn::Found(path) => Step::Done(Outcome::Solved(self.view.solution(&path)?)),
             Turn::Exhausted => Step::EXHAUSTED,
             Turn::Paused => Step::Paused,
@@ -135,11 +125,12 @@ impl<S: Packed> Run for ByMobility<'_, S> {
     }
 }
 
-/// Beams that follow a heuristic, for as long as they come nearer to a goal or find shorter solutions.
+/// Beams that follow a guide, for as long as they come nearer to a goal or find shorter solutions.
 struct Guided<'t, S: Packed> {
     view: View<'t, S>,
-    heuristic: &'t Heuristic,
+    guide: Guide<'t>,
     pruned: Option<Generator<S>>,
+    orbits: Option<Orbits<S>>,
     width: usize,
     /// The best result up to two beams ago, and up to the last: a score, or far below any score the moves of a solution.
     nearest: [i64; 2],
@@ -151,26 +142,34 @@ impl<S: Packed> Run for Guided<'_, S> {
         "beam"
     }
 
-    fn forecast(&self, _: &Known) -> Forecast {
-        Forecast::by_luck(self.spent.saturating_mul(WIDENING as Work), share_for_incumbents(self.view.task))
+    fn forecast(&self, known: &Known) -> Forecast {
+        let task = self.view.task;
+        incumbents::forecast(task, known, self.spent.saturating_mul(WIDENING as Work), share_for_incumbents(task))
     }
 
     fn step(&mut self, _: Work, known: &mut Known) -> Result<Step, Limit> {
         let task = self.view.task;
-        let space = self.pruned.as_ref().unwrap_or(self.view.generator).moves(crate::model::AtGoal::Stop, task.budget);
-        let score = |state: &S| self.heuristic.guess(state.words()).map(i64::from);
+        let moves = self.pruned.as_ref().unwrap_or(self.view.generator).moves(crate::model::AtGoal::Stop, task.budget);
+        let space = Quotient::new(moves, self.orbits.as_ref());
+        let score = |state: &S| self.guide.score(state.words()).map(|score| score.try_into().unwrap_or(i64::MAX));
         // A beam that goes nowhere must give up long before a generous bound, so the bound is tested afterwards.
         let beam = search::Beam { width: self.width, max_moves: None, score: &score };
-        let result = match run(beam, &space, &self.view, &mut self.spent)? {
+        let result = match run(beam, &space, space.class(&self.view.start), task, &mut self.spent)? {
             (Turn::Found(path), _) => {
                 let moves = path.len() - 1;
-                offer(&self.view, path, self.spent / task.costs.hashed_node / 4, known)?;
+                incumbents::offer_classes(
+                    &self.view,
+                    self.orbits.as_ref(),
+                    path,
+                    self.spent / task.costs.hashed_node,
+                    known,
+                )?;
                 i64::MIN + moves as i64
             }
             (Turn::Exhausted, _) => return Ok(Step::Retired),
             (Turn::Paused, score) => score,
         };
-        if result >= self.nearest[0] && self.width >= GUIDED_WIDTHS.1 {
+        if result >= self.nearest[0] && self.width >= PATIENT_WIDTH {
             return Ok(Step::Retired);
         }
         self.nearest = [self.nearest[1], result.min(self.nearest[1])];

@@ -8,7 +8,7 @@ use crate::analysis::{Orbits, Quotient};
 use crate::model::AtGoal;
 use crate::plan::best_paths::{self, BestPaths};
 use crate::plan::growth::Growth;
-use crate::plan::symmetry::Reduction;
+use crate::plan::symmetry::{self, Reduction};
 use crate::search::{Bidirectional, Keep, Shared, Space};
 use crate::successors::Generator;
 
@@ -102,14 +102,17 @@ impl<S: Packed> Searching<'_, S> {
         } else if self.stage == Stage::Reversal && self.next() > task.costs.heuristic() {
             self.stage = Stage::DeadEnds;
             self.pruned = self.view.without_dead_ends()?;
-            if self.pruned.is_some() {
-                // The dead positions that it has met would lead to ten times as many more as there are living ones.
-                self.search = from_start(&self.view, &self.view.moves())?;
-                self.add_backward()?;
-            }
             // From one end, a search through classes need not find the first solution, which is what its rivals give.
             let may_differ = task.query.is_of_best_paths() || task.is_repeatable();
-            if self.backward.is_none() && (may_differ || task.informative_heuristic()?.is_none()) {
+            let may_reduce = self.backward.is_some() || may_differ || task.informative_heuristic()?.is_none();
+            let sorts_parts = may_reduce && self.reduction.begin_with_parts(&self.view)?;
+            // The dead positions that it has met would lead to ten times as many more as there are living ones.
+            if self.pruned.is_some() || sorts_parts {
+                let classes = self.reduction.of(self.view.moves());
+                self.search = from_start(&View { start: classes.class(&self.view.start), ..self.view }, &classes)?;
+                self.add_backward()?;
+            }
+            if may_reduce && self.backward.is_none() {
                 self.reduction.begin(&self.view)?;
             }
         }
@@ -152,14 +155,14 @@ pub fn conclude<S: Packed>(
         };
         return BestPaths { graph: &best_paths::graph(real, &distance, best), distance: best, orbits }.answer(view);
     }
-    let path = match search.forward_path() {
-        Some(path) => classes.lift(path).ok_or_else(|| budget.poisoned().expect("a class has its members' moves"))?,
+    let solution = match search.forward_path() {
+        Some(path) => symmetry::solution(view, orbits, path)?,
         None => {
             let reversed = Quotient::new(backward.expect("two sides met").moves(AtGoal::PlayOn, budget), orbits);
-            search.first_path(real, &reversed, &|state| classes.class(state))?
+            view.solution(&search.first_path(view.start(), real, &reversed, &|state| classes.class(state))?)?
         }
     };
-    Ok(Step::Done(Outcome::Solved(view.solution(&path)?)))
+    Ok(Step::Done(Outcome::Solved(solution)))
 }
 
 impl<S: Packed> Run for Searching<'_, S> {

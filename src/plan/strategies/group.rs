@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::beam::guide;
 use super::prelude::*;
 use crate::group::{EFFORTS, Permutation, Solver};
 use crate::plan::Reason;
@@ -81,7 +80,7 @@ impl Strategy for Phases {
 /// with pancakes.
 fn is_well_guided(task: &Task, twisty: &Twisty, solver: &Solver) -> Result<bool, Limit> {
     let by_counting = solver.chain(task.budget)?.log_order() / (1.0 + twisty.turns.len() as f64).ln();
-    Ok(guide(task)?.is_some_and(|heuristic| heuristic.mean() > by_counting))
+    Ok(task.guiding_heuristic()?.is_some_and(|heuristic| heuristic.mean() > by_counting))
 }
 
 struct Solving<'t> {

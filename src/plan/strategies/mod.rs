@@ -12,8 +12,10 @@ pub mod cover;
 mod cut_offs;
 mod databases;
 mod exhaustive;
+mod greedy;
 mod group;
 mod ida;
+mod incumbents;
 mod layers;
 mod pagodas;
 mod proof;
@@ -47,12 +49,14 @@ pub const STRATEGIES: &[&dyn Strategy] = &[
     &winning::Winning,
     &databases::Databases,
     &astar::AStar,
+    &astar::Sorting,
     &ida::Ida,
     &coordinates::Coordinates,
     &subgoals::Subgoals,
     &pushes::Greedy,
     &pushes::AStar,
     &beam::Beam,
+    &greedy::Greedy,
     &pagodas::Pagodas,
     &cut_offs::CutOffs,
     &cosets::Cosets,

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::beam::{offer, setup_for_incumbents, share_for_incumbents};
+use super::incumbents::{offer, setup_for_incumbents, share_for_incumbents};
 use super::prelude::*;
 use crate::model::Metric;
 use crate::runtime::List;

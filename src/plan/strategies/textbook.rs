@@ -3,7 +3,7 @@
 //! Where every solution has the same length, any is a best one, and depth-first search is the one that is sure to end.
 //! Elsewhere its solutions can be very long, so it runs only if there is no heuristic to guide a beam.
 
-use super::beam;
+use super::incumbents;
 use super::prelude::*;
 use crate::search::{Order, Pruned, Textbook, Turn};
 
@@ -24,12 +24,20 @@ impl Strategy for DepthFirst {
     }
 
     fn setup(&self, task: &Task) -> Work {
-        if task.query.is_textbook() || task.fixed_length().is_some() { 0 } else { beam::setup_for_incumbents(task) }
+        if task.query.is_textbook() || task.fixed_length().is_some() {
+            0
+        } else {
+            incumbents::setup_for_incumbents(task)
+        }
+    }
+
+    fn least_bid(&self, task: &Task, known: &Known) -> Work {
+        incumbents::least_bid(task, known)
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         if task.query.is_auto() && task.fixed_length().is_none() {
-            Declined::HasHeuristic.unless(beam::guide(task)?.is_none())?;
+            Declined::HasHeuristic.unless(task.guiding_heuristic()?.is_none())?;
         }
         at_width!(leanest, task, |view| Searching::boxed(view, Order::DepthFirst))
     }
@@ -82,14 +90,14 @@ impl<S: Packed> Run for Searching<'_, S> {
         if self.order == Order::DepthFirst { "dfs" } else { "bfs" }
     }
 
-    fn forecast(&self, _: &Known) -> Forecast {
+    fn forecast(&self, known: &Known) -> Forecast {
         let task = self.view.task;
         let next = task.costs.hashed(self.search.expanded() + 1);
         match task.fixed_length() {
             _ if task.query.is_textbook() => Forecast::sure(next),
             Some(length) if next < first_try(task, length) => Forecast::sure(next),
             Some(_) => Forecast::by_luck(next, SHARE_BESIDE_BEAMS),
-            None => Forecast::by_luck(next, beam::share_for_incumbents(task)),
+            None => incumbents::forecast(task, known, next, incumbents::share_for_incumbents(task)),
         }
     }
 
@@ -125,7 +133,7 @@ impl<S: Packed> Run for Searching<'_, S> {
                 Step::Done(Outcome::Solved(self.view.solution(&path)?))
             }
             Turn::Found(path) => {
-                beam::offer(&self.view, path, self.search.expanded(), known)?;
+                incumbents::offer(&self.view, path, self.search.expanded(), known)?;
                 Step::Retired
             }
         })

@@ -156,6 +156,7 @@ fn declined(reason: &Declined) -> &str {
         Declined::Blocks => "blocks reach too few of the orders of their cells",
         Declined::NoWayBack => "a move may lead where there is no way back",
         Declined::UnlikePushes => "like moves differ in cost, or the tokens are too many",
+        Declined::NoStacks => "it is not many pours between stacks, which the goal wants unmixed",
         Declined::NoAgent => "it is not one agent that takes tokens to their cells, one at a time",
         Declined::Symmetry => "it cannot count up to these symmetries",
         Declined::TooSmall => "the space is too small to repay its tables",

@@ -144,11 +144,6 @@ impl<'a, S: State> Breadth<'a, S> {
         self.depth
     }
 
-    /// Every position met, by id. Not for `Keep::LastLayer`.
-    pub fn states(&self) -> &[S] {
-        &self.states
-    }
-
     /// For `Keep::LastLayer`: how many of the positions expanded are no goal and have no move.
     pub fn dead_ends(&self) -> u64 {
         self.dead_ends

@@ -104,15 +104,21 @@ impl Tree {
                 open.push(child);
             }
         }
-        passed.sort_unstable();
-        let mut found = Found::new();
-        for guard in passed {
-            let (band, bit) = (guard as usize / BAND, 1 << (guard as usize % BAND));
-            match found.last_mut() {
-                Some((last, set)) if *last == band => *set |= bit,
-                _ => found.push((band, bit)),
-            }
-        }
-        found
+        banded(&mut passed)
     }
+}
+
+/// The guards with these numbers.
+#[inline(always)]
+pub fn banded(passed: &mut [u32]) -> Found {
+    passed.sort_unstable();
+    let mut found = Found::new();
+    for &mut guard in passed {
+        let (band, bit) = (guard as usize / BAND, 1 << (guard as usize % BAND));
+        match found.last_mut() {
+            Some((last, set)) if *last == band => *set |= bit,
+            _ => found.push((band, bit)),
+        }
+    }
+    found
 }

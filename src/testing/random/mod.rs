@@ -18,6 +18,7 @@ mod pegs;
 mod permutations;
 mod pushers;
 mod reactions;
+mod stacks;
 #[cfg(test)]
 mod tests;
 mod toggles;
@@ -156,6 +157,11 @@ pub fn paths(seed: u64) -> String {
 fn with_own_goal(mut dice: Dice, theme: Theme) -> String {
     let (draft, _) = drafted(&mut dice, theme, THEMED_TWISTS);
     draft.text() + &dice.pick(&draft.goals)
+}
+
+/// Tubes to be sorted.
+pub fn stacks(seed: u64) -> String {
+    stacks::spec(&mut Dice::new(seed))
 }
 
 /// Rigid blocks, under either metric.
