@@ -5,7 +5,7 @@
 //! and its position is made only when its turn comes.
 
 use foldhash::fast::FixedState;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::cells::{Cell, Cells};
@@ -46,7 +46,8 @@ pub enum Scope<const N: usize> {
     /// Walks are not counted at all, so the cells of a reach are one node.
     Pushes,
     Moves,
-    MovesAmong(IndexSet<Tokens<N>, FixedState>),
+    /// Only these tokens, each with the fewest pushes that are left where a cheapest solution has them.
+    MovesAmong(IndexMap<Tokens<N>, u32, FixedState>),
 }
 
 pub struct Best<'a, const N: usize> {
@@ -143,25 +144,24 @@ impl<'a, const N: usize> Best<'a, N> {
             None => (game.start, lands, (0, 0)),
         };
         let mut position = None;
-        match &self.scope {
-            Scope::Pushes if game.walks.are_reversible => {
-                agent = position.insert(game.position(tokens, Cells::one(agent))).reach.first().unwrap_or(agent);
-            }
-            Scope::MovesAmong(cheapest) if !cheapest.contains(&tokens) => return Ok(false),
-            _ => {}
+        if matches!(self.scope, Scope::Pushes) && game.walks.are_reversible {
+            agent = position.insert(game.position(tokens, Cells::one(agent))).reach.first().unwrap_or(agent);
         }
         // The bounds may fall by more than a move in a move, so a node can be expanded again.
         let known = self.nodes.get_index_of(&(tokens, agent));
         if let Some(node) = known.filter(|&node| self.nodes[node].length <= length) {
             return self.link(node, length, edge).map(|()| false);
         }
-        let Some(pushes) = self.matching.pushes(&tokens) else { return Ok(false) };
-        let better = self.costs.at_least(length, pushes, self.legwork.moves(&tokens, agent));
-        if better > estimate {
-            return self.open.push(better, edge).map(|()| false);
+        let may_be_lost = !matches!(self.scope, Scope::MovesAmong(_));
+        if may_be_lost {
+            let Some(pushes) = self.matching.pushes(&tokens) else { return Ok(false) };
+            let better = self.costs.at_least(length, pushes, self.legwork.moves(&tokens, agent));
+            if better > estimate {
+                return self.open.push(better, edge).map(|()| false);
+            }
         }
         let position = position.unwrap_or_else(|| game.position(tokens, Cells::one(agent)));
-        if self.patterns.is_dead(&self.side, &position)? {
+        if may_be_lost && self.patterns.is_dead(&self.side, &position)? {
             return Ok(false);
         }
         // A table that doubles is half empty at worst.
@@ -182,7 +182,7 @@ impl<'a, const N: usize> Best<'a, N> {
         Ok(())
     }
 
-    /// The matching must be that of this position.
+    /// The matching, if it is in use, must be that of this position.
     fn expand(&mut self, parent: u32, position: &Position<N>, agent: Cell, length: Length) -> Result<(), Limit> {
         let (Position { tokens, reach }, game) = (*position, &self.side.game);
         for (kind, push) in self.side.pushes.iter().enumerate().flat_map(|(k, all)| all.iter().map(move |it| (k, it))) {
@@ -198,8 +198,12 @@ impl<'a, const N: usize> Best<'a, N> {
         }
         for Move { agent: (stands, lands), token } in self.pushes.drain(..) {
             let ((kind, from, to), walks) = (token.expect("a push moves a token"), self.walks_to[stands]);
-            let Some(pushes) = self.matching.pushes_after(kind, from, to) else { continue };
-            let moves = self.legwork.moves(&tokens.moved(from, to), lands);
+            let after = tokens.moved(from, to);
+            let pushes = match &self.scope {
+                Scope::MovesAmong(cheapest) => cheapest.get(&after).copied(),
+                _ => self.matching.pushes_after(kind, from, to),
+            };
+            let (Some(pushes), moves) = (pushes, self.legwork.moves(&after, lands)) else { continue };
             let estimate = self.costs.at_least(self.costs.after(length, walks.into(), 1), pushes, moves);
             self.open.push(estimate, Edge { parent, walks, push: [stands, lands, from, to].map(|it| it as u16) })?;
         }
@@ -224,9 +228,16 @@ impl<'a, const N: usize> Best<'a, N> {
         Ok(edges)
     }
 
-    /// The scope that has the tokens of every best solution.
-    pub fn narrowed(&self) -> Result<Scope<N>, Limit> {
-        Ok(Scope::MovesAmong(self.best_edges()?.iter().map(|(edge, _)| self.place(edge.parent).0).collect()))
+    /// The scope that has the tokens of every best solution, for a search that goes forward.
+    pub fn narrowed(&self, is_backward: bool) -> Result<Scope<N>, Limit> {
+        let mut cheapest = IndexMap::<_, u32, _>::default();
+        for (edge, _) in self.best_edges()?.iter() {
+            let made = self.nodes[edge.parent as usize].length.1;
+            let left = if is_backward { made } else { self.bound.1 - made };
+            let least = cheapest.entry(self.place(edge.parent).0).or_insert(left);
+            *least = left.min(*least);
+        }
+        Ok(Scope::MovesAmong(cheapest))
     }
 
     /// Of the best solutions, the first in instance order.

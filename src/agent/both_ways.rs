@@ -20,6 +20,7 @@ pub struct BothWays<'a, const N: usize> {
     reading: Rc<Reading>,
     game: Game<N>,
     costs: Costs,
+    /// Forward, and perhaps backward.
     searches: Vec<Best<'a, N>>,
     counts_walks: bool,
     /// The work of the searches that have ended.
@@ -52,13 +53,14 @@ impl<const N: usize> Solver for BothWays<'_, N> {
     fn run(&mut self, until: u64) -> Result<Turn<Vec<Move>>, Limit> {
         loop {
             let slice = until.saturating_sub(self.work()).min(SLICE);
-            let search = self.searches.iter_mut().min_by_key(|search| search.work()).expect("there is a search");
+            let searches = self.searches.iter_mut().enumerate();
+            let (place, search) = searches.min_by_key(|(_, search)| search.work()).expect("there is a search");
             let turn = search.run(search.work() + slice);
             self.bound = self.bound.max(search.bound);
             match turn? {
                 Turn::Found(()) if self.counts_walks => return search.first_solution(&self.reading).map(Turn::Found),
                 Turn::Found(()) => {
-                    let scope = search.narrowed()?;
+                    let scope = search.narrowed(place > 0)?;
                     (self.spent, self.counts_walks) = (self.work(), true);
                     self.searches.clear();
                     self.searches.push(Best::new(self.game.clone(), self.costs, scope, self.budget)?);

@@ -1,13 +1,14 @@
 //! A greedy search over macro moves, after the feature space search of Shoham and Schaeffer (2020).
 //!
 //! Of a position's children, the best that lowers each feature and the best that frees another token are *advised*. Any
-//! other is a detour, and waits longer. No child is dropped unless it is dead, so a search that runs dry is a proof.
+//! other is a detour, and waits longer.
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use super::buckets::Buckets;
 use super::cells::{Cell, Cells};
+use super::corral::forced_fence;
 use super::dead::{Patterns, has_frozen_token};
 use super::features::Features;
 use super::side::Side;
@@ -18,8 +19,7 @@ use crate::runtime::{Budget, Charge, Limit};
 
 /// A tour with so many stops takes long enough to look at the clock.
 const LONG_TOUR: usize = 256;
-/// The noise in scores is below these. A new packing order helps most if it is very different from the last.
-const SEARCH_NOISE: u32 = 100;
+/// The noise in scores is below this when unpacking. A new packing order helps most if it is very different from the last.
 const ORDER_NOISE: u32 = 1100;
 
 pub enum Aim<const N: usize> {
@@ -101,6 +101,15 @@ impl<'a, const N: usize> Greedy<'a, N> {
         let (expanded, open) = (IndexMap::default(), Buckets::new(budget));
         let visited = vec![Cells::NONE; 1 << u8::BITS];
         Self { aim, style, expanded, open, visited, best: (i32::MAX, 0), budget, charge: budget.no_charge() }
+    }
+
+    /// Whether it drops only children that are dead, so that running dry is a proof.
+    pub fn is_complete(&self) -> bool {
+        !self.style.keeps_to_corrals || matches!(self.aim, Aim::Unpack)
+    }
+
+    pub fn lowest_score(&self) -> i32 {
+        self.best.0
     }
 
     pub fn best(&self) -> usize {
@@ -218,7 +227,8 @@ impl<'a, const N: usize> Greedy<'a, N> {
         let Position { tokens, reach } = *parent;
         let open_exits = self.open_exits(number);
         let could_move: Vec<_> = side.all_pushes.iter().map(|push| push.movable(tokens.cells, reach)).collect();
-        for from in side.movable(tokens.cells, reach).iter() {
+        let fence = if self.is_complete() { None } else { forced_fence(side, parent) };
+        for from in (side.movable(tokens.cells, reach) & fence.unwrap_or(tokens.cells)).iter() {
             let (kind, others) = (tokens.kind(from), tokens.without(from));
             tour.make(&side.game.walks, &side.pushes[kind], Cells::one(from), (reach, number > 0), others.cells);
             if tour.stops.len() >= LONG_TOUR {
@@ -268,7 +278,7 @@ impl<'a, const N: usize> Greedy<'a, N> {
     /// What a move adds to its child's score: noise, and when unpacking a preference for the token that can reach the
     /// most start cells, and then for the nearest.
     fn bias(&self, link: Link, stop: &Stop<N>, distances: &[u16], missed: Cells<N>) -> i32 {
-        let most = if matches!(self.aim, Aim::Unpack) { ORDER_NOISE } else { SEARCH_NOISE };
+        let most = if matches!(self.aim, Aim::Unpack) { ORDER_NOISE } else { self.style.most_noise };
         let noise = |of: u64| self.style.noise(of, most);
         let distance = |cell: Cell| i32::from(distances[cell]);
         let from = distance(link.from.into());

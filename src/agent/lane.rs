@@ -1,23 +1,25 @@
-//! Looks for any solution, in rounds that each begin afresh in another style. Their effort doubles every second round.
+//! Looks for any solution, in rounds that each begin afresh in another style. Their effort doubles every fourth round.
 //!
 //! A greedy search that goes wrong early seldom recovers, and another style often goes right. A round first finds a
 //! *packing order*, by taking the tokens out of the goal backward. It then searches forward along that order, and
-//! then backward for a while; each of these two ends if it meets the other. Every fourth lane does all this with
-//! time reversed.
+//! then backward for a while; each of these two ends if it meets the other. The first two go on while they make progress.
 
 use super::cells::Cells;
 use super::game::Game;
 use super::greedy::{Aim, Greedy, Ground, Progress};
 use super::side::Side;
-use super::style::Style;
+use super::style::{Style, is_patient};
 use super::tokens::Position;
 use super::tour::Tour;
 use super::unfold::Carry;
 use crate::runtime::{Budget, Charge, Limit, Threshold};
 use crate::search::Turn;
 
-/// The effort of the first forward search: about a fiftieth of a second.
-const FIRST_EFFORT: Threshold<u64> = Threshold { usual: 200_000, shrunk: 16 };
+/// The effort that the first searches may spend without progress: about a hundredth of a second.
+const FIRST_EFFORT: Threshold<u64> = Threshold { usual: 50_000, shrunk: 4 };
+const PATIENT_FACTOR: u64 = 32;
+/// A fall in the lowest score that is more than a few tokens coming nearer.
+const PROGRESS: i32 = 400;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
@@ -28,13 +30,15 @@ enum Phase {
 
 pub struct Lane<'a, const N: usize> {
     number: usize,
-    is_reversed: bool,
     ahead: Ground<'a, N>,
     behind: Ground<'a, N>,
     round: u32,
     phase: Phase,
-    /// The effort at which this phase ends.
+    /// The effort at which this phase ends, and its lowest score when that was set.
     phase_end: u64,
+    score: i32,
+    /// Until a search that does so runs dry.
+    keeps_to_corrals: bool,
     search: Greedy<'a, N>,
     /// The last search that went the other way.
     facing: Option<Greedy<'a, N>>,
@@ -44,14 +48,20 @@ pub struct Lane<'a, const N: usize> {
 
 impl<'a, const N: usize> Lane<'a, N> {
     pub fn new(number: usize, game: &Game<N>, budget: &'a Budget) -> Result<Self, Limit> {
-        let is_reversed = number % 4 == 3 && game.places_all();
-        let _tours = budget.charge(5 * Tour::<N>::BYTES)?;
-        let games = if is_reversed { [game.reversed(), game.clone()] } else { [game.clone(), game.reversed()] };
-        let [ahead, behind] = games.map(|game| Ground::new(Side::new(game), budget));
-        let (phase, search) = (Phase::Unpacking, Greedy::new(Aim::Unpack, Style::of(number, 0), budget));
-        let (round, phase_end, facing) = (0, 0, None);
-        let mut lane =
-            Self { number, is_reversed, ahead, behind, round, phase, phase_end, search, facing, budget, _tours };
+        let mut lane = Self {
+            number,
+            _tours: budget.charge(5 * Tour::<N>::BYTES)?,
+            ahead: Ground::new(Side::new(game.clone()), budget),
+            behind: Ground::new(Side::new(game.reversed()), budget),
+            round: 0,
+            phase: Phase::Unpacking,
+            phase_end: 0,
+            score: i32::MAX,
+            keeps_to_corrals: true,
+            search: Greedy::new(Aim::Unpack, Style::of(number, 0), budget),
+            facing: None,
+            budget,
+        };
         lane.allot();
         Ok(lane)
     }
@@ -65,13 +75,13 @@ impl<'a, const N: usize> Lane<'a, N> {
     }
 
     fn allot(&mut self) {
-        let whole = self.budget.threshold(FIRST_EFFORT) << (self.round / 2).min(32);
-        self.phase_end = self.effort()
-            + match self.phase {
-                Phase::Unpacking => whole / 4,
-                Phase::Forward => whole,
-                Phase::Backward => whole / 8,
-            };
+        let usual = self.budget.threshold(FIRST_EFFORT) << (self.round / 4).min(32);
+        let effort = match self.phase {
+            Phase::Forward if is_patient(self.number) => PATIENT_FACTOR * usual,
+            Phase::Unpacking | Phase::Forward => usual,
+            Phase::Backward => usual / 8,
+        };
+        (self.phase_end, self.score) = (self.effort() + effort, self.search.lowest_score());
     }
 
     fn begin_next_phase(&mut self) {
@@ -92,7 +102,9 @@ impl<'a, const N: usize> Lane<'a, N> {
         };
         // The backward search follows no order, so it gains more by going on than by beginning again.
         let paused = self.facing.take_if(|_| phase == Phase::Backward);
-        let next = paused.unwrap_or_else(|| Greedy::new(aim, Style::of(self.number, self.round), self.budget));
+        let style = Style { keeps_to_corrals: self.keeps_to_corrals, ..Style::of(self.number, self.round) };
+        let next = paused.filter(|it| self.keeps_to_corrals || it.is_complete());
+        let next = next.unwrap_or_else(|| Greedy::new(aim, style, self.budget));
         let ended = std::mem::replace(&mut self.search, next);
         if back.places_all() && self.phase != Phase::Unpacking {
             self.facing = Some(ended);
@@ -105,8 +117,7 @@ impl<'a, const N: usize> Lane<'a, N> {
     fn solution(&self, met: Option<usize>) -> Vec<Carry<N>> {
         let own = self.search.lineage(self.search.best());
         let other = self.facing.as_ref().zip(met).map(|(facing, met)| facing.lineage(met)).unwrap_or_default();
-        let is_own_forward = (self.phase == Phase::Forward) != self.is_reversed;
-        let (forward, backward) = if is_own_forward { (own, other) } else { (other, own) };
+        let (forward, backward) = if self.phase == Phase::Forward { (own, other) } else { (other, own) };
         let forward = forward.iter().rev().skip(1).map(|(_, link)| Carry {
             from: link.from.into(),
             to: link.to.into(),
@@ -131,10 +142,17 @@ impl<'a, const N: usize> Lane<'a, N> {
                 Phase::Forward => self.search.advance(&mut self.ahead, self.facing.as_ref())?,
                 Phase::Backward => self.search.advance(&mut self.behind, self.facing.as_ref())?,
             };
+            if self.phase != Phase::Backward && self.search.lowest_score() < self.score - PROGRESS {
+                self.allot();
+            }
             match (progress, self.phase) {
                 (Progress::Going, _) if self.effort() < self.phase_end => {}
                 (Progress::Going, _) | (_, Phase::Unpacking) => self.begin_next_phase(),
-                (Progress::Exhausted, _) => return Ok(Turn::Exhausted),
+                (Progress::Exhausted, _) if self.search.is_complete() => return Ok(Turn::Exhausted),
+                (Progress::Exhausted, _) => {
+                    self.keeps_to_corrals = false;
+                    self.begin_next_phase();
+                }
                 (Progress::Arrived(met), _) => return Ok(Turn::Found(self.solution(met))),
             }
             if self.work() >= until {

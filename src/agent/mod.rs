@@ -9,6 +9,7 @@ mod both_ways;
 mod buckets;
 mod cases;
 mod cells;
+mod corral;
 mod dead;
 mod features;
 mod game;

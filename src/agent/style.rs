@@ -4,6 +4,7 @@
 pub struct Style {
     /// Of the noise in the scores. With 0 there is none.
     pub seed: u64,
+    pub most_noise: u32,
     /// What each detour adds to a score, and each region that the agent is shut out of, and each blocker.
     pub toll: i32,
     pub per_region: usize,
@@ -14,11 +15,18 @@ pub struct Style {
     pub favour: u32,
     /// Whether it is no detour to take a token where none has been at this stage of the packing.
     pub likes_novelty: bool,
+    pub keeps_to_corrals: bool,
     /// When unpacking: what each start cell that a token cannot reach adds, whether to get all tokens moving first, and
     /// whether only one token may vanish on each start cell.
     pub per_start_missed: i32,
     pub counts_unmoved: bool,
     pub uses_starts_once: bool,
+}
+
+/// Every fourth lane has long rounds, and no favourites among its buckets. That suits cramped levels, where what looks
+/// like progress is often a trap.
+pub fn is_patient(lane: usize) -> bool {
+    lane % 4 == 3
 }
 
 impl Style {
@@ -31,7 +39,7 @@ impl Style {
             dice /= choices.len();
             choice
         };
-        Self {
+        let drawn = Self {
             seed,
             toll: draw(&[1000, 1000, 100_000, 300, 50, 0]) as i32,
             per_region: draw(&[1200, 500]),
@@ -42,7 +50,10 @@ impl Style {
             counts_unmoved: draw(&[0, 0, 1]) == 1,
             uses_starts_once: draw(&[1, 0]) == 1,
             likes_novelty: draw(&[0, 1]) == 1,
-        }
+            most_noise: draw(&[10, 100]) as u32,
+            keeps_to_corrals: true,
+        };
+        if is_patient(lane) { Self { toll: 0, favour: 0, most_noise: 10, counts_stuck: false, ..drawn } } else { drawn }
     }
 
     /// A number below `most` that looks random, or 0 if there is no noise.
