@@ -1,6 +1,6 @@
-// The game: its levels, the moves made, and the keys and pointers that make them.
+// One level as it is being played: the moves made, the moves on offer, and what the player has picked.
 
-import { bindKeys, element, GLIDE, haste, recalled, remember, Stage } from "../stage.js";
+import { element, GLIDE, haste, Stage } from "../stage.js";
 import { dragged, EXACTLY, gestureOf, heading, only, ROUGHLY, simplest, tokenOf, touching } from "./gestures.js";
 import { Hints } from "./hints.js";
 import { Rules } from "./rules.js";
@@ -30,14 +30,8 @@ import { Scene } from "./scene.js";
 const PACE = GLIDE / 2;
 /** The most instances of one step's calls that are shown. */
 const MOST_FRAMES = 200;
-/** A pointer that travels fewer pixels than this has clicked. */
-const SHORTEST_DRAG = 18;
 
-const templates = [...document.querySelectorAll("template")];
-const chooser = element("level", HTMLSelectElement);
-
-/** One level, as it is being played. */
-class Game {
+export class Game {
   /** @type {Gesture[]} The steps that can be made. */
   legal = [];
   /** @type {Gesture[]} Those that the player has narrowed them to. */
@@ -109,7 +103,7 @@ class Game {
     document.body.classList.toggle("won", isWon);
     this.narrow(this.legal, []);
     tell(isWon ? this.praise(score) : this.legal.length === 0 ? "No move is left. Undo, or restart." : "");
-    const option = chooser.selectedOptions[0];
+    const option = element("level", HTMLSelectElement).selectedOptions[0];
     if (isWon && moves > 0) option.label = `✓ ${option.text}`;
   }
 
@@ -295,66 +289,3 @@ function merit(moves, cost, score) {
 function tell(news) {
   element("news", HTMLElement).textContent = news;
 }
-
-/**
- * Puts a level's elements on the page, and begins it.
- * @param {number} wanted From 0.
- */
-function begin(wanted) {
-  const place = Math.max(0, Math.min(templates.length - 1, wanted));
-  const parts = templates[place].content;
-  for (const selector of ["header", "#stage", "#record", "#more"]) {
-    document.querySelector(selector)?.replaceWith(parts.querySelector(selector)?.cloneNode(true) ?? "");
-  }
-  chooser.selectedIndex = place;
-  element("onward", HTMLElement).ariaDisabled = String(place === templates.length - 1);
-  if (templates.length > 1) remember(place + 1);
-  return new Game(JSON.parse(parts.querySelector("script")?.text ?? ""));
-}
-
-let game = begin(recalled() - 1);
-
-/** @param {number} place */
-function turnTo(place) {
-  if (place >= templates.length) return;
-  clearTimeout(game.timer);
-  game = begin(place);
-}
-
-/** @type {Record<string, () => void>} */
-const actions = {
-  undo: () => game.goBackTo(game.turns.length - 2),
-  restart: () => game.goBackTo(0),
-  hint: () => document.getElementById("hint") && game.hint(),
-  onward: () => turnTo(chooser.selectedIndex + 1),
-};
-/** @type {Record<string, (() => void) | undefined>} */
-const keys = {
-  arrowup: () => game.steer([0, -1]),
-  arrowdown: () => game.steer([0, 1]),
-  arrowleft: () => game.steer([-1, 0]),
-  arrowright: () => game.steer([1, 0]),
-  escape: () => game.narrow(game.legal, []),
-  backspace: actions.undo,
-  u: actions.undo,
-  r: actions.restart,
-  h: actions.hint,
-  n: actions.onward,
-};
-
-for (const [id, action] of Object.entries(actions)) document.getElementById(id)?.addEventListener("click", action);
-chooser.addEventListener("change", () => turnTo(chooser.selectedIndex));
-bindKeys((key) => (/^\d$/.test(key) ? () => game.type(key) : keys[key.toLowerCase()]));
-
-/** @type {Pair | undefined} Where on the screen the pointer went down on the picture. */
-let pressed;
-document.addEventListener("pointerdown", ({ target, button, isPrimary, clientX, clientY }) => {
-  const isOnStage = target instanceof Element && target.closest("#stage svg") !== null;
-  pressed = isOnStage && isPrimary && button === 0 ? [clientX, clientY] : undefined;
-});
-document.addEventListener("pointerup", ({ clientX, clientY }) => {
-  if (!pressed) return;
-  if (Math.hypot(clientX - pressed[0], clientY - pressed[1]) < SHORTEST_DRAG) game.click(game.targetsAt(pressed));
-  else game.drag(pressed, [clientX, clientY]);
-  pressed = undefined;
-});

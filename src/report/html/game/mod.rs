@@ -34,6 +34,7 @@ const SCRIPT: &[&str] = &[
     include_str!("gestures.js"),
     include_str!("hints.js"),
     include_str!("game.js"),
+    include_str!("levels.js"),
 ];
 /// Hints follow a longer solution only this far.
 const MOST_HINTS: usize = 50_000;

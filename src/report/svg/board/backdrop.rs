@@ -80,7 +80,7 @@ impl BoardPart<'_> {
         rounded(zone.centre, zone.size, zone.radius, Paint::Class(""))
     }
 
-    /// Dashed outlines where the goal wants its pieces and blocks.
+    /// Dashed outlines where the goal wants its pieces and blocks. They lie under the pieces, so as to hide no letter.
     pub(super) fn targets(&self) -> Markup {
         let placed = self.model.goal.iter().flat_map(|goal| &goal.placed);
         let placed = placed.filter(|(cell, value)| cell.index() < self.centres.len() && *value != self.model.empty());

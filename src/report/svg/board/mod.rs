@@ -150,8 +150,8 @@ impl Part for BoardPart<'_> {
     }
 
     fn backdrop(&self) -> Planes {
-        let under = html! { (self.ground()) (self.regions(|_| true)) };
-        let over = html! { (self.fences()) (path("vessel", &self.tubes())) (self.targets()) (self.thin_walls()) };
+        let under = html! { (self.ground()) (self.regions(|_| true)) (self.targets()) };
+        let over = html! { (self.fences()) (path("vessel", &self.tubes())) (self.thin_walls()) };
         Planes { under, over }
     }
 
@@ -182,7 +182,8 @@ impl Part for BoardPart<'_> {
     }
 
     fn marks(&self, motion: &Motion) -> Planes {
-        let under = html! { (self.highlight(motion)) (self.regions(|cell| motion.changed(cell))) };
+        // The highlight covers the backdrop, so what matters there is drawn again.
+        let under = html! { (self.highlight(motion)) (self.regions(|cell| motion.changed(cell))) (self.targets()) };
         Planes { under, over: self.journeys(motion) }
     }
 }
