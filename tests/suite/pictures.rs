@@ -156,6 +156,14 @@ fn tubes_and_the_travellers_of_a_river_are_drawn() {
 }
 
 #[test]
+fn a_sudoku_has_boxes_and_its_answers_differ_from_its_clues() {
+    let svg = Folder::new().write("x.svg", "puzzles/placements/sudoku.toml");
+    assert_eq!(paths(&svg, "fence")[0].matches('M').count(), 9 * 12);
+    assert_eq!(paths(&svg, "square clue")[0].matches('M').count(), 81 - 47);
+    assert_eq!(svg[svg.rfind("class=\"card\"").unwrap()..].matches("answer").count(), 47);
+}
+
+#[test]
 fn a_turn_has_one_arrow_that_goes_its_way() {
     let arcs = |turns: &str| {
         let spec = "puzzles/twisting/pocket-cube.toml --set start.moves=";

@@ -71,6 +71,27 @@ pub fn bounds(points: impl IntoIterator<Item = Point>) -> (Point, Point) {
     points.into_iter().map(|p| (p, p)).reduce(widen).unwrap_or_default()
 }
 
+/// The corners of the convex hull of some points, in order round it, by Andrew's monotone chain.
+pub fn hull(mut points: Vec<Point>) -> Vec<Point> {
+    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let mut corners = Vec::new();
+    for _ in 0..2 {
+        let mut side: Vec<Point> = Vec::new();
+        for &next in &points {
+            while let [.., a, b] = side[..]
+                && (b.x - a.x) * (next.y - a.y) <= (b.y - a.y) * (next.x - a.x)
+            {
+                side.pop();
+            }
+            side.push(next);
+        }
+        corners.extend(side);
+        points.reverse();
+    }
+    corners.dedup();
+    corners
+}
+
 pub fn is_staggered(board: &Board) -> bool {
     matches!(board.shape, Shape::Triangle | Shape::Hexagon)
 }

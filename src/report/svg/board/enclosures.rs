@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use super::backdrop::side;
 use super::{BoardPart, PITCH, SIDES, offset};
 use crate::model::{Board, Enclosure, Model, Shape, Spot};
-use crate::report::drawing::geometry::{Point, bounds, point};
+use crate::report::drawing::geometry::{Point, bounds, hull, point};
 use crate::report::drawing::palette;
 use crate::report::svg::shapes::{hex, path, text, vessel};
 
@@ -83,8 +83,13 @@ impl BoardPart<'_> {
         path("fence", &sides)
     }
 
-    /// A tint behind each box of holes, along the lines that join them.
+    /// A tint behind each box of holes, along the lines that join them; or a plate, on a board with no lines.
     pub(super) fn patches(&self) -> Markup {
+        if self.board.links.is_empty() {
+            let corners = |it: &Enclosure| hull(it.cells.iter().map(|&cell| self.centre(cell)).collect());
+            let plates = self.model.scenery.boxes.iter().map(|it| format!("M{}z", corners(it).iter().join("L")));
+            return path("plate wide", &plates.collect::<String>());
+        }
         let patch = |enclosure: &Enclosure| {
             let is_within = |ends: &&[_; 2]| ends.iter().all(|end| enclosure.cells.binary_search(end).is_ok());
             let ends = self.board.links.iter().filter(is_within).copied();

@@ -35,6 +35,8 @@ pub struct BoardPart<'a> {
     squares: bool,
     /// Whether pieces are only ever added, so that those of the start are clues.
     is_filled_in: bool,
+    /// Whether they are added one at a time, so that numbers are writing and not parts of a piece.
+    is_written_in: bool,
     partings: Partings,
     centres: Vec<Point>,
     /// The solid squares.
@@ -78,12 +80,14 @@ impl<'a> BoardPart<'a> {
         let (least, most) = bounds(boxes.flat_map(|(at, half)| [at - half, at + half]));
         let others = names.iter_mut().map(|name| &mut name.at).chain(walls.iter_mut().map(|(_, at)| at));
         centres.iter_mut().chain(others).for_each(|at| *at = *at - least);
+        let is_filled_in = clues::is_filled_in(model, board);
         Self {
             model,
             board,
             palette: Palette::new(model),
             squares,
-            is_filled_in: clues::is_filled_in(model, board),
+            is_filled_in,
+            is_written_in: is_filled_in && model.instances.iter().all(|instance| instance.writes.len() == 1),
             partings,
             centres,
             walls,

@@ -20,7 +20,7 @@ impl BoardPart<'_> {
         if let Value::Block(block) = value {
             return self::block(&self.model.blocks[block.index()], color, &words);
         }
-        if self.is_filled_in && self.squares && matches!(value, Value::Number(_)) {
+        if self.is_written_in && self.squares && matches!(value, Value::Number(_)) {
             return text(
                 ORIGIN,
                 fitted(&words, 36.0, 26.0),
