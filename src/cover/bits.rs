@@ -34,7 +34,13 @@ impl Bits {
 
     #[inline(always)]
     pub fn insert(&mut self, member: usize) {
-        self.0[member / 64] |= 1 << (member % 64);
+        self.insert_if(member, true);
+    }
+
+    /// Takes no branch on the condition.
+    #[inline(always)]
+    pub fn insert_if(&mut self, member: usize, condition: bool) {
+        self.0[member / 64] |= u64::from(condition) << (member % 64);
     }
 
     #[inline(always)]
@@ -99,7 +105,7 @@ impl Bits {
 
     #[inline(always)]
     pub fn meets(&self, mask: &Mask) -> bool {
-        mask.0.iter().any(|&(place, word)| self.0[place] & word != 0)
+        mask.0.iter().fold(0, |any, &(place, word)| any | self.0[place] & word) != 0
     }
 
     /// Its members in a mask, in rising order.

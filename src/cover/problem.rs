@@ -125,18 +125,16 @@ impl Problem {
             let mut is_met = sum.origin == Origin::Implied;
             for parts in &sum.partitions {
                 let is_live = |live: &Bits, part: &Part| live.meets(cliques.mask(part.clique));
-                let capacity: i64 =
-                    parts.iter().filter(|part| is_live(&root.live, part)).map(|part| part.heaviest).sum();
+                let capacity: i64 = parts.iter().map(|part| i64::from(is_live(&root.live, part)) * part.heaviest).sum();
                 (capacity >= need).then_some(())?;
                 is_met |= capacity <= room && (capacity == need || need <= 0);
                 if capacity == need {
                     let mut items = 0;
                     for part in parts {
-                        if is_live(&root.live, part) {
-                            root.open.insert(part.clique);
-                            root.live.remove_all(&part.lighter);
-                            items += 1;
-                        }
+                        let is_item = is_live(&root.live, part);
+                        root.open.insert_if(part.clique, is_item);
+                        root.live.remove_all(&part.lighter);
+                        items += u64::from(is_item);
                     }
                     length = length.or(has_every_move.then_some(items));
                 }
@@ -248,26 +246,27 @@ impl Node {
     #[inline(always)]
     fn take_forced(&mut self, cliques: &Cliques, work: &mut u64) -> Option<Option<usize>> {
         loop {
-            let (mut scarcest, mut has_taken) = (None, false);
+            let (mut scarcest, mut has_taken) = (u64::MAX, false);
             for place in 0..self.open.words().len() {
                 for item in ones(self.open.words()[place]).map(|bit| 64 * place + bit) {
-                    if !self.open.has(item) {
-                        continue;
-                    }
                     let mask = cliques.mask(item);
                     *work += 2 + mask.size() as u64 / 2;
                     let count = self.live.count_in(mask);
                     if count <= 1 {
+                        // An option taken since this word was read may have covered it.
+                        if !self.open.has(item) {
+                            continue;
+                        }
                         let only = self.live.among(mask).next()?;
                         self.take(only, cliques);
                         has_taken = true;
-                    } else if scarcest.is_none_or(|(fewest, _)| count < fewest) {
-                        scarcest = Some((count, item));
+                    } else {
+                        scarcest = scarcest.min((count as u64) << 32 | item as u64);
                     }
                 }
             }
             if !has_taken {
-                return Some(scarcest.map(|(_, item)| item));
+                return Some((scarcest != u64::MAX).then_some(scarcest as u32 as usize));
             }
         }
     }

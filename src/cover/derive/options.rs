@@ -70,9 +70,9 @@ impl Options {
         };
         let (mut parts, mut by_effect) = (HashMap::default(), HashMap::default());
         for (id, instance) in model.instance_ids().zip(model.instances.iter()) {
-            fuel.spend(64 + 8 * instance.guard.conjuncts().len())?;
+            fuel.spend(64 + instance.guard.size())?;
             (instance.cost == model.instances[0].cost).then_some(())?;
-            let Some(guard) = options.guard(instance, &mut parts) else { continue };
+            let Some(guard) = options.parts(instance.guard.conjuncts(), &mut parts) else { continue };
             let option = options.placement(id, instance, guard)?;
             let first = *by_effect.entry((option.writes.clone(), option.steps.clone())).or_insert(options.len());
             if let Some(first) = options.all.get(first) {
@@ -86,21 +86,37 @@ impl Options {
         fuel.hold(options.bytes()).map(|()| options)
     }
 
-    fn guard<'m>(&mut self, instance: &'m Instance, known: &mut HashMap<&'m Term, Parts>) -> Parts {
-        let (mut tests, mut residue) = (Vec::new(), Vec::new());
-        for condition in instance.guard.conjuncts() {
-            let parts = known.entry(condition).or_insert_with(|| {
-                let guard = self.as_guard(condition)?;
-                let tests = guard.tests.into_iter().map(|test| self.tests.insert_full(test).0 as u32);
-                let residue = guard.residue.into_iter().map(|term| self.residue.insert_full(term).0 as u32);
-                Some((tests.collect(), residue.collect()))
-            });
+    /// Instances share most of the parts of their guards, so each is read once.
+    fn parts<'m>(&mut self, conditions: &'m [Term], known: &mut HashMap<&'m Term, Parts>) -> Parts {
+        let (mut tests, mut residue) = (Vec::with_capacity(conditions.len()), Vec::new());
+        for condition in conditions {
+            let parts = match known.get(condition) {
+                Some(parts) => parts,
+                None => {
+                    let parts = match condition {
+                        Term::And(inner) => self.parts(inner, known),
+                        _ => self.numbered(condition),
+                    };
+                    known.entry(condition).or_insert(parts)
+                }
+            };
             let parts = parts.as_ref()?;
             tests.extend(&parts.0);
             residue.extend(&parts.1);
         }
-        let set = |places: Vec<u32>| places.into_iter().sorted_unstable().dedup().collect();
+        let set = |mut places: Vec<u32>| {
+            places.sort();
+            places.dedup();
+            places
+        };
         Some((set(tests), set(residue)))
+    }
+
+    fn numbered(&mut self, condition: &Term) -> Parts {
+        let guard = self.as_guard(condition)?;
+        let tests = guard.tests.into_iter().map(|test| self.tests.insert_full(test).0 as u32);
+        let residue = guard.residue.into_iter().map(|term| self.residue.insert_full(term).0 as u32);
+        Some((tests.collect(), residue.collect()))
     }
 
     /// `None` unless the instance only fills what is blank, and steps counters.

@@ -4,8 +4,10 @@
 //! keeps the border short, rather than the scarcest first. A key is the whole remainder, never a hash of it.
 
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
 use num_bigint::BigUint;
 
 use super::{Lane, Progress};
@@ -35,12 +37,37 @@ struct Frame {
     tally: Tally,
 }
 
+/// The tallies by remainder, in many tables so that none takes long to grow.
+#[derive(Default)]
+struct Known {
+    shards: Vec<HashMap<Box<[u64]>, Tally>>,
+    len: usize,
+}
+
+impl Known {
+    fn shard(&mut self, remainder: &[u64]) -> &mut HashMap<Box<[u64]>, Tally> {
+        const SHARDS: usize = 64;
+        self.shards.resize_with(SHARDS, HashMap::default);
+        &mut self.shards[FixedState::default().hash_one(remainder) as usize % SHARDS]
+    }
+}
+
+impl Drop for Known {
+    /// Freeing millions of keys would hold up a search that has been told to stop.
+    fn drop(&mut self) {
+        if self.len > MOST_ON_TRIAL {
+            let shards = std::mem::take(&mut self.shards);
+            let _ = std::thread::Builder::new().spawn(move || drop(shards));
+        }
+    }
+}
+
 pub struct Memo {
     /// The last one is being counted, if there are frames.
     roots: Lane,
     frames: Vec<Frame>,
     items: Vec<usize>,
-    known: HashMap<Box<[u64]>, Tally>,
+    known: Known,
     total: BigUint,
     bytes: u64,
     work: u64,
@@ -55,7 +82,7 @@ impl Memo {
             roots,
             frames: Vec::new(),
             items: outward(problem, root),
-            known: HashMap::default(),
+            known: Known::default(),
             total: BigUint::ZERO,
             bytes: 0,
             work: 0,
@@ -73,14 +100,15 @@ impl Memo {
     }
 
     pub fn is_hopeless(&self) -> bool {
-        self.known.len() > MOST_ON_TRIAL && !self.pays()
+        self.known.len > MOST_ON_TRIAL && !self.pays()
     }
 
     /// Does about so much more work.
     pub fn advance(&mut self, problem: &Problem, work: u64, budget: &Budget) -> Result<Progress<BigUint>, Limit> {
         let _held = budget.charge(self.bytes).or_else(|_| {
             // What is forgotten can be counted again.
-            (self.known, self.bytes) = (HashMap::default(), 0);
+            self.known.shards.clear();
+            (self.known.len, self.bytes) = (0, 0);
             budget.charge(0)
         })?;
         let (until, mut meter) = (self.work + work, budget.meter());
@@ -122,7 +150,7 @@ impl Memo {
         };
         self.work += ENTRY_WORK;
         let remainder = problem.remainder(&node);
-        if let Some(tally) = self.known.get(&remainder) {
+        if let Some(tally) = self.known.shard(&remainder).get(&remainder) {
             self.plain_nodes += tally.nodes;
             return Some(tally.clone());
         }
@@ -134,7 +162,8 @@ impl Memo {
 
     fn store(&mut self, Frame { remainder, tally, .. }: Frame) -> Tally {
         self.bytes += ENTRY_BYTES + size_of_val(&*remainder) as u64 + tally.solutions.bits() / 8;
-        self.known.insert(remainder, tally.clone());
+        self.known.len += 1;
+        self.known.shard(&remainder).insert(remainder, tally.clone());
         tally
     }
 }

@@ -39,9 +39,9 @@ pub fn classes(problem: &Problem, root: &Node, budget: &Budget) -> Result<Lane, 
             done.push((node, weight));
             continue;
         };
-        for Orbit { option, size, has_more } in orbits {
+        for Orbit { option, size, share } in orbits {
             let child = (node.with(option, cliques), &weight * size);
-            if has_more { waiting.push_back(child) } else { done.push(child) }
+            if share < 1.0 { waiting.push_back(child) } else { done.push(child) }
         }
     }
     match fuel.limit() {
@@ -54,11 +54,11 @@ pub fn classes(problem: &Problem, root: &Node, budget: &Budget) -> Result<Lane, 
 struct Orbit {
     option: usize,
     size: usize,
-    /// Whether some symmetry keeps both the item and this option.
-    has_more: bool,
+    /// One over the number of symmetries that keep both the item and this option, and so can be used below it.
+    share: f64,
 }
 
-/// The orbits of the item that they shrink the most and leave with the fewest, if they shrink any.
+/// The orbits of the item that has the fewest and keeps the most symmetries, unless each is a single option.
 fn split(node: &Node, cliques: &Cliques, fuel: &Fuel) -> Option<Vec<Orbit>> {
     // The graph's leaves are the live options, and then the open items.
     let (options, items) = (node.live.iter().collect_vec(), node.open.iter().collect_vec());
@@ -85,19 +85,17 @@ fn split(node: &Node, cliques: &Cliques, fuel: &Fuel) -> Option<Vec<Orbit>> {
     firsts.iter().for_each(|&first| sizes[first] += 1);
     let places = (0..pairs.len()).collect_vec();
     let orbits_of = |own: &[usize]| {
-        let by_class =
-            own.iter().sorted_by_key(|&&pair| firsts[pair]).dedup_by_with_count(|&&a, &&b| firsts[a] == firsts[b]);
+        let by_class = own.iter().sorted_by_key(|&&pair| firsts[pair]);
         let orbit = |(size, &pair): (usize, &usize)| Orbit {
             option: options[pairs[pair].1 as usize],
             size,
-            has_more: order > f64::from(sizes[firsts[pair]]),
+            share: f64::from(sizes[firsts[pair]]) / order,
         };
-        (by_class.map(orbit).collect_vec(), own.len())
+        by_class.dedup_by_with_count(|&&a, &&b| firsts[a] == firsts[b]).map(orbit).collect_vec()
     };
-    let merit = |(orbits, options): &(Vec<Orbit>, usize)| (orbits.len() as f64).powi(2) / *options as f64;
+    let effort = |orbits: &Vec<Orbit>| orbits.len() as f64 * orbits.iter().map(|orbit| orbit.share).sum::<f64>();
     let all = places.chunk_by(|&a, &b| pairs[a].0 == pairs[b].0).map(orbits_of);
-    let (orbits, options) = all.min_by(|a, b| merit(a).total_cmp(&merit(b)))?;
-    (orbits.len() < options).then_some(orbits)
+    all.min_by(|a, b| effort(a).total_cmp(&effort(b))).filter(|orbits| orbits.iter().any(|orbit| orbit.size > 1))
 }
 
 fn leaf(options: &[usize], option: usize) -> u32 {

@@ -79,7 +79,7 @@ impl<'a, 'f> Walk<'a, 'f> {
             );
             match branching {
                 None => {}
-                Some(Branching::Solved) => self.solved(|| node.taken)?,
+                Some(Branching::Solved) => self.solved(|_| node.taken)?,
                 Some(Branching::Item(item)) if problem.is_plain() && live <= self.budget.threshold(narrow::MOST) => {
                     stack.extend(narrow::search(self, &node, item)?.into_iter().rev());
                 }
@@ -91,12 +91,12 @@ impl<'a, 'f> Walk<'a, 'f> {
 
     /// Takes a set of options that meets every condition, and is a solution if they can be played in some order.
     #[inline(always)]
-    pub fn solved(&mut self, taken: impl FnOnce() -> Bits) -> Result<(), Halt> {
+    pub fn solved(&mut self, taken: impl FnOnce(&Self) -> Bits) -> Result<(), Halt> {
         if self.each.is_none() && self.problem.is_order_free() {
             self.solutions += 1;
             return Ok(());
         }
-        self.hand_over(&taken())
+        self.hand_over(&taken(self))
     }
 
     fn hand_over(&mut self, taken: &Bits) -> Result<(), Halt> {

@@ -106,7 +106,8 @@ impl Filling {
         budget: &Budget,
     ) -> Result<Step, Limit> {
         let until = budget.threshold(HEAD_START_EACH_INSTANCE) * model.instances.len() as Work;
-        self.advance(model, origin, query, until, known, budget)
+        // A long count is usual, but a long search for one solution is a sign that there is a proof to find.
+        self.advance(model, origin, query, if query.is_auto() { until / 4 } else { until }, known, budget)
     }
 
     pub fn cost(&self) -> u64 {
