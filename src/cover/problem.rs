@@ -119,19 +119,20 @@ impl Problem {
             }
             all.push(Bounds { sum: place, need: sum.least - total, room });
         }
-        let mut length = None;
+        // Options that are dropped after this can only leave an item with none, which is a dead end.
+        let (mut has_live, mut length) = (Bits::none(cliques.len()), None);
+        cliques.masks().enumerate().for_each(|(clique, mask)| has_live.insert_if(clique, root.live.meets(mask)));
         for (sum, bounds @ Bounds { need, room, .. }) in sums.iter().zip(all) {
             let has_every_move = sum.weights.len() == options.len();
             let mut is_met = sum.origin == Origin::Implied;
             for parts in &sum.partitions {
-                let is_live = |live: &Bits, part: &Part| live.meets(cliques.mask(part.clique));
-                let capacity: i64 = parts.iter().map(|part| i64::from(is_live(&root.live, part)) * part.heaviest).sum();
+                let capacity: i64 = parts.iter().map(|part| i64::from(has_live.has(part.clique)) * part.heaviest).sum();
                 (capacity >= need).then_some(())?;
                 is_met |= capacity <= room && (capacity == need || need <= 0);
                 if capacity == need {
                     let mut items = 0;
                     for part in parts {
-                        let is_item = is_live(&root.live, part);
+                        let is_item = has_live.has(part.clique);
                         root.open.insert_if(part.clique, is_item);
                         root.live.remove_all(&part.lighter);
                         items += u64::from(is_item);
@@ -153,7 +154,7 @@ impl Problem {
         }
         if let Some(Supply { cells, demands }) = &self.cover.supply {
             let demand: usize = demands.iter().filter(|demand| root.open.has(demand.0)).map(|demand| demand.1).sum();
-            let cells = cells.iter().filter(|&&cell| root.live.meets(cliques.mask(cell)));
+            let cells = cells.iter().filter(|&&cell| has_live.has(cell));
             let spare = cells.clone().count().checked_sub(demand)?;
             cells.filter(|_| spare == 0).for_each(|&cell| root.open.insert(cell));
         }

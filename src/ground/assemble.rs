@@ -69,7 +69,7 @@ pub(super) fn assemble(world: &World, mechanics: &Mechanics) -> Option<(Model, P
         pieces: world.pieces.clone(),
         family: world.family.as_ref().map_or(Some(None), |keys| family(keys).map(Some))?,
         symbols: world.symbols.clone(),
-        cells,
+        cells: cells.into(),
         groups: variables::groups(world),
         scenery: mechanics.scenery.clone(),
         start: drawn.clone(),

@@ -46,7 +46,7 @@ pub struct Model {
     pub blocks: Vec<Block>,
     pub symbols: Vec<String>,
     /// The board's cells, then the jugs, then the variables, then the layers'.
-    pub cells: Vec<Cell>,
+    pub cells: Arc<[Cell]>,
     pub groups: Vec<Group>,
     pub scenery: Arc<Scenery>,
     pub start: Position,

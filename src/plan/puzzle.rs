@@ -205,6 +205,8 @@ impl Puzzle {
             let result = match search.head_start((&self.model, origin, &query), &mut known, budget) {
                 Ok(Step::Done(outcome)) => early(search, outcome).map(Ok),
                 Ok(_) => None,
+                // A proof takes no nodes.
+                Err(Limit::Nodes) if budget.poisoned().is_none() => None,
                 Err(Limit::Memory) if budget.poisoned().is_none() => {
                     filling = Ok(None);
                     None

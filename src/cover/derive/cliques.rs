@@ -61,6 +61,11 @@ impl Cliques {
                 cliques.add(grown);
             }
         }
+        // Loops over masks mispredict less if those of one size come together.
+        let (given, mut masks) = (cliques.grown.start, Vec::from_iter(std::mem::take(&mut cliques.masks)));
+        masks[given..].sort_by_key(Mask::size);
+        cliques.of_option.iter_mut().for_each(Vec::clear);
+        masks.into_iter().for_each(|mask| _ = cliques.add(mask));
         cliques.grown.end = cliques.len();
         Some((cliques, is_mutual))
     }

@@ -20,6 +20,8 @@ const HEAD_START_EACH_INSTANCE: Threshold<Work> = Threshold { usual: 40_000, shr
 /// Where it is the likely winner, the others get this much of its work.
 const LEFT_TO_OTHERS: f64 = 1.0 / 16.0;
 
+const PREPARED: &str = "there is a run only where there is a search";
+
 pub struct Cover;
 
 impl Strategy for Cover {
@@ -51,23 +53,27 @@ impl Run for Covering<'_> {
 
     fn forecast(&self, _: &Known) -> Forecast {
         let filling = self.0.filling.borrow();
-        let search = &filling.as_ref().expect("it is dropped only with its run").0;
+        let search = &filling.as_ref().expect(PREPARED).search;
         let is_favoured = search.problem().is_order_free() || !self.0.model.ordered;
         Forecast::by_luck(search.work(), if is_favoured { LEFT_TO_OTHERS } else { 1.0 })
     }
 
     fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {
         let task = self.0;
-        // A search that met a limit has lost nodes, so it is not put back.
-        let mut filling = task.filling.take().expect("it is dropped only with its run");
-        let step = filling.advance(task.model, task.origin, &task.query, until, known, task.budget)?;
-        task.filling.replace(Some(filling));
-        Ok(step)
+        let mut filling = task.filling.borrow_mut();
+        filling.as_mut().expect(PREPARED).advance((task.model, task.origin, &task.query), until, known, task.budget)
     }
 }
 
 /// One question's search.
-pub struct Filling(cover::Search);
+pub struct Filling {
+    search: cover::Search,
+    /// A search that has met a limit has lost nodes, and can never go on.
+    stopped: Option<Limit>,
+}
+
+/// A puzzle, where play starts, and what is asked.
+type Asked<'a> = (&'a Model, &'a Position, &'a Query<'a>);
 
 impl Filling {
     /// `None` if the puzzle or the query is not of this kind, or there is no room.
@@ -80,13 +86,13 @@ impl Filling {
     ) -> Result<Option<Self>, Limit> {
         match Cover.serves(query).then(|| Problem::of(model, origin, cache, budget)) {
             None | Some(Err(Limit::Memory)) => Ok(None),
-            Some(problem) => Ok(problem?.map(|problem| Self(cover::Search::new(problem)))),
+            Some(problem) => Ok(problem?.map(|problem| Self { search: cover::Search::new(problem), stopped: None })),
         }
     }
 
     /// It finds one legal order of a set of moves, and can count or list the others only if all are legal.
     pub fn fits(&self, model: &Model, query: &Query) -> bool {
-        query.is_auto() || query.is_of_best_paths() && (self.0.problem().is_order_free() || !model.ordered)
+        query.is_auto() || query.is_of_best_paths() && (self.search.problem().is_order_free() || !model.ordered)
     }
 
     /// Whether a strategy may run beside it. Where the order is free only a proof can beat it; and `layers` would list
@@ -94,31 +100,31 @@ impl Filling {
     pub fn admits(&self, strategy: &dyn Strategy) -> bool {
         match strategy.name() {
             NAME | "proof" => true,
-            other => !self.0.problem().is_order_free() && other != "layers",
+            other => !self.search.problem().is_order_free() && other != "layers",
         }
     }
 
     /// Works for about as long as the other strategies would take to be ready.
     pub fn head_start(
         &mut self,
-        (model, origin, query): (&Model, &Position, &Query),
+        asked @ (model, _, query): Asked,
         known: &mut Known,
         budget: &Budget,
     ) -> Result<Step, Limit> {
         let until = budget.threshold(HEAD_START_EACH_INSTANCE) * model.instances.len() as Work;
         // A long count is usual, but a long search for one solution is a sign that there is a proof to find.
-        self.advance(model, origin, query, if query.is_auto() { until / 4 } else { until }, known, budget)
+        self.advance(asked, if query.is_auto() { until / 4 } else { until }, known, budget)
     }
 
     pub fn cost(&self) -> u64 {
-        self.0.problem().cost()
+        self.search.problem().cost()
     }
 
     /// The answer to a count that it has made. `None` if the other orders are wanted, and few enough to walk.
     pub fn count(&self, model: &Model, outcome: &Outcome, with_all: bool) -> Option<Count> {
         /// More moves than this can be played in too many orders.
         const MOST_WALKED: u64 = 12;
-        let problem = self.0.problem();
+        let problem = self.search.problem();
         let (solutions, best) = match outcome {
             Outcome::Counted(solutions, (cost, moves)) => (solutions.clone(), Some((*moves, *cost))),
             _ => (BigUint::ZERO, None),
@@ -133,17 +139,21 @@ impl Filling {
         Some(Count { best, score: None, solutions, all, recurs: false })
     }
 
-    fn advance(
+    fn advance(&mut self, asked: Asked, until: Work, known: &mut Known, budget: &Budget) -> Result<Step, Limit> {
+        known.raise_moves(self.search.problem().length());
+        self.stopped
+            .map_or_else(|| self.search_on(asked, until, known, budget), Err)
+            .inspect_err(|&limit| self.stopped = Some(limit))
+    }
+
+    fn search_on(
         &mut self,
-        model: &Model,
-        origin: &Position,
-        query: &Query,
+        (model, origin, query): Asked,
         until: Work,
-        known: &mut Known,
+        known: &Known,
         budget: &Budget,
     ) -> Result<Step, Limit> {
-        let (length, search) = (self.0.problem().length(), &mut self.0);
-        known.raise_moves(length);
+        let (length, search) = (self.search.problem().length(), &mut self.search);
         if query.max_moves().is_some_and(|most| most < length) {
             return Ok(Step::Paused);
         }

@@ -23,7 +23,7 @@ impl<'a> Keys<'a> {
         for group in &model.groups {
             group.members.iter().for_each(|member| groups[member.index()] = Some(group));
         }
-        for (id, cell) in model.cell_ids().zip(&model.cells).filter(|(_, cell)| cell.kind != CellKind::Board) {
+        for (id, cell) in model.cell_ids().zip(model.cells.iter()).filter(|(_, cell)| cell.kind != CellKind::Board) {
             match groups[id.index()] {
                 None => keys.push((&cell.name, Cells::One(id))),
                 Some(group) if group.members[0] == id => keys.push((&group.name, Cells::Many(group.members.clone()))),
