@@ -176,7 +176,8 @@ impl<const N: usize> Run for Deepening<'_, N> {
         if let Some(price) = self.next_price().filter(|&price| self.has_earned(price)) {
             return self.buy(price).map(|()| Step::Paused);
         }
-        let Some(mut round) = self.search.round.take().or_else(|| self.new_round()) else { return Ok(Step::EXHAUSTED) };
+        // Where there is no solution it leaves the answer to the others, whose reason is the same on every run.
+        let Some(mut round) = self.search.round.take().or_else(|| self.new_round()) else { return Ok(Step::Retired) };
         let before = task.budget.expanded();
         let ending = round.resume((until.saturating_sub(self.spent) / self.node).max(1))?;
         let (work, search) = ((task.budget.expanded() - before) * self.node, &mut self.search);
@@ -191,7 +192,7 @@ impl<const N: usize> Run for Deepening<'_, N> {
                 });
                 return Ok(Step::Done(Outcome::Solved(solution)));
             }
-            Some(Ending::Beyond(None)) => return Ok(Step::EXHAUSTED),
+            Some(Ending::Beyond(None)) => return Ok(Step::Retired),
             Some(Ending::Beyond(Some((_, next)))) => {
                 search.growth.record(search.bound, std::mem::take(&mut search.round_work));
                 search.bound = next;
