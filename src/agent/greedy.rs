@@ -19,6 +19,11 @@ use crate::runtime::{Budget, Charge, Limit};
 
 /// A tour with so many stops takes long enough to look at the clock.
 const LONG_TOUR: usize = 256;
+/// A large open board would give a position many thousands of children. There a tour is cut short, and once so many
+/// children include one that packs a token, the other tokens are left alone.
+const MOST_STOPS: usize = 512;
+const ENOUGH_CHILDREN: usize = 256;
+const FEWEST_WORDS_FOR_ENOUGH: usize = 16;
 /// The noise in scores is below this when unpacking. A new packing order helps most if it is very different from the last.
 const ORDER_NOISE: u32 = 1100;
 
@@ -73,7 +78,13 @@ pub struct Ground<'a, const N: usize> {
 
 impl<'a, const N: usize> Ground<'a, N> {
     pub fn new(side: Side<N>, budget: &'a Budget) -> Self {
-        Self { side, patterns: Patterns::new(budget), tour: Tour::new(), children: Vec::new(), scored: 0 }
+        Self {
+            side,
+            patterns: Patterns::new(budget),
+            tour: Tour::of_at_most(MOST_STOPS),
+            children: Vec::new(),
+            scored: 0,
+        }
     }
 
     /// The floods made and the children scored, which take about as long as each other.
@@ -105,7 +116,7 @@ impl<'a, const N: usize> Greedy<'a, N> {
 
     /// Whether it drops only children that are dead, so that running dry is a proof.
     pub fn is_complete(&self) -> bool {
-        !self.style.keeps_to_corrals || matches!(self.aim, Aim::Unpack)
+        !self.style.is_selective
     }
 
     pub fn lowest_score(&self) -> i32 {
@@ -188,12 +199,12 @@ impl<'a, const N: usize> Greedy<'a, N> {
         let features = self.features(&position, &mut ground.side);
         self.best = self.best.min((features.score(&self.style), number));
 
+        let counts @ [key @ .., _] = features.counts();
         let mut children = std::mem::take(&mut ground.children);
-        if let Some(link) = self.add_children(&position, number, ground, facing, &mut children)? {
+        if let Some(link) = self.add_children(&position, (number, key[0]), ground, facing, &mut children)? {
             return self.expand(self.after(link, &ground.side), Waiting { link, ..came }, ground, facing);
         }
         ground.scored += children.len() as u64;
-        let counts @ [key @ .., _] = features.counts();
         for (feature, &count) in counts.iter().enumerate() {
             self.advise(&mut children, ground, |child| child.counts[feature] < count)?;
         }
@@ -219,7 +230,7 @@ impl<'a, const N: usize> Greedy<'a, N> {
     fn add_children(
         &self,
         parent: &Position<N>,
-        number: usize,
+        (number, stages): (usize, u8),
         Ground { side, tour, .. }: &mut Ground<N>,
         facing: Option<&Self>,
         children: &mut Vec<Child>,
@@ -227,8 +238,15 @@ impl<'a, const N: usize> Greedy<'a, N> {
         let Position { tokens, reach } = *parent;
         let open_exits = self.open_exits(number);
         let could_move: Vec<_> = side.all_pushes.iter().map(|push| push.movable(tokens.cells, reach)).collect();
-        let fence = if self.is_complete() { None } else { forced_fence(side, parent) };
-        for from in (side.movable(tokens.cells, reach) & fence.unwrap_or(tokens.cells)).iter() {
+        let fence =
+            if self.is_complete() || matches!(self.aim, Aim::Unpack) { None } else { forced_fence(side, parent) };
+        let movable = side.movable(tokens.cells, reach) & fence.unwrap_or(tokens.cells);
+        let may_stop = N >= FEWEST_WORDS_FOR_ENOUGH && !self.is_complete();
+        let first = if may_stop { movable & side.game.misplaced(&tokens) } else { movable };
+        for from in first.iter().chain((movable - first).iter()) {
+            if may_stop && children.len() >= ENOUGH_CHILDREN && children.iter().any(|it| it.counts[0] < stages) {
+                break;
+            }
             let (kind, others) = (tokens.kind(from), tokens.without(from));
             tour.make(&side.game.walks, &side.pushes[kind], Cells::one(from), (reach, number > 0), others.cells);
             if tour.stops.len() >= LONG_TOUR {

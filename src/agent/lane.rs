@@ -32,13 +32,13 @@ pub struct Lane<'a, const N: usize> {
     number: usize,
     ahead: Ground<'a, N>,
     behind: Ground<'a, N>,
-    round: u32,
+    pub round: u32,
     phase: Phase,
     /// The effort at which this phase ends, and its lowest score when that was set.
     phase_end: u64,
     score: i32,
-    /// Until a search that does so runs dry.
-    keeps_to_corrals: bool,
+    /// Whether its searches are, which lasts until one runs dry.
+    is_selective: bool,
     search: Greedy<'a, N>,
     /// The last search that went the other way.
     facing: Option<Greedy<'a, N>>,
@@ -57,7 +57,7 @@ impl<'a, const N: usize> Lane<'a, N> {
             phase: Phase::Unpacking,
             phase_end: 0,
             score: i32::MAX,
-            keeps_to_corrals: true,
+            is_selective: true,
             search: Greedy::new(Aim::Unpack, Style::of(number, 0), budget),
             facing: None,
             budget,
@@ -75,7 +75,8 @@ impl<'a, const N: usize> Lane<'a, N> {
     }
 
     fn allot(&mut self) {
-        let usual = self.budget.threshold(FIRST_EFFORT) << (self.round / 4).min(32);
+        // A wide board gives each position more children.
+        let usual = (self.budget.threshold(FIRST_EFFORT) * N.div_ceil(8) as u64) << (self.round / 4).min(32);
         let effort = match self.phase {
             Phase::Forward if is_patient(self.number) => PATIENT_FACTOR * usual,
             Phase::Unpacking | Phase::Forward => usual,
@@ -102,8 +103,8 @@ impl<'a, const N: usize> Lane<'a, N> {
         };
         // The backward search follows no order, so it gains more by going on than by beginning again.
         let paused = self.facing.take_if(|_| phase == Phase::Backward);
-        let style = Style { keeps_to_corrals: self.keeps_to_corrals, ..Style::of(self.number, self.round) };
-        let next = paused.filter(|it| self.keeps_to_corrals || it.is_complete());
+        let style = Style { is_selective: self.is_selective, ..Style::of(self.number, self.round) };
+        let next = paused.filter(|it| self.is_selective || it.is_complete());
         let next = next.unwrap_or_else(|| Greedy::new(aim, style, self.budget));
         let ended = std::mem::replace(&mut self.search, next);
         if back.places_all() && self.phase != Phase::Unpacking {
@@ -150,7 +151,7 @@ impl<'a, const N: usize> Lane<'a, N> {
                 (Progress::Going, _) | (_, Phase::Unpacking) => self.begin_next_phase(),
                 (Progress::Exhausted, _) if self.search.is_complete() => return Ok(Turn::Exhausted),
                 (Progress::Exhausted, _) => {
-                    self.keeps_to_corrals = false;
+                    self.is_selective = false;
                     self.begin_next_phase();
                 }
                 (Progress::Arrived(met), _) => return Ok(Turn::Found(self.solution(met))),

@@ -106,6 +106,10 @@ impl Reading {
         self.legend.places.iter().map(|place| place.bit)
     }
 
+    pub fn cells_a_token(&self) -> f64 {
+        self.legend.places.len() as f64 / self.tokens.len() as f64
+    }
+
     /// The bits that a set of cells needs.
     pub(super) fn span(&self) -> usize {
         self.floor().max().map_or(0, |last| last + 1)

@@ -14,9 +14,8 @@ use super::unfold::unfold;
 use crate::runtime::{Budget, Limit, Threshold};
 use crate::search::Turn;
 
-/// The first lane solves most levels alone within this much work. Then there are four, and later eight.
-const ALONE: Threshold<u64> = Threshold { usual: 10_000_000, shrunk: 1000 };
-const LATER: u64 = 256;
+/// The first round solves most levels, so its lane begins alone. Then there are four lanes, and after this much work eight.
+const ALL_LANES: Threshold<u64> = Threshold { usual: 2_500_000_000, shrunk: 100_000 };
 /// The most that a lane does while others wait, and the least that is worth handing to a thread.
 const SLICE: u64 = 4_000_000;
 const SHARED_SLICE: Threshold<u64> = Threshold { usual: 200_000, shrunk: 0 };
@@ -41,10 +40,10 @@ impl<const N: usize> Solver for Rounds<'_, N> {
 
     fn run(&mut self, until: u64) -> Result<Turn<Vec<Move>>, Limit> {
         loop {
-            let lanes = match self.work() / self.budget.threshold(ALONE) {
+            let lanes = match self.lanes.first().map_or(0, |lane| lane.round) {
                 0 => 1,
-                1..LATER => 4,
-                LATER.. => 8,
+                _ if self.work() < self.budget.threshold(ALL_LANES) => 4,
+                _ => 8,
             };
             for number in self.lanes.len()..lanes {
                 self.budget.poll()?;

@@ -15,7 +15,8 @@ pub struct Style {
     pub favour: u32,
     /// Whether it is no detour to take a token where none has been at this stage of the packing.
     pub likes_novelty: bool,
-    pub keeps_to_corrals: bool,
+    /// Whether to drop children that are not dead but seldom needed, such as those that leave a corral shut.
+    pub is_selective: bool,
     /// When unpacking: what each start cell that a token cannot reach adds, whether to get all tokens moving first, and
     /// whether only one token may vanish on each start cell.
     pub per_start_missed: i32,
@@ -51,7 +52,7 @@ impl Style {
             uses_starts_once: draw(&[1, 0]) == 1,
             likes_novelty: draw(&[0, 1]) == 1,
             most_noise: draw(&[10, 100]) as u32,
-            keeps_to_corrals: true,
+            is_selective: true,
         };
         if is_patient(lane) { Self { toll: 0, favour: 0, most_noise: 10, counts_stuck: false, ..drawn } } else { drawn }
     }

@@ -22,6 +22,7 @@ pub struct Tour<const N: usize> {
     /// The cells of the stops, and for each of those all that the agent reaches at them.
     pub cells: Cells<N>,
     reached: Vec<Cells<N>>,
+    most_stops: usize,
 }
 
 impl<const N: usize> Tour<N> {
@@ -29,7 +30,12 @@ impl<const N: usize> Tour<N> {
     pub const BYTES: u64 = (64 * N * 3 * size_of::<Stop<N>>()) as u64;
 
     pub fn new() -> Self {
-        Self { stops: Vec::new(), cells: Cells::NONE, reached: vec![Cells::NONE; 64 * N] }
+        Self::of_at_most(usize::MAX)
+    }
+
+    /// One that ends once it has so many stops, and every single push.
+    pub fn of_at_most(most_stops: usize) -> Self {
+        Self { stops: Vec::new(), cells: Cells::NONE, reached: vec![Cells::NONE; 64 * N], most_stops }
     }
 
     /// Tours from any of the cells `from`, with the agent anywhere in `reach`. It is quicker if walks join that.
@@ -51,7 +57,7 @@ impl<const N: usize> Tour<N> {
             self.stops.push(Stop { cell, reach: self.reached[cell], pushes: 0, previous: 0, stands: 0, lands: 0 });
         }
         let (mut previous, mut room) = (0, Cells::NONE);
-        while let Some(&stop) = self.stops.get(previous) {
+        while let Some(&stop) = self.stops.get(previous).filter(|_| self.stops.len() < self.most_stops) {
             for push in pushes.iter().filter(|push| push.from.has(stop.cell)) {
                 let (stands, (cell, lands)) = (stop.cell.wrapping_add_signed(push.stands), push.ends(stop.cell));
                 if !stop.reach.has(stands) || others.has(cell) || others.has(lands) {

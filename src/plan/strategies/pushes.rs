@@ -18,8 +18,10 @@ const SETUP_EACH_TRANSITION: Work = 100;
 /// search always, and A* where walks are free.
 const GREEDY_SHARE: f64 = 1.0 / 32.0;
 const FREE_WALKS_SHARE: f64 = 1.0 / 8.0;
-/// Where walks count, it is the slower search as often as not.
-const COSTLY_WALKS_SHARE: f64 = 2.0;
+/// Where walks count, A* is ahead only if the tokens are far apart. Its share is this over the cells for each token.
+const COSTLY_WALKS_SHARE: f64 = 24.0;
+/// It gets no less than one part in this many, and just that where any solution will do.
+const LEAST_SHARE: f64 = 4.0;
 /// Where any solution will do, it is first shortened for this much work a move, and a quarter of what it took to find.
 const SHORTENING_EACH_MOVE: Work = 20_000;
 
@@ -76,8 +78,11 @@ impl Strategy for AStar {
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         let reading = read(task)?;
         let solver = agent::best(Rc::clone(&reading), task.level, task.budget)?.ok_or(Declined::UnlikePushes)?;
-        let are_walks_free = reading.costs.is_some_and(|costs| costs.walk == 0);
-        let share = if are_walks_free && !task.query.is_any() { FREE_WALKS_SHARE } else { COSTLY_WALKS_SHARE };
+        let share = match reading.costs {
+            _ if task.query.is_any() => LEAST_SHARE,
+            Some(costs) if costs.walk == 0 => FREE_WALKS_SHARE,
+            _ => (COSTLY_WALKS_SHARE / reading.cells_a_token()).clamp(FREE_WALKS_SHARE, LEAST_SHARE),
+        };
         Ok(Box::new(Proving { task, reading, solver, share }))
     }
 }
