@@ -24,32 +24,34 @@ pub struct Rounds<'a, const N: usize> {
     reading: Rc<Reading>,
     game: Game<N>,
     lanes: Vec<Lane<'a, N>>,
+    /// Up to the last whole slice. How far the lanes get in the one that is won depends on the threads.
+    work: u64,
     budget: &'a Budget,
 }
 
 impl<'a, const N: usize> Rounds<'a, N> {
     pub fn new(reading: Rc<Reading>, game: Game<N>, budget: &'a Budget) -> Self {
-        Self { reading, game, lanes: Vec::new(), budget }
+        Self { reading, game, lanes: Vec::new(), work: 0, budget }
     }
 }
 
 impl<const N: usize> Solver for Rounds<'_, N> {
     fn work(&self) -> u64 {
-        self.lanes.iter().map(Lane::work).sum()
+        self.work
     }
 
     fn run(&mut self, until: u64) -> Result<Turn<Vec<Move>>, Limit> {
         loop {
             let lanes = match self.lanes.first().map_or(0, |lane| lane.round) {
                 0 => 1,
-                _ if self.work() < self.budget.threshold(ALL_LANES) => 4,
+                _ if self.work < self.budget.threshold(ALL_LANES) => 4,
                 _ => 8,
             };
             for number in self.lanes.len()..lanes {
                 self.budget.poll()?;
                 self.lanes.push(Lane::new(number, &self.game, self.budget)?);
             }
-            let slice = (until.saturating_sub(self.work()) / lanes as u64).min(SLICE);
+            let slice = (until.saturating_sub(self.work) / lanes as u64).min(SLICE);
             let (is_shared, winner) = (slice >= self.budget.threshold(SHARED_SLICE), AtomicUsize::new(lanes));
             let turns =
                 self.budget.share(self.lanes.iter_mut().enumerate().collect(), is_shared, |(number, lane)| {
@@ -62,8 +64,10 @@ impl<const N: usize> Solver for Rounds<'_, N> {
             match turns.into_iter().nth(winner.into_inner()) {
                 Some(Turn::Found(carries)) => return Ok(Turn::Found(unfold(&self.reading, &self.game, carries))),
                 Some(_) => return Ok(Turn::Exhausted),
-                None if self.work() >= until => return Ok(Turn::Paused),
-                None => {}
+                None => self.work = self.lanes.iter().map(Lane::work).sum(),
+            }
+            if self.work >= until {
+                return Ok(Turn::Paused);
             }
         }
     }

@@ -142,9 +142,10 @@ fn the_lanes_find_the_same_solution_on_any_number_of_threads() {
     let reading = read(puzzle.model()).unwrap();
     let [one, three] = [1, 3].map(|threads| {
         let budget = Budget::tuned(&Limits { threads: Some(threads), ..Limits::default() }, Tuning::Shrunk);
-        find(&mut *super::any(Rc::clone(&reading), Level::best(), &budget)).unwrap()
+        let mut solver = super::any(Rc::clone(&reading), Level::best(), &budget);
+        (find(&mut *solver).unwrap(), solver.work())
     });
-    replay(puzzle.model(), &reading, &one);
+    replay(puzzle.model(), &reading, &one.0);
     assert!(one == three);
 }
 
