@@ -2,23 +2,23 @@
 
 use std::sync::Arc;
 
+use super::incumbents::delayed;
 use super::prelude::*;
 use crate::group::{EFFORTS, Permutation, Solver};
 use crate::plan::Reason;
 use crate::plan::groups::Standing;
 use crate::sweep::permutations::Twisty;
 
-/// What each of the efforts costs, set-up included. The bids must not tell whether an earlier case has paid for that.
-const WORK: [Threshold<Work>; EFFORTS.len()] = [
-    Threshold { usual: 60_000_000, shrunk: 1 },
-    Threshold { usual: 400_000_000, shrunk: 16 },
-    Threshold { usual: 2_000_000_000, shrunk: 256 },
+/// Where the best solution is sought, each effort waits until the other runs bid this much: on a cube, until they have
+/// taken several times as long as it will. The bids must not tell whether an earlier case has paid for the set-up.
+const BIDS: [Threshold<Work>; EFFORTS.len()] = [
+    Threshold { usual: 20_000_000, shrunk: 1 },
+    Threshold { usual: 400_000_000, shrunk: 64 },
+    Threshold { usual: 4_000_000_000, shrunk: 1024 },
 ];
-/// If any solution will do, it begins with this effort, and the other searches get next to no time first.
+/// If any solution will do, it begins with this effort, as soon as a quick search has failed.
 const USUAL_EFFORT: usize = 1;
-const ANY_SHARE: f64 = 1.0 / 256.0;
-/// Otherwise it only gives a stop something to show.
-const INCUMBENT_SHARE: f64 = 8.0;
+const ANY_BID: Threshold<Work> = Threshold { usual: 1_500_000, shrunk: 1 };
 
 pub struct Group;
 
@@ -61,8 +61,7 @@ impl Strategy for Phases {
     }
 
     fn setup(&self, task: &Task) -> Work {
-        let delay = if task.query.is_any() { 0.0 } else { INCUMBENT_SHARE * task.budget.threshold(WORK[0]) as f64 };
-        Group.setup(task).max(delay as Work)
+        delayed(task, Group.setup(task))
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
@@ -70,9 +69,12 @@ impl Strategy for Phases {
         let Standing::Reachable(solver, position) = task.standing(twisty)? else {
             return Err(Declined::NoElement.into());
         };
-        let is_first_choice = task.query.is_any() && !is_well_guided(task, twisty, solver)?;
-        let (effort, share) = if is_first_choice { (USUAL_EFFORT, ANY_SHARE) } else { (0, INCUMBENT_SHARE) };
-        Ok(Box::new(Solving { task, twisty, solver, position, effort, share }))
+        let (effort, bid) = match is_well_guided(task, twisty, solver)? {
+            true => (USUAL_EFFORT, BIDS[USUAL_EFFORT]),
+            false if task.query.is_any() => (USUAL_EFFORT, ANY_BID),
+            false => (0, BIDS[0]),
+        };
+        Ok(Box::new(Solving { task, twisty, solver, position, effort, bid }))
     }
 }
 
@@ -89,7 +91,7 @@ struct Solving<'t> {
     solver: &'t Solver,
     position: &'t Permutation,
     effort: usize,
-    share: f64,
+    bid: Threshold<Work>,
 }
 
 impl Run for Solving<'_> {
@@ -98,20 +100,30 @@ impl Run for Solving<'_> {
     }
 
     fn forecast(&self, _: &Known) -> Forecast {
-        Forecast::by_luck(self.task.budget.threshold(WORK[self.effort]), self.share)
+        Forecast::sure(self.task.budget.threshold(self.bid))
     }
 
     fn step(&mut self, _: Work, known: &mut Known) -> Result<Step, Limit> {
         let task = self.task;
-        let word = self.solver.solve(self.position, self.effort, task.budget)?;
+        let word = match self.solver.solve(self.position, self.effort, task.budget) {
+            // The least effort takes an eighth of the memory.
+            Err(Limit::Memory) if self.effort > 0 && known.incumbent.is_none() => {
+                self.solver.solve(self.position, 0, task.budget)?
+            }
+            // The other runs lose nothing by this one's end.
+            Err(Limit::Memory) if known.incumbent.is_some() => return Ok(Step::Retired),
+            word => word?,
+        };
         at_width!(task, |view| {
             let path = self.path(&view, &word)?;
             if task.query.max_moves().is_none_or(|most| path.len() as u64 - 1 <= most) {
                 known.offer(view.solution(&path)?);
             }
         });
-        (self.effort, self.share) = (self.effort + 1, INCUMBENT_SHARE);
-        Ok(if self.effort < EFFORTS.len() { Step::Paused } else { Step::Retired })
+        self.effort += 1;
+        let Some(&bid) = BIDS.get(self.effort) else { return Ok(Step::Retired) };
+        self.bid = bid;
+        Ok(Step::Paused)
     }
 }
 
