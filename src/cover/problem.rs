@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::Cache;
 use super::bits::Bits;
-use super::derive::{Cliques, Cover, Origin, Part, Sum, Supply};
+use super::derive::{Cliques, Cover, Origin, Part, Sum, Supply, Waste};
 use super::tuples::Check;
 use crate::model::{Model, Position};
 use crate::runtime::cpu::ones;
@@ -24,6 +24,8 @@ pub struct Node {
     pub live: Bits,
     /// The items that no option taken is in.
     pub open: Bits,
+    /// The options that were live when the tests were last applied.
+    checked: Option<Bits>,
 }
 
 /// What a settled node is split by.
@@ -54,22 +56,48 @@ pub struct Problem {
     bounds: Vec<Bounds>,
     checks: Vec<Check>,
     length: u64,
+    /// Where solutions differ in length: the most moves that one could have. The last of the bounds is then the waste.
+    longest: Option<u64>,
 }
 
 impl Problem {
-    /// `None` unless the moves only fill blanks, and every solution has as many.
+    /// `None` unless the moves only fill blanks, and either every solution has as many or each fills a required cell.
     pub fn of(model: &Model, start: &Position, cache: &Cache, budget: &Budget) -> Result<Option<Self>, Limit> {
         let Some(cover) = cache.cover(model, budget)? else { return Ok(None) };
         let Some(codes) = cover.options.layout.codes(start) else { return Ok(None) };
         let (start, bounds, checks) = (start.clone(), Vec::new(), Vec::new());
-        let mut problem = Self { cover, start, root: None, bounds, checks, length: 0 };
+        let mut problem = Self { cover, start, root: None, bounds, checks, length: 0, longest: None };
         let Some((root, length)) = problem.counted(&codes) else { return Ok(Some(problem)) };
-        let Some(length) = length else { return Ok(None) };
+        let Some(length) = length.or_else(|| problem.shortest(&codes)) else { return Ok(None) };
         problem.checks = Check::all(&problem.cover, &codes, &root.live, budget)?;
         Ok(Some(Self { root: Some(root), length, ..problem }))
     }
 
-    /// The moves of every solution.
+    /// Asks for solutions of the fewest moves that could fill the required cells, and gives that number.
+    fn shortest(&mut self, start: &[Code]) -> Option<u64> {
+        let Waste { filled, sum } = self.cover.waste.as_ref()?;
+        let (blank, lightest) = (filled.most - filled.total_at(start), filled.weights.iter().map(|it| it.1).min()?);
+        let length = (blank + filled.heaviest - 1) / filled.heaviest;
+        let waste = length * filled.heaviest - blank;
+        self.bounds.push(Bounds { sum: *sum, need: waste, room: waste });
+        self.longest = Some((blank / lightest) as u64);
+        Some(length as u64)
+    }
+
+    /// Asks for solutions of one move more, if there could be any.
+    pub(super) fn lengthen(&mut self) -> Option<()> {
+        self.longest.filter(|&longest| self.length < longest)?;
+        let (waste, more) = (self.bounds.last_mut()?, self.cover.waste.as_ref()?.filled.heaviest);
+        (self.length, waste.need, waste.room) = (self.length + 1, waste.need + more, waste.room + more);
+        Some(())
+    }
+
+    /// Whether the solutions that it asks for are all that the puzzle has, and in every order.
+    pub fn is_whole(&self) -> bool {
+        self.is_order_free() && self.longest.is_none()
+    }
+
+    /// The moves of every solution that it asks for.
     pub fn length(&self) -> u64 {
         self.length
     }
@@ -102,8 +130,12 @@ impl Problem {
     /// The root with its items, and the length if that is fixed. `None` if there is no solution.
     fn counted(&mut self, start: &[Code]) -> Option<(Node, Option<u64>)> {
         let Cover { options, cliques, sums, .. } = &*self.cover;
-        let mut root =
-            Node { taken: Bits::none(options.len()), live: self.cover.viable.clone(), open: Bits::none(cliques.len()) };
+        let mut root = Node {
+            taken: Bits::none(options.len()),
+            live: self.cover.viable.clone(),
+            open: Bits::none(cliques.len()),
+            checked: None,
+        };
         for (cell, &code) in start.iter().enumerate() {
             root.live.remove_all(&self.cover.ruled_out[cell][code as usize]);
             let clashes = &self.cover.clashes[cell][code as usize];
@@ -111,7 +143,7 @@ impl Problem {
         }
         let mut all = Vec::with_capacity(sums.len());
         for (place, sum) in sums.iter().enumerate() {
-            let total: i64 = sum.cells.iter().map(|(cell, by_code)| by_code[start[cell.index()] as usize]).sum();
+            let total = sum.total_at(start);
             (total <= sum.most || sum.origin == Origin::Guard).then_some(())?;
             let room = (sum.most - total).max(0);
             if room < sum.heaviest {
@@ -196,7 +228,12 @@ impl Problem {
                 }
             }
         }
-        self.checks.iter().try_for_each(|check| check.narrow(node, work))?;
+        if !self.checks.is_empty() {
+            let mut lost = node.checked.replace(node.live.clone());
+            lost.iter_mut().for_each(|lost| lost.subtract(&node.live));
+            let mut due = self.checks.iter().filter(|check| lost.as_ref().is_none_or(|lost| check.reads(lost)));
+            due.try_for_each(|check| check.narrow(node, work))?;
+        }
         Some(tightest.and_then(|(_, sum)| sum.weights.iter().map(|weight| weight.0).find(|&it| node.live.has(it))))
     }
 
@@ -240,7 +277,7 @@ impl Node {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(self.live.words()) * 2 + size_of_val(self.open.words())
+        size_of::<Self>() + size_of_val(self.live.words()) * 3 + size_of_val(self.open.words())
     }
 
     /// Takes the only option of an item until none has just one. Gives the scarcest item, if any is open.

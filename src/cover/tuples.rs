@@ -113,6 +113,11 @@ impl Check {
         Some(())
     }
 
+    /// Whether any of these options fills one of its cells.
+    pub fn reads(&self, options: &Bits) -> bool {
+        self.slots.iter().any(|slot| options.meets(&slot.writers))
+    }
+
     /// Drops the options that no way has. `None` if it can no longer be met. It is exact once no option is live.
     pub fn narrow(&self, node: &mut Node, work: &mut u64) -> Option<()> {
         *work += self.slots.iter().map(|slot| 8 * slot.endings.len() as u64).sum::<u64>();

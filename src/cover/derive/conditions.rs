@@ -16,6 +16,8 @@ use crate::table::{ByCode, Code, Guard, Linear};
 
 /// The most cells of a test that only adds strength.
 const MOST_CELLS_IMPLIED: usize = 8;
+/// The most ways to fill a forbid's cells that are tried, to learn that the order of play makes no difference to it.
+const MOST_WAYS_TRIED: usize = 1 << 17;
 
 pub struct Conditions {
     pub is_required: Vec<bool>,
@@ -118,7 +120,9 @@ impl Reader<'_> {
             return Some(());
         }
         let sum = Linear::of(condition, &self.options.layout).and_then(|sum| Sum::of(sum, origin, self.options));
-        self.found.is_order_free &= origin == Origin::Goal || sum.as_ref().is_some_and(Sum::is_only_a_ceiling);
+        self.found.is_order_free &= origin == Origin::Goal
+            || sum.as_ref().is_some_and(Sum::is_only_a_ceiling)
+            || !reads_counter && self.stays_broken(condition).is_some();
         match sum {
             Some(sum) => {
                 if !reads_counter && sum.even_weight().is_none() && sum.cells.len() <= MOST_CELLS_IMPLIED {
@@ -128,6 +132,30 @@ impl Reader<'_> {
             }
             None if reads_counter => (origin != Origin::Goal).then_some(())?,
             None => self.found.tests.push(Test::Holds(condition.clone())),
+        }
+        Some(())
+    }
+
+    /// Whether filling a blank never mends a condition. `None` also if its cells have too many values to try.
+    fn stays_broken(&self, condition: &Term) -> Option<()> {
+        let (options, cells) = (self.options, condition.cells());
+        // A way to fill the cells is a number, with a digit for each.
+        let (mut strides, mut ways) = (Vec::new(), 1usize);
+        for &cell in &cells {
+            strides.push(ways);
+            ways = Some(ways * options.layout[cell].values.len() as usize).filter(|&ways| ways <= MOST_WAYS_TRIED)?;
+        }
+        self.fuel.spend(ways * condition.size())?;
+        let code = |way: usize, place: usize| way / strides[place] % options.layout[cells[place]].values.len() as usize;
+        let value =
+            |way, cell| options.layout[cell].value_of(code(way, cells.partition_point(|&it| it < cell)) as Code);
+        let holds = (0..ways).map(|way| condition.holds(&|cell| value(way, cell))).collect_vec();
+        for (way, place) in (0..ways).filter(|&way| !holds[way]).cartesian_product(0..cells.len()) {
+            let (cell, blank) = (cells[place], code(way, place));
+            if options.is_blank((cell, blank as Code)) {
+                let filled = |&code: &Code| way - blank * strides[place] + code as usize * strides[place];
+                (!options.written[cell.index()].iter().any(|code| holds[filled(code)])).then_some(())?;
+            }
         }
         Some(())
     }

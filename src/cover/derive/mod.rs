@@ -13,7 +13,7 @@ pub use self::cliques::Cliques;
 use self::conditions::Conditions;
 pub use self::conditions::Test;
 pub use self::options::{Fact, Options};
-pub use self::sums::{Origin, Part, Sum, Supply};
+pub use self::sums::{Origin, Part, Sum, Supply, Waste};
 use super::bits::{Bits, Mask};
 use crate::model::{Goal, Model};
 use crate::runtime::{Budget, Fuel, Limit};
@@ -34,6 +34,7 @@ pub struct Cover {
     pub cliques: Cliques,
     pub sums: Vec<Sum>,
     pub supply: Option<Supply>,
+    pub waste: Option<Waste>,
     pub tests: Vec<Test>,
     /// Whether every order of a solution's options is legal. If not, each set that the search finds needs an order.
     pub is_order_free: bool,
@@ -64,7 +65,7 @@ impl Cover {
         let given = options.filled().map(|cell| options.writers[cell.index()].clone());
         let given = given.chain(sums.iter().filter_map(Sum::as_clique));
         let (mut cliques, is_mutual) = Cliques::of(&options, given, &ruled_out, fuel)?;
-        sums::complete(&mut sums, &options, &is_required, &mut cliques, fuel)?;
+        let waste = sums::complete(&mut sums, &options, &is_required, &mut cliques, fuel)?;
         let supply = Supply::of(&options, &is_required, &mut cliques);
 
         let masks = ruled_out.iter().flatten().chain(cliques.masks()).map(|mask| 16 + 16 * mask.size()).sum::<usize>();
@@ -80,6 +81,7 @@ impl Cover {
             cliques,
             sums,
             supply,
+            waste,
             tests,
         })
     }

@@ -36,7 +36,7 @@ pub struct Options {
     pub residue: IndexSet<Term, FixedState>,
     /// For each cell: the codes that some option writes over, and those that some option writes. None is both.
     pub blanks: Vec<Codes>,
-    written: Vec<Codes>,
+    pub written: Vec<Codes>,
     /// The cells that moves only add constants to.
     pub is_counter: Vec<bool>,
     /// For each cell, the options that fill or step it.

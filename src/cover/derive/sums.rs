@@ -11,7 +11,7 @@ use super::options::Options;
 use crate::cover::bits::{Bits, Mask};
 use crate::model::CellId;
 use crate::runtime::Fuel;
-use crate::table::{ByCode, Linear};
+use crate::table::{ByCode, Code, Linear};
 
 /// Lower than any sum, for a bound that is not there.
 const NO_FLOOR: i64 = i64::MIN / 4;
@@ -90,6 +90,11 @@ impl Sum {
         Self::new(cells, (total, total), weights, Origin::Implied)
     }
 
+    #[inline]
+    pub fn total_at(&self, position: &[Code]) -> i64 {
+        self.cells.iter().map(|(cell, by_code)| by_code[position[cell.index()] as usize]).sum()
+    }
+
     pub fn is_only_a_ceiling(&self) -> bool {
         self.least < NO_FLOOR
     }
@@ -157,6 +162,15 @@ fn merged(mut weights: Vec<(usize, i64)>) -> Vec<(usize, i64)> {
     merged.filter(|weight| weight.1 != 0).collect()
 }
 
+/// Where options fill different numbers of required cells, what each falls short of the largest by. Fixing the total of
+/// that fixes the number of moves, so the search can try one length after another.
+pub struct Waste {
+    /// The required cells that are filled.
+    pub filled: Sum,
+    /// Its place among the sums. It has no bounds of its own.
+    pub sum: usize,
+}
+
 /// Gives each sum its partitions, and adds the totals that are worth counting.
 pub fn complete(
     sums: &mut Vec<Sum>,
@@ -164,7 +178,7 @@ pub fn complete(
     is_required: &[bool],
     cliques: &mut Cliques,
     fuel: &Fuel,
-) -> Option<()> {
+) -> Option<Option<Waste>> {
     // The first sum that reads a required cell is that cell's own.
     let mut own = vec![None; is_required.len()];
     for sum in sums.iter().rev() {
@@ -196,6 +210,13 @@ pub fn complete(
     ];
     let of_moves = totals.into_iter().find(|sum| sum.weights.len() == options.len() && sum.even_weight().is_some());
 
+    let filled = Some(total_of(&options.layout.cells().collect_vec()));
+    let waste = filled.filter(|it| of_moves.is_none() && it.weights.len() == options.len()).map(|filled| {
+        let short = merged(filled.weights.iter().map(|&(option, weight)| (option, filled.heaviest - weight)).collect());
+        sums.push(Sum::new(Vec::new(), (2 * NO_FLOOR, -NO_FLOOR), short, Origin::Implied));
+        Waste { filled, sum: sums.len() - 1 }
+    });
+
     for sum in sums.iter_mut() {
         let splits = sum.splits(cliques, options.len(), fuel)?;
         let heaviest = |part: &Mask| sum.weights_in(part).iter().map(|weight| weight.1).max().unwrap_or(0);
@@ -211,7 +232,7 @@ pub fn complete(
         sums.push(total);
     }
     sums.extend(of_moves);
-    Some(())
+    Some(waste)
 }
 
 /// Each sum that shares no option with those kept before it.

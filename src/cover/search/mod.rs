@@ -55,8 +55,18 @@ type Lane = Vec<(Node, BigUint)>;
 
 impl Search {
     pub fn new(problem: Problem) -> Self {
-        let lanes = problem.root.iter().map(|root| vec![(root.clone(), 1u8.into())]).collect();
+        let lanes = whole_tree(&problem);
         Self { problem, lanes, work: 0, count: BigUint::ZERO, first: None, has_turned: false, memo: None }
+    }
+
+    /// After a search that found nothing, begins on solutions of one move more. False if there can be none.
+    pub fn lengthen(&mut self) -> bool {
+        let may_be_longer = self.problem.lengthen().is_some();
+        if may_be_longer {
+            (self.work, self.lanes) = (self.work(), whole_tree(&self.problem));
+            (self.has_turned, self.memo) = (false, None);
+        }
+        may_be_longer
     }
 
     pub fn problem(&self) -> &Problem {
@@ -67,7 +77,7 @@ impl Search {
         self.work + self.memo.as_ref().map_or(0, Memo::work)
     }
 
-    /// Looks for the first solution, until its work is about `until`. Where the order is free it may use threads, and
+    /// Looks for the first solution, until its work is about `until`. Where no other search runs beside it, it may use threads:
     /// its work then depends on their number.
     pub fn first(
         &mut self,
@@ -76,7 +86,7 @@ impl Search {
         budget: &Budget,
     ) -> Result<Progress<Option<Vec<InstanceId>>>, Limit> {
         while !self.lanes.is_empty() {
-            let ends = self.round(self.problem.is_order_free(), budget, |problem, lane, work| {
+            let ends = self.round(self.problem.is_whole(), budget, |problem, lane, work| {
                 let mut first = None;
                 let mut keep = |moves| {
                     first = Some(moves);
@@ -191,6 +201,10 @@ impl Search {
     fn bytes(&self) -> u64 {
         self.problem.cover.bytes + self.lanes.iter().flatten().map(|(node, _)| node.bytes() as u64).sum::<u64>()
     }
+}
+
+fn whole_tree(problem: &Problem) -> Vec<Lane> {
+    problem.root.iter().map(|root| vec![(root.clone(), 1u8.into())]).collect()
 }
 
 /// Searches a lane for about so much work. Gives the work done and the solutions met. If `each` ends the search, the

@@ -54,7 +54,7 @@ impl Run for Covering<'_> {
     fn forecast(&self, _: &Known) -> Forecast {
         let filling = self.0.filling.borrow();
         let search = &filling.as_ref().expect(PREPARED).search;
-        let is_favoured = search.problem().is_order_free() || !self.0.model.ordered;
+        let is_favoured = search.problem().is_whole() || !self.0.model.ordered;
         Forecast::by_luck(search.work(), if is_favoured { LEFT_TO_OTHERS } else { 1.0 })
     }
 
@@ -95,12 +95,12 @@ impl Filling {
         query.is_auto() || query.is_of_best_paths() && (self.search.problem().is_order_free() || !model.ordered)
     }
 
-    /// Whether a strategy may run beside it. Where the order is free only a proof can beat it; and `layers` would list
+    /// Whether a strategy may run beside it. Where the order is free and the length fixed, only a proof can beat it; and `layers` would list
     /// sets of moves without a pause.
     pub fn admits(&self, strategy: &dyn Strategy) -> bool {
         match strategy.name() {
             NAME | "proof" => true,
-            other => !self.search.problem().is_order_free() && other != "layers",
+            other => !self.search.problem().is_whole() && other != "layers",
         }
     }
 
@@ -120,7 +120,7 @@ impl Filling {
         self.search.problem().cost()
     }
 
-    /// The answer to a count that it has made. `None` if the other orders are wanted, and few enough to walk.
+    /// The answer to a count that it has made. `None` if the other orders and lengths are wanted, and few enough to walk.
     pub fn count(&self, model: &Model, outcome: &Outcome, with_all: bool) -> Option<Count> {
         /// More moves than this can be played in too many orders.
         const MOST_WALKED: u64 = 12;
@@ -131,8 +131,8 @@ impl Filling {
         };
         let all = match best {
             _ if !with_all => None,
-            Some(_) if !problem.is_order_free() && problem.length() <= MOST_WALKED => return None,
-            Some(_) if !problem.is_order_free() => None,
+            Some(_) if !problem.is_whole() && problem.length() <= MOST_WALKED => return None,
+            Some(_) if !problem.is_whole() => None,
             Some(_) if !model.ordered => Some(&solutions * problem.orders()),
             _ => Some(solutions.clone()),
         };
@@ -167,7 +167,11 @@ impl Filling {
                 first.map_or(Step::EXHAUSTED, |moves| Step::Done(Outcome::Solved(played(model, origin, &moves))))
             }),
         };
-        Ok(if let Progress::Done(step) = step { step } else { Step::Paused })
+        Ok(match step {
+            Progress::Done(Step::Done(Outcome::Unsolvable(_))) if search.lengthen() => Step::Paused,
+            Progress::Done(step) => step,
+            Progress::Paused => Step::Paused,
+        })
     }
 }
 

@@ -81,6 +81,23 @@ fn symmetries_and_remembered_counts_reach_what_no_listing_could() {
 }
 
 #[test]
+fn pieces_of_several_sizes_give_the_tilings_with_the_fewest() {
+    // Fourteen cells take four L-shaped pieces and a domino.
+    let mixed = puzzle(
+        "ordered = false\nboard = { shape = 'grid', rows = 2, cols = 7 }\npieces.tile = 'o'\ngoal.fill = 'tile'\n\
+         moves.two = 'empty empty -> tile tile'\n\
+         moves.three = 'for c in cells, d, e in orthogonal if d != -e let squares = [c, c + d, c + e] \
+         if all(x == empty for x in squares) do squares = tile'",
+    );
+    let [covered, plain] = [NAME, "bfs"].map(|name| {
+        let answer = ask(&mixed, Query::Count, &threads(2), |question| force(question, &[name]).count(false));
+        (answer.stats.search == NAME, answer.result.unwrap())
+    });
+    assert!(covered.0 && !plain.0 && covered.1.best == Some((5, 5)));
+    assert_eq!(covered.1, plain.1);
+}
+
+#[test]
 fn a_listing_ends_as_soon_as_it_has_enough() {
     let empty = puzzle(
         "ordered = false\nboard = { shape = 'grid', size = 7 }\npieces.symbol = { numbers = '1..7' }\n\

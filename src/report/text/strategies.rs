@@ -144,7 +144,7 @@ fn declined(reason: &Declined) -> &str {
         Declined::HasHeuristic => "a beam can follow the heuristic",
         Declined::NoDatabases => "no pieces that differ can be grouped",
         Declined::OrderMatters => "the order of moves may matter",
-        Declined::NotFilling => "it is not a fixed number of moves that only fill blanks",
+        Declined::NotFilling => "its moves do not only fill blanks, or the goal does not tell how many to make",
         Declined::ManyGoals => "the goals are too many to list",
         Declined::NoElement => "no element of the group was found that reaches a goal",
         Declined::FewSubgoals => "the goal is not many single cells that the start has wrong",

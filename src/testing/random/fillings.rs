@@ -52,7 +52,7 @@ fn tiling(dice: &mut Dice) -> Draft {
     };
     draft.goal("fill", "tile");
     draft.goal("when", "count(empty) == 0");
-    match dice.below(5) {
+    match dice.below(6) {
         // Each piece once, with about the board's area.
         0 | 1 => {
             let (mut area, mut pieces) = (given, 0);
@@ -79,7 +79,12 @@ fn tiling(dice: &mut Dice) -> Draft {
             draft.rule(format!("empty empty -> tile tile along [east, south]{}", dice.pick(&condition)));
             draft.goal("when", format!("count(tile) == {}", given + 2 * dice.roll(1..=3)));
         }
-        _ => draft.rule(lay(dice.pick(&SHAPES[1..]), "", "")),
+        4 => draft.rule(lay(dice.pick(&SHAPES[1..]), "", "")),
+        // Solutions of different lengths.
+        _ => {
+            draft.rule(lay(dice.pick(&SHAPES[..2]), "", ""));
+            draft.rule(lay(dice.pick(&SHAPES[2..]), "", ""));
+        }
     }
     draft
 }
