@@ -25,7 +25,7 @@ pub fn run(args: &SolveArgs) -> Result<Status, Failure> {
         return Err(usage("`--all` and `--trace` take one search, and not a list", "name one after `--search`").into());
     }
     if args.trace.is_some() && matches!(search, Search::Auto | Search::Ida) {
-        let help = "add `--search` with `dfs`, `bfs`, `iddfs`, `ucs`, `greedy` or `astar`";
+        let help = "add `--search dfs`, or `bfs`, `iddfs`, `ucs`, `greedy` or `astar`";
         return Err(usage("`--trace` needs a search with open and closed lists", help).into());
     }
     if args.all && !matches!(search, Search::Auto | Search::Dfs) {

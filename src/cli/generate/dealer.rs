@@ -120,11 +120,23 @@ impl<'a> Dealer<'a> {
         false
     }
 
+    /// About how many deals there are, from the room that each token has in one of them.
+    pub fn rough_count(&self) -> f64 {
+        let (mut deal, mut rng, mut logarithm) = (self.cleared.clone(), Rng::with_seed(0), 0.0);
+        for run in self.tokens.chunk_by(|a, b| (a.plane, a.kind) == (b.plane, b.kind)).rev() {
+            for (dealt, &token) in run.iter().enumerate() {
+                let rooms = self.drop_anywhere(&mut deal, token, &mut rng).unwrap_or(1);
+                logarithm += (rooms as f64 / (dealt + 1) as f64).ln();
+            }
+        }
+        logarithm.exp()
+    }
+
     /// `None` if the blocks that came first leave no room for another.
     pub fn random(&self, rng: &mut Rng) -> Option<Deal> {
         let mut deal = self.cleared.clone();
         // Blocks come last in the list, and are the hardest to fit.
-        self.tokens.iter().rev().try_for_each(|&token| self.drop_anywhere(&mut deal, token, rng))?;
+        self.tokens.iter().rev().try_for_each(|&token| self.drop_anywhere(&mut deal, token, rng).map(drop))?;
         Some(deal)
     }
 
@@ -144,14 +156,15 @@ impl<'a> Dealer<'a> {
         lift(from);
         let evicted = to.iter().filter_map(|&slot| lift(slot)).collect_vec();
         to.iter().for_each(|&slot| deal[slot] = token.value);
-        evicted.into_iter().try_for_each(|token| self.drop_anywhere(&mut deal, token, rng))?;
+        evicted.into_iter().try_for_each(|token| self.drop_anywhere(&mut deal, token, rng).map(drop))?;
         Some(deal)
     }
 
-    fn drop_anywhere(&self, deal: &mut Deal, token: Token, rng: &mut Rng) -> Option<()> {
+    /// Gives how many places it had to choose from.
+    fn drop_anywhere(&self, deal: &mut Deal, token: Token, rng: &mut Rng) -> Option<usize> {
         let rooms = self.open.iter().filter_map(|&anchor| self.room(deal, token, anchor)).collect_vec();
-        rng.choice(rooms)?.into_iter().for_each(|slot| deal[slot] = token.value);
-        Some(())
+        rng.choice(&rooms)?.iter().for_each(|&slot| deal[slot] = token.value);
+        Some(rooms.len())
     }
 
     /// The slots of a token whose first cell is `anchor`, if they are all free.

@@ -41,14 +41,17 @@ impl<'a> List<'a> {
     /// `None` if there are more deals than `tries`, and no one search can rate them.
     pub fn of(judge: &'a Judge, tries: usize, rng: &mut Rng, budget: &'a Budget) -> Result<Option<Self>, Limit> {
         let mut count = 0;
-        let are_few = judge.dealer.each(MOST_DEALS * STEPS_A_DEAL, &mut |_| {
-            count += 1;
-            if count > MOST_DEALS || budget.poll_at(count).is_err() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        });
+        // The rough count is exact but for blocks, and saves a long count of what is plainly too much.
+        let may_be_few = judge.dealer.rough_count() < 100.0 * MOST_DEALS as f64;
+        let are_few = may_be_few
+            && judge.dealer.each(MOST_DEALS * STEPS_A_DEAL, &mut |_| {
+                count += 1;
+                if count > MOST_DEALS || budget.poll_at(count).is_err() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            });
         let whole = are_few.then_some(count);
         let is_shared = judge.is_settled && !judge.dealer.deals_regions() && judge.model.objective().is_none();
         if is_shared && whole.is_none_or(|count| count > FEW_DEALS.min(tries)) {

@@ -153,7 +153,9 @@ fn search(args: &GenerateArgs, judge: &Judge, harvest: &mut Harvest, limits: &Li
     };
 
     // Every shard goes through the same list, and prints its share of the levels.
-    let (budget, mut deals, mut has_seen_all) = (Budget::new(&judge.allowance.left()), None, false);
+    let (left, mut deals, mut has_seen_all) = (judge.allowance.left(), None, false);
+    // A search of all the deals gives nothing until it ends, so it must leave time for a sample.
+    let budget = Budget::new(&Limits { time: left.time.map(|time| time / 2), ..left });
     if let Ok(Some(list)) = List::of(judge, tries, &mut rng(0), &budget) {
         let trial = |place: usize, limits: &Limits| {
             let mut trial = Trial::default();
@@ -166,6 +168,7 @@ fn search(args: &GenerateArgs, judge: &Judge, harvest: &mut Harvest, limits: &Li
         has_seen_all = is_done && list.whole.is_some();
         deals = list.whole.filter(|_| is_done && harvest.doubts == 0);
         if harvest.levels.is_empty() && harvest.nearest_miss.is_none() {
+            let budget = Budget::new(&judge.allowance.left());
             let in_time = misses.iter().take_while(|_| budget.poll().is_ok());
             let nearest = in_time.map(|&place| trial(place, limits)).find(|trial| trial.level.is_some());
             harvest.nearest_miss = nearest.and_then(|trial| trial.level);
@@ -211,6 +214,7 @@ impl Ending {
             (_, None) => "is an unsolved level with a solution",
         };
         let (status, name, reason) = match self.deals {
+            Some(1) => (Status::Failed, "failed", "these can be dealt in only one way, which the start has".into()),
             Some(deals) => (Status::Failed, "failed", format!("none of the {} {lack}", counted(deals, "deal"))),
             None => (Status::Stopped, "stopped", format!("no deal so far {lack}; {}", self.why(harvest))),
         };

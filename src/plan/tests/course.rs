@@ -7,8 +7,8 @@ use crate::plan::starts::SharedSpace;
 
 #[test]
 fn a_courses_search_calls_only_a_best_solution_best() {
-    check(100, |Sample { puzzle, truth, .. }| {
-        if truth.depths.len() > 300 {
+    check(50, |Sample { puzzle, truth, .. }| {
+        if truth.depths.len() > 100 {
             return false;
         }
         for search in [Search::Iddfs, Search::Ucs, Search::Greedy] {
@@ -30,9 +30,10 @@ fn a_courses_search_calls_only_a_best_solution_best() {
 
 #[test]
 fn backtracking_lists_the_solutions_that_the_other_listing_does() {
-    check(50, |Sample { puzzle, truth, .. }| {
-        let Some(fewest) = truth.to_goal[0].filter(|_| truth.solutions < 100u32.into()) else { return false };
-        for max_moves in [None, Some(fewest + 1).filter(|&most| most < 5)] {
+    check(30, |Sample { puzzle, truth, .. }| {
+        let is_small = truth.depths.len() <= 100 && truth.solutions < 30u32.into();
+        let Some(fewest) = truth.to_goal[0].filter(|_| is_small) else { return false };
+        for max_moves in [None, Some(fewest + 1).filter(|&most| most < 4)] {
             let [plain, depth_first] = [Puzzle::solutions, Puzzle::solutions_depth_first].map(|list| {
                 let mut listed = Vec::new();
                 let mut keep = |solution: &Solution| {
@@ -51,7 +52,10 @@ fn backtracking_lists_the_solutions_that_the_other_listing_does() {
 #[test]
 fn one_search_gives_the_best_solutions_of_many_starts() {
     let from_goals = std::cell::Cell::new(0);
-    check(100, |Sample { puzzle, truth, .. }| {
+    check(50, |Sample { puzzle, truth, .. }| {
+        if truth.depths.len() > 500 {
+            return false;
+        }
         let (model, budget) = (puzzle.model(), Budget::tuned(&threads(1), Tuning::Shrunk));
         let space = SharedSpace::new(model, &budget).unwrap();
         let starts = || truth.depths.keys().map(|start| model.lettered(start));

@@ -108,7 +108,9 @@ fn a_trace_shows_the_lists_at_each_step() {
     let run = run.prints("Step 1: take (0, 0)\n  open:   [(3, 0)  (0, 5)]\n  closed: [(0, 0)]\nStep 2: take (3, 0)\n");
     assert!(!run.stdout.contains("Step 3"));
     let trace = &piped(STAIRS, &["-", "--search", "dfs", "--trace", "--json"]).exits(0).json()["trace"];
-    assert_eq!(trace[0], json!({"taken": {"at": 0}, "open": [{"at": 1}, {"at": 2}], "closed": [{"at": 0}]}));
+    let expected = json!({"taken": {"at": 0}, "parent": null, "open": [{"at": 1}, {"at": 2}], "closed": [{"at": 0}],
+        "open_nodes": [{"parent": {"at": 0}}, {"parent": {"at": 0}}]});
+    assert_eq!(trace[0], expected);
 }
 
 #[test]
