@@ -14,13 +14,24 @@ use crate::table::{Guard, Layout};
 
 pub const BAND: usize = u64::BITS as usize;
 
-/// Each band's guards as a set, and its tables.
+/// Among more bands than this, most have no guard that passes. So each first reads the cells that many of its guards test.
+const MOST_READ_WHOLE: usize = 32;
+
 #[derive(Default)]
-pub struct Bands(Box<[(u64, Slices<u64>)]>);
+pub struct Bands(Box<[Band]>);
+
+struct Band {
+    /// Its guards as a set.
+    all: u64,
+    first: Slices<u64>,
+    /// Read only if some guard passes the first.
+    rest: Option<Box<Slices<u64>>>,
+}
 
 impl Bands {
     /// Covers the tests of narrow cells. The caller makes the others.
     pub fn new(guards: &[&Guard], layout: &Layout, slice_bits: u32) -> Self {
+        let is_large = guards.len() > MOST_READ_WHOLE * BAND;
         let band = |guards: &[&Guard]| {
             let all = u64::MAX >> (BAND - guards.len());
             let mut allowing: BTreeMap<CellId, Vec<u64>> = BTreeMap::new();
@@ -31,8 +42,11 @@ impl Bands {
                     codes.iter().for_each(|&code| sets[code as usize] |= 1 << place);
                 }
             }
-            let fields: Vec<_> = allowing.into_iter().map(|(cell, sets)| (&layout[cell], sets)).collect();
-            (all, Slices::new(&fields, slice_bits, all, |a, b| a & b))
+            let is_common = |sets: &[u64]| sets.iter().any(|set| 8 * (all ^ set).count_ones() as usize > guards.len());
+            let fields = allowing.into_iter().map(|(cell, sets)| (&layout[cell], sets));
+            let (first, rest): (Vec<_>, Vec<_>) = fields.partition(|(_, sets)| !is_large || is_common(sets));
+            let slices = |fields: &[_]| Slices::new(fields, slice_bits, all, |a, b| a & b);
+            Band { all, first: slices(&first), rest: (!rest.is_empty()).then(|| Box::new(slices(&rest))) }
         };
         Self(guards.chunks(BAND).map(band).collect())
     }
@@ -52,23 +66,30 @@ impl Bands {
         self.0.len()
     }
 
-    /// The reads of tables that all bands take.
+    /// About the reads of tables that all bands take.
     pub fn reads(&self) -> usize {
-        self.0.iter().map(|(_, slices)| slices.reads()).sum()
+        self.0.iter().map(|band| band.first.reads() + band.rest.as_ref().map_or(0, |rest| rest.reads() / 4)).sum()
     }
 
     /// Narrows a set of a band's guards, for each of several positions, to those that pass.
     #[inline(always)]
     pub fn narrow<S: Packed>(&self, band: usize, states: &[S], sets: &mut [u64]) {
-        let (all, slices) = &self.0[band];
+        let Band { all, first, rest } = &self.0[band];
         sets.iter_mut().for_each(|set| *set &= all);
-        slices.fold_each(states, sets, |guards, allowed| guards & allowed);
+        first.fold_each(states, sets, |guards, allowed| guards & allowed);
+        if let Some(rest) = rest {
+            rest.fold_each(states, sets, |guards, allowed| guards & allowed);
+        }
     }
 
     /// The set of a band's guards that pass.
     #[inline(always)]
     pub fn passing(&self, band: usize, words: &[u64]) -> u64 {
-        let (all, slices) = &self.0[band];
-        slices.fold(words, *all, |guards, allowed| guards & allowed)
+        let Band { all, first, rest } = &self.0[band];
+        let set = first.fold(words, *all, |guards, allowed| guards & allowed);
+        match rest {
+            Some(rest) if set != 0 => rest.fold(words, set, |guards, allowed| guards & allowed),
+            _ => set,
+        }
     }
 }

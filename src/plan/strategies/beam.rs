@@ -20,7 +20,7 @@ const WIDENING: usize = 4;
 /// The first guided beam is as wide as gives each layer this much work, within these bounds. A narrower one is seldom
 /// quicker, since it wanders.
 const FIRST_LAYER: Work = 32_000;
-const FIRST_WIDTHS: Threshold<(Work, Work)> = Threshold { usual: (16, 128), shrunk: (2, 2) };
+const FIRST_WIDTHS: Threshold<(Work, Work)> = Threshold { usual: (16, 96), shrunk: (2, 2) };
 /// They widen to this even if they come no nearer.
 const PATIENT_WIDTH: usize = 1 << 12;
 
