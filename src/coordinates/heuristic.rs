@@ -16,6 +16,8 @@ use crate::runtime::{Budget, Limit};
 /// Each view costs every node a little, and helps less than the last. With too few, another database is built.
 pub const MOST_VIEWS: usize = 8;
 const FEWEST_VIEWS: usize = 3;
+/// The greatest of several readings is about this many times one.
+const GAIN_BY_VIEWS: f64 = 1.1;
 
 /// A database, as it is read for the image of a position under a symmetry.
 pub struct View {
@@ -35,9 +37,9 @@ pub struct Heuristic {
 }
 
 impl Heuristic {
-    /// A little less than the moves that it gives an average position.
+    /// About how many moves it gives an average position.
     pub fn mean(&self) -> f64 {
-        self.views.iter().map(|view| view.database.mean).fold(0.0, f64::max)
+        GAIN_BY_VIEWS * self.views.iter().map(|view| view.database.mean).fold(0.0, f64::max)
     }
 
     /// One whose databases each cost at most this price, unless that would be little better.

@@ -122,6 +122,7 @@ pub enum Declined {
     NoElement,
     FewSubgoals,
     NoShuffles,
+    HasPhases,
     NoPaths,
     LongMoves,
     NoMove,

@@ -36,6 +36,7 @@ impl Strategy for Subgoals {
         let goal = task.table.goal.as_ref().filter(|goal| goal.residue.is_empty()).ok_or(Declined::FewSubgoals)?;
         let unmet = goal.tests.iter().filter(|(cell, _)| !goal.allows(*cell, task.start[cell.index()]));
         Declined::FewSubgoals.unless(unmet.count() >= task.budget.threshold(FEWEST_UNMET))?;
+        Declined::HasPhases.unless(task.query.is_any() || task.twisty().is_err())?;
         let shuffles = Shuffles::of(task.table, &task.start, task.budget)?.ok_or(Declined::NoShuffles)?;
         let search = subgoals::Subgoals::new(shuffles, goal, &task.start, task.budget);
         Ok(Box::new(Fetching { task, search, spent: 0 }))

@@ -148,6 +148,7 @@ fn declined(reason: &Declined) -> &str {
         Declined::ManyGoals => "the goals are too many to list",
         Declined::NoElement => "no element of the group was found that reaches a goal",
         Declined::FewSubgoals => "the goal is not many single cells that the start has wrong",
+        Declined::HasPhases => "the phases of its group give a stop something to show",
         Declined::NoShuffles => "moves do more than shuffle pieces that most conditions treat alike",
         Declined::NoPaths => "no piece leaves a trail over at most 128 cells",
         Declined::LongMoves => "chains or rules carry the pieces on",
