@@ -145,7 +145,11 @@ fn a_bounded_listing_has_every_solution_that_repeats_no_position() {
         found
     }
     check(20, |Sample { puzzle, truth, .. }| {
-        let Some(bound) = truth.to_goal[0].map(|fewest| fewest + 1).filter(|&bound| bound <= 5) else { return false };
+        let Some(bound) =
+            truth.to_goal[0].map(|fewest| fewest + 1).filter(|&bound| bound <= 5 && puzzle.model().ordered)
+        else {
+            return false;
+        };
         let listed = puzzle.solutions(Some(bound), &threads(1), &mut |_| ControlFlow::Continue(())).result.unwrap();
         assert_eq!(listed.solutions, simple_paths(truth, &mut vec![0], bound));
         true

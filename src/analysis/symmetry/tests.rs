@@ -58,8 +58,8 @@ fn a_graph_needs_no_lattice() {
 fn like_cells_and_like_values_can_be_exchanged() {
     assert_eq!(order_of(&catalogued("stacks/hanoi", &[("vars.disc.values", r#"["A", "B", "C", "D", "E"]"#)])), 6);
     assert_eq!(order_of(&catalogued("crossings/jealous-couples", &[])), 6);
-    // The island borders on nothing, so its colours can be renamed on their own.
-    assert_eq!(order_of(&catalogued("placements/map-colouring", &[])), 6 * 6);
+    // The island borders on nothing, so its colours can be renamed on their own. The mainland has a mirror.
+    assert_eq!(order_of(&catalogued("placements/map-colouring", &[])), 6 * 6 * 2);
     assert_eq!(order_of(&catalogued("twisting/pocket-cube", &[])), 6);
     for capacity in ["5", "1000000"] {
         let jugs = [("jugs.large", capacity), ("+jugs.twin", capacity), ("+jugs.triplet", capacity)];

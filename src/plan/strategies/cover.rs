@@ -54,7 +54,8 @@ impl Run for Covering<'_> {
     fn forecast(&self, _: &Known) -> Forecast {
         let filling = self.0.filling.borrow();
         let search = &filling.as_ref().expect(PREPARED).search;
-        let is_favoured = search.problem().is_whole() || !self.0.model.ordered;
+        // Where only a proof runs beside it, that is as likely as it to end a long search for one solution.
+        let is_favoured = if search.problem().is_whole() { !self.0.query.is_auto() } else { !self.0.model.ordered };
         Forecast::by_luck(search.work(), if is_favoured { LEFT_TO_OTHERS } else { 1.0 })
     }
 
