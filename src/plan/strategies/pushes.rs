@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::beam::{setup_for_incumbents, share_for_incumbents};
+use super::beam::setup_for_incumbents;
 use super::prelude::*;
 use crate::agent::{self, Move, Reading, Solver};
 use crate::model::Solution;
@@ -16,14 +16,17 @@ const SETUP: Threshold<Work> = Threshold { usual: 100_000, shrunk: 0 };
 const SETUP_EACH_TRANSITION: Work = 100;
 /// Where they apply, these searches solve far more than those over single moves, so they get most of the work: the greedy
 /// search always, and A* where walks are free.
-const GREEDY_SHARE: f64 = 1.0 / 32.0;
+const GREEDY_SHARE: f64 = 1.0 / 128.0;
 const FREE_WALKS_SHARE: f64 = 1.0 / 8.0;
+/// Where the best solution is wanted, the shares of finding another to show meanwhile, and of shortening that.
+const INCUMBENT_SHARE: f64 = 0.5;
+const SHORTENING_SHARE: f64 = 8.0;
 /// Where walks count, A* is ahead only if the tokens are far apart. Its share is this over the cells for each token.
 const COSTLY_WALKS_SHARE: f64 = 24.0;
 /// It gets no less than one part in this many, and just that where any solution will do.
 const LEAST_SHARE: f64 = 4.0;
 /// Where any solution will do, it is first shortened for this much work a move, and a quarter of what it took to find.
-const SHORTENING_EACH_MOVE: Work = 20_000;
+const SHORTENING_EACH_MOVE: Work = 15_000;
 
 fn read(task: &Task) -> Result<Rc<Reading>, Refusal> {
     Ok(Rc::new(Reading::of(task.table, &task.start, task.model, task.budget)?.ok_or(Declined::NoAgent)?))
@@ -119,8 +122,12 @@ impl Run for Seeking<'_> {
     }
 
     fn forecast(&self, _: &Known) -> Forecast {
-        let share = if self.is_shortening { 0.5 } else { GREEDY_SHARE };
-        Forecast::by_luck(self.solver.work(), share * share_for_incumbents(self.task))
+        let share = match (self.task.query.is_any(), self.is_shortening) {
+            (true, false) => GREEDY_SHARE,
+            (true, true) | (false, false) => INCUMBENT_SHARE,
+            (false, true) => SHORTENING_SHARE,
+        };
+        Forecast::by_luck(self.solver.work(), share)
     }
 
     fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {
