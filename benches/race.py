@@ -50,8 +50,22 @@ def peer_s(peer: dict[str, Any]) -> float:
     return float(peer["yardsticks"]) * c_s(YARDSTICK)
 
 
+def solves_enough(name: str, race: dict[str, Any], command: list[str], limit_s: float) -> bool:
+    ours = run(command, OUTPUT, limit_s)
+    statuses = [json.loads(line)["status"] for line in OUTPUT.read_text().splitlines()]
+    solved = statuses.count("solved")
+    print(
+        f"{name:24} {ours.cpu_s:8.4f} s {ours.peak_mib:5.0f} MiB (at most {race['mib']:3})"
+        f" {solved} of {len(statuses)} solved (target {race['solved']})",
+        flush=True,
+    )
+    return bool(solved >= race["solved"] and ours.peak_mib <= race["mib"])
+
+
 def holds(name: str, race: dict[str, Any], solve: Path, limit_s: float) -> bool:
     command = [str(solve), *shlex.split(race["solve"]), "--json", "--threads", "1"]
+    if "solved" in race:
+        return solves_enough(name, race, command, limit_s)
     ours = fastest(lambda: run(command, OUTPUT, limit_s), REPEAT_FOR_S)
     if ours.status:
         print(f"{name:24} " + (f"over {limit_s:g} s" if ours.timed_out else f"exit status {ours.status}"))
