@@ -42,7 +42,7 @@ export class Hints {
       const reached = rules.key(after);
       if (seen.has(reached)) continue;
       if (onward.get(reached) !== undefined || (rules.isGoal(after) && (!isScored || onward.has(reached)))) return first;
-      if (performance.now() > deadline) return "No way on was found from here. Undo some moves, and ask again.";
+      if (performance.now() > deadline) return `No way on was found in time.${onward.size > 0 ? " Undo, and ask again." : ""}`;
       seen.add(reached);
       for (const step of rules.steps(after)) open.push({ first, after: step.after });
     }
