@@ -46,6 +46,18 @@ impl Terminal {
 }
 
 #[test]
+fn the_readme_shows_what_a_terminal_gets() {
+    let blocks: Vec<&str> = include_str!("../../../README.md").split("```").collect();
+    let place = blocks.iter().position(|block| block.contains("[rules]")).unwrap();
+    let folder = Folder::new().with("gems.toml", blocks[place].strip_prefix("toml").unwrap());
+    let mut command = Command::new("sh");
+    command.args(["-c", "stty cols 80 rows 40; \"$0\" gems.toml", env!("CARGO_BIN_EXE_solve")]);
+    command.current_dir(folder.path()).env("TERM", "xterm").env("NO_COLOR", "1");
+    let shown = spawn_command(command, Some(PATIENCE_MS)).unwrap().exp_eof().unwrap().replace('\r', "");
+    assert!(shown.contains(blocks[place + 2].strip_prefix("text\n$ solve gems.toml\n").unwrap()), "{shown}");
+}
+
+#[test]
 fn a_game_is_played_to_its_end_by_following_the_hints() {
     let mut game = Terminal::run(&["play", JUGS]);
     for made in 0..6 {
