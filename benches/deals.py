@@ -33,7 +33,7 @@ do swap(a, b) then drip(from, to)
 """
 '''
 
-PATIENCE = '''\
+PATIENCE = """\
 name = "{name}"
 about = "A pile is a row. Card 13 * suit + rank goes home in order, into a free cell, or {builds}."
 board.shape = "grid"
@@ -55,7 +55,7 @@ score_spare = "for c in spare, s in 0..3 if is_next(c, s) do home[s] += 1, c = 0
 build = "for c, to in cells if c.row != to.row and is_free(c) and takes(to, c) do swap(c, to)"
 build_spare = "for c in spare, to in cells if c > 0 and takes(to, c) do to = c, c = 0"
 park = "for c in cells, to in spare if is_free(c) and to == 0 do to = c, c = empty"
-'''
+"""
 
 PILE = 14
 
