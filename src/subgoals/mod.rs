@@ -33,6 +33,8 @@ use crate::table::{Code, Guard};
 /// Before a conjugate is tried, and after. The last cells of a board have no spare value for one.
 const NARROW_TRIES: [Try; 3] = [(0, 1), (1, 8), (2, 16)];
 const WIDE_TRIES: [Try; 3] = [(3, 32), (5, 64), (8, 128)];
+/// The values that each later round first moves at random.
+const STIRRED: usize = 4;
 const ROUNDS: u32 = 16;
 /// Patience doubles after this many rounds.
 const ROUNDS_A_DOUBLING: u32 = 3;
@@ -71,6 +73,7 @@ impl<'a> Subgoals<'a> {
             self.round += 1;
             self.play = Play::new(self.start, 1 << (self.round / ROUNDS_A_DOUBLING), self.budget);
             self.agenda = self.agenda();
+            self.stir()?;
         } else {
             return Ok(Turn::Exhausted);
         }
@@ -89,6 +92,15 @@ impl<'a> Subgoals<'a> {
     /// A number that differs from round to round, to break ties by.
     fn luck(&self, cell: CellId) -> u64 {
         if self.round == 0 { 0 } else { FixedState::default().hash_one((self.round, cell)) }
+    }
+
+    /// Takes a few values to cells chosen by luck. Ties alone would seldom send the gap another way round a torus.
+    fn stir(&mut self) -> Result<(), Limit> {
+        let cells = self.shuffles.cells().k_smallest_by_key(2 * STIRRED, |&cell| self.luck(cell));
+        for (source, home) in cells.tuples().filter(|&(source, home)| self.shuffles.distance(source, home) < FAR) {
+            self.play.run(&self.shuffles, &[(source, home)], &NARROW_TRIES[..1])?;
+        }
+        Ok(())
     }
 
     /// The farthest cell from where play must end goes first, so that the rest stay joined. But a cell that is left as a
