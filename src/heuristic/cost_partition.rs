@@ -88,7 +88,8 @@ impl CostPartition {
 
         // What most transitions need and move is the background against which the rest moves: first empty space, then
         // the agent. Each goes uncounted for as long as a step moves several counted tokens.
-        let busy = present.filter(|&kind| 2 * uses[kind] > transitions.len());
+        let working = table.bodies().filter(|body| !body.changes.is_empty() || !body.residue.is_empty()).count();
+        let busy = present.filter(|&kind| 2 * uses[kind] > working);
         let is_single = |&kind: &usize| kinds[kind].tokens == 1 && kinds[kind].places.len() <= MOST_AGENT_PLACES;
         let agent = busy.clone().filter(is_single).max_by_key(|&kind| uses[kind]);
         let commonest_first = busy.filter(|&kind| Some(kind) != agent).sorted_by_key(|&kind| kinds[kind].tokens).rev();

@@ -4,8 +4,9 @@ use super::prelude::*;
 use crate::heuristic;
 use crate::runtime::Fuel;
 
-const SETUP: Threshold<Work> = Threshold { usual: 400_000, shrunk: 0 };
-const SETUP_EACH_TRANSITION: Work = 500;
+/// Reading a table takes this much for each transition, and the tables that it builds as much as so many more.
+const SETUP_EACH_TRANSITION: Threshold<Work> = Threshold { usual: 500, shrunk: 0 };
+const SPARE_TRANSITIONS: Work = 800;
 const FUEL: u64 = 1 << 24;
 
 pub struct CutOffs;
@@ -20,7 +21,7 @@ impl Strategy for CutOffs {
     }
 
     fn setup(&self, task: &Task) -> Work {
-        task.budget.threshold(SETUP) + SETUP_EACH_TRANSITION * task.table.transitions.len() as Work
+        task.budget.threshold(SETUP_EACH_TRANSITION) * (SPARE_TRANSITIONS + task.table.transitions.len() as Work)
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {

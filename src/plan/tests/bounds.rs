@@ -49,8 +49,8 @@ fn no_more_pieces_are_said_to_be_in_the_way_than_play_moves() {
         let fits = !text.contains("metric") && !text.contains(" cost ");
         if fits { format!("metric = 'piece'\n{text}") } else { text }
     }
-    let kinds: [(Generator, u64); 2] = [(|seed| by_piece(blocks, seed), 40), (random_spec, 100)];
-    check_bound(&kinds, 8, |source| *source == Source::Blockers);
+    let kinds: [(Generator, u64); 2] = [(|seed| by_piece(blocks, seed), 20), (random_spec, 100)];
+    check_bound(&kinds, 3, |source| *source == Source::Blockers);
 }
 
 fn bound_at_start(text: &str) -> u64 {

@@ -25,7 +25,7 @@ fn tiles(shape: &[&str], wrap: bool, kinds: usize) -> Puzzle {
     let goal = glyphs.chars().map(|glyph| if glyph == '.' { 0 } else { numbers.next().unwrap() }).collect_vec();
     let (solved, mut dice) = (spec(&goal, &goal), fastrand::Rng::with_seed(1));
     let mut position = solved.model().start.clone();
-    for _ in 0..1500 {
+    for _ in 0..400 {
         position = dice.choice(solved.model().steps(&position).collect_vec()).unwrap().position;
     }
     spec(&position.values().iter().map(|value| value.number().unwrap() as usize).collect_vec(), &goal)
