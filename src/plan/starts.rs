@@ -16,8 +16,8 @@ use crate::table::{Code, Table};
 
 /// Each of these takes a second or two.
 const MOST_MOVES: usize = 1 << 23;
-const MOST_POSITIONS: Threshold<usize> = Threshold { usual: 1 << 20, shrunk: 1 << 12 };
-const MOST_GOALS: usize = 1 << 16;
+const MOST_POSITIONS: Threshold<usize> = Threshold { usual: 1 << 20, shrunk: 1 << 9 };
+const MOST_GOALS: Threshold<usize> = Threshold { usual: 1 << 16, shrunk: 1 << 6 };
 
 /// Hands over each start.
 pub type EachStart<'a> = dyn FnMut(&Position) -> Result<(), Limit> + 'a;
@@ -112,7 +112,9 @@ impl<'a> SharedSpace<'a> {
         let (table, budget, forward) = (&*self.table, self.budget, &generators.forward);
         let Some(backward) = generators.backward(budget)? else { return Ok(None) };
         let tokens = Flow::of(table, budget)?.map(|flow| Tokens::of(flow.into(), &table.layout, &table.start));
-        let Some(goals) = goal_candidates(table, tokens.as_ref(), MOST_GOALS, budget)? else { return Ok(None) };
+        let Some(goals) = goal_candidates(table, tokens.as_ref(), budget.threshold(MOST_GOALS), budget)? else {
+            return Ok(None);
+        };
         let goals = goals.iter().map(|goal| forward.pack(goal));
         let goals = goals.filter(|goal| forward.is_goal(goal) && !forward.is_forbidden(goal)).collect();
         // Where each move takes a peg, say, no start lies deeper than the model's own.
