@@ -13,6 +13,8 @@ use crate::search::{self, Novelty, Turn};
 
 /// Breadth-first search has so many nodes to itself, since its solution is the better.
 const NODES_FOR_BREADTH: u64 = 1 << 9;
+/// It reads each transition for its guide, and may have to make a generator for the table's own layout.
+const SETUP_EACH_TRANSITION: Work = 500;
 /// Where moves can be undone, beams find far shorter solutions. They are given at most this long to do so.
 const MOST_WAIT: Work = 32_000_000;
 /// Elsewhere, when any solution will do, it is the likeliest to find one. So it has eight times its share at first.
@@ -36,7 +38,8 @@ impl Strategy for Greedy {
     }
 
     fn setup(&self, task: &Task) -> Work {
-        incumbents::delayed(task, task.costs.hashed(NODES_FOR_BREADTH).min(task.costs.analysis))
+        let own = SETUP_EACH_TRANSITION * task.table.transitions.len() as Work;
+        incumbents::delayed(task, task.costs.hashed(NODES_FOR_BREADTH).max(own).min(task.costs.analysis))
     }
 
     fn least_bid(&self, task: &Task, known: &Known) -> Work {
