@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::incumbents::{offer, setup_for_incumbents, share_for_incumbents};
+use super::incumbents::{moves_always_apply, offer, setup_for_incumbents, share_for_incumbents};
 use super::prelude::*;
 use crate::model::Metric;
 use crate::runtime::List;
@@ -15,6 +15,8 @@ const NODE: Work = 300;
 /// The first rounds nearly always succeed, and long before any heuristic could be derived for so large a board.
 const HOPEFUL_ROUNDS: u32 = 4;
 const HOPEFUL_SHARE: f64 = 1.0 / 64.0;
+/// Where every move always applies, one step can take seconds, so the phases and the heuristics go first.
+const AFTER_PHASES: Threshold<Work> = Threshold { usual: 500_000_000, shrunk: 0 };
 
 pub struct Subgoals;
 
@@ -28,7 +30,8 @@ impl Strategy for Subgoals {
     }
 
     fn setup(&self, task: &Task) -> Work {
-        if task.query.is_any() { task.costs.analysis / 4 } else { setup_for_incumbents(task) }
+        let own = if task.query.is_any() { task.costs.analysis / 4 } else { setup_for_incumbents(task) };
+        if moves_always_apply(task) { own.max(task.budget.threshold(AFTER_PHASES)) } else { own }
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
