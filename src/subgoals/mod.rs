@@ -167,6 +167,7 @@ impl<'a> Subgoals<'a> {
                 && self.goal.allows(cell, self.play.position[source.index()])
                 && distance(source) < FAR
         };
-        self.shuffles.cells().filter(would_do).k_smallest_by_key(1 + self.luck(cell) as usize % 2, distance).last()
+        let sources = self.shuffles.cells().filter(would_do);
+        sources.k_smallest_by_key(1 + self.luck(cell) as usize % 2, |source| (distance(source), *source)).last()
     }
 }
