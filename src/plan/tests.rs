@@ -93,9 +93,14 @@ fn tables_make_the_moves_that_the_interpreter_does() {
             let state = packed(view, position);
             assert_eq!(view.generator.is_goal(&state), truth.is_goal[place], "{position:?}");
             let mut cheapest = std::collections::BTreeMap::new();
-            view.generator.moves(AtGoal::Stop, view.task.budget).successors(&state, &mut |next, cost| {
+            view.moves().successors(&state, &mut |next, cost| {
                 cheapest.entry(next).and_modify(|least: &mut u64| *least = cost.min(*least)).or_insert(cost);
             });
+            let mut batch = crate::search::Children::default();
+            view.moves().expand(&crate::search::Parents::plain(std::slice::from_ref(&state)), &mut batch);
+            batch.states.sort();
+            batch.states.dedup();
+            assert!(batch.states.iter().eq(cheapest.keys()), "{position:?}");
             let expected = truth.moves[place]
                 .iter()
                 .map(|&(to, cost)| (packed(view, truth.depths.get_index(to).unwrap().0), cost));
