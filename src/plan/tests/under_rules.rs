@@ -86,10 +86,10 @@ fn a_potential_must_be_one_that_no_rule_changes() {
 }
 
 #[test]
-fn a_distance_bounds_the_moves_only_if_no_rule_moves_the_piece() {
+fn a_distance_takes_all_that_a_rule_moves_the_piece_as_one_move() {
     let (rung, on_ice) = (walker(STEP, RING), walker(STEP, "man empty -> empty man along east then act"));
     assert_eq!((rung.bound(), rung.fewest), (7, Some(7)));
-    assert_eq!((on_ice.bound(), on_ice.fewest), (0, Some(1)));
+    assert_eq!((on_ice.bound(), on_ice.fewest), (1, Some(1)));
 }
 
 #[test]
