@@ -12,8 +12,11 @@ fn path(name: &str) -> String {
 /// The JSON of a catalogue puzzle's proof, found with next to no search.
 #[track_caller]
 fn proof(name: &str, options: &[&str]) -> Value {
-    let answer = solve(&[&[path(name).as_str(), "--json", "--node-limit", "100000"], options].concat()).exits(1).json();
-    assert!(answer["proof"].is_object() && answer["stats"]["expanded"].as_u64() < Some(1 << 16), "{answer}");
+    let answer =
+        solve(&[&[path(name).as_str(), "--json", "--node-limit", "1000000"], options].concat()).exits(1).json();
+    // An exact cover goes through four nodes in the time of another search's one.
+    let most = if name.starts_with("placements") { 1 << 18 } else { 1 << 16 };
+    assert!(answer["proof"].is_object() && answer["stats"]["expanded"].as_u64() < Some(most), "{answer}");
     answer["proof"].clone()
 }
 

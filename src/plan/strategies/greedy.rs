@@ -127,6 +127,10 @@ impl<S: Packed> Run for Searching<'_, S> {
     fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {
         /// A shorter turn is not worth sharing among threads.
         const LEAST_SHARED: u64 = 1 << 10;
+        // Its solutions are long, so it is unlikely to better one that a beam has found.
+        if known.incumbent.is_some() {
+            return Ok(Step::Retired);
+        }
         self.improve()?;
         let (budget, count) = (self.view.task.budget, self.rounds.len() as u64);
         let nodes = (until.saturating_sub(self.spent) / self.node() / count).max(1);
