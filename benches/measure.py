@@ -1,5 +1,6 @@
 """Times a command as a whole process."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -7,7 +8,9 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -18,7 +21,7 @@ MOST_RUNS = 20
 class Run:
     cpu_s: float
     wall_s: float
-    peak_mib: float  # never less than this interpreter's own, which the child starts as
+    peak_mib: float  # never less than the launcher's own, which the child starts as
     status: int
 
     @property
@@ -26,8 +29,18 @@ class Run:
         return self.status == -signal.SIGKILL
 
 
+@cache
+def launcher() -> ProcessPoolExecutor:
+    """A process that stays small. This one grows as it reads outputs, and a child's peak would start from there."""
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+
 def run(command: Sequence[str], output: Path, limit_s: float, typed: str = "", cwd: Path = ROOT) -> Run:
     """Runs the command with `typed` as its input, and kills it after `limit_s`. Its messages go beside `output`."""
+    return launcher().submit(run_here, command, output, limit_s, typed, cwd).result()
+
+
+def run_here(command: Sequence[str], output: Path, limit_s: float, typed: str, cwd: Path) -> Run:
     with tempfile.TemporaryFile("w+") as stdin, output.open("w") as stdout, messages(output).open("w") as stderr:
         stdin.write(typed)
         stdin.seek(0)
