@@ -127,13 +127,17 @@ impl Spec {
         Self { case: None, sets: Vec::new(), ..self.clone() }
     }
 
+    fn picked_case(&self) -> Option<&spec::Case> {
+        self.case.map(|case| &self.document.cases()[case])
+    }
+
     pub(crate) fn case_name(&self) -> Option<&str> {
-        self.case.map(|case| self.document.cases()[case].name())
+        self.picked_case().map(spec::Case::name)
     }
 
     /// Where an editor shows this puzzle's answer.
     pub(crate) fn heading(&self) -> Location {
-        self.document.heading(self.case.map(|case| &self.document.cases()[case]))
+        self.document.heading(self.picked_case())
     }
 
     /// Every puzzle of the file, under the same `set`s: its own, unless it is a template, and then its cases.
@@ -158,11 +162,11 @@ impl Spec {
 
     /// What its case and its `set`s lay over the file, as the keys of one case.
     pub(crate) fn overlays(&self) -> toml::Table {
-        self.document.overlays(self.case.map(|case| &self.document.cases()[case]), &self.sets).unwrap_or_default()
+        self.document.overlays(self.picked_case(), &self.sets).unwrap_or_default()
     }
 
     pub(crate) fn merged(&self) -> Result<spec::Merged, Diagnostics> {
-        self.document.spec(self.case.map(|case| &self.document.cases()[case]), &self.sets)
+        self.document.spec(self.picked_case(), &self.sets)
     }
 
     pub(crate) fn ground(&self, limits: &Limits) -> Result<Grounded, Halt> {

@@ -109,7 +109,7 @@ pub(super) fn explain(text: &str, rule: Rule, error: &Error<Rule>, locate: Locat
     Mistake::new(Code::Syntax, locate(bytes), message).maybe_help(help)
 }
 
-fn in_word(character: char) -> bool {
+pub(crate) fn in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 

@@ -14,6 +14,7 @@ use pest::iterators::Pairs;
 use crate::diagnostic::{Code, Mistake, Span};
 pub(crate) use expression::{unknown_attribute, unknown_function};
 use grammar::{Grammar, Rule};
+pub(crate) use mistakes::in_word;
 pub(crate) use moves::changes_nothing;
 pub(crate) use tree::*;
 

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use toml_parser::lexer::TokenKind;
 
+use crate::syntax::in_word;
+
 pub struct Cursor<'t> {
     text: &'t str,
     /// The word that it touches, which may be empty.
@@ -20,20 +22,16 @@ pub enum Place {
     Elsewhere,
 }
 
-fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
-
 /// The words of a text, each with where it starts.
 pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let start = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
-    text.split(|character| !is_in_word(character)).filter(|word| !word.is_empty()).map(move |word| (start(word), word))
+    text.split(|character| !in_word(character)).filter(|word| !word.is_empty()).map(move |word| (start(word), word))
 }
 
 impl<'t> Cursor<'t> {
     pub fn at(text: &'t str, byte: usize) -> Self {
-        let start = text[..byte].trim_end_matches(is_in_word).len();
-        let end = text.len() - text[byte..].trim_start_matches(is_in_word).len();
+        let start = text[..byte].trim_end_matches(in_word).len();
+        let end = text.len() - text[byte..].trim_start_matches(in_word).len();
         let (mut path, place) = locate(text, end);
         if path.first() == Some(&"cases") {
             path.remove(0);
