@@ -129,3 +129,55 @@ def many_solutions(_scale: int) -> str:
 def many_cases(scale: int) -> str:
     cases = (f'[[cases]]\nname = "{n}"\njugs = {{ small = {n % 40 + 2}, large = 43 }}\n' for n in range(1000 * scale))
     return jugs(3) + "\n" + "".join(cases)
+
+
+def wrong_cases(scale: int) -> str:
+    """Every case fails its expectation."""
+    return many_cases(scale).replace("[[cases]]", "[[cases]]\nexpect.moves = 999")
+
+
+def tested_cases(scale: int) -> str:
+    return many_cases(scale).replace("[[cases]]", "[[cases]]\nexpect.solvable = true")
+
+
+def estimated(scale: int) -> str:
+    return costs(scale).replace("% 10", "% 10 + 1") + '    search.estimate = "99 - x + y.capacity - y"'
+
+
+def scored(scale: int) -> str:
+    """The best score is proved only by visiting every position."""
+    return field(scale).replace("goal.x = 99", 'goal.maximize = "(x * 37 + y * 11) % 101 - x % 7"')
+
+
+def falling(scale: int) -> str:
+    """Each move drops a ball down one of three shafts, a step at a time."""
+    return f"""
+        board = {{ shape = "grid", rows = {12 if scale == 1 else 27}, cols = 3 }}
+        pieces.ball = "o"
+        goal.fill = "ball"
+        moves.drop = "for c in rows[0] if c == empty do c = ball then fall"
+        rules.fall = "ball empty -> empty ball along south then fall"
+    """
+
+
+def pegs(scale: int) -> str:
+    """Few enough deals for one search to rate them all."""
+    return f"""
+        board = {{ shape = "grid", rows = 4, cols = {4 if scale == 1 else 6} }}
+        pieces.peg = "o"
+        start.peg = [0, 1, 2, 5, 6]
+        goal.when = "count(peg) == 1"
+        moves.jump = "peg peg empty -> empty empty peg"
+    """
+
+
+def room(_scale: int) -> str:
+    """Where the targets are dealt too, each level is searched by itself."""
+    return """
+        board.shape = "grid"
+        pieces = { man = "@", box = "$" }
+        legend = { "-" = "empty", "." = "empty on target", "*" = "box on target", "+" = "man on target" }
+        start.map = ["@----", "-$#$-", "--.--", "-.---"]
+        goal.box = "target"
+        moves = { walk = "man empty -> empty man", push = "man box empty -> empty man box" }
+    """
