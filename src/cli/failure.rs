@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::output::{screen, styled};
-use super::parse::json_is_expected;
+use super::screen::{screen, styled};
 use super::status::Status;
 use crate::ground::Halt;
 use crate::report::json::{self, Variant};
@@ -12,10 +11,8 @@ use crate::report::text::verdict;
 use crate::{Code, Diagnostic, Diagnostics, Limit};
 
 pub enum Failure {
-    /// A bad spec or bad usage.
-    Invalid(Diagnostics),
-    /// A limit ended the compiling of the spec.
-    Stopped(Limit),
+    /// A bad spec or bad usage, or a limit that ended the compiling of the spec.
+    Halt(Halt),
     /// The results could not be written.
     Output(io::Error),
     /// The help or the version was asked for, or is the best reply.
@@ -23,27 +20,15 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn report(self) -> Status {
+    /// A script that reads JSON is told in JSON.
+    pub fn report(self, in_json: bool) -> Status {
         match self {
-            Self::Invalid(diagnostics) => {
-                let as_json = || {
-                    json::invalid(
-                        &mut io::stdout(),
-                        &Variant { diagnostics: diagnostics.to_vec(), ..Variant::default() },
-                    )
-                };
-                if !json_is_expected() || as_json().is_err() {
+            Self::Halt(halt) => {
+                let (status, diagnostics) = explained(&halt);
+                if !in_json || halt_as_json(&mut io::stdout(), &halt, Variant::default()).is_err() {
                     complain(&diagnostics);
                 }
-                Status::Invalid
-            }
-            Self::Stopped(limit) => {
-                if !json_is_expected()
-                    || json::compiling_stopped(&mut io::stdout(), limit, &Variant::default()).is_err()
-                {
-                    complain(&[compiling_stopped(limit)]);
-                }
-                if limit == Limit::Cancelled { Status::Interrupted } else { Status::Stopped }
+                if matches!(halt, Halt::Stopped(Limit::Cancelled)) { Status::Interrupted } else { status }
             }
             // The reader has all that it wants, as in `solve --all | head`.
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Status::Success,
@@ -56,6 +41,21 @@ impl Failure {
                 if help.use_stderr() { Status::Invalid } else { Status::Success }
             }
         }
+    }
+}
+
+/// The status of a spec that gave no puzzle, and what to tell the user.
+pub fn explained(halt: &Halt) -> (Status, Vec<Diagnostic>) {
+    match halt {
+        Halt::Invalid(errors) => (Status::Invalid, errors.to_vec()),
+        Halt::Stopped(limit) => (Status::Stopped, vec![compiling_stopped(*limit)]),
+    }
+}
+
+pub fn halt_as_json(out: &mut impl Write, halt: &Halt, variant: Variant) -> io::Result<()> {
+    match halt {
+        Halt::Invalid(errors) => json::invalid(out, &Variant { diagnostics: errors.to_vec(), ..variant }),
+        Halt::Stopped(limit) => json::compiling_stopped(out, *limit, &variant),
     }
 }
 
@@ -105,16 +105,13 @@ impl From<Diagnostics> for Failure {
 
 impl From<Halt> for Failure {
     fn from(halt: Halt) -> Self {
-        match halt {
-            Halt::Invalid(errors) => Self::Invalid(errors),
-            Halt::Stopped(limit) => Self::Stopped(limit),
-        }
+        Self::Halt(halt)
     }
 }
 
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self::Invalid(diagnostic.into())
+        Halt::from(diagnostic).into()
     }
 }
 

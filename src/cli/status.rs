@@ -17,19 +17,30 @@ pub enum Status {
 }
 
 impl Status {
-    pub fn code(self) -> u8 {
+    /// The status after `done` of so many `jobs`. A test whose reader left early must not look like a pass.
+    pub fn of_part(self, done: usize, jobs: usize) -> Self {
+        if done < jobs { self.max(Self::Stopped) } else { self }
+    }
+
+    /// Its name in a report, which has its own word for success.
+    pub fn word(self, success: &'static str) -> &'static str {
         match self {
-            Self::Success => 0,
-            Self::Failed => 1,
-            Self::Invalid => 2,
-            Self::Stopped => 3,
-            Self::Interrupted => 130,
+            Self::Success => success,
+            Self::Failed => "failed",
+            Self::Invalid => "invalid",
+            Self::Stopped | Self::Interrupted => "stopped",
         }
     }
 }
 
 impl From<Status> for ExitCode {
     fn from(status: Status) -> Self {
-        status.code().into()
+        Self::from(match status {
+            Status::Success => 0,
+            Status::Failed => 1,
+            Status::Invalid => 2,
+            Status::Stopped => 3,
+            Status::Interrupted => 130,
+        })
     }
 }
