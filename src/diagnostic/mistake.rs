@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Code, Diagnostic, Location, Source, grouped};
+use super::{Code, Diagnostic, Diagnostics, Location, Source, grouped};
 
 /// Some bytes of one of a spec's sources.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
@@ -59,6 +59,11 @@ impl Sources {
 
     pub(crate) fn error(&self, mistake: Mistake) -> Diagnostic {
         self.attach(Diagnostic::error(mistake.code, &mistake.message), mistake)
+    }
+
+    /// As many of these as one run reports.
+    pub(crate) fn errors(&self, mistakes: Vec<Mistake>) -> Diagnostics {
+        Diagnostics(mistakes.into_iter().take(Diagnostics::MOST).map(|mistake| self.error(mistake)).collect())
     }
 
     pub(crate) fn warning(&self, mistake: Mistake) -> Diagnostic {

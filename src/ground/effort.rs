@@ -29,7 +29,7 @@ struct Loop {
 }
 
 pub(super) struct Effort<'b> {
-    budget: &'b Budget,
+    pub(super) budget: &'b Budget,
     spent: Cell<u64>,
     spared: Cell<u64>,
     next_poll: Cell<u64>,

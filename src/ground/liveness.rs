@@ -175,7 +175,7 @@ fn may_apply(world: &World, instance: &Instance) -> bool {
     }
     let fits = |write: &Write| {
         let (value, cell) = (world.range(&write.value), world.holder(write.cell).range);
-        write.when != Term::TRUE || value.binary(Binary::Equal, cell).may_be_true
+        !write.when.is_true() || value.binary(Binary::Equal, cell).may_be_true
     };
     if !world.range(&instance.guard).may_be_true || !instance.writes.iter().all(fits) {
         return false;

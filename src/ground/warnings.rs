@@ -240,7 +240,7 @@ impl<'w> Reviewer<'w> {
         if let Some(picture) = anywhere::given(self.world).filter(|_| puzzle.goal.entry("when").is_none()) {
             let mistake = Mistake::new(Code::DeadGoal, picture.span, "this picture fits nowhere on the board")
                 .help("it is moved but never turned; `?` may hang over the edge, and `#` is where no cell is");
-            self.note(Subject::Text(Code::DeadGoal, picture.span), (goal.when == Term::FALSE).then_some(mistake));
+            self.note(Subject::Text(Code::DeadGoal, picture.span), (goal.when.is_false()).then_some(mistake));
         }
         let only_explores = puzzle.expect.get().is_some_and(|keys| {
             let of_solutions = [&keys.solvable, &keys.moves, &keys.cost, &keys.solutions];

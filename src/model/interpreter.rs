@@ -94,7 +94,8 @@ impl Model {
         let (mut position, slid) = self.body(before, instance)?;
         let cost = instance.cost.eval_number(before).ok_or(Refusal::NoValue)?.unsigned_abs();
         let is_same = if instance.calls.is_empty() {
-            position == *before
+            slid.is_none_or(|(from, to)| from == to)
+                && instance.writes.iter().all(|write| position.cell(write.cell) == before.cell(write.cell))
         } else {
             position = Cascade::new(self, position, &instance.calls).finish()?;
             self.canonical(&position) == self.canonical(before)
@@ -131,9 +132,10 @@ impl Model {
     /// instance that its calls carry out. A step without calls has no frames.
     pub fn frames(&self, before: &Position, id: InstanceId) -> Vec<Position> {
         let instance = &self.instances[id.index()];
-        let Some((after, _)) = self.body(before, instance).ok().filter(|_| !instance.calls.is_empty()) else {
+        if instance.calls.is_empty() {
             return Vec::new();
-        };
+        }
+        let Ok((after, _)) = self.body(before, instance) else { return Vec::new() };
         let mut frames = if after == *before { Vec::new() } else { vec![after.clone()] };
         let mut cascade = Cascade::new(self, after, &instance.calls);
         while cascade.advance() == Ok(true) {

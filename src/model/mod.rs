@@ -98,6 +98,7 @@ pub enum CellKind {
 #[derive(Clone, Debug)]
 pub struct Group {
     pub name: String,
+    /// They follow one another.
     pub members: Vec<CellId>,
 }
 

@@ -65,6 +65,14 @@ impl Term {
         if let Self::Const(value) = self { Some(*value) } else { None }
     }
 
+    pub fn is_true(&self) -> bool {
+        matches!(self, Self::Const(Value::Bool(true)))
+    }
+
+    pub fn is_false(&self) -> bool {
+        matches!(self, Self::Const(Value::Bool(false)))
+    }
+
     pub fn operands(&self) -> &[Term] {
         match self {
             Self::Const(_) | Self::Undefined | Self::Cell(_) | Self::Stuck => &[],

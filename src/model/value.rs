@@ -1,5 +1,6 @@
 //! What a cell can hold, and the ordered sets of values that cells range over.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// Declares a small index type, so that one kind of number cannot stand in for another.
@@ -80,12 +81,32 @@ impl Value {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Domain(Members);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 enum Members {
     /// Both ends included. Stays lazy, since a jug may hold 2^32 values.
     Range(i64, i64),
     /// The values, and their places sorted by value.
     List(Arc<[Value]>, Arc<[u32]>),
+}
+
+/// Thousands of cells may share one list, so it is not read where that can be helped.
+impl PartialEq for Members {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Range(a, b), Self::Range(c, d)) => (a, b) == (c, d),
+            (Self::List(a, _), Self::List(b, _)) => Arc::ptr_eq(a, b) || a == b,
+            _ => false,
+        }
+    }
+}
+
+impl Hash for Members {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Range(least, most) => (least, most).hash(state),
+            Self::List(values, _) => values.hash(state),
+        }
+    }
 }
 
 impl Domain {
@@ -149,6 +170,10 @@ impl Domain {
 
 /// Stands apart so that the test of a range is small enough to inline.
 fn place_in_list(value: Value, values: &[Value], sorted: &[u32]) -> Option<u64> {
+    const SHORT: usize = 4;
+    if values.len() <= SHORT {
+        return values.iter().position(|own| *own == value).map(|place| place as u64);
+    }
     let found = sorted.binary_search_by_key(&value, |&place| values[place as usize]).ok()?;
     Some(sorted[found].into())
 }

@@ -3,21 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use toml::de::DeTable;
-use toml_parser::lexer::TokenKind;
-
-use super::cases::{self, Case, Cases, too_many_cases};
+use super::cases::{self, Case, Cases};
 use super::files::{Unsaved, real_path};
 use super::keys::{NOT_IN_CASES, keys_of};
 use super::levels::{self, Alphabet, Format, MAX_LEVEL_BYTES};
 use super::overlay::{Origin, merge, overlay};
-use super::tree::{Data, Entry, Node, TomlTable, table_of, with_room};
+use super::parse::parse;
+use super::tree::{Data, Entry, Node, TomlTable};
 use super::types::TopLevel;
-use super::{MAX_CASES, Merged, Set, toml_mistakes};
+use super::{Merged, Set};
 use crate::diagnostic::{
     Code, Diagnostic, Diagnostics, Location, MAX_FILE_BYTES, Mistake, Source, Sources, Span, closest, suggest,
 };
-use crate::runtime::{Budget, Limits};
 
 /// The most files in a chain of `extends`.
 const MAX_FILES: usize = 32;
@@ -95,7 +92,7 @@ impl Document {
         });
         let cases = cases
             .map_or(Ok(Cases::default()), |entry| cases::read(&entry))
-            .map_err(|mistakes| report(&sources, mistakes))?;
+            .map_err(|mistakes| sources.errors(mistakes))?;
         let is_template = read_template(template).map_err(|mistake| sources.error(mistake))?;
         let (base, unsaved) = (base.unwrap_or_default(), Unsaved::default());
         Ok(Self { sources, paths, file, base, cases, is_template, is_spec, mistakes, unsaved })
@@ -151,7 +148,7 @@ impl Document {
             }
         }
         if !bad_flags.is_empty() {
-            return Err(report(&sources, bad_flags));
+            return Err(sources.errors(bad_flags));
         }
         if !sets.is_empty() {
             // How the levels are read changes no puzzle, so what is expected of one still stands.
@@ -220,42 +217,8 @@ impl Document {
     }
 }
 
-fn report(sources: &Sources, mistakes: Vec<Mistake>) -> Diagnostics {
-    Diagnostics(mistakes.into_iter().take(Diagnostics::MOST).map(|mistake| sources.error(mistake)).collect())
-}
-
 fn from_disk(path: &Path) -> Result<Source, Diagnostic> {
     Unsaved::default().read(path, MAX_FILE_BYTES)
-}
-
-fn parse(source: Source, sources: &mut Sources) -> Result<(Span, TomlTable), Diagnostics> {
-    let (whole, text) = (sources.add(source.clone()), source.text());
-    if !has_room_to_parse(text) {
-        return Err(Diagnostic::error(
-            Code::Stopped,
-            format!("there is too little memory to read `{}`", source.name()),
-        )
-        .into());
-    }
-    // Counted in the text, so that too many are refused before the memory is taken.
-    let table = match text.match_indices("\n[[cases]]").nth(MAX_CASES) {
-        Some((at, header)) => Err(vec![too_many_cases(whole.part(at + 1..at + header.len()))]),
-        None => with_room(text, || match DeTable::parse_recoverable(text) {
-            (table, errors) if errors.is_empty() => {
-                table_of(table.get_ref(), whole, 0).map_err(|mistake| vec![mistake])
-            }
-            (_, errors) => Err(toml_mistakes::explain(text, whole, &errors)),
-        }),
-    };
-    table.map(|table| (whole, table)).map_err(|mistakes| report(sources, mistakes))
-}
-
-/// The TOML parser cannot be stopped, so the memory that it will take is judged first.
-fn has_room_to_parse(text: &str) -> bool {
-    const SMALL: usize = 1 << 16;
-    const BYTES_PER_TOKEN: u64 = 112;
-    let tokens = || toml_parser::Source::new(text).lex().filter(|token| token.kind() != TokenKind::Whitespace).count();
-    text.len() < SMALL || Budget::new(&Limits::default()).charge(tokens() as u64 * BYTES_PER_TOKEN).is_ok()
 }
 
 /// The file that the last of the chain extends.

@@ -201,7 +201,11 @@ impl<'de> Deserializer<'de> for Reader<'de> {
         _: usize,
         visitor: V,
     ) -> Result<V::Value, Mismatch> {
-        visitor.visit_seq(Parts { reader: self, spans: vec![self.node.span, self.key], recovers: name == FIELD })
+        visitor.visit_seq(Parts {
+            reader: self,
+            spans: [self.key, self.node.span].into_iter(),
+            recovers: name == FIELD,
+        })
     }
 
     /// Lets a type that is a table or something else learn which, and still be read as a struct.
@@ -245,7 +249,7 @@ impl<'de> de::MapAccess<'de> for Entries<'de> {
 /// A key's span, its value's span, and then the value.
 struct Parts<'a> {
     reader: Reader<'a>,
-    spans: Vec<Span>,
+    spans: std::array::IntoIter<Span, 2>,
     recovers: bool,
 }
 
@@ -253,7 +257,7 @@ impl<'de> de::SeqAccess<'de> for Parts<'de> {
     type Error = Mismatch;
 
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Mismatch> {
-        if let Some(span) = self.spans.pop() {
+        if let Some(span) = self.spans.next() {
             return seed.deserialize(SeqDeserializer::new([span.start, span.end].into_iter())).map(Some);
         }
         match seed.deserialize(self.reader) {

@@ -7,7 +7,8 @@ use toml::de::{DeTable, DeValue};
 use super::keys::{NOT_IN_CASES, is_top_key};
 use super::lists;
 use super::overlay::{declares, looks_like_slip, new_names, not_declared, respell, slip_for};
-use super::tree::{Data, Entry, Node, TomlTable, with_room};
+use super::parse::with_stack;
+use super::tree::{Data, Entry, Node, TomlTable};
 use crate::diagnostic::{Code, Diagnostic, Mistake, Source, Sources, Span, listed, suggest};
 
 /// No key of a spec lies deeper than `pieces.peg.color`.
@@ -75,7 +76,7 @@ impl Set {
             DeValue::Datetime(_) => false,
             _ => !is_map,
         };
-        let node = with_room(value, || {
+        let node = with_stack(value, || {
             let parsed = DeValue::parse(value).ok().filter(|parsed| fits(parsed.get_ref()));
             parsed.map(|parsed| Node::of(&parsed, part(value), 0))
         });

@@ -62,7 +62,11 @@ impl Node {
             DeValue::String(text) => Data::Text(text.as_ref().into()),
             DeValue::Datetime(_) => Data::Date,
             DeValue::Array(items) => {
-                Data::Array(items.iter().map(|item| Self::of(item, whole, depth + 1)).collect::<Result<_, _>>()?)
+                let mut nodes = Vec::with_capacity(items.len());
+                for item in items.iter() {
+                    nodes.push(Self::of(item, whole, depth + 1)?);
+                }
+                Data::Array(nodes.into())
             }
             DeValue::Table(table) => Data::Table(Arc::new(table_of(table, whole, depth + 1)?)),
         };
@@ -115,16 +119,4 @@ pub(super) fn table_of(table: &DeTable, whole: Span, depth: usize) -> Result<Tom
         );
     }
     Ok(entries)
-}
-
-/// Runs a TOML parse. Dotted keys inside inline tables nest far past the parser's own limit, and it recurses on them.
-pub(super) fn with_room<T: Send>(text: &str, parse: impl FnOnce() -> T + Send) -> T {
-    const SHALLOW: usize = 500;
-    if text.len() < SHALLOW || !text.contains('{') || text.matches('.').count() < SHALLOW {
-        return parse();
-    }
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, parse);
-        thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }

@@ -48,27 +48,23 @@ impl<'a> Splitter<'a> {
         Self { layout, most_cases, keeps_comparisons, failures: HashMap::default(), budget }
     }
 
-    /// Adds a transition's cases, or the transition itself if they would be too many.
-    pub fn add(&mut self, transition: Transition, into: &mut Vec<Transition>) -> Result<(), Limit> {
-        if let Some(cell) = self.most_read(&transition) {
-            self.budget.poll()?;
-            let parts = transition.guard.residue.iter().chain(transition.residue.iter().map(|write| &write.value));
-            let form: Form =
-                [transition.guard.allowed(cell, self.layout).len()].into_iter().chain(parts.map(Term::size)).collect();
-            let (before, failures) = (into.len(), self.failures.get(&form).copied().unwrap_or(Some(0)));
-            let mut allowance = Allowance { tries: 4 * self.most_cases, transitions: self.most_cases.max(1) };
-            // The few instances of a small table are all tried, since one that is left whole may decide how it is searched.
-            let is_hopeless = self.keeps_comparisons && failures >= Some(MOST_FAILURES);
-            let is_split = !is_hopeless && self.split(&transition, cell, &mut allowance, into).is_some();
-            self.failures.insert(form, failures.filter(|_| !is_split).map(|failures| failures + 1));
-            if is_split {
-                return Ok(());
-            }
+    /// Adds a transition's cases, unless it has none or too many. Gives whether it did.
+    pub fn add_cases(&mut self, transition: &Transition, into: &mut Vec<Transition>) -> Result<bool, Limit> {
+        let Some(cell) = self.most_read(transition) else { return Ok(false) };
+        self.budget.poll()?;
+        let parts = transition.guard.residue.iter().chain(transition.residue.iter().map(|write| &write.value));
+        let form: Form =
+            [transition.guard.allowed(cell, self.layout).len()].into_iter().chain(parts.map(Term::size)).collect();
+        let (before, failures) = (into.len(), self.failures.get(&form).copied().unwrap_or(Some(0)));
+        let mut allowance = Allowance { tries: 4 * self.most_cases, transitions: self.most_cases.max(1) };
+        // The few instances of a small table are all tried, since one that is left whole may decide how it is searched.
+        let is_hopeless = self.keeps_comparisons && failures >= Some(MOST_FAILURES);
+        let is_split = !is_hopeless && self.split(transition, cell, &mut allowance, into).is_some();
+        self.failures.insert(form, failures.filter(|_| !is_split).map(|failures| failures + 1));
+        if !is_split {
             into.truncate(before);
         }
-        into.try_reserve(1).or(Err(Limit::Memory))?;
-        into.push(transition);
-        Ok(())
+        Ok(is_split)
     }
 
     /// Adds transitions that together equal this one and have less residue. Gives up when the allowance runs out.

@@ -76,8 +76,9 @@ impl<'a> Lowering<'a> {
         transitions.try_reserve(self.model.instances.len()).or(Err(Limit::Memory))?;
         for (id, instance) in self.model.instance_ids().zip(self.model.instances.iter()) {
             self.budget.poll_at(id.index())?;
-            let blank = Transition { calls: instance.calls.clone(), cost: instance.cost.clone(), ..Transition::of(id) };
-            self.add(blank, instance, &mut transitions)?;
+            let mut draft = Transition::of(id);
+            (draft.calls, draft.cost) = (instance.calls.clone(), instance.cost.clone());
+            self.add(draft, instance, &mut transitions)?;
         }
         Ok(transitions)
     }
@@ -101,9 +102,11 @@ impl<'a> Lowering<'a> {
     }
 
     /// Adds an instance's transitions: one for each piece that may step, or place that its block may leave.
+    #[inline]
     fn add(&mut self, mut base: Transition, instance: &Instance, into: &mut Vec<Transition>) -> Result<(), Limit> {
-        let Some(guard) = self.guard(instance) else { return Ok(()) };
-        base.guard = guard;
+        if self.assume_guard(&mut base.guard, instance).is_none() {
+            return Ok(());
+        }
         if let Some(slide) = instance.slide {
             for anchor in self.anchors(instance, slide) {
                 if let Some(draft) = self.slid(&base, slide, anchor) {
@@ -121,48 +124,55 @@ impl<'a> Lowering<'a> {
         self.finish(base, instance, into)
     }
 
+    #[inline]
     fn finish(&mut self, mut draft: Transition, instance: &Instance, into: &mut Vec<Transition>) -> Result<(), Limit> {
         if self.model.metric == Metric::Step {
             draft.stepped = None;
         }
-        let Some(transition) = draft.with_writes(&instance.writes, self.layout) else { return Ok(()) };
-        match &mut self.splitter {
-            Some(splitter) => splitter.add(transition, into)?,
-            None => into.push(transition),
+        if draft.add_writes(&instance.writes, self.layout).is_none() {
+            return Ok(());
         }
+        if let Some(splitter) = &mut self.splitter
+            && splitter.add_cases(&draft, into)?
+        {
+            return Ok(());
+        }
+        into.try_reserve(1).or(Err(Limit::Memory))?;
+        into.push(draft);
         Ok(())
     }
 
-    /// Where an instance's conditions hold and its cost has a value. `None` if that is found to be nowhere.
-    fn guard(&mut self, instance: &Instance) -> Option<Guard> {
+    /// Requires that an instance's conditions hold and its cost has a value. `None` if that is found to be nowhere.
+    fn assume_guard(&mut self, guard: &mut Guard, instance: &Instance) -> Option<()> {
         let (layout, conditions) = (self.layout, instance.guard.conjuncts());
-        let mut guard = Guard { tests: Vec::with_capacity(conditions.len()), residue: Vec::new() };
+        guard.tests = Vec::with_capacity(conditions.len());
         for &(block, anchor) in &instance.anchors {
             let kind = Value::Block(self.model.blocks[block.index()].kind);
             guard.require(anchor, layout[anchor].code_of(kind)?, layout)?;
         }
         for condition in conditions {
             if is_long(condition) {
-                self.assume_long(&mut guard, condition)?;
+                self.assume_long(guard, condition)?;
             } else if is_set_test(condition) {
-                let alone = || Guard { tests: Vec::new(), residue: vec![condition.clone()] }.settled(layout);
+                let alone = || Guard::of(condition, layout);
                 guard.add(self.long.entry(condition.clone()).or_insert_with(alone).as_ref()?, layout)?;
             } else {
                 guard.assume(condition, layout)?;
             }
         }
-        if is_long(&instance.cost) || guard.range(&instance.cost, layout).may_be_no_number() {
-            self.assume_long(&mut guard, &Term::sum([instance.cost.clone()]).has_value())?;
+        let cost = &instance.cost;
+        let is_number = matches!(cost, Term::Const(Value::Number(_)));
+        if !is_number && (is_long(cost) || guard.range(cost, layout).may_be_no_number()) {
+            self.assume_long(guard, &Term::sum([cost.clone()]).has_value())?;
         }
-        Some(guard)
+        Some(())
     }
 
     fn assume_long(&mut self, guard: &mut Guard, condition: &Term) -> Option<()> {
         let layout = self.layout;
         let mut afford = |work: usize| self.long_allowance.checked_sub(work).map(|left| self.long_allowance = left);
         if !self.long.contains_key(condition) && afford(condition.size()).is_some() {
-            let alone = Guard { tests: Vec::new(), residue: vec![condition.clone()] }.settled(layout);
-            self.long.insert(condition.clone(), alone);
+            self.long.insert(condition.clone(), Guard::of(condition, layout));
         }
         match self.long.get(condition) {
             Some(None) => return None,

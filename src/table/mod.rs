@@ -64,7 +64,7 @@ impl Table {
         let mut lowering = Lowering::new(model, &layout, by_cases, budget);
         let (transitions, rules) = (lowering.moves()?.into(), lowering.rules()?.into());
         let forbids = model.forbids.iter().map(|forbid| forbid.condition.clone());
-        let forbids = forbids.filter(|forbid| *forbid != Term::FALSE).collect();
+        let forbids = forbids.filter(|forbid| !forbid.is_false()).collect();
         let shared = Self { layout, start: Vec::new(), transitions, rules, goal: None, forbids, metric: model.metric };
         Ok(shared.for_case(model))
     }

@@ -11,6 +11,11 @@ pub fn is_long(term: &Term) -> bool {
 }
 
 impl Guard {
+    /// The guard for one condition, or `None` if that is found never to hold.
+    pub(super) fn of(condition: &Term, layout: &Layout) -> Option<Self> {
+        Self { tests: Vec::new(), residue: vec![condition.clone()] }.settled(layout)
+    }
+
     /// The term with the cells that this guard decides filled in.
     pub fn simplify(&self, term: &Term, layout: &Layout) -> Term {
         term.given(&|cell| self.known(cell, layout).map(|code| layout[cell].value_of(code)))
@@ -104,35 +109,39 @@ impl Transition {
     /// An equal transition with the least residue, or `None` if it is found never to apply.
     pub fn settled(mut self, layout: &Layout) -> Option<Self> {
         let writes = std::mem::take(&mut self.residue);
-        self.with_writes(&writes, layout)
+        self.add_writes(&writes, layout).map(|()| self)
     }
 
-    /// The same, once it makes these writes too.
-    pub(super) fn with_writes(mut self, writes: &[Write], layout: &Layout) -> Option<Self> {
+    /// Makes it carry out these writes too, with the least residue. `None` if it is then found never to apply.
+    pub(super) fn add_writes(&mut self, writes: &[Write], layout: &Layout) -> Option<()> {
         self.guard.settle(layout, is_long)?;
-        let simplify = |guard: &Guard, term: &Term| match term {
-            Term::Const(_) => term.clone(),
-            _ if is_long(term) => term.clone(),
-            _ => guard.simplify(term, layout),
-        };
-        self.cost = simplify(&self.guard, &self.cost);
+        let is_open = |term: &Term| term.constant().is_none() && !is_long(term);
+        let simplified =
+            |guard: &Guard, term: &Term| if is_open(term) { guard.simplify(term, layout) } else { term.clone() };
+        if is_open(&self.cost) {
+            self.cost = self.guard.simplify(&self.cost, layout);
+        }
         self.changes.reserve_exact(writes.len());
         let conditions = self.guard.residue.len();
         for write in writes {
-            let (value, when) = (simplify(&self.guard, &write.value), simplify(&self.guard, &write.when));
-            self.absorb(Write { cell: write.cell, value, when }, layout)?;
+            if is_open(&write.value) || is_open(&write.when) {
+                let (value, when) = (simplified(&self.guard, &write.value), simplified(&self.guard, &write.when));
+                self.absorb(&Write { cell: write.cell, value, when }, layout)?;
+            } else {
+                self.absorb(write, layout)?;
+            }
         }
         if self.guard.residue.len() > conditions {
             self.guard.settle(layout, is_long)?;
         }
-        self.normalised(layout)
+        self.normalise(layout)
     }
 
-    fn absorb(&mut self, write: Write, layout: &Layout) -> Option<()> {
+    fn absorb(&mut self, write: &Write, layout: &Layout) -> Option<()> {
         let (cell, field) = (write.cell, &layout[write.cell]);
         let direct = match write.value {
-            _ if write.when == Term::FALSE => return Some(()),
-            _ if write.when != Term::TRUE => None,
+            _ if write.when.is_false() => return Some(()),
+            _ if !write.when.is_true() => None,
             Term::Const(Value::Covered) => return None,
             Term::Const(value) => Some((Change::Set(field.code_of(value)?), cell)),
             Term::Cell(source) if layout[source].values == field.values => Some((Change::Copy(source), source)),
@@ -152,7 +161,7 @@ impl Transition {
             self.guard.restrict(cell, allowed, layout)?;
             self.changes.push((cell, Change::Map(field.codes().map(|code| image(code).unwrap_or(code)).collect())));
         } else {
-            self.residue.push(write);
+            self.residue.push(write.clone());
         }
         Some(())
     }

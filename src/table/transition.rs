@@ -136,6 +136,10 @@ impl Transition {
 
     /// Puts each change in its simplest form, so that transitions that act alike are equal. `None` if nothing is left.
     pub fn normalised(mut self, layout: &Layout) -> Option<Self> {
+        self.normalise(layout).map(|()| self)
+    }
+
+    pub(super) fn normalise(&mut self, layout: &Layout) -> Option<()> {
         let guard = &self.guard;
         self.changes.sort_by_key(|(cell, _)| *cell);
         self.changes.retain_mut(|(cell, change)| {
@@ -162,7 +166,7 @@ impl Transition {
             guard.known(*cell, layout).is_none_or(|code| *change != Change::Set(code))
         });
         if !self.calls.is_empty() {
-            return Some(self);
+            return Some(());
         }
         // A transition must change something, which can tell what its only cell held.
         if let ([(cell, Change::Set(code))], []) = (&self.changes[..], &self.residue[..])
@@ -172,7 +176,7 @@ impl Transition {
         {
             self.guard.require(*cell, if a == *code { b } else { a }, layout)?;
         }
-        (!self.changes.is_empty() || !self.residue.is_empty()).then_some(self)
+        (!self.changes.is_empty() || !self.residue.is_empty()).then_some(())
     }
 
     /// The same move as transitions that each know what a narrow cell holds.

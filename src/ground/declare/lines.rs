@@ -88,7 +88,8 @@ pub(super) fn pairs(world: &World, constant: &Constant, each: &str, help: &str) 
                 return Err(Mistake::new(Code::BadValue, span, message).help(help).into());
             }
         }
-        on_board(evaluator.lines(expr)?)
+        // Pairs that are written out are read again, so that an error can point at one cell.
+        on_board(if let Form::List(_) = expr.form { evaluator.lines(expr) } else { evaluator.as_lines(&pairs, expr) }?)
     })
 }
 

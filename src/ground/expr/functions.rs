@@ -64,7 +64,7 @@ impl Evaluator<'_> {
     }
 
     fn both(&self, condition: Term, term: Term, span: Span) -> Res<Term> {
-        if condition == Term::TRUE {
+        if condition.is_true() {
             return Ok(term);
         }
         self.pay_to_join([&condition, &term], span).map(|()| Term::and([condition, term]))
@@ -104,7 +104,7 @@ impl Evaluator<'_> {
         let mut terms = Vec::new();
         let walked = self.each_member(list, &mut |evaluator, condition, item, expr| {
             let term = evaluator.read_as(item, expr, Sorts::BOOL)?;
-            let term = if any || condition == Term::TRUE {
+            let term = if any || condition.is_true() {
                 evaluator.both(condition, term, list.span)?
             } else {
                 evaluator.pay_to_join([&condition, &term], list.span)?;

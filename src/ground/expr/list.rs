@@ -27,8 +27,11 @@ pub(crate) struct Members {
     /// Many lists are built to be searched once, so an index waits for the second search.
     was_searched: Cell<bool>,
     /// One for each [`Match`].
-    indexes: [OnceCell<HashMap<Key, Indexes>>; 2],
+    indexes: [OnceCell<Box<Index>>; 2],
 }
+
+/// It is boxed where it is kept, since most lists are short and never get one.
+type Index = HashMap<Key, Indexes>;
 
 /// Places in a list, in rising order.
 pub(crate) type Indexes = SmallVec<[u64; 2]>;
@@ -139,7 +142,7 @@ impl List {
             return keys.filter(|(_, own)| own == key).map(|(index, _)| index).collect();
         }
         let index = members.indexes[by as usize].get_or_init(|| {
-            let mut places: HashMap<Key, Indexes> = HashMap::default();
+            let mut places = Box::<Index>::default();
             keys.for_each(|(index, own)| places.entry(own).or_default().push(index));
             places
         });

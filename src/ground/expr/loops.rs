@@ -130,7 +130,7 @@ impl<'w> Evaluator<'w> {
                 if parts.iter().zip(fixed).any(|(part, key)| part.key().as_ref() != Some(key)) {
                     return Ok(true);
                 }
-                let taken = names.iter().zip(parts);
+                let taken = names.iter().zip(parts.iter());
                 evaluator.choosing(taken, (list, walk.makes_instances()), |evaluator| evaluator.walk(rest, walk))
             });
         }
@@ -147,10 +147,12 @@ impl<'w> Evaluator<'w> {
     }
 
     /// A member taken apart, with one part for each name.
-    fn parts(&self, member: Item, Binding { names, list, .. }: &Binding) -> Res<Vec<Item>> {
-        match &member {
-            Item::List(parts) if parts.len() == names.len() as u64 => self.unrolled(parts, list.span),
-            Item::Value(Term::Undefined) => Ok(vec![member; names.len()]),
+    fn parts(&self, member: Item, Binding { names, list, .. }: &Binding) -> Res<List> {
+        match member {
+            Item::List(parts) if parts.len() == names.len() as u64 => {
+                self.spend(parts.len(), list.span).map(|()| parts)
+            }
+            Item::Value(Term::Undefined) => Ok(List::of(vec![member; names.len()])),
             _ => {
                 let (member, count) = (self.world.item_name(&member, list.span)?, names.len());
                 let message = format!("`{}` is no list of {count}, so it cannot be unpacked", clipped(&member, 60));

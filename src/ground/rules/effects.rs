@@ -42,7 +42,7 @@ impl Draft {
     pub(super) fn effect(&mut self, evaluator: &mut Evaluator, effect: &Effect, when: &Term) -> Res<()> {
         match self.action(evaluator, effect, when) {
             // A target is off the board or has no value, so the instance applies only where this is not carried out.
-            Err(Stop::NoValue) if *when != Term::TRUE => self.guard.push(evaluator.negated(when.clone(), effect.span)?),
+            Err(Stop::NoValue) if !when.is_true() => self.guard.push(evaluator.negated(when.clone(), effect.span)?),
             outcome => outcome?,
         }
         Ok(())
@@ -54,8 +54,8 @@ impl Draft {
             Action::Invalid | Action::Stray(_) => Err(Stop::Reported),
             Action::Each(inner, clauses) => evaluator.each(clauses, Choosing::Members, &mut |evaluator, conditions| {
                 let own = evaluator.all_of(conditions, span)?;
-                let when = if *when == Term::TRUE { own } else { evaluator.all_of(&[when.clone(), own], span)? };
-                if when != Term::FALSE {
+                let when = if when.is_true() { own } else { evaluator.all_of(&[when.clone(), own], span)? };
+                if !when.is_false() {
                     self.effect(evaluator, inner, &when)?;
                 }
                 Ok(true)
@@ -154,7 +154,7 @@ impl Draft {
             when.clone(),
             if self.guard.iter().flat_map(Term::conjuncts).any(named) { Term::TRUE } else { stands },
         ]);
-        if when != Term::FALSE && self.steppers.last().is_none_or(|last| last.when != Term::TRUE) {
+        if !when.is_false() && self.steppers.last().is_none_or(|last| !last.when.is_true()) {
             self.steppers.push(Stepper { when, from, to });
         }
     }
@@ -165,7 +165,7 @@ impl Draft {
             (Item::Block(_), other) => return Err(evaluator.wrong(&arguments[1], &other, "a direction")),
             (other, _) => return Err(evaluator.wrong(&arguments[0], &other, "a block")),
         };
-        if *when != Term::TRUE {
+        if !when.is_true() {
             let mistake = Mistake::new(Code::BadBlock, span, "whether this slides depends on the position");
             return Err(mistake.help("put the condition on the whole move, with `if`").into());
         }
@@ -174,7 +174,8 @@ impl Draft {
     }
 
     /// The instance, unless constants rule it out. It costs 1, and has no calls and no words.
-    pub(super) fn finish(mut self, evaluator: &Evaluator, entry: EntryId, span: Span) -> Res<Option<Instance>> {
+    #[inline]
+    pub(super) fn finish(&mut self, evaluator: &Evaluator, entry: EntryId, span: Span) -> Res<Option<Instance>> {
         if self.guard.iter().any(rules_out) {
             return Ok(None);
         }
@@ -194,7 +195,7 @@ impl Draft {
         if let Some(((_, slide), &(_, other))) = self.slide.zip(on_board) {
             return Err(beside_slide(other, slide));
         }
-        if self.writes.iter().any(|write| write.value == Term::Undefined && write.when == Term::TRUE) {
+        if self.writes.iter().any(|write| matches!(write.value, Term::Undefined) && write.when.is_true()) {
             return Ok(None);
         }
         let guard = conjunction(&self.guard);
@@ -205,12 +206,12 @@ impl Draft {
             block_args: 0,
             guard,
             anchors: evaluator.anchors[..].into(),
-            writes: self.writes,
+            writes: std::mem::take(&mut self.writes),
             slide: self.slide.map(|(slide, _)| slide),
             calls: Box::default(),
             cost: Term::number(1),
             say: Box::default(),
-            steppers: if self.slide.is_some() { Vec::new() } else { self.steppers },
+            steppers: if self.slide.is_some() { Vec::new() } else { std::mem::take(&mut self.steppers) },
         }))
     }
 }

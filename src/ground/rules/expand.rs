@@ -13,9 +13,14 @@ use crate::ground::expr::{Choosing, Evaluator};
 use crate::ground::limits::{MAX_INSTANCES, too_many_instances};
 use crate::ground::{Res, Stop};
 use crate::model::{Call, CallId, Instance};
+use crate::spec::prepare_large_heap;
 
 /// After each so many instances of one move, its loops' progress forecasts their number.
 const FORECAST_EVERY: u64 = 50_000;
+
+/// So many instances of one move show whether it will have `MANY`, which take over ten megabytes with their tables.
+const SAMPLE: u64 = 256;
+const MANY: u64 = 12_000;
 
 #[derive(Default)]
 pub(crate) struct Expansion {
@@ -34,17 +39,25 @@ struct Expander<'w> {
     built: u64,
     guard_parts: u64,
     is_past_limit: bool,
+    words: String,
 }
 
 impl<'w> Program<'w> {
     /// An error in a move or a rule is reported once, and the others go on.
     pub(crate) fn expand(&mut self) -> Expansion {
-        let mut expander =
-            Expander { world: self.world, called: IndexSet::default(), built: 0, guard_parts: 0, is_past_limit: false };
+        let mut expander = Expander {
+            world: self.world,
+            called: IndexSet::default(),
+            built: 0,
+            guard_parts: 0,
+            is_past_limit: false,
+            words: String::new(),
+        };
         let (mut expansion, mut opening) = (Expansion::default(), Vec::new());
         for checked in &mut self.moves {
             expander.expand(checked, Choosing::Move, &mut expansion.instances);
         }
+        expansion.instances.shrink_to_fit();
         expander.expand(&mut self.opening, Choosing::Move, &mut opening);
         expansion.opening = opening.pop().map(|only| only.calls).unwrap_or_default();
         while let Some((rule, arguments)) = expander.called.get_index(expansion.calls.len()).cloned() {
@@ -69,7 +82,7 @@ impl<'w> Expander<'w> {
         let expanded = body.each(evaluator, choosing, |evaluator, guard| {
             let Some(mut instance) = body.instance(evaluator, guard, &mut self.called)? else { return Ok(true) };
             if let Choosing::Move = choosing {
-                body.add_words(evaluator, &mut instance)?;
+                body.add_words(evaluator, &mut instance, &mut self.words)?;
             }
             self.guard_parts += instance.guard.size() as u64;
             effort.push(instances, instance)?;
@@ -77,8 +90,11 @@ impl<'w> Expander<'w> {
             if self.built > MAX_INSTANCES {
                 return Err(too_many_instances(body.widest()).into());
             }
-            // Too many would fill the memory before they met the limit, so they are counted first.
             let own = self.built - before;
+            if own == SAMPLE && own as f64 / effort.progress() > MANY as f64 {
+                prepare_large_heap(effort.budget);
+            }
+            // Too many would fill the memory before they met the limit, so they are counted first.
             if own.is_multiple_of(FORECAST_EVERY) && !is_counted {
                 let room = MAX_INSTANCES - before;
                 is_counted = own as f64 / effort.progress() > room as f64;

@@ -7,7 +7,7 @@ use super::{Body, Checked, runs};
 use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::expr::{Choosing, Evaluator, Item, Key, List};
 use crate::ground::{Res, Stop};
-use crate::model::{CallId, EntryId, Instance, Phrase, Term};
+use crate::model::{CallId, EntryId, Instance, Phrase, Term, Value};
 use crate::syntax::{Clause, Expr, Words};
 
 /// Calls, each as its rule and its arguments. One with an argument that has no value has `None`.
@@ -77,14 +77,18 @@ impl Body {
     }
 
     /// Gives an instance of a move what a step is printed with.
-    pub(super) fn add_words(&self, evaluator: &mut Evaluator, instance: &mut Instance) -> Res<()> {
-        let (world, mut words) = (evaluator.world, String::with_capacity(24));
+    /// `words` is only a buffer.
+    pub(super) fn add_words(&self, evaluator: &mut Evaluator, instance: &mut Instance, words: &mut String) -> Res<()> {
+        let world = evaluator.world;
+        words.clear();
         for (place, choice) in evaluator.choices().enumerate() {
             instance.block_args |= u64::from(matches!(choice, Item::Block(_))) << place;
-            words.extend([" ", &world.item_name(choice, self.key)?]);
+            words.push(' ');
+            words.push_str(&world.item_name(choice, self.key)?);
         }
         for &place in &evaluator.matched {
-            words.extend([" ", &world.item_name(&Item::Place(place), self.key)?]);
+            words.push(' ');
+            words.push_str(&world.item_name(&Item::Place(place), self.key)?);
         }
         instance.words = words.as_str().into();
         if let Some((span, say)) = &self.tree.say {
@@ -122,6 +126,9 @@ impl Checked<'_> {
 
 fn cost(evaluator: &mut Evaluator, amount: &Expr, span: Span) -> Res<Term> {
     let term = evaluator.number(amount)?;
+    if let Term::Const(Value::Number(0..)) = term {
+        return Ok(term);
+    }
     match evaluator.range(&term).numbers {
         Some((least @ ..0, _)) => {
             let message = format!("this cost can be {least}, and a cost is never negative");

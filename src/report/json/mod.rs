@@ -17,7 +17,7 @@ use crate::model::{Cost, Model, Solution};
 use crate::plan::{Answer, Count, EstimateTest, Exploration, Stats, Stopped, TraceStep, Verdict};
 use crate::runtime::Limit;
 use course::{Estimate, Lists};
-use position::{Keys, Moves, Shown};
+use position::{Keys, Moves, Shown, Verbatim};
 
 /// Which variant of a file a line is about.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -153,7 +153,7 @@ impl Work {
 
 /// Writes one object and ends the line.
 pub fn line(out: &mut impl Write, object: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, object)?;
+    object.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Verbatim))?;
     out.write_all(b"\n")
 }
 

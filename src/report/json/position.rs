@@ -1,8 +1,23 @@
 //! Positions and moves as JSON, written straight to the output: a solution may have millions of them.
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use std::io;
+use std::ops::Range;
+
+use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use crate::model::{CellId, CellKind, Metric, Model, Position, Reader, Solution, Step, Value};
+
+/// So many equal cells in a row are written as copies of the first one's text. A large board is mostly such runs.
+const LONG_RUN: usize = 16;
+
+/// Compact JSON, in which bytes stand for JSON that has been written already.
+pub struct Verbatim;
+
+impl serde_json::ser::Formatter for Verbatim {
+    fn write_byte_array<W: ?Sized + io::Write>(&mut self, writer: &mut W, json: &[u8]) -> io::Result<()> {
+        writer.write_all(json)
+    }
+}
 
 /// The keys of a position's object. Worked out once, for all the positions of an answer.
 pub struct Keys<'a> {
@@ -12,13 +27,12 @@ pub struct Keys<'a> {
 
 enum Cells {
     One(CellId),
-    Many(Vec<CellId>),
+    Many(Range<usize>),
 }
 
 impl<'a> Keys<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let mut keys: Vec<_> =
-            model.board.iter().map(|board| ("board", Cells::Many(board.cells().collect()))).collect();
+        let mut keys: Vec<_> = model.board.iter().map(|board| ("board", Cells::Many(0..board.spots.len()))).collect();
         let mut groups = vec![None; model.cells.len()];
         for group in &model.groups {
             group.members.iter().for_each(|member| groups[member.index()] = Some(group));
@@ -26,7 +40,9 @@ impl<'a> Keys<'a> {
         for (id, cell) in model.cell_ids().zip(model.cells.iter()).filter(|(_, cell)| cell.kind != CellKind::Board) {
             match groups[id.index()] {
                 None => keys.push((&cell.name, Cells::One(id))),
-                Some(group) if group.members[0] == id => keys.push((&group.name, Cells::Many(group.members.clone()))),
+                Some(group) if group.members[0] == id => {
+                    keys.push((&group.name, Cells::Many(id.index()..id.index() + group.members.len())));
+                }
                 Some(_) => {}
             }
         }
@@ -50,12 +66,15 @@ pub struct Shown<'a> {
 
 impl Serialize for Shown<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let held = |&cell: &CellId| Held { model: self.keys.model, cell, value: self.position.cell(cell) };
+        let (model, position) = (self.keys.model, self.position);
         let mut object = serializer.serialize_map(None)?;
         for (key, cells) in &self.keys.keys {
             match cells {
-                Cells::One(cell) => object.serialize_entry(key, &held(cell))?,
-                Cells::Many(cells) => object.serialize_entry(key, &Array(cells.iter().map(held)))?,
+                &Cells::One(cell) => object.serialize_entry(key, &Held { model, cell, value: position.cell(cell) })?,
+                Cells::Many(cells) => {
+                    let (first, values) = (CellId::new(cells.start), &position.values()[cells.clone()]);
+                    object.serialize_entry(key, &Array { model, first, values })?;
+                }
             }
         }
         object.end()
@@ -79,11 +98,36 @@ impl Serialize for Held<'_> {
     }
 }
 
-struct Array<I>(I);
+/// What the cells of the board or of a group hold. They are all of one kind, so the first stands for each.
+struct Array<'a> {
+    model: &'a Model,
+    first: CellId,
+    values: &'a [Value],
+}
 
-impl<I: Iterator<Item: Serialize> + Clone> Serialize for Array<I> {
+impl Serialize for Array<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.clone())
+        let mut array = serializer.serialize_seq(None)?;
+        for run in self.values.chunk_by(Value::eq) {
+            let held = Held { model: self.model, cell: self.first, value: run[0] };
+            if run.len() < LONG_RUN {
+                run.iter().try_for_each(|_| array.serialize_element(&held))?;
+            } else {
+                array.serialize_element(&Repeated(held, run.len()))?;
+            }
+        }
+        array.end()
+    }
+}
+
+/// So many equal members of an array, with commas between them. It needs the formatter [`Verbatim`].
+struct Repeated<'a>(Held<'a>, usize);
+
+impl Serialize for Repeated<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut one = b",".to_vec();
+        serde_json::to_writer(&mut one, &self.0).map_err(S::Error::custom)?;
+        serializer.serialize_bytes(&one.repeat(self.1)[1..])
     }
 }
 
@@ -154,8 +198,6 @@ impl<'a> Move<'a> {
 
 impl Serialize for Moves<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeSeq;
-
         let mut array = serializer.serialize_seq(None)?;
         let mut before = self.solution.start().clone();
         for mut chain in self.solution.walk(self.keys.model) {
@@ -166,5 +208,25 @@ impl Serialize for Moves<'_> {
             before = chain.pop().expect("a move has a step").position;
         }
         array.end()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_runs_are_written_as_single_cells_are() {
+        let map = format!("{}o{}{}o", ".".repeat(40), ".".repeat(LONG_RUN - 1), "x".repeat(LONG_RUN));
+        let spec = format!(
+            "board.shape = 'line'\npieces = {{ peg = 'o', 'é' = 'x' }}\nstart.map = '{map}'\n\
+             vars.count = {{ count = 20, values = '0..3' }}"
+        );
+        let puzzle = spec.parse::<crate::Spec>().unwrap().compile().unwrap();
+        let (model, mut written) = (puzzle.model(), Vec::new());
+        crate::report::json::line(&mut written, &Keys::new(model).position(&model.start)).unwrap();
+        let board: Vec<_> = model.names(&model.start).take(map.len()).collect();
+        let expected = serde_json::json!({ "board": board, "count": vec![0; 20] });
+        assert_eq!(String::from_utf8(written).unwrap(), format!("{expected}\n"));
     }
 }

@@ -54,6 +54,8 @@ struct Slots {
     kinds: Vec<Kind>,
     /// For each old cell, the kinds that it can hold, as bits.
     holds: Vec<u16>,
+    /// For each old cell that can hold some kind, what each of its codes has become.
+    meanings: Vec<Arc<[Meaning]>>,
     /// The old words of a position whose cells all have their new code 0, and the cells that have other new codes.
     bare: Vec<u64>,
     changing: Vec<CellId>,
@@ -182,24 +184,36 @@ fn may_hold_pieces(field: &Field) -> bool {
     field.bits > 0 && field.is_narrow() && !field.may_be_covered()
 }
 
+/// The kinds among some values as bits, what each value becomes, and the values that are left.
+fn without_pieces(values: &Domain, scarce: &[(Value, usize)]) -> (u16, Arc<[Meaning]>, Domain) {
+    let (mut kinds, mut meanings, mut own) = (0, Vec::new(), Vec::new());
+    for value in values.values() {
+        if let Some(kind) = scarce.iter().position(|&(piece, _)| piece == value) {
+            kinds |= 1 << kind;
+            meanings.push(Meaning::Piece(kind));
+        } else {
+            meanings.push(Meaning::Own(own.len() as Code));
+            own.push(value);
+        }
+    }
+    // A cell that always holds some piece still needs a value, which is never read.
+    (kinds, meanings.into(), Domain::of(if own.is_empty() { vec![values.at(0)] } else { own }))
+}
+
 impl Slots {
     fn new(old: &Layout, scarce: &[(Value, usize)]) -> Self {
-        let reduce = |values: &Domain| {
-            let holds =
-                scarce.iter().positions(|&(value, _)| values.contains(value)).fold(0, |bits, kind| bits | 1 << kind);
-            let own = values.values().filter(|value| scarce.iter().all(|(piece, _)| piece != value)).collect_vec();
-            // A cell that always holds some piece still needs a value, which is never read.
-            (holds, Domain::of(if own.is_empty() { vec![values.at(0)] } else { own }))
-        };
-        let mut reduced: HashMap<&Domain, (u16, Domain)> = HashMap::default();
-        let (holds, mut domains): (Vec<u16>, Vec<Domain>) = old
-            .fields()
-            .iter()
-            .map(|field| match may_hold_pieces(field) {
-                true => reduced.entry(&field.values).or_insert_with(|| reduce(&field.values)).clone(),
-                false => (0, field.values.clone()),
-            })
-            .unzip();
+        let mut reduced: HashMap<&Domain, (u16, Arc<[Meaning]>, Domain)> = HashMap::default();
+        let (mut holds, mut meanings, mut domains) = (Vec::new(), Vec::new(), Vec::new());
+        for field in old.fields() {
+            let (kinds, meaning, domain) = if may_hold_pieces(field) {
+                reduced.entry(&field.values).or_insert_with(|| without_pieces(&field.values, scarce)).clone()
+            } else {
+                (0, Arc::default(), field.values.clone())
+            };
+            holds.push(kinds);
+            meanings.push(meaning);
+            domains.push(domain);
+        }
         let mut slots = Vec::new();
         for &(_, count) in scarce {
             slots.push(domains.len()..domains.len() + count);
@@ -211,7 +225,15 @@ impl Slots {
         let bare = old.cells().map(|cell| old[cell].code_of(new[cell].value_of(0)).expect("it came from this cell"));
         let (bare, changing) =
             (old.packed(&bare.collect_vec()), old.cells().filter(|&cell| new[cell].bits > 0).collect());
-        Self { old: old.clone(), kinds: scarce.iter().zip(slots).map(kind).collect(), new, holds, bare, changing }
+        Self {
+            old: old.clone(),
+            kinds: scarce.iter().zip(slots).map(kind).collect(),
+            new,
+            holds,
+            meanings,
+            bare,
+            changing,
+        }
     }
 
     /// The place of a piece that has left the board. It sorts last.
@@ -219,22 +241,9 @@ impl Slots {
         self.holds.len() as Code
     }
 
-    /// The kind that a value is in a cell, if that has slots.
-    fn kind_of(&self, cell: CellId, value: Value) -> Option<usize> {
-        let holds = self.holds[cell.index()];
-        self.kinds.iter().position(|kind| kind.value == value).filter(|kind| holds >> kind & 1 != 0)
-    }
-
     /// What an old code of a cell has become: a new code of the same cell, or a kind of piece.
     fn meaning(&self, cell: CellId, code: Code) -> Meaning {
-        if self.holds[cell.index()] == 0 {
-            return Meaning::Own(code);
-        }
-        let value = self.old[cell].value_of(code);
-        match self.kind_of(cell, value) {
-            Some(kind) => Meaning::Piece(kind),
-            None => Meaning::Own(self.new[cell].code_of(value).expect("only pieces are taken out")),
-        }
+        if self.holds[cell.index()] == 0 { Meaning::Own(code) } else { self.meanings[cell.index()][code as usize] }
     }
 
     fn encode(&self, old: &[Code]) -> Option<Vec<Code>> {

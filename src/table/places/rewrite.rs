@@ -9,7 +9,7 @@ use super::{Meaning, Slots};
 use crate::model::{Binary, CellId, Term, Value, Write};
 use crate::runtime::cpu::ones;
 use crate::runtime::{Budget, Limit};
-use crate::table::{Change, Code, Codes, Guard, Rule, Table, Transition, is_long};
+use crate::table::{Change, Code, Guard, Rule, Table, Transition, is_long};
 
 /// The most tries at putting a piece on a cell, for one transition.
 const MOST_TRIES: usize = 512;
@@ -83,25 +83,28 @@ impl<'a> Rewriter<'a> {
     }
 
     fn term(&self, old: &Term) -> Result<Term, Misfit> {
+        if let Term::Const(value) = *old {
+            return Ok(Term::Const(value));
+        }
         let new = self.substituted(old);
         if new.size() > LONGEST_TERM && new != *old { Err(Misfit::TooLarge) } else { Ok(new) }
     }
 
     fn substituted(&self, term: &Term) -> Term {
-        let Slots { kinds, new, holds, .. } = self.slots;
+        let Slots { kinds, old, new, holds, .. } = self.slots;
         if let Term::Binary(operator @ (Binary::Equal | Binary::NotEqual), pair) = term
             && let [Term::Cell(cell), Term::Const(value)] | [Term::Const(value), Term::Cell(cell)] = **pair
             && holds[cell.index()] != 0
         {
             let slots_of = |kind: usize| kinds[kind].slots.clone().map(|slot| stands_on(slot, cell));
-            let is_equal = match (self.slots.kind_of(cell, value), new[cell].code_of(value)) {
-                (Some(kind), _) => Term::or(slots_of(kind)),
-                (None, None) => Term::FALSE,
-                (None, Some(0)) => {
+            let is_equal = match old[cell].code_of(value).map(|code| self.slots.meaning(cell, code)) {
+                Some(Meaning::Piece(kind)) => Term::or(slots_of(kind)),
+                None => Term::FALSE,
+                Some(Meaning::Own(0)) => {
                     let is_bare = self.kinds_in(cell).flat_map(slots_of).map(Term::negated);
                     Term::and(is_bare.chain((new[cell].bits > 0).then(|| Term::cell_holds(cell, value))))
                 }
-                (None, Some(_)) => Term::cell_holds(cell, value),
+                Some(Meaning::Own(_)) => Term::cell_holds(cell, value),
             };
             return if *operator == Binary::Equal { is_equal } else { is_equal.negated() };
         }
@@ -127,7 +130,7 @@ impl<'a> Rewriter<'a> {
         let mut goal = Guard::default();
         // Few positions have a piece on a given cell, so those tests come first.
         let mut tests: Vec<_> = old.tests.iter().collect();
-        tests.sort_by_key(|(cell, codes)| !self.own_codes(*cell, Some(codes)).is_empty());
+        tests.sort_by_key(|(cell, codes)| self.own_codes(*cell, codes).next().is_some());
         for (index, (cell, codes)) in tests.into_iter().enumerate() {
             self.budget.poll_at(index).map_err(Misfit::Stopped)?;
             let holds = |&code: &Code| Term::cell_holds(*cell, self.slots.old[*cell].value_of(code));
@@ -146,16 +149,24 @@ impl<'a> Rewriter<'a> {
     }
 
     /// The new codes of those among a cell's old ones that are no pieces.
-    fn own_codes(&self, cell: CellId, among: Option<&Codes>) -> Codes {
-        let own = |code| if let Meaning::Own(own) = self.slots.meaning(cell, code) { Some(own) } else { None };
-        match among {
-            Some(codes) => codes.iter().copied().filter_map(own).collect(),
-            None => self.slots.old[cell].codes().filter_map(own).collect(),
+    fn own_codes(&self, cell: CellId, among: &[Code]) -> impl Iterator<Item = Code> {
+        among.iter().filter_map(move |&code| match self.slots.meaning(cell, code) {
+            Meaning::Own(own) => Some(own),
+            Meaning::Piece(_) => None,
+        })
+    }
+
+    /// Whether a guard allows a cell, which can hold some kind, a code whose meaning passes a test.
+    fn allows(&self, guard: &Guard, cell: CellId, passes: impl Fn(Meaning) -> bool) -> bool {
+        let meanings = &self.slots.meanings[cell.index()];
+        match guard.test(cell) {
+            Some(codes) => codes.iter().any(|&code| passes(meanings[code as usize])),
+            None => meanings.iter().copied().any(passes),
         }
     }
 
-    fn allows(&self, guard: &Guard, cell: CellId, kind: usize) -> bool {
-        self.slots.old[cell].code_of(self.slots.kinds[kind].value).is_some_and(|code| guard.allows(cell, code))
+    fn allows_piece(&self, guard: &Guard, cell: CellId, kind: usize) -> bool {
+        self.allows(guard, cell, |meaning| meaning == Meaning::Piece(kind))
     }
 
     /// Adds a transition for each way to put pieces on the cells where that matters.
@@ -177,7 +188,7 @@ impl<'a> Rewriter<'a> {
         }
         // Where a test allows what lies under a piece, it is enough to keep the wrong pieces away.
         for (cell, codes) in &old.guard.tests {
-            if old.change(*cell).is_none() && !self.own_codes(*cell, Some(codes)).contains(&0) {
+            if old.change(*cell).is_none() && self.own_codes(*cell, codes).all(|own| own != 0) {
                 decide(*cell);
             }
         }
@@ -196,49 +207,52 @@ impl<'a> Rewriter<'a> {
         into: &mut Vec<Transition>,
     ) -> Result<(), Misfit> {
         self.tries_left = self.tries_left.checked_sub(1).ok_or(Misfit::TooLarge)?;
-        let Some(&(cell, _)) = decided.get(next) else {
-            into.extend(self.case(old, decided)?);
-            return Ok(());
-        };
+        let Some(&(cell, _)) = decided.get(next) else { return self.add_case(old, decided, into) };
         for kind in self.kinds_in(cell) {
             for slot in self.slots.kinds[kind].slots.clone() {
                 let piece = Some((kind, CellId::new(slot)));
-                if self.allows(&old.guard, cell, kind) && decided[..next].iter().all(|(_, other)| *other != piece) {
+                if self.allows_piece(&old.guard, cell, kind) && decided[..next].iter().all(|(_, other)| *other != piece)
+                {
                     decided[next].1 = piece;
                     self.decide(old, decided, next + 1, into)?;
                 }
             }
         }
         decided[next].1 = None;
-        if self.own_codes(cell, old.guard.test(cell)).is_empty() {
-            Ok(())
-        } else {
-            self.decide(old, decided, next + 1, into)
+        if self.allows(&old.guard, cell, |meaning| matches!(meaning, Meaning::Own(_))) {
+            self.decide(old, decided, next + 1, into)?;
         }
+        Ok(())
     }
 
-    /// `None` if the case never applies.
-    fn case(&self, old: &Transition, decided: &[Decided]) -> Result<Option<Transition>, Misfit> {
-        let layout = &self.slots.new;
-        let changes = self.changes(old, decided)?;
-        if changes.is_empty() && old.residue.is_empty() && old.calls.is_empty() {
-            return Ok(None);
+    /// Adds the transition for one case, unless it never applies.
+    fn add_case(&self, old: &Transition, decided: &[Decided], into: &mut Vec<Transition>) -> Result<(), Misfit> {
+        let (layout, mut new) = (&self.slots.new, Transition::of(old.instance));
+        self.add_changes(old, decided, &mut new.changes)?;
+        let is_idle = new.changes.is_empty() && old.residue.is_empty() && old.calls.is_empty();
+        if is_idle || self.add_tests(&old.guard, decided, &mut new.guard).is_none() {
+            return Ok(());
         }
-        let Some(mut guard) = self.guard(&old.guard, decided) else { return Ok(None) };
         for condition in &old.guard.residue {
-            guard.residue.push(self.term(condition)?);
+            new.guard.residue.push(self.term(condition)?);
         }
-        let write =
-            |old: &Write| Ok(Write { cell: old.cell, value: self.term(&old.value)?, when: self.term(&old.when)? });
-        let residue = old.residue.iter().map(write).collect::<Result<_, _>>()?;
-        let (cost, calls) = (self.term(&old.cost)?, old.calls.clone());
-        let new = Transition { instance: old.instance, guard, changes, residue, cost, stepped: old.stepped, calls };
+        let mut writes = Vec::new();
+        for Write { cell, value, when } in &old.residue {
+            writes.push(Write { cell: *cell, value: self.term(value)?, when: self.term(when)? });
+        }
+        (new.cost, new.stepped, new.calls) = (self.term(&old.cost)?, old.stepped, old.calls.clone());
         let has_terms = !old.guard.residue.is_empty() || !old.residue.is_empty() || old.constant_cost().is_none();
-        Ok(if has_terms { new.settled(layout) } else { new.normalised(layout) })
+        let settled = if has_terms { new.add_writes(&writes, layout) } else { new.normalise(layout) };
+        if settled.is_some() {
+            into.push(new);
+        }
+        Ok(())
     }
 
-    fn guard(&self, old: &Guard, decided: &[Decided]) -> Option<Guard> {
-        let (layout, mut guard) = (&self.slots.new, Guard { tests: Vec::with_capacity(1), residue: Vec::new() });
+    /// `None` if the case never passes them.
+    fn add_tests(&self, old: &Guard, decided: &[Decided], guard: &mut Guard) -> Option<()> {
+        let layout = &self.slots.new;
+        guard.tests = Vec::with_capacity(1);
         let is_placed =
             |slot: usize| decided.iter().any(|(_, piece)| piece.is_some_and(|(_, own)| own.index() == slot));
         let keep_away = |guard: &mut Guard, cell: CellId, kind: usize| {
@@ -248,7 +262,7 @@ impl<'a> Rewriter<'a> {
         for &(cell, piece) in decided {
             match piece {
                 Some((_, slot)) => guard.require(slot, place(cell), layout)?,
-                None => self.kinds_in(cell).for_each(|kind| keep_away(&mut guard, cell, kind)),
+                None => self.kinds_in(cell).for_each(|kind| keep_away(guard, cell, kind)),
             }
         }
         for (cell, codes) in &old.tests {
@@ -256,23 +270,27 @@ impl<'a> Rewriter<'a> {
                 Some((_, Some(_))) => continue,
                 Some((_, None)) => {}
                 None => {
-                    for kind in self.kinds_in(*cell).filter(|&kind| !self.allows(old, *cell, kind)) {
-                        keep_away(&mut guard, *cell, kind);
+                    for kind in self.kinds_in(*cell).filter(|&kind| !self.allows_piece(old, *cell, kind)) {
+                        keep_away(guard, *cell, kind);
                     }
                 }
             }
             if layout[*cell].bits > 0 {
-                guard.restrict(*cell, self.own_codes(*cell, Some(codes)), layout)?;
+                guard.restrict(*cell, self.own_codes(*cell, codes).collect(), layout)?;
             }
         }
-        Some(guard)
+        Some(())
     }
 
     /// A piece that appears on a cell must be one that the transition takes from another.
-    fn changes(&self, old: &Transition, decided: &[Decided]) -> Result<Vec<(CellId, Change)>, Misfit> {
+    fn add_changes(
+        &self,
+        old: &Transition,
+        decided: &[Decided],
+        changes: &mut Vec<(CellId, Change)>,
+    ) -> Result<(), Misfit> {
         let slots = self.slots;
         let piece_on = |cell: CellId| decided.iter().find(|(other, _)| *other == cell).and_then(|(_, piece)| *piece);
-        let mut changes = Vec::new();
         let mut taken: SmallVec<[(usize, CellId); 4]> = SmallVec::new();
         let mut put: SmallVec<[(usize, CellId); 4]> = SmallVec::new();
         for (cell, change) in &old.changes {
@@ -311,11 +329,11 @@ impl<'a> Rewriter<'a> {
             }
         }
         changes.reserve_exact(taken.len());
-        for (kind, cell) in put {
+        for &(kind, cell) in &put {
             let index = taken.iter().position(|&(other, _)| other == kind).ok_or(Misfit::Kind(kind))?;
             changes.push((taken.remove(index).1, Change::Set(place(cell))));
         }
-        changes.extend(taken.into_iter().map(|(_, slot)| (slot, Change::Set(slots.nowhere()))));
-        Ok(changes)
+        changes.extend(taken.iter().map(|&(_, slot)| (slot, Change::Set(slots.nowhere()))));
+        Ok(())
     }
 }
