@@ -66,13 +66,17 @@ impl Excerpt {
             let starts = labels.iter().map(|label| label.location.bytes.start);
             let focus = starts.filter(|at| (line.start..=line.end).contains(at)).min().unwrap_or(line.start);
             let kept = source.at(window(source.text(), line.clone(), focus, room));
-            self.text.extend((kept.bytes.start > line.start).then_some('…'));
+            if kept.bytes.start > line.start {
+                self.text.push('…');
+            }
             for (at, character) in kept.text().char_indices() {
                 offsets.push((kept.bytes.start + at, self.text.len()));
                 self.text.push(printable(character));
             }
             offsets.push((kept.bytes.end, self.text.len()));
-            self.text.extend((kept.bytes.end < line.end).then_some('…'));
+            if kept.bytes.end < line.end {
+                self.text.push('…');
+            }
             self.text.push('\n');
             lines.end += 1;
         }

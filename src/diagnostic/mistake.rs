@@ -74,7 +74,10 @@ impl Sources {
         for (span, text) in mistake.labels {
             diagnostic = diagnostic.with_label(self.locate(span), text);
         }
-        mistake.help.into_iter().fold(diagnostic, Diagnostic::with_help)
+        match mistake.help {
+            Some(help) => diagnostic.with_help(help),
+            None => diagnostic,
+        }
     }
 }
 

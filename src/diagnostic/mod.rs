@@ -16,6 +16,7 @@ use serde::Serialize;
 pub use code::Code;
 use excerpt::Excerpt;
 pub(crate) use mistake::{Mistake, Sources, Span};
+pub(crate) use source::bytes_of;
 pub use source::{LineColumn, Location, MAX_FILE_BYTES, Source};
 pub(crate) use words::{clipped, counted, grouped, is_plain_ascii, listed, plain};
 pub use words::{closest, safe, suggest};

@@ -104,6 +104,12 @@ impl Source {
     }
 }
 
+/// Where a slice of a text stands in it.
+pub(crate) fn bytes_of(part: &str, text: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
 fn unreadable(name: &str, error: &std::io::Error) -> Diagnostic {
     let message = match error.kind() {
         std::io::ErrorKind::NotFound => format!("there is no file `{name}`"),

@@ -84,7 +84,8 @@ pub(crate) fn grouped(count: impl ToString) -> String {
 
 /// `1 cell`, `2,000 cells`.
 pub(crate) fn counted(count: impl ToString, noun: &str) -> String {
-    match (grouped(count), noun.strip_suffix('y')) {
+    let stem = noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']));
+    match (grouped(count), stem) {
         (count, _) if count == "1" => format!("1 {noun}"),
         (count, Some(stem)) => format!("{count} {stem}ies"),
         (count, None) => format!("{count} {noun}s"),
@@ -93,10 +94,12 @@ pub(crate) fn counted(count: impl ToString, noun: &str) -> String {
 
 /// Text on one line that cannot steer a terminal or break XML. A line break becomes a space.
 pub(crate) fn plain(text: &str) -> Cow<'_, str> {
-    match () {
-        () if is_plain_ascii(text) => text.into(),
-        () if text.contains('\n') => text.lines().map(safe).join(" ").into(),
-        () => safe(text),
+    if is_plain_ascii(text) {
+        text.into()
+    } else if text.contains('\n') {
+        text.lines().map(safe).join(" ").into()
+    } else {
+        safe(text)
     }
 }
 

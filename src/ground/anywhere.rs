@@ -2,13 +2,12 @@
 
 use itertools::Itertools;
 
-use super::declare::{Mark, Shows, World};
+use super::declare::{Mark, Shows, World, layers, map};
 use super::expr::Place;
 use super::{Res, position};
-use crate::diagnostic::{Code, Mistake, Span};
-use crate::ground::declare::{layers, map};
+use crate::diagnostic::{Code, Mistake};
 use crate::model::{CellId, Shape, Term, Value};
-use crate::spec::{Constant, Given, Literal};
+use crate::spec::{Constant, Given};
 
 /// What the picture asks of one place.
 enum Wanted<'a> {
@@ -19,8 +18,7 @@ enum Wanted<'a> {
 
 /// The key, unless a piece or a variable has its name, or `false` has removed it.
 pub(super) fn given<'s>(world: &World<'s>) -> Option<&'s Given<Constant>> {
-    let given = world.spec.puzzle.goal.entry("anywhere")?.given()?;
-    (!position::has_own_key(world, "anywhere") && !matches!(given.value.literal, Literal::Bool(false))).then_some(given)
+    world.spec.puzzle.goal.entry("anywhere")?.standing().filter(|_| !position::has_own_key(world, "anywhere"))
 }
 
 /// The condition that the picture lies somewhere, and the same in words.
@@ -34,7 +32,7 @@ pub(super) fn condition(world: &World) -> Res<Option<(Term, String)>> {
     }
     let map = map::read(world, &given.value, Shows::Shape)?;
     let mut wanted = Vec::new();
-    for (spot, entry) in map.draw(geometry.board.shape)? {
+    for (spot, entry) in map.draw()? {
         wanted.push(match entry.mark {
             Mark::Free => continue,
             Mark::Outside => (spot, Wanted::NoCell),
@@ -42,7 +40,10 @@ pub(super) fn condition(world: &World) -> Res<Option<(Term, String)>> {
                 position::in_range(world, CellId::new(0), value, entry.span)?;
                 (spot, Wanted::Holding(value, map::layers_of(world, entry)))
             }
-            Mark::Block(_) => return Err(no_blocks(entry.span).into()),
+            Mark::Block(_) => {
+                let mistake = Mistake::new(Code::BadBlock, entry.span, "`anywhere` cannot place a block");
+                return Err(mistake.help("make its cells pieces, or place it in the goal's `map`").into());
+            }
             Mark::Unknown => return Err(map::unknown_entry(world, entry)),
         });
     }
@@ -70,9 +71,4 @@ pub(super) fn condition(world: &World) -> Res<Option<(Term, String)>> {
     }
     let rows = map.rows().map(|row| row.iter().map(|entry| &entry.text).join(" ")).join(" / ");
     Ok(Some((Term::or(ways), format!("the shape {rows} lies anywhere"))))
-}
-
-fn no_blocks(span: Span) -> Mistake {
-    Mistake::new(Code::BadBlock, span, "`anywhere` cannot place a block")
-        .help("make its cells pieces, or place it in the goal's `map`")
 }

@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::declare::{FamilyKeys, World};
+use super::declare::{FamilyKeys, World, variables};
 use super::expr::Context;
 use super::formula::{condition, number, plain, text_of};
 use super::mechanics::Mechanics;
 use super::{Res, anywhere, objective, position, scramble};
 use crate::diagnostic::{Code, Mistake, Span};
-use crate::ground::declare::variables;
 use crate::model::{
     Block, Board, Cascade, Cell, CellId, Family, Goal, MAX_CASCADE, Metric, Model, Objective, Position, Refusal, Term,
     Value,
@@ -55,7 +54,7 @@ pub(super) fn assemble(world: &World, mechanics: &Mechanics) -> Option<(Model, P
     let family = |keys: &FamilyKeys| {
         Some(Family { name: keys.name.into(), numbers: world.contents(whole).ok()?.1.clone()?, color: keys.color })
     };
-    let board = puzzle.board.key().and_then(|key| world.board(key).ok().zip(world.lines(key).ok()));
+    let board = world.geometry().and_then(|geometry| Some((geometry, world.lines(whole).ok()?)));
     let mut model = Model {
         name: puzzle.name.get().map(|text| plain(text)),
         about: puzzle.about.get().map(|text| plain(text)),
@@ -114,8 +113,7 @@ fn drawn_start(world: &World, mechanics: &Mechanics, cells: &[Cell]) -> Option<P
 
 /// Where the start's calls are written.
 fn opening(world: &World) -> Option<Span> {
-    let given = world.spec.puzzle.start.entry("then")?.given()?;
-    given.value.text().map(|_| given.span)
+    world.spec.puzzle.start.entry("then")?.given().filter(|given| given.value.text().is_some()).map(|given| given.span)
 }
 
 /// What the start's calls leave.

@@ -48,7 +48,7 @@ impl Cache {
         }
         let (keys, opening) =
             (world.spec.all_but(OTHER_KEYS), ["then", "when"].map(|key| world.spec.at(&["start", key])));
-        let board = world.spec.puzzle.board.key().and_then(|key| world.board(key).ok());
+        let board = world.geometry();
         let drawn = board.map(|geometry| (&geometry.board.spots, &geometry.board.regions, &geometry.blocks));
         let hash = foldhash::fast::FixedState::default().hash_one((&keys, drawn));
         let find = |kept: &VecDeque<Arc<Kept>>| {
@@ -113,7 +113,7 @@ impl Kept {
         let is_alike = |(name, read): &(String, Option<Written>)| {
             read.as_ref().is_none_or(|value| *value == world.spec.at(&["params", name]))
         };
-        let board = world.spec.puzzle.board.key().and_then(|key| world.board(key).ok());
+        let board = world.geometry();
         self.params.iter().map(|(name, _)| name).eq(world.params.iter().map(|param| param.name))
             && self.params.iter().all(is_alike)
             && board.map(|geometry| (&geometry.board, &geometry.blocks))

@@ -1,9 +1,9 @@
 //! The names that a spec declares, for an editor. A spec with mistakes still has them.
 
-use super::declare::World;
+use super::declare::{World, names};
 use crate::diagnostic::{Location, Span};
 use crate::runtime::Budget;
-use crate::spec::{Field, Merged, Named};
+use crate::spec::Merged;
 
 pub(crate) struct Declaration {
     pub(crate) name: String,
@@ -23,19 +23,8 @@ pub(crate) fn declarations(spec: &Merged, budget: &Budget) -> Vec<Declaration> {
     for (name, &place) in &world.functions {
         add(name, "a function", world.definitions[place].key);
     }
-    for (name, key) in keys(&spec.puzzle.rules) {
-        add(name, "a rule", key);
-    }
-    for (_, layer) in spec.puzzle.layers.entries() {
-        for value in layer.get().and_then(|values| values.items()).unwrap_or_default() {
-            if let Some(name) = value.text().filter(|name| *name != "empty" && !world.names.contains_key(name)) {
-                add(name, "a value of a layer", value.span);
-            }
-        }
+    for (name, rule) in spec.puzzle.rules.entries() {
+        add(name, "a rule", names::key(rule));
     }
     all
-}
-
-fn keys(table: &Field<Named<String>>) -> impl Iterator<Item = (&str, Span)> {
-    table.entries().filter_map(|(name, field)| Some((name, field.key()?)))
 }

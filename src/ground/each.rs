@@ -1,10 +1,9 @@
 //! `--each KEY=LIST`: the values that the list stands for.
 
-use super::declare::World;
+use super::declare::{World, settings};
 use super::expr::Item;
 use super::{Halt, Res, Stop, halt};
 use crate::diagnostic::Mistake;
-use crate::ground::declare::settings;
 use crate::runtime::{Budget, Limits};
 use crate::spec::{Constant, MAX_CASES, Merged, Set};
 

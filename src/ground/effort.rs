@@ -12,6 +12,7 @@ use crate::runtime::{Budget, Limit};
 /// Taking all the steps would take seconds and gigabytes, so from here on the loops' progress forecasts the total.
 const FORECAST_FROM: u64 = 5_500_000;
 const FORECAST_EVERY: u64 = 1 << 20;
+/// The steps for work that can be left undone, such as finding warnings.
 const SPARE_STEPS: u64 = 5_000_000;
 /// So many steps take about a millisecond, and at most a few megabytes.
 const POLL_EVERY: u64 = 1 << 14;
@@ -63,7 +64,7 @@ impl<'b> Effort<'b> {
     #[inline]
     pub(super) fn spend(&self, steps: u64, span: Span) -> Res<()> {
         self.spent.set(self.spent.get().saturating_add(steps));
-        if self.spent.get() < self.next_poll.get() { Ok(()) } else { self.look(steps, span) }
+        if self.spent.get() < self.next_poll.get() { Ok(()) } else { self.check_limits(steps, span) }
     }
 
     pub(super) fn spent(&self) -> u64 {
@@ -124,7 +125,7 @@ impl<'b> Effort<'b> {
     }
 
     #[cold]
-    fn look(&self, steps: u64, span: Span) -> Res<()> {
+    fn check_limits(&self, steps: u64, span: Span) -> Res<()> {
         if self.is_over.get() {
             return Err(Stop::Reported);
         }

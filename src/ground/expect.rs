@@ -2,9 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::declare::World;
+use super::declare::{World, settings};
 use crate::diagnostic::{Code, Location, Mistake, Span};
-use crate::ground::declare::settings;
 use crate::spec::{Constant, Field, Given};
 
 /// The `[expect]` table.
@@ -68,23 +67,16 @@ impl Expect {
         let of_a_solution: Option<Span> = keys.moves.key().or(keys.cost.key()).or(keys.score.key()).or(some_solutions);
         if let Some(key) = keys.solvable.key().or(of_a_solution).or(keys.solutions.key()).filter(|_| goal.is_none()) {
             let help = "add a `[goal]`; without one, only `positions` and `depth` can be expected";
-            world.settle::<()>(Err(world.missing(
-                key,
-                format!("`{}` needs a goal, and the puzzle has none", world.quote(key)),
-                help,
-            )));
+            let message = format!("`{}` needs a goal, and the puzzle has none", world.quote(key));
+            world.settle::<()>(Err(world.missing(key, message, help)));
         } else if let Some(key) = keys.score.key().filter(|_| super::objective::keys(world).next().is_none()) {
             let help = "add `maximize` or `minimize` to `[goal]`, or take `score` out";
             world.settle::<()>(Err(world.missing(key, "`score` needs an objective, and the goal has none", help)));
         } else if let (Some(key), Some(denial), Some(Expected { value: false, .. })) =
             (of_a_solution, keys.solvable.key(), &expect.solvable)
         {
-            let mistake = Mistake::new(
-                Code::ConflictingKeys,
-                key,
-                format!("a puzzle with no solution has no `{}`", world.quote(key)),
-            );
-            world.report(mistake.also(denial, "expected to have none"));
+            let message = format!("a puzzle with no solution has no `{}`", world.quote(key));
+            world.report(Mistake::new(Code::ConflictingKeys, key, message).also(denial, "expected to have none"));
         }
         expect
     }

@@ -2,9 +2,8 @@
 //!
 //! Each gives `None` after a mistake, which it reports. Names and kinds are checked even if the cells are in doubt.
 
-use super::declare::World;
+use super::declare::{World, settings};
 use super::expr::{Checker, Context};
-use crate::ground::declare::settings;
 use crate::model::Term;
 use crate::spec::{Constant, Given};
 

@@ -40,7 +40,7 @@ impl Opening {
 pub fn fingerprint_of(spec: &Merged) -> Option<u64> {
     let budget = Budget::new(&Limits::default());
     let world = World::new(spec, &budget);
-    let board = &world.board(spec.puzzle.board.key()?).ok().filter(|_| world.is_laid_out())?.board;
+    let board = &world.geometry().filter(|_| world.is_laid_out())?.board;
     let drawn = position::drawn(&world, &variables::cells(&world))?;
     Some(fingerprint(board, drawn.values(), spec.puzzle.layers.entries().count()))
 }

@@ -50,7 +50,11 @@ impl Puts {
                 _ if write.value.size() > 1 && !world.effort.spare(write.value.size() as u64) => self.anything = true,
                 _ => {
                     self.numbers = true;
-                    write.value.walk(&mut |term| term.constant().into_iter().for_each(|value| self.add_value(value)));
+                    write.value.walk(&mut |term| {
+                        if let Term::Const(value) = *term {
+                            self.add_value(value);
+                        }
+                    });
                 }
             }
         }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::declare::World;
+use super::declare::{World, settings};
 use super::expr::Context;
 use super::formula::{condition, plain, text_of};
 use super::liveness::Liveness;
 use super::rules::{Expansion, Program};
 use super::scenery;
-use crate::ground::declare::settings;
 use crate::model::{Call, CallId, Entry, Forbid, Instance, Metric, Scenery, Term};
 use crate::spec::types::METRICS;
 use crate::spec::{Field, Named};

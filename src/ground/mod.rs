@@ -10,6 +10,7 @@ mod declarations;
 mod declare;
 mod each;
 mod effort;
+mod errors;
 mod expect;
 mod expr;
 mod formula;
@@ -19,6 +20,7 @@ mod liveness;
 mod mechanics;
 mod objective;
 mod position;
+mod review;
 mod rules;
 mod scenery;
 mod scramble;
@@ -27,22 +29,22 @@ mod stencil;
 mod tests;
 mod warnings;
 
-pub use self::objective::names_objective;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mistake, Span};
-use crate::ground::declare::map;
 use crate::model::Model;
 use crate::runtime::{Budget, Limit, Limits};
-use crate::spec::{Alphabet, Field, Merged, Named, stray};
+use crate::spec::{Alphabet, Merged};
 pub(crate) use cache::Cache;
 pub(crate) use declarations::{Declaration, declarations};
-use declare::{Part, World};
+use declare::{Part, World, map};
 pub use each::each;
+use errors::{halt, report};
 pub use expect::{Expect, Expected};
 pub(crate) use expr::built_in_names;
 pub(crate) use level::{Opening, fingerprint_of, map_writer};
 pub(crate) use map::MapWriter;
+pub use objective::names_objective;
+use review::Reviewer;
 pub(crate) use stencil::Stencil;
-use warnings::Reviewer;
 pub use warnings::Warnings;
 
 /// A valid spec.
@@ -146,56 +148,4 @@ pub(crate) fn ground_within(spec: &Merged, cache: &Cache, budget: &Budget) -> Re
         let _ = std::thread::Builder::new().spawn(move || drop(mechanics));
     }
     grounded.filter(|_| world.is_sound()).ok_or_else(|| halt(&world, world.take_mistakes()))
-}
-
-fn halt(world: &World, mistakes: Vec<Mistake>) -> Halt {
-    world.effort.stopped().map_or_else(|| Halt::Invalid(report(world, mistakes)), Halt::Stopped)
-}
-
-/// The errors in the order of their places, each as the user can best act on it.
-fn report(world: &World, mut mistakes: Vec<Mistake>) -> Diagnostics {
-    fn strays<T>(spec: &Merged, table: &Field<Named<T>>, name: &str) -> Vec<(Span, Mistake)> {
-        let misplaced = |(key, field): (&str, &Field<T>)| {
-            let (span, value) = (field.key()?, field.given().map(|given| given.span));
-            Some((span.to(value.unwrap_or(span)), stray(key, span, value.map(|value| spec.sources.text(value)), name)?))
-        };
-        table.entries().filter_map(misplaced).collect()
-    }
-    let (spec, puzzle) = (world.spec, &world.spec.puzzle);
-    let tables = [
-        (&puzzle.params, "params"),
-        (&puzzle.define, "define"),
-        (&puzzle.layers, "layers"),
-        (&puzzle.legend, "legend"),
-        (&puzzle.jugs, "jugs"),
-        (&puzzle.start, "start"),
-        (&puzzle.goal, "goal"),
-        (&puzzle.forbid, "forbid"),
-    ];
-    let others = [
-        strays(spec, &puzzle.moves, "moves"),
-        strays(spec, &puzzle.rules, "rules"),
-        strays(spec, &puzzle.pieces, "pieces"),
-        strays(spec, &puzzle.vars, "vars"),
-    ];
-    // A key of the file that landed under a header fails as whatever that table holds, which would be baffling.
-    for (entry, misplaced) in tables.into_iter().map(|(table, name)| strays(spec, table, name)).chain(others).flatten()
-    {
-        let before = mistakes.len();
-        mistakes.retain(|mistake| !entry.contains(mistake.span()));
-        mistakes.extend((mistakes.len() < before).then_some(misplaced));
-    }
-    assert!(!mistakes.is_empty(), "whatever fails in silence follows an error");
-    mistakes.sort_by_key(|mistake| mistake.span().start);
-    mistakes.dedup_by_key(|mistake| (mistake.span(), mistake.code));
-    let in_case = |mistake: Mistake| {
-        let touches = |whole: Span| mistake.labels.iter().any(|(span, _)| whole.contains(*span));
-        match (spec.case, spec.level) {
-            (Some((name, whole)), _) if touches(whole) => mistake.also(name, "in this case"),
-            // A level can be what makes the spec wrong, by lacking a block or a cell that the goal names.
-            (_, Some((head, whole))) if !touches(whole) => mistake.also(head, "with this level"),
-            _ => mistake,
-        }
-    };
-    Diagnostics(mistakes.into_iter().map(|mistake| spec.sources.error(in_case(mistake))).collect())
 }

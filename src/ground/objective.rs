@@ -1,33 +1,26 @@
 //! `maximize` and `minimize` in `[goal]`, and the estimate that cannot go with them.
 
-use super::declare::World;
-use super::expr::{Checker, Context, Kind, Sorts};
+use super::declare::{World, settings};
+use super::expr::{Checker, Context, Kind, Sorts, blame};
 use super::formula::{number, text_of};
 use super::position::has_own_key;
 use super::{Res, Stop};
 use crate::diagnostic::{Code, Mistake};
-use crate::ground::declare::settings;
-use crate::ground::expr::blame;
 use crate::model::{Objective, Term};
-use crate::spec::{Constant, Field, Given, Literal, Merged};
+use crate::spec::{Constant, Given, Merged};
 use crate::syntax::Expr;
 
 const KEYS: [&str; 2] = ["maximize", "minimize"];
 
-/// A key that `false` has not removed.
-fn standing(field: &Field<Constant>) -> Option<&Given<Constant>> {
-    field.given().filter(|given| !matches!(given.value.literal, Literal::Bool(false)))
-}
-
 /// The goal's keys that give an objective.
 pub(super) fn keys<'s>(world: &World<'s>) -> impl Iterator<Item = (&'s str, &'s Given<Constant>)> {
     let entries = world.spec.puzzle.goal.entries().filter(|(key, _)| KEYS.contains(key) && !has_own_key(world, key));
-    entries.filter_map(|(key, field)| Some((key, standing(field)?)))
+    entries.filter_map(|(key, field)| Some((key, field.standing()?)))
 }
 
 /// Whether the goal has a key that may be an objective. It is quick, since it checks nothing.
 pub fn names_objective(spec: &Merged) -> bool {
-    spec.puzzle.goal.entries().any(|(key, field)| KEYS.contains(&key) && standing(field).is_some())
+    spec.puzzle.goal.entries().any(|(key, field)| KEYS.contains(&key) && field.standing().is_some())
 }
 
 pub(super) fn objective(world: &World) -> Res<Option<Objective>> {
@@ -58,7 +51,7 @@ fn check_score(checker: &mut Checker, expr: &mut Expr) -> Kind {
 }
 
 pub(super) fn estimate(world: &World) -> Option<Term> {
-    let given = standing(&world.spec.puzzle.search.get()?.estimate)?;
+    let given = world.spec.puzzle.search.get()?.estimate.standing()?;
     if let Some((key, objective)) = keys(world).next() {
         let mistake = Mistake::new(Code::ConflictingKeys, given.key, format!("an estimate cannot go with `{key}`"));
         let help =

@@ -2,13 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::declare::{Mark, Meaning, Shows, World, coordinate};
-use super::expr::{Checker, Context, Item, Place};
+use super::declare::{Mark, Meaning, Shows, World, coordinate, layers, map, names, settings};
+use super::expr::{Checker, Context, Item, Place, blame};
 use super::{Res, Stop};
 use crate::diagnostic::{Code, Mistake, Span, counted, listed, suggest};
-use crate::ground::declare::{layers, map, names, settings};
-use crate::ground::expr::blame;
-use crate::model::{Block, BlockId, Cell, CellId, Position, Term, Value};
+use crate::model::{BlockId, Cell, CellId, Position, Term, Value};
 use crate::spec::{Constant, Field, Given, Named, looks_like_move};
 use crate::syntax::{Expr, Form};
 
@@ -79,8 +77,7 @@ pub(super) fn blame_start(world: &World, start: &Position) -> Res<()> {
     let table = &world.spec.puzzle.start;
     let when = table.entry("when").and_then(Field::given).ok_or(Stop::Reported)?;
     let (mut evaluator, expr, _) = settings::prepare(world, &when.value, Context::Elsewhere, Checker::condition)?;
-    let parts = if let Form::And(parts) = &expr.form { &parts[..] } else { std::slice::from_ref(&expr) };
-    for part in parts {
+    for part in expr.conjuncts() {
         let condition = evaluator.condition(part)?;
         if !condition.holds(start) {
             let drawn = table.entry("map").and_then(Field::given).map_or(when.key, |map| map.span);
@@ -101,9 +98,8 @@ fn first_failure<'t>(condition: &'t Term, position: &Position) -> &'t Term {
 
 /// What the cells of a condition hold at the start, if they are few.
 pub(super) fn evidence(world: &World, condition: &Term, start: &Position) -> String {
-    let holds = |cell: CellId| {
-        format!("`{}` is {}", world.place_name(world.place_of(cell)), world.value_name(start.values()[cell.index()]))
-    };
+    let holds =
+        |cell: CellId| format!("`{}` is {}", world.cell_name(cell), world.value_name(start.values()[cell.index()]));
     match condition.cells() {
         cells if (1..=6).contains(&cells.len()) => {
             format!("at the start, {}", listed(cells.into_iter().map(holds), "and"))
@@ -128,7 +124,6 @@ pub(super) fn in_range(world: &World, cell: CellId, value: Value, span: Span) ->
 impl<'w> Placer<'w> {
     fn key(&mut self, key: &str, given: &'w Given<Constant>) -> Res<()> {
         let world = self.world;
-        let has_family = world.family.is_some();
         let block = world
             .blocks(given.key)
             .ok()
@@ -143,7 +138,7 @@ impl<'w> Placer<'w> {
             (_, Some(Meaning::Group(variable)), ..) => self.variable(variable, None, given),
             (_, Some(Meaning::Broken), ..) => Err(Stop::Reported),
             (_, _, Some(block), _) => self.block(BlockId::new(block), given),
-            (.., Ok(number)) if has_family => self.piece(Value::Number(number), None, given),
+            (.., Ok(number)) if world.family.is_some() => self.piece(Value::Number(number), None, given),
             _ => match self.member(key) {
                 Some((variable, member)) => self.variable(variable, Some(member), given),
                 None => Err(self.unknown(key, given)),
@@ -203,12 +198,9 @@ impl<'w> Placer<'w> {
             if let Some((a, b)) =
                 earlier.value.zip(placed.value).filter(|(a, b)| a != b && (covers || earlier.source == placed.source))
             {
-                let (name, a, b) = (world.place_name(world.place_of(cell)), world.value_name(a), world.value_name(b));
-                let mistake = Mistake::new(
-                    Code::DoubleWrite,
-                    placed.span,
-                    format!("cell {name} cannot hold both `{a}` and `{b}`"),
-                );
+                let (name, a, b) = (world.cell_name(cell), world.value_name(a), world.value_name(b));
+                let message = format!("cell {name} cannot hold both `{a}` and `{b}`");
+                let mistake = Mistake::new(Code::DoubleWrite, placed.span, message);
                 return Err(mistake.label(format!("`{b}` here")).also(earlier.span, format!("`{a}` here")).into());
             } else if earlier.source > placed.source {
                 return Ok(());
@@ -254,28 +246,24 @@ impl<'w> Placer<'w> {
                 }
                 _ => return Err(map::unknown_entry(world, entry)),
             };
-            self.put(cell, Placed { value, source: Source::Map, span: entry.span })?;
+            let placed = Placed { value, source: Source::Map, span: entry.span };
+            self.put(cell, placed)?;
             for &(layer, value) in map::layers_of(world, entry) {
-                self.put(
-                    layers::cell(world, layer, cell),
-                    Placed { value: Some(value), source: Source::Map, span: entry.span },
-                )?;
+                self.put(layers::cell(world, layer, cell), Placed { value: Some(value), ..placed })?;
             }
         }
         for (block, drawn) in blocks.iter().zip(drawn).filter(|(_, drawn)| !drawn.is_empty()) {
-            if self.cover(block, drawn[0].0).is_none_or(|cells| !cells.iter().eq(drawn.iter().map(|(cell, _)| cell))) {
+            if geometry
+                .board
+                .footprint(block, drawn[0].0)
+                .is_none_or(|cells| !cells.iter().eq(drawn.iter().map(|(cell, _)| cell)))
+            {
                 let message = format!("block `{}` has another shape here than at the start", block.letter);
                 let help = "a block keeps its shape and never turns; `?` stands for a cell that may hold anything";
                 return Err(Mistake::new(Code::BadBlock, drawn[0].1, message).help(help).into());
             }
         }
         Ok(())
-    }
-
-    /// The cells of a block whose first cell is `anchor`, if it fits there.
-    fn cover(&self, block: &Block, anchor: CellId) -> Option<Vec<CellId>> {
-        let board = &self.world.board(Span::default()).ok()?.board;
-        block.shape.iter().map(|&by| board.offset(anchor, by)).collect()
     }
 
     fn block(&mut self, id: BlockId, given: &Given<Constant>) -> Res<()> {
@@ -287,13 +275,14 @@ impl<'w> Placer<'w> {
             return Err(bad(given.key, "starts where the map draws it", "move it in the map").into());
         }
         let anchor = settings::read_cells(self.world, &given.value, |evaluator, expr| evaluator.place(expr))?;
-        let cells = if let Place::Board(anchor) = anchor { self.cover(block, anchor) } else { None };
+        let cells = if let Place::Board(anchor) = anchor {
+            self.world.board(given.key)?.board.footprint(block, anchor)
+        } else {
+            None
+        };
         let cells = cells.ok_or_else(|| {
-            bad(
-                given.span,
-                "does not fit on the board there",
-                "name the block's first cell in reading order: its top left one",
-            )
+            let help = "name the block's first cell in reading order: its top left one";
+            bad(given.span, "does not fit on the board there", help)
         })?;
         let value = Some(Value::Block(id));
         let elsewhere = |(index, placed): (usize, &Option<Placed>)| {
@@ -315,12 +304,8 @@ impl<'w> Placer<'w> {
         in_range(world, target(CellId::new(0)), value, given.key)?;
         for place in settings::read_cells(self.world, &given.value, |evaluator, expr| evaluator.places(expr))? {
             let Place::Board(cell) = place else {
-                return Err(Mistake::new(
-                    Code::UnknownCell,
-                    given.span,
-                    "a piece stands on a cell of the board, and this is none",
-                )
-                .into());
+                let message = "a piece stands on a cell of the board, and this is none";
+                return Err(Mistake::new(Code::UnknownCell, given.span, message).into());
             };
             self.put(target(cell), Placed { value: Some(value), source: Source::Key, span: given.span })?;
         }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Res;
-use super::declare::{World, settings, variables};
+use super::declare::{World, board_cells, settings, variables};
 use super::expr::Place;
 use crate::diagnostic::{Code, Mistake, Span};
 use crate::model::{CellId, CellKind, Enclosure, River, Scenery, Shape, Value};
@@ -39,10 +39,7 @@ fn enclosures(world: &World, field: &Field<OrTable<Constant, Named<Constant>>>) 
 }
 
 fn enclosure(label: &str, places: &[Place], span: Span) -> Res<Enclosure> {
-    let cell = |place: &Place| if let Place::Board(cell) = place { Some(*cell) } else { None };
-    let cells: Option<Vec<CellId>> = places.iter().map(cell).sorted().dedup().collect();
-    let cells = cells.ok_or_else(|| Mistake::new(Code::BadValue, span, "only the board's own cells can stand here"))?;
-    Ok(Enclosure { label: label.into(), cells })
+    Ok(Enclosure { label: label.into(), cells: board_cells(places, span)?.into_iter().sorted().dedup().collect() })
 }
 
 fn tubes(world: &World, field: &Field<OrTable<Constant, Named<Constant>>>) -> Res<Vec<Enclosure>> {

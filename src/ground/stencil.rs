@@ -38,7 +38,7 @@ impl Stencil {
             && !world.has_blocks()
             && !model.has_calls()
             && !model.goal.as_ref().is_some_and(|goal| goal.when.mentions_stuck())
-            && !warnings.has_any_of_start()
+            && warnings.of_starts.is_empty()
             && !map::spaces_are_glyphs(world);
         is_plain.then_some(())?;
 

@@ -58,6 +58,11 @@ impl Board {
         let (row, col) = self.spots[cell.index()];
         self.cell_at((row.checked_add(by.0)?, col.checked_add(by.1)?))
     }
+
+    /// The cells of a block whose first cell is `anchor`, in reading order, if it fits there.
+    pub fn footprint(&self, block: &Block, anchor: CellId) -> Option<Vec<CellId>> {
+        block.shape.iter().map(|&by| self.offset(anchor, by)).collect()
+    }
 }
 
 /// A colour as red, green and blue.

@@ -1,6 +1,7 @@
 //! Carries out the calls that follow a move's body, one instance at a time.
 
-use super::{CallId, CellId, Instance, Model, Position, Refusal};
+use super::interpreter::Slid;
+use super::{CallId, Instance, Model, Position, Refusal};
 
 /// The most instances that the calls of one move may carry out.
 pub const MAX_CASCADE: u64 = 1_000_000;
@@ -13,7 +14,7 @@ pub struct Cascade<'m> {
     checkpoint: State,
     carried_out: u64,
     /// The instance carried out last, and the anchor before and after of the block that it slid.
-    pub last: Option<(&'m Instance, Option<(CellId, CellId)>)>,
+    pub last: Option<(&'m Instance, Option<Slid>)>,
 }
 
 #[derive(Clone, PartialEq)]

@@ -55,7 +55,7 @@ pub enum AtGoal {
 }
 
 /// A block's anchor before and after a slide.
-type Slid = (CellId, CellId);
+pub(super) type Slid = (CellId, CellId);
 
 struct GoalReader<'a>(&'a Model, &'a Position);
 
@@ -149,7 +149,9 @@ impl Model {
         let board = self.board.as_ref().expect("blocks stand on a board");
         let block = Value::Block(slide.block);
         let from: Vec<CellId> = board.cells().filter(|&cell| position.cell(cell) == block).collect();
-        from.iter().for_each(|cell| position.0[cell.index()] = self.empty());
+        for cell in &from {
+            position.0[cell.index()] = self.empty();
+        }
         let mut to = Vec::new();
         for &cell in &from {
             let entered = board.offset(cell, slide.by).ok_or(Refusal::Blocked(None))?;
@@ -198,7 +200,7 @@ impl Model {
                 continue;
             }
             steps.push(step.instance);
-            let plays_on = at_goal == AtGoal::PlayOn || self.objective().is_some();
+            let plays_on = at_goal == AtGoal::PlayOn || self.at_goal() == AtGoal::PlayOn;
             if landed.is_some() && (plays_on || !self.is_goal(&step.position)) {
                 let onward = self.steps(&step.position).filter(|next| next.stepped.map(|(from, _)| from) == landed);
                 open.extend(onward.map(|next| (steps.clone(), next)));
@@ -240,7 +242,7 @@ impl Model {
             let (Value::Block(kind), Some(board)) = (canonical.cell(anchor), &self.board) else { continue };
             let next = unplaced.iter().position(|block| self.blocks[block.index()].kind == kind);
             let block = unplaced.remove(next.expect("moves keep the number of blocks of each kind"));
-            for cell in self.blocks[block.index()].shape.iter().filter_map(|&by| board.offset(anchor, by)) {
+            for cell in board.footprint(&self.blocks[block.index()], anchor).into_iter().flatten() {
                 position.0[cell.index()] = Value::Block(block);
             }
         }

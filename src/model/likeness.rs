@@ -43,7 +43,7 @@ fn is_renamable(value: Value) -> bool {
     matches!(value, Value::Piece(_) | Value::Block(_))
 }
 
-/// A number that a position shares with all that may be like it. It has so many `layers`.
+/// A hash that a position shares with its turned, mirrored and recoloured forms. `layers` is how many the puzzle has.
 pub fn fingerprint(board: &Board, values: &[Value], layers: usize) -> u64 {
     let cells = board.spots.len();
     let (variables, layers) = values[cells..].split_at(values.len() - cells * (1 + layers));
@@ -55,6 +55,7 @@ pub fn fingerprint(board: &Board, values: &[Value], layers: usize) -> u64 {
             if is_renamable(value) && !names.contains(&value) {
                 names.push(value);
             }
+            // A value that can be renamed is known only by its order of first appearance.
             (spot, names.iter().position(|name| *name == value).ok_or(value)).hash(&mut hasher);
             layers.iter().skip(cell.index()).step_by(cells).for_each(|value| value.hash(&mut hasher));
             board.regions.iter().for_each(|(_, region)| region.binary_search(&cell).is_ok().hash(&mut hasher));
@@ -103,7 +104,9 @@ impl Model {
     /// What takes this start to the other's, if their pictures match.
     fn renaming(&self, turned: &Orientation, other: &Self, upright: &Orientation) -> Option<Renaming> {
         let has_same_spots = turned.iter().map(|(spot, _)| spot).eq(upright.iter().map(|(spot, _)| spot));
-        (has_same_spots && self.cells.len() == other.cells.len()).then_some(())?;
+        if !has_same_spots || self.cells.len() != other.cells.len() {
+            return None;
+        }
         let mut renaming = Renaming { cells: self.cell_ids().collect(), values: HashMap::default() };
         for (&(_, from), &(_, to)) in turned.iter().zip(upright) {
             renaming.cells[from.index()] = to;

@@ -4,21 +4,28 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::{CellId, CellKind, EntryId, InstanceId, Model, Phrase, Position, Value};
+use super::{Block, CellId, CellKind, EntryId, InstanceId, Model, Phrase, Piece, Position, Value};
+
+impl Value {
+    /// As the spec would write it, given its puzzle's pieces, symbols and blocks.
+    pub(crate) fn name<'a>(self, pieces: &'a [Piece], symbols: &'a [String], blocks: &[Block]) -> Cow<'a, str> {
+        match self {
+            Self::Empty => "empty".into(),
+            Self::Number(number) => number.to_string().into(),
+            Self::Bool(truth) => truth.to_string().into(),
+            Self::Piece(piece) => pieces[piece.index()].name.as_str().into(),
+            Self::Symbol(symbol) => symbols[symbol.index()].as_str().into(),
+            Self::Block(block) => blocks[block.index()].letter.to_string().into(),
+            Self::Covered => "a block".into(),
+            Self::Outside => "outside".into(),
+        }
+    }
+}
 
 impl Model {
     /// A value as the spec would write it.
     pub fn value_name(&self, value: Value) -> Cow<'_, str> {
-        match value {
-            Value::Empty => "empty".into(),
-            Value::Number(number) => number.to_string().into(),
-            Value::Bool(truth) => truth.to_string().into(),
-            Value::Piece(piece) => self.pieces[piece.index()].name.as_str().into(),
-            Value::Symbol(symbol) => self.symbols[symbol.index()].as_str().into(),
-            Value::Block(block) => self.blocks[block.index()].letter.to_string().into(),
-            Value::Covered => "a block".into(),
-            Value::Outside => "outside".into(),
-        }
+        value.name(&self.pieces, &self.symbols, &self.blocks)
     }
 
     /// The names of a position's values. Unlike a block's number, they mean the same in another case of the spec.

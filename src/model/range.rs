@@ -112,6 +112,7 @@ impl Range {
             let results = [apply(a.0, b.0), apply(a.0, b.1), apply(a.1, b.0), apply(a.1, b.1)];
             results.into_iter().min().zip(results.into_iter().max())
         };
+        // Whether `other` exceeds `self` by at least `slack`.
         let order = |slack: i128| {
             let gap = other.binary(Binary::Subtract, self);
             let (least, most) = gap.numbers.unzip();

@@ -142,6 +142,17 @@ impl Term {
         always_applies && self.summary().are_total
     }
 
+    /// The cell and the value, if this is the condition that a cell holds one value. `Covered` is none, since it stands for any block.
+    pub fn as_test(&self) -> Option<(CellId, Value)> {
+        let Self::Binary(Binary::Equal, pair) = self else { return None };
+        match **pair {
+            [Self::Cell(cell), Self::Const(value)] | [Self::Const(value), Self::Cell(cell)] => {
+                (value != Value::Covered).then_some((cell, value))
+            }
+            _ => None,
+        }
+    }
+
     /// The conditions that must all hold for this one to hold.
     pub fn conjuncts(&self) -> &[Term] {
         match self {

@@ -62,7 +62,9 @@ impl Document {
 
     fn load(source: Source, path: &Path, find: Find) -> Result<Self, Diagnostics> {
         let mut sources = Sources::default();
-        not_a_spec(&source).map_or(Ok(()), Err)?;
+        if let Some(error) = not_a_spec(&source) {
+            return Err(error.into());
+        }
         let (file, top) = parse(source, &mut sources)?;
         let mut chain = vec![(path.to_path_buf(), top)];
         while let Some(entry) = chain.last().and_then(|(_, table)| table.get("extends")) {
@@ -76,20 +78,17 @@ impl Document {
         let (template, cases) = (top.get("template").cloned(), top.get("cases").cloned());
         let is_spec = looks_like_spec(top);
         let mut mistakes = Vec::new();
-        let layers = chain.into_iter().enumerate().rev().map(|(place, (_, mut table))| {
-            // Levels are cases, so their file is not inherited; how to read its lines is.
-            match table.get_mut("levels").filter(|_| place > 0).map(|levels| &mut levels.node.data) {
-                Some(Data::Table(keys)) => drop(Arc::make_mut(keys).shift_remove("file")),
-                Some(_) => drop(table.shift_remove("levels")),
-                None => {}
-            }
+        let mut base: Option<TomlTable> = None;
+        for (place, (_, mut table)) in chain.into_iter().enumerate().rev() {
             table.retain(|key, _| !NOT_IN_CASES.contains(&&**key) || &**key == "levels");
-            table
-        });
-        let base = layers.reduce(|mut base, over| {
-            overlay(&mut base, &over, Origin::File, &mut mistakes);
-            base
-        });
+            if place > 0 {
+                forget_level_file(&mut table);
+            }
+            match &mut base {
+                Some(base) => overlay(base, &table, Origin::File, &mut mistakes),
+                None => base = Some(table),
+            }
+        }
         let cases = cases
             .map_or(Ok(Cases::default()), |entry| cases::read(&entry))
             .map_err(|mistakes| sources.errors(mistakes))?;
@@ -217,6 +216,14 @@ impl Document {
     }
 }
 
+/// Levels are cases, so their file is not inherited; how to read its lines is.
+fn forget_level_file(extended: &mut TomlTable) {
+    match extended.get_mut("levels").map(|levels| &mut levels.node.data) {
+        Some(Data::Table(keys)) => Arc::make_mut(keys).shift_remove("file"),
+        _ => extended.shift_remove("levels"),
+    };
+}
+
 fn from_disk(path: &Path) -> Result<Source, Diagnostic> {
     Unsaved::default().read(path, MAX_FILE_BYTES)
 }
@@ -236,11 +243,8 @@ fn parent(extends: &Entry, chain: &[(PathBuf, TomlTable)]) -> Result<PathBuf, Mi
         return Err(Mistake::new(Code::Cycle, span, format!("this file extends itself: {}", files.join(" -> "))));
     }
     if chain.len() == MAX_FILES {
-        return Err(Mistake::new(
-            Code::Limit,
-            span,
-            format!("this chain of `extends` is longer than the limit of {MAX_FILES} files"),
-        ));
+        let message = format!("this chain of `extends` is longer than the limit of {MAX_FILES} files");
+        return Err(Mistake::new(Code::Limit, span, message));
     }
     Ok(path)
 }

@@ -31,7 +31,7 @@ impl Document {
         let (under, whole) = (self.spec(case, &[]).ok()?, self.spec(case, sets).ok()?);
         let mut keys = case.map(|case| case.overlay(&self.sources)).unwrap_or_default();
         for set in sets {
-            let (key, entry) = set.overlay(under.tree.table()?, &keys, &mut self.sources.clone()).ok()?;
+            let (key, entry) = set.overlay(under.top(), &keys, &mut self.sources.clone()).ok()?;
             merge(&mut keys, &key, entry);
         }
         let mut keys = plain_table(&keys);

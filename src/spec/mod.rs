@@ -10,6 +10,8 @@ mod heap;
 mod keys;
 mod levels;
 mod lists;
+mod new_names;
+mod offsets;
 mod overlay;
 mod parse;
 mod reader;
@@ -35,12 +37,13 @@ pub(crate) use heap::prepare_large_heap;
 pub(crate) use keys::{PLAIN_KEYS, below_a_header, looks_like_move, stray};
 pub(crate) use levels::Alphabet;
 pub use levels::MAX_LEVEL_BYTES;
+pub(crate) use offsets::Offsets;
 pub(crate) use reader::{Field, Given};
 use reader::{Findings, Reader};
 pub use schema::schema;
 pub use set::Set;
 use tree::{Data, Node, TomlTable};
-pub(crate) use values::{Constant, Literal, Named, Offsets, OrTable};
+pub(crate) use values::{Constant, Literal, Named, OrTable};
 pub(crate) use written::Written;
 
 /// The most cases in a file, or rows of `--each`.
@@ -75,9 +78,17 @@ impl Merged {
         spec
     }
 
+    fn top(&self) -> &TomlTable {
+        self.tree.table().expect("a spec is a table")
+    }
+
+    /// The value at a path of keys.
+    fn node(&self, path: &[impl AsRef<str>]) -> Option<&Node> {
+        path.iter().try_fold(&self.tree, |node, key| node.get(key.as_ref()))
+    }
+
     fn path(&self, key: &str, span: Span) -> Result<Vec<Arc<str>>, Mistake> {
-        let top = self.tree.table().expect("a spec is a table");
-        Ok(set::path(key, span, top)?.into_iter().map(|(name, _)| name).collect())
+        Ok(set::path(key, span, self.top())?.into_iter().map(|(name, _)| name).collect())
     }
 
     fn check_key(&self, key: &str, span: Span) -> Result<(), Mistake> {
@@ -113,13 +124,12 @@ impl Merged {
 
     /// The value of a `--set` key as written, if the spec gives it one.
     pub fn written(&self, key: &str) -> Option<String> {
-        let node = self.path(key, self.file).ok()?.into_iter().try_fold(&self.tree, |node, key| node.get(&key))?;
-        Some(self.as_written(node))
+        Some(self.as_written(self.node(&self.path(key, self.file).ok()?)?))
     }
 
     /// Where the value at a path of keys is written, if it is.
     pub(crate) fn location(&self, path: &[&str]) -> Option<Location> {
-        Some(self.sources.locate(path.iter().try_fold(&self.tree, |node, key| node.get(key))?.span))
+        Some(self.sources.locate(self.node(path)?.span))
     }
 
     fn as_written(&self, node: &Node) -> String {
@@ -128,7 +138,7 @@ impl Merged {
 
     /// This spec without the start's map, as it stands before a level gives it one.
     pub(crate) fn undrawn(&self) -> Self {
-        let mut tree = self.tree.table().expect("a spec is a table").clone();
+        let mut tree = self.top().clone();
         if let Some(Data::Table(start)) = tree.get_mut("start").map(|start| &mut start.node.data) {
             Arc::make_mut(start).shift_remove("map");
         }
@@ -157,7 +167,6 @@ impl Merged {
             Constant::deserialize(reader).map_err(|_| Mistake::new(Code::BadValue, entry.node.span, message))
         });
         let constant = constant.map_err(|mistake| sources.error(mistake))?;
-        let tree = self.tree.table().expect("a spec is a table").clone();
-        Ok((Self::read(tree, sources, self.file, self.case, self.mistakes.clone()), constant))
+        Ok((Self::read(self.top().clone(), sources, self.file, self.case, self.mistakes.clone()), constant))
     }
 }

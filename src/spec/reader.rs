@@ -57,7 +57,7 @@ pub(super) const SPANNED: &str = "$spanned";
 pub(super) struct FieldVisitor<T>(pub(super) PhantomData<T>);
 
 impl<'de, T: Deserialize<'de>> Visitor<'de> for FieldVisitor<T> {
-    type Value = (Span, Span, Result<T, ()>);
+    type Value = (Span, Span, Option<T>);
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a value with its spans")
@@ -65,7 +65,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for FieldVisitor<T> {
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut parts: A) -> Result<Self::Value, A::Error> {
         let mut span = || parts.next_element::<Span>().map(Option::unwrap_or_default);
-        Ok((span()?, span()?, parts.next_element()?.ok_or(())))
+        Ok((span()?, span()?, parts.next_element()?))
     }
 }
 

@@ -6,10 +6,11 @@ use toml::de::{DeTable, DeValue};
 
 use super::keys::{NOT_IN_CASES, is_top_key};
 use super::lists;
-use super::overlay::{declares, looks_like_slip, new_names, not_declared, respell, slip_for};
+use super::new_names::{declares, looks_like_slip, new_names, not_declared, slip_for};
+use super::overlay::respell;
 use super::parse::with_stack;
 use super::tree::{Data, Entry, Node, TomlTable};
-use crate::diagnostic::{Code, Diagnostic, Mistake, Source, Sources, Span, listed, suggest};
+use crate::diagnostic::{Code, Diagnostic, Mistake, Source, Sources, Span, bytes_of, listed, suggest};
 
 /// No key of a spec lies deeper than `pieces.peg.color`.
 const DEEPEST: usize = 3;
@@ -64,10 +65,8 @@ impl Set {
     /// Adds the flag to the sources, and gives its key's span and its value.
     pub(super) fn read(&self, sources: &mut Sources) -> Result<Entry, Mistake> {
         let whole = sources.add(Source::new(self.flag, format!("{}={}", self.key, self.value)));
-        let part = |text: &str| {
-            let start = self.key.len() + 1 + (text.as_ptr().addr() - self.value.as_ptr().addr());
-            whole.part(start..start + text.len())
-        };
+        let after_sign = whole.part(self.key.len() + 1..self.key.len() + 1 + self.value.len());
+        let part = |text: &str| after_sign.part(bytes_of(text, &self.value));
         let value = self.value.trim();
         // A map such as `120` or `1.2` is no number, and the spaces before its first row place that row.
         let is_map = self.is_map();
@@ -153,10 +152,9 @@ fn toml_key(key: &str) -> Option<Vec<(Arc<str>, std::ops::Range<usize>)>> {
 pub(super) fn path(key: &str, span: Span, base: &TomlTable) -> Result<Vec<(Arc<str>, Span)>, Mistake> {
     let bare = key.strip_prefix('+').unwrap_or(key);
     // A shell takes quotes away, so a key that TOML would want them for is read without: `forbid.too far`.
-    let parts = toml_key(bare).filter(|parts| parts.len() <= DEEPEST).unwrap_or_else(|| {
-        let start = |part: &str| part.as_ptr().addr() - bare.as_ptr().addr();
-        bare.splitn(DEEPEST, '.').map(|part| (part.trim().into(), start(part)..start(part) + part.len())).collect()
-    });
+    let parts = toml_key(bare)
+        .filter(|parts| parts.len() <= DEEPEST)
+        .unwrap_or_else(|| bare.splitn(DEEPEST, '.').map(|part| (part.trim().into(), bytes_of(part, bare))).collect());
     let mark = key.len() - bare.len();
     let mut path: Vec<(Arc<str>, Span)> =
         parts.into_iter().map(|(name, bytes)| (name, span.part(mark + bytes.start..mark + bytes.end))).collect();

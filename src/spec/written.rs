@@ -12,12 +12,12 @@ pub(crate) struct Written(Option<Data>);
 impl Merged {
     /// The value at a path of keys.
     pub(crate) fn at(&self, path: &[&str]) -> Written {
-        Written(path.iter().try_fold(&self.tree, |node, key| node.get(key)).map(|node| node.data.clone()))
+        Written(self.node(path).map(|node| node.data.clone()))
     }
 
     /// The whole spec, without some of its top-level keys.
     pub(crate) fn all_but(&self, keys: &[&str]) -> Written {
-        let entries = self.tree.table().into_iter().flatten().filter(|(key, _)| !keys.contains(&&***key));
+        let entries = self.top().iter().filter(|(key, _)| !keys.contains(&&***key));
         let table: TomlTable = entries.map(|(key, entry)| (key.clone(), entry.clone())).collect();
         Written(Some(Data::Table(Arc::new(table))))
     }

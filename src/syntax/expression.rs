@@ -6,7 +6,7 @@ use super::{
     Attribute, Binding, Builder, Clause, Comparison, Expr, Form, Function, Local, MAX_NESTING, Name, Pair, Referent,
     Rule, Scale, Sign, Verb, check_name, too_deep,
 };
-use crate::diagnostic::{Code, Mistake, Span, closest, counted, suggest};
+use crate::diagnostic::{Code, Mistake, Span, counted};
 
 pub(super) fn first(pair: Pair) -> Pair {
     pair.into_inner().next().expect("the grammar gives this rule a part")
@@ -244,32 +244,4 @@ fn comparison(rule: Rule) -> Comparison {
         Rule::greater => Comparison::Greater,
         _ => Comparison::AtLeast,
     }
-}
-
-pub(crate) fn unknown_attribute<'a>(word: &str, span: Span, layers: impl Iterator<Item = &'a str> + Clone) -> Mistake {
-    let help = match word {
-        "value" | "amount" | "level" | "contents" => {
-            "a cell used as a value is what it holds, so leave this out".into()
-        }
-        "column" | "x" => "did you mean `col`?".into(),
-        "y" => "did you mean `row`?".into(),
-        "max" | "cap" => "did you mean `capacity`?".into(),
-        "len" | "length" | "size" | "count" => "the length of a list is `len(LIST)`".into(),
-        _ if Function::named(word).is_some() => format!("`{word}` is a function: write `{word}(...)`"),
-        _ => suggest(word, "attributes", layers.chain(Attribute::WORDS.iter().copied())),
-    };
-    Mistake::new(Code::UnknownName, span, format!("nothing has a `.{word}`")).help(help)
-}
-
-pub(crate) fn unknown_function<'a>(word: &str, span: Span, defined: impl Iterator<Item = &'a str> + Clone) -> Mistake {
-    let functions = defined.chain(Function::WORDS.iter().copied());
-    let help = match (word, closest(word, functions.clone())) {
-        ("range", _) => "write `a..b`, which includes both ends".into(),
-        ("length" | "size", _) => "did you mean `len`?".into(),
-        ("column", _) => "did you mean `col`?".into(),
-        ("adjacent", _) => "write `a is in neighbors(b)`".into(),
-        (_, None) if Attribute::named(word).is_some() => format!("write `x.{word}`"),
-        _ => suggest(word, "functions", functions),
-    };
-    Mistake::new(Code::UnknownName, span, format!("there is no function `{word}`")).help(help)
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::{KEYWORDS, MAX_NESTING, Rule, is_name, too_deep};
+use super::{KEYWORDS, MAX_NESTING, Rule, in_word, is_name, too_deep};
 use crate::diagnostic::{Code, Mistake, Span, closest, listed};
 
 type Locate<'a> = &'a dyn Fn(Range<usize>) -> Span;
@@ -107,10 +107,6 @@ pub(super) fn explain(text: &str, rule: Rule, error: &Error<Rule>, locate: Locat
     let (length, message, help) = stop.diagnose();
     let bytes = if length == 0 { stop.before.len() - stop.last().len()..stop.before.len() } else { at..at + length };
     Mistake::new(Code::Syntax, locate(bytes), message).maybe_help(help)
-}
-
-pub(crate) fn in_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
 }
 
 impl Stop<'_> {

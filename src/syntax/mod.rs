@@ -3,19 +3,18 @@
 mod expression;
 mod mistakes;
 mod moves;
+mod names;
 mod tree;
 
 use std::ops::Range;
 
-use itertools::Itertools;
 use pest::Parser;
 use pest::iterators::Pairs;
 
 use crate::diagnostic::{Code, Mistake, Span};
-pub(crate) use expression::{unknown_attribute, unknown_function};
 use grammar::{Grammar, Rule};
-pub(crate) use mistakes::in_word;
 pub(crate) use moves::changes_nothing;
+pub(crate) use names::{KEYWORDS, check_name, in_word, is_name, unknown_attribute, unknown_function};
 pub(crate) use tree::*;
 
 mod grammar {
@@ -28,47 +27,6 @@ type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
 /// The deepest nesting in an expression.
 pub(crate) const MAX_NESTING: usize = 64;
-
-pub(crate) const KEYWORDS: &[&str] = &[
-    "for", "in", "let", "if", "then", "else", "do", "cost", "say", "along", "and", "or", "not", "is", "true", "false",
-    "_",
-];
-
-/// Words that mean something of their own in an expression, in `[start]` or in `[goal]`.
-const RESERVED: &[&str] = &["empty", "outside", "board", "map", "fill", "when"];
-
-/// Why a word cannot be declared as a name, if it cannot.
-pub(crate) fn check_name(word: &str, span: Span) -> Result<(), Mistake> {
-    if KEYWORDS.contains(&word) || RESERVED.contains(&word) {
-        let mistake =
-            Mistake::new(Code::BadName, span, format!("`{word}` is a word of the language, so it cannot be a name"));
-        return Err(mistake.help(format!("choose another, such as `my_{word}`")));
-    }
-    if is_name(word) {
-        return Ok(());
-    }
-    let fits = |character: char| is_name(&format!("x{character}"));
-    let why = match word.chars().unique().find(|&character| !fits(character)) {
-        Some('-') => "the rules would read its `-` as minus".into(),
-        Some(' ') => "it holds a space".into(),
-        Some(other) => format!("it holds `{other}`"),
-        None => "it does not start with a letter".into(),
-    };
-    let mended = word.replace(['-', ' ', '.'], "_");
-    let better = [format!("n{mended}"), mended].into_iter().rfind(|better| is_name(better));
-    let mistake = Mistake::new(Code::BadName, span, format!("`{word}` cannot be a name: {why}"));
-    Err(mistake.help(better.map_or("use letters, digits and `_`".into(), |better| format!("write `{better}`"))))
-}
-
-pub(crate) fn is_name(word: &str) -> bool {
-    // Starting the parser costs more than all else that is done with most names.
-    if word.is_ascii() {
-        let fits = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-        let begins_well = word.bytes().next().is_some_and(|first| !first.is_ascii_digit());
-        return begins_well && word.bytes().all(fits) && !KEYWORDS.contains(&word);
-    }
-    Grammar::parse(Rule::whole_name, word).is_ok()
-}
 
 /// Builds the tree of one string. A mistake that leaves the rest readable is noted, and the tree still built.
 pub(crate) struct Builder<'a> {
@@ -123,6 +81,6 @@ impl<'a> Builder<'a> {
 }
 
 fn too_deep(span: Span) -> Mistake {
-    Mistake::new(Code::Limit, span, format!("this expression is nested more deeply than the limit of {MAX_NESTING}"))
+    Mistake::past(span, "this expression is nested more deeply", MAX_NESTING)
         .help("name some of its parts with `let` or as params")
 }

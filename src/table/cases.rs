@@ -78,7 +78,11 @@ impl<'a> Splitter<'a> {
         let layout = self.layout;
         // Values that leave the same transition behind stay together, so that `!=` costs one and not one for each.
         let mut cases: IndexMap<Transition, Codes, foldhash::fast::FixedState> = IndexMap::default();
-        for code in Some(whole.guard.allowed(cell, layout)).filter(|codes| codes.len() <= MOST_CASES)? {
+        let allowed = whole.guard.allowed(cell, layout);
+        if allowed.len() > MOST_CASES {
+            return None;
+        }
+        for code in allowed {
             allowance.tries = allowance.tries.checked_sub(1)?;
             let mut case = whole.clone();
             case.guard.require(cell, code, layout)?;

@@ -64,11 +64,8 @@ impl Linear {
         let (least, most) = total(&before);
         for ((cell, weights), own) in self.weights.iter().zip(before) {
             let fits = |weight: i64| least - own.0 + weight <= self.most && most - own.1 + weight >= self.least;
-            guard.restrict(
-                *cell,
-                layout[*cell].codes().filter(|&code| fits(weights[code as usize])).collect(),
-                layout,
-            )?;
+            let fitting = layout[*cell].codes().filter(|&code| fits(weights[code as usize])).collect();
+            guard.restrict(*cell, fitting, layout)?;
         }
         let (least, most) = total(&spans(guard));
         (least <= self.most && most >= self.least).then_some(least >= self.least && most <= self.most)

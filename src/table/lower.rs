@@ -57,8 +57,8 @@ pub struct Lowering<'a> {
     layout: &'a Layout,
     /// Without one, no transition is taken apart by cases.
     splitter: Option<Splitter<'a>>,
-    /// What each long condition, and each on a single cell, comes to by itself. Many instances may share one.
-    long: HashMap<Term, Option<Guard>>,
+    /// What each long condition, and each test of a kind of value, comes to by itself. Many instances may share one.
+    guards: HashMap<Term, Option<Guard>>,
     long_allowance: usize,
     budget: &'a Budget,
 }
@@ -67,7 +67,7 @@ impl<'a> Lowering<'a> {
     pub fn new(model: &'a Model, layout: &'a Layout, by_cases: bool, budget: &'a Budget) -> Self {
         let instances = model.instances.len() + model.calls.iter().map(|call| call.instances.len()).sum::<usize>();
         let splitter = by_cases.then(|| Splitter::new(instances, layout, budget));
-        Self { model, layout, splitter, long: HashMap::default(), long_allowance: LONG_ALLOWANCE, budget }
+        Self { model, layout, splitter, guards: HashMap::default(), long_allowance: LONG_ALLOWANCE, budget }
     }
 
     /// The transitions of the moves, in instance order.
@@ -155,7 +155,7 @@ impl<'a> Lowering<'a> {
                 self.assume_long(guard, condition)?;
             } else if is_set_test(condition) {
                 let alone = || Guard::of(condition, layout);
-                guard.add(self.long.entry(condition.clone()).or_insert_with(alone).as_ref()?, layout)?;
+                guard.add(self.guards.entry(condition.clone()).or_insert_with(alone).as_ref()?, layout)?;
             } else {
                 guard.assume(condition, layout)?;
             }
@@ -171,10 +171,10 @@ impl<'a> Lowering<'a> {
     fn assume_long(&mut self, guard: &mut Guard, condition: &Term) -> Option<()> {
         let layout = self.layout;
         let mut afford = |work: usize| self.long_allowance.checked_sub(work).map(|left| self.long_allowance = left);
-        if !self.long.contains_key(condition) && afford(condition.size()).is_some() {
-            self.long.insert(condition.clone(), Guard::of(condition, layout));
+        if !self.guards.contains_key(condition) && afford(condition.size()).is_some() {
+            self.guards.insert(condition.clone(), Guard::of(condition, layout));
         }
-        match self.long.get(condition) {
+        match self.guards.get(condition) {
             Some(None) => return None,
             Some(Some(alone)) if afford(alone.tests.len() + alone.residue.len()).is_some() => {
                 guard.add(alone, layout)?
@@ -197,10 +197,8 @@ impl<'a> Lowering<'a> {
     /// The transition that slides a block from one anchor, if it fits the board before and after.
     fn slid(&self, base: &Transition, slide: Slide, anchor: CellId) -> Option<Transition> {
         let (board, block) = (self.model.board.as_ref()?, &self.model.blocks[slide.block.index()]);
-        let footprint = |anchor: CellId| -> Option<Vec<CellId>> {
-            block.shape.iter().map(|&by| board.offset(anchor, by)).collect()
-        };
-        let (before, after) = (footprint(anchor)?, footprint(board.offset(anchor, slide.by)?)?);
+        let (before, after) =
+            (board.footprint(block, anchor)?, board.footprint(block, board.offset(anchor, slide.by)?)?);
         let code = |cell: CellId, footprint: &[CellId]| {
             self.layout[cell].code_of(match footprint.binary_search(&cell) {
                 Ok(0) => Value::Block(block.kind),

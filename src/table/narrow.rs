@@ -3,6 +3,7 @@
 //! Sound: it pretends that a cell keeps every value it has ever held, which only lets more transitions apply.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -57,13 +58,6 @@ fn failed_test<'a>(guard: &'a Guard, held: &[Held]) -> Option<&'a (CellId, Codes
     guard.tests.iter().find(|(cell, codes)| !held[cell.index()].has_any(codes))
 }
 
-fn copies(transition: &Transition) -> impl Iterator<Item = (CellId, CellId)> {
-    transition
-        .changes
-        .iter()
-        .filter_map(|(cell, change)| if let Change::Copy(source) = change { Some((*cell, *source)) } else { None })
-}
-
 /// What each cell may come to hold, and for each of [`Table::bodies`] whether it may apply.
 fn reach(table: &Table, budget: &Budget) -> Result<(Vec<Held>, Vec<bool>), Limit> {
     let mut held: Vec<Held> = table.start.iter().map(|&code| Held::Listed(smallvec![code])).collect();
@@ -72,7 +66,7 @@ fn reach(table: &Table, budget: &Budget) -> Result<(Vec<Held>, Vec<bool>), Limit
     let mut blocked: Vec<Vec<(u32, &[Code])>> = vec![Vec::new(); held.len()];
     // Those that apply watch the cells whose values they pass on.
     let mut watchers = vec![SmallVec::<[u32; 8]>::new(); held.len()];
-    let mut waiting: std::collections::VecDeque<u32> = (0..transitions.len() as u32).collect();
+    let mut waiting: VecDeque<u32> = (0..transitions.len() as u32).collect();
     let (mut is_waiting, mut may_apply) = (vec![true; transitions.len()], vec![false; transitions.len()]);
     for turn in 0.. {
         budget.poll_at(turn)?;
@@ -95,13 +89,9 @@ fn reach(table: &Table, budget: &Budget) -> Result<(Vec<Held>, Vec<bool>), Limit
         }
         let changed = transition.changes.iter().map(|(cell, change)| (*cell, Some(change)));
         for (cell, change) in changed.chain(transition.residue.iter().map(|write| (write.cell, None))) {
-            let passing = |cell: CellId| {
-                transition
-                    .guard
-                    .allowed(cell, &table.layout)
-                    .into_iter()
-                    .filter(|&code| held[cell.index()].has(code))
-                    .collect::<Codes>()
+            let passing = |cell: CellId| -> Codes {
+                let allowed = transition.guard.allowed(cell, &table.layout);
+                allowed.into_iter().filter(|&code| held[cell.index()].has(code)).collect()
             };
             let more = match change {
                 Some(Change::Set(code)) if held[cell.index()].has(*code) => continue,
@@ -140,11 +130,12 @@ impl Table {
             return Ok(Self { goal, ..self });
         }
 
-        let (recoding, mut turns) = (Recoding { old, new: &layout }, 0..);
+        let (recoding, mut done) = (Recoding { old, new: &layout }, 0);
+        // It is given the bodies in the order of `may_apply`.
         let mut recode = |transition: Cow<Transition>| {
-            let turn = turns.next().unwrap_or(0);
-            budget.poll_at(turn)?;
-            let kept = may_apply[turn].then(|| transition.into_owned());
+            budget.poll_at(done)?;
+            let kept = may_apply[done].then(|| transition.into_owned());
+            done += 1;
             Ok(if is_same { kept } else { kept.and_then(|transition| recoding.transition(transition)) })
         };
         let transitions: Result<Vec<_>, Limit> = match Arc::try_unwrap(self.transitions) {
@@ -172,7 +163,9 @@ impl Table {
 /// A layout of just the values held. A copy moves bits unchanged, so its two ends must number their values alike.
 fn layout_for<'a>(held: &[Held], old: &Layout, transitions: impl Iterator<Item = &'a Transition>) -> Layout {
     let (mut alike, mut shared) = (UnionFind::new(held.len()), held.to_vec());
-    transitions.flat_map(copies).for_each(|(cell, source)| alike.join(cell.index(), source.index()));
+    for (cell, source) in transitions.flat_map(Transition::copies) {
+        alike.join(cell.index(), source.index());
+    }
     for (cell, own) in held.iter().enumerate() {
         shared[alike.first(cell)].add(own);
     }
@@ -214,11 +207,8 @@ impl Recoding<'_> {
                     // A value kept only for a copy's sake is never here, so its image may be missing.
                     let field = &self.new[*cell];
                     let image = |code| self.code(*cell, map[self.old[*cell].code_of(field.value_of(code))? as usize]);
-                    transition.guard.restrict(
-                        *cell,
-                        field.codes().filter(|&code| image(code).is_some()).collect(),
-                        self.new,
-                    )?;
+                    let mapped = field.codes().filter(|&code| image(code).is_some()).collect();
+                    transition.guard.restrict(*cell, mapped, self.new)?;
                     *map = field.codes().map(|code| image(code).unwrap_or(code)).collect();
                 }
             }

@@ -13,7 +13,9 @@ const MOST_PREDECESSORS: u64 = 256;
 impl Transition {
     /// Transitions that together lead from each result of this one to every position that it came from.
     pub fn reversed(&self, layout: &Layout) -> Option<Vec<Transition>> {
-        self.constant_cost().filter(|_| self.is_plain())?;
+        if !self.is_plain() || self.constant_cost().is_none() {
+            return None;
+        }
         let Some(cell) = self.forgotten(layout) else { return Some(self.inverse(layout).into_iter().collect()) };
         layout[cell].is_narrow().then_some(())?;
         let mut reversed = Vec::new();
@@ -24,33 +26,21 @@ impl Transition {
         Some(reversed)
     }
 
-    /// The cells that it copies this one to.
-    fn copies_of(&self, source: CellId) -> impl Iterator<Item = CellId> {
-        self.changes.iter().filter(move |(_, change)| *change == Change::Copy(source)).map(|(cell, _)| *cell)
-    }
-
     /// A cell whose old value does not stand in exactly one cell of the result, and is not known either.
     fn forgotten(&self, layout: &Layout) -> Option<CellId> {
-        let sources = self
-            .changes
-            .iter()
-            .filter_map(|(_, change)| if let Change::Copy(source) = change { Some(*source) } else { None });
-        let copied = sources.counts();
-        let traces = |cell: CellId| {
-            let own = match self.change(cell) {
-                None => 1,
-                Some(Change::Map(map))
-                    if self.guard.allowed(cell, layout).iter().map(|&code| map[code as usize]).all_unique() =>
-                {
-                    1
+        let copied = self.copies().map(|(_, source)| source).counts();
+        let is_kept_once = |cell: CellId| {
+            let copies = copied.get(&cell).copied().unwrap_or(0);
+            match self.change(cell) {
+                None => copies == 0,
+                Some(Change::Map(map)) => {
+                    copies == 0 && self.guard.allowed(cell, layout).iter().map(|&code| map[code as usize]).all_unique()
                 }
-                Some(Change::Map(_)) => 2,
-                Some(_) => 0,
-            };
-            own + copied.get(&cell).copied().unwrap_or(0)
+                Some(_) => copies == 1,
+            }
         };
-        let touched = self.changes.iter().map(|(cell, _)| *cell).chain(copied.keys().copied().sorted());
-        touched.into_iter().find(|&cell| self.guard.known(cell, layout).is_none() && traces(cell) != 1)
+        let mut touched = self.changes.iter().map(|(cell, _)| *cell).chain(copied.keys().copied().sorted());
+        touched.find(|&cell| self.guard.known(cell, layout).is_none() && !is_kept_once(cell))
     }
 
     /// The one transition that undoes this one, which forgets nothing.
@@ -61,12 +51,17 @@ impl Transition {
         for (cell, change) in &self.changes {
             let restored = || match self.guard.known(*cell, layout) {
                 Some(code) => Some(Change::Set(code)),
-                None => self.copies_of(*cell).next().map(Change::Copy),
+                None => self.copies().find(|(_, source)| source == cell).map(|(copy, _)| Change::Copy(copy)),
             };
             let undo = match change {
-                Change::Set(code) => guard.require(*cell, *code, layout).and_then(|()| restored())?,
+                Change::Set(code) => {
+                    guard.require(*cell, *code, layout)?;
+                    restored()?
+                }
                 Change::Copy(source) => {
-                    self.guard.test(*source).map_or(Some(()), |codes| guard.restrict(*cell, codes.clone(), layout))?;
+                    if let Some(codes) = self.guard.test(*source) {
+                        guard.restrict(*cell, codes.clone(), layout)?;
+                    }
                     restored()?
                 }
                 Change::Map(map) => {

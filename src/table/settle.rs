@@ -68,12 +68,11 @@ impl Guard {
             return self.require(cell, layout[cell].code_of(value)?, layout);
         }
         let possible = matches!(condition, Term::Or(_) | Term::If(_)).then(|| layout.possible(condition));
-        self.simplify(possible.as_ref().unwrap_or(condition), layout)
-            .conjuncts()
-            .iter()
-            .try_for_each(|part| self.absorb(part, layout))
+        let simplified = self.simplify(possible.as_ref().unwrap_or(condition), layout);
+        simplified.conjuncts().iter().try_for_each(|part| self.absorb(part, layout))
     }
 
+    /// Adds a condition that is no conjunction, and has been simplified.
     fn absorb(&mut self, condition: &Term, layout: &Layout) -> Option<()> {
         if let Some((cell, value)) = condition.as_test() {
             return self.require(cell, layout[cell].code_of(value)?, layout);
@@ -96,7 +95,10 @@ impl Guard {
         }
         let is_implied = match Linear::of(condition, layout) {
             Some(linear) => linear.tighten(self, layout)?,
-            None => Some(self.range(condition, layout)).filter(|range| range.may_be_true)?.only_value().is_some(),
+            None => match self.range(condition, layout) {
+                range if range.may_be_true => range.only_value().is_some(),
+                _ => return None,
+            },
         };
         if !is_implied {
             self.residue.push(condition.clone());
@@ -137,6 +139,7 @@ impl Transition {
         self.normalise(layout)
     }
 
+    /// Adds a write, as a change if it can.
     fn absorb(&mut self, write: &Write, layout: &Layout) -> Option<()> {
         let (cell, field) = (write.cell, &layout[write.cell]);
         let direct = match write.value {
@@ -164,19 +167,6 @@ impl Transition {
             self.residue.push(write.clone());
         }
         Some(())
-    }
-}
-
-impl Term {
-    /// The cell and the value, if this is the condition that a cell has one code.
-    pub fn as_test(&self) -> Option<(CellId, Value)> {
-        let Self::Binary(Binary::Equal, pair) = self else { return None };
-        match **pair {
-            [Self::Cell(cell), Self::Const(value)] | [Self::Const(value), Self::Cell(cell)] => {
-                (value != Value::Covered).then_some((cell, value))
-            }
-            _ => None,
-        }
     }
 }
 

@@ -124,6 +124,14 @@ impl Transition {
         self.changes.binary_search_by_key(&cell, |(changed, _)| *changed).ok().map(|found| &self.changes[found].1)
     }
 
+    /// Each cell that it copies to, and the cell that it copies from.
+    pub fn copies(&self) -> impl Iterator<Item = (CellId, CellId)> {
+        self.changes.iter().filter_map(|(cell, change)| match change {
+            Change::Copy(source) => Some((*cell, *source)),
+            _ => None,
+        })
+    }
+
     /// The code that a cell is sure to hold afterwards, if there is one.
     pub fn known_after(&self, cell: CellId, layout: &Layout) -> Option<Code> {
         match self.change(cell) {

@@ -40,6 +40,14 @@ fn the_margin_of_a_walled_level_is_not() {
 }
 
 #[test]
+fn rows_do_not_fit_a_grid_that_one_line_has_drawn() {
+    let maps = "pieces.t.numbers = '1..3'\nstart.map = '1 . 3 2'\ngoal.map = ['1 2', '3 .']";
+    fails(&format!("board.shape = 'grid'\n{maps}"), Code::BadMap, "['1 2', '3 .']");
+    valid(&format!("board = {{ shape = 'grid', size = 2 }}\n{maps}"));
+    valid(&format!("board.shape = 'line'\n{maps}"));
+}
+
+#[test]
 fn numbers_of_one_digit_need_no_spaces() {
     for map in ["['12', '.3']", "'''\n12\n03'''", "'''\n1 2\n. 3'''"] {
         assert_eq!(drawn(DIGITS, map), "a1=1 b1=2 a2 b2=3", "{map}");

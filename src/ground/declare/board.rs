@@ -44,15 +44,16 @@ pub(super) fn build(world: &World) -> Res<Geometry> {
     let switch = |field| optional(field)?.map_or(Ok(false), |given| settings::truth(world, given));
     let (wrap, diagonals) = (switch(&keys.wrap)?, switch(&keys.diagonals)?);
     check_keys(world, keys, shape, wrap)?;
-    let start = world.spec.puzzle.start.entries().find(|(key, _)| *key == "map");
-    let start =
-        start.map(|(_, field)| map::read(world, field.get().ok_or(Stop::Reported)?, Shows::Contents)).transpose()?;
+    let start = world.spec.puzzle.start.entry("map");
+    let start = start.map(|field| map::read(world, field.get().ok_or(Stop::Reported)?, Shows::Contents)).transpose()?;
     let outline = optional(&keys.map)?.map(|given| map::read(world, &given.value, Shows::Outline)).transpose()?;
     let size = size(world, keys, shape)?;
     let mut solid = Vec::new();
     let mut is_cell = |spot: Spot, entry: &Entry| {
         let is_outside = entry.mark == Mark::Outside;
-        solid.extend((is_outside && shape == Shape::Grid && entry.text != " ").then_some(spot));
+        if is_outside && shape == Shape::Grid && entry.text != " " {
+            solid.push(spot);
+        }
         !is_outside
     };
     let (extent, spots) = match (size, outline.as_ref().or(start.as_ref())) {
@@ -65,7 +66,7 @@ pub(super) fn build(world: &World) -> Res<Geometry> {
             (extent, spots)
         }
         (None, Some(map)) => {
-            let drawn = map.draw(shape)?;
+            let drawn = map.draw()?;
             let extent =
                 drawn.iter().fold((0, 0), |(rows, cols), ((row, col), _)| (rows.max(row + 1), cols.max(col + 1)));
             (extent, drawn.into_iter().filter(|(spot, entry)| is_cell(*spot, entry)).map(|(spot, _)| spot).collect())
@@ -91,14 +92,7 @@ pub(super) fn build(world: &World) -> Res<Geometry> {
     let at = pictured(keys, spots.len())?;
     let regions = regions(world, &entries);
     let board = Board { shape, wrap, extent, spots, solid, at, links: Vec::new(), walls: Walls::new(), regions };
-    let fits = |given: &Given<Constant>, first: i64| {
-        first
-            .checked_add(MAX_CELLS as i64)
-            .is_none()
-            .then(|| Mistake::new(Code::Overflow, given.span, "the cells' numbers would not fit in 64 bits"))
-    };
-    let first = optional(&keys.first)?
-        .map_or(Ok(0), |given| settings::amount(world, given, i64::MIN, |first| fits(given, first)))?;
+    let first = first_number(world, keys)?;
     Ok(Geometry {
         labels: labels(world, keys, &board, first)?,
         blocks: optional(&keys.blocks)?.filter(|given| given.value).map(|_| blocks(&board, &entries)),
@@ -108,6 +102,12 @@ pub(super) fn build(world: &World) -> Res<Geometry> {
         own_lines: keys.lines.key().or(keys.edges.key()),
         rows_and_cols: OnceCell::new(),
     })
+}
+
+fn first_number(world: &World, keys: &types::Board) -> Res<i64> {
+    let Some(given) = optional(&keys.first)? else { return Ok(0) };
+    let overflow = || Mistake::new(Code::Overflow, given.span, "the cells' numbers would not fit in 64 bits");
+    settings::amount(world, given, i64::MIN, |first| (first > i64::MAX - MAX_CELLS as i64).then(overflow))
 }
 
 fn check_keys(world: &World, keys: &types::Board, shape: Shape, wrap: bool) -> Res<()> {
@@ -176,11 +176,8 @@ fn size(world: &World, keys: &types::Board, shape: Shape) -> Res<Option<Spot>> {
             (rows, side(cols, &|n| n * i64::from(rows))?)
         }
         (_, Some(only), None) | (_, None, Some(only)) => {
-            return Err(world.missing(
-                only.key,
-                "a grid needs both `rows` and `cols`",
-                "add the other, or give a square its `size`",
-            ));
+            let help = "add the other, or give a square its `size`";
+            return Err(world.missing(only.key, "a grid needs both `rows` and `cols`", help));
         }
         (None, None, None) => return Ok(None),
     }))

@@ -47,7 +47,7 @@ pub(crate) fn coordinate(name: &str) -> Option<Point> {
     let (letters, digits) = name.split_at(name.find(|character: char| !character.is_ascii_alphabetic())?);
     let column =
         letters.bytes().try_fold(0i64, |column, letter| column.checked_mul(26)?.checked_add(i64::from(letter & 31)))?;
-    Some((digits.parse::<i64>().ok()? - 1, column - 1))
+    Some((digits.parse::<i64>().ok()?.checked_sub(1)?, column - 1))
 }
 
 pub(super) fn coordinate_name((row, column): Point) -> String {

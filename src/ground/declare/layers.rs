@@ -20,9 +20,12 @@ pub(super) fn declare_values(world: &mut World) {
         let Some(values) =
             field.get().and_then(Constant::items).filter(|values| values.iter().all(|it| it.text().is_some()))
         else {
-            let mistake = |span| Mistake::new(Code::BadValue, span, "a layer takes an array of names for its values");
-            let help = "write, say, `floor = [\"solid\", \"thin\", \"hole\"]`; the first is the default";
-            field.given().into_iter().for_each(|given| world.report(mistake(given.span).help(help)));
+            if let Some(given) = field.given() {
+                let mistake =
+                    Mistake::new(Code::BadValue, given.span, "a layer takes an array of names for its values");
+                let help = "write, say, `floor = [\"solid\", \"thin\", \"hole\"]`; the first is the default";
+                world.report(mistake.help(help));
+            }
             world.has_bad_name = true;
             continue;
         };

@@ -32,12 +32,11 @@ pub(crate) struct Lines {
 
 impl Lines {
     pub(crate) fn links(&self) -> Vec<[CellId; 2]> {
-        let pairs = self
-            .neighbors
-            .iter()
-            .enumerate()
-            .flat_map(|(from, next)| next.iter().map(move |&to| [CellId::new(from), to]));
-        pairs.filter(|[from, to]| from < to).collect()
+        let mut links = Vec::new();
+        for (from, neighbors) in (0..).map(CellId::new).zip(&self.neighbors) {
+            links.extend(neighbors.iter().filter(|&&to| from < to).map(|&to| [from, to]));
+        }
+        links
     }
 }
 
@@ -98,13 +97,20 @@ type Listed = (Vec<CellId>, Span);
 
 fn on_board(lines: Vec<(Vec<Place>, Span)>) -> Res<Vec<Listed>> {
     let line = |(places, span): (Vec<Place>, Span)| {
-        let cell = |place: &Place| if let Place::Board(cell) = place { Some(*cell) } else { None };
-        let message = match places.iter().map(cell).collect::<Option<Vec<_>>>() {
-            None => "only the board's own cells can stand here",
-            Some(cells) if cells.windows(2).any(|pair| pair[0] == pair[1]) => "a cell cannot be next to itself",
-            Some(cells) => return Ok((cells, span)),
-        };
-        Err(Mistake::new(Code::BadValue, span, message).into())
+        let cells = board_cells(&places, span)?;
+        if cells.windows(2).any(|pair| pair[0] == pair[1]) {
+            return Err(Mistake::new(Code::BadValue, span, "a cell cannot be next to itself").into());
+        }
+        Ok((cells, span))
     };
     lines.into_iter().map(line).collect()
+}
+
+/// Places among which no jug, variable or place off the board may be.
+pub(crate) fn board_cells(places: &[Place], span: Span) -> Res<Vec<CellId>> {
+    let cell = |place: &Place| match *place {
+        Place::Board(cell) => Ok(cell),
+        _ => Err(Mistake::new(Code::BadValue, span, "only the board's own cells can stand here").into()),
+    };
+    places.iter().map(cell).collect()
 }

@@ -8,6 +8,7 @@
 mod board;
 mod definitions;
 mod geometry;
+mod glyphs;
 pub(super) mod layers;
 mod lines;
 pub(super) mod map;
@@ -33,10 +34,10 @@ use crate::runtime::Budget;
 use crate::spec::{Constant, Field, Merged, types};
 use definitions::Definition;
 pub(super) use geometry::{COMPASS, Geometry, coordinate};
-pub(super) use lines::{Lines, Neighbors, Paths};
+use glyphs::Glyphs;
+pub(super) use lines::{Lines, Neighbors, Paths, board_cells};
 pub(super) use map::{Mark, Shows};
 pub(super) use order::Part;
-use pieces::Glyphs;
 pub(super) use settings::optional;
 use variables::{Declared, Variable};
 use walls::Walls;
@@ -83,7 +84,7 @@ pub(super) struct Param<'s> {
     value: Slot<(Item, Kind)>,
 }
 
-/// What a cell can hold.
+/// What a cell can hold: the values, their bounds and their sorts.
 pub(super) struct Holder {
     pub(super) domain: Domain,
     pub(super) range: Range,
@@ -185,8 +186,9 @@ impl<'s> World<'s> {
 
     /// Reports a failure, so that work can go on with something else.
     pub(super) fn settle<T>(&self, result: Res<T>) -> Option<T> {
-        if let Err(Stop::Error(mistake)) = &result {
-            self.report((**mistake).clone());
+        if let Err(Stop::Error(mistake)) = result {
+            self.report(*mistake);
+            return None;
         }
         result.ok()
     }
@@ -216,6 +218,11 @@ impl<'s> World<'s> {
             }
             _ => self.board.get(Part::Board, span),
         }
+    }
+
+    /// The board, if there is one and it has been built.
+    pub(super) fn geometry(&self) -> Option<&Geometry> {
+        if let Slot::Ready(geometry) = &self.board { Some(geometry) } else { None }
     }
 
     pub(super) fn lines(&self, span: Span) -> Res<&Lines> {
@@ -255,7 +262,7 @@ impl<'s> World<'s> {
     }
 
     pub(super) fn board_len(&self) -> usize {
-        if let Slot::Ready(board) = &self.board { board.board.spots.len() } else { 0 }
+        self.geometry().map_or(0, |geometry| geometry.board.spots.len())
     }
 
     /// The cell at a place, unless that is off the board.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::variables::Declared;
-use super::{Meaning, Param, Slot, World, coordinate, definitions, layers, pieces};
+use super::{Meaning, Param, Slot, World, coordinate, definitions, glyphs, layers, pieces};
 use crate::diagnostic::{Code, Mistake, Span};
 use crate::ground::Res;
 use crate::model::{Shape, SymbolId, Value};
@@ -33,15 +33,20 @@ pub(super) fn declare<'s>(world: &mut World<'s>, name: &'s str, span: Span, mean
         world.has_bad_name = true;
     } else if let Some((earlier, first)) = world.names.insert(name, (meaning, span)) {
         let mut both = [(first, earlier), (span, meaning)];
-        both.sort_by_key(|(span, _)| *span);
+        if span < first {
+            both.reverse();
+        }
         let mistake = Mistake::new(Code::DuplicateName, both[1].0, format!("`{name}` is declared twice"));
         let mistake = mistake
             .label(format!("here as {}", both[1].1.describe()))
             .also(both[0].0, format!("first as {}", both[0].1.describe()));
-        world.report(mistake.help(match (earlier, meaning) {
-            (Meaning::Param(_), Meaning::Value(Value::Symbol(_))) => "a string in an array of values declares a symbol; to use a param, write the whole list as one string",
-            _ => "params, pieces, jugs, variables, symbols, layers, definitions, regions and cells share one set of names: rename one",
-        }));
+        let help = if let (Meaning::Param(_), Meaning::Value(Value::Symbol(_))) = (earlier, meaning) {
+            "a string in an array of values declares a symbol; to use a param, write the whole list as one string"
+        } else {
+            "params, pieces, jugs, variables, symbols, layers, definitions, regions and cells share one set of names: \
+             rename one"
+        };
+        world.report(mistake.help(help));
         world.names.insert(name, (Meaning::Broken, first));
     }
 }
@@ -54,7 +59,7 @@ pub(super) fn declare_all(world: &mut World) {
     }
     pieces::declare(world);
     layers::declare_values(world);
-    pieces::declare_legend(world);
+    glyphs::declare_legend(world);
     if let Some(cells) = world.board_keys().and_then(|board| board.cells.get()?.items()) {
         declare_each(world, cells, Meaning::GraphCell);
     }
@@ -77,7 +82,9 @@ pub(super) fn declare_all(world: &mut World) {
                 short.and_then(|short| if let OrTable::Short(values) = short { Some(values) } else { None })
             }
         };
-        values.and_then(Constant::items).unwrap_or_default().iter().for_each(|value| declare_symbol(world, value));
+        for value in values.and_then(Constant::items).unwrap_or_default() {
+            declare_symbol(world, value);
+        }
     }
     layers::declare(world);
     definitions::declare(world);
@@ -140,6 +147,6 @@ pub(crate) fn singular<'a>(world: &World, word: &'a str) -> Option<&'a str> {
     ["s", "es"].into_iter().filter_map(|ending| word.strip_suffix(ending)).find(is_piece)
 }
 
-pub(super) fn key<T>(field: &Field<T>) -> Span {
+pub(crate) fn key<T>(field: &Field<T>) -> Span {
     field.key().expect("an entry of a table has a key")
 }

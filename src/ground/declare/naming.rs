@@ -2,26 +2,16 @@
 
 use std::borrow::Cow;
 
-use super::{Slot, World};
+use super::World;
 use crate::diagnostic::{Span, listed};
 use crate::ground::Res;
 use crate::ground::expr::{Item, List, Place};
-use crate::model::{Domain, Term, Value};
+use crate::model::{CellId, Domain, Term, Value};
 
 impl World<'_> {
-    pub(crate) fn value_name(&self, value: Value) -> String {
-        match value {
-            Value::Number(number) => number.to_string(),
-            Value::Bool(truth) => truth.to_string(),
-            Value::Piece(piece) => self.pieces[piece.index()].name.clone(),
-            Value::Symbol(symbol) => self.symbols[symbol.index()].clone(),
-            Value::Block(block) => {
-                self.blocks(Span::default()).map_or('?', |blocks| blocks[block.index()].letter).into()
-            }
-            Value::Empty => "empty".into(),
-            Value::Covered => "a block".into(),
-            Value::Outside => "outside".into(),
-        }
+    pub(crate) fn value_name(&self, value: Value) -> Cow<'_, str> {
+        let blocks = self.geometry().and_then(|geometry| geometry.blocks.as_deref());
+        value.name(&self.pieces, &self.symbols, blocks.unwrap_or_default())
     }
 
     /// `0 to 5`, or `left or right`.
@@ -33,9 +23,9 @@ impl World<'_> {
     }
 
     pub(crate) fn place_name(&self, place: Place) -> String {
-        match (place, &self.board) {
-            (Place::Board(cell), Slot::Ready(board)) => board.labels[cell.index()].clone(),
-            (Place::Member(variable, member), Slot::Ready(board)) if self.variables[variable as usize].is_layer() => {
+        match (place, self.geometry()) {
+            (Place::Board(cell), Some(board)) => board.labels[cell.index()].clone(),
+            (Place::Member(variable, member), Some(board)) if self.variables[variable as usize].is_layer() => {
                 format!("{}.{}", board.labels[member as usize], self.variables[variable as usize].name)
             }
             (Place::Member(variable, member), _) => self.variables[variable as usize].member_name(member as usize),
@@ -43,16 +33,20 @@ impl World<'_> {
         }
     }
 
+    pub(crate) fn cell_name(&self, cell: CellId) -> String {
+        self.place_name(self.place_of(cell))
+    }
+
     /// An item as one word, with no space in it.
     pub(crate) fn item_name(&self, item: &Item, span: Span) -> Res<Cow<'_, str>> {
         self.effort.spend(1, span)?;
-        Ok(match (item, &self.board) {
-            (Item::Value(Term::Const(value)), _) => self.value_name(*value).into(),
+        Ok(match (item, self.geometry()) {
+            (Item::Value(Term::Const(value)), _) => self.value_name(*value),
             (Item::Value(_), _) => "?".into(),
-            (Item::Place(Place::Board(cell)), Slot::Ready(board)) => board.labels[cell.index()].as_str().into(),
+            (Item::Place(Place::Board(cell)), Some(board)) => board.labels[cell.index()].as_str().into(),
             (Item::Place(place), _) => self.place_name(*place).into(),
             (Item::Direction(by), _) => self.board(span)?.direction_name(*by).into(),
-            (Item::Block(block), _) => self.value_name(Value::Block(*block)).into(),
+            (Item::Block(block), _) => self.value_name(Value::Block(*block)),
             (Item::Family, _) => self.family.as_ref().map_or("", |family| family.name).into(),
             (Item::AnyPiece, _) => "piece".into(),
             (Item::List(list), _) => format!("[{}]", self.member_names(list, span)?.join(",")).into(),

@@ -77,20 +77,17 @@ pub(super) fn build(world: &World, variable: usize) -> Res<Variable> {
         Keys::Invalid => return Err(Stop::Reported),
         Keys::Jug(field) => {
             let given = field.given().ok_or(Stop::Reported)?;
-            let capacity = settings::amount(world, given, 0, |most| {
+            let most = settings::amount(world, given, 0, |most| {
                 (most as u64 >= MAX_VALUES).then(|| too_many_values(given.span))
             })?;
-            (1, Domain::range(0, capacity))
+            (1, Domain::range(0, most))
         }
         Keys::Single(values) => (1, domain(world, values)?),
         Keys::Layer(values) => (world.board(declared.key)?.board.spots.len(), domain(world, values)?),
         Keys::Group(group) => {
             let lacking = || {
-                world.missing(
-                    declared.key,
-                    format!("the group `{}` needs `values`", declared.name),
-                    "add, say, `values = [\"left\", \"right\"]`",
-                )
+                let message = format!("the group `{}` needs `values`", declared.name);
+                world.missing(declared.key, message, "add, say, `values = [\"left\", \"right\"]`")
             };
             (group_size(world, group, declared)?, domain(world, &optional(&group.values)?.ok_or_else(lacking)?.value)?)
         }
@@ -127,8 +124,10 @@ fn group_size(world: &World, group: &Group, declared: &Declared) -> Res<usize> {
 /// The values of a variable.
 fn domain(world: &World, values: &Constant) -> Res<Domain> {
     let Some(items) = values.items() else {
-        return advice::letter_range(world, values)
-            .map_or_else(|| listed_domain(world, values), |mistake| Err(mistake.into()));
+        return match advice::letter_range(world, values) {
+            Some(mistake) => Err(mistake.into()),
+            None => listed_domain(world, values),
+        };
     };
     let value = |item: &Constant| match &item.literal {
         Literal::Number(number) => Ok(Value::Number(*number)),
@@ -145,18 +144,19 @@ fn domain(world: &World, values: &Constant) -> Res<Domain> {
 
 /// The values that a constant expression lists.
 pub(super) fn listed_domain(world: &World, values: &Constant) -> Res<Domain> {
-    settings::read(world, values, |evaluator, expr, _| {
-        match evaluator.item(expr)? {
+    settings::read(world, values, |evaluator, expr, _| match evaluator.item(expr)? {
         Item::List(List::Range(_, len)) if len > MAX_VALUES => Err(too_many_values(expr.span).into()),
         Item::List(List::Range(least, len @ 1..)) => Ok(Domain::range(least, least + (len - 1) as i64)),
         Item::List(list) => {
-            let members = evaluator.unrolled(&list, expr.span)?.into_iter();
-            distinct(world, members.map(|item| Ok((evaluator.as_constant(item, expr)?, expr.span))).collect::<Res<_>>()?, expr.span)
+            let value = |item| Ok((evaluator.as_constant(item, expr)?, expr.span));
+            let values = evaluator.unrolled(&list, expr.span)?.into_iter().map(value).collect::<Res<_>>()?;
+            distinct(world, values, expr.span)
         }
-        other => Err(blame::wrong_kind(world, expr, other.describe(), "a list of values")
-            .help("list all the values, as in `\"0..9\"` or `[\"left\", \"right\"]`; the one to start with goes in `[start]`")
-            .into()),
-    }
+        other => {
+            let help = "list all the values, as in `\"0..9\"` or `[\"left\", \"right\"]`; \
+                the one to start with goes in `[start]`";
+            Err(blame::wrong_kind(world, expr, other.describe(), "a list of values").help(help).into())
+        }
     })
 }
 

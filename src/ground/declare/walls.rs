@@ -48,7 +48,10 @@ pub(super) fn meets_wall(world: &World, (row, col): Point, by: Point, span: Span
     }
     world.effort.spend(rows.max(cols), span)?;
     let (board, down, across) = (world.board(span)?, by.0.signum(), by.1.signum());
-    let stops = |point: Point, (down, across): Point| matches!(board.place_at(point), Place::Board(cell) if walls.contains(&(cell, (down as i32, across as i32))));
+    let stops = |point: Point, (down, across): Point| match board.place_at(point) {
+        Place::Board(cell) => walls.contains(&(cell, (down as i32, across as i32))),
+        _ => false,
+    };
     // Each step is two legs, in either order. A diagonal gets by if one order does; elsewhere one leg is nothing.
     let is_shut = |(row, col): Point| {
         (stops((row, col), (down, 0)) || stops((row + down, col), (0, across)))

@@ -56,7 +56,7 @@ pub(super) fn each_value(world: &World, expr: &Expr, term: &Term) -> String {
     let cell = match (term, &expr.unmarked().form) {
         // A `for` name stands for a different cell in each instance, so the text says it best.
         (Term::Cell(_), Form::Name(_) | Form::Matched(_) | Form::Index(_)) => world.quote(expr.span),
-        _ => first_read(term).map_or("x".into(), |cell| world.place_name(world.place_of(cell))),
+        _ => first_read(term).map_or("x".into(), |cell| world.cell_name(cell)),
     };
     format!(
         "lists, directions and targets are constant: write `for v in {cell}.values if {cell} == v`, and use `v` for `{cell}`"
@@ -72,12 +72,9 @@ pub(crate) fn letter_range(world: &World, values: &Constant) -> Option<Mistake> 
     let (first, last) = values.text()?.split_once("..")?;
     let is_letter = |end: &str| end.chars().count() == 1 && is_unknown(world, end, values.span);
     (is_letter(first) && is_letter(last)).then(|| {
-        Mistake::new(
-            Code::UnknownName,
-            values.span,
-            format!("`{first}` and `{last}` name nothing, and only numbers make a range"),
-        )
-        .help(format!("declare each letter in an array: `[\"{first}\", ..., \"{last}\"]`"))
+        let message = format!("`{first}` and `{last}` name nothing, and only numbers make a range");
+        let help = format!("declare each letter in an array: `[\"{first}\", ..., \"{last}\"]`");
+        Mistake::new(Code::UnknownName, values.span, message).help(help)
     })
 }
 

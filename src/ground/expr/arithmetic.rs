@@ -2,9 +2,9 @@
 
 use super::{Evaluator, Item, List, Point, Sorts, blame};
 use crate::diagnostic::{Code, Mistake, Span};
+use crate::ground::Res;
 use crate::ground::declare::steps;
 use crate::ground::limits::{MAX_MEMBERS, MAX_TERM_DEPTH, too_many_members};
-use crate::ground::{Res, Stop};
 use crate::model::{Binary, Range, Term, Unary, Value};
 use crate::syntax::{Expr, Scale, Sign};
 
@@ -154,7 +154,7 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn negation(&mut self, operand: &Expr, span: Span) -> Result<Item, Stop> {
+    pub(super) fn negation(&mut self, operand: &Expr, span: Span) -> Res<Item> {
         match self.item(operand)? {
             Item::Direction(by) => scaled(by, -1, span).map(Item::Direction),
             item => self.unary(Unary::Negate, self.read_as(item, operand, Sorts::NUMBER)?, span).map(Item::Value),

@@ -51,17 +51,16 @@ pub(crate) struct Checker<'w> {
 
 impl<'w> Checker<'w> {
     pub(crate) fn new(world: &'w World<'w>, context: Context) -> Self {
-        let (resolved, matched) = (HashMap::new(), (0, Kind::UNKNOWN));
         Self {
             world,
             context,
-            matched,
+            matched: (0, Kind::UNKNOWN),
             scope: Vec::new(),
             uses: Vec::new(),
             view: View::default(),
             depth: 0,
             globals: Vec::new(),
-            resolved,
+            resolved: HashMap::new(),
             failure: None,
         }
     }
@@ -165,19 +164,15 @@ impl<'w> Checker<'w> {
     fn binding(&mut self, binding: &mut Binding) {
         let (mut kind, first) = (self.members(&mut binding.list), self.scope.len());
         if binding.unpacks && !kind.unknown && kind.depth == 0 {
-            let found = format!("a list in which each member is {}", kind.describe());
-            let mistake = blame::wrong_kind(self.world, &binding.list, &found, "a list of lists");
+            let mistake = self.wrong_members(&binding.list, kind, "a list of lists");
             kind = self.fail(mistake.help("names in brackets take one member apart; without them, each is a member"));
         }
         let advice = (binding.names.len() > 1 && !binding.unpacks && kind.is_list())
             .then(|| advice::unpacking(self.world, binding));
         for local in &binding.names {
             if self.view.locals.get(&local.text).is_some_and(|&slot| slot >= first) {
-                self.fail(Mistake::new(
-                    Code::DuplicateName,
-                    local.span,
-                    format!("this `for` names `{}` twice", local.text),
-                ));
+                let message = format!("this `for` names `{}` twice", local.text);
+                self.fail(Mistake::new(Code::DuplicateName, local.span, message));
             }
             self.bind(local, if binding.unpacks { kind.member() } else { kind }, true).advice.clone_from(&advice);
         }
@@ -240,15 +235,10 @@ impl<'w> Checker<'w> {
             return kind;
         }
         self.depth += 1;
-        let kind = self.maybe_reusable(expr);
-        self.depth -= 1;
-        kind
-    }
-
-    fn maybe_reusable(&mut self, expr: &mut Expr) -> Kind {
         let first_use = self.uses.len();
         let kind = self.form(expr);
         self.mark_for_reuse(expr, kind, first_use);
+        self.depth -= 1;
         kind
     }
 
@@ -271,39 +261,28 @@ impl<'w> Checker<'w> {
                 self.list_of(kind, span)
             }
             Form::If(parts) => self.choice(parts, span),
-            Form::Or(parts) | Form::And(parts) => parts.iter_mut().fold(Kind::BOOL, |_, part| self.condition(part)),
+            Form::Or(parts) | Form::And(parts) => {
+                for part in parts {
+                    self.condition(part);
+                }
+                Kind::BOOL
+            }
             Form::Not(operand) => self.condition(operand),
             Form::Compare(first, rest) => self.comparison(first, rest),
             Form::In(sides) => self.membership(sides, span),
             Form::Is(sides) => self.identity(sides, 0),
             Form::IsIn(sides) => self.identity(sides, 1),
-            Form::Range(ends) => ends.iter_mut().fold(Kind::NUMBER, |_, end| self.number(end)).list(),
-            Form::Sum(first, rest) => self.sum(first, rest),
-            Form::Product(first, rest) => {
-                let factors = std::iter::once(&mut **first).chain(rest.iter_mut().map(|(_, factor)| factor));
-                factors
-                    .map(|factor| self.quantity(factor))
-                    .reduce(|a, b| if a == Kind::NUMBER { b } else { a })
-                    .unwrap_or_default()
+            Form::Range(ends) => {
+                self.number(&mut ends[0]);
+                self.number(&mut ends[1]).list()
             }
+            Form::Sum(first, rest) => self.sum(first, rest),
+            Form::Product(first, rest) => self.product(first, rest),
             Form::Negate(operand) => self.quantity(operand),
             Form::At(operand) => self.cells(operand, u8::MAX),
             Form::Attribute(owner, attribute) => self.attribute(owner, *attribute),
             Form::Layer(owner, name, variable) => self.layer(owner, name, variable),
-            Form::Index(parts) => {
-                let (member, index) = (self.members(&mut parts[0]), self.expr(&mut parts[1]));
-                match index.depth {
-                    // Picking one by its place would tell apart blocks that the position does not.
-                    _ if member.plain.meets(Sorts::BLOCK) => {
-                        let mistake = Mistake::new(Code::BadBlock, span, "a block cannot be picked by its place");
-                        self.fail(mistake.help("choose among them with `for b in blocks if ...`"))
-                    }
-                    _ if index.unknown => Kind { unknown: true, ..member.list() },
-                    0 if index.may_be(Sorts::NUMBER) => member,
-                    1 if index.member().may_be(Sorts::NUMBER) => member.list(),
-                    _ => self.wrong(&parts[1], index, "a number"),
-                }
-            }
+            Form::Index(parts) => self.index(parts, span),
             Form::Call(function, arguments) => self.call(*function, arguments, span),
         }
     }
@@ -317,6 +296,16 @@ impl<'w> Checker<'w> {
             length => format!("the pattern's cells are `$1` to `${length}`"),
         };
         self.fail(Mistake::new(Code::BadPattern, span, message))
+    }
+
+    /// Whether something is one value that can be compared with what some cells hold.
+    pub(crate) fn may_be_held(&self, kind: Kind, held: Sorts) -> bool {
+        kind.unknown || kind.depth == 0 && self.world.comparable(kind.sorts(), held)
+    }
+
+    /// The error for a list whose members are of this kind.
+    pub(super) fn wrong_members(&self, list: &Expr, member: Kind, wanted: &str) -> Mistake {
+        blame::wrong_kind(self.world, list, &format!("a list in which each member is {}", member.describe()), wanted)
     }
 
     pub(super) fn list_of(&mut self, member: Kind, span: Span) -> Kind {

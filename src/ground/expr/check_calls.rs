@@ -15,7 +15,7 @@ impl Checker<'_> {
             (&mut owner.form, attribute)
         {
             let (kind, held) = (self.expr(&mut arguments[0]), self.world.board_cell_kind().held);
-            if !(kind.unknown || kind.depth == 0 && self.world.comparable(kind.sorts(), held)) {
+            if !self.may_be_held(kind, held) {
                 self.wrong(&arguments[0], kind, &held.describe());
             }
             self.uses.push(Use::Work);
@@ -56,37 +56,30 @@ impl Checker<'_> {
     fn list_holding(&mut self, list: &mut Expr, sorts: Sorts, wanted: &str) {
         let member = self.members(list);
         if !member.may_be(sorts) {
-            let mistake = blame::wrong_kind(
-                self.world,
-                list,
-                &format!("a list in which each member is {}", member.describe()),
-                wanted,
-            );
-            self.fail(mistake);
+            self.fail(self.wrong_members(list, member, wanted));
+        }
+    }
+
+    fn count(&mut self, counted: &mut Expr, among: Option<&mut Expr>) {
+        let (kind, is_alone) = (self.expr(counted), among.is_none());
+        let cells = among.map_or(self.world.board_cell_kind(), |cells| self.cells(cells, 1));
+        if kind.is_list() && is_alone {
+            if !kind.member().may_be(Sorts::BOOL) {
+                let mistake = blame::wrong_kind(self.world, counted, "a list of other things", "a list of conditions");
+                let help =
+                    "the length of a list is `len(LIST)`; `count(VALUE, CELLS)` counts the cells that hold a value";
+                self.fail(mistake.help(help));
+            }
+        } else if !cells.unknown && !self.may_be_held(kind, cells.held) {
+            let mistake = blame::wrong_kind(self.world, counted, &kind.describe(), &cells.held.describe());
+            self.fail(mistake.help("write `count(VALUE)`, `count(VALUE, CELLS)` or `count(CONDITION for x in LIST)`"));
         }
     }
 
     pub(super) fn call(&mut self, function: Function, arguments: &mut [Expr], span: Span) -> Kind {
-        let board_cells = self.world.board_cell_kind().list();
         match (function, arguments) {
             (Function::Count, [counted, among @ ..]) => {
-                let kind = self.expr(counted);
-                let held = among.first_mut().map_or(board_cells, |cells| self.cells(cells, 1));
-                if kind.is_list() && among.is_empty() {
-                    if !kind.member().may_be(Sorts::BOOL) {
-                        let mistake =
-                            blame::wrong_kind(self.world, counted, "a list of other things", "a list of conditions");
-                        self.fail(mistake.help("the length of a list is `len(LIST)`; `count(VALUE, CELLS)` counts the cells that hold a value"));
-                    }
-                } else if !(kind.unknown
-                    || held.unknown
-                    || kind.depth == 0 && self.world.comparable(kind.sorts(), held.held))
-                {
-                    let mistake = blame::wrong_kind(self.world, counted, &kind.describe(), &held.held.describe());
-                    self.fail(
-                        mistake.help("write `count(VALUE)`, `count(VALUE, CELLS)` or `count(CONDITION for x in LIST)`"),
-                    );
-                }
+                self.count(counted, among.first_mut());
                 Kind::NUMBER
             }
             (Function::Any | Function::All, [list]) => {
@@ -109,8 +102,10 @@ impl Checker<'_> {
             }
             (Function::Row | Function::Col | Function::Neighbors | Function::Ray, [cell, direction @ ..]) => {
                 self.cells(cell, 0);
-                direction.iter_mut().for_each(|direction| _ = self.expect(direction, Sorts::DIRECTION, "a direction"));
-                board_cells
+                for direction in direction {
+                    self.expect(direction, Sorts::DIRECTION, "a direction");
+                }
+                self.world.board_cell_kind().list()
             }
             (Function::Subsets, [list, sizes]) => {
                 let (member, kind) = (self.members(list), self.expr(sizes));
@@ -120,7 +115,9 @@ impl Checker<'_> {
                 self.list_of(member.list(), span)
             }
             (_, numbers) => {
-                numbers.iter_mut().for_each(|number| _ = self.number(number));
+                for number in numbers {
+                    self.number(number);
+                }
                 if function == Function::Leaps { Kind::DIRECTION.list() } else { Kind::NUMBER }
             }
         }

@@ -2,7 +2,7 @@
 
 use super::{Checker, Kind, Sorts, blame};
 use crate::diagnostic::{Code, Mistake, Span};
-use crate::syntax::{Comparison, Expr, Sign};
+use crate::syntax::{Comparison, Expr, Scale, Sign};
 
 impl Checker<'_> {
     pub(super) fn choice(&mut self, [condition, then, otherwise]: &mut [Expr; 3], span: Span) -> Kind {
@@ -53,6 +53,33 @@ impl Checker<'_> {
         total
     }
 
+    /// It is a direction if some factor is.
+    pub(super) fn product(&mut self, first: &mut Expr, rest: &mut [(Scale, Expr)]) -> Kind {
+        let mut product = self.quantity(first);
+        for (_, factor) in rest {
+            let kind = self.quantity(factor);
+            if product == Kind::NUMBER {
+                product = kind;
+            }
+        }
+        product
+    }
+
+    pub(super) fn index(&mut self, [list, index]: &mut [Expr; 2], span: Span) -> Kind {
+        let (member, kind) = (self.members(list), self.expr(index));
+        // Picking one by its place would tell apart blocks that the position does not.
+        if member.plain.meets(Sorts::BLOCK) {
+            let mistake = Mistake::new(Code::BadBlock, span, "a block cannot be picked by its place");
+            return self.fail(mistake.help("choose among them with `for b in blocks if ...`"));
+        }
+        match kind.depth {
+            _ if kind.unknown => Kind { unknown: true, ..member.list() },
+            0 if kind.may_be(Sorts::NUMBER) => member,
+            1 if kind.member().may_be(Sorts::NUMBER) => member.list(),
+            _ => self.wrong(index, kind, "a number"),
+        }
+    }
+
     pub(super) fn comparison(&mut self, first: &mut Expr, rest: &mut [(Comparison, Expr)]) -> Kind {
         let mut left = (self.expr(first), &*first);
         for (comparison, right) in rest {
@@ -70,7 +97,7 @@ impl Checker<'_> {
 
     /// Checks that two things can be compared, or the second assigned to the first.
     pub(crate) fn alike(&mut self, (a, left): (Kind, &Expr), (b, right): (Kind, &Expr), verb: &str) {
-        if a.unknown || b.unknown || a.depth == 0 && b.depth == 0 && self.world.comparable(a.sorts(), b.sorts()) {
+        if a.unknown || b.unknown || b.depth == 0 && self.may_be_held(a, b.sorts()) {
             return;
         }
         let help = if a.is_list() || b.is_list() {
@@ -104,10 +131,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn identity(&mut self, [left, right]: &mut [Expr; 2], depth: u8) -> Kind {
-        for (side, depth) in [(left, None), (right, Some(depth))] {
+        // Only on the right may a number stand for a cell.
+        for (side, depth, may_be_number) in [(left, 0, false), (right, depth, true)] {
             let kind = self.expr(side);
-            let numbered = depth.is_some() && kind.plain.meets(Sorts::NUMBER);
-            if kind.unknown || kind.depth <= depth.unwrap_or(0) && (numbered || kind.held != Sorts::NONE) {
+            let is_numbered = may_be_number && kind.plain.meets(Sorts::NUMBER);
+            if kind.unknown || kind.depth <= depth && (is_numbered || kind.held != Sorts::NONE) {
                 continue;
             }
             let mistake = blame::wrong_kind(self.world, side, &kind.describe(), "a cell");

@@ -45,15 +45,23 @@ impl Evaluator<'_> {
         self.connect(terms, decisive, span)
     }
 
+    /// The condition that a place holds a value, if it is a board cell and that is of its kind. Most tests are such.
+    #[inline]
+    pub(crate) fn board_test(&self, place: Place, value: Value) -> Option<Term> {
+        let Place::Board(cell) = place else { return None };
+        let fits = Sorts::of(value).meets(self.world.board_cell_kind().held) && self.world.is_laid_out();
+        fits.then(|| self.world.interner.cell_holds(cell, value))
+    }
+
     /// Whether two items have the same value, or one is of the class that the other names.
     pub(crate) fn equal(&self, (a, left): (Item, &Expr), (b, right): (Item, &Expr)) -> Res<Term> {
         let on_board = self.world.board_cell_kind().held;
         Ok(match (a, b) {
-            (Item::Place(Place::Board(cell)), Item::Value(Term::Const(value)))
-            | (Item::Value(Term::Const(value)), Item::Place(Place::Board(cell)))
-                if Sorts::of(value).meets(on_board) && self.world.is_laid_out() =>
+            (Item::Place(place), Item::Value(Term::Const(value)))
+            | (Item::Value(Term::Const(value)), Item::Place(place))
+                if let Some(test) = self.board_test(place, value) =>
             {
-                self.world.interner.cell_holds(cell, value)
+                test
             }
             (Item::Direction(a), Item::Direction(b)) => Term::Const(Value::Bool(a == b)),
             (Item::Family, item) | (item, Item::Family) => {

@@ -42,7 +42,9 @@ type Check<'a, 'w> = &'a mut dyn FnMut(&mut Checker<'w>, &mut Expr) -> Kind;
 pub(crate) fn check_definitions(world: &World) {
     for (place, definition) in world.definitions.iter().enumerate() {
         let mut checker = Checker::new(world, Context::Goal);
-        definition.parameters().iter().for_each(|parameter| _ = checker.bind(parameter, Kind::UNKNOWN, false));
+        for parameter in definition.parameters() {
+            checker.bind(parameter, Kind::UNKNOWN, false);
+        }
         checker.view.usage = Some(Rc::new(Usage { definition: place, arguments: Vec::new(), caller: View::default() }));
         let mut body = definition.body.clone();
         match body.form {

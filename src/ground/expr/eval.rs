@@ -117,6 +117,12 @@ impl<'w> Evaluator<'w> {
         }
     }
 
+    /// The value of a name that stands for a constant one.
+    #[inline]
+    pub(crate) fn named_value(&self, expr: &Expr) -> Option<Value> {
+        if let Item::Value(Term::Const(value)) = self.named(expr)? { Some(*value) } else { None }
+    }
+
     /// What an expression stands for, if it is a name.
     #[inline]
     pub(crate) fn named(&self, expr: &Expr) -> Option<&Item> {
@@ -179,7 +185,11 @@ impl<'w> Evaluator<'w> {
         }
     }
 
+    #[inline]
     pub(crate) fn term(&mut self, expr: &Expr) -> Res<Term> {
+        if let Some(value) = self.named_value(expr) {
+            return Ok(Term::Const(value));
+        }
         self.item_or_nothing(expr).and_then(|item| self.read(item, expr))
     }
 

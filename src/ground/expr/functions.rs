@@ -18,6 +18,7 @@ struct Summands {
 }
 
 impl Summands {
+    /// Gives true, as a visit does that wants more.
     fn add(&mut self, evaluator: &Evaluator, term: Term) -> Res<bool> {
         match term.constant().and_then(|value| self.constant.checked_add(value.number()?)) {
             Some(constant) => self.constant = constant,
@@ -42,10 +43,8 @@ impl Evaluator<'_> {
             Function::Sum => {
                 let mut sum = Summands::default();
                 self.each_member(first, &mut |evaluator, condition, item, expr| {
-                    sum.add(
-                        evaluator,
-                        Term::choice(condition, evaluator.read_as(item, expr, Sorts::NUMBER)?, Term::number(0)),
-                    )
+                    let number = evaluator.read_as(item, expr, Sorts::NUMBER)?;
+                    sum.add(evaluator, Term::choice(condition, number, Term::number(0)))
                 })?;
                 sum.total(self, span)?
             }
@@ -80,9 +79,9 @@ impl Evaluator<'_> {
         match item {
             None => self.each_member(counted, &mut tally)?,
             Some(Item::List(list)) => {
-                self.unrolled(&list, span)?
-                    .into_iter()
-                    .try_for_each(|item| tally(self, Term::TRUE, item, counted).map(drop))?;
+                for item in self.unrolled(&list, span)? {
+                    tally(self, Term::TRUE, item, counted)?;
+                }
             }
             Some(value) => {
                 let places = match among {
@@ -207,13 +206,8 @@ impl Evaluator<'_> {
         let wanted = self.item(sizes).and_then(|item| self.one_or_more(item, sizes.span))?;
         let wanted: Vec<i64> = wanted.into_iter().map(|size| self.as_integer(size, sizes)).collect::<Res<_>>()?;
         if let Some(size) = wanted.iter().find(|size| **size < 0) {
-            return Err(blame::value(
-                self.world,
-                Code::OutOfRange,
-                sizes,
-                format!("a subset cannot have {size} members"),
-            )
-            .into());
+            let message = format!("a subset cannot have {size} members");
+            return Err(blame::value(self.world, Code::OutOfRange, sizes, message).into());
         }
         let all = members.len() as u64;
         let wanted: Vec<u64> = wanted.into_iter().map(i64::unsigned_abs).filter(|&size| size <= all).collect();

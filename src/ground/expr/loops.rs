@@ -5,7 +5,7 @@ use super::{Evaluator, Item, Key, List, Makeup, Match, advice};
 use crate::diagnostic::{Code, Mistake, Span, clipped, counted, listed};
 use crate::ground::limits::{MAX_MEMBERS, MAX_NAMED_TERM, too_many_members};
 use crate::ground::{Res, Stop};
-use crate::model::{BlockId, CellId, Term, Value};
+use crate::model::{CellId, Term, Value};
 use crate::syntax::{Binding, Clause, Expr, Form, Local, Name, Referent};
 
 /// Called for each choice that constants leave standing, with the conditions on the position that the clauses put on
@@ -135,7 +135,10 @@ impl<'w> Evaluator<'w> {
             });
         }
         // Setting a list sets all of its cells, so a binding that lacks its brackets passes the first pass.
-        let lacks_brackets = || matches!(members.iter().next(), Some(Item::List(first)) if names.len() > 1 && first.len() == names.len() as u64);
+        let lacks_brackets = || match members.iter().next() {
+            Some(Item::List(first)) => names.len() > 1 && first.len() == names.len() as u64,
+            _ => false,
+        };
         match self.choose_from(names, (&members, list), &mut Vec::new(), rest, walk) {
             Err(Stop::Error(mistake))
                 if matches!(mistake.code, Code::DoubleWrite | Code::WrongKind) && lacks_brackets() =>
@@ -283,14 +286,12 @@ impl<'w> Evaluator<'w> {
     ) -> Res<bool> {
         let world = self.world;
         let (board, shapes) = (&world.board(span)?.board, world.blocks(span)?);
-        let fits =
-            |block: BlockId, anchor| shapes[block.index()].shape.iter().all(|&by| board.offset(anchor, by).is_some());
         world.effort.repeat(board.spots.len() as u64 * blocks.len(), span, |done| {
             let (anchor, index) = (CellId::new((done / blocks.len()) as usize), done % blocks.len());
             let Item::Block(block) = blocks.at(index) else { return round(self, index) };
             // One block has one place, and two have two.
             let clashes = self.anchors.iter().any(|&(other, at)| (other == block) != (at == anchor));
-            if clashes || !fits(block, anchor) {
+            if clashes || board.footprint(&shapes[block.index()], anchor).is_none() {
                 return Ok(true);
             }
             self.anchors.push((block, anchor));

@@ -6,22 +6,19 @@ use crate::ground::declare::World;
 use crate::ground::expr::{Kind, Sorts};
 use crate::ground::{Res, Stop};
 use crate::model::EntryId;
-use crate::spec::Literal;
+use crate::spec::Field;
 use crate::syntax::{Call, Move, Verb, changes_nothing, check_name};
 
 /// The key of the start's `then`, with its text and where that stands.
 type Opening<'s> = (Span, (&'s str, Span));
 
 pub(super) fn opening<'s>(world: &World<'s>) -> Res<Option<Opening<'s>>> {
-    let Some(given) = world.spec.puzzle.start.entry("then").and_then(|field| field.given()) else { return Ok(None) };
-    match &given.value.literal {
-        Literal::Text(text) => Ok(Some((given.key, (text, given.span)))),
-        Literal::Bool(false) => Ok(None),
-        _ => {
-            let mistake = Mistake::new(Code::BadValue, given.span, "`then` takes calls, in quotes");
-            Err(mistake.help("write, say, `then = \"fall then clear\"`; `false` removes them").into())
-        }
-    }
+    let Some(given) = world.spec.puzzle.start.entry("then").and_then(Field::standing) else { return Ok(None) };
+    let Some(text) = given.value.text() else {
+        let mistake = Mistake::new(Code::BadValue, given.span, "`then` takes calls, in quotes");
+        return Err(mistake.help("write, say, `then = \"fall then clear\"`; `false` removes them").into());
+    };
+    Ok(Some((given.key, (text, given.span))))
 }
 
 fn rule_names<'s>(world: &World<'s>) -> impl Iterator<Item = &'s str> + Clone {

@@ -19,13 +19,21 @@ pub(super) fn check<'w>(world: &'w World<'w>, tree: &mut Move) -> Res<(Evaluator
     let (mut checker, mut signature) = (Checker::new(world, Context::Elsewhere), Signature::default());
     checker.within(&mut tree.clauses, |checker| {
         signature.for_names = checker.for_names();
-        tree.pattern.iter_mut().for_each(|rewrite| pattern(checker, rewrite));
-        tree.effects.iter_mut().for_each(|change| effect(checker, change));
+        if let Some(written) = &mut tree.pattern {
+            pattern(checker, written);
+        }
+        for change in &mut tree.effects {
+            effect(checker, change);
+        }
         for call in &mut tree.calls {
             signature.arguments.push(call.arguments.iter_mut().flatten().map(|expr| checker.expr(expr)).collect());
         }
-        tree.conditions.iter_mut().for_each(|condition| _ = checker.condition(condition));
-        tree.cost.iter_mut().for_each(|(_, cost)| _ = checker.number(cost));
+        for condition in &mut tree.conditions {
+            checker.condition(condition);
+        }
+        if let Some((_, cost)) = &mut tree.cost {
+            checker.number(cost);
+        }
         for words in tree.say.iter_mut().flat_map(|(_, say)| say) {
             if let Words::Value(expr) = words {
                 checker.expr(expr);
@@ -75,10 +83,7 @@ fn pattern(checker: &mut Checker, pattern: &mut Pattern) {
                 continue;
             }
             for (choice, kind) in slot.choices.iter().zip(kinds) {
-                if !(kind.unknown
-                    || cell.unknown
-                    || kind.depth == 0 && checker.world.comparable(kind.sorts(), cell.held))
-                {
+                if !cell.unknown && !checker.may_be_held(kind, cell.held) {
                     checker.wrong(choice, kind, &cell.held.describe());
                 }
             }
@@ -114,7 +119,9 @@ fn effect(checker: &mut Checker, change: &mut Effect) {
             }
             (_, arguments) => {
                 checker.cells(&mut arguments[0], 1);
-                arguments[1..].iter_mut().for_each(|places| _ = checker.number(places));
+                if let Some(places) = arguments.get_mut(1) {
+                    checker.number(places);
+                }
             }
         },
     }
@@ -149,21 +156,12 @@ pub(super) fn suits_piece_metric(world: &World, tree: &Move, pattern_steps: bool
         Mistake::new(Code::PieceMetric, call.span, "a move cannot call a rule when the metric is `piece`")
             .help("a rule may move the piece that stepped, or any other; use `metric = \"step\"`")
     } else if !pattern_steps && !tree.effects.iter().any(moves_a_piece) {
-        Mistake::new(
-            Code::PieceMetric,
-            key,
-            format!("the metric is `piece`, and no piece steps in `{}`", world.quote(key)),
-        )
-        .help("write it as a `slide`, a `swap`, or a pattern that puts the piece at one end in another cell")
+        let message = format!("the metric is `piece`, and no piece steps in `{}`", world.quote(key));
+        Mistake::new(Code::PieceMetric, key, message)
+            .help("write it as a `slide`, a `swap`, or a pattern that puts the piece at one end in another cell")
     } else {
         return Ok(());
     };
-    Err(world
-        .spec
-        .puzzle
-        .metric
-        .given()
-        .into_iter()
-        .fold(mistake, |mistake, metric| mistake.also(metric.span, "the metric"))
-        .into())
+    let metric = world.spec.puzzle.metric.given().expect("`piece` is not the default");
+    Err(mistake.also(metric.span, "the metric").into())
 }

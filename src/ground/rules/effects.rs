@@ -7,14 +7,14 @@ use crate::diagnostic::{Code, Mistake, Span, counted};
 use crate::ground::declare::World;
 use crate::ground::expr::{Choosing, Evaluator, Item, Place, Sorts, rules_out};
 use crate::ground::{Res, Stop};
-use crate::model::{Binary, CellId, EntryId, Instance, Metric, Slide, Stepper, Term, Unary, Value, Write};
+use crate::model::{CellId, EntryId, Instance, Metric, Slide, Stepper, Term, Unary, Write};
 use crate::syntax::{Action, Effect, Expr, Sign, Verb};
 
 /// So long a conjunction stays whole within a guard, so that instances can share it.
 const LONG_CONJUNCTION: usize = 32;
 
 pub(super) struct Draft {
-    pub(super) guard: SmallVec<[Term; 4]>,
+    pub(super) guard: Vec<Term>,
     writes: Vec<Write>,
     /// The cell of each write, and the effect that made it.
     origins: SmallVec<[(CellId, Span); 4]>,
@@ -26,9 +26,11 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub(super) fn new(metric: Metric) -> Self {
+    /// It has room for so many `conditions`.
+    #[inline]
+    pub(super) fn new(metric: Metric, conditions: usize) -> Self {
         Self {
-            guard: SmallVec::new(),
+            guard: Vec::with_capacity(conditions),
             writes: Vec::with_capacity(2),
             origins: SmallVec::new(),
             slide: None,
@@ -67,10 +69,8 @@ impl Draft {
                 for (place, term) in places.into_iter().zip(terms.iter().cycle()) {
                     let mut term = term.clone();
                     if let Some(sign) = *sign {
-                        term = evaluator.total(
-                            vec![(Sign::Plus, evaluator.read(Item::Place(place), target)?), (sign, term)],
-                            span,
-                        )?;
+                        let before = evaluator.read(Item::Place(place), target)?;
+                        term = evaluator.total(vec![(Sign::Plus, before), (sign, term)], span)?;
                     }
                     self.assign(evaluator, (place, target), (term, value), when, span)?;
                 }
@@ -123,6 +123,7 @@ impl Draft {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn assign(
         &mut self,
         evaluator: &Evaluator,
@@ -144,16 +145,12 @@ impl Draft {
         let (Metric::Piece, Some(from), Some(to)) = (self.metric, world.cell_id(from), world.cell_id(to)) else {
             return;
         };
-        let holder = world.holder(from);
-        let may_be_empty = holder.sorts.meets(Sorts::PIECE);
-        let stands = if may_be_empty { Term::cell_holds(from, world.empty()).negated() } else { Term::TRUE };
         // A pattern that names the piece has already made sure of it.
-        let named = |test: &Term| matches!(test, Term::Binary(Binary::Equal, pair) if pair[0] == Term::Cell(from) && pair[1].constant().is_some_and(|value: Value| value != world.empty()));
-        let when = Term::and([
-            self.unswapped.clone(),
-            when.clone(),
-            if self.guard.iter().flat_map(Term::conjuncts).any(named) { Term::TRUE } else { stands },
-        ]);
+        let mut tests = self.guard.iter().flat_map(Term::conjuncts).filter_map(Term::as_test);
+        let is_named = tests.any(|(cell, value)| cell == from && value != world.empty());
+        let may_be_empty = world.holder(from).sorts.meets(Sorts::PIECE) && !is_named;
+        let stands = if may_be_empty { Term::cell_holds(from, world.empty()).negated() } else { Term::TRUE };
+        let when = Term::and([self.unswapped.clone(), when.clone(), stands]);
         if !when.is_false() && self.steppers.last().is_none_or(|last| !last.when.is_true()) {
             self.steppers.push(Stepper { when, from, to });
         }
@@ -170,7 +167,11 @@ impl Draft {
             return Err(mistake.help("put the condition on the whole move, with `if`").into());
         }
         let by = i32::try_from(by.0).ok().zip(i32::try_from(by.1).ok()).ok_or(Stop::NoValue)?;
-        self.slide.replace((Slide { block, by }, span)).map_or(Ok(()), |(_, first)| Err(beside_slide(span, first)))
+        if let Some((_, first)) = self.slide {
+            return Err(beside_slide(span, first));
+        }
+        self.slide = Some((Slide { block, by }, span));
+        Ok(())
     }
 
     /// The instance, unless constants rule it out. It costs 1, and has no calls and no words.
@@ -183,7 +184,7 @@ impl Draft {
         self.origins.sort_by_key(|(cell, _)| *cell);
         let by_cell = self.origins.iter().copied();
         if let Some(((cell, first), (_, second))) = by_cell.tuple_windows().find(|(a, b)| a.0 == b.0) {
-            let name = world.place_name(world.place_of(cell));
+            let name = world.cell_name(cell);
             let mistake = Mistake::new(Code::DoubleWrite, second, format!("this move writes cell `{name}` twice"));
             let mistake =
                 if first == second { mistake } else { mistake.label("the second write").also(first, "the first") };
@@ -198,8 +199,9 @@ impl Draft {
         if self.writes.iter().any(|write| matches!(write.value, Term::Undefined) && write.when.is_true()) {
             return Ok(None);
         }
-        let guard = conjunction(&self.guard);
-        evaluator.spend(guard.conjuncts().len().min(self.guard.len() * LONG_CONJUNCTION) as u64, span)?;
+        let most = self.guard.len() * LONG_CONJUNCTION;
+        let guard = conjunction(std::mem::take(&mut self.guard));
+        evaluator.spend(guard.conjuncts().len().min(most) as u64, span)?;
         Ok(Some(Instance {
             entry,
             words: Box::default(),
@@ -216,14 +218,15 @@ impl Draft {
     }
 }
 
-fn conjunction(conditions: &[Term]) -> Term {
+fn conjunction(mut conditions: Vec<Term>) -> Term {
     fn parts(condition: &Term) -> &[Term] {
         let parts = condition.conjuncts();
         if parts.len() < LONG_CONJUNCTION { parts } else { std::slice::from_ref(condition) }
     }
-    let mut all = Vec::with_capacity(conditions.iter().map(|condition| parts(condition).len()).sum());
-    conditions.iter().for_each(|condition| all.extend_from_slice(parts(condition)));
-    if all.len() > 1 { Term::And(all.into()) } else { all.pop().unwrap_or(Term::TRUE) }
+    if conditions.iter().any(|condition| matches!(condition, Term::And(_) | Term::Const(_))) {
+        conditions = conditions.iter().flat_map(parts).cloned().collect();
+    }
+    if conditions.len() > 1 { Term::And(conditions.into()) } else { conditions.pop().unwrap_or(Term::TRUE) }
 }
 
 fn beside_slide(other: Span, slide: Span) -> Stop {

@@ -47,17 +47,19 @@ impl Body {
     }
 
     /// The instance for the present choice, unless constants rule it out. It has no words yet.
+    #[inline]
     pub(super) fn instance(
         &self,
         evaluator: &mut Evaluator,
         guard: &[Term],
         called: &mut Called,
     ) -> Res<Option<Instance>> {
-        let (tree, mut draft) = (&self.tree, Draft::new(self.metric));
+        let tree = &self.tree;
+        let mut draft = Draft::new(self.metric, guard.len() + tree.pattern.as_ref().map_or(0, |it| it.left.len()));
         if let Some(pattern) = &tree.pattern {
             draft.pattern(evaluator, pattern)?;
         }
-        draft.guard.extend(guard.iter().cloned());
+        draft.guard.extend_from_slice(guard);
         for effect in &tree.effects {
             draft.effect(evaluator, effect, &Term::TRUE)?;
         }
@@ -76,8 +78,7 @@ impl Body {
         Ok(Some(instance))
     }
 
-    /// Gives an instance of a move what a step is printed with.
-    /// `words` is only a buffer.
+    /// Gives an instance of a move what a step is printed with. `words` is only a buffer.
     pub(super) fn add_words(&self, evaluator: &mut Evaluator, instance: &mut Instance, words: &mut String) -> Res<()> {
         let world = evaluator.world;
         words.clear();

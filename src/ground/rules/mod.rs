@@ -8,11 +8,10 @@ mod instances;
 mod pattern;
 mod runs;
 
-use super::declare::World;
+use super::declare::{World, settings};
 use super::expr::Evaluator;
 use super::{Res, Stop};
 use crate::diagnostic::Span;
-use crate::ground::declare::settings;
 use crate::model::{EntryId, Metric};
 use crate::spec::{Field, Named};
 use crate::syntax::{Builder, Move};

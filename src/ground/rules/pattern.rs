@@ -4,14 +4,13 @@ use super::effects::Draft;
 use crate::ground::Res;
 use crate::ground::expr::{Evaluator, Item};
 use crate::model::Term;
-use crate::syntax::{Expr, Form, Pattern, Slot};
+use crate::syntax::{Expr, Form, Pattern};
 
 /// For the first end and then the last, the nearest other place to which the right side moves what stands there.
 pub(super) fn steps(pattern: &Pattern) -> Vec<(usize, usize)> {
     let last = pattern.left.len() - 1;
-    let only = |slot: &'_ Slot| slot.choices.len() == 1;
     let step = |from: usize| {
-        let left = Some(&pattern.left[from]).filter(|slot| only(slot)).map(|slot| &slot.choices[0].form);
+        let left = if let [only] = &pattern.left[from].choices[..] { Some(&only.form) } else { None };
         if matches!(left, Some(Form::Name(name)) if &*name.text == "empty") {
             return None;
         }
@@ -32,9 +31,11 @@ impl Draft {
         for (index, (left, right)) in pattern.left.iter().zip(&pattern.right).enumerate() {
             let place = evaluator.matched[index];
             let mut holds = |choice| {
-                evaluator
-                    .item_or_nothing(choice)
-                    .and_then(|item| evaluator.equal((Item::Place(place), &whole), (item, choice)))
+                if let Some(test) = evaluator.named_value(choice).and_then(|value| evaluator.board_test(place, value)) {
+                    return Ok(test);
+                }
+                let item = evaluator.item_or_nothing(choice)?;
+                evaluator.equal((Item::Place(place), &whole), (item, choice))
             };
             match &left.choices[..] {
                 [] => {}

@@ -114,9 +114,8 @@ impl Finder<'_> {
         for start in 0..line.len() {
             seen.clear();
             let onward = line[start..].iter().chain(&line[..if is_loop { start } else { 0 }]).take(self.length);
-            self.keep(
-                onward.map_while(|&place| self.world.cell_id(place).filter(|&cell| seen.insert(cell))).collect(),
-            )?;
+            let run = onward.map_while(|&place| self.world.cell_id(place).filter(|&cell| seen.insert(cell)));
+            self.keep(run.collect())?;
         }
         Ok(())
     }
@@ -132,7 +131,9 @@ impl Finder<'_> {
                 self.keep(path.iter().map(|&(cell, _)| cell).collect())?;
             } else if let Some(&next) = neighbors[cell.index()].get(tried) {
                 path[depth - 1].1 += 1;
-                path.extend(on_path.insert(next).then_some((next, 0)));
+                if on_path.insert(next) {
+                    path.push((next, 0));
+                }
                 continue;
             }
             on_path.remove(&cell);

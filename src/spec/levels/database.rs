@@ -1,11 +1,11 @@
 //! A file with a level on each line, among fields that `levels.line` names.
 
 use super::{Alphabet, Key, Level, Line, is_remark, start_map};
-use crate::diagnostic::{Code, Mistake, Span, suggest};
+use crate::diagnostic::{Code, Mistake, Span, bytes_of, suggest};
+use crate::spec::Offsets;
 use crate::spec::keys::keys_of;
 use crate::spec::tree::TomlTable;
 use crate::spec::types::Expect;
-use crate::spec::values::Offsets;
 
 #[derive(PartialEq, Eq)]
 enum Column {
@@ -41,8 +41,7 @@ impl Format {
         let mut is_parted = true;
         for part in parts {
             let (name, after) = part.split_once('}').ok_or_else(|| malformed("a `{` here is never closed"))?;
-            let start = name.as_ptr().addr() - text.as_ptr().addr();
-            let column = column(name.trim(), offsets.span(start..start + name.len()), params)?;
+            let column = column(name.trim(), offsets.span(bytes_of(name, text)), params)?;
             if !is_parted {
                 return Err(malformed("two fields here have nothing between them"));
             } else if column != Column::Ignored && format.columns.iter().any(|(earlier, _)| *earlier == column) {

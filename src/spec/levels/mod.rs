@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use super::overlay::merge;
 use super::tree::{Data, Entry, Node, TomlTable};
-use crate::diagnostic::{Code, Mistake, Sources, Span};
+use crate::diagnostic::{Code, Mistake, Sources, Span, bytes_of};
 pub(crate) use alphabet::Alphabet;
 pub(super) use database::Format;
 
@@ -31,8 +31,7 @@ struct Line<'t> {
 impl Line<'_> {
     /// The part of it that a slice of its text is.
     fn part<'p>(&self, text: &'p str) -> Line<'p> {
-        let start = text.as_ptr().addr() - self.text.as_ptr().addr();
-        Line { text, span: self.span.part(start..start + text.len()) }
+        Line { text, span: self.span.part(bytes_of(text, self.text)) }
     }
 
     fn trimmed(&self) -> Self {

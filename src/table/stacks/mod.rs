@@ -9,7 +9,7 @@ mod trial;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Code, Guard, Layout, Table};
+use super::{Code, Layout, Table};
 use crate::model::{CellId, Metric};
 use crate::runtime::{Budget, Fuel, Limit, Threshold};
 
@@ -91,13 +91,13 @@ fn guessed(table: &Table, fuel: &Fuel) -> Option<Vec<Vec<CellId>>> {
     let mut supports: Vec<Option<SmallVec<[CellId; 4]>>> = vec![None; layout.fields().len()];
     for body in table.bodies() {
         fuel.spend(8 * body.guard.tests.len())?;
-        let Guard { tests, .. } = &body.guard;
+        let tests = &body.guard.tests;
         let filled = tests.iter().filter(|(cell, codes)| codes[..] == [EMPTY] && body.change(*cell).is_some());
         let Ok((filled, _)) = filled.exactly_one() else { continue };
-        let mut full = tests.iter().filter(|(_, codes)| codes[0] != EMPTY).map(|(cell, _)| *cell);
+        let full = tests.iter().filter(|(_, codes)| codes[0] != EMPTY).map(|(cell, _)| *cell);
         match &mut supports[filled.index()] {
             Some(common) => common.retain(|cell| full.clone().contains(cell)),
-            unknown => *unknown = Some(full.by_ref().collect()),
+            unknown => *unknown = Some(full.collect()),
         }
     }
     let supports_of = |cell: CellId| supports[cell.index()].as_deref().unwrap_or_default();

@@ -24,7 +24,10 @@ pub(crate) fn alphabet(world: &World) -> Option<Alphabet> {
         by_word: world.family.is_some() && (has_word_glyphs(world) || most.is_none_or(|(_, most)| most >= 10)),
         run_length: allows_run_length(world),
         size: Some(world.board_len()).filter(|&cells| cells > 0),
-        tapers: world.board_len() == 0 && !matches!(board::shape(world), Ok(Shape::Grid))
-            || matches!(board::shape(world), Ok(Shape::Triangle)),
+        tapers: match board::shape(world) {
+            Ok(Shape::Triangle) => true,
+            Ok(Shape::Grid) => false,
+            _ => world.board_len() == 0,
+        },
     })
 }

@@ -41,8 +41,9 @@ pub(crate) struct Entry<'s> {
     in_margin: bool,
 }
 
-#[derive(Default)]
 pub(crate) struct Map<'s> {
+    /// The board's.
+    shape: Shape,
     rows: Vec<Vec<Entry<'s>>>,
     pub(super) span: Span,
     /// Whether each entry is a column of a grid, however wide it is.
@@ -116,27 +117,29 @@ impl<'s> Map<'s> {
         self.rows.iter().map(Vec::as_slice)
     }
 
+    /// Whether its line breaks matter.
+    fn has_rows(&self) -> bool {
+        !matches!(self.shape, Shape::Line | Shape::Graph)
+    }
+
     /// The spot of each entry, `#` included, when the map draws the board.
-    pub(crate) fn draw(&self, shape: Shape) -> Res<Vec<(Spot, &Entry<'s>)>> {
+    pub(crate) fn draw(&self) -> Res<Vec<(Spot, &Entry<'s>)>> {
+        let shape = self.shape;
         let entries = || {
             self.rows
                 .iter()
                 .enumerate()
                 .flat_map(|(row, entries)| entries.iter().enumerate().map(move |(place, entry)| (row, place, entry)))
         };
-        if matches!(shape, Shape::Line | Shape::Graph) {
+        if !self.has_rows() {
             return Ok(entries().enumerate().map(|(place, (.., entry))| ((0, place as i32), entry)).collect());
         }
         if shape == Shape::Grid && self.by_word {
             return Ok(entries().map(|(row, place, entry)| ((row as i32, place as i32), entry)).collect());
         }
         if let Some(tab) = self.tab {
-            let mistake = Mistake::new(
-                Code::BadMap,
-                tab,
-                "this map draws the board, so its columns matter, and a tab has no one width",
-            );
-            return Err(mistake.help("write spaces").into());
+            let message = "this map draws the board, so its columns matter, and a tab has no one width";
+            return Err(Mistake::new(Code::BadMap, tab, message).help("write spaces").into());
         }
         let slant = |row: usize| if shape == Shape::Grid { 0 } else { row };
         let least = entries().map(|(row, _, entry)| entry.column + slant(row)).min().unwrap_or(0);
@@ -165,7 +168,12 @@ impl<'s> Map<'s> {
         let mistake = |span, message| {
             Err(Mistake::new(Code::BadMap, span, message).help("give each cell one entry; `.` is an empty cell").into())
         };
-        if rows.len() > 1 && board_rows.len() > 1 {
+        if rows.len() > 1 && self.has_rows() {
+            if board_rows.len() == 1 {
+                let message = format!("this map has {} rows, and the board has 1", rows.len());
+                let help = "give `[board]` its size; without one, a start's map on one line draws a board of one row";
+                return Err(Mistake::new(Code::BadMap, self.span, message).help(help).into());
+            }
             if let Some((row, cells)) = rows.iter().zip(&board_rows).find(|(row, cells)| row.len() != cells.len()) {
                 let (entries, number) = (counted(row.len(), "entry"), cells[0].0 + 1);
                 let message = format!(
@@ -175,22 +183,14 @@ impl<'s> Map<'s> {
                 return mistake(row[0].span.to(row[row.len() - 1].span), message);
             }
             if rows.len() != board_rows.len() {
-                return mistake(
-                    self.span,
-                    format!("this map has {} rows, and the board has {}", rows.len(), board_rows.len()),
-                );
+                let message = format!("this map has {} rows, and the board has {}", rows.len(), board_rows.len());
+                return mistake(self.span, message);
             }
         }
         let entries = rows.concat();
         if entries.len() != spots.len() {
-            return mistake(
-                self.span,
-                format!(
-                    "this map has {}, and the board has {}",
-                    counted(entries.len(), "entry"),
-                    counted(spots.len(), "cell")
-                ),
-            );
+            let (entries, cells) = (counted(entries.len(), "entry"), counted(spots.len(), "cell"));
+            return mistake(self.span, format!("this map has {entries}, and the board has {cells}"));
         }
         Ok(entries)
     }

@@ -89,7 +89,8 @@ pub(crate) fn read<'s>(world: &World<'s>, constant: &'s Constant, shows: Shows) 
     let written = constant.items().unwrap_or(std::slice::from_ref(constant));
     let texts: Option<Vec<&str>> = written.iter().map(Constant::text).collect();
     let spelling = spelling(world, texts.as_deref().unwrap_or_default(), shows);
-    let mut map = Map { span: constant.span, by_word: spelling.by_word, ..Map::default() };
+    let (shape, span, by_word) = (board::shape(world)?, constant.span, spelling.by_word);
+    let mut map = Map { shape, rows: Vec::new(), span, by_word, width: 0, tab: None, entries: 0 };
     match (&constant.literal, texts) {
         (Literal::Text(text), _) => add_text(world, &mut map, text, constant.span, spelling)?,
         (_, Some(texts)) => {
@@ -108,13 +109,11 @@ pub(crate) fn read<'s>(world: &World<'s>, constant: &'s Constant, shows: Shows) 
     }
     if shows == Shows::Outline {
         let cells = map.rows.iter_mut().flatten().filter(|entry| entry.mark != Mark::Outside);
-        cells.for_each(|entry| entry.mark = if entry.text == "#" { Mark::Outside } else { Mark::Free });
+        for entry in cells {
+            entry.mark = if entry.text == "#" { Mark::Outside } else { Mark::Free };
+        }
     }
-    if shows == Shows::Contents
-        && spelling.spaces_count
-        && board::shape(world)? == Shape::Grid
-        && mark(world, " ") != Mark::Outside
-    {
+    if shows == Shows::Contents && spelling.spaces_count && shape == Shape::Grid && mark(world, " ") != Mark::Outside {
         sky::add(&mut map, mark(world, " "))?;
     }
     let leading = map.rows.iter().take_while(|row| row.is_empty()).count();

@@ -25,7 +25,9 @@ pub(super) fn add(map: &mut Map, space: Mark) -> Res<()> {
         for entry in entries.iter().filter(|entry| entry.text != " " && entry.column < width) {
             let is_wall = entry.mark == Mark::Outside || entry.text == "#";
             squares[row][entry.column] = if is_wall { Square::Wall } else { Square::Reached };
-            open.extend((!is_wall).then_some((row, entry.column)));
+            if !is_wall {
+                open.push((row, entry.column));
+            }
         }
     }
     while let Some((row, column)) = open.pop() {

@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::{Entry, Map, Mark, Shows, read};
 use crate::ground::declare::{World, layers};
-use crate::model::{Board, CellId, Model, Shape, Value};
+use crate::model::{Board, CellId, Group, Model, Shape, Value};
 
-/// It keeps a map with its cells left open.
+/// A map whose cells are left open, to be filled in.
 ///
 /// It draws a *level*: a position's values, and then for each region whether each board cell is in it.
 pub struct MapWriter {
@@ -37,7 +37,7 @@ impl MapWriter {
 
         let layer_starts = model.layers().map(|layer| layer.members[0].index()).collect_vec();
         let region_starts = (0..board.regions.len()).map(|region| model.cells.len() + region * board.spots.len());
-        let default_of = |layer: &crate::model::Group| {
+        let default_of = |layer: &Group| {
             let given = start.entry(&layer.name).and_then(|field| layers::value(world, field.get()?.text()?));
             given.map_or(model.cells[layer.members[0].index()].domain.at(0), |(_, value)| value)
         };
@@ -58,9 +58,11 @@ impl MapWriter {
         if !world.glyphs.known.contains_key(".") {
             glyphs.insert(0, ([&[model.empty()], &plain[..]].concat(), ".".into()));
         }
-        glyphs.sort_by_cached_key(|(_, text)| cells.iter().all(|entry| entry.text != **text));
+        let (mut glyphs, unused): (Vec<_>, Vec<_>) =
+            glyphs.into_iter().partition(|(_, text)| cells.iter().any(|entry| entry.text == **text));
+        glyphs.extend(unused);
 
-        let spaces_count = world.glyphs.known.contains_key(" ");
+        let spaces_count = super::spaces_are_glyphs(world);
         let mut is_space = cells.iter().map(|entry| entry.text == " ").collect_vec();
         is_space.resize(board.spots.len(), false);
         Some(Self {
