@@ -36,8 +36,9 @@ struct LastMade {
 /// The fuel to find interchangeable parts, and more for each transition.
 const PARTS_FUEL: u64 = 1 << 20;
 const PARTS_FUEL_EACH_TRANSITION: u64 = 1 << 12;
-/// So many positions are looked at for one that disproves a potential, in a table whose potential is slow to look for.
-const POSITIONS_TO_DISPROVE: usize = 256;
+/// To disprove a potential, one position is looked at for each transition, within these bounds.
+const FEWEST_TO_DISPROVE: usize = 32;
+const MOST_TO_DISPROVE: usize = 256;
 
 pub struct Compiled {
     pub table: Arc<Table>,
@@ -134,10 +135,11 @@ impl Compiled {
     fn has_uneven_depths(&self, budget: &Budget) -> Result<bool, Limit> {
         fn look<S: Packed>(generator: &Generator<S>, start: &[Code], budget: &Budget) -> bool {
             let steps = generator.single_steps(budget);
-            search::paths::has_uneven_depths(&steps, generator.pack(start), POSITIONS_TO_DISPROVE)
+            let positions = generator.table().transitions.len().clamp(FEWEST_TO_DISPROVE, MOST_TO_DISPROVE);
+            search::paths::has_uneven_depths(&steps, generator.pack(start), positions)
         }
         // A cascade that is too long would stop the question.
-        if self.table.has_rules() || self.table.transitions.len() < POSITIONS_TO_DISPROVE {
+        if self.table.has_rules() {
             return Ok(false);
         }
         Ok(match self.leanest(budget)? {

@@ -55,6 +55,10 @@ impl Budget {
         self.tuning
     }
 
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
     /// The value that a threshold has under this budget's tuning.
     #[inline]
     pub fn threshold<T>(&self, threshold: Threshold<T>) -> T {

@@ -12,6 +12,10 @@ use crate::successors::Generator;
 
 /// Where stacks are to be sorted, no other search comes near.
 const SORTING_SHARE: f64 = 1.0 / 32.0;
+/// The first depths grow the fastest, so a forecast from fewer nodes than this is far too high. Where IDA* cannot use
+/// the heuristic in its place, it claims a share until it has that many.
+const SAMPLE: u64 = 1 << 11;
+const SAMPLE_SHARE: f64 = 8.0;
 
 pub struct UniformCost;
 
@@ -204,6 +208,11 @@ impl<'t, S: Packed> Searching<'t, S> {
     }
 }
 
+/// Where the heuristic is exact, it walks straight to the goal: once for the distance, and once for the first path.
+pub fn straight_nodes(moves: u64) -> u64 {
+    1 + 2 * moves
+}
+
 /// Whether it has rivals that give the first best solution in instance order, so that it must too.
 fn takes_first_path(task: &Task) -> bool {
     task.query.is_auto() && task.compiled.has_equal_costs
@@ -228,16 +237,13 @@ impl<S: Packed> Run for Searching<'_, S> {
         if self.runs.is_some() {
             return Forecast::by_luck(self.work(expanded + 1), if task.query.is_any() { 1.0 } else { SORTING_SHARE });
         }
-        // Where the heuristic is exact, it walks straight to the goal.
-        let straight = 1 + 2 * self.search.lower_bound().1;
+        let straight = straight_nodes(self.search.lower_bound().1);
         // It cannot tell how much is left of the depth that it is in, so it expects at least as much again.
         let since = expanded - self.improved_at;
         let news = if since < straight { since } else { self.growth.nodes_for(known.fewest_moves()).max(2 * since) };
-        Forecast {
-            next: self.work(expanded + 1),
-            news: self.work(self.improved_at.saturating_add(news)),
-            share: f64::INFINITY,
-        }
+        let has_ida = self.heuristics.is_some_and(|(heuristics, _)| heuristics.best().counts_steps());
+        let share = if since < SAMPLE && !has_ida { SAMPLE_SHARE } else { f64::INFINITY };
+        Forecast { next: self.work(expanded + 1), news: self.work(self.improved_at.saturating_add(news)), share }
     }
 
     fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {

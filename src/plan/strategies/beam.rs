@@ -8,9 +8,10 @@ use std::cell::RefCell;
 use super::incumbents;
 pub use super::incumbents::{setup_for_incumbents, share_for_incumbents};
 use super::prelude::*;
-use super::textbook;
+use super::{astar, textbook};
 use crate::analysis::{Orbits, Quotient};
 use crate::guidance::Guide;
+use crate::heuristic::Heuristic;
 use crate::plan::symmetry;
 use crate::search::{self, Pruned, Space, Turn};
 use crate::successors::Generator;
@@ -45,7 +46,12 @@ impl Strategy for Beam {
     }
 
     fn least_bid(&self, task: &Task, known: &Known) -> Work {
-        incumbents::least_bid(task, known)
+        if task.fixed_length().is_some() {
+            return 0;
+        }
+        // The first beam makes a layer for each move of a solution, and cannot be paused.
+        let first_beam = task.costs.hashed(known.fewest_moves().saturating_mul(first_width(task) as u64));
+        incumbents::least_bid(task, known).max((first_beam as f64 * share_for_incumbents(task)) as Work)
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
@@ -54,13 +60,24 @@ impl Strategy for Beam {
         }
         let guide = task.guide()?;
         Declined::NoHeuristic.unless(!guide.is_flat())?;
-        let (least, most) = task.budget.threshold(FIRST_WIDTHS);
-        let width = (FIRST_LAYER / task.costs.hashed_node).clamp(least, most) as usize;
+        let wait = if let Guide::Heuristic(heuristic, ..) = guide { straight_walk(task, heuristic) } else { 0 };
+        let width = first_width(task);
         at_width!(task, |view| {
             let (pruned, orbits) = (view.without_dead_ends()?, symmetry::sorted_parts(&view)?);
-            Ok(Box::new(Guided { view, guide, pruned, orbits, width, nearest: [i64::MAX; 2], spent: 0 }))
+            Ok(Box::new(Guided { view, guide, pruned, orbits, width, wait, nearest: [i64::MAX; 2], spent: 0 }))
         })
     }
+}
+
+fn first_width(task: &Task) -> usize {
+    let (least, most) = task.budget.threshold(FIRST_WIDTHS);
+    (FIRST_LAYER / task.costs.hashed_node).clamp(least, most) as usize
+}
+
+/// What A* takes if the heuristic is exact, which is far less than a beam does.
+fn straight_walk(task: &Task, heuristic: &Heuristic) -> Work {
+    let (_, moves) = heuristic.distance(&task.table.layout.packed(&task.start)).unwrap_or_default();
+    astar::straight_nodes(moves).saturating_mul(task.costs.astar_node)
 }
 
 /// Runs one beam, and adds its work to `spent`.
@@ -132,6 +149,8 @@ struct Guided<'t, S: Packed> {
     pruned: Option<Generator<S>>,
     orbits: Option<Orbits<S>>,
     width: usize,
+    /// The first beam bids this.
+    wait: Work,
     /// The best result up to two beams ago, and up to the last: a score, or far below any score the moves of a solution.
     nearest: [i64; 2],
     spent: Work,
@@ -144,7 +163,8 @@ impl<S: Packed> Run for Guided<'_, S> {
 
     fn forecast(&self, known: &Known) -> Forecast {
         let task = self.view.task;
-        incumbents::forecast(task, known, self.spent.saturating_mul(WIDENING as Work), share_for_incumbents(task))
+        let next = if self.spent == 0 { self.wait } else { self.spent.saturating_mul(WIDENING as Work) };
+        incumbents::forecast(task, known, next, share_for_incumbents(task))
     }
 
     fn step(&mut self, _: Work, known: &mut Known) -> Result<Step, Limit> {

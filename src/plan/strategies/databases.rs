@@ -67,7 +67,7 @@ impl Run for Building<'_> {
     }
 
     fn forecast(&self, _: &Known) -> Forecast {
-        Forecast::sure(self.owed().map_or(Work::MAX, |nodes| nodes.saturating_mul(self.task.costs.ida_node)))
+        Forecast::sure(self.owed().map_or(Work::MAX, |nodes| nodes.saturating_mul(self.task.costs.exchange_node)))
     }
 
     fn step(&mut self, _: Work, _: &mut Known) -> Result<Step, Limit> {

@@ -52,6 +52,7 @@ impl Strategy for Ida {
                 has_costs: counts_costs(task) && !task.query.is_auto(),
                 bound: (0, 0),
                 round: None,
+                node: task.costs.exchange_node,
                 earlier_nodes: 0,
                 round_nodes: 0,
                 growth: Growth::default(),
@@ -69,6 +70,8 @@ struct Deepening<'t, S: Packed> {
     has_costs: bool,
     bound: Distance,
     round: Option<Box<dyn Resume<S> + 't>>,
+    /// What a node of the last round took.
+    node: Work,
     earlier_nodes: u64,
     round_nodes: u64,
     growth: Growth,
@@ -80,24 +83,28 @@ impl<'t, S: Packed> Deepening<'t, S> {
     }
 
     /// A round in the fastest tree that the transitions and the heuristic allow.
-    fn new_round(&self) -> Result<Box<dyn Resume<S> + 't>, Limit> {
+    fn new_round(&mut self) -> Result<Box<dyn Resume<S> + 't>, Limit> {
         let (View { task, generator, start, .. }, bound) = (self.view.clone(), self.bound);
         let (budget, heuristic) = (task.budget, self.heuristics.map(Heuristics::best));
         let pool = if task.is_repeatable() || task.estimate().is_some() { None } else { budget.pool() };
-        if let Some(heuristic) = heuristic.filter(|_| !self.has_costs && task.table.metric == Metric::Step) {
+        let by_steps = heuristic.filter(|_| !self.has_costs && task.table.metric == Metric::Step);
+        if let Some(heuristic) = by_steps {
+            self.node = task.costs.exchange_node;
             if let Some((tree, root)) = ByExchanges::<S, 8>::new(generator, heuristic, &start) {
                 return Ok(Box::new(Round::new(tree, root, bound, pool, budget)));
             }
             if let Some((tree, root)) = ByExchanges::<S, 16>::new(generator, heuristic, &start) {
                 return Ok(Box::new(Round::new(tree, root, bound, pool, budget)));
             }
-            if let Some(move_pruning) =
-                self.heuristics.map_or(Ok(None), |all| all.abstraction().move_pruning(budget))?
-            {
-                let tree = ByTransitions { budget: self.view.task.budget, generator, heuristic, move_pruning };
-                let root = tree.root(start);
-                return Ok(Box::new(Round::new(tree, root, bound, pool, budget)));
-            }
+        }
+        // With the user's estimate, work only sets the turns of the watching search, whose nodes a student would count.
+        self.node = if task.estimate().is_some() { task.costs.exchange_node } else { task.costs.ida_node };
+        if let Some((heuristic, all)) = by_steps.zip(self.heuristics)
+            && let Some(move_pruning) = all.abstraction().move_pruning(budget)?
+        {
+            let tree = ByTransitions { budget, generator, heuristic, move_pruning };
+            let root = tree.root(start);
+            return Ok(Box::new(Round::new(tree, root, bound, pool, budget)));
         }
         let max_moves = task.query.max_moves().filter(|_| self.has_costs);
         let estimate = self.view.estimator();
@@ -136,7 +143,7 @@ impl<S: Packed> Run for Deepening<'_, S> {
         if self.heuristics.is_some_and(|heuristics| task.outdoes(heuristics)) {
             return Forecast::sure(Work::MAX);
         }
-        let work = |nodes: u64| nodes.saturating_mul(task.costs.ida_node);
+        let work = |nodes: u64| nodes.saturating_mul(self.node);
         // A round is a whole batch wide even where the heuristic is exact.
         let narrowest = known.fewest_moves().saturating_mul(task.budget.threshold(ida::BATCH) as u64 / 4);
         if self.has_better_heuristic() {
@@ -161,7 +168,7 @@ impl<S: Packed> Run for Deepening<'_, S> {
             self.earlier_nodes += std::mem::take(&mut self.round_nodes);
         }
         let mut round = self.round.take().map_or_else(|| self.new_round(), Ok)?;
-        let nodes = (until / task.costs.ida_node).saturating_sub(self.earlier_nodes + self.round_nodes);
+        let nodes = (until / self.node).saturating_sub(self.earlier_nodes + self.round_nodes);
         let before = task.budget.expanded();
         let ending = round.resume(nodes.max(1))?;
         self.round_nodes += task.budget.expanded() - before;

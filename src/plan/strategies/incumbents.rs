@@ -5,11 +5,12 @@ use super::prelude::*;
 use crate::analysis::{Orbits, Quotient};
 use crate::plan::symmetry;
 use crate::search;
-use crate::table::Guard;
+use crate::table::{Guard, Transition};
 
-/// A search for the best solution gives one part in this many to finding others, after about a fiftieth of a second.
+/// A search for the best solution gives one part in this many to finding others.
 const INCUMBENT_SHARE: f64 = 16.0;
-const INCUMBENT_DELAY: Threshold<Work> = Threshold { usual: 20_000_000, shrunk: 0 };
+/// It begins to after a fiftieth of a second; or, if no limit is near, after a quarter of a second.
+const DELAYS: Threshold<(Work, Work)> = Threshold { usual: (20_000_000, 250_000_000), shrunk: (0, 0) };
 /// Exact searches that have come this deep with so few nodes for each move cannot be beaten by much, since a solution
 /// takes a node for each move.
 const DEEP: u64 = 64;
@@ -20,7 +21,19 @@ const SPARE_WORK: Work = 1_000_000;
 
 /// When such a strategy is first worth its while, if it takes so much to set up.
 pub fn delayed(task: &Task, setup: Work) -> Work {
-    if task.query.is_any() { setup } else { setup.max(task.budget.threshold(INCUMBENT_DELAY)) }
+    if task.query.is_any() { setup } else { setup.max(delay(task)) }
+}
+
+/// Where the best solution is wanted, another is only shown if the search is stopped. So it can wait until a part of
+/// what the limits allow is spent. A repeatable task may end with such a solution, which must not depend on the limits.
+fn delay(task: &Task) -> Work {
+    let ((least, most), limits) = (task.budget.threshold(DELAYS), task.budget.limits());
+    if task.is_repeatable() {
+        return least;
+    }
+    let by_time = limits.time.map_or(f64::INFINITY, |time| time.as_nanos() as f64);
+    let by_nodes = limits.nodes.map_or(f64::INFINITY, |nodes| nodes as f64 * task.costs.exchange_node as f64);
+    ((by_time.min(by_nodes) / INCUMBENT_SHARE) as Work).clamp(least, most)
 }
 
 /// The same for one that may as well wait: breadth-first search has had time to profit from the analyses by then, and
@@ -32,7 +45,10 @@ pub fn setup_for_incumbents(task: &Task) -> Work {
 /// Whether every move always applies, as a twist does. The goal then says little of the way to it, and the methods for
 /// groups should go first.
 pub fn moves_always_apply(task: &Task) -> bool {
-    task.table.transitions.iter().all(|transition| transition.guard == Guard::default() && transition.calls.is_empty())
+    let always_applies = |transition: &Transition| {
+        transition.guard == Guard::default() && transition.calls.is_empty() && transition.residue.is_empty()
+    };
+    task.table.transitions.iter().all(always_applies)
 }
 
 pub fn share_for_incumbents(task: &Task) -> f64 {
