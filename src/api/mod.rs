@@ -2,6 +2,7 @@
 
 mod play;
 mod spec;
+mod stopped;
 
 pub use play::Move;
 pub use spec::Spec;

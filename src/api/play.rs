@@ -1,11 +1,8 @@
 //! Stepping through a puzzle's positions by hand, on the plain interpreter.
 
-use std::fmt;
-
 use crate::model::{AtGoal, InstanceId, Metric, Position, Solution};
-use crate::plan::{Puzzle, Stopped};
+use crate::plan::Puzzle;
 use crate::report::terminal::{Painter, Screen};
-use crate::report::text::verdict;
 use crate::report::words::move_text;
 
 /// A move, and where it leads. Under the `piece` metric it is a whole chain of steps.
@@ -75,20 +72,5 @@ impl Puzzle {
     /// A position as plain text, with the board in its own shape.
     pub fn draw(&self, position: &Position) -> String {
         Painter::new(self.model(), Screen::default()).position(position, None).join("\n")
-    }
-}
-
-/// Says which limit was reached, and what the search knew by then.
-impl fmt::Display for Stopped {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&verdict::stop_reason(self))
-    }
-}
-
-impl std::error::Error for Stopped {}
-
-impl miette::Diagnostic for Stopped {
-    fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
-        Some(Box::new(crate::diagnostic::Code::Stopped))
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::diagnostic::{Diagnostics, Location, Source};
 use crate::ground::{self, Grounded, Halt, Stencil, Warnings};
 use crate::model::Model;
-use crate::plan::Puzzle;
+use crate::plan::{Caches, Puzzle};
 use crate::runtime::{Budget, Limit, Limits};
 use crate::spec::{self, Document, MAX_LEVEL_BYTES, Set};
 
@@ -28,17 +28,25 @@ const LEVELS_CONSULTED: usize = 32;
 /// ```
 #[derive(Clone)]
 pub struct Spec {
-    document: Arc<Document>,
-    cache: Arc<ground::Cache>,
-    /// The last level that was checked in full, with the `set`s that it was under.
-    stencil: Arc<Mutex<Option<Arc<Stenciled>>>>,
+    shared: Arc<Shared>,
     /// A place in the document's cases.
     case: Option<usize>,
     sets: Vec<Set>,
-    caches: Arc<crate::plan::Caches>,
 }
 
-type Stenciled = (Vec<Set>, Stencil);
+/// What all the variants of one file have in common.
+struct Shared {
+    document: Arc<Document>,
+    mechanics: ground::Cache,
+    last_level: Mutex<Option<Arc<Checked>>>,
+    caches: Arc<Caches>,
+}
+
+/// A level that was checked in full, with the `set`s that it was under.
+struct Checked {
+    sets: Vec<Set>,
+    stencil: Stencil,
+}
 
 impl Spec {
     /// Reads a file, those that it extends, and its levels. To read a string, use [`str::parse`].
@@ -55,13 +63,13 @@ impl Spec {
 
     /// The names of the file's cases, in order.
     pub fn cases(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.document.cases().iter().map(|case| case.name())
+        self.document().cases().iter().map(|case| case.name())
     }
 
     /// One of the file's cases, as `--case` picks it.
     pub fn case(&self, name: &str) -> Result<Self, Diagnostics> {
-        let case = self.document.case(name)?;
-        Ok(Self { case: self.document.cases().element_offset(case), ..self.clone() })
+        let case = self.document().case(name)?;
+        Ok(Self { case: self.document().cases().element_offset(case), ..self.clone() })
     }
 
     /// This spec with one more key overlaid, as `--set KEY=VALUE` does it.
@@ -85,37 +93,32 @@ impl Spec {
         self.confirm(grounded.warnings, &limits).map_err(|limit| Halt::Stopped(limit).into_errors())
     }
 
-    pub(crate) fn of(document: Document) -> Self {
-        Self {
-            document: Arc::new(document),
-            cache: Arc::default(),
-            stencil: Arc::default(),
-            caches: Arc::default(),
-            case: None,
-            sets: Vec::new(),
-        }
+    pub(crate) fn of(document: impl Into<Arc<Document>>) -> Self {
+        let (mechanics, last_level, caches) = Default::default();
+        let shared = Arc::new(Shared { document: document.into(), mechanics, last_level, caches });
+        Self { shared, case: None, sets: Vec::new() }
     }
 
     /// Makes cases of the `given` levels, or else of those that the spec names, if it does.
     pub(crate) fn with_levels(&self, given: Option<Source>) -> Result<Self, Diagnostics> {
-        let names_levels = self.document.names_levels() || self.sets.iter().any(|set| set.key.starts_with("levels"));
+        let names_levels = self.document().names_levels() || self.sets.iter().any(|set| set.key.starts_with("levels"));
         if given.is_none() && !names_levels {
             return Ok(self.clone());
         }
-        let (rules, keeps_cases) = (self.document.spec(None, &self.sets)?.undrawn(), given.is_none());
-        let Some(file) = given.map_or_else(|| self.document.level_file(&rules), |file| Ok(Some(file)))? else {
+        let (rules, keeps_cases) = (self.document().spec(None, &self.sets)?.undrawn(), given.is_none());
+        let Some(file) = given.map_or_else(|| self.document().level_file(&rules), |file| Ok(Some(file)))? else {
             return Ok(self.clone());
         };
-        let document = self.document.with_levels(&rules, &ground::alphabet(&rules)?, file, keeps_cases)?;
+        let document = self.document().with_levels(&rules, &ground::alphabet(&rules)?, file, keeps_cases)?;
         Ok(Self { sets: self.sets.clone(), ..Self::of(document) })
     }
 
     pub(crate) fn puzzle(&self, model: Model) -> Puzzle {
-        Puzzle::new(model, self.caches.clone())
+        Puzzle::new(model, self.shared.caches.clone())
     }
 
     pub(crate) fn document(&self) -> &Document {
-        &self.document
+        &self.shared.document
     }
 
     pub(crate) fn sets(&self) -> &[Set] {
@@ -128,7 +131,7 @@ impl Spec {
     }
 
     fn picked_case(&self) -> Option<&spec::Case> {
-        self.case.map(|case| &self.document.cases()[case])
+        self.case.map(|case| &self.document().cases()[case])
     }
 
     pub(crate) fn case_name(&self) -> Option<&str> {
@@ -137,13 +140,19 @@ impl Spec {
 
     /// Where an editor shows this puzzle's answer.
     pub(crate) fn heading(&self) -> Location {
-        self.document.heading(self.picked_case())
+        self.document().heading(self.picked_case())
     }
 
     /// Every puzzle of the file, under the same `set`s: its own, unless it is a template, and then its cases.
     pub(crate) fn puzzles(&self) -> impl Iterator<Item = Self> {
-        let own = (!self.document.is_template()).then_some(None);
-        own.into_iter().chain((0..self.document.cases().len()).map(Some)).map(|case| Self { case, ..self.clone() })
+        self.sampled(1)
+    }
+
+    /// The same with only every `stride`th case.
+    fn sampled(&self, stride: usize) -> impl Iterator<Item = Self> {
+        let own = (!self.document().is_template()).then_some(None);
+        let cases = (0..self.document().cases().len()).step_by(stride).map(Some);
+        own.into_iter().chain(cases).map(|case| Self { case, ..self.clone() })
     }
 
     /// A later value for a key takes the place of an earlier one.
@@ -162,11 +171,11 @@ impl Spec {
 
     /// What its case and its `set`s lay over the file, as the keys of one case.
     pub(crate) fn overlays(&self) -> toml::Table {
-        self.document.overlays(self.picked_case(), &self.sets).unwrap_or_default()
+        self.document().overlays(self.picked_case(), &self.sets).unwrap_or_default()
     }
 
     pub(crate) fn merged(&self) -> Result<spec::Merged, Diagnostics> {
-        self.document.spec(self.picked_case(), &self.sets)
+        self.document().spec(self.picked_case(), &self.sets)
     }
 
     pub(crate) fn ground(&self, limits: &Limits) -> Result<Grounded, Halt> {
@@ -175,35 +184,34 @@ impl Spec {
 
     /// The same without its `[expect]`, which is far quicker for a level that is like the last.
     pub(crate) fn model(&self, limits: &Limits) -> Result<(Model, Warnings), Halt> {
-        let map = self.case.and_then(|case| self.document.lone_map(&self.document.cases()[case]));
-        let kept = || self.stencil.lock().unwrap_or_else(PoisonError::into_inner);
-        let last = kept().clone().filter(|last| last.0 == self.sets);
-        if let Some(like) = last.zip(map).and_then(|(last, (map, _))| last.1.with_map(map)) {
+        let map = self.picked_case().and_then(|case| self.document().lone_map(case));
+        let kept = || self.shared.last_level.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = kept().clone().filter(|last| last.sets == self.sets);
+        if let Some(like) = last.zip(map).and_then(|(last, (map, _))| last.stencil.with_map(map)) {
             return Ok(like);
         }
         let Grounded { model, warnings, stencil, .. } = self.ground(limits)?;
         if let Some(stencil) = stencil.filter(|stencil| map.is_some_and(|(_, span)| span == stencil.span)) {
-            *kept() = Some(Arc::new((self.sets.clone(), stencil)));
+            *kept() = Some(Arc::new(Checked { sets: self.sets.clone(), stencil }));
         }
         Ok((model, warnings))
     }
 
     fn ground_within(&self, budget: &Budget) -> Result<Grounded, Halt> {
-        ground::ground_within(&self.merged()?, &self.cache, budget)
+        ground::ground_within(&self.merged()?, &self.shared.mechanics, budget)
     }
 
     /// Those of this puzzle's warnings that the file's other puzzles bear out. Most have none, and pay nothing.
     pub(crate) fn confirm(&self, mut warnings: Warnings, limits: &Limits) -> Result<Diagnostics, Limit> {
         // Levels share their rules, so a few from all through the file will do, and a long one costs no more.
-        let (cases, budget) = (self.document.cases().len(), Budget::new(limits));
-        let stride = if self.document.has_levels() { cases.div_ceil(LEVELS_CONSULTED) } else { 1 };
-        let own = (!self.document.is_template()).then_some(None);
-        for case in own.into_iter().chain((0..cases).step_by(stride).map(Some)).filter(|case| *case != self.case) {
+        let (cases, budget) = (self.document().cases().len(), Budget::new(limits));
+        let stride = if self.document().has_levels() { cases.div_ceil(LEVELS_CONSULTED) } else { 1 };
+        for other in self.sampled(stride).filter(|other| other.case != self.case) {
             if !warnings.may_be_cleared() {
                 break;
             }
             budget.poll()?;
-            match (Self { case, ..self.clone() }).ground_within(&budget) {
+            match other.ground_within(&budget) {
                 Ok(other) => warnings.clear_by(&other.warnings),
                 Err(Halt::Invalid(_)) => {}
                 Err(Halt::Stopped(limit)) => return Err(limit),

@@ -137,7 +137,7 @@ impl<'c> Server<'c> {
                 self.workspace.edit(params.uri(), text);
             }
             "textDocument/didClose" => self.workspace.close(params.uri()),
-            "textDocument/didSave" => {}
+            "textDocument/didSave" => self.workspace.forget_documents(),
             _ => return,
         }
         // Opening or saving a file changes no text, so the searches go on.

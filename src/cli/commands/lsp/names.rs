@@ -16,6 +16,8 @@ use crate::{Limits, Spec};
 
 /// Evaluating the params is cut off after this long. The names are known before that begins.
 const TIME_TO_DECLARE: Duration = Duration::from_millis(20);
+/// A hover shows no more characters of the line that declares a name.
+const LONGEST_SHOWN: usize = 200;
 /// The keys whose strings hold no names.
 const PROSE: &[&str] = &["name", "about", "source", "extends", "levels", "ask", "map", "glyph", "color"];
 
@@ -117,7 +119,8 @@ pub fn hover(workspace: &Workspace, params: &Params) -> Value {
     at_cursor(workspace, params, |scope, cursor, range| {
         if let Some(Declaration { name, what, location }) = scope.declaration(cursor.word()) {
             let line = location.source().line(location.start().line - 1).expect("it stands on that line");
-            let text = format!("{name} is {what}\n{}", safe(&clipped(location.source().text()[line].trim(), 200)));
+            let text =
+                format!("{name} is {what}\n{}", safe(&clipped(location.source().text()[line].trim(), LONGEST_SHOWN)));
             // The user's own text is never read as Markdown.
             return json!({ "contents": { "kind": "plaintext", "value": text }, "range": range });
         }

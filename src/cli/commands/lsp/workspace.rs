@@ -1,6 +1,7 @@
 //! The files that are open in the editor, as they are there.
 
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 use serde_json::{Value, json};
@@ -13,15 +14,30 @@ use crate::{Diagnostics, Spec};
 
 /// Each text by its URI, the last to be edited first. A text is named by its path.
 #[derive(Clone, Default)]
-pub struct Workspace(IndexMap<String, Source>);
+pub struct Workspace(IndexMap<String, Open>);
+
+#[derive(Clone)]
+struct Open {
+    text: Source,
+    /// Read by whichever thread first needs it, once for each state of the files.
+    document: Arc<OnceLock<Result<Arc<Document>, Diagnostics>>>,
+}
 
 impl Workspace {
     pub fn edit(&mut self, uri: &str, text: String) {
-        self.0.shift_insert(0, uri.into(), Source::new(protocol::path_of(uri), text));
+        let text = Source::new(protocol::path_of(uri), text);
+        self.0.shift_insert(0, uri.into(), Open { text, document: Arc::default() });
+        self.forget_documents();
     }
 
     pub fn close(&mut self, uri: &str) {
         self.0.shift_remove(uri);
+        self.forget_documents();
+    }
+
+    /// Some file has changed, and any spec may extend it.
+    pub fn forget_documents(&mut self) {
+        self.0.values_mut().for_each(|open| open.document = Arc::default());
     }
 
     pub fn uris(&self) -> impl Iterator<Item = &str> {
@@ -29,17 +45,19 @@ impl Workspace {
     }
 
     pub fn text(&self, uri: &str) -> Option<&Source> {
-        self.0.get(uri)
+        Some(&self.0.get(uri)?.text)
     }
 
     /// An open file as a spec, without its levels. `None` for a level file, or for TOML of some other kind.
     pub fn rules(&self, uri: &str) -> Option<Result<Spec, Diagnostics>> {
-        let name = self.text(uri)?.name();
+        let open = self.0.get(uri)?;
+        let name = open.text.name();
         let is_unnamed = name == uri;
         if !(is_toml(name) || is_unnamed) || is_another_programs(Path::new(name)) {
             return None;
         }
-        match Document::open_among(Path::new(name), Unsaved(self.0.values().cloned().collect())) {
+        let unsaved = || Unsaved(self.0.values().map(|open| open.text.clone()).collect());
+        match open.document.get_or_init(|| Document::open_among(Path::new(name), unsaved()).map(Arc::new)).clone() {
             Ok(document) if !document.is_spec() => None,
             opened => Some(opened.map(Spec::of)),
         }
@@ -52,7 +70,7 @@ impl Workspace {
 
     /// For an open file, the URI is spelled as the editor spelled it.
     pub fn uri_of(&self, location: &Location) -> String {
-        let open = self.0.iter().find(|(_, source)| source.name() == location.file());
+        let open = self.0.iter().find(|(_, open)| open.text.name() == location.file());
         open.map_or_else(|| protocol::uri_of(location.file()), |(uri, _)| uri.clone())
     }
 
