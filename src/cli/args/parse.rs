@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anstream::ColorChoice;
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, ValueEnum};
 use itertools::Itertools;
 
-use super::Cli;
+use super::{Cli, Format};
 use crate::Diagnostic;
 use crate::cli::failure::{Failure, usage};
 use crate::diagnostic::{closest, suggest};
@@ -38,7 +38,8 @@ pub fn command_line() -> Result<Cli, Failure> {
 
 /// Whether a script is reading JSON.
 pub fn json_is_expected() -> bool {
-    words().any(|word| word == "--json") || raw_value("--format").is_some_and(|format| format == "json")
+    let format = raw_value("--format").and_then(|name| Format::from_str(&name, true).ok());
+    format == Some(Format::Json) || words().any(|word| word == "--json")
 }
 
 /// An option's value in lower case. Read from the raw arguments, since it bears on how a mistake in them is told.

@@ -36,7 +36,10 @@ pub fn run(args: &ExploreArgs) -> Result<Status, Failure> {
     }
     // A spec with a mistake goes on, to have that reported.
     let lacks_estimate = |spec: &Spec| spec.ground(&session.limits).is_ok_and(|it| it.model.estimate.is_none());
-    if args.estimate && variants::distinct(&session.runs).all(lacks_estimate) {
+    if args.estimate
+        && session.runs.iter().all(|run| run.spec.is_ok())
+        && variants::distinct(&session.runs).all(lacks_estimate)
+    {
         let help = "add `estimate = \"...\"` under `[search]`, or `--set 'search.estimate=...'`";
         return Err(usage("`--estimate` tests the spec's estimate, and it has none", help).into());
     }

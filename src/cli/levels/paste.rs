@@ -1,7 +1,5 @@
 //! A position as a `[[cases]]` entry that pastes into the spec's file.
 
-use std::fmt::Write;
-
 use itertools::Itertools;
 
 use crate::Spec;
@@ -69,13 +67,20 @@ pub fn case(spec: &Spec, name: &str) -> String {
             value => lines.push((key, value)),
         }
     }
-    lines.sort_by_key(|(key, _)| key == "start.map");
+    if let Some(map) = lines.iter().position(|(key, _)| key == "start.map") {
+        lines[map..].rotate_left(1);
+    }
     let mut text = format!("[[cases]]\nname = {}\n", toml::Value::from(name));
     for (key, value) in lines {
         let value = if key == "start.map" { spelled_map(&value) } else { value.to_string() };
-        writeln!(text, "{key} = {value}").expect("a string takes any text");
+        text += &format!("{key} = {value}\n");
     }
     text
+}
+
+/// A figure of `[expect]`. TOML's integers end at 2^63, so a larger count is a string.
+pub fn figure(text: &str) -> toml::Value {
+    text.parse().unwrap_or_else(|_| text.into())
 }
 
 fn spelled_key(key: &str) -> String {

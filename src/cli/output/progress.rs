@@ -53,7 +53,9 @@ impl Meter {
     pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
         self.with(|state| {
             state.paused = true;
-            state.bar.take().inspect(|bar| bar.finish_and_clear());
+            if let Some(bar) = state.bar.take() {
+                bar.finish_and_clear();
+            }
         });
         let printed = print();
         self.with(|state| state.paused = false);

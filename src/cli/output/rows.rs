@@ -3,8 +3,6 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use itertools::Itertools;
-
 use crate::cli::args::Format;
 use crate::report::text::figures::Columns;
 use crate::report::words::plain;
@@ -51,7 +49,7 @@ impl Rows {
     pub fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let rows = std::mem::take(&mut self.waiting);
         if self.format == Format::Csv {
-            return csv(out, &rows);
+            return rows.iter().try_for_each(|row| csv(out, row));
         }
         let columns = self.columns.get_or_insert_with(|| Columns::of(&rows));
         for row in &rows {
@@ -67,12 +65,11 @@ pub fn field(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-pub fn csv(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
+/// One row of CSV.
+pub fn csv(out: &mut dyn Write, row: &[impl AsRef<str>]) -> io::Result<()> {
     // Gathered first, since the writer would hide the kind of an error, and a closed pipe is no failure.
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in rows {
-        writer.write_record(row.iter().map(|field| inert(field)).collect_vec())?;
-    }
+    writer.write_record(row.iter().map(|field| inert(field.as_ref())))?;
     out.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }
 

@@ -14,7 +14,7 @@ use crate::{Diagnostic, Limits};
 
 pub struct Findings {
     limits: Limits,
-    status: Status,
+    pub status: Status,
     diagnostics: IndexSet<Diagnostic>,
     /// A run of the file that is being reported, and the warnings of all its runs so far.
     file: Option<(Run, Warnings)>,

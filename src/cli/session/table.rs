@@ -103,6 +103,10 @@ pub fn tabulate(mut session: Session, columns: &[&str], work: Work) -> Result<St
     let reported = batch::run(&runs, limits, |run, limits| work(run, limits), report);
     drop(deferred);
     meter.clear();
+    // A lone puzzle with a mistake has only that to show.
+    if format == Format::Text && labels.heads().is_empty() && findings.status == Status::Invalid {
+        return session.close(findings);
+    }
     ranked.sort_by(|(a, ..), (b, ..)| a.partial_cmp(b).expect("a rank is a number"));
     unless_closed(reported.and_then(|()| {
         for (_, row, json) in ranked {

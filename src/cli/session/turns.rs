@@ -56,6 +56,8 @@ impl Session {
         turn.title(false)?;
         let status = answer(&mut turn)?;
         self.output.finish()?;
+        // As in `close`, there is no need to free them.
+        std::mem::forget((puzzle, self.runs));
         Ok(status)
     }
 

@@ -137,7 +137,9 @@ fn run_places(
             let (outcomes, is_last) = queue.collect();
             if let Err(error) = report(outcomes, &machine) {
                 // Nobody is reading any more, so the searches that are running can stop.
-                limits.cancel.iter().for_each(|flag| flag.store(true, SeqCst));
+                if let Some(cancel) = &limits.cancel {
+                    cancel.store(true, SeqCst);
+                }
                 queue.close();
                 return Err(error);
             }

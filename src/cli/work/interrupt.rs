@@ -17,6 +17,15 @@ struct Flags {
     deferrals: Mutex<usize>,
 }
 
+impl Flags {
+    /// Without a handler the signal still ends the process, so a failure here needs no word.
+    fn register(&self, signal: i32) {
+        let _ = flag::register_conditional_default(signal, self.ends_at_once.clone());
+        let _ = flag::register_usize(signal, self.signal.clone(), signal as usize);
+        let _ = flag::register(signal, self.cancel.clone());
+    }
+}
+
 static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     let flags = Flags {
         cancel: Arc::default(),
@@ -24,10 +33,7 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
         ends_at_once: Arc::new(true.into()),
         deferrals: Mutex::new(0),
     };
-    // Without a handler Ctrl-C still ends the process, so a failure here needs no word.
-    let _ = flag::register_conditional_default(SIGINT, flags.ends_at_once.clone());
-    let _ = flag::register_usize(SIGINT, flags.signal.clone(), SIGINT as usize);
-    let _ = flag::register(SIGINT, flags.cancel.clone());
+    flags.register(SIGINT);
     flags
 });
 
@@ -66,11 +72,7 @@ pub fn defer() -> Deferred {
 /// As `defer`, and for `kill` too: for work that must be tidied up, such as a temporary file or a borrowed terminal.
 pub fn defer_all() -> Deferred {
     static OTHERS: LazyLock<()> = LazyLock::new(|| {
-        for &signal in TERM_SIGNALS.iter().filter(|&&signal| signal != SIGINT) {
-            let _ = flag::register_conditional_default(signal, FLAGS.ends_at_once.clone());
-            let _ = flag::register_usize(signal, FLAGS.signal.clone(), signal as usize);
-            let _ = flag::register(signal, FLAGS.cancel.clone());
-        }
+        TERM_SIGNALS.iter().filter(|&&signal| signal != SIGINT).for_each(|&signal| FLAGS.register(signal));
     });
     LazyLock::force(&OTHERS);
     defer()

@@ -53,6 +53,9 @@ fn a_piece_or_a_block_that_changes_nothing_is_spare() {
         moves.drive = 'for b in blocks, d in b.axis do slide(b, d)'";
     let spare = |spec: &str| piped(spec, &["rate", "-", "--json"]).exits(0).json()["spare"].take();
     assert_eq!([spare(pieces), spare(blocks)], [2, 1]);
+    // The map need not draw an empty cell with a dot.
+    let redrawn = blocks.replace("AAB.\\n..B.\\n....\\nCC..", "AABo\\nooBo\\noooo\\nCCo.");
+    assert_eq!(spare(&format!("{redrawn}\nlegend = {{ o = 'empty', '.' = 'outside' }}")), 1);
     // Once B is out of the way, it is spare too.
     assert_eq!(spare(&format!("{blocks}\nstart.moves = 'B down'")), 2);
 }
@@ -74,6 +77,7 @@ fn rows_are_kept_by_a_condition_and_sorted() {
     assert_eq!(tops(&["--where", "solutions == 1 and cost >= 2"]), json!([4, 6]));
     assert_eq!(tops(&["--where", "moves == null or 0.7 < luck <= 1.0"]), json!([1, 2, 5]));
     assert_eq!(tops(&["--where", "not moves in 1..2 and lost / positions < 0.5"]), json!([7]));
+    assert_eq!(tops(&["--where", "moves == 1 and 0 <= -(moves - 1)"]), tops(&["--where", "moves == 1"]));
     assert_eq!(tops(&["--sort", "-moves,solutions"]), json!([7, 4, 6, 5, 2, 3, 1]));
     let rows = rate(&["--sort", "solutions", "--where", "moves == 2", "--format", "csv"]).exits(0).csv();
     let columns = |row: &Vec<String>| row[..5].join(" ");
@@ -84,4 +88,11 @@ fn rows_are_kept_by_a_condition_and_sorted() {
     rate(&["--where", "moves > 2 and solution == 1"]).exits(2).complains("did you mean `solutions`?");
     rate(&["--where", "moves"]).exits(2).complains("this is no condition");
     rate(&["--sort", "length"]).exits(2).complains("there is no column `length`");
+}
+
+#[test]
+fn a_lone_puzzle_with_a_mistake_gets_no_table() {
+    let run = piped(&format!("{STAIRS}\nforbid.slip = 'unknown > 1'"), &["rate", "-"]).exits(2);
+    assert_eq!(run.stdout, "");
+    assert!(run.stderr.contains("`unknown`"), "{}", run.stderr);
 }

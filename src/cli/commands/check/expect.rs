@@ -12,7 +12,8 @@ use crate::cli::work::allowance::Allowance;
 use crate::diagnostic::grouped;
 use crate::ground::{Expect, Expected};
 use crate::report::text::verdict;
-use crate::{Answer, Code, Cost, Diagnostic, ExploreOptions, Limit, Limits, Location, Puzzle, SolveOptions, Verdict};
+use crate::{Answer, Code, Cost, Diagnostic, ExploreOptions, Limit, Limits, Location, Puzzle, SolveOptions};
+use crate::{Stopped, Verdict};
 
 #[derive(Default)]
 pub struct Tested {
@@ -187,14 +188,16 @@ impl Test<'_> {
     fn put<T>(&mut self, key: Option<&Location>, question: impl FnOnce(&Puzzle, &Limits) -> Answer<T>) -> Option<T> {
         let Answer { result, stats } = question(&self.puzzle, &self.allowance.left());
         self.tested.expanded += stats.expanded;
-        let stopped = result.inspect_err(|stop| {
-            self.tested.starved |= stop.limit == Limit::Memory;
-            let error = Diagnostic::error(Code::Stopped, format!("the search was {}", verdict::stop_remark(stop)));
-            let error =
-                key.into_iter().fold(error, |error, key| error.with_label(key.clone(), "so this is not tested"));
-            self.tested
-                .note(Status::Stopped, error.with_help("raise the limit, or leave out the searches with `--no-solve`"));
-        });
-        stopped.ok()
+        result.inspect_err(|stop| self.stopped(key, stop)).ok()
+    }
+
+    fn stopped(&mut self, key: Option<&Location>, stop: &Stopped) {
+        self.tested.starved |= stop.limit == Limit::Memory;
+        let mut error = Diagnostic::error(Code::Stopped, format!("the search was {}", verdict::stop_remark(stop)));
+        if let Some(key) = key {
+            error = error.with_label(key.clone(), "so this is not tested");
+        }
+        self.tested
+            .note(Status::Stopped, error.with_help("raise the limit, or leave out the searches with `--no-solve`"));
     }
 }

@@ -20,9 +20,9 @@ use crate::cli::output::progress::Meter;
 use crate::cli::status::Status;
 use crate::cli::work::allowance::Allowance;
 use crate::cli::work::{batch, interrupt};
-use crate::ground::{Expect, Grounded, Halt, Warnings};
+use crate::ground::{Grounded, Halt, Warnings};
 use crate::{Diagnostics, Limits, Spec};
-use expect::{Tested, at};
+use expect::Tested;
 use repeats::Repeats;
 use report::{Checked, Report};
 use warnings::Review;
@@ -100,24 +100,9 @@ fn jobs(file: &File) -> Vec<Job<'_>> {
 }
 
 fn test(job: &Job, args: &CheckArgs, limits: &Limits) -> (Tested, Option<Warnings>) {
-    let (began, allowance) = (Instant::now(), Allowance::start(limits));
-    let (tested, warnings) = match job.spec.clone().map_err(Halt::from).and_then(|spec| spec.ground(limits)) {
-        Ok(Grounded { model, warnings, opening, .. }) if args.no_solve => {
-            (Tested { fingerprint: opening.fingerprint(&model), ..Tested::default() }, Some(warnings))
-        }
-        Ok(Grounded { model, expect, warnings, opening, .. }) => {
-            let fingerprint = opening.fingerprint(&model);
-            let is_blank = args.update.then(|| updatable(job, &expect)).flatten();
-            let mut tested = expect::test(
-                job.spec.as_ref().expect("it was grounded").puzzle(model),
-                &expect,
-                is_blank == Some(true),
-                allowance,
-            );
-            tested.amendments =
-                is_blank.map_or(Vec::new(), |is_blank| update::amendments(&expect, &tested.found, is_blank));
-            (Tested { fingerprint, ..tested }, Some(warnings))
-        }
+    let began = Instant::now();
+    let (tested, warnings) = match test_if_valid(job, args, limits) {
+        Ok((tested, warnings)) => (tested, Some(warnings)),
         Err(halt) => {
             let (status, diagnostics) = explained(&halt);
             (Tested { status, diagnostics, starved: batch::is_starved(&halt), ..Tested::default() }, None)
@@ -126,11 +111,16 @@ fn test(job: &Job, args: &CheckArgs, limits: &Limits) -> (Tested, Option<Warning
     (Tested { elapsed: began.elapsed(), ..tested }, warnings)
 }
 
-/// Whether a puzzle expects nothing yet; or `None` if its figures stand in a database of levels, which is not rewritten.
-fn updatable(job: &Job, expect: &Expect) -> Option<bool> {
-    let Expect { solvable: _, score, moves, cost, solutions, positions, depth } = expect;
-    let figures = [at(score), at(moves), at(cost), at(solutions), at(positions), at(depth)];
-    let says_if_solvable = job.spec.as_ref().ok()?.merged().ok()?.written("expect.solvable").is_some();
-    let is_own = figures.iter().flatten().all(|location| location.file() == job.file.name);
-    is_own.then(|| figures.iter().all(Option::is_none) && !says_if_solvable)
+fn test_if_valid(job: &Job, args: &CheckArgs, limits: &Limits) -> Result<(Tested, Warnings), Halt> {
+    let (spec, allowance) = (job.spec.as_ref().map_err(Clone::clone)?, Allowance::start(limits));
+    let Grounded { model, expect, warnings, opening, .. } = spec.ground(limits)?;
+    let fingerprint = opening.fingerprint(&model);
+    if args.no_solve {
+        return Ok((Tested { fingerprint, ..Tested::default() }, warnings));
+    }
+    let updates = args.update && update::is_in_file(&expect, &job.file.name);
+    let is_blank = updates && update::is_blank(spec, &expect);
+    let tested = expect::test(spec.puzzle(model), &expect, is_blank, allowance);
+    let amendments = if updates { update::amendments(&expect, &tested.found, is_blank) } else { Vec::new() };
+    Ok((Tested { fingerprint, amendments, ..tested }, warnings))
 }

@@ -41,7 +41,9 @@ fn repeat(later: &Spec, earlier: &Spec) -> Option<Diagnostic> {
     let own = map(later).filter(|own| Some(own) != map(&later.base()).as_ref())?;
     let other = earlier.case_name().map_or("the file's own puzzle".into(), |name| format!("`{name}`"));
     let message = format!("`{}` is the same level as {other}, up to symmetry", later.case_name()?);
-    let warning = Diagnostic::warning(Code::SameLevel, message).with_label(own, "this one");
-    let warning = map(earlier).into_iter().fold(warning, |warning, first| warning.with_label(first, "the first"));
+    let mut warning = Diagnostic::warning(Code::SameLevel, message).with_label(own, "this one");
+    if let Some(first) = map(earlier) {
+        warning = warning.with_label(first, "the first");
+    }
     Some(warning.with_help("it differs at most by a turn, a mirror or its colours: change one, or take it out"))
 }

@@ -55,8 +55,10 @@ pub struct Report<'a> {
     files: usize,
     skipped: usize,
     updated: usize,
-    /// How many of the current file's cases have been reported, and whether any of them has a line of its own.
-    in_file: (usize, bool),
+    /// How many of the current file's cases have been reported.
+    in_file: usize,
+    /// Whether any of those has a line of its own.
+    has_named_case: bool,
     suite: junit::Suites<'a>,
     /// What has been shown. A mistake in a file is met again by each case, and by each file that extends it.
     shown: foldhash::HashSet<Diagnostic>,
@@ -64,8 +66,8 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(output: Output, format: Format, quiet: bool) -> Self {
-        let (cases, suite, shown) = Default::default();
-        Self { output, format, quiet, cases, files: 0, skipped: 0, updated: 0, in_file: (0, false), suite, shown }
+        let (cases, files, skipped, updated, in_file, has_named_case, suite, shown) = Default::default();
+        Self { output, format, quiet, cases, files, skipped, updated, in_file, has_named_case, suite, shown }
     }
 
     pub fn status(&self) -> Status {
@@ -78,21 +80,13 @@ impl<'a> Report<'a> {
         if self.format == Format::Csv {
             let figures = Figures::default().named().map(|(name, _)| name);
             let heads = [&["file", "case", "status"][..], &figures, &["seconds", "remark"]].concat();
-            rows::csv(&mut self.output.writer, &[heads.into_iter().map(String::from).collect()])?;
+            rows::csv(&mut self.output.writer, &heads)?;
         }
         for Skipped { name, reason } in skipped.iter().filter(|_| !self.quiet) {
             match self.format {
                 Format::Json | Format::Csv => {
-                    let (reason, found) = (Some(&**reason), &Figures::default());
-                    let line = Line {
-                        status: "skipped",
-                        file: name,
-                        case: None,
-                        reason,
-                        found,
-                        diagnostics: &[],
-                        stats: None,
-                    };
+                    let (status, file, reason, found) = ("skipped", name, Some(&**reason), &Figures::default());
+                    let line = Line { status, file, case: None, reason, found, diagnostics: &[], stats: None };
                     line.write(&mut self.output, self.format)?;
                 }
                 Format::Junit => self.suite.skip(name, reason),
@@ -104,35 +98,30 @@ impl<'a> Report<'a> {
 
     /// The next cases of a file, which may be its last.
     pub fn cases(&mut self, file: &'a str, cases: Vec<Checked<'a>>, ends_file: bool) -> io::Result<()> {
-        cases.iter().for_each(|case| *self.cases.entry(case.tested.status).or_default() += 1);
-        self.files += usize::from(self.in_file.0 == 0 && !cases.is_empty());
-        self.in_file.0 += cases.len();
-        self.in_file.1 |=
-            cases.iter().any(|case| case.tested.status != Status::Success || !case.tested.amendments.is_empty());
-        if ends_file
-            && let (count, false) = std::mem::take(&mut self.in_file)
-            && self.format == Format::Text
-            && !self.quiet
-        {
-            let count = if count == 1 { String::new() } else { format!(" ({})", counted(count, "case")) };
-            heading(&mut self.output, Status::Success, &format!("{file}{count}"))?;
+        for Checked { tested, .. } in &cases {
+            *self.cases.entry(tested.status).or_default() += 1;
+            self.files += usize::from(self.in_file == 0);
+            self.in_file += 1;
+            self.has_named_case |= tested.status != Status::Success || !tested.amendments.is_empty();
+        }
+        if ends_file {
+            if self.format == Format::Text && !self.quiet && !self.has_named_case {
+                let count =
+                    if self.in_file == 1 { String::new() } else { format!(" ({})", counted(self.in_file, "case")) };
+                heading(&mut self.output, Status::Success, &format!("{file}{count}"))?;
+            }
+            (self.in_file, self.has_named_case) = (0, false);
         }
         cases.into_iter().try_for_each(|case| self.case(file, case))
     }
 
     fn case(&mut self, file: &'a str, checked: Checked<'a>) -> io::Result<()> {
-        let Checked {
-            case,
-            tested: Tested { status, ref diagnostics, ref found, ref amendments, expanded, elapsed, .. },
-        } = checked;
+        let Tested { status, ref diagnostics, ref found, ref amendments, expanded, elapsed, .. } = checked.tested;
+        let case = checked.case;
         let is_updated = !amendments.is_empty();
         self.updated += usize::from(is_updated);
-        if self.quiet
-            && status == Status::Success
-            && diagnostics.is_empty()
-            && !is_updated
-            && self.format != Format::Junit
-        {
+        let has_news = status != Status::Success || !diagnostics.is_empty() || is_updated;
+        if self.quiet && !has_news && self.format != Format::Junit {
             return Ok(());
         }
         let mut fresh = diagnostics.iter().filter(|&it| self.shown.insert(it.clone()));
@@ -199,7 +188,7 @@ impl Line<'_> {
         row.extend(self.found.named().map(|(_, figure)| figure));
         row.push(self.stats.as_ref().map(|work| format!("{:.4}", work.seconds)).unwrap_or_default());
         row.push(self.reason.into_iter().chain(self.diagnostics.iter().map(Diagnostic::message)).join("; "));
-        rows::csv(&mut output.writer, &[row])
+        rows::csv(&mut output.writer, &row)
     }
 }
 

@@ -5,18 +5,34 @@ use std::path::Path;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use itertools::Itertools;
-use toml::Value;
 
 use super::edit::{self, Amendment};
-use super::expect::{Figures, Tested};
+use super::expect::{Figures, Tested, at};
 use super::report::Checked;
 use crate::cli::failure::cannot_write;
+use crate::cli::levels::paste;
 use crate::cli::output::files::{self, Target};
 use crate::cli::status::Status;
 use crate::ground::{Expect, Expected};
-use crate::{Code, Diagnostic};
+use crate::{Code, Diagnostic, Location, Spec};
 
-/// What must change for `expect` to say what was found. `is_blank` if the spec expects nothing yet.
+/// Where the figures that a puzzle expects are written.
+fn locations(expect: &Expect) -> impl Iterator<Item = &Location> {
+    let Expect { solvable: _, score, moves, cost, solutions, positions, depth } = expect;
+    [at(score), at(moves), at(cost), at(solutions), at(positions), at(depth)].into_iter().flatten()
+}
+
+/// Whether they all stand in this file. A database of levels is not rewritten.
+pub fn is_in_file(expect: &Expect, file: &str) -> bool {
+    locations(expect).all(|location| location.file() == file)
+}
+
+/// Whether a puzzle expects nothing yet. Its `expect` says "solvable" even if nobody wrote that.
+pub fn is_blank(spec: &Spec, expect: &Expect) -> bool {
+    locations(expect).next().is_none() && spec.merged().is_ok_and(|merged| merged.written("expect.solvable").is_none())
+}
+
+/// What must change for `expect` to say what was found.
 pub fn amendments(expect: &Expect, found: &Figures, is_blank: bool) -> Vec<Amendment> {
     fn text<T: ToString>(expected: &Option<Expected<T>>) -> Option<String> {
         expected.as_ref().map(|expected| expected.value.to_string())
@@ -35,8 +51,7 @@ pub fn amendments(expect: &Expect, found: &Figures, is_blank: bool) -> Vec<Amend
         if found.solvable == Some(false) && is_of_a_solution {
             amendments.extend(written.map(|_| Amendment { key, value: None }));
         } else if is_wanted && !figure.is_empty() && written.as_ref() != Some(&figure) {
-            // TOML's integers end at 2^63, so a larger count is a string.
-            amendments.push(Amendment { key, value: Some(figure.parse().unwrap_or(Value::String(figure))) });
+            amendments.push(Amendment { key, value: Some(paste::figure(&figure)) });
         }
     }
     amendments

@@ -21,9 +21,10 @@ const MOST_STEPS: usize = 1500;
 /// The best level that one climb meets. One that meets the condition counts only if it falls to the shard.
 pub fn climb(judge: &Judge, mut rng: Rng, shard: Shard, most_tries: usize, limits: &Limits) -> Trial {
     let (dealer, mut trial) = (judge.dealer, Trial::default());
-    let budget = Budget::new(&Limits { time: judge.allowance.left().time, ..limits.clone() });
+    let budget = Budget::new(&judge.in_time(limits));
     let (mut current, mut best) = (None::<Level>, None::<Level>);
     let (mut blind_steps, mut last_gain) = (0, 0);
+    let is_ours = |level: &Level| !level.merit.meets_condition() || shard.has(level.fingerprint);
     for step in 0..MOST_STEPS {
         let is_done = judge.wish.best.is_none() && best.as_ref().is_some_and(|best| best.merit.meets_condition());
         if is_done || step > last_gain + PATIENCE || trial.tries >= most_tries || budget.poll().is_err() {
@@ -41,17 +42,18 @@ pub fn climb(judge: &Judge, mut rng: Rng, shard: Shard, most_tries: usize, limit
         };
         let Some(level) = deal.and_then(|deal| judge.level(judge.settled(deal)?, limits, &mut trial)) else { continue };
         if blind_steps > 0 || current.as_ref().is_none_or(|current| level.merit >= current.merit) {
-            let is_ours = !level.merit.meets_condition() || shard.has(level.fingerprint);
             if blind_steps > 0 {
                 (blind_steps, last_gain) = (blind_steps - 1, step);
-            } else if is_ours && best.as_ref().is_none_or(|best| level.merit > best.merit) {
+            } else if is_ours(&level) && best.as_ref().is_none_or(|best| level.merit > best.merit) {
                 (best, last_gain) = (Some(level.clone()), step);
             }
             current = Some(level);
         }
     }
     // A climb that could search nothing must still use up the tries.
-    trial.tries = trial.tries.max(if best.is_none() { PATIENCE } else { 0 });
-    trial.level = best.or(current.filter(|level| !level.merit.meets_condition() || shard.has(level.fingerprint)));
+    if best.is_none() {
+        trial.tries = trial.tries.max(PATIENCE);
+    }
+    trial.level = best.or(current.filter(is_ours));
     trial
 }

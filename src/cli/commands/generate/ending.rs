@@ -14,8 +14,8 @@ use crate::report::text::verdict;
 use crate::{Code, Diagnostic};
 
 pub struct Ending {
-    /// How many levels it found, with those of the other shards that it knows of.
-    pub found: usize,
+    /// Whether it found any level, if only for another shard.
+    pub has_found: bool,
     /// Whether they are fewer than were asked for.
     pub is_short: bool,
     /// How many deals there are, if none has been passed over that could be printed or be better.

@@ -96,10 +96,16 @@ impl<'a> Harvest<'a> {
         done == jobs.len() && self.stopped.is_none()
     }
 
+    pub fn keep_best(&mut self, most: usize) {
+        self.levels.sort_by(|a, b| b.merit.score.total_cmp(&a.merit.score));
+        self.levels.truncate(most);
+    }
+
     fn is_over(&mut self, wanted: usize, most_tries: usize) -> bool {
         if self.levels.len() >= wanted {
             return true;
-        } else if interrupt::raised() {
+        }
+        if interrupt::raised() {
             self.stopped = Some(Limit::Cancelled);
         } else if self.judge.allowance.left().time.is_some_and(|left| left.is_zero()) {
             self.stopped = Some(Limit::Time);

@@ -40,6 +40,10 @@ impl Wish {
         self.condition.iter().chain(&self.best).flat_map(Formula::columns)
     }
 
+    fn reads(&self, stage: Stage) -> bool {
+        self.columns().any(|column| Stage::OF[column] == stage)
+    }
+
     pub fn merit(&self, stages: usize, row: &[Option<f64>], known: &Known) -> Merit {
         let gap = self.condition.as_ref().map_or(0.0, |condition| condition.gap(row, known));
         let score = self.best.as_ref().and_then(|best| best.value(row)).unwrap_or(f64::NEG_INFINITY);
@@ -105,7 +109,7 @@ impl Judge<'_> {
         let (fingerprint, puzzle) = (grounded.opening.fingerprint(&grounded.model)?, spec.puzzle(grounded.model));
         let (mut figures, mut merit) = (Figures::default(), None);
         for (passed, stage) in Stage::ALL.into_iter().enumerate() {
-            if stage == Stage::Length || self.wish.columns().any(|column| Stage::OF[column] == stage) {
+            if stage == Stage::Length || self.wish.reads(stage) {
                 figures.find(stage, &spec, &puzzle, &self.in_time(limits));
             }
             merit = figures
@@ -130,14 +134,14 @@ impl Judge<'_> {
     pub fn complete(&self, level: &mut Level, limits: &Limits) {
         let Ok(puzzle) = level.spec.compile() else { return };
         for stage in Stage::ALL {
-            let is_asked = self.wish.columns().any(|column| Stage::OF[column] == stage);
-            if self.wish.shows_all || stage == Stage::Solutions || is_asked {
+            if self.wish.shows_all || stage == Stage::Solutions || self.wish.reads(stage) {
                 level.figures.find(stage, &level.spec, &puzzle, &self.in_time(limits));
             }
         }
     }
 
-    fn in_time(&self, limits: &Limits) -> Limits {
+    /// The limits for a search that must end with the whole run.
+    pub fn in_time(&self, limits: &Limits) -> Limits {
         Limits { time: self.allowance.left().time, ..limits.clone() }
     }
 

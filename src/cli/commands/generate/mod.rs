@@ -72,7 +72,7 @@ pub fn run(args: &GenerateArgs) -> Result<Status, Failure> {
         unless_closed(report::csv_heads(&mut output.writer))?;
     }
     unless_closed(report::levels(&mut output.writer, format, &harvest.levels, wish, taken))?;
-    let status = if ending.found > 0 {
+    let status = if ending.has_found {
         let levels = counted(harvest.levels.len(), "level");
         let _ = writeln!(io::stderr(), "Generated {levels} in {}{}.", time(began.elapsed()), ending.remark(&harvest));
         if ending.is_short && ending.deals.is_none() { Status::Stopped } else { Status::Success }

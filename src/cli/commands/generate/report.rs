@@ -1,4 +1,4 @@
-//! What `generate` prints: the levels, and how the search for them went.
+//! What `generate` prints: the levels.
 
 use std::io::{self, Write};
 
@@ -64,13 +64,11 @@ impl Level {
 
     fn expect(&self) -> String {
         let Figures { moves, cost, solutions, best, .. } = &self.figures;
-        // TOML's integers end at 2^63, so a larger count is a string.
-        let number = |digits: &String| digits.parse().unwrap_or(toml::Value::from(digits.as_str())).to_string();
         let figures = [
             ("score", best.as_ref().and_then(|best| best.score()).map(|score| score.to_string())),
             ("moves", moves.map(|moves| moves.to_string())),
             ("cost", cost.filter(|&cost| Some(cost) != moves.map(Into::into)).map(|cost| cost.to_string())),
-            ("solutions", solutions.as_ref().map(number)),
+            ("solutions", solutions.as_ref().map(|count| paste::figure(count).to_string())),
         ];
         figures.into_iter().filter_map(|(key, figure)| Some(format!("{key} = {}", figure?))).join(", ")
     }
@@ -91,7 +89,7 @@ pub fn levels(
             Format::Csv => {
                 let cells = rate::row(&level.figures, format).figures.into_iter().map(|cell| cell.replace(',', ""));
                 let map = level.drawing().replace('\n', "|");
-                rows::csv(out, &[[case.clone()].into_iter().chain(cells).chain([map]).collect()])?;
+                rows::csv(out, &[case.clone()].into_iter().chain(cells).chain([map]).collect_vec())?;
             }
             _ => {
                 // It begins with a line break, so that it can be appended to a file that does not end with one.
@@ -108,7 +106,7 @@ pub fn levels(
 }
 
 pub fn csv_heads(out: &mut impl Write) -> io::Result<()> {
-    rows::csv(out, &[[&["case"][..], &COLUMNS, &["map"]].concat().into_iter().map(String::from).collect()])
+    rows::csv(out, &[&["case"][..], &COLUMNS, &["map"]].concat())
 }
 
 /// The JSON for a search that found no level.

@@ -67,7 +67,9 @@ impl Adviser {
     }
 
     fn withdraw(&mut self) {
-        self.asked.take().inspect(|(_, cancel)| cancel.store(true, SeqCst));
+        if let Some((_, cancel)) = self.asked.take() {
+            cancel.store(true, SeqCst);
+        }
     }
 }
 

@@ -28,6 +28,7 @@ use terminal::Terminal;
 const THINKING_TIME: Duration = Duration::from_secs(20);
 /// How soon the screen shows that the adviser has an answer.
 const TICK: Duration = Duration::from_millis(50);
+/// How many moves Page Up and Page Down pass over.
 const PAGE: isize = 10;
 
 pub fn run(args: &PlayArgs) -> Result<Status, Failure> {
@@ -60,7 +61,10 @@ fn play(game: &mut Game, adviser: &mut Adviser) -> io::Result<Status> {
         let has_outlook = game.puzzle.model().goal.is_some() && !game.offered.is_empty();
         let outlook = has_outlook.then(|| adviser.outlook(game.position()));
         // The hint is picked out once, and after that the player may look at other moves.
-        if let (Some(Outlook::Winning { next, .. }), true, false) = (&outlook, game.wants_hint, hinted) {
+        if game.wants_hint
+            && !hinted
+            && let Some(Outlook::Winning { next, .. }) = &outlook
+        {
             (game.picked, hinted) = (game.way_to(next).unwrap_or(game.picked), true);
         }
         let (columns, rows) = terminal.size();

@@ -20,12 +20,10 @@ pub fn lines(game: &Game, outlook: Option<&Outlook>, screen: Screen, rows: usize
         [Style::new().bold(), Style::new().invert()].map(|style| if screen.color { style } else { Style::new() });
 
     let mut lines = vec![format!("{bold}{}{bold:#}", plain(model.name.as_deref().unwrap_or("Puzzle")))];
-    lines.extend(model.about.iter().flat_map(|about| {
-        textwrap::wrap(&plain(about.trim()), screen.width.unwrap_or(usize::MAX))
-            .into_iter()
-            .map(String::from)
-            .collect::<Vec<_>>()
-    }));
+    if let Some(about) = &model.about {
+        let width = screen.width.unwrap_or(usize::MAX);
+        lines.extend(textwrap::wrap(&plain(about.trim()), width).into_iter().map(String::from));
+    }
     let when = model.goal.as_ref().and_then(|goal| goal.when_text.as_ref());
     lines.extend(when.map(|when| format!("Goal: {}", plain(when.trim()))));
     lines.extend(objective(model));

@@ -3,12 +3,14 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::formula::Known;
 use super::spare;
 use crate::plan::Hazards;
 use crate::{Answer, Cost, ExploreOptions, Limit, Limits, Puzzle, Solution, Spec, Verdict};
 
 pub const COLUMNS: [&str; 8] = ["moves", "cost", "solutions", "positions", "lost", "first_trap", "spare", "luck"];
+
+/// For each column, whether its figure has been looked for.
+pub type Known = [bool; COLUMNS.len()];
 
 /// The figures that are found together, from the cheapest to the dearest.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::figures::{COLUMNS, column};
+use super::figures::{COLUMNS, Known, column};
 use crate::diagnostic::{Code, Mistake, Source, Sources, Span, suggest};
 use crate::syntax::{Builder, Comparison, Expr, Form, Scale, Sign};
 use crate::{Diagnostic, Diagnostics};
@@ -15,8 +15,6 @@ pub struct Formula {
 
 /// A row's figures, in the order of `COLUMNS`.
 type Row<'a> = &'a [Option<f64>];
-/// For each column, whether its figure has been looked for.
-pub type Known = [bool; COLUMNS.len()];
 
 impl Formula {
     pub fn condition(text: &str) -> Result<Self, Diagnostics> {
@@ -93,12 +91,8 @@ impl Formula {
                 joined(wanted, gaps.into())
             }
             _ => {
-                return Err(self.mistake(
-                    Code::WrongKind,
-                    expr.span,
-                    "this is no condition",
-                    "compare the columns, as in `solutions == 1 and moves >= 20`",
-                ));
+                let help = "compare the columns, as in `solutions == 1 and moves >= 20`";
+                return Err(self.mistake(Code::WrongKind, expr.span, "this is no condition", help));
             }
         })
     }
@@ -111,10 +105,8 @@ impl Formula {
             Form::Name(name) => match column(&name.text) {
                 Some(column) => row[column],
                 None => {
-                    let (message, help) = (
-                        format!("there is no column `{}`", self.sources.text(expr.span)),
-                        suggest(&name.text, "columns", COLUMNS),
-                    );
+                    let message = format!("there is no column `{}`", self.sources.text(expr.span));
+                    let help = suggest(&name.text, "columns", COLUMNS);
                     return Err(self.mistake(Code::UnknownName, expr.span, &message, &help));
                 }
             },
@@ -129,12 +121,8 @@ impl Formula {
                 Scale::Modulo => product.rem_euclid(factor),
             })?,
             _ => {
-                return Err(self.mistake(
-                    Code::WrongKind,
-                    expr.span,
-                    "this is no number",
-                    "use columns, numbers and `+ - * / %`",
-                ));
+                let help = "use columns, numbers and `+ - * / %`";
+                return Err(self.mistake(Code::WrongKind, expr.span, "this is no number", help));
             }
         })
     }
@@ -172,7 +160,9 @@ fn compare(comparison: Comparison, left: Option<f64>, right: Option<f64>) -> boo
     match (comparison, left.zip(right)) {
         (Comparison::Equal, _) => left == right,
         (Comparison::NotEqual, _) => left != right,
-        (_, both) => both.is_some_and(|(left, right)| comparison.holds(left.total_cmp(&right))),
+        (_, both) => {
+            both.and_then(|(left, right)| left.partial_cmp(&right)).is_some_and(|order| comparison.holds(order))
+        }
     }
 }
 

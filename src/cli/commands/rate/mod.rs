@@ -20,8 +20,8 @@ use crate::diagnostic::{grouped, suggest};
 use crate::ground::Halt;
 use crate::report::json::{self, Variant};
 use crate::{Diagnostic, Limits, Stats};
-pub use figures::{COLUMNS, Figures, Stage};
-pub use formula::{Formula, Known};
+pub use figures::{COLUMNS, Figures, Known, Stage};
+pub use formula::Formula;
 
 /// How long each figure of a level may take, unless `--time-limit` says otherwise.
 const TIME_FOR_A_FIGURE: Duration = Duration::from_secs(10);
@@ -42,11 +42,11 @@ pub fn run(args: &RateArgs) -> Result<Status, Failure> {
     let request = args.question.request(&[Format::Text, Format::Json, Format::Csv], Some("`rate`"));
     let mut session = Session::open(Request { every_case: true, ..request })?;
     session.limits.time.get_or_insert(TIME_FOR_A_FIGURE);
-    let format = session.format;
+    let Session { format, needs_goal, .. } = session;
 
     let work = |run: &Run, limits: &Limits| -> Result<Worded, Halt> {
         let (spec, began) = (run.spec()?, Instant::now());
-        let (puzzle, warnings) = compile(spec, Some("`rate`"), limits)?;
+        let (puzzle, warnings) = compile(spec, needs_goal, limits)?;
         let figures = Figures::of(spec, &puzzle, limits);
         let (values, elapsed) = (figures.values(), began.elapsed());
         let mut json = Vec::new();

@@ -1,59 +1,74 @@
 //! Counts the pieces that a level does not need: those that can each be taken away with the best cost unchanged.
 
 use super::figures::Figures;
+use crate::cli::levels::paste;
 use crate::cli::work::allowance::Allowance;
-use crate::ground::Halt;
-use crate::model::{Block, BlockId, CellId, Model, Position, Reader, Term, Value};
-use crate::spec::Set;
+use crate::ground::{self, Halt};
+use crate::model::{BlockId, CellId, Model, Position, Reader, Term, Value};
 use crate::{Limit, Limits, Puzzle, Solution, Spec, Verdict};
 
-/// `None` if a limit leaves any piece in doubt.
+/// `None` if any piece is left in doubt, as by a limit.
 pub fn count(spec: &Spec, puzzle: &Puzzle, best: &Solution, limits: &Limits, figures: &mut Figures) -> Option<u64> {
     let (model, allowance) = (puzzle.model(), Allowance::start(limits));
-    let cells = model.board.iter().flat_map(|board| board.cells());
-    let pieces = cells
-        .filter(|&cell| !matches!(model.start.cell(cell), Value::Block(_)) && model.start.cell(cell) != model.empty());
-    let without_pieces = pieces.map(|cell| Ok(without_piece(model, cell)));
-    let without_blocks = model.blocks.iter().map(|block| without_block(spec, model, block, &allowance.left()));
-
     // Where cost is moves, a longer solution is of no interest.
     let is_uniform = model.instances.iter().all(|instance| instance.cost == Term::Const(Value::Number(1)));
     let max_moves = (is_uniform && model.objective().is_none()).then(|| best.moves() as u64);
-    let mut spare = 0;
-    for thinned in without_pieces.chain(without_blocks) {
-        let Some(thinned) = thinned.ok()? else { continue };
-        let thinned = spec.puzzle(thinned);
-        let answer = thinned.best_within(max_moves, &allowance.left());
+    let mut is_as_good = |thinned: Model| {
+        if thinned.forbids.iter().any(|forbid| forbid.condition.holds(&thinned.start)) {
+            return Some(false);
+        }
+        let answer = spec.puzzle(thinned).best_within(max_moves, &allowance.left());
         let is_longer = answer.result.as_ref().is_err_and(|stop| stop.limit == Limit::Moves);
         match figures.take(answer) {
             Some(Verdict::Solved { solution, best: true }) => {
-                spare += u64::from((solution.cost(), solution.score()) == (best.cost(), best.score()));
+                Some((solution.cost(), solution.score()) == (best.cost(), best.score()))
             }
-            Some(Verdict::Unsolvable(_)) => {}
-            None if is_longer => {}
-            _ => return None,
+            Some(Verdict::Unsolvable(_)) => Some(false),
+            None if is_longer => Some(false),
+            _ => None,
+        }
+    };
+
+    let mut spare = 0;
+    for cell in model.board.iter().flat_map(|board| board.cells()) {
+        let value = model.start.cell(cell);
+        if value != model.empty() && !matches!(value, Value::Block(_)) {
+            spare += u64::from(is_as_good(without_piece(model, cell))?);
+        }
+    }
+    for thinned in without_each_block(spec, model, &allowance.left())? {
+        match thinned.ground(&allowance.left()) {
+            Ok(grounded) => {
+                spare += u64::from(with_start_of(model, grounded.model).map_or(Some(false), &mut is_as_good)?)
+            }
+            // The spec needs the block, as its goal may.
+            Err(Halt::Invalid(_)) => {}
+            Err(Halt::Stopped(_)) => return None,
         }
     }
     Some(spare)
 }
 
-fn without_piece(model: &Model, cell: CellId) -> Option<Model> {
+fn without_piece(model: &Model, cell: CellId) -> Model {
     let mut thinned = model.clone();
     thinned.start.0[cell.index()] = model.empty();
-    allowed(thinned)
+    thinned
 }
 
-/// The moves are made for each block of the map, so the map is drawn again. `None` if the spec needs the block, as its
-/// goal may.
-fn without_block(spec: &Spec, model: &Model, block: &Block, limits: &Limits) -> Result<Option<Model>, Limit> {
-    let Some(map) = spec.merged().ok().and_then(|merged| merged.written("start.map")) else { return Ok(None) };
-    let map = map.replace(block.letter, ".");
-    let value = if map.starts_with('[') { map } else { toml::Value::from(map).to_string() };
-    match spec.with([Set { flag: "rate", key: "start.map".into(), value }]).ground(limits) {
-        Ok(grounded) => Ok(with_start_of(model, grounded.model)),
-        Err(Halt::Invalid(_)) => Ok(None),
-        Err(Halt::Stopped(limit)) => Err(limit),
+/// The moves are made for each block of the map, so the map is drawn again. `None` if the glyphs cannot draw it.
+fn without_each_block(spec: &Spec, model: &Model, limits: &Limits) -> Option<Vec<Spec>> {
+    if model.blocks.is_empty() {
+        return Some(Vec::new());
     }
+    let writer = ground::map_writer(&spec.merged().ok()?, model)?;
+    let drawn = paste::level(model, &spec.ground(limits).ok()?.opening.drawn);
+    let without = |block: usize| {
+        let lifted = Value::Block(BlockId::new(block));
+        let level: Vec<Value> =
+            drawn.iter().map(|&value| if value == lifted { model.empty() } else { value }).collect();
+        Some(paste::redrawn(spec, model, &writer.map(model, &level)?))
+    };
+    (0..model.blocks.len()).map(without).collect()
 }
 
 /// A new map discards the rest of the start, such as a scramble, so the start is copied, less the block that is gone.
@@ -66,10 +81,5 @@ fn with_start_of(whole: &Model, mut thinned: Model) -> Option<Model> {
         other => other,
     });
     thinned.start = Position(values.collect());
-    Some(thinned).filter(|thinned| thinned.cells.len() == whole.cells.len()).and_then(allowed)
-}
-
-/// `None` if its start is forbidden.
-fn allowed(model: Model) -> Option<Model> {
-    model.forbids.iter().all(|forbid| !forbid.condition.holds(&model.start)).then_some(model)
+    (thinned.cells.len() == whole.cells.len()).then_some(thinned)
 }

@@ -32,18 +32,13 @@ struct Line {
 }
 
 pub fn csv_heads(out: &mut dyn Write) -> io::Result<()> {
-    let heads = ["file", "case", "status", "moves", "cost", "score", "best", "remark"];
-    rows::csv(out, &[heads.map(String::from).into()])
+    rows::csv(out, &["file", "case", "status", "moves", "cost", "score", "best", "remark"])
 }
 
 pub fn solution(output: &mut Output, format: Format, entry: &Entry, spec: &Spec, judged: Judged) -> io::Result<()> {
     let (Judged { status, merit, best, fault, .. }, Claim { overlays, row, .. }) = (judged, &entry.claim);
-    let run = Run {
-        file: entry.file.as_deref().map(Into::into),
-        spec: varied(spec, &entry.claim, row),
-        row: row.clone(),
-        search: None,
-    };
+    let file = entry.file.as_deref().map(Into::into);
+    let run = Run { file, row: row.clone(), ..Run::of(varied(spec, &entry.claim, row)) };
     let word = status.word("valid");
     let (moves, cost) = merit.map(|merit| (merit.moves, merit.cost)).unzip();
     let (score, out) = (merit.and_then(|merit| merit.score), &mut output.writer);
@@ -55,7 +50,7 @@ pub fn solution(output: &mut Output, format: Format, entry: &Entry, spec: &Spec,
         let names = [entry.file.as_deref(), run.case(), Some(word)].map(rows::field);
         let figures =
             [rows::field(moves), rows::field(cost), rows::field(score), rows::field(best), rows::field(fault)];
-        return rows::csv(out, &[[&names[..], &figures].concat()]);
+        return rows::csv(out, &[&names[..], &figures].concat());
     }
     if let Some(fault) = fault {
         out.flush()?;
