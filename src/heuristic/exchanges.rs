@@ -91,7 +91,9 @@ impl Exchanges {
     /// `None` unless every transition has this form.
     pub fn of(table: &Table, databases: &Databases, move_pruning: &MovePruning) -> Option<Self> {
         let (layout, transitions) = (&table.layout, &table.transitions);
-        table.forbids.is_empty().then_some(())?;
+        if !table.forbids.is_empty() {
+            return None;
+        }
         let refusal = Shift { by: [0; 2], lanes: [0, BANK as u8], penalty: REFUSED };
         let (mut shifts, mut flips, mut exchanges) = (vec![refusal], vec![Flip::default()], Vec::new());
         for (number, transition) in transitions.iter().enumerate() {
@@ -142,11 +144,16 @@ impl Exchanges {
     }
 }
 
+/// 0 for a lane that reads the position itself, and 1 for one that reads its mirror image.
+fn side_of(lane: usize) -> usize {
+    lane / BANK % 2
+}
+
 /// The difference of two sets of indexes, if it is in one lane of each side at most.
 fn shift(before: &[u32], after: &[u32], none: Shift) -> Option<Shift> {
     let mut shift = Shift { penalty: 0, ..none };
     for side in 0..2 {
-        let changed = (0..before.len()).filter(|&lane| lane / BANK % 2 == side && before[lane] != after[lane]);
+        let changed = (0..before.len()).filter(|&lane| side_of(lane) == side && before[lane] != after[lane]);
         if let Some(lane) = changed.at_most_one().ok()? {
             (shift.lanes[side], shift.by[side]) = (lane.try_into().ok()?, after[lane].wrapping_sub(before[lane]));
         }
@@ -166,7 +173,7 @@ impl<'a, S: Packed, const LANES: usize> ByExchanges<'a, S, LANES> {
         let (exchanges, databases) = heuristic.exchanges.as_ref().zip(heuristic.databases.as_ref())?;
         let indexes: [u32; LANES] = databases.indexes(state.words()).try_into().ok()?;
         let distances = indexes.map(|index| databases.distances()[index as usize]);
-        let sum = |side| (0..LANES).filter(|lane| lane / BANK % 2 == side).map(|lane| u16::from(distances[lane])).sum();
+        let sum = |side| (0..LANES).filter(|&lane| side_of(lane) == side).map(|lane| u16::from(distances[lane])).sum();
         let transition = generator.table().transitions.len() as u16;
         Some((
             Self { generator, exchanges, databases },

@@ -1,19 +1,17 @@
 //! A* (Hart, Nilsson and Raphael 1968), and with no heuristic uniform-cost search.
 //!
 //! Nodes are ordered by cost, then by moves, so moves that cost nothing are no trouble. Among equals the deeper
-//! comes first, and then the older. Few totals differ, so the open list is a queue for each, threaded through the
-//! nodes, where a heap would miss the cache at every level. A heuristic need not be consistent: a position
+//! comes first, and then the older. A heuristic need not be consistent: a position
 //! is expanded again when a better path to it turns up.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::hash::Hash;
 
 use super::index::{Id, Index, lineage};
+use super::open_list::OpenList;
 use super::{Costs, Distance, Listed, Space, Tracer, Turn};
 use crate::model::AtGoal;
-use crate::runtime::{Budget, Charge, Limit, List, Meter};
+use crate::runtime::{Budget, Limit, List, Meter};
 
 /// Never more than the distance to the nearest goal; `None` only where no goal can be reached.
 pub type Estimator<'a, S> = Box<dyn Fn(&S) -> Option<Distance> + 'a>;
@@ -21,8 +19,6 @@ pub type Estimator<'a, S> = Box<dyn Fn(&S) -> Option<Distance> + 'a>;
 /// A node's place in the list of nodes, or `NONE`.
 type NodeId = u32;
 const NONE: NodeId = NodeId::MAX;
-/// About what one queue takes in the tree of queues.
-const QUEUE_BYTES: u64 = 128;
 
 /// One path to a position.
 #[derive(Clone, Copy)]
@@ -31,8 +27,6 @@ struct Node {
     moves: u32,
     state: u32,
     parent: NodeId,
-    /// The node behind it in its queue.
-    behind: NodeId,
 }
 
 impl Node {
@@ -65,10 +59,8 @@ pub struct AStar<'a, S> {
     index: Index<'a, S>,
     nodes: List<'a, Node>,
     known: List<'a, Known>,
-    /// The first and last node of each total and depth.
-    open: BTreeMap<(Distance, Reverse<u32>), (NodeId, NodeId)>,
-    most_queues: usize,
-    open_charge: Charge<'a>,
+    /// By total, and then by depth.
+    open: OpenList<'a, (Distance, Reverse<u32>)>,
     /// The least total of a node that `max_moves` cut off.
     cut: Option<Distance>,
     /// The greatest total taken so far.
@@ -98,16 +90,14 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
             index: Index::starting(space, start, budget)?,
             nodes: List::new(budget),
             known: List::filled(UNKNOWN, 1, budget)?,
-            open: BTreeMap::new(),
-            most_queues: 0,
-            open_charge: budget.no_charge(),
+            open: OpenList::new(budget),
             cut: None,
             greatest: (0, 0),
             goal: NONE,
             expanded: 0,
             children: Vec::new(),
         };
-        search.offer(Node { cost: 0, moves: 0, state: 0, parent: 0, behind: NONE })?;
+        search.offer(Node { cost: 0, moves: 0, state: 0, parent: 0 })?;
         Ok(search)
     }
 
@@ -123,17 +113,11 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
     /// Goes on with a better heuristic, by which it orders the open list anew.
     pub fn improve(&mut self, heuristic: Estimator<'a, S>) -> Result<(), Limit> {
         self.heuristic = heuristic;
-        for (first, _) in std::mem::take(&mut self.open).into_values() {
-            let mut id = first;
-            while id != NONE {
-                if id % 4096 == 0 {
-                    self.budget.poll()?;
-                }
-                let behind = std::mem::replace(&mut self.nodes[id as usize].behind, NONE);
-                if let Some(total) = self.total(self.nodes[id as usize]) {
-                    self.enqueue(id, total)?;
-                }
-                id = behind;
+        let old = std::mem::replace(&mut self.open, OpenList::new(self.budget));
+        for (turn, (_, id)) in old.iter().enumerate() {
+            self.budget.poll_at(turn)?;
+            if let Some(total) = self.total(self.nodes[id as usize]) {
+                self.enqueue(id, total)?;
             }
         }
         Ok(())
@@ -148,7 +132,7 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
     ) -> Result<Turn<Distance>, Limit> {
         let (mut meter, mut onward) = (self.budget.meter(), Vec::new());
         while self.expanded < nodes {
-            let Some((id, total)) = self.take(within) else {
+            let Some(((total, _), id)) = self.open.pop_if(|key| within.is_none_or(|within| key.0 <= within)) else {
                 return if self.cut.is_some() { Err(Limit::Moves) } else { Ok(Turn::Exhausted) };
             };
             let Some(node) = self.close(id) else { continue };
@@ -254,29 +238,7 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
 
     fn enqueue(&mut self, id: NodeId, total: Distance) -> Result<(), Limit> {
         let depth = if self.is_greedy { 0 } else { self.nodes[id as usize].moves };
-        match self.open.entry((total, Reverse(depth))) {
-            Entry::Occupied(mut queue) => {
-                let last = std::mem::replace(&mut queue.get_mut().1, id);
-                self.nodes[last as usize].behind = id;
-            }
-            Entry::Vacant(queue) => _ = queue.insert((id, id)),
-        }
-        if self.open.len() > self.most_queues {
-            self.most_queues += 1;
-            self.open_charge.add(QUEUE_BYTES)?;
-        }
-        Ok(())
-    }
-
-    /// Takes the next node off the open list, with its total, unless that is beyond `within`.
-    fn take(&mut self, within: Option<Distance>) -> Option<(NodeId, Distance)> {
-        let mut queue = self.open.first_entry().filter(|queue| within.is_none_or(|within| queue.key().0 <= within))?;
-        let taken = (queue.get().0, queue.key().0);
-        match self.nodes[taken.0 as usize].behind {
-            NONE => _ = queue.remove(),
-            behind => queue.get_mut().0 = behind,
-        }
-        Some(taken)
+        self.open.push((total, Reverse(depth)), id)
     }
 
     /// Marks a node as expanded and gives it, unless one as good has been.
@@ -304,17 +266,14 @@ impl<'a, S: Clone + Eq + Hash> AStar<'a, S> {
         space.successors(&self.index[node.state as Id], &mut |child, cost| self.children.push((child, cost)));
         self.index.add_all(&mut self.children, |state, is_new, cost| {
             let cost = node.cost + u128::from(cost);
-            onward.push(Node { cost, moves: node.moves + 1, state: state as u32, parent: id, behind: NONE });
+            onward.push(Node { cost, moves: node.moves + 1, state: state as u32, parent: id });
             if is_new { self.known.push(UNKNOWN) } else { Ok(()) }
         })
     }
 
     fn waiting(&self) -> Vec<Listed<'_, S>> {
-        let behind = |&id: &NodeId| Some(self.nodes[id as usize].behind).filter(|&behind| behind != NONE);
-        let queue = |total, first| std::iter::successors(Some(first), behind).map(move |id| (id, total));
-        let nodes = self.open.iter().flat_map(|(&(total, _), &(first, _))| queue(total, first));
-        let is_best = |&(id, _): &(NodeId, _)| self.known[self.nodes[id as usize].state as Id].best == id;
-        nodes.filter(is_best).map(|(id, total)| self.listed(id, total)).collect()
+        let is_best = |id: NodeId| self.known[self.nodes[id as usize].state as Id].best == id;
+        self.open.iter().filter(|&(_, id)| is_best(id)).map(|((total, _), id)| self.listed(id, total)).collect()
     }
 
     fn listed(&self, id: NodeId, (f, _): Distance) -> Listed<'_, S> {

@@ -60,7 +60,7 @@ impl<'a, S: State> Bidirectional<'a, S> {
         let width = self.width();
         self.expanded += width as u64;
         let Some(backward) = &mut self.backward else {
-            self.goal = self.forward.advance(space, meter, &|state| space.is_goal(state))?;
+            self.goal = self.forward.advance(space, meter, Some(&|state| space.is_goal(state)))?;
             return Ok(());
         };
         let (near, far, space) = if self.forward.layer().len() == width {
@@ -68,7 +68,7 @@ impl<'a, S: State> Bidirectional<'a, S> {
         } else {
             (backward, &self.forward, reversed)
         };
-        near.advance(space, meter, &|_| false)?;
+        near.advance(space, meter, None)?;
         self.meeting = far.met_among(space, near.layer());
         Ok(())
     }

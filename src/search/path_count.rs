@@ -8,7 +8,8 @@ use std::hint::select_unpredictable;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::index::{Id, Index, hash};
+use super::hash_table::hash;
+use super::index::{Id, Index};
 use super::{Children, Parents, Shared, Space, State};
 use crate::model::AtGoal;
 use crate::runtime::cpu;

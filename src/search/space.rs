@@ -77,8 +77,12 @@ impl<S> Children<S> {
             origins[kept] = origins[place];
             kept += usize::from(is_kept);
         }
-        self.states.truncate(first + kept);
-        self.origins.truncate(first + kept);
+        self.truncate(first + kept);
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.states.truncate(len);
+        self.origins.truncate(len);
     }
 }
 
@@ -87,8 +91,8 @@ pub trait Ranking<S>: Sync {
     /// The bits of a rank.
     fn bits(&self) -> u32;
 
-    /// Adds the rank of each position to a list.
-    fn rank_all(&self, states: &[S], ranks: &mut Vec<u64>);
+    /// Replaces a list by the rank of each position, less `origin` and wrapping round.
+    fn rank_all(&self, states: &[S], origin: u64, ranks: &mut Vec<u64>);
 }
 
 /// Positions and the moves between them. A space that wraps another implements every method, and so keeps its speed.

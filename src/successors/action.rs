@@ -1,5 +1,6 @@
 //! What one transition does, compiled to masks, shifts and look-ups.
 
+use std::slice::ChunksMut;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -115,13 +116,18 @@ impl Program {
         let words = before.words();
         let flips = match &self.memo {
             Some(memo) => {
-                let compute = || self.evaluate(words, layout).map_or(REFUSED, |flips| (flips >> self.shift) as u32);
-                u64::from(Some(memo.get(words, compute)).filter(|&flips| flips != REFUSED)?) << self.shift
+                let flips = memo.reader().get(words, || self.remembered(words, layout));
+                (flips != REFUSED).then(|| u64::from(flips) << self.shift)?
             }
             None => self.evaluate(words, layout)?,
         };
         flip(next.words_mut(), self.word, flips);
         Some(next)
+    }
+
+    /// What its memo holds for a position.
+    fn remembered(&self, words: &[u64], layout: &Layout) -> u32 {
+        self.evaluate(words, layout).map_or(REFUSED, |flips| (flips >> self.shift) as u32)
     }
 
     /// The bits to flip.
@@ -218,19 +224,25 @@ impl<S: Packed> Action<S> {
         }
     }
 
-    /// Adds its result for each position to a list, or the position itself where it does not apply.
-    #[inline(always)]
-    pub fn apply_to_each(&self, states: &[S], results: &mut Vec<S>, layout: &Layout) {
-        let only_stamps = self.first_copy.mask == 0;
+    /// Writes its result for each position at the head of a row, or the position itself where it does not apply.
+    #[inline(never)]
+    pub fn apply_to_each(&self, states: &[S], rows: ChunksMut<S>, layout: &Layout) {
+        let (pairs, only_stamps) = (states.iter().zip(rows), self.first_copy.mask == 0);
         match &self.extra {
-            Extra::Nothing if only_stamps => results.extend(states.iter().map(|state| state.stamped(&self.stamp))),
-            Extra::OneProgram(program) if only_stamps => {
-                let result = |state: &S| program.apply(state, state.stamped(&self.stamp), layout);
-                results.extend(states.iter().map(|state| result(state).unwrap_or_else(|| state.clone())));
+            Extra::Nothing if only_stamps => pairs.for_each(|(state, row)| row[0] = state.stamped(&self.stamp)),
+            Extra::OneProgram(program) if only_stamps && let Some(memo) = &program.memo => {
+                let (reader, program, word, shift) = (memo.reader(), &**program, program.word, program.shift);
+                for (state, row) in pairs {
+                    let flips = reader.get(state.words(), || program.remembered(state.words(), layout));
+                    let mut next = state.stamped(&self.stamp);
+                    flip(next.words_mut(), word, u64::from(flips) << shift);
+                    row[0] = if flips == REFUSED { state.clone() } else { next };
+                }
             }
             _ => {
-                let result = |state: &S| self.apply(state, layout).map_or_else(|| state.clone(), |(next, _)| next);
-                results.extend(states.iter().map(result));
+                for (state, row) in pairs {
+                    row[0] = self.apply(state, layout).map_or_else(|| state.clone(), |(next, _)| next);
+                }
             }
         }
     }

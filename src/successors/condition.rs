@@ -99,12 +99,12 @@ impl Condition {
         match self {
             Self::Bits { word: index, mask, bits } => word(words, *index) & mask == *bits,
             Self::Among(field, allowed) => allowed[field.get(words) as usize],
-            Self::Sum(weights, range) => range.contains(&weights.read(words).sum()),
+            Self::Sum(weights, range) => range.contains(&weights.fold(words, 0, |a, b| a + b)),
             Self::All(parts) => parts.iter().all(|part| part.holds(subject)),
             Self::Any(parts) => parts.iter().any(|part| part.holds(subject)),
             Self::AnyGuard(bands) => (0..bands.len()).any(|band| bands.passing(band, words) != 0),
             Self::Not(inner) => !inner.holds(subject),
-            Self::Remembered(memo, formula) => memo.get(words, || formula.holds(subject).into()) != 0,
+            Self::Remembered(memo, formula) => memo.reader().get(words, || formula.holds(subject).into()) != 0,
             Self::Computed(formula) => formula.holds(subject),
         }
     }
@@ -222,7 +222,7 @@ impl<'a> Compiler<'a> {
         vec![Arc::new(self.sum(Linear { weights: failures.collect(), least: 0, most: 0 }))]
     }
 
-    fn condition(&mut self, term: &Term) -> Arc<Condition> {
+    pub fn condition(&mut self, term: &Term) -> Arc<Condition> {
         if let Some(known) = self.conditions.get(term) {
             return known.clone();
         }

@@ -2,12 +2,17 @@
 //! those of stacks by their tops.
 
 use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
 
 use super::bands::{BAND, Bands};
-use super::condition::{Compiler, Subject};
+use super::condition::{Compiler, Condition, Subject};
 use super::packed::Packed;
 use super::tops::Tops;
 use super::tree::{Found, Tree};
+use crate::model::Term;
 use crate::runtime::cpu::Level;
 use crate::runtime::{Budget, Limit, Threshold};
 use crate::search::{Arrival, Origin, Parents};
@@ -23,6 +28,9 @@ const MOST_TRIED: Threshold<usize> = Threshold { usual: 4, shrunk: 1 };
 /// What it takes to ask a transition for a condition, besides the condition.
 const ASKING: usize = 6;
 
+/// A condition is asked by the band if so many of its guards have it.
+const FEWEST_SHARING: Threshold<u32> = Threshold { usual: 4, shrunk: 2 };
+
 /// A batch of so many positions is read a slice at a time, if there are at most so many bands.
 const FEWEST_TOGETHER: usize = 4;
 const MOST_BANDS_TOGETHER: usize = 32;
@@ -30,8 +38,13 @@ const MOST_BANDS_TOGETHER: usize = 32;
 pub struct Finder {
     /// None if there is an index.
     bands: Bands,
+    /// For each band, or for none.
+    shared: Box<[Box<[SharedCondition]>]>,
     index: Option<Box<Index>>,
 }
+
+/// A condition, and the set of a band's guards that have it. It is asked once for them all.
+type SharedCondition = (Arc<Condition>, u64);
 
 /// What finds the transitions of a large table without a look at each.
 enum Index {
@@ -68,21 +81,44 @@ impl Finder {
                 |place: usize| found.iter().any(|&(band, set)| band == place / BAND && set >> (place % BAND) & 1 != 0);
             by_tree += ASKING * untested.iter().filter(|(place, _)| is_found(*place)).count();
             if by_tree < by_bands * budget.threshold(TREE_FAVOUR) {
-                return Ok((Self { bands: Bands::default(), index: Some(Box::new(Index::Tree(tree))) }, untested));
+                return Ok((Self::indexed(Index::Tree(tree)), untested));
             }
         }
         budget.poll()?;
-        let left = |guard: &&Guard| Guard {
-            tests: guard.tests.iter().filter(is_wide).cloned().collect(),
-            residue: guard.residue.clone(),
-        };
-        let untested = guards.iter().map(left).enumerate().filter(|(_, left)| *left != Guard::default());
-        Ok((Self { bands: compiler.bands(guards), index: None }, untested.collect()))
+        Ok(Self::banded(guards, compiler, budget))
+    }
+
+    fn banded(guards: &[&Guard], compiler: &mut Compiler, budget: &Budget) -> (Self, Untested) {
+        let (layout, mut shared, mut untested) = (compiler.layout, Vec::new(), Vec::new());
+        for (band, guards) in guards.chunks(BAND).enumerate() {
+            let mut sharing = IndexMap::<&Term, u64, FixedState>::default();
+            for (place, guard) in guards.iter().enumerate() {
+                for condition in &guard.residue {
+                    *sharing.entry(condition).or_default() |= 1 << place;
+                }
+            }
+            sharing.retain(|_, set| set.count_ones() >= budget.threshold(FEWEST_SHARING));
+            for (place, guard) in guards.iter().enumerate() {
+                let left = Guard {
+                    tests: guard.tests.iter().filter(|(cell, _)| !layout[*cell].is_narrow()).cloned().collect(),
+                    residue: guard.residue.iter().filter(|term| !sharing.contains_key(term)).cloned().collect(),
+                };
+                if left != Guard::default() {
+                    untested.push((band * BAND + place, left));
+                }
+            }
+            shared.push(sharing.into_iter().map(|(term, set)| (compiler.condition(term), set)).collect());
+        }
+        (Self { bands: compiler.bands(guards), shared: shared.into(), index: None }, untested)
+    }
+
+    fn indexed(index: Index) -> Self {
+        Self { bands: Bands::default(), shared: Box::default(), index: Some(Box::new(index)) }
     }
 
     pub fn of_stacks(stacks: &Stacks, table: &Table) -> (Self, Untested) {
         let (tops, untested) = Tops::new(stacks, table);
-        (Self { bands: Bands::default(), index: Some(Box::new(Index::Tops(tops))) }, untested)
+        (Self::indexed(Index::Tops(tops)), untested)
     }
 
     /// The same as [`Finder::new`] for the guards of one call.
@@ -96,12 +132,16 @@ impl Finder {
             return Self::new(guards, typical, compiler, budget);
         }
         let bands = Bands::new(&vec![&Guard::default(); guards.len()], compiler.layout, 0);
-        Ok((Self { bands, index: None }, guards.iter().map(|&guard| guard.clone()).enumerate().collect()))
+        Ok((
+            Self { bands, shared: Box::default(), index: None },
+            guards.iter().map(|&guard| guard.clone()).enumerate().collect(),
+        ))
     }
 
     /// The reads of tables that it takes for one position.
     pub fn reads(&self, subject: &Subject) -> usize {
-        let mut reads = self.bands.reads();
+        let shared = self.shared.iter().flatten().map(|(condition, _)| ASKING + condition.reads());
+        let mut reads = self.bands.reads() + shared.sum::<usize>();
         match self.index.as_deref() {
             Some(Index::Tree(tree)) => _ = tree.find(subject, |more| reads += more),
             Some(Index::Tops(tops)) => reads += tops.reads(),
@@ -125,7 +165,13 @@ impl Finder {
             let mut sets = Vec::with_capacity(bands * states.len());
             for band in 0..bands {
                 sets.extend((0..states.len()).map(|place| among(place, band)));
-                self.bands.narrow(band, states, &mut sets[band * states.len()..]);
+                let sets = &mut sets[band * states.len()..];
+                self.bands.narrow(band, states, sets);
+                for shared in self.shared_in(band) {
+                    for (state, set) in states.iter().zip(&mut *sets) {
+                        *set = narrowed(*set, shared, &Subject::plain(state.words(), layout));
+                    }
+                }
             }
             return list_members(&sets, parents.first..parents.first + states.len() as u32, found);
         }
@@ -153,6 +199,9 @@ impl Finder {
                 None => (index, self.bands.passing(index, subject.words)),
             };
             transitions &= among(band);
+            for shared in self.shared_in(band) {
+                transitions = narrowed(transitions, shared, subject);
+            }
             while transitions != 0 {
                 if !each(band * BAND + transitions.trailing_zeros() as usize) {
                     return false;
@@ -162,6 +211,17 @@ impl Finder {
         }
         true
     }
+
+    #[inline(always)]
+    fn shared_in(&self, band: usize) -> &[SharedCondition] {
+        self.shared.get(band).map_or(&[], |shared| shared)
+    }
+}
+
+/// A set of guards, less those that a shared condition fails.
+#[inline(always)]
+fn narrowed(set: u64, (condition, sharing): &SharedCondition, subject: &Subject) -> u64 {
+    if set & sharing == 0 || condition.holds(subject) { set } else { set & !sharing }
 }
 
 /// Lists sets of transitions parent by parent. They are given band by band.

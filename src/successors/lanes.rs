@@ -51,7 +51,7 @@ impl<S: Packed> Lanes<S> {
 
     /// Adds the ends of the chains that begin with the transitions found, less those that the parent's last move makes
     /// needless. `parent` gives the position and that move, and no chain goes on past a position that `ends` accepts.
-    #[inline(always)]
+    #[inline(never)]
     pub fn add<'p>(
         &self,
         found: &[Origin],
@@ -77,8 +77,7 @@ impl<S: Packed> Lanes<S> {
                 is_reached &= !ends(&state);
             }
         }
-        children.states.truncate(kept);
-        children.origins.truncate(kept);
+        children.truncate(kept);
     }
 }
 

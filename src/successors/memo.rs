@@ -41,8 +41,22 @@ impl Memo {
         Some(Self { first_runs, other_runs: runs.collect(), entries: bytemuck::zeroed_slice_box(1usize << bits) })
     }
 
+    #[inline(always)]
+    pub fn reader(&self) -> Reader<'_> {
+        Reader { first_runs: self.first_runs, other_runs: &self.other_runs, entries: &self.entries }
+    }
+}
+
+/// A memo's parts, copied out so that a loop keeps them in registers.
+pub struct Reader<'a> {
+    first_runs: [Run; 2],
+    other_runs: &'a [Run],
+    entries: &'a [AtomicU32],
+}
+
+impl Reader<'_> {
     /// The function's value. It must depend on the key's cells alone.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, words: &[u64], compute: impl FnOnce() -> u32) -> u32 {
         let add = |key, &(index, mask, turn): &Run| key | (word(words, index) & mask).rotate_left(turn);
         let key = self.other_runs.iter().fold(self.first_runs.iter().fold(0, add), add);

@@ -1,7 +1,7 @@
 //! A generator as a space.
 //!
 //! A batch of positions goes through in stages: all of their transitions are found, and then all are applied. Each stage
-//! is a short loop whose branches are easy to predict.
+//! is a short loop whose branches are easy to predict, in a function of its own so that it has all the registers.
 
 use super::chains::LastMove;
 use super::condition::Subject;
@@ -45,61 +45,56 @@ impl<'a, S: Packed> Moves<'a, S> {
     /// Adds each parent's transitions that may apply, less those that its arrival makes needless.
     fn find(&self, parents: &Parents<S>, found: &mut Vec<Origin>) {
         let Compiled { moves, overlaps, table, .. } = self.compiled;
-        let wanted =
-            |place: usize, band| parents.arrivals.get(place).map_or(u64::MAX, |&last| !overlaps.needless(band, last));
-        moves.finder.find_all(parents, &table.layout, wanted, found);
+        let layout = &table.layout;
+        if parents.arrivals.is_empty() {
+            moves.finder.find_all(parents, layout, |_, _| u64::MAX, found);
+        } else if self.chains.is_some() {
+            let wanted = |place: usize, band| !overlaps.needless_after_chain(band, parents.arrivals[place]);
+            moves.finder.find_all(parents, layout, wanted, found);
+        } else {
+            let wanted = |place: usize, band| !overlaps.needless_after_step(band, parents.arrivals[place]);
+            moves.finder.find_all(parents, layout, wanted, found);
+        }
     }
 
     fn add_steps(&self, parents: &Parents<S>, children: &mut Children<S>) {
-        let Compiled { moves, table, is_direct, .. } = self.compiled;
-        let first = children.len();
+        let (first, compiled) = (children.len(), self.compiled);
         self.find(parents, &mut children.origins);
-        let (states, origins) = (&mut children.states, &mut children.origins[..]);
-        states.reserve((origins.len() - first).min(1 << 12));
-        for place in first..origins.len() {
-            let origin = origins[place];
-            let (state, transition) =
-                (&parents.states[(origin.parent - parents.first) as usize], origin.arrival.first());
-            let step = match is_direct {
-                true => moves.actions[transition].apply(state, &table.layout),
-                false => self.compiled.step(state, transition, self.budget),
-            };
-            if let Some((next, _)) = step {
-                // Whether a transition changes anything can be as good as random, so this has no branch.
-                let kept = states.len() + usize::from(next != *state);
-                origins[states.len()] = origin;
-                states.push(next);
-                states.truncate(kept);
-            }
+        if compiled.is_direct {
+            let (actions, layout) = (&compiled.moves.actions[..], &compiled.table.layout);
+            apply_found(parents, children, first, move |state, transition| actions[transition].apply(state, layout));
+        } else {
+            apply_found(parents, children, first, |state, transition| compiled.step(state, transition, self.budget));
         }
-        children.origins.truncate(children.states.len());
     }
 
     /// For transitions that test nothing: takes one at a time, so that its memo stays in the cache. It lists the
     /// stuck parents itself.
+    #[inline(never)]
     fn add_steps_by_transition(&self, parents: &Parents<S>, children: &mut Children<S>) {
-        let Compiled { moves, table, .. } = self.compiled;
+        let Compiled { moves, table, overlaps, .. } = self.compiled;
         let (first, count) = (children.len(), moves.actions.len());
-        let mut results = Vec::with_capacity(count * parents.states.len());
-        for action in &moves.actions {
-            action.apply_to_each(parents.states, &mut results, &table.layout);
-        }
-        children.states.extend_from_slice(&results);
+        children.states.resize(first + count * parents.states.len(), S::zeroed(0));
         children.origins.resize(children.len(), Origin::default());
         let (states, origins, mut kept) = (&mut children.states[first..], &mut children.origins[first..], 0);
+        for (transition, action) in moves.actions.iter().enumerate() {
+            action.apply_to_each(parents.states, states[transition..].chunks_mut(count), &table.layout);
+        }
         for (place, state) in parents.states.iter().enumerate() {
-            let (parent, before) = (parents.first + place as u32, kept);
-            for (transition, results) in results.chunks_exact(parents.states.len()).enumerate() {
-                states[kept].clone_from(&results[place]);
-                origins[kept] = Origin { parent, arrival: Arrival::step(transition) };
-                kept += usize::from(results[place] != *state);
+            let (parent, mut has_move) = (parents.first + place as u32, false);
+            let wanted = !parents.arrivals.get(place).map_or(0, |&last| overlaps.needless_after_step(0, last));
+            for transition in 0..count {
+                let next = states[place * count + transition].clone();
+                let is_move = next != *state;
+                (states[kept], origins[kept]) = (next, Origin { parent, arrival: Arrival::step(transition) });
+                kept += usize::from(is_move) & (wanted >> transition) as usize;
+                has_move |= is_move;
             }
-            if kept == before && parents.lists_stuck {
+            if !has_move && parents.lists_stuck {
                 children.stuck.push(parent);
             }
         }
-        children.states.truncate(first + kept);
-        children.origins.truncate(first + kept);
+        children.truncate(first + kept);
     }
 
     fn add_chains(&self, parents: &Parents<S>, at_goal: AtGoal, children: &mut Children<S>) {
@@ -125,6 +120,7 @@ impl<'a, S: Packed> Moves<'a, S> {
     }
 
     /// After an arrival, a parent with no children may have moves that were left out.
+    #[inline(never)]
     fn list_stuck(&self, parents: &Parents<S>, origins: &[Origin], stuck: &mut Vec<u32>) {
         let mut is_childless: smallvec::SmallVec<[bool; 256]> = smallvec::smallvec![true; parents.states.len()];
         let is_childless = &mut is_childless[..];
@@ -135,6 +131,30 @@ impl<'a, S: Packed> Moves<'a, S> {
             }
         }
     }
+}
+
+/// Gives a position to each origin from `first` on, and drops those whose transition makes no move.
+#[inline(never)]
+fn apply_found<S: Packed>(
+    parents: &Parents<S>,
+    children: &mut Children<S>,
+    first: usize,
+    step: impl Fn(&S, usize) -> Option<(S, u64)>,
+) {
+    children.states.resize(children.origins.len(), S::zeroed(0));
+    let (states, mut kept) = (&mut children.states[first..], 0);
+    let origins = &mut children.origins[first..][..states.len()];
+    for place in 0..origins.len() {
+        let origin = origins[place];
+        let state = &parents.states[(origin.parent - parents.first) as usize];
+        if let Some((next, _)) = step(state, origin.arrival.first()) {
+            // Whether a transition changes anything can be as good as random, so this has no branch.
+            let is_move = next != *state;
+            (states[kept], origins[kept]) = (next, origin);
+            kept += usize::from(is_move);
+        }
+    }
+    children.truncate(first + kept);
 }
 
 impl<S: Packed> Space for Moves<'_, S> {
@@ -168,10 +188,7 @@ impl<S: Packed> Space for Moves<'_, S> {
         let first = children.len();
         match self.chains {
             Some(at_goal) => self.add_chains(parents, at_goal, children),
-            None if self.compiled.tests_nothing
-                && parents.arrivals.is_empty()
-                && parents.states.len() >= FEWEST_BY_TRANSITION =>
-            {
+            None if self.compiled.tests_nothing && parents.states.len() >= FEWEST_BY_TRANSITION => {
                 return self.add_steps_by_transition(parents, children);
             }
             None => self.add_steps(parents, children),

@@ -142,11 +142,23 @@ impl Overlaps {
         of_first.get(first.wrapping_sub(1)).unwrap_or(&u64::MAX) | self.touched(last.wrapping_sub(1))
     }
 
-    /// Some transitions of a band that need not follow an arrival.
+    /// The row of no transition, or of one less than the number.
     #[inline(always)]
-    pub fn needless(&self, band: usize, arrival: Arrival) -> u64 {
+    fn row(&self, band: usize, number: usize) -> Needless {
+        self.needless.get(number * self.bands + band).copied().unwrap_or_default()
+    }
+
+    /// Some transitions of a band that need not follow an arrival, where a move is one step.
+    #[inline(always)]
+    pub fn needless_after_step(&self, band: usize, arrival: Arrival) -> u64 {
+        self.row(band, arrival.0 as usize).commuting
+    }
+
+    /// The same where a move is a chain.
+    #[inline(always)]
+    pub fn needless_after_chain(&self, band: usize, arrival: Arrival) -> u64 {
         let (first, last) = arrival.ends();
-        let row = |transition: usize| self.needless.get(transition * self.bands + band).copied().unwrap_or_default();
+        let row = |number| self.row(band, number);
         row(first * usize::from(!arrival.is_long())).commuting & row(last).commuting | row(last).continuing
     }
 }

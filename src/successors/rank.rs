@@ -29,14 +29,6 @@ impl Rank {
         }
         Some(Self { bits: stride.ilog2() + 1, weights: Some(Slices::new(&weights, 8, 0, |a, b| a + b)) })
     }
-
-    #[inline(always)]
-    fn number(&self, words: &[u64]) -> u64 {
-        match &self.weights {
-            Some(weights) if words.len() > 1 => weights.fold(words, 0, |a, b| a + b),
-            _ => words[0],
-        }
-    }
 }
 
 impl<S: Packed> Ranking<S> for Rank {
@@ -44,8 +36,15 @@ impl<S: Packed> Ranking<S> for Rank {
         self.bits
     }
 
-    fn rank_all(&self, states: &[S], ranks: &mut Vec<u64>) {
-        ranks.extend(states.iter().map(|state| self.number(state.words())));
+    fn rank_all(&self, states: &[S], origin: u64, ranks: &mut Vec<u64>) {
+        ranks.clear();
+        match &self.weights {
+            None => ranks.extend(states.iter().map(|state| state.words()[0].wrapping_sub(origin))),
+            Some(weights) => {
+                ranks.resize(states.len(), origin.wrapping_neg());
+                weights.fold_each(states, ranks, u64::wrapping_add);
+            }
+        }
     }
 }
 
@@ -53,14 +52,15 @@ impl<S: Packed> Ranking<S> for Rank {
 mod tests {
     use super::*;
     use crate::model::Domain;
+    use crate::successors::Words;
 
     #[test]
     fn cells_count_in_their_own_radix_for_as_long_as_that_fits_a_word() {
         let layout = |cells| Layout::new(vec![Domain::range(0, 2); cells]);
-        let (rank, mut codes) = (Rank::of(&layout(40)).unwrap(), [2; 40]);
-        assert_eq!((rank.bits, rank.number(&layout(40).packed(&codes))), (64, 3u64.pow(40) - 1));
-        codes[33] = 0;
-        assert_eq!(rank.number(&layout(40).packed(&codes)), 3u64.pow(40) - 1 - 2 * 3u64.pow(33));
+        let (rank, mut codes, mut ranks) = (Rank::of(&layout(40)).unwrap(), [[2; 40]; 2], Vec::new());
+        codes[1][33] = 0;
+        rank.rank_all(&codes.map(|codes| Words::<2>::pack(&codes, &layout(40))), 0, &mut ranks);
+        assert_eq!((rank.bits, ranks), (64, vec![3u64.pow(40) - 1, 3u64.pow(40) - 1 - 2 * 3u64.pow(33)]));
         assert!(Rank::of(&layout(41)).is_none());
     }
 }

@@ -67,14 +67,26 @@ impl<T: Copy> Slices<T> {
     /// The same for several positions, a slice at a time, so that nothing but the entries is loaded in the loop.
     #[inline(always)]
     pub fn fold_each<S: Packed>(&self, states: &[S], joined: &mut [T], join: impl Fn(T, T) -> T) {
-        for slice in &self.slices {
-            let (mask, entries) = (slice.mask as usize, &self.entries[slice.start as usize..]);
-            let entries = &entries[..=mask];
+        // Two slices at a time halve the loads and stores of what has been joined.
+        let (pairs, odd) = self.slices.as_chunks();
+        for [one, other] in pairs {
+            let (one, other) = (self.reader(one), self.reader(other));
             for (state, joined) in states.iter().zip(&mut *joined) {
-                *joined =
-                    join(*joined, entries[(word(state.words(), slice.word as usize) >> slice.shift) as usize & mask]);
+                *joined = join(*joined, join(one(state.words()), other(state.words())));
             }
         }
+        for last in odd {
+            let last = self.reader(last);
+            for (state, joined) in states.iter().zip(&mut *joined) {
+                *joined = join(*joined, last(state.words()));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn reader(&self, &Slice { word: index, shift, mask, start }: &Slice) -> impl Fn(&[u64]) -> T {
+        let entries = &self.entries[start as usize..][..=mask as usize];
+        move |words| entries[(word(words, index as usize) >> shift) as usize & mask as usize]
     }
 
     /// One entry for each slice: together, the factors of all the fields.

@@ -144,7 +144,7 @@ impl<S: Packed> Frontier for Turn<'_, '_, S> {
         let (layer, mut kept_goals) = match self.store {
             Store::Layers(search, goals) => {
                 search.forget(space, &|| self.recall)?;
-                search.advance(space, &mut self.meter, &|_| false)?;
+                search.advance(space, &mut self.meter, None)?;
                 self.census.dead_ends = search.dead_ends();
                 (search.layer(), goals.as_mut())
             }
@@ -178,7 +178,7 @@ impl<S: Packed> Frontier for Turn<'_, '_, S> {
 
     fn has_next_layer(&mut self) -> Result<bool, Limit> {
         let Store::Layers(search, _) = self.store else { return Ok(self.advance()? > 0) };
-        let first = search.advance(&self.space, &mut self.meter, &|_| true)?;
+        let first = search.advance(&self.space, &mut self.meter, Some(&|_| true))?;
         self.census.dead_ends = search.dead_ends();
         Ok(first.is_some())
     }

@@ -88,6 +88,24 @@ pub fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
+/// The set of the places at which `high` has a value, or both arrays are zero.
+#[inline(always)]
+pub fn equal_or_zero(high: &[u32; 8], low: &[u32; 8], value: u32) -> u8 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE2, and these touch no memory.
+    unsafe {
+        use std::arch::x86_64::*;
+        let (high, low): ([__m128i; 2], [__m128i; 2]) = (bytemuck::cast(*high), bytemuck::cast(*low));
+        let (value, zero) = (_mm_set1_epi32(value.cast_signed()), _mm_setzero_si128());
+        let [first, second] = [0, 1].map(|half| {
+            _mm_or_si128(_mm_cmpeq_epi32(high[half], value), _mm_cmpeq_epi32(_mm_or_si128(high[half], low[half]), zero))
+        });
+        _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(first, second), zero)) as u8
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    (0..8).fold(0, |set, place| set | u8::from((high[place] == value) | (high[place] | low[place] == 0)) << place)
+}
+
 /// Keeps the compiler from running several turns of a loop at once. Where each turn is already one whole vector,
 /// it would otherwise gather single words from each, at a third of the speed.
 #[inline(always)]
@@ -137,15 +155,6 @@ impl Level {
             *levels.iter().find(|level| level.name().eq_ignore_ascii_case(&named)).unwrap_or(&levels[levels.len() - 1])
         });
         *BEST
-    }
-
-    /// For a kernel that the compiler vectorises with AVX2, but leaves scalar once it has AVX-512's masks.
-    pub fn without_avx512(self) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if self.0 == Width::Avx512 {
-            return Self(Width::Avx2);
-        }
-        self
     }
 
     pub fn name(self) -> &'static str {

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::BATCH;
+use super::keying::Keying;
 use crate::runtime::{Limit, Meter, Tuning};
+use crate::search::hash_table::AHEAD;
 use crate::search::{Children, Origin, Parents, Shared, State};
 
-/// Tests between asking for a key's memory and reading it: about as long as that memory takes to come.
-pub const AHEAD: usize = 48;
 /// The most parents that are expanded together.
-const LONGEST_RUN: usize = 128;
+const LONGEST_RUN: usize = 512;
 
 pub struct Batch<S> {
     pub children: Children<S>,
@@ -73,23 +73,22 @@ impl<S: State> Batch<S> {
         Ok(())
     }
 
-    /// Keeps the children that pass a test of some store. Its result is as good as random, so this has no branch on it.
-    /// `warm` is shown each key well before its turn, to start loading its memory.
+    /// Keeps the children that pass a test of some store. `warm` is shown each key well before its turn, to start loading its memory.
     #[inline(always)]
-    pub fn keep<T>(&mut self, mut store: T, warm: impl Fn(&T, u64), mut passes: impl FnMut(&mut T, &S, u64) -> bool) {
-        self.kept.resize(self.keys.len(), 0);
-        let (kept, keys, mut count) = (&mut self.kept[..], &self.keys[..], 0);
-        for &key in keys.iter().take(AHEAD) {
-            warm(&store, key);
-        }
-        for (place, (state, &key)) in self.children.states.iter().zip(keys).enumerate() {
+    pub fn keep<T>(&mut self, mut store: T, warm: impl Fn(&T, u64), mut passes: impl FnMut(&mut T, u64) -> bool) {
+        let keys = &self.keys[..];
+        keys.iter().take(AHEAD).for_each(|&key| warm(&store, key));
+        let results = keys.iter().enumerate().map(|(place, &key)| {
             if let Some(&later) = keys.get(place + AHEAD) {
                 warm(&store, later);
             }
-            kept[count] = place;
-            count += usize::from(passes(&mut store, state, key));
-        }
-        self.kept.truncate(count);
+            passes(&mut store, key)
+        });
+        places_of(results, &mut self.kept);
+    }
+
+    pub fn find_keys(&mut self, space: &Shared<S>, keying: Keying) {
+        keying.find_keys(space, &self.children.states, &mut self.keys);
     }
 
     pub fn kept_states(&self) -> impl ExactSizeIterator<Item = S> {
@@ -99,4 +98,16 @@ impl<S: State> Batch<S> {
     pub fn kept_origins(&self) -> impl ExactSizeIterator<Item = Origin> {
         self.kept.iter().map(|&place| self.children.origins[place])
     }
+}
+
+/// Replaces a list by the places of the results that are true. They are as good as random, so it takes no branch on them.
+#[inline(always)]
+pub fn places_of(results: impl ExactSizeIterator<Item = bool>, places: &mut Vec<usize>) {
+    places.resize(results.len(), 0);
+    let (list, mut count) = (&mut places[..], 0);
+    for (place, result) in results.enumerate() {
+        list[count] = place;
+        count += usize::from(result);
+    }
+    places.truncate(count);
 }

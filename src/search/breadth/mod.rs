@@ -4,32 +4,23 @@
 //! prefetched. They enter the list in the order of their parents, then of the space, with any number of threads.
 
 mod batch;
-mod rank_set;
+mod keying;
 mod seen;
 mod shards;
 #[cfg(test)]
 mod tests;
-
-use std::ops::Range;
-
-use rayon::ThreadPool;
+mod threads;
 
 use self::batch::Batch;
+use self::keying::Keying;
 use self::seen::Seen;
-use self::shards::Task;
+use self::threads::Round;
 use super::index::{self, Id};
 use super::{Arrival, Children, Parents, Shared, State};
-use crate::runtime::{Budget, Charge, Limit, List, Meter, Threshold};
+use crate::runtime::{Budget, Limit, List, Meter, Threshold};
 
 /// Children in one batch: enough to hide memory's latency, few enough to stay in a near cache.
-const BATCH: Threshold<usize> = Threshold { usual: 512, shrunk: 8 };
-/// A narrower layer stays on one thread.
-const FEWEST_SHARED: Threshold<usize> = Threshold { usual: 1 << 12, shrunk: 6 };
-/// The most parents in one thread's task, and the tasks for each thread in a round.
-const TASK: Threshold<usize> = Threshold { usual: 1 << 9, shrunk: 2 };
-const TASKS_A_THREAD: Threshold<usize> = Threshold { usual: 8, shrunk: 1 };
-/// About the bytes that one thread's batches take in a round.
-const ROOM_A_THREAD: u64 = 8 << 20;
+const BATCH: Threshold<usize> = Threshold { usual: 2048, shrunk: 8 };
 /// Whether skipping children pays is first judged at this many positions, by this many of them.
 const FIRST_REVIEW: Threshold<usize> = Threshold { usual: 512, shrunk: 64 };
 const SAMPLE: usize = 32;
@@ -53,27 +44,6 @@ pub enum Recall {
     /// Also in the parent's layer and the one before: every move can be undone.
     TwoLayers,
     Everything,
-}
-
-/// How the work on a layer is shared among threads.
-struct Round<'a> {
-    pool: &'a ThreadPool,
-    /// Parents in one task.
-    task: usize,
-    tasks: usize,
-    shards: usize,
-}
-
-impl<'a> Round<'a> {
-    fn for_layer(width: usize, budget: &'a Budget) -> Option<Self> {
-        let pool = (width >= budget.threshold(FEWEST_SHARED)).then(|| budget.pool())??;
-        let threads = pool.current_num_threads();
-        // Near the limit, one thread gets further than several, whose batches take room.
-        drop(budget.charge(threads as u64 * ROOM_A_THREAD).ok()?);
-        let tasks = threads * budget.threshold(TASKS_A_THREAD);
-        let task = width.div_ceil(tasks).min(budget.threshold(TASK));
-        Some(Self { pool, task, tasks, shards: (2 * threads).next_power_of_two() })
-    }
 }
 
 /// Says which position a search should stop at.
@@ -171,7 +141,8 @@ impl<'a, S: State> Breadth<'a, S> {
         let (mut met, mut batch) = (Vec::new(), Batch::default());
         for states in states.chunks(self.budget.threshold(BATCH)) {
             batch.children.states.extend_from_slice(states);
-            self.seen.keep_held(space, &mut batch, &self.states);
+            batch.find_keys(space, self.seen.keying);
+            self.seen.keep_held(&mut batch, &self.states);
             met.extend(batch.kept_states());
             batch.clear();
         }
@@ -185,9 +156,16 @@ impl<'a, S: State> Breadth<'a, S> {
 
     /// Makes the next layer, showing `stop` each new position. If it stops at one, gives that one's id
     /// and leaves the layer unfinished.
-    pub fn advance(&mut self, space: &Shared<S>, meter: &mut Meter, stop: &Stop<S>) -> Result<Option<Id>, Limit> {
+    pub fn advance(
+        &mut self,
+        space: &Shared<S>,
+        meter: &mut Meter,
+        stop: Option<&Stop<S>>,
+    ) -> Result<Option<Id>, Limit> {
         self.met += self.layer().len();
-        self.seen.choose_store(space);
+        if let Some(ranking) = space.ranking() {
+            self.seen.choose_store(ranking.bits())?;
+        }
         self.review_skipping(space);
         let layer = self.layer_start..self.states.len();
         (self.parents_start, self.parents_width, self.layer_start) = (layer.start, layer.len(), layer.end);
@@ -197,10 +175,10 @@ impl<'a, S: State> Breadth<'a, S> {
         self.depth += 1;
         std::mem::swap(&mut self.arrivals, &mut self.parents_arrivals);
         self.arrivals.truncate(0);
-        if let Some(round) = Round::for_layer(layer.len(), self.budget) {
+        if let Some(round) = Round::for_layer(layer.len(), self.seen.keying, self.budget) {
             return round.pool.install(|| self.advance_on_all_threads(space, layer, &round, stop));
         }
-        let mut places = 0..layer.len();
+        let (mut places, mut batch) = (0..layer.len(), std::mem::take(&mut self.batch));
         while !places.is_empty() {
             let parents = Parents {
                 states: &self.states[layer.clone()],
@@ -208,97 +186,41 @@ impl<'a, S: State> Breadth<'a, S> {
                 first: layer.start as u32,
                 lists_stuck: self.keep == Keep::LastLayer,
             };
-            self.batch.fill(space, &parents, &mut places, meter, self.budget.tuning())?;
-            if let Some(stopped) = self.admit(space, stop)? {
+            batch.fill(space, &parents, &mut places, meter, self.budget.tuning())?;
+            batch.find_keys(space, self.seen.keying);
+            let first = self.states.len();
+            self.admit(&mut batch)?;
+            if let Some(stopped) = self.first_wanted(first, stop) {
                 return Ok(Some(stopped));
             }
         }
+        self.batch = batch;
         Ok(None)
     }
 
-    /// Adds the batch's children that are new to the list, and gives the first that `stop` wants.
-    #[inline]
-    fn admit(&mut self, space: &Shared<S>, stop: &Stop<S>) -> Result<Option<Id>, Limit> {
-        let (first, batch) = (self.states.len(), &mut self.batch);
-        u32::try_from(first + batch.children.len()).or(Err(Limit::Memory))?;
-        self.seen.admit(space, batch, self.states.reserve(batch.children.len())?)?;
-        let (parents, arrivals) =
-            ((self.keep == Keep::Paths).then_some(&mut self.parents), self.skips.then_some(&mut self.arrivals));
-        self.dead_ends += note_origins(batch, parents, arrivals)?;
-        Ok(self.states[first..].iter().position(stop).map(|offset| first + offset))
+    /// Adds a batch's children that are new to the list. The batch must have its keys.
+    fn admit(&mut self, batch: &mut Batch<S>) -> Result<(), Limit> {
+        u32::try_from(self.states.len() + batch.keys.len()).or(Err(Limit::Memory))?;
+        self.seen.admit(batch, self.states.reserve(batch.keys.len())?)?;
+        self.note_origins(batch)
     }
 
-    /// In each round all threads make children, and then all mark the new ones. One thread lists those, in order, while
-    /// the others begin the next round.
-    fn advance_on_all_threads(
-        &mut self,
-        space: &Shared<S>,
-        layer: Range<Id>,
-        round: &Round,
-        stop: &Stop<S>,
-    ) -> Result<Option<Id>, Limit> {
-        let (budget, heap_bytes, keying, size) =
-            (self.budget, space.heap_bytes(), self.seen.keying(), round.task * round.tasks);
-        let tasks = || (0..round.tasks).map(|_| Task::default()).collect::<Vec<_>>();
-        let (mut marked, mut making, mut made) = (tasks(), tasks(), 0);
-        // Each pays for its task's two batches.
-        let mut charges: Vec<(Charge, u64)> = (0..round.tasks).map(|_| (budget.no_charge(), 0)).collect();
-        for first in (0..layer.len() + size).step_by(size) {
-            let places = first.min(layer.len())..layer.len().min(first + size);
-            // The lists move as they grow, so the makers get copies.
-            let states = self.states[layer.start..][places.clone()].to_vec();
-            let arrivals =
-                self.parents_arrivals.get(places.clone()).filter(|_| self.skips).unwrap_or_default().to_vec();
-            let (first, lists_stuck) = ((layer.start + places.start) as u32, self.keep == Keep::LastLayer);
-            let parents = Parents { states: &states, arrivals: &arrivals, first, lists_stuck };
-            let make = |(first, (task, (charge, paid))): (usize, (&mut Task<S>, &mut (Charge, u64)))| {
-                let (mut places, mut meter) = (first..states.len().min(first + round.task), budget.meter());
-                while !places.is_empty() {
-                    task.batch.fill(space, &parents, &mut places, &mut meter, budget.tuning())?;
-                    let more = task.batch.bytes(heap_bytes).saturating_sub(*paid);
-                    if more > 0 {
-                        charge.add(2 * more)?;
-                        *paid += more;
-                    }
-                }
-                if keying.has_shards() {
-                    task.sort(space, keying, round.shards);
-                }
-                Ok(())
-            };
-            let work = (0..states.len()).step_by(round.task).zip(making.iter_mut().zip(&mut charges)).collect();
-            let (stopped, next) =
-                rayon::join(|| self.list(space, &mut marked[..made], stop), || budget.share(work, true, make));
-            if let Some(stopped) = stopped? {
-                return Ok(Some(stopped));
-            }
-            made = next?.len();
-            if keying.has_shards() {
-                self.seen.mark(&mut making[..made], &self.states, round.shards)?;
-            }
-            std::mem::swap(&mut marked, &mut making);
+    /// Adds where a batch's kept children came from to the lists that are in use, and clears it.
+    fn note_origins(&mut self, batch: &mut Batch<S>) -> Result<(), Limit> {
+        if self.keep == Keep::Paths {
+            self.parents.reserve(batch.kept.len())?.extend(batch.kept_origins().map(|origin| origin.parent));
         }
-        Ok(None)
+        if self.skips {
+            self.arrivals.reserve(batch.kept.len())?.extend(batch.kept_origins().map(|origin| origin.arrival));
+        }
+        self.dead_ends += std::mem::take(&mut batch.dead_ends);
+        batch.clear();
+        Ok(())
     }
 
-    /// Adds the new children of some tasks to the list, and gives the first that `stop` wants. If the store has shards,
-    /// the tasks have been marked.
-    fn list(&mut self, space: &Shared<S>, tasks: &mut [Task<S>], stop: &Stop<S>) -> Result<Option<Id>, Limit> {
-        let first = self.states.len();
-        for task in tasks {
-            if self.seen.keying().has_shards() {
-                self.seen.number(task, self.states.len());
-                self.states.reserve(task.batch.kept.len())?.extend(task.batch.kept_states());
-            } else {
-                let children = task.batch.children.len();
-                u32::try_from(self.states.len() + children).or(Err(Limit::Memory))?;
-                self.seen.admit(space, &mut task.batch, self.states.reserve(children)?)?;
-            }
-            let (parents, arrivals) =
-                ((self.keep == Keep::Paths).then_some(&mut self.parents), self.skips.then_some(&mut self.arrivals));
-            self.dead_ends += note_origins(&mut task.batch, parents, arrivals)?;
-        }
-        Ok(self.states[first..].iter().position(stop).map(|offset| first + offset))
+    /// The first position from an id on that `stop` wants.
+    fn first_wanted(&self, first: Id, stop: Option<&Stop<S>>) -> Option<Id> {
+        self.states[first..].iter().position(stop?).map(|offset| first + offset)
     }
 
     /// Stops skipping for good if a sample of the layer shows that it leaves out few children.
@@ -314,7 +236,7 @@ impl<'a, S: State> Breadth<'a, S> {
             space.expand(&Parents::plain(state), &mut all);
             space.expand(&Parents { arrivals: arrival, ..Parents::plain(state) }, &mut kept);
         }
-        self.skips = 3 * kept.len() < 2 * all.len();
+        self.skips = 8 * kept.len() < 7 * all.len();
     }
 
     /// For `Keep::LastLayer`, between two layers: lets go of the positions that cannot be met again, once they are
@@ -332,7 +254,7 @@ impl<'a, S: State> Breadth<'a, S> {
             Recall::Everything => self.seen.len(),
         };
         let forgets = self.seen.len() > fewest.max(2 * recalled);
-        if forgets || !self.seen.reads_list() {
+        if forgets || self.seen.keying != Keying::Numbered {
             let needed = if forgets { recalled.max(width) } else { width };
             self.states.drop_first(end - needed);
             (self.parents_start, self.layer_start) = (0, needed - width);
@@ -345,21 +267,4 @@ impl<'a, S: State> Breadth<'a, S> {
         let expected = (width as f64 * (width as f64 / self.parents_width as f64).min(2.0)) as usize;
         self.seen.keep_only(space, &self.states, end - recalled..end, expected)
     }
-}
-
-/// Adds where a batch's kept children came from to the lists that are in use, and clears it. Gives its dead ends.
-#[inline]
-fn note_origins<S: State>(
-    batch: &mut Batch<S>,
-    parents: Option<&mut List<u32>>,
-    arrivals: Option<&mut List<Arrival>>,
-) -> Result<u64, Limit> {
-    if let Some(parents) = parents {
-        parents.reserve(batch.kept.len())?.extend(batch.kept_origins().map(|origin| origin.parent));
-    }
-    if let Some(arrivals) = arrivals {
-        arrivals.reserve(batch.kept.len())?.extend(batch.kept_origins().map(|origin| origin.arrival));
-    }
-    batch.clear();
-    Ok(std::mem::take(&mut batch.dead_ends))
 }

@@ -3,13 +3,15 @@
 //! A store is cut into shards that no look-up leaves, and each thread takes the children of one shard in their order.
 //! Equal children share a shard, so the first of them is kept, as it is on one thread.
 
-use super::batch::{AHEAD, Batch};
-use super::seen::Keying;
+use super::batch::{Batch, places_of};
 use crate::runtime::{Budget, Limit};
-use crate::search::{Shared, State};
+use crate::search::State;
+use crate::search::hash_table::{AHEAD, Bucket, Buckets, Inserted};
 
 /// In place of a slot: the child is not new.
 const MET_BEFORE: u32 = u32::MAX;
+
+type Part<'b> = Buckets<&'b mut [Bucket]>;
 
 /// A child, among those of its shard.
 #[derive(Clone, Copy, Default)]
@@ -40,10 +42,9 @@ impl<S> Default for Task<S> {
 pub struct Shard<'t, S>(Vec<(&'t mut [Entry], &'t [S])>);
 
 impl<S: State> Task<S> {
-    /// Sorts the batch into so many shards, a power of two.
-    pub fn sort(&mut self, space: &Shared<S>, keying: Keying, shards: usize) {
-        keying.add_keys(space, &mut self.batch);
-        let (keys, shard_of) = (&self.batch.keys, |key| ((u128::from(keying.hash(key)) * shards as u128) >> 64) as u32);
+    /// Sorts the batch by its keys into so many shards, a power of two.
+    pub fn sort(&mut self, shards: usize) {
+        let (keys, shard_of) = (&self.batch.keys, |key| ((u128::from(key) * shards as u128) >> 64) as u32);
         self.slots.clear();
         self.slots.extend(keys.iter().map(|&key| shard_of(key)));
         // Each end begins as its shard's start, and moves on as the shard is filled.
@@ -64,23 +65,17 @@ impl<S: State> Task<S> {
     /// Once the shards have been marked: keeps the children that are new.
     pub fn keep_new(&mut self) {
         self.entries.iter().for_each(|entry| self.slots[entry.place as usize] = entry.slot);
-        let (kept, mut count) = (&mut self.batch.kept, 0);
-        kept.resize(self.slots.len(), 0);
-        for (place, &slot) in self.slots.iter().enumerate() {
-            kept[count] = place;
-            count += usize::from(slot != MET_BEFORE);
-        }
-        kept.truncate(count);
+        places_of(self.slots.iter().map(|&slot| slot != MET_BEFORE), &mut self.batch.kept);
     }
 }
 
 /// Runs `mark` on all threads, for each part of a store and the children that fall in it. The parts are of one size,
 /// and a power of two in number. Where they are fewer than the shards, each takes several.
-pub fn mark_all<'t, S: State, P: Send>(
+pub fn mark_all<'t, S: State>(
     tasks: &'t mut [Task<S>],
-    parts: Vec<P>,
+    parts: Vec<Part>,
     budget: &Budget,
-    mark: impl Fn(P, Shard<'t, S>) + Sync,
+    mark: &(dyn Fn(Part, Shard<'t, S>) + Sync),
 ) -> Result<(), Limit> {
     let mut shards: Vec<Shard<S>> = parts.iter().map(|_| Shard(Vec::new())).collect();
     for Task { batch, entries, ends, .. } in tasks {
@@ -99,26 +94,25 @@ pub fn mark_all<'t, S: State, P: Send>(
 }
 
 impl<'t, S> Shard<'t, S> {
-    /// Shows a store each child in turn. `insert` gives whether it is new, and where it stands. `warm` is shown each
-    /// key well before its turn, and `warm_more` half as long before.
+    /// Inserts each child in turn. `warm` is shown each key once its bucket has come, and still well before its turn.
     #[inline(always)]
-    pub fn mark<T>(
+    pub fn mark(
         self,
-        mut store: T,
-        (warm, warm_more): (impl Fn(&T, u64), impl Fn(&T, u64)),
-        mut insert: impl FnMut(&mut T, &'t S, u64) -> (bool, u32),
+        mut part: Part,
+        warm: impl Fn(&Part, u64),
+        mut insert: impl FnMut(&mut Part, &'t S, u64) -> Inserted,
     ) {
         for (entries, states) in self.0 {
-            entries.iter().take(AHEAD).for_each(|entry| warm(&store, entry.key));
+            entries.iter().take(AHEAD).for_each(|entry| part.prefetch(entry.key));
             for next in 0..entries.len() {
                 if let Some(later) = entries.get(next + AHEAD) {
-                    warm(&store, later.key);
+                    part.prefetch(later.key);
                 }
                 if let Some(later) = entries.get(next + AHEAD / 2) {
-                    warm_more(&store, later.key);
+                    warm(&part, later.key);
                 }
                 let entry = &mut entries[next];
-                let (is_new, slot) = insert(&mut store, &states[entry.place as usize], entry.key);
+                let Inserted { is_new, slot, .. } = insert(&mut part, &states[entry.place as usize], entry.key);
                 entry.slot = std::hint::select_unpredictable(is_new, slot, MET_BEFORE);
             }
         }

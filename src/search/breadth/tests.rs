@@ -33,7 +33,7 @@ fn assert_same_order(text: &str, runs: &[(Tuning, usize, Keep)]) {
             if keep == Keep::LastLayer {
                 search.forget(&space, &|| recall).unwrap();
             }
-            search.advance(&space, &mut budget.meter(), &|_| false).unwrap();
+            search.advance(&space, &mut budget.meter(), None).unwrap();
         }
         assert!(met.iter().eq(expected.keys()), "{threads} threads");
         match keep {
@@ -48,7 +48,7 @@ fn assert_same_order(text: &str, runs: &[(Tuning, usize, Keep)]) {
 fn positions_come_in_the_order_of_a_plain_queue() {
     let keeps = [Keep::LastLayer, Keep::Paths, Keep::Ids];
     let runs: Vec<_> =
-        keeps.into_iter().flat_map(|keep| [(Tuning::Shrunk, 1, keep), (Tuning::Shrunk, 3, keep)]).collect();
+        keeps.into_iter().flat_map(|keep| [1, 2, 3].map(|threads| (Tuning::Shrunk, threads, keep))).collect();
     for (generator, seeds) in [(random::random_spec as oracle::Generator, 40), (random::blocks, 12), (random::wide, 6)]
     {
         oracle::for_samples(generator, seeds, |sample| {
@@ -66,6 +66,6 @@ fn threads_that_fill_separate_parts_of_a_store_keep_that_order() {
             "vars.dial = {{ count = 5, values = '{values}' }}\n\
              moves.turn = 'for d in dial do d = (d + 1) % 9'\nmoves.spin = 'for d in dial do d = (d * 2 + 3) % 9'"
         );
-        assert_same_order(&text, &[(Tuning::Usual, 2, Keep::Paths)]);
+        assert_same_order(&text, &[(Tuning::Usual, 4, Keep::Paths)]);
     }
 }

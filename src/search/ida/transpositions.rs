@@ -5,7 +5,7 @@
 
 use super::{Branch, Tree};
 use crate::runtime::{Budget, Limit, List, Threshold};
-use crate::search::index::hash;
+use crate::search::hash_table::hash;
 
 const FEWEST: Threshold<usize> = Threshold { usual: 1 << 8, shrunk: 4 };
 /// Most second ways are short detours, which a table that stays in the cache catches.
