@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::cells::{Cell, Cells};
 use super::dead::Patterns;
+use super::entry_bytes;
 use super::game::Game;
 use super::legwork::Legwork;
 use super::matching::Matching;
@@ -17,7 +18,6 @@ use super::queue::{Length, Queue, UNREACHED};
 use super::reading::{Costs, Move, Reading};
 use super::side::Side;
 use super::tokens::{Position, Tokens};
-use super::tour::Tour;
 use super::unfold::Walker;
 use crate::runtime::{Budget, Charge, Limit, List};
 use crate::search::Turn;
@@ -52,14 +52,14 @@ pub enum Scope<const N: usize> {
 
 pub struct Best<'a, const N: usize> {
     costs: Costs,
-    side: Side<N>,
+    side: Side<'a, N>,
     matching: Matching<N>,
     legwork: Legwork<'a>,
     patterns: Patterns<'a, N>,
     scope: Scope<N>,
     /// Those that have been expanded.
     nodes: IndexMap<(Tokens<N>, Cell), Node, FixedState>,
-    /// Edges, each with the one before it that leads to the same node.
+    /// Edges, each with the one before it that leads to the same node by a way as short.
     ties: List<'a, (Edge, u32)>,
     open: Queue<'a, Edge>,
     /// No solution is better.
@@ -79,17 +79,17 @@ impl<'a, const N: usize> Best<'a, N> {
         for cell in (game.begins - game.start.cells).iter() {
             open.push((0, 0), Edge { parent: NONE, walks: 0, push: [cell as u16; 4] })?;
         }
-        let mut side = Side::new(game);
-        let matching = Matching::new(&mut side);
+        let mut side = Side::new(game, budget)?;
+        let matching = Matching::new(&mut side)?;
         Ok(Self {
             costs,
             side,
-            charge: budget.charge(Tour::<N>::BYTES + matching.bytes())?,
+            charge: budget.charge(matching.bytes())?,
             matching,
             legwork,
             patterns: Patterns::new(budget),
             scope,
-            nodes: IndexMap::from_iter([((Tokens::of(&[]), 0), Node { length: UNREACHED, last_tie: NONE })]),
+            nodes: IndexMap::from_iter([((Tokens::NONE, 0), Node { length: UNREACHED, last_tie: NONE })]),
             ties: List::new(budget),
             open,
             bound: (0, 0),
@@ -129,7 +129,7 @@ impl<'a, const N: usize> Best<'a, N> {
         }
     }
 
-    fn place(&self, node: u32) -> (Tokens<N>, Cell) {
+    fn key(&self, node: u32) -> (Tokens<N>, Cell) {
         *self.nodes.get_index(node as usize).expect("the node has been expanded").0
     }
 
@@ -145,6 +145,7 @@ impl<'a, const N: usize> Best<'a, N> {
         };
         let mut position = None;
         if matches!(self.scope, Scope::Pushes) && game.walks.are_reversible {
+            // The first cell of a reach stands for all of them.
             agent = position.insert(game.position(tokens, Cells::one(agent))).reach.first().unwrap_or(agent);
         }
         // The bounds may fall by more than a move in a move, so a node can be expanded again.
@@ -164,8 +165,7 @@ impl<'a, const N: usize> Best<'a, N> {
         if may_be_lost && self.patterns.is_dead(&self.side, &position)? {
             return Ok(false);
         }
-        // A table that doubles is half empty at worst.
-        self.charge.add(2 * (size_of::<((Tokens<N>, Cell), Node)>() as u64 + 16))?;
+        self.charge.add(entry_bytes::<(Tokens<N>, Cell), Node>())?;
         let (node, _) = self.nodes.insert_full((tokens, agent), Node { length: UNREACHED, last_tie: NONE });
         self.link(node, length, edge)?;
         self.expand(number(node)?, &position, agent, length).map(|()| true)
@@ -185,10 +185,11 @@ impl<'a, const N: usize> Best<'a, N> {
     /// The matching, if it is in use, must be that of this position.
     fn expand(&mut self, parent: u32, position: &Position<N>, agent: Cell, length: Length) -> Result<(), Limit> {
         let (Position { tokens, reach }, game) = (*position, &self.side.game);
-        for (kind, push) in self.side.pushes.iter().enumerate().flat_map(|(k, all)| all.iter().map(move |it| (k, it))) {
-            for from in push.movable(tokens.cells, reach).iter().filter(|&from| tokens.kind(from) == kind) {
-                let (stands, (to, lands)) = (from.wrapping_add_signed(push.stands), push.ends(from));
-                self.pushes.push(Move { agent: (stands, lands), token: Some((kind, from, to)) });
+        for (kind, pushes) in self.side.pushes.iter().enumerate() {
+            for push in pushes {
+                for from in push.movable(tokens.cells, reach).iter().filter(|&from| tokens.kind(from) == kind) {
+                    self.pushes.push(push.of(kind, from));
+                }
             }
         }
         let exits = if game.is_won(position) { game.ends & reach } else { Cells::NONE };
@@ -203,7 +204,8 @@ impl<'a, const N: usize> Best<'a, N> {
                 Scope::MovesAmong(cheapest) => cheapest.get(&after).copied(),
                 _ => self.matching.pushes_after(kind, from, to),
             };
-            let (Some(pushes), moves) = (pushes, self.legwork.moves(&after, lands)) else { continue };
+            let Some(pushes) = pushes else { continue };
+            let moves = self.legwork.moves(&after, lands);
             let estimate = self.costs.at_least(self.costs.after(length, walks.into(), 1), pushes, moves);
             self.open.push(estimate, Edge { parent, walks, push: [stands, lands, from, to].map(|it| it as u16) })?;
         }
@@ -234,7 +236,7 @@ impl<'a, const N: usize> Best<'a, N> {
         for (edge, _) in self.best_edges()?.iter() {
             let made = self.nodes[edge.parent as usize].length.1;
             let left = if is_backward { made } else { self.bound.1 - made };
-            let least = cheapest.entry(self.place(edge.parent).0).or_insert(left);
+            let least = cheapest.entry(self.key(edge.parent).0).or_insert(left);
             *least = left.min(*least);
         }
         Ok(Scope::MovesAmong(cheapest))
@@ -243,10 +245,10 @@ impl<'a, const N: usize> Best<'a, N> {
     /// Of the best solutions, the first in instance order.
     pub fn first_solution(&self, reading: &Reading) -> Result<Vec<Move>, Limit> {
         let mut onward = self.best_edges()?;
-        onward.sort_unstable_by_key(|(edge, _)| edge.parent);
+        sort_by_parent(&mut onward);
         let (walker, mut moves, mut node) = (Walker::new(reading, &self.side.game), Vec::new(), START);
         while node != FINISH {
-            let (tokens, agent) = self.place(node);
+            let (tokens, agent) = self.key(node);
             let way = |&(edge, child): &(Edge, u32)| {
                 if child == FINISH {
                     return (walker.way(agent, self.side.game.ends, tokens.cells), child);
@@ -265,6 +267,11 @@ impl<'a, const N: usize> Best<'a, N> {
         }
         Ok(moves)
     }
+}
+
+/// Outside of [`Best`], so that the sort is not compiled once for each width.
+fn sort_by_parent(edges: &mut [(Edge, u32)]) {
+    edges.sort_unstable_by_key(|(edge, _)| edge.parent);
 }
 
 fn number(index: usize) -> Result<u32, Limit> {

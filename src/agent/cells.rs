@@ -41,6 +41,12 @@ impl<const N: usize> Cells<N> {
         self.0[cell / 64] |= 1 << (cell % 64);
     }
 
+    /// With one cell in place of another.
+    #[inline(always)]
+    pub fn moved(self, from: Cell, to: Cell) -> Self {
+        (self - Self::one(from)) | Self::one(to)
+    }
+
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) == 0
@@ -193,9 +199,4 @@ impl<const N: usize> SubAssign for Cells<N> {
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }
-}
-
-/// The offset that leads from one cell to another.
-pub fn offset(from: Cell, to: Cell) -> isize {
-    to as isize - from as isize
 }

@@ -15,6 +15,8 @@ use crate::runtime::{Budget, Charge, Limit};
 const PATIENCE: usize = 100;
 /// What is remembered is forgotten when it takes this much.
 const MOST_BYTES: usize = 32 << 20;
+/// On a board this wide, a pattern can take long enough to look at the clock.
+const FEWEST_WORDS_TO_POLL: usize = 16;
 
 /// Takes away every token that can move, until none can. The rest never will: the first of them to move would have been
 /// movable with all the others gone.
@@ -101,7 +103,7 @@ impl<'a, const N: usize> Patterns<'a, N> {
             self.charged += more;
         }
         self.fates.insert(pattern, Fate::Queued);
-        if self.runs_dry(side, first) {
+        if self.runs_dry(side, first)? {
             self.fates[first..].values_mut().for_each(|fate| *fate = Fate::Dead);
         } else {
             self.fates.truncate(first + 1);
@@ -112,13 +114,14 @@ impl<'a, const N: usize> Patterns<'a, N> {
 
     /// Searches breadth first from a queued pattern, and drops each token that leaves the fence. If no pattern that it
     /// meets has all of its tokens at rest, and each leads only to others or to dead ones, then all are dead.
-    fn runs_dry(&mut self, side: &Side<N>, first: usize) -> bool {
+    fn runs_dry(&mut self, side: &Side<N>, first: usize) -> Result<bool, Limit> {
         let (strides, mut next) = (&side.game.strides, first);
         while let Some((&(before, reach), _)) = self.fates.get_index(next) {
+            self.charge.poll_if(N >= FEWEST_WORDS_TO_POLL)?;
             for push in &side.all_pushes {
                 for from in push.movable(before, reach).iter() {
-                    let (to, lands) = push.ends(from);
-                    let tokens = (before - Cells::one(from)) | Cells::one(to);
+                    let (_, to, lands) = push.cells(from);
+                    let tokens = before.moved(from, to);
                     let reach = strides.flood(Cells::one(lands), tokens);
                     let frozen = frozen(side, tokens, reach);
                     if !frozen.is_within(side.all_rests) {
@@ -126,17 +129,17 @@ impl<'a, const N: usize> Patterns<'a, N> {
                     }
                     let kept = fence(side, tokens, side.game.floor - tokens - reach) | frozen;
                     if kept.is_within(side.all_rests) || self.fates.len() > first + PATIENCE {
-                        return false;
+                        return Ok(false);
                     }
                     let reach = if kept == tokens { reach } else { strides.flood(reach, kept) };
                     if *self.fates.entry((kept, reach)).or_insert(Fate::Queued) == Fate::Open {
-                        return false;
+                        return Ok(false);
                     }
                 }
             }
             next += 1;
         }
-        true
+        Ok(true)
     }
 }
 

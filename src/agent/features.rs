@@ -6,6 +6,7 @@ use super::cells::Cells;
 use super::side::Side;
 use super::style::Style;
 use super::tokens::Position;
+use crate::runtime::Limit;
 
 /// On a wider board, finding what each cell cuts off takes longer than it saves.
 const MOST_WORDS_FOR_SHADOWS: usize = 8;
@@ -36,7 +37,7 @@ impl Features {
         order: &[Position<N>],
         position: &Position<N>,
         style: &Style,
-    ) -> Self {
+    ) -> Result<Self, Limit> {
         let Position { tokens, reach } = position;
         let is_reached = |stage: &Position<N>| tokens.includes(&stage.tokens) && stage.reach.meets(*reach);
         let stage = order.iter().position(is_reached).unwrap_or(order.len() - 1);
@@ -51,9 +52,9 @@ impl Features {
         let mut features = Self { stages, regions: side.regions(position), stuck, ..Self::default() };
         for cell in loose.iter() {
             features.distance += usize::from(side.distances[tokens.kind(cell)][cell]);
-            features.blockers += usize::from(N <= MOST_WORDS_FOR_SHADOWS && side.shadow(cell).meets(loose));
+            features.blockers += usize::from(N <= MOST_WORDS_FOR_SHADOWS && side.cuts_off(cell, loose)?);
         }
-        features
+        Ok(features)
     }
 
     /// For the backward search that finds a packing order, in which tokens vanish.

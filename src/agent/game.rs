@@ -1,8 +1,10 @@
 //! The puzzle on sets of cells, forward or backward in time.
 
-use super::cells::{Cell, Cells, offset};
-use super::reading::Reading;
-use super::tokens::{Position, Tokens};
+use itertools::Itertools;
+
+use super::cells::{Cell, Cells};
+use super::reading::{Move, Reading};
+use super::tokens::{Kind, Position, Tokens};
 use super::walks::Walks;
 use crate::runtime::cpu::Level;
 
@@ -37,10 +39,16 @@ impl<const N: usize> Push<N> {
         if self.lands == 0 { movable } else { movable - tokens.shifted(-self.lands) }
     }
 
-    /// Where the token and the agent end.
+    /// Where the agent stands, where the token ends and where the agent does, for a token in this cell.
     #[inline(always)]
-    pub fn ends(&self, from: Cell) -> (Cell, Cell) {
-        (from.wrapping_add_signed(self.to), from.wrapping_add_signed(self.lands))
+    pub fn cells(&self, from: Cell) -> (Cell, Cell, Cell) {
+        (from.wrapping_add_signed(self.stands), from.wrapping_add_signed(self.to), from.wrapping_add_signed(self.lands))
+    }
+
+    #[inline(always)]
+    pub fn of(&self, kind: Kind, from: Cell) -> Move {
+        let (stands, to, lands) = self.cells(from);
+        Move { agent: (stands, lands), token: Some((kind, from, to)) }
     }
 }
 
@@ -68,13 +76,15 @@ impl<const N: usize> Game<N> {
         let Reading { moves, goal, .. } = reading;
         let mut pushes = vec![Vec::new(); goal.rests.len()];
         for (agent, (kind, from, to)) in moves.iter().filter_map(|it| Some((it.agent, it.token?))) {
-            let [to, stands, lands] = [to, agent.0, agent.1].map(|cell| offset(from, cell));
+            let [to, stands, lands] = [to, agent.0, agent.1].map(|cell| cell as isize - from as isize);
             Push { from: Cells::one(from), to, stands, lands }.merge_into(&mut pushes[kind]);
         }
+        let walks = moves.iter().filter(|it| it.token.is_none()).map(|it| it.agent).collect_vec();
+        let strides = moves.iter().map(|it| it.agent).collect_vec();
         Self {
             floor: reading.floor().collect(),
-            walks: Walks::new(moves.iter().filter(|it| it.token.is_none()).map(|it| it.agent), level),
-            strides: Walks::new(moves.iter().map(|it| it.agent), level),
+            walks: Walks::new(&walks, level),
+            strides: Walks::new(&strides, level),
             pushes,
             rests: goal.rests.iter().map(|cells| cells.iter().copied().collect()).collect(),
             start: Tokens::of(&reading.tokens),

@@ -10,15 +10,16 @@ use super::buckets::Buckets;
 use super::cells::{Cell, Cells};
 use super::corral::forced_fence;
 use super::dead::{Patterns, has_frozen_token};
+use super::entry_bytes;
 use super::features::Features;
+use super::game::Game;
 use super::side::Side;
 use super::style::Style;
 use super::tokens::Position;
 use super::tour::{Stop, Tour};
 use crate::runtime::{Budget, Charge, Limit};
+use crate::search::{Turn, lineage};
 
-/// A tour with so many stops takes long enough to look at the clock.
-const LONG_TOUR: usize = 256;
 /// A large open board would give a position many thousands of children. There a tour is cut short, and once so many
 /// children include one that packs a token, the other tokens are left alone.
 const MOST_STOPS: usize = 512;
@@ -60,31 +61,22 @@ struct Child {
     is_advised: bool,
 }
 
-pub enum Progress {
-    Going,
-    Exhausted,
-    /// Its best position meets its aim; or is the one with this number in the search that faces it.
-    Arrived(Option<usize>),
-}
+/// A search arrives when its best position meets its aim, or is the one with this number in the search that faces it.
+pub type Arrival = Option<usize>;
 
 /// What the searches of one side share.
 pub struct Ground<'a, const N: usize> {
-    pub side: Side<N>,
+    pub side: Side<'a, N>,
     patterns: Patterns<'a, N>,
-    tour: Tour<N>,
+    tour: Tour<'a, N>,
     children: Vec<Child>,
     scored: u64,
 }
 
 impl<'a, const N: usize> Ground<'a, N> {
-    pub fn new(side: Side<N>, budget: &'a Budget) -> Self {
-        Self {
-            side,
-            patterns: Patterns::new(budget),
-            tour: Tour::of_at_most(MOST_STOPS),
-            children: Vec::new(),
-            scored: 0,
-        }
+    pub fn new(game: Game<N>, budget: &'a Budget) -> Result<Self, Limit> {
+        let (side, tour) = (Side::new(game, budget)?, Tour::of_at_most(MOST_STOPS, budget)?);
+        Ok(Self { side, patterns: Patterns::new(budget), tour, children: Vec::new(), scored: 0 })
     }
 
     /// The floods made and the children scored, which take about as long as each other.
@@ -127,23 +119,23 @@ impl<'a, const N: usize> Greedy<'a, N> {
         self.best.1
     }
 
-    /// The positions from a numbered one back to the start, each with the move that led to it.
-    pub fn lineage(&self, last: usize) -> Vec<(Position<N>, Link)> {
-        let entries = self.ancestors(last).filter_map(|it| self.expanded.get_index(it));
+    /// The positions from the start to a numbered one, each with the move that led to it.
+    pub fn line_to(&self, last: usize) -> Vec<(Position<N>, Link)> {
+        let entries = self.lineage(last).filter_map(|number| self.expanded.get_index(number));
         entries.map(|(position, link)| (*position, *link)).collect()
     }
 
-    fn ancestors(&self, last: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(last), |&it| (it > 0).then(|| self.expanded[it].parent as usize))
+    fn lineage(&self, last: usize) -> impl Iterator<Item = usize> {
+        lineage(last, |number| self.expanded[number].parent as usize)
     }
 
     /// Expands one position at most. `facing` is a search in the other direction.
-    pub fn advance(&mut self, ground: &mut Ground<N>, facing: Option<&Self>) -> Result<Progress, Limit> {
+    pub fn advance(&mut self, ground: &mut Ground<N>, facing: Option<&Self>) -> Result<Turn<Arrival>, Limit> {
         if self.expanded.is_empty() {
             let game = &ground.side.game;
             return self.expand(game.position(game.start, game.begins), Waiting::default(), ground, facing);
         }
-        let Some(bucket) = self.open.take_turn(self.style.favour) else { return Ok(Progress::Exhausted) };
+        let Some(bucket) = self.open.take_turn(self.style.favour) else { return Ok(Turn::Exhausted) };
         let mut drawn = 0;
         while let Some(waiting) = self.open.pop(bucket) {
             let position = self.after(waiting.link, &ground.side);
@@ -153,7 +145,7 @@ impl<'a, const N: usize> Greedy<'a, N> {
             drawn += 1;
             self.budget.poll_at(drawn)?;
         }
-        Ok(Progress::Going)
+        Ok(Turn::Paused)
     }
 
     fn after(&self, link: Link, side: &Side<N>) -> Position<N> {
@@ -170,10 +162,10 @@ impl<'a, const N: usize> Greedy<'a, N> {
         }
     }
 
-    fn features(&self, position: &Position<N>, side: &mut Side<N>) -> Features {
+    fn features(&self, position: &Position<N>, side: &mut Side<N>) -> Result<Features, Limit> {
         match &self.aim {
             Aim::Win(order) => Features::of(side, order, position, &self.style),
-            Aim::Unpack => Features::of_unpacking(side, position, &self.style),
+            Aim::Unpack => Ok(Features::of_unpacking(side, position, &self.style)),
         }
     }
 
@@ -183,9 +175,8 @@ impl<'a, const N: usize> Greedy<'a, N> {
         came: Waiting,
         ground: &mut Ground<N>,
         facing: Option<&Self>,
-    ) -> Result<Progress, Limit> {
-        // A table that doubles is half empty at worst.
-        self.charge.add(2 * (size_of::<(Position<N>, Link)>() as u64 + 16))?;
+    ) -> Result<Turn<Arrival>, Limit> {
+        self.charge.add(entry_bytes::<Position<N>, Link>())?;
         let (number, _) = self.expanded.insert_full(position, came.link);
         let met = facing.and_then(|facing| facing.expanded.get_index_of(&position));
         let is_there = match self.aim {
@@ -194,14 +185,16 @@ impl<'a, const N: usize> Greedy<'a, N> {
         };
         if is_there || met.is_some() {
             self.best = (0, number);
-            return Ok(Progress::Arrived(met.filter(|_| !is_there)));
+            return Ok(Turn::Found(met.filter(|_| !is_there)));
         }
-        let features = self.features(&position, &mut ground.side);
+        let features = self.features(&position, &mut ground.side)?;
         self.best = self.best.min((features.score(&self.style), number));
 
+        // A bucket is for all the counts but the blockers.
         let counts @ [key @ .., _] = features.counts();
+        let [stages, ..] = counts;
         let mut children = std::mem::take(&mut ground.children);
-        if let Some(link) = self.add_children(&position, (number, key[0]), ground, facing, &mut children)? {
+        if let Some(link) = self.add_children(&position, (number, stages), ground, facing, &mut children)? {
             return self.expand(self.after(link, &ground.side), Waiting { link, ..came }, ground, facing);
         }
         ground.scored += children.len() as u64;
@@ -213,7 +206,7 @@ impl<'a, const N: usize> Greedy<'a, N> {
         // Children wait by their parent's features, so that one which looks worse for a move still gets its turn.
         children.retain(|child| !child.is_dead);
         let likes_novelty = self.style.likes_novelty && matches!(self.aim, Aim::Win(_));
-        let visited = &mut self.visited[usize::from(key[0])];
+        let visited = &mut self.visited[usize::from(stages)];
         *visited |= position.tokens.cells;
         let waiting = children.drain(..).map(|child| {
             let is_novel = likes_novelty && !visited.has(child.link.to.into());
@@ -223,7 +216,7 @@ impl<'a, const N: usize> Greedy<'a, N> {
         });
         self.open.add(key, waiting)?;
         ground.children = children;
-        Ok(Progress::Going)
+        Ok(Turn::Paused)
     }
 
     /// Stops at a child that the facing search has expanded, and gives the move to it.
@@ -242,22 +235,20 @@ impl<'a, const N: usize> Greedy<'a, N> {
             if self.is_complete() || matches!(self.aim, Aim::Unpack) { None } else { forced_fence(side, parent) };
         let movable = side.movable(tokens.cells, reach) & fence.unwrap_or(tokens.cells);
         let may_stop = N >= FEWEST_WORDS_FOR_ENOUGH && !self.is_complete();
+        // If some tokens may be left alone, the misplaced ones go first.
         let first = if may_stop { movable & side.game.misplaced(&tokens) } else { movable };
         for from in first.iter().chain((movable - first).iter()) {
             if may_stop && children.len() >= ENOUGH_CHILDREN && children.iter().any(|it| it.counts[0] < stages) {
                 break;
             }
             let (kind, others) = (tokens.kind(from), tokens.without(from));
-            tour.make(&side.game.walks, &side.pushes[kind], Cells::one(from), (reach, number > 0), others.cells);
-            if tour.stops.len() >= LONG_TOUR {
-                self.budget.poll()?;
-            }
+            tour.make(&side.game.walks, &side.pushes[kind], Cells::one(from), (reach, number > 0), others.cells)?;
             let exits = side.game.rests[kind] & open_exits;
             let missed = exits - tour.cells;
             for stop in &tour.stops[1..] {
                 let stays = Position { tokens: others.with(stop.cell, kind), reach: stop.reach };
                 let may_vanish = exits.has(stop.cell);
-                for vanishes in [false, true].into_iter().take(1 + usize::from(may_vanish)) {
+                for &vanishes in if may_vanish { &[false, true][..] } else { &[false] } {
                     let child = if vanishes { side.game.position(others, stop.reach) } else { stays };
                     let [from_cell, to, lands] = [from, stop.cell, stop.lands].map(|cell| cell as u16);
                     let link = Link { parent: number as u32, from: from_cell, to, lands, vanishes };
@@ -267,7 +258,7 @@ impl<'a, const N: usize> Greedy<'a, N> {
                     if facing.is_some_and(|facing| facing.expanded.contains_key(&child)) {
                         return Ok(Some(link));
                     }
-                    let features = self.features(&child, side);
+                    let features = self.features(&child, side)?;
                     let score = features.score(&self.style) + self.bias(link, stop, &side.distances[kind], missed);
                     let gained = child.reach - reach - Cells::one(from);
                     let frees_another = !gained.is_empty()
@@ -287,7 +278,7 @@ impl<'a, const N: usize> Greedy<'a, N> {
             Aim::Win(_) => Cells::NONE,
             Aim::Unpack if !self.style.uses_starts_once => !Cells::NONE,
             Aim::Unpack => {
-                let links = self.ancestors(number).map(|it| self.expanded[it]);
+                let links = self.lineage(number).map(|ancestor| self.expanded[ancestor]);
                 !links.filter(|link| link.vanishes).map(|link| link.to.into()).collect::<Cells<N>>()
             }
         }

@@ -4,15 +4,15 @@
 //! *packing order*, by taking the tokens out of the goal backward. It then searches forward along that order, and
 //! then backward for a while; each of these two ends if it meets the other. The first two go on while they make progress.
 
+use itertools::Itertools;
+
 use super::cells::Cells;
 use super::game::Game;
-use super::greedy::{Aim, Greedy, Ground, Progress};
-use super::side::Side;
+use super::greedy::{Aim, Greedy, Ground};
 use super::style::{Style, is_patient};
 use super::tokens::Position;
-use super::tour::Tour;
 use super::unfold::Carry;
-use crate::runtime::{Budget, Charge, Limit, Threshold};
+use crate::runtime::{Budget, Limit, Threshold};
 use crate::search::Turn;
 
 /// The effort that the first searches may spend without progress: about a hundredth of a second.
@@ -37,22 +37,20 @@ pub struct Lane<'a, const N: usize> {
     /// The effort at which this phase ends, and its lowest score when that was set.
     phase_end: u64,
     score: i32,
-    /// Whether its searches are, which lasts until one runs dry.
+    /// Whether its searches may drop children that are not dead. They do until one runs dry.
     is_selective: bool,
     search: Greedy<'a, N>,
     /// The last search that went the other way.
     facing: Option<Greedy<'a, N>>,
     budget: &'a Budget,
-    _tours: Charge<'a>,
 }
 
 impl<'a, const N: usize> Lane<'a, N> {
     pub fn new(number: usize, game: &Game<N>, budget: &'a Budget) -> Result<Self, Limit> {
         let mut lane = Self {
             number,
-            _tours: budget.charge(5 * Tour::<N>::BYTES)?,
-            ahead: Ground::new(Side::new(game.clone()), budget),
-            behind: Ground::new(Side::new(game.reversed()), budget),
+            ahead: Ground::new(game.clone(), budget)?,
+            behind: Ground::new(game.reversed(), budget)?,
             round: 0,
             phase: Phase::Unpacking,
             phase_end: 0,
@@ -90,7 +88,7 @@ impl<'a, const N: usize> Lane<'a, N> {
         let (phase, aim) = match self.phase {
             // An order that is not finished still says how the packing ends.
             Phase::Unpacking => {
-                let stages = self.search.lineage(self.search.best()).into_iter().rev();
+                let stages = self.search.line_to(self.search.best()).into_iter();
                 (Phase::Forward, Aim::Win(stages.map(|(stage, _)| stage).collect()))
             }
             Phase::Forward if back.places_all() => {
@@ -102,10 +100,11 @@ impl<'a, const N: usize> Lane<'a, N> {
             }
         };
         // The backward search follows no order, so it gains more by going on than by beginning again.
-        let paused = self.facing.take_if(|_| phase == Phase::Backward);
         let style = Style { is_selective: self.is_selective, ..Style::of(self.number, self.round) };
-        let next = paused.filter(|it| self.is_selective || it.is_complete());
-        let next = next.unwrap_or_else(|| Greedy::new(aim, style, self.budget));
+        let next = match self.facing.take_if(|_| phase == Phase::Backward) {
+            Some(paused) if self.is_selective || paused.is_complete() => paused,
+            _ => Greedy::new(aim, style, self.budget),
+        };
         let ended = std::mem::replace(&mut self.search, next);
         if back.places_all() && self.phase != Phase::Unpacking {
             self.facing = Some(ended);
@@ -116,19 +115,19 @@ impl<'a, const N: usize> Lane<'a, N> {
 
     /// The moves to the best position of this search, joined to those from a position of the one that faces it.
     fn solution(&self, met: Option<usize>) -> Vec<Carry<N>> {
-        let own = self.search.lineage(self.search.best());
-        let other = self.facing.as_ref().zip(met).map(|(facing, met)| facing.lineage(met)).unwrap_or_default();
+        let own = self.search.line_to(self.search.best());
+        let other = self.facing.as_ref().zip(met).map(|(facing, met)| facing.line_to(met)).unwrap_or_default();
         let (forward, backward) = if self.phase == Phase::Forward { (own, other) } else { (other, own) };
-        let forward = forward.iter().rev().skip(1).map(|(_, link)| Carry {
+        let forward = forward.iter().skip(1).map(|(_, link)| Carry {
             from: link.from.into(),
             to: link.to.into(),
             then: Cells::one(link.lands.into()),
         });
         // Going backward, a reach is the cells from which the agent can walk to where it is needed.
-        let backward = backward.windows(2).map(|pair| Carry {
-            from: pair[0].1.to.into(),
-            to: pair[0].1.from.into(),
-            then: pair[1].0.reach,
+        let backward = backward.iter().rev().tuple_windows().map(|((_, link), (parent, _))| Carry {
+            from: link.to.into(),
+            to: link.from.into(),
+            then: parent.reach,
         });
         forward.chain(backward).collect()
     }
@@ -138,7 +137,7 @@ impl<'a, const N: usize> Lane<'a, N> {
         let mut meter = self.budget.meter();
         while !is_beaten() {
             meter.tick()?;
-            let progress = match self.phase {
+            let turn = match self.phase {
                 Phase::Unpacking => self.search.advance(&mut self.behind, None)?,
                 Phase::Forward => self.search.advance(&mut self.ahead, self.facing.as_ref())?,
                 Phase::Backward => self.search.advance(&mut self.behind, self.facing.as_ref())?,
@@ -146,15 +145,15 @@ impl<'a, const N: usize> Lane<'a, N> {
             if self.phase != Phase::Backward && self.search.lowest_score() < self.score - PROGRESS {
                 self.allot();
             }
-            match (progress, self.phase) {
-                (Progress::Going, _) if self.effort() < self.phase_end => {}
-                (Progress::Going, _) | (_, Phase::Unpacking) => self.begin_next_phase(),
-                (Progress::Exhausted, _) if self.search.is_complete() => return Ok(Turn::Exhausted),
-                (Progress::Exhausted, _) => {
+            match (turn, self.phase) {
+                (Turn::Paused, _) if self.effort() < self.phase_end => {}
+                (Turn::Paused, _) | (_, Phase::Unpacking) => self.begin_next_phase(),
+                (Turn::Exhausted, _) if self.search.is_complete() => return Ok(Turn::Exhausted),
+                (Turn::Exhausted, _) => {
                     self.is_selective = false;
                     self.begin_next_phase();
                 }
-                (Progress::Arrived(met), _) => return Ok(Turn::Found(self.solution(met))),
+                (Turn::Found(met), _) => return Ok(Turn::Found(self.solution(met))),
             }
             if self.work() >= until {
                 break;

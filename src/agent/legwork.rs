@@ -5,7 +5,7 @@
 //! the same move, since the table lets the agent make for nothing any stride that could bring another token nearer.
 
 use super::cells::{Cell, Cells};
-use super::game::Game;
+use super::game::{Game, Push};
 use super::side::FAR;
 use super::tokens::{Kind, Tokens};
 use super::walks::Walks;
@@ -71,17 +71,20 @@ impl<'a> Target<'a> {
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
         let kind = back.start.kind(target);
-        let distances: Vec<_> = (0..rests.len()).map(|it| spread(back, it, rests[it] - Cells::one(target))).collect();
+        let from_rests = |kind: Kind| pushes_from(&back.pushes[kind], rests[kind] - Cells::one(target));
+        let distances: Vec<_> = (0..rests.len()).map(from_rests).collect();
         let mut strides = Vec::new();
         for (pushes, distances) in back.pushes.iter().zip(&distances) {
-            for (push, from) in pushes.iter().flat_map(|push| push.from.iter().map(move |from| (push, from))) {
-                let (to, lands) = push.ends(from);
-                if distances[to] > distances[from] {
-                    strides.push((from.wrapping_add_signed(push.stands), lands));
+            for push in pushes {
+                for from in push.from.iter() {
+                    let (stands, to, lands) = push.cells(from);
+                    if distances[to] > distances[from] {
+                        strides.push((stands, lands));
+                    }
                 }
             }
         }
-        let free = Walks::new(strides.into_iter(), back.level);
+        let free = Walks::new(&strides, back.level);
 
         let mut moves = List::filled(FAR, span * span, budget)?;
         let [mut seen, mut layer, mut next] = [(); 3].map(|()| vec![Cells::<N>::NONE; span]);
@@ -101,8 +104,8 @@ impl<'a> Target<'a> {
                 seen[cell] |= agents;
                 next[cell] |= back.strides.spread(agents);
                 for push in &back.pushes[kind] {
-                    if push.from.has(cell) && agents.has(cell.wrapping_add_signed(push.stands)) {
-                        let (to, lands) = push.ends(cell);
+                    let (stands, to, lands) = push.cells(cell);
+                    if push.from.has(cell) && agents.has(stands) {
                         next[to].insert(lands);
                     }
                 }
@@ -113,13 +116,13 @@ impl<'a> Target<'a> {
     }
 }
 
-/// The pushes from some cells to each other, wherever the agent stands. So one push changes it by one at most.
-fn spread<const N: usize>(game: &Game<N>, kind: Kind, mut layer: Cells<N>) -> Vec<u16> {
+/// For each cell, the fewest pushes that take a token there from a first layer, wherever the agent stands.
+/// So one push changes it by one at most.
+fn pushes_from<const N: usize>(pushes: &[Push<N>], mut layer: Cells<N>) -> Vec<u16> {
     let (mut distances, mut seen) = (vec![FAR; 64 * N], layer);
     for depth in 0..FAR {
         layer.iter().for_each(|cell| distances[cell] = depth);
-        layer =
-            game.pushes[kind].iter().fold(Cells::NONE, |all, push| all | (layer & push.from).shifted(push.to)) - seen;
+        layer = pushes.iter().fold(Cells::NONE, |all, push| all | (layer & push.from).shifted(push.to)) - seen;
         if layer.is_empty() {
             break;
         }

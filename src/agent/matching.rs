@@ -6,7 +6,7 @@
 use super::cells::{Cell, Cells};
 use super::side::{FAR, Side};
 use super::tokens::{Kind, Tokens};
-use crate::runtime::cpu;
+use crate::runtime::{Limit, cpu};
 
 /// Matching one token takes time in the square of this.
 pub const MOST_TOKENS: usize = 64;
@@ -25,17 +25,17 @@ pub struct Matching<const N: usize> {
 }
 
 impl<const N: usize> Matching<N> {
-    pub fn new(side: &mut Side<N>) -> Self {
+    pub fn new(side: &mut Side<N>) -> Result<Self, Limit> {
         let (wanted, columns) = (side.game.wanted, side.game.start.cells.len());
         let mut costs = vec![0; side.pushes.len() * 64 * N * columns];
         for (column, target) in wanted.cells.iter().enumerate() {
             let kind = wanted.kind(target);
             costs[column..].iter_mut().step_by(columns).for_each(|cost| *cost = NEVER);
-            for (cell, pushes) in side.distances_to(kind, Cells::one(target)).into_iter().enumerate() {
+            for (cell, pushes) in side.distances_to(kind, Cells::one(target))?.into_iter().enumerate() {
                 costs[Self::row(kind, cell) * columns + column] = if pushes < FAR { pushes.into() } else { NEVER };
             }
         }
-        Self { costs, matched: Tokens::of(&[]), owners: vec![None; columns], prices: vec![0; columns], total: 0 }
+        Ok(Self { costs, matched: Tokens::NONE, owners: vec![None; columns], prices: vec![0; columns], total: 0 })
     }
 
     pub fn bytes(&self) -> u64 {
@@ -55,8 +55,12 @@ impl<const N: usize> Matching<N> {
     /// `None` if some wanted cell must go without. Sound: a push moves one token, and others only hinder it.
     pub fn pushes(&mut self, tokens: &Tokens<N>) -> Option<u32> {
         let (kept, columns) = (tokens.shared_with(&self.matched), self.owners.len());
-        self.owners.iter_mut().for_each(|owner| *owner = owner.filter(|row| kept.has(row % (64 * N))));
-        (tokens.cells - kept).iter().for_each(|cell| self.add(Self::row(tokens.kind(cell), cell)));
+        for owner in &mut self.owners {
+            *owner = owner.filter(|row| kept.has(row % (64 * N)));
+        }
+        for cell in (tokens.cells - kept).iter() {
+            self.add(Self::row(tokens.kind(cell), cell));
+        }
         self.matched = *tokens;
         self.total = self.owners.iter().flatten().enumerate().map(|(at, row)| self.costs[row * columns + at]).sum();
         // Prices only fall, and only their differences matter.

@@ -59,6 +59,11 @@ pub trait Solver {
     fn run(&mut self, until: u64) -> Result<Turn<Vec<Move>>, Limit>;
 }
 
+/// About what an entry of an `IndexMap` takes. A table that doubles is half empty at worst.
+const fn entry_bytes<K, V>() -> u64 {
+    2 * (size_of::<(K, V)>() as u64 + 16)
+}
+
 /// Makes a solver from a game in the narrowest sets that hold its cells.
 macro_rules! with_game {
     ($reading:expr, $level:expr, |$game:ident| $solver:expr) => {

@@ -11,12 +11,16 @@ use super::cases::Cases;
 use super::cells::Cell;
 use super::legend::{Content, Legend};
 use super::tokens::{Kind, MOST_MIXED_TOKENS};
+use super::walks::offsets;
 use crate::model::{Metric, Model};
 use crate::runtime::{Budget, Fuel, Limit};
 use crate::table::{Code, Guard, Layout, Table};
 
 /// About half a second, which only rules that search the whole board can use up.
 const FUEL: u64 = 1 << 27;
+/// A move is made from every cell at once by a shift for each offset. On a graph with no pattern to its edges those are
+/// so many that a search over single moves is far quicker.
+const MOST_OFFSETS: usize = 64;
 
 /// One case of a transition: the cells that the agent leaves and enters, and those of the token if one moves.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -54,7 +58,12 @@ pub struct Reading {
 
 impl Move {
     pub(super) fn uses(&self, cell: Cell) -> bool {
-        cell == self.agent.0 || cell == self.agent.1 || self.token.is_some_and(|it| cell == it.1 || cell == it.2)
+        self.steps().any(|(from, to)| cell == from || cell == to)
+    }
+
+    /// The cells that the agent leaves and enters, and then those of the token if one moves.
+    fn steps(&self) -> impl Iterator<Item = (Cell, Cell)> + use<> {
+        std::iter::once(self.agent).chain(self.token.map(|(_, from, to)| (from, to)))
     }
 }
 
@@ -85,7 +94,8 @@ impl Reading {
             }
         }
         let has_walks = cases.iter().any(|(case, _)| case.token.is_none());
-        if !has_walks || legend.kinds() > 1 && tokens.len() > MOST_MIXED_TOKENS {
+        let is_regular = offsets(&cases.iter().flat_map(|(case, _)| case.steps()).collect_vec()).len() <= MOST_OFFSETS;
+        if !has_walks || !is_regular || legend.kinds() > 1 && tokens.len() > MOST_MIXED_TOKENS {
             return None;
         }
         let goal = Goal::of(goal, &legend, &table.layout, &tokens)?;
@@ -121,14 +131,17 @@ impl Reading {
         self.floor().enumerate().for_each(|(number, cell)| numbers[cell] = number);
         let mut position = start.to_vec();
         let later = moves.iter().map(move |made| {
-            let token = made.token.map(|(kind, from, to)| (Content::Token(kind), (from, to)));
-            let moved = || token.into_iter().chain([(Content::Agent, made.agent)]);
-            let left = moved().map(|(_, (from, _))| (Content::Vacant, from));
-            for (content, cell) in left.chain(moved().map(|(content, (_, to))| (content, to))) {
+            let mut put = |content: Content, cell: Cell| {
+                let mut contents = self.legend.contents(&self.legend.places[numbers[cell]], layout);
                 // A place that can never be vacant is entered by the same move.
-                let held = self.legend.contents(&self.legend.places[numbers[cell]], layout).find(|it| it.0 == content);
-                held.into_iter().flat_map(|it| it.1).for_each(|(id, code)| position[id.index()] = code);
+                let Some((_, codes)) = contents.find(|(known, _)| *known == content) else { return };
+                codes.into_iter().for_each(|(id, code)| position[id.index()] = code);
+            };
+            made.steps().for_each(|(from, _)| put(Content::Vacant, from));
+            if let Some((kind, _, to)) = made.token {
+                put(Content::Token(kind), to);
             }
+            put(Content::Agent, made.agent.1);
             position.clone()
         });
         std::iter::once(start.to_vec()).chain(later)
@@ -163,7 +176,8 @@ impl Goal {
         for (kind, rests) in goal.rests.iter_mut().enumerate() {
             let of_kind = |all: &[(Cell, Kind)]| all.iter().filter(|it| it.1 == kind).map(|it| it.0).collect_vec();
             let wanted = of_kind(&goal.wanted);
-            if of_kind(tokens).len().checked_sub(wanted.len())? == 0 {
+            let spare = of_kind(tokens).len().checked_sub(wanted.len())?;
+            if spare == 0 {
                 *rests = wanted;
             }
         }

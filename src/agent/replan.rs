@@ -5,11 +5,13 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::cells::{Cell, Cells};
+use super::entry_bytes;
 use super::queue::{Length, Queue};
 use super::reading::{Costs, Move};
 use super::side::{FAR, Side};
 use super::tokens::Tokens;
 use crate::runtime::{Budget, Limit};
+use crate::search::lineage;
 
 /// A search gives up after so many nodes.
 const PATIENCE: usize = 1 << 15;
@@ -21,7 +23,7 @@ pub struct Line<'m> {
 }
 
 pub struct Stretch<'m, const N: usize> {
-    /// Where they stand before its moves.
+    /// Where the tokens stand before its moves.
     pub tokens: Tokens<N>,
     pub moves: &'m [Move],
     pub lines: Vec<Line<'m>>,
@@ -30,6 +32,7 @@ pub struct Stretch<'m, const N: usize> {
 }
 
 /// A time between the lines that are kept.
+#[derive(Clone, Copy)]
 struct Stage<'m, const N: usize> {
     /// The tokens that are not free.
     kept: Cells<N>,
@@ -54,7 +57,7 @@ struct Node {
 }
 
 pub struct Replanner<'a, const N: usize> {
-    pub side: Side<N>,
+    pub side: Side<'a, N>,
     costs: Costs,
     walks_to: Vec<u16>,
     nodes_reached: u64,
@@ -62,7 +65,7 @@ pub struct Replanner<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Replanner<'a, N> {
-    pub fn new(side: Side<N>, costs: Costs, budget: &'a Budget) -> Self {
+    pub fn new(side: Side<'a, N>, costs: Costs, budget: &'a Budget) -> Self {
         Self { side, costs, walks_to: vec![0; 64 * N], nodes_reached: 0, budget }
     }
 
@@ -72,7 +75,7 @@ impl<'a, const N: usize> Replanner<'a, N> {
 
     /// The stages, and the free tokens before and after the stretch.
     fn stages<'m>(&mut self, stretch: &Stretch<'m, N>) -> (Vec<Stage<'m, N>>, [Tokens<N>; 2]) {
-        let (mut before, mut after) = (Tokens::of(&[]), Tokens::of(&[]));
+        let (mut before, mut after) = (Tokens::NONE, Tokens::NONE);
         let pushed = |line: &Line<'m>| line.pushes.iter().filter_map(|push| push.token);
         for (kind, from, to) in stretch.lines.iter().filter(|line| line.is_free).flat_map(pushed) {
             if !after.cells.has(from) {
@@ -82,14 +85,14 @@ impl<'a, const N: usize> Replanner<'a, N> {
         }
         let (mut stages, mut kept) = (Vec::new(), stretch.tokens.cells - before.cells);
         for line in stretch.lines.iter().filter(|line| !line.is_free) {
-            let swept = pushed(line).map(|it| it.2).chain(line.pushes.iter().map(|push| push.agent.1)).collect();
+            let swept = pushed(line).map(|(.., to)| to).chain(line.pushes.iter().map(|push| push.agent.1)).collect();
             let stands = Cells::one(line.pushes[0].agent.0);
             stages.push(Stage { kept, line: line.pushes, stands, swept, pushes: 0, walks: 0 });
-            pushed(line).for_each(|(_, from, to)| kept = (kept - Cells::one(from)) | Cells::one(to));
+            pushed(line).for_each(|(_, from, to)| kept = kept.moved(from, to));
         }
         stages.push(Stage { kept, line: &[], stands: stretch.ends, swept: Cells::NONE, pushes: 0, walks: 0 });
         for index in (1..stages.len()).rev() {
-            let [stage, next] = stages.get_disjoint_mut([index - 1, index]).expect("they are two stages");
+            let (next, stage) = (stages[index], &mut stages[index - 1]);
             let lands = stage.line[stage.line.len() - 1].agent.1;
             let reached = self.side.game.walks.measure(lands, next.kept, next.stands, &mut self.walks_to);
             let walks = reached.iter().map(|cell| self.walks_to[cell]).min().unwrap_or(0);
@@ -103,7 +106,7 @@ impl<'a, const N: usize> Replanner<'a, N> {
         let ((stages, [before, after]), costs) = (self.stages(stretch), self.costs);
         let mut distances = vec![Vec::new(); self.side.pushes.len()];
         for kind in after.cells.iter().map(|cell| after.kind(cell)).unique() {
-            distances[kind] = self.side.distances_to(kind, after.of_kind(kind));
+            distances[kind] = self.side.distances_to(kind, after.of_kind(kind))?;
         }
         let pushes = stretch.lines.iter().map(|line| line.pushes.len() as u32).sum();
         let (mut to_beat, mut last) = (costs.after((0, 0), stretch.moves.len() as u32 - pushes, pushes), None);
@@ -145,16 +148,20 @@ impl<'a, const N: usize> Replanner<'a, N> {
                 self.nodes_reached += 1;
                 let Some(estimate) = estimate(&key, length).filter(|&estimate| estimate < to_beat) else { continue };
                 if nodes.get(&key).is_none_or(|known| length < known.length) {
-                    charge.add(2 * size_of::<(Key<N>, Node)>() as u64)?;
+                    charge.add(entry_bytes::<Key<N>, Node>())?;
                     open.push(estimate, (nodes.insert_full(key, Node { length, parent, push }).0, length))?;
                 }
             }
         }
-        let path = std::iter::successors(last, |&node| Some(nodes[node].parent)).take_while(|&node| node != 0);
-        let pushes = path.collect_vec().into_iter().rev().flat_map(|node| {
+        let Some(last) = last else { return Ok(None) };
+        let mut pushes = Vec::new();
+        for node in lineage(last, |node| nodes[node].parent).skip(1) {
             let ((stage, ..), node) = nodes.get_index(node).expect("the node has been reached");
-            node.push.as_ref().map_or_else(|| stages[stage - 1].line, std::slice::from_ref)
-        });
-        Ok(last.map(|_| pushes.copied().collect()))
+            match node.push {
+                Some(push) => pushes.push(push),
+                None => pushes.extend(stages[stage - 1].line),
+            }
+        }
+        Ok(Some(pushes))
     }
 }

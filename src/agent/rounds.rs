@@ -62,7 +62,9 @@ impl<const N: usize> Solver for Rounds<'_, N> {
                     Ok(turn)
                 })?;
             match turns.into_iter().nth(winner.into_inner()) {
-                Some(Turn::Found(carries)) => return Ok(Turn::Found(unfold(&self.reading, &self.game, carries))),
+                Some(Turn::Found(carries)) => {
+                    return unfold(&self.reading, &self.game, carries, self.budget).map(Turn::Found);
+                }
                 Some(_) => return Ok(Turn::Exhausted),
                 None => self.work = self.lanes.iter().map(Lane::work).sum(),
             }

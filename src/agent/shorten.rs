@@ -9,18 +9,19 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::Solver;
-use super::cells::Cell;
+use super::cells::{Cell, Cells};
 use super::game::Game;
 use super::reading::{Costs, Move, Reading};
 use super::replan::{Line, Replanner, Stretch};
 use super::side::Side;
-use super::tour::Tour;
 use super::unfold::Walker;
-use crate::runtime::{Budget, Charge, Limit};
+use crate::runtime::{Budget, Limit};
 use crate::search::Turn;
 
 /// How many tokens are set free, and how many lines a stretch has on either side of their first. The quickest go first.
 const PASSES: [(usize, usize); 8] = [(1, 6), (1, 24), (2, 6), (1, 96), (2, 16), (3, 6), (2, 48), (3, 16)];
+/// The lines of the same token that follow one are skipped, up to so many, since its stretch had them.
+const MOST_SKIPPED: usize = 6;
 
 pub struct Shortener<'a, const N: usize> {
     reading: Rc<Reading>,
@@ -32,14 +33,13 @@ pub struct Shortener<'a, const N: usize> {
     passes: usize,
     gained_in: usize,
     next: usize,
-    _tour: Charge<'a>,
 }
 
 impl<'a, const N: usize> Shortener<'a, N> {
     pub fn new(reading: Rc<Reading>, game: Game<N>, moves: Vec<Move>, budget: &'a Budget) -> Result<Self, Limit> {
-        let _tour = budget.charge(Tour::<N>::BYTES)?;
-        let replanner = Replanner::new(Side::new(game), reading.costs.unwrap_or(Costs { walk: 1, push: 1 }), budget);
-        Ok(Self { reading, replanner, lines: lines(&moves, 64 * N), moves, passes: 0, gained_in: 0, next: 0, _tour })
+        let costs = reading.costs.unwrap_or(Costs { walk: 1, push: 1 });
+        let replanner = Replanner::new(Side::new(game, budget)?, costs, budget);
+        Ok(Self { reading, replanner, lines: lines(&moves, 64 * N), moves, passes: 0, gained_in: 0, next: 0 })
     }
 
     /// Tries the stretch round a line, and gives whether that gained anything.
@@ -60,7 +60,7 @@ impl<'a, const N: usize> Shortener<'a, N> {
             tokens: pushed.fold(game.start, |tokens, (_, from, to)| tokens.moved(from, to)),
             moves: &self.moves[begin..end],
             lines: self.lines[first..last].iter().map(line).collect(),
-            ends: self.moves.get(end).map_or(game.ends, |next| [next.agent.0].into_iter().collect()),
+            ends: self.moves.get(end).map_or(game.ends, |next| Cells::one(next.agent.0)),
         };
         let Some(pushes) = self.replanner.better(&stretch)? else { return Ok(false) };
         let walker = Walker::new(&self.reading, &self.replanner.side.game);
@@ -97,15 +97,13 @@ impl<const N: usize> Solver for Shortener<'_, N> {
                 if self.improve_at(self.next)? {
                     (has_gained, self.gained_in) = (true, self.passes);
                 }
-                self.next += self.lines.iter().skip(self.next + 1).take(6).take_while(|it| it.1 == token).count() + 1;
+                let following = self.lines.iter().skip(self.next + 1).take(MOST_SKIPPED);
+                self.next += 1 + following.take_while(|(_, moved)| *moved == token).count();
             } else {
                 (self.passes, self.next) = (self.passes + 1, 0);
             }
-            if self.work() >= until && !has_gained {
-                return Ok(Turn::Paused);
-            }
             if self.work() >= until {
-                break;
+                return Ok(if has_gained { Turn::Found(self.moves.clone()) } else { Turn::Paused });
             }
         }
         Ok(if has_gained { Turn::Found(self.moves.clone()) } else { Turn::Exhausted })

@@ -9,13 +9,14 @@ use super::game::{Game, Push};
 use super::reading::Move;
 use super::tokens::{Kind, Position};
 use super::tour::Tour;
+use crate::runtime::{Budget, Limit};
 
 /// The distance of a token that can reach no cell that wants it.
 pub const FAR: u16 = 1000;
 /// Most moves leave the regions as they were, so a small cache saves most floods.
 const REMEMBERED_REGIONS: usize = 512;
 
-pub struct Side<const N: usize> {
+pub struct Side<'a, const N: usize> {
     pub game: Game<N>,
     back: Game<N>,
     /// For each kind, the pushes that do not end on a dead cell; and those of all kinds together.
@@ -32,11 +33,11 @@ pub struct Side<const N: usize> {
     shadows: Vec<Option<Cells<N>>>,
     /// The regions of some sets of cells that were asked about, each in the slot that its hash gives.
     regions: Vec<(Cells<N>, usize)>,
-    tour: Tour<N>,
+    tour: Tour<'a, N>,
 }
 
-impl<const N: usize> Side<N> {
-    pub fn new(game: Game<N>) -> Self {
+impl<'a, const N: usize> Side<'a, N> {
+    pub fn new(game: Game<N>, budget: &'a Budget) -> Result<Self, Limit> {
         let mut side = Self {
             back: game.reversed(),
             pushes: Vec::new(),
@@ -46,56 +47,63 @@ impl<const N: usize> Side<N> {
             distances: Vec::new(),
             shadows: vec![None; 64 * N],
             regions: vec![(Cells::NONE, 0); REMEMBERED_REGIONS],
-            tour: Tour::new(),
+            tour: Tour::new(budget)?,
             game,
         };
         for (kind, rests) in side.game.rests.clone().into_iter().enumerate() {
-            let live = side.tour_back(kind, rests, Cells::NONE);
+            let live = side.tour_back(kind, rests, Cells::NONE)?;
             let spared = |push: &Push<N>| Push { from: push.from & live.shifted(-push.to), ..*push };
             side.pushes.push(side.game.pushes[kind].iter().map(spared).collect());
             side.pushes[kind].iter().for_each(|push| push.merge_into(&mut side.all_pushes));
 
             let wanted = side.game.wanted.of_kind(kind);
             side.targets.push(if wanted.is_empty() { rests } else { wanted });
-            let distances = side.distances_to(kind, side.targets[kind]);
+            let distances = side.distances_to(kind, side.targets[kind])?;
             side.distances.push(distances);
         }
-        side
+        Ok(side)
     }
 
     /// The cells from which a token can be brought to one of `targets`.
-    fn tour_back(&mut self, kind: Kind, targets: Cells<N>, blocked: Cells<N>) -> Cells<N> {
+    fn tour_back(&mut self, kind: Kind, targets: Cells<N>, blocked: Cells<N>) -> Result<Cells<N>, Limit> {
         let back = &self.back;
-        self.tour.make(&back.strides, &back.pushes[kind], targets - blocked, (back.floor - blocked, false), blocked);
-        self.tour.cells
+        self.tour.make(&back.strides, &back.pushes[kind], targets - blocked, (back.floor - blocked, false), blocked)?;
+        Ok(self.tour.cells)
     }
 
     /// For each cell, the fewest pushes that bring a lone token from there to one of `targets`.
-    pub fn distances_to(&mut self, kind: Kind, targets: Cells<N>) -> Vec<u16> {
-        self.tour_back(kind, targets, Cells::NONE);
+    pub fn distances_to(&mut self, kind: Kind, targets: Cells<N>) -> Result<Vec<u16>, Limit> {
+        self.tour_back(kind, targets, Cells::NONE)?;
         let mut distances = vec![FAR; 64 * N];
         self.tour.stops.iter().rev().for_each(|stop| distances[stop.cell] = stop.pushes.min((FAR - 1).into()) as u16);
-        distances
+        Ok(distances)
     }
 
-    pub fn shadow(&mut self, cell: Cell) -> Cells<N> {
-        if let Some(shadow) = self.shadows[cell] {
-            return shadow;
+    /// Whether a token in a cell cuts one of some others off from every target.
+    #[inline]
+    pub fn cuts_off(&mut self, cell: Cell, others: Cells<N>) -> Result<bool, Limit> {
+        match self.shadows[cell] {
+            Some(shadow) => Ok(shadow.meets(others)),
+            None => Ok(self.find_shadow(cell)?.meets(others)),
         }
+    }
+
+    #[cold]
+    fn find_shadow(&mut self, cell: Cell) -> Result<Cells<N>, Limit> {
         let mut shadow = self.game.floor - Cells::one(cell);
         for kind in 0..self.targets.len() {
-            shadow -= self.tour_back(kind, self.targets[kind], Cells::one(cell));
+            shadow -= self.tour_back(kind, self.targets[kind], Cells::one(cell))?;
         }
-        *self.shadows[cell].insert(shadow)
+        Ok(*self.shadows[cell].insert(shadow))
     }
 
     /// The pushes that a token has room for, wherever the agent is.
     #[inline]
     pub fn pushes_of(&self, kind: Kind, from: Cell, tokens: Cells<N>) -> impl Iterator<Item = Move> {
         self.pushes[kind].iter().filter(move |push| push.from.has(from)).filter_map(move |push| {
-            let (stands, (to, lands)) = (from.wrapping_add_signed(push.stands), push.ends(from));
+            let (_, to, lands) = push.cells(from);
             let has_room = !tokens.has(to) && (lands == from || !tokens.has(lands));
-            has_room.then_some(Move { agent: (stands, lands), token: Some((kind, from, to)) })
+            has_room.then_some(push.of(kind, from))
         })
     }
 

@@ -1,6 +1,7 @@
 //! Holds each pruning and both searches to the plain interpreter, on random specs.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use itertools::Itertools;
 
@@ -14,7 +15,7 @@ use super::tokens::{Position, Tokens};
 use super::{Move, Reading, Solver};
 use crate::model::{AtGoal, Model};
 use crate::runtime::cpu::Level;
-use crate::runtime::{Budget, Limits, Tuning};
+use crate::runtime::{Budget, Limit, Limits, Tuning};
 use crate::search::{Distance, Turn};
 use crate::testing::oracle::{Sample, for_samples, puzzle, shrunk, table};
 use crate::testing::random::agents;
@@ -28,15 +29,15 @@ fn read(model: &Model) -> Option<Rc<Reading>> {
 
 /// Counts the positions of random specs for which a check says that it applied. It is given the fewest moves to a goal.
 fn count_positions(mut check: impl FnMut(&mut Side<4>, &Position<4>, Option<u64>) -> bool) -> usize {
-    let mut applied = 0;
+    let (budget, mut applied) = (shrunk(), 0);
     for_samples(agents, SEEDS, |Sample { puzzle, truth, .. }| {
         let (model, table) = (puzzle.model(), table(puzzle.model()));
         for (position, &to_goal) in truth.depths.keys().zip(&truth.to_goal).step_by(1 + truth.depths.len() / 24) {
             let codes = table.layout.codes(position).unwrap();
-            let Some(reading) = Reading::of(&table, &codes, model, &shrunk()).unwrap() else { break };
+            let Some(reading) = Reading::of(&table, &codes, model, &budget).unwrap() else { break };
             let game = Game::of(&reading, Level::best());
             let start = game.position(game.start, game.begins);
-            applied += usize::from(check(&mut Side::new(game), &start, to_goal));
+            applied += usize::from(check(&mut Side::new(game, &budget).unwrap(), &start, to_goal));
         }
         true
     });
@@ -50,7 +51,7 @@ fn no_pruning_drops_a_position_that_has_a_solution() {
     let solvable = count_positions(|side, position, to_goal| {
         let is_frozen = has_frozen_token(side, position);
         let is_fenced = Patterns::new(&budget).has_dead_fence(side, position).unwrap();
-        let pushes = Matching::new(side).pushes(&position.tokens);
+        let pushes = Matching::new(side).unwrap().pushes(&position.tokens);
         let legwork = Legwork::new(&side.game, &budget).unwrap();
         let legwork = legwork.moves(&position.tokens, side.game.begins.first().unwrap());
         if let Some(moves) = to_goal {
@@ -185,6 +186,29 @@ fn a_move_that_needs_more_than_room_is_declined() {
 }
 
 #[test]
+fn a_graph_whose_edges_have_no_pattern_is_declined() {
+    let is_read = |chords: usize| {
+        let edges = (1..100).map(|cell| [cell - 1, cell]).chain((2..).take(chords).map(|cell| [0, cell])).collect_vec();
+        let spec = format!(
+            "board = {{ shape = 'graph', cells = 100, edges = {edges:?} }}\npieces = {{ man = '@', box = '$' }}\n\
+             start = {{ man = 0, box = 5 }}\ngoal.box = 9\n\
+             moves = {{ walk = 'man empty -> empty man', swap = 'man box -> box man' }}"
+        );
+        read(puzzle(&spec).model()).is_some()
+    };
+    assert!(is_read(10) && !is_read(90));
+}
+
+#[test]
+fn measuring_a_large_board_stops_at_a_limit() {
+    let floor = format!("{}\n", "-".repeat(16)).repeat(8);
+    let puzzle = puzzle(&warehouse(&format!("{floor}-------@$.------\n{floor}"), ""));
+    let game = Game::<8>::of(&read(puzzle.model()).unwrap(), Level::best());
+    let budget = Budget::new(&Limits { time: Some(Duration::ZERO), ..Limits::default() });
+    assert!(matches!(Side::new(game, &budget), Err(Limit::Time)));
+}
+
+#[test]
 fn a_push_is_read_however_it_is_spelled() {
     let budget = shrunk();
     let fewest_moves = |text: &str| {
@@ -241,14 +265,15 @@ fn a_shift_adds_its_offset_to_each_cell() {
 #[test]
 fn a_matching_that_is_kept_stays_the_cheapest_of_all() {
     let puzzle = puzzle(&warehouse("-.----\n-@$$-.\n-$#-$-\n---.--\n------\n", ""));
-    let mut side = Side::new(Game::<4>::of(&read(puzzle.model()).unwrap(), Level::best()));
+    let (game, budget) = (Game::<4>::of(&read(puzzle.model()).unwrap(), Level::best()), shrunk());
+    let mut side = Side::new(game, &budget).unwrap();
     let (floor, wanted, mut tokens) = (side.game.floor, side.game.wanted, side.game.start);
-    let distances = wanted.cells.iter().map(|cell| side.distances_to(0, Cells::one(cell))).collect_vec();
+    let distances = wanted.cells.iter().map(|cell| side.distances_to(0, Cells::one(cell)).unwrap()).collect_vec();
     let cheapest = |tokens: &Tokens<4>| {
         let sum = |cells: Vec<usize>| cells.iter().zip(&distances).map(|(&cell, to)| u32::from(to[cell])).sum();
         tokens.cells.iter().permutations(distances.len()).map(sum).min().filter(|&sum: &u32| sum < FAR.into())
     };
-    let (mut matching, mut dice, mut alive) = (Matching::new(&mut side), fastrand::Rng::with_seed(0), 0);
+    let (mut matching, mut dice, mut alive) = (Matching::new(&mut side).unwrap(), fastrand::Rng::with_seed(0), 0);
     for _ in 0..500 {
         assert_eq!(matching.pushes(&tokens), cheapest(&tokens));
         let [from, to] = [tokens.cells, floor - tokens.cells].map(|it| dice.choice(it.iter().collect_vec()).unwrap());

@@ -25,8 +25,10 @@ pub struct Position<const N: usize> {
 }
 
 impl<const N: usize> Tokens<N> {
+    pub const NONE: Self = Self { cells: Cells::NONE, kinds: 0 };
+
     pub fn of(tokens: &[(Cell, Kind)]) -> Self {
-        tokens.iter().fold(Self { cells: Cells::NONE, kinds: 0 }, |all, &(cell, kind)| all.with(cell, kind))
+        tokens.iter().fold(Self::NONE, |all, &(cell, kind)| all.with(cell, kind))
     }
 
     #[inline]
@@ -47,7 +49,7 @@ impl<const N: usize> Tokens<N> {
     #[inline(always)]
     pub fn moved(&self, from: Cell, to: Cell) -> Self {
         if self.kinds == 0 {
-            return Self { cells: (self.cells - Cells::one(from)) | Cells::one(to), kinds: 0 };
+            return Self { cells: self.cells.moved(from, to), kinds: 0 };
         }
         self.without(from).with(to, self.kind(from))
     }

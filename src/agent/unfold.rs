@@ -1,10 +1,14 @@
 //! Turns macro moves into single walks and pushes.
 
+use itertools::Itertools;
+
 use super::cells::{Cell, Cells};
 use super::game::Game;
 use super::reading::{Move, Reading};
 use super::tour::Tour;
 use super::walks::Walks;
+use crate::runtime::{Budget, Limit};
+use crate::search::lineage;
 
 const POSSIBLE: &str = "a search finds only moves that can be made";
 
@@ -16,21 +20,25 @@ pub struct Carry<const N: usize> {
 }
 
 /// The moves from the start through these macro moves, and on to where the agent may end.
-pub fn unfold<const N: usize>(reading: &Reading, game: &Game<N>, carries: Vec<Carry<N>>) -> Vec<Move> {
-    let (mut agent, mut tokens, mut pushes, mut tour) = (reading.agent, game.start, Vec::new(), Tour::new());
+pub fn unfold<const N: usize>(
+    reading: &Reading,
+    game: &Game<N>,
+    carries: Vec<Carry<N>>,
+    budget: &Budget,
+) -> Result<Vec<Move>, Limit> {
+    let (mut agent, mut tokens, mut pushes, mut tour) = (reading.agent, game.start, Vec::new(), Tour::new(budget)?);
     for Carry { from, to, then } in carries {
         let (kind, reach) = (tokens.kind(from), game.walks.flood(Cells::one(agent), tokens.cells));
-        tour.make(&game.walks, &game.pushes[kind], Cells::one(from), (reach, true), tokens.without(from).cells);
-        let last = tour.stops.iter().find(|stop| stop.cell == to && stop.reach.meets(then)).expect(POSSIBLE);
-        let stops = std::iter::successors(Some(last), |stop| (stop.pushes > 0).then(|| &tour.stops[stop.previous]));
-        for pair in stops.collect::<Vec<_>>().windows(2).rev() {
-            let (after, before) = (pair[0], pair[1]);
+        tour.make(&game.walks, &game.pushes[kind], Cells::one(from), (reach, true), tokens.without(from).cells)?;
+        let last = tour.stops.iter().position(|stop| stop.cell == to && stop.reach.meets(then)).expect(POSSIBLE);
+        let stops = lineage(last, |stop| tour.stops[stop].previous).map(|stop| &tour.stops[stop]);
+        for (before, after) in stops.tuple_windows() {
             pushes.push(Move { agent: (after.stands, after.lands), token: Some((kind, before.cell, after.cell)) });
             agent = after.lands;
         }
         tokens = tokens.moved(from, to);
     }
-    Walker::new(reading, game).through(reading.agent, game.start.cells, pushes, game.ends)
+    Ok(Walker::new(reading, game).through(reading.agent, game.start.cells, pushes, game.ends))
 }
 
 pub struct Walker<'a, const N: usize> {
@@ -51,7 +59,7 @@ impl<'a, const N: usize> Walker<'a, N> {
             moves.extend(self.way(agent, Cells::one(push.agent.0), tokens));
             moves.push(push);
             let (_, from, to) = push.token.expect("a push moves a token");
-            (agent, tokens) = (push.agent.1, (tokens - Cells::one(from)) | Cells::one(to));
+            (agent, tokens) = (push.agent.1, tokens.moved(from, to));
         }
         moves.extend(self.way(agent, ends, tokens));
         moves

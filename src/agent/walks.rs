@@ -1,8 +1,8 @@
 //! The moves of the agent alone, grouped by their offsets, and the flood that closes over them.
 
-use std::collections::BTreeMap;
+use itertools::Itertools;
 
-use super::cells::{Cell, Cells, offset};
+use super::cells::{Cell, Cells};
 use crate::runtime::cpu::Level;
 
 /// The walks that add an offset to the agent's cell or take it away, each by the cells that they enter.
@@ -32,15 +32,16 @@ impl<const N: usize> Group<N> {
 }
 
 impl<const N: usize> Walks<N> {
-    pub fn new(walks: impl Iterator<Item = (Cell, Cell)>, level: Level) -> Self {
-        let mut groups = BTreeMap::new();
-        for (from, to) in walks.filter(|(from, to)| from != to) {
-            let by = offset(from, to).unsigned_abs() as u32;
-            let group = groups.entry(by).or_insert(Group { by, up: Cells::NONE, down: Cells::NONE });
-            if to > from { group.up.insert(to) } else { group.down.insert(to) }
+    pub fn new(walks: &[(Cell, Cell)], level: Level) -> Self {
+        let offsets = offsets(walks);
+        let none = |&by: &usize| Group { by: by as u32, up: Cells::NONE, down: Cells::NONE };
+        let mut groups = offsets.iter().map(none).collect_vec();
+        for &(from, to) in walks {
+            let Ok(group) = offsets.binary_search(&from.abs_diff(to)) else { continue };
+            if to > from { groups[group].up.insert(to) } else { groups[group].down.insert(to) }
         }
-        let are_reversible = groups.values().all(|group| *group == group.reversed());
-        let (near, far) = groups.into_values().partition(|group| group.by < 64);
+        let are_reversible = groups.iter().all(|group| *group == group.reversed());
+        let (near, far) = groups.into_iter().partition(|group| group.by < 64);
         Self { near, far, are_reversible, level, floods: 0.into() }
     }
 
@@ -92,14 +93,14 @@ impl<const N: usize> Walks<N> {
         loop {
             let before = reach;
             reach = self.spread(before) - blocked;
-            if reach == before {
+            if reach == before || enough.is_within(reach) {
                 return reach;
             }
         }
     }
 
-    /// The agent's reach once it has moved a token to a cell. `before` is its reach until then if walks join all of
-    /// that, and may be empty. `room` remembers its reach without the token.
+    /// The agent's reach once it has moved a token to a cell. `before` is its reach until then, or no cell
+    /// if walks may not join all of that. `room` remembers its reach without the token.
     ///
     /// Where walks can be undone, the flood is short if the token has left the reach alone or can be walked round.
     #[inline(always)]
@@ -157,6 +158,11 @@ impl<const N: usize> Walks<N> {
             Some(region)
         })
     }
+}
+
+/// How far apart the ends of some steps are, in rising order. A step that stays in its cell does not count.
+pub fn offsets(steps: &[(Cell, Cell)]) -> Vec<usize> {
+    steps.iter().map(|(from, to)| from.abs_diff(*to)).filter(|&by| by > 0).sorted_unstable().dedup().collect()
 }
 
 /// The cells that one walk leads to, by the given shifts.

@@ -32,6 +32,7 @@ pub use bidirectional::Bidirectional;
 pub use breadth::{Breadth, Keep, Recall};
 pub use frontier::{Census, Frontier};
 pub use greedy::Greedy;
+pub use index::lineage;
 pub use novelty::Novelty;
 pub use retrograde::{Predecessors, Solutions, retrograde};
 pub use shorten::shorten;
