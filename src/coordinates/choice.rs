@@ -3,9 +3,6 @@
 //! A subgroup of the symmetries divides a database's entries by its order, but allows only the marks that it keeps. So
 //! for each subgroup a small beam search puts such *features* together, some in the rows and some in the columns.
 
-use std::hash::BuildHasher;
-
-use foldhash::quality::FixedState;
 use itertools::{Itertools, iproduct};
 
 use super::coloured::Coloured;
@@ -13,6 +10,7 @@ use super::database::{MOST_COLUMNS, MOST_ROWS};
 use super::keys::{Marks, Weights};
 use super::sizes::Sizes;
 use super::symmetries::{Symmetries, Symmetry};
+use crate::group::scatter;
 use crate::runtime::{Budget, Limit};
 use crate::table::UnionFind;
 
@@ -42,6 +40,7 @@ pub struct Pattern<'a> {
 
 /// Marks for one orbit of colours under a subgroup, which the subgroup only exchanges.
 struct Feature {
+    /// Its first colour.
     orbit: usize,
     labels: Labels,
     /// What all views of it show together.
@@ -53,6 +52,7 @@ struct Draft {
     /// The labels of the rows and of the columns, and their placements.
     sides: [(Labels, f64); 2],
     in_all_views: Labels,
+    /// A bit for the orbit of each of its features.
     orbits: u128,
     merit: f64,
     price: f64,
@@ -98,6 +98,7 @@ impl Chooser {
     /// At most so many symmetries that give different views of a pattern, the least alike first.
     pub fn views(&self, labels: &Labels, most: usize) -> Vec<&Symmetry> {
         let size = self.sizes.placements(|colour| labels[colour]);
+        // Each with its labels, and the logarithm of how much it adds to those that are chosen.
         let mut left = self.symmetries.all.iter().map(|view| (view, in_view(labels, view, 0), 0.0)).rev().collect_vec();
         let mut views = Vec::new();
         while views.len() < most
@@ -134,7 +135,9 @@ impl Chooser {
         let known_size = size(known, &blank);
         let features = self.features(puzzle, subgroup, |labels| price(size(labels, &blank), 1.0).is_some());
         let extended = |(draft, feature, side): (&Draft, &Feature, usize)| {
-            (draft.orbits >> feature.orbit & 1 == 0).then_some(())?;
+            if draft.orbits >> feature.orbit & 1 == 1 {
+                return None;
+            }
             let mut sizes = draft.sides.each_ref().map(|(_, size)| *size);
             sizes[side] = size(&draft.sides[side].0, &feature.labels);
             let price = price(sizes[0], sizes[1])?;
@@ -163,14 +166,14 @@ impl Chooser {
     fn features(&self, puzzle: &Coloured, subgroup: &Symmetries, fits: impl Fn(&Labels) -> bool) -> Vec<Feature> {
         let mut features = Vec::new();
         for &first in puzzle.first_goal().iter().sorted().dedup() {
-            let images = subgroup.all.iter().map(|symmetry| symmetry.colours[usize::from(first)].into());
+            let images = subgroup.all.iter().map(|symmetry| symmetry.colours[first].into());
             let orbit: Vec<usize> = images.sorted().dedup().collect();
             if orbit[0] != usize::from(first) {
                 continue;
             }
             for blocks in block_systems(&orbit, subgroup) {
                 let mut labels = vec![0; puzzle.places()];
-                orbit.iter().zip(blocks).for_each(|(&colour, block)| labels[colour] = scattered((block, 0)));
+                orbit.iter().zip(blocks).for_each(|(&colour, block)| labels[colour] = scatter((block, 0u64)));
                 if fits(&labels) {
                     let views = self.symmetries.all.iter().zip(1..).map(|(view, salt)| in_view(&labels, view, salt));
                     let in_all_views = views.reduce(|all, one| joined(&all, &one)).expect("there is the identity");
@@ -194,7 +197,9 @@ fn block_systems(orbit: &[usize], subgroup: &Symmetries) -> Vec<Vec<usize>> {
         for other in systems[done].clone().into_iter().unique().skip(1) {
             let mut blocks = UnionFind::new(subgroup.all[0].colours.len());
             orbit.iter().zip(&systems[done]).for_each(|(&colour, &block)| blocks.join(colour, block));
-            subgroup.all.iter().for_each(|one| blocks.join(one.colours[orbit[0]].into(), one.colours[other].into()));
+            for images in subgroup.all.iter().map(|symmetry| symmetry.colours.images()) {
+                blocks.join(images[orbit[0]].into(), images[other].into());
+            }
             let coarser = orbit.iter().map(|&colour| blocks.first(colour)).collect();
             if !systems.contains(&coarser) {
                 systems.push(coarser);
@@ -206,13 +211,9 @@ fn block_systems(orbit: &[usize], subgroup: &Symmetries) -> Vec<Vec<usize>> {
     systems
 }
 
-fn scattered(value: (usize, u64)) -> u64 {
-    FixedState::default().hash_one(value)
-}
-
 /// The labels that a view gives the colours, scattered anew for each `salt`.
 pub fn in_view(labels: &Labels, view: &Symmetry, salt: usize) -> Labels {
-    view.colours.iter().map(|&image| scattered((salt, labels[usize::from(image)]))).collect()
+    view.colours.images().iter().map(|&image| scatter((salt, labels[usize::from(image)]))).collect()
 }
 
 pub fn joined(one: &Labels, other: &Labels) -> Labels {

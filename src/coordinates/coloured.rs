@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use crate::group::{Colouring, Permutation};
 use crate::model::Value;
 use crate::sweep::permutations::Twisty;
-use crate::table::{Code, Layout, UnionFind};
+use crate::table::{Code, Layout};
 
 pub const MOST_PLACES: usize = 128;
 /// A turn's number is a byte.
@@ -18,8 +19,8 @@ pub type Colour = u8;
 /// What the starts of one puzzle have in common.
 #[derive(PartialEq, Eq)]
 pub struct Coloured {
-    /// For each different move, in instance order: the place that each place's sticker goes to.
-    pub turns: Vec<Vec<u8>>,
+    /// Each different move, in instance order.
+    pub turns: Vec<Permutation>,
     /// The colour at each place of each goal. There is one at least.
     pub goals: BTreeSet<Vec<Colour>>,
     /// What each colour shows.
@@ -28,17 +29,18 @@ pub struct Coloured {
     pub pieces: Vec<Vec<usize>>,
     /// For each place, the next one round its piece.
     pub beside: Vec<usize>,
-    /// For each place, the first that its sticker can come to.
-    pub orbits: Vec<usize>,
+    pub orbits: Colouring,
 }
 
 impl Coloured {
-    /// The puzzle, and its start's colours. `None` if it is too large, or if no goal has the start's pieces. Play changes no piece, so the goals that
-    /// have others are left out.
+    /// The puzzle, and its start's colours. `None` if it is too large, or if no goal has the start's pieces. Play
+    /// changes no piece, so the goals that have others are left out.
     pub fn of(twisty: &Twisty, goals: &[Vec<Code>]) -> Option<(Self, Vec<Colour>)> {
         let places = twisty.start.len();
-        let turns = twisty.turns.iter().map(|turn| inverse(&turn.from)).unique().collect_vec();
-        (places <= MOST_PLACES && turns.len() <= MOST_TURNS).then_some(())?;
+        let turns = twisty.turns.iter().map(|turn| Permutation::taking(&turn.from)).unique().collect_vec();
+        if places > MOST_PLACES || turns.len() > MOST_TURNS {
+            return None;
+        }
         let signatures =
             |shown: &[Value]| (0..places).map(|place| twisty.pieces.signature(place, |at| shown[at])).collect_vec();
         let start = signatures(&twisty.start);
@@ -49,19 +51,17 @@ impl Coloured {
             let colour = |own| first.iter().position(|other| other == own).expect("it has the same pieces") as Colour;
             signatures(shown).iter().map(colour).collect_vec()
         };
-        let mut orbits = UnionFind::new(places);
-        turns.iter().for_each(|to| to.iter().enumerate().for_each(|(place, &to)| orbits.join(place, to.into())));
         let beside = |place| {
             let mut others = twisty.pieces.signature(place, |other| other).into_iter().map(|(_, other)| other);
             others.find(|&other| other != place).unwrap_or(place)
         };
         let puzzle = Self {
+            orbits: Colouring::orbits(places, &turns),
             turns,
             goals: goals.iter().map(colours).collect(),
             values: goals[0].clone(),
             pieces: (0..places).map(|place| twisty.pieces.places(place)).unique().collect(),
             beside: (0..places).map(beside).collect(),
-            orbits: (0..places).map(|place| orbits.first(place)).collect(),
         };
         Some((puzzle, colours(&twisty.start)))
     }
@@ -79,7 +79,7 @@ impl Coloured {
     pub fn has_inverses(&self) -> bool {
         self.goals.len() == 1
             && self.first_goal().iter().all_unique()
-            && self.turns.iter().all(|to| self.turns.contains(&inverse(to)))
+            && self.turns.iter().all(|turn| self.turns.contains(&turn.inverse()))
     }
 
     /// The codes of a position that play reaches.
@@ -91,15 +91,4 @@ impl Coloured {
         }
         codes
     }
-}
-
-pub fn inverse(permutation: &[u8]) -> Vec<u8> {
-    let mut inverse = vec![0; permutation.len()];
-    permutation.iter().enumerate().for_each(|(place, &image)| inverse[usize::from(image)] = place as u8);
-    inverse
-}
-
-/// One permutation and then another.
-pub fn compose(first: &[u8], second: &[u8]) -> Vec<u8> {
-    first.iter().map(|&place| second[usize::from(place)]).collect()
 }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::coloured::{Colour, Coloured};
 use super::keys::{Key, KeyTable, Marks, Weights};
 use super::symmetries::{Symmetries, Symmetry};
+use crate::group::{Permutation, Place};
 use crate::runtime::{Budget, Limit, Storage, Zeros};
 
 /// A class of placements, and the symmetry that takes one of them to the class's first.
@@ -13,6 +14,11 @@ use crate::runtime::{Budget, Limit, Storage, Zeros};
 pub struct Class(u32);
 
 impl Class {
+    #[inline(always)]
+    fn new(number: usize, symmetry: u8) -> Self {
+        Self((number as u32) << 8 | u32::from(symmetry))
+    }
+
     #[inline(always)]
     pub fn number(self) -> usize {
         (self.0 >> 8) as usize
@@ -30,7 +36,7 @@ pub struct Coordinate {
     pub weights: Weights,
     classes: KeyTable,
     /// For each class, the places of the marked stickers in its first placement.
-    firsts: Vec<u8>,
+    firsts: Vec<Place>,
     /// For each class, where each turn takes its first placement.
     pub edges: Storage<Class>,
     pub len: usize,
@@ -50,17 +56,15 @@ impl Coordinate {
         let marked = puzzle.first_goal().iter().copied().filter(is_marked).sorted().collect();
         let (classes, edges) = (KeyTable::new(16, budget)?, Storage::Heap(Box::default()));
         let mut new = Self { marked, weights, classes, firsts: Vec::new(), edges, len: 0 };
-        let undoing = (0..symmetries.len()).map(|symmetry| symmetries.inverse(symmetry) as u32).collect_vec();
-        let mut images = Vec::new();
-        let mut add = |new: &mut Self, places: &[u8]| {
-            let class = (new.len as u32) << 8;
+        let (inverses, mut images) = (symmetries.inverses(), Vec::new());
+        let mut add = |new: &mut Self, places: &[Place]| {
             images.extend(symmetries.all.iter().map(|symmetry| new.coming(new.key_of_image(places, symmetry))));
-            for (image, undo) in images.drain(..).zip(&undoing) {
-                new.classes.insert(image, class | undo, budget)?;
+            for (image, &inverse) in images.drain(..).zip(&inverses) {
+                new.classes.insert(image, Class::new(new.len, inverse).0, budget)?;
             }
             new.firsts.extend(places);
             new.len += 1;
-            Ok(Class(class))
+            Ok(Class::new(new.len - 1, 0))
         };
         for goal in &puzzle.goals {
             let stickers = goal.iter().copied().zip(0..).filter(|(colour, _)| is_marked(colour));
@@ -76,7 +80,7 @@ impl Coordinate {
                 let bytes = new.bytes() + size_of_val(&edges[..]) as u64;
                 charge.add(bytes - std::mem::replace(&mut charged, bytes))?;
             }
-            let key = |to: &Vec<u8>| new.weights.key(new.marked.iter().copied().zip(new.turned(class, to)));
+            let key = |to: &Permutation| new.weights.key(new.marked.iter().copied().zip(new.turned(class, to)));
             keys.extend(puzzle.turns.iter().map(|to| new.coming(key(to))));
             for (key, to) in keys.drain(..).zip(&puzzle.turns) {
                 edges.push(match new.find(key) {
@@ -97,16 +101,16 @@ impl Coordinate {
         Ok(Some(Self { edges: stored.released(), ..new }))
     }
 
-    fn first(&self, class: usize) -> &[u8] {
+    fn first(&self, class: usize) -> &[Place] {
         &self.firsts[class * self.marked.len()..][..self.marked.len()]
     }
 
     /// Where a turn takes the marked stickers of a class's first placement.
-    fn turned(&self, class: usize, to: &[u8]) -> impl Iterator<Item = u8> {
-        self.first(class).iter().map(|&place| to[usize::from(place)])
+    fn turned(&self, class: usize, to: &Permutation) -> impl Iterator<Item = Place> {
+        self.first(class).iter().map(|&place| to[place])
     }
 
-    fn key_of_image(&self, places: &[u8], symmetry: &Symmetry) -> Key {
+    fn key_of_image(&self, places: &[Place], symmetry: &Symmetry) -> Key {
         self.weights.key(self.marked.iter().zip(places).map(|(&colour, &place)| symmetry.image((colour, place))))
     }
 

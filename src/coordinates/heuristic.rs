@@ -5,11 +5,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::choice::{Chooser, Pattern, in_view, joined};
-use super::coloured::{Colour, Coloured, inverse};
+use super::coloured::{Colour, Coloured};
 use super::coordinate::Coordinate;
 use super::database::{Database, Entry};
 use super::keys::Key;
 use super::symmetries::Symmetry;
+use crate::group::scatter;
 use crate::runtime::cpu::Level;
 use crate::runtime::{Budget, Limit};
 
@@ -52,7 +53,7 @@ impl Heuristic {
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
         let (mut new, mut known, mut charge) = (Self::default(), vec![0; puzzle.places()], budget.no_charge());
-        let whole = chooser.sizes.placements(|colour| (colour as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let whole = chooser.sizes.placements(scatter);
         while new.views.len() < FEWEST_VIEWS && chooser.sizes.placements(|colour| known[colour]) < 0.99 * whole {
             let Some(pattern) = chooser.pattern(puzzle, &known, price, budget)? else { break };
             let Pattern { labels, merit, price, .. } = &pattern;
@@ -61,23 +62,23 @@ impl Heuristic {
             }
             let Some(database) = Database::build(puzzle, &pattern, level, budget)?.map(Arc::new) else { break };
             charge.add(database.bytes())?;
-            (new.price, new.bytes, new.merit) =
-                (new.price + price, new.bytes + database.bytes(), new.merit.max(*merit));
+            new.price += price;
+            new.bytes += database.bytes();
+            new.merit = new.merit.max(*merit);
             for symmetry in chooser.views(labels, MOST_VIEWS - new.views.len()) {
                 known = joined(&known, &in_view(labels, symmetry, new.views.len()));
                 new.views.push(View::new(database.clone(), symmetry));
             }
         }
-        Ok(Some(new).filter(|new| !new.views.is_empty()))
+        Ok(if new.views.is_empty() { None } else { Some(new) })
     }
 }
 
 impl View {
     fn new(database: Arc<Database>, symmetry: &Symmetry) -> Self {
-        let back = inverse(&symmetry.colours);
-        let sources = |coordinate: &Coordinate| {
-            coordinate.marked.iter().map(|&colour| (back[usize::from(colour)], colour)).collect_vec()
-        };
+        let back = symmetry.colours.inverse();
+        let sources =
+            |coordinate: &Coordinate| coordinate.marked.iter().map(|&colour| (back[colour], colour)).collect_vec();
         Self { sources: [&database.rows, &database.columns].map(sources), database, symmetry: symmetry.clone() }
     }
 
@@ -90,9 +91,8 @@ impl View {
     /// the goal, and the inverse exchanges its name and its place.
     #[inline(always)]
     pub fn inverse_keys(&self, colours: &[Colour]) -> [Key; 2] {
-        let sticker = |&(source, colour): &(Colour, Colour)| {
-            (colour, self.symmetry.places[usize::from(colours[usize::from(source)])])
-        };
+        let sticker =
+            |&(source, colour): &(Colour, Colour)| (colour, self.symmetry.places[colours[usize::from(source)]]);
         let (Database { rows, columns, .. }, [of_rows, of_columns]) = (&*self.database, &self.sources);
         [
             rows.coming(rows.weights.key(of_rows.iter().map(sticker))),
@@ -102,6 +102,6 @@ impl View {
 
     #[inline(always)]
     pub fn after(&self, entry: Entry, turn: u8) -> Entry {
-        self.database.after(entry, self.symmetry.turns[usize::from(turn)])
+        self.database.after(entry, self.symmetry.turns[turn])
     }
 }

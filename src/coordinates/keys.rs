@@ -6,6 +6,7 @@ use foldhash::fast::FixedState;
 use itertools::Itertools;
 
 use super::coloured::{Colour, Coloured, MOST_PLACES};
+use crate::group::Place;
 use crate::runtime::{Budget, Limit, Storage, Zeros, cpu};
 
 /// For each colour its mark, or 0 if it has none.
@@ -29,11 +30,13 @@ impl Weights {
         let shown = puzzle.first_goal().iter().map(|&colour| usize::from(marks[usize::from(colour)])).collect_vec();
         let (is_shared, mut unit) = (|mark: &usize| shown.iter().filter(|other| *other == mark).count() > 1, UNIT);
         for (home, &mark) in shown.iter().enumerate() {
-            let orbit = puzzle.orbits.iter().positions(|&orbit| orbit == puzzle.orbits[home]).collect_vec();
+            let orbit = puzzle.orbits.like(home as Place).map(usize::from).collect_vec();
             let visitors = orbit.iter().map(|&place| shown[place]).filter(|&mark| mark != 0).unique().filter(is_shared);
             let mut digit = |choices: Vec<(usize, usize)>| {
                 let next = unit.checked_mul(choices.len() as Key + 1)?;
-                (1..).zip(choices).for_each(|(digit, (mark, place))| by_mark[mark][place] = digit * unit);
+                for (digit, (mark, place)) in (1..).zip(choices) {
+                    by_mark[mark][place] = digit * unit;
+                }
                 unit = next;
                 Some(())
             };
@@ -47,7 +50,7 @@ impl Weights {
 
     /// The key of a placement, given every marked sticker's colour and place.
     #[inline(always)]
-    pub fn key(&self, stickers: impl Iterator<Item = (Colour, u8)>) -> Key {
+    pub fn key(&self, stickers: impl Iterator<Item = (Colour, Place)>) -> Key {
         let mut key = 0;
         for (colour, place) in stickers {
             key += self.by_mark[usize::from(self.marks[usize::from(colour)])][usize::from(place) % MOST_PLACES];

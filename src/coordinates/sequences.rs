@@ -8,7 +8,8 @@ use foldhash::HashSet;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use super::coloured::{Coloured, compose};
+use super::coloured::Coloured;
+use crate::group::Permutation;
 use crate::runtime::{Threshold, Tuning};
 
 /// The most sequences that are compared.
@@ -19,9 +20,9 @@ pub struct Sequences(Vec<Vec<(u8, u16)>>);
 
 impl Sequences {
     pub fn of(puzzle: &Coloured, tuning: Tuning) -> Self {
-        let (most, identity) = (tuning.of(MOST_COMPARED).max(puzzle.turns.len()), (0..puzzle.places() as u8).collect());
+        let most = tuning.of(MOST_COMPARED).max(puzzle.turns.len());
         // For each state: what its sequence does, and the state for that sequence without its first turn.
-        let mut states: Vec<(Vec<u8>, Option<usize>)> = vec![(identity, None)];
+        let mut states: Vec<(Permutation, Option<usize>)> = vec![(Permutation::identity(puzzle.places()), None)];
         let (mut met, mut next) = (HashSet::from_iter([states[0].0.clone()]), Vec::<Vec<(u8, u16)>>::new());
         while let Some((done, shorter)) = states.get(next.len()).cloned() {
             // Whatever is dropped after the shorter sequence is dropped after this one.
@@ -31,7 +32,7 @@ impl Sequences {
             };
             if met.len() <= most {
                 onward.retain_mut(|(turn, state)| {
-                    let longer = compose(&done, &puzzle.turns[usize::from(*turn)]);
+                    let longer = done.then(&puzzle.turns[usize::from(*turn)]);
                     let is_first = met.insert(longer.clone());
                     if is_first {
                         let shorter = std::mem::replace(state, states.len() as u16);

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::coloured::Coloured;
+use crate::group::Place;
 
 /// The pieces that can take each other's places.
 struct Pool {
@@ -17,15 +18,15 @@ pub struct Sizes(Vec<Pool>);
 
 impl Sizes {
     pub fn of(puzzle: &Coloured) -> Self {
-        let orbit = |piece: &Vec<usize>| piece.iter().map(|&place| puzzle.orbits[place]).min();
-        let pool = |(first, pieces): (Option<usize>, Vec<&Vec<usize>>)| {
+        let orbit = |piece: &Vec<usize>| piece.iter().map(|&place| puzzle.orbits[place as Place]).min();
+        let pool = |(first, pieces): (Option<Place>, Vec<&Vec<usize>>)| {
             let colours = |piece: &&Vec<usize>| {
                 piece
                     .iter()
                     .map(|&place| [place, puzzle.beside[place]].map(|at| puzzle.first_goal()[at].into()))
                     .collect()
             };
-            let twists = pieces[0].iter().filter(|&&place| Some(puzzle.orbits[place]) == first).count() as f64;
+            let twists = pieces[0].iter().filter(|&&place| Some(puzzle.orbits[place as Place]) == first).count() as f64;
             Pool { pieces: pieces.iter().map(colours).collect(), twists }
         };
         Self(puzzle.pieces.iter().into_group_map_by(|piece| orbit(piece)).into_iter().sorted().map(pool).collect())

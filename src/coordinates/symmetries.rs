@@ -4,7 +4,8 @@ use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 use itertools::{Itertools, iproduct};
 
-use super::coloured::{Colour, Coloured, compose, inverse};
+use super::coloured::{Colour, Coloured};
+use crate::group::{Permutation, Place};
 use crate::runtime::{Budget, Limit};
 
 /// As many as a megaminx has, or sixteen tiles on a torus.
@@ -16,79 +17,77 @@ const MOST_SUBGROUPS: usize = 64;
 /// What each place, colour and turn becomes.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Symmetry {
-    pub places: Vec<u8>,
-    pub colours: Vec<Colour>,
-    pub turns: Vec<u8>,
+    pub places: Permutation,
+    pub colours: Permutation,
+    pub turns: Permutation,
 }
 
 impl Symmetry {
     /// The one that moves the places so, and takes the first goal to this one, if that is a symmetry.
-    fn new(places: &[u8], goal: &[Colour], puzzle: &Coloured) -> Option<Self> {
-        let (back, turns) = (inverse(places), renamed_turns(places, puzzle)?);
+    fn new(places: &Permutation, goal: &[Colour], puzzle: &Coloured) -> Option<Self> {
+        let turns = renamed_turns(places, puzzle)?;
         let mut colours = (0..places.len() as Colour).collect_vec();
-        for (&colour, &place) in puzzle.first_goal().iter().zip(places) {
+        for (&colour, &place) in puzzle.first_goal().iter().zip(places.images()) {
             colours[usize::from(colour)] = goal[usize::from(place)];
         }
-        let keeps = |goal: &Vec<Colour>| puzzle.goals.contains(&compose(&compose(&back, goal), &colours));
-        (colours.iter().all_unique() && puzzle.goals.iter().all(keeps)).then(|| Self {
-            places: places.to_vec(),
-            colours,
-            turns,
-        })
+        if !colours.iter().all_unique() {
+            return None;
+        }
+        let new = Self { places: places.clone(), colours: colours.into_iter().collect(), turns };
+        puzzle.goals.iter().all(|goal| puzzle.goals.contains(&new.image_of_all(goal))).then_some(new)
     }
 
     /// What becomes of a sticker with this colour and place.
     #[inline(always)]
-    pub fn image(&self, (colour, place): (Colour, u8)) -> (Colour, u8) {
-        (self.colours[usize::from(colour)], self.places[usize::from(place)])
+    pub fn image(&self, (colour, place): (Colour, Place)) -> (Colour, Place) {
+        (self.colours[colour], self.places[place])
+    }
+
+    fn image_of_all(&self, position: &[Colour]) -> Vec<Colour> {
+        let mut image = vec![0; position.len()];
+        for (colour, place) in position.iter().copied().zip(0..).map(|sticker| self.image(sticker)) {
+            image[usize::from(place)] = colour;
+        }
+        image
     }
 
     /// Whether it leaves the first goal and every turn as they are, and so every position that they lead to.
     fn is_idle(&self, puzzle: &Coloured) -> bool {
-        let goal = puzzle.first_goal();
-        self.turns.is_sorted() && compose(goal, &self.colours) == compose(&self.places, goal)
+        self.turns.is_identity() && self.image_of_all(puzzle.first_goal()) == puzzle.first_goal()
     }
 
     fn then(&self, next: &Self) -> Self {
         Self {
-            places: compose(&self.places, &next.places),
-            colours: compose(&self.colours, &next.colours),
-            turns: compose(&self.turns, &next.turns),
+            places: self.places.then(&next.places),
+            colours: self.colours.then(&next.colours),
+            turns: self.turns.then(&next.turns),
         }
     }
 }
 
 /// The turn that each becomes when the places are renamed, if each does become one.
-fn renamed_turns(places: &[u8], puzzle: &Coloured) -> Option<Vec<u8>> {
-    let back = inverse(places);
-    let turn = |to: &Vec<u8>| {
-        let image = compose(&compose(&back, to), places);
-        puzzle.turns.iter().position(|other| *other == image).map(|turn| turn as u8)
+fn renamed_turns(places: &Permutation, puzzle: &Coloured) -> Option<Permutation> {
+    let back = places.inverse();
+    let renamed = |turn: &Permutation| {
+        let image = back.then(turn).then(places);
+        puzzle.turns.iter().position(|other| *other == image).map(|number| number as u8)
     };
-    puzzle.turns.iter().map(turn).collect()
+    puzzle.turns.iter().map(renamed).collect()
 }
 
 /// A renaming of the places that does the same to the turns and, where it can, takes the goal's faces to faces. A guess
 /// may also twist every corner in its place, and such guesses would generate mostly idle symmetries.
-fn untwisted(guess: &[u8], puzzle: &Coloured) -> Option<Vec<u8>> {
-    let turns = renamed_turns(guess, puzzle)?;
-    let shown = |place: u8| puzzle.values[usize::from(puzzle.first_goal()[usize::from(place)])];
-    let orbit = |place: u8| puzzle.orbits[usize::from(place)];
-    let mut done: Vec<(u8, u8)> = Vec::new();
-    let mut places = guess.to_vec();
-    for members in (0..guess.len() as u8)
-        .into_group_map_by(|&place| orbit(place))
-        .into_values()
-        .sorted()
-        .sorted_by_key(Vec::len)
-        .rev()
-    {
+fn untwisted(guess: &[Place], puzzle: &Coloured) -> Option<Permutation> {
+    let turns = renamed_turns(&guess.iter().copied().collect(), puzzle)?;
+    let shown = |place: Place| puzzle.values[usize::from(puzzle.first_goal()[usize::from(place)])];
+    let (mut places, mut done) = (guess.to_vec(), Vec::<(Place, Place)>::new());
+    for members in puzzle.orbits.classes().sorted_by_key(Vec::len).rev() {
         // The image of one place decides those of its whole orbit.
-        let following = |image: u8| {
+        let following = |image: Place| {
             let (mut pairs, mut next) = (IndexSet::<_, FixedState>::from_iter([(members[0], image)]), 0);
             while let Some(&(place, image)) = pairs.get_index(next).filter(|_| pairs.len() <= members.len()) {
-                let renamed = turns.iter().map(|&turn| puzzle.turns[usize::from(turn)][usize::from(image)]);
-                pairs.extend(puzzle.turns.iter().map(|to| to[usize::from(place)]).zip(renamed));
+                let renamed = turns.images().iter().map(|&turn| puzzle.turns[usize::from(turn)][image]);
+                pairs.extend(puzzle.turns.iter().map(|turn| turn[place]).zip(renamed));
                 next += 1;
             }
             let faces = done.iter().chain(&pairs).map(|&(place, image)| (shown(place), shown(image))).unique();
@@ -99,7 +98,7 @@ fn untwisted(guess: &[u8], puzzle: &Coloured) -> Option<Vec<u8>> {
         pairs.iter().for_each(|&(place, image)| places[usize::from(place)] = image);
         done.extend(pairs);
     }
-    Some(places)
+    Some(places.into_iter().collect())
 }
 
 /// A group. The identity comes first, and no other is idle.
@@ -114,7 +113,7 @@ impl Symmetries {
     /// As many as can be listed, of those that these renamings of the places generate. Each is checked here, so they need
     /// only be guesses.
     pub fn of(puzzle: &Coloured, guesses: &[Vec<u8>], budget: &Budget) -> Result<Self, Limit> {
-        let unmoved = (0..puzzle.places() as u8).collect_vec();
+        let unmoved = Permutation::identity(puzzle.places());
         let identity = Symmetry::new(&unmoved, puzzle.first_goal(), puzzle).expect("it changes nothing");
         let goals = puzzle.goals.iter().take(if puzzle.goals.len() > MOST_GOALS_MOVED { 1 } else { usize::MAX });
         let (mut all, mut generators) = (IndexSet::<_, FixedState>::from_iter([identity]), Vec::new());
@@ -148,8 +147,10 @@ impl Symmetries {
         self.products[usize::from(first)][usize::from(second)]
     }
 
-    pub fn inverse(&self, symmetry: usize) -> usize {
-        self.products[symmetry].iter().position(|&product| product == 0).expect("they are a group")
+    /// For each symmetry, the one that undoes it.
+    pub fn inverses(&self) -> Vec<u8> {
+        let inverse = |products: &Vec<u8>| products.iter().position(|&it| it == 0).expect("they are a group") as u8;
+        self.products.iter().map(inverse).collect()
     }
 
     pub fn identity(&self) -> Self {
@@ -158,8 +159,8 @@ impl Symmetries {
 
     /// A subgroup of each sort, the largest first. Two are taken to be alike if their members fix as many things.
     pub fn subgroups(&self) -> Vec<Self> {
-        let fixed = |images: &[u8]| images.iter().enumerate().filter(|&(at, &image)| at == usize::from(image)).count();
-        let traces = self.all.iter().map(|one| [&one.places, &one.colours, &one.turns].map(|part| fixed(part)));
+        let fixed = |part: &Permutation| (0..part.len()).filter(|&at| usize::from(part.images()[at]) == at).count();
+        let traces = self.all.iter().map(|one| [&one.places, &one.colours, &one.turns].map(fixed));
         let traces = traces.collect_vec();
         let (mut found, mut sorts, mut done) = (vec![vec![]], vec![vec![traces[0]]], 0);
         while done < found.len() && found.len() < MOST_SUBGROUPS {

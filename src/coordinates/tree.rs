@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::cache::Cached;
-use super::coloured::{Colour, inverse};
+use super::coloured::Colour;
 use super::database::Entry;
 use super::heuristic::{Heuristic, MOST_VIEWS};
+use crate::group::padded;
 use crate::runtime::cpu::{self, Level};
 use crate::search::Distance;
 use crate::search::ida::{Branch, Tree};
@@ -48,12 +49,11 @@ impl<const N: usize> ByCoordinates<N> {
         start: &[Colour],
         level: Level,
     ) -> Option<(Self, Node<N>)> {
-        let padded = |items: &[u8]| std::array::from_fn(|place| items.get(place).copied().unwrap_or(place as u8));
         let mut entries = [Entry::default(); MOST_VIEWS];
         for (entry, view) in entries.iter_mut().zip(&heuristic.views) {
             *entry = view.find(start)?;
         }
-        let turns = cached.puzzle.turns.iter().map(|to| padded(&inverse(to))).collect();
+        let turns = cached.puzzle.turns.iter().map(|turn| padded(turn.inverse().images())).collect();
         let has_inverses = cached.puzzle.has_inverses();
         let tree = Self { cached, heuristic, turns, has_inverses, level };
         let root = tree.node(padded(start), entries, 0);

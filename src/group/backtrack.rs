@@ -19,9 +19,10 @@ pub enum Reach {
     Unknown,
 }
 
-/// Places of one orbit that accept the same stickers: how many they are, and one of them.
+/// What the goal asks of one orbit.
 struct Demand {
     orbit: Vec<Place>,
+    /// For each set of its places that accept the same stickers: how many they are, and a place that is like them.
     needs: Vec<(usize, Place)>,
 }
 
@@ -37,13 +38,11 @@ pub fn reach(chain: &Chain, accepts: &Accepts, fuel: &Fuel) -> Reach {
     let count = accepts.len();
     let alike = Colouring::by(count, |place| &accepts[usize::from(place)]);
     let demands = |generators: &[Permutation]| {
-        let orbits = Colouring::orbits(count, generators);
         let demand = |orbit: Vec<Place>| {
             let needs = orbit.iter().map(|&place| alike[place]).sorted().dedup_with_count().collect();
             Demand { orbit, needs }
         };
-        let firsts = orbits.places().filter(|&place| orbits[place] == place);
-        firsts.map(|first| demand(orbits.like(first).collect())).collect()
+        Colouring::orbits(count, generators).classes().map(demand).collect()
     };
     let levels = chain.levels.iter().map(|level| &level.generators[..]);
     let search = Search { chain, accepts, demands: levels.chain([&[][..]]).map(demands).collect(), fuel };

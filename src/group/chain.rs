@@ -109,7 +109,7 @@ impl<'a> Builder<'a> {
                 if let Some(inverse) = &level.inverses[image] {
                     self.extend(depth + 1, product.then(inverse))?;
                 } else {
-                    self.charge.add(2 * product.images().len() as u64)?;
+                    self.charge.add(2 * product.len() as u64)?;
                     let level = &mut self.chain.levels[depth];
                     level.inverses[image] = Some(product.inverse());
                     level.transversal.push(product);

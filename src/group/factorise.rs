@@ -28,7 +28,7 @@ struct Table<'a> {
 
 /// A word that undoes an element of the chain's group, which `moves` generate.
 pub fn undo(element: &Permutation, chain: &Chain, moves: &[Permutation], budget: &Budget) -> Result<Word, Limit> {
-    let (count, moves) = (element.images().len(), Sequence::of_each(moves));
+    let (count, moves) = (element.len(), Sequence::of_each(moves));
     let entries = vec![vec![None; count]; chain.base.len()];
     let mut table = Table { base: &chain.base, entries, longest: FIRST_LENGTH, throws: 0, budget };
     let size: usize = chain.levels.iter().map(|level| level.transversal.len()).sum();

@@ -18,6 +18,7 @@ mod tests;
 mod words;
 
 pub use backtrack::{Accepts, Reach, reach};
-pub use permutation::Permutation;
+pub use permutation::{Colouring, Permutation, Place, padded};
 pub use proofs::Prover;
 pub use solver::{Cache, EFFORTS, Solver};
+pub use words::scatter;

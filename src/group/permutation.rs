@@ -15,6 +15,11 @@ pub fn places(count: usize) -> impl Iterator<Item = Place> + Clone {
     (0..count).map(|place| place as Place)
 }
 
+/// A table of `N` places, in which each that is not among these is its own.
+pub fn padded<const N: usize>(some: &[Place]) -> [Place; N] {
+    std::array::from_fn(|place| some.get(place).copied().unwrap_or(place as Place))
+}
+
 /// Where each place's content goes. A position is the permutation that leads to it from the goal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Permutation(Vec<Place>);
@@ -22,6 +27,23 @@ pub struct Permutation(Vec<Place>);
 impl Permutation {
     pub fn identity(count: usize) -> Self {
         places(count).collect()
+    }
+
+    /// The one by which each place takes its content from the place given for it.
+    pub fn taking(sources: &[Place]) -> Self {
+        let mut images = vec![0; sources.len()];
+        for (place, &source) in places(sources.len()).zip(sources) {
+            images[usize::from(source)] = place;
+        }
+        Self(images)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_identity(&self) -> bool {
+        self.0.is_sorted()
     }
 
     pub fn images(&self) -> &[Place] {
@@ -34,11 +56,7 @@ impl Permutation {
     }
 
     pub fn inverse(&self) -> Self {
-        let mut inverse = self.clone();
-        for (place, &image) in places(self.0.len()).zip(&self.0) {
-            inverse.0[usize::from(image)] = place;
-        }
-        inverse
+        Self::taking(&self.0)
     }
 
     /// Replaces each of some places by its image.
@@ -94,6 +112,11 @@ impl Colouring {
     /// The places that have the colour of this one.
     pub fn like(&self, place: Place) -> impl Iterator<Item = Place> + Clone + '_ {
         self.places().filter(move |&other| self[other] == self[place])
+    }
+
+    /// The places of each colour.
+    pub fn classes(&self) -> impl Iterator<Item = Vec<Place>> {
+        self.places().filter(|&place| self[place] == place).map(|first| self.like(first).collect())
     }
 
     /// How many places have each colour.

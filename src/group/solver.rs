@@ -1,6 +1,6 @@
 //! What the cases of one puzzle share: its moves and the look of its goal, with all that is built from those.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
@@ -11,7 +11,7 @@ use super::permutation::{Colouring, Permutation};
 use super::phases::{Effort, Phases};
 use super::poses::Poses;
 use super::words::Word;
-use crate::runtime::{Budget, Limit, Threshold, memoised};
+use crate::runtime::{Budget, Limit, Recent, Threshold, memoised};
 use crate::sweep::permutations::Twisty;
 
 /// From the quickest to the one with the shortest solutions. For a cube they take about 0.1, 0.4 and 1.5 s.
@@ -33,25 +33,18 @@ pub struct Solver {
 /// A goal that is more than tests of single cells needs one solver for those tests, and one for its positions.
 const MOST_CACHED: usize = 2;
 
-/// The latest solvers, the latest first.
 #[derive(Default)]
-pub struct Cache(Mutex<Vec<Arc<Solver>>>);
+pub struct Cache(Recent<Solver, MOST_CACHED>);
 
 impl Cache {
     pub fn solver(&self, twisty: &Twisty, accepts: &Accepts) -> Arc<Solver> {
-        let moves = twisty.turns.iter().map(|turn| Permutation::from_iter(turn.from.clone()).inverse()).collect_vec();
+        let moves = twisty.turns.iter().map(|turn| Permutation::taking(&turn.from)).collect_vec();
         let goal = Colouring::by(accepts.len(), |place| &accepts[usize::from(place)]);
-        let mut solvers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let solver = match solvers.iter().position(|solver| solver.moves == moves && solver.goal == goal) {
-            Some(known) => solvers.remove(known),
-            None => {
-                let poses = Poses::new(goal.len(), &moves, &twisty.pieces);
-                Arc::new(Solver { moves, poses, goal, chain: OnceLock::new(), phases: Default::default() })
-            }
-        };
-        solvers.insert(0, solver.clone());
-        solvers.truncate(MOST_CACHED);
-        solver
+        let fits = |solver: &Solver| solver.moves == moves && solver.goal == goal;
+        self.0.find(fits).unwrap_or_else(|| {
+            let (poses, moves, goal) = (Poses::new(goal.len(), &moves, &twisty.pieces), moves.clone(), goal.clone());
+            self.0.keep(Solver { moves, poses, goal, chain: OnceLock::new(), phases: Default::default() }, fits)
+        })
     }
 }
 

@@ -34,7 +34,7 @@ fn played(from: Permutation, word: &[u16], moves: &[Permutation]) -> Permutation
 #[test]
 fn the_table_of_words_undoes_any_element() {
     for (moves, element) in (0..20).map(cycles) {
-        let (count, budget) = (element.images().len(), shrunk());
+        let (count, budget) = (element.len(), shrunk());
         let chain = Chain::of(count, &places(count).collect_vec(), &moves, &budget).unwrap();
         let word = factorise::undo(&element, &chain, &moves, &budget).unwrap();
         assert_eq!(played(element, &word, &moves), Permutation::identity(count));
@@ -45,7 +45,7 @@ fn the_table_of_words_undoes_any_element() {
 fn the_phases_alone_solve_most_positions() {
     let is_solved = |&seed: &u64| {
         let ((moves, element), budget) = (cycles(seed), shrunk());
-        let poses = Poses::of(element.images().len(), &moves);
+        let poses = Poses::of(element.len(), &moves);
         let goal = poses.refined(&Colouring::by(poses.places(), |place| place / (1 + seed as u8 % 3)));
         let phases = Phases::new(&moves, &poses, &goal, Effort { entries: 200.0, work: 1000.0 }, &budget).unwrap();
         let word = phases.solve(&element, &budget).unwrap();
@@ -58,7 +58,7 @@ fn the_phases_alone_solve_most_positions() {
 #[test]
 fn backtracking_that_runs_out_of_fuel_does_not_say_impossible() {
     let ((moves, element), budget) = (cycles(1), shrunk());
-    let count = element.images().len();
+    let count = element.len();
     let chain = Chain::of(count, &places(count).collect_vec(), &moves, &budget).unwrap();
     let sticker = element.inverse();
     let accepts: Accepts =

@@ -7,6 +7,7 @@ mod limits;
 mod memo;
 mod memory;
 mod process;
+mod recent;
 mod tuning;
 
 pub use budget::{Budget, Charge, Meter};
@@ -15,4 +16,5 @@ pub use limits::{Limit, Limits, Progress};
 pub use memo::memoised;
 pub use memory::{HUGE_PAGE, List, Storage, Zeros};
 pub use process::guard_process;
+pub use recent::Recent;
 pub use tuning::{Threshold, Tuning};

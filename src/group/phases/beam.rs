@@ -65,7 +65,7 @@ impl Beam<'_> {
     /// The shortest ways that it finds to the target. Both lists have the shortest first, and there is a start.
     pub fn run(&self, starts: &[Route]) -> Result<Vec<Route>, Limit> {
         let Self { phase, budget, .. } = *self;
-        let others = (0..starts[0].poses.len()).filter(|_| self.purpose == Purpose::Loops);
+        let others = if self.purpose == Purpose::Loops { 0..starts[0].poses.len() } else { 0..0 };
         let pieces = phase.pieces.iter().copied().chain(others).unique().collect_vec();
         let mut search = Search {
             beam: self,

@@ -9,9 +9,8 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use itertools::Itertools;
 
-use crate::group::permutation::{MOST_PLACES, Permutation, Place};
+use crate::group::permutation::{MOST_PLACES, Permutation, Place, padded};
 use crate::group::words::Sequence;
 use crate::runtime::{Budget, Limit, List};
 
@@ -63,12 +62,15 @@ pub struct Tree<'a> {
 }
 
 /// One chunk, and some parents.
-pub struct Job(usize, Range<usize>);
+pub struct Job {
+    chunk: usize,
+    parents: Range<usize>,
+}
 
 /// For each of the first generators, those of them that are worth trying after it. The rest make one generator with it,
 /// or commute with it and are tried before it.
 pub fn useful_pairs(generators: &[Sequence]) -> Vec<u64> {
-    let identity = generators.first().map(|first| Permutation::identity(first.permutation.images().len()));
+    let identity = generators.first().map(|first| Permutation::identity(first.permutation.len()));
     let lengths = generators.iter().map(|generator| (&generator.permutation, generator.word.len()));
     let lengths: HashMap<_, _> = lengths.chain(identity.iter().map(|identity| (identity, 0))).collect();
     let compared = || generators.iter().take(COMPARED).enumerate();
@@ -86,7 +88,7 @@ pub fn useful_pairs(generators: &[Sequence]) -> Vec<u64> {
 impl Expander {
     /// The generators are sorted by length, and there is one at least.
     pub fn new(generators: &[Sequence], terms: &Terms, budget: &Budget) -> Result<Self, Limit> {
-        let (places, pairs) = (generators[0].permutation.images().len(), useful_pairs(generators));
+        let (places, pairs) = (generators[0].permutation.len(), useful_pairs(generators));
         let (mut chunks, mut first) = (Vec::new(), 0);
         for alike in generators.chunk_by(|a, b| a.word.len() == b.word.len()).flat_map(|alike| alike.chunks(LANES)) {
             budget.poll()?;
@@ -105,7 +107,6 @@ impl Expander {
             chunks.push(Chunk { length: alike[0].word.len(), generators: first..first + alike.len(), rows, useful });
             first += alike.len();
         }
-        let padded = |images: &[Place]| std::array::from_fn(|place| *images.get(place).unwrap_or(&(place as Place)));
         let images = generators.iter().map(|generator| generator.permutation.images()).chain([&[][..]]).map(padded);
         Ok(Self { chunks, images: images.collect(), places })
     }
@@ -127,16 +128,17 @@ impl Expander {
 
     /// What makes the children for the layer that is being filled.
     pub fn jobs(&self, tree: &Tree) -> Vec<Job> {
-        let jobs = |(number, chunk): (usize, &Chunk)| {
-            let layer = tree.depth().checked_sub(chunk.length)?;
+        let mut jobs = Vec::new();
+        for (chunk, Chunk { length, .. }) in self.chunks.iter().enumerate() {
+            let Some(layer) = tree.depth().checked_sub(*length) else { continue };
             let (first, end) = (tree.firsts[layer], tree.firsts[layer + 1]);
-            Some((first..end).step_by(BATCH).map(move |first| Job(number, first..end.min(first + BATCH))))
-        };
-        self.chunks.iter().enumerate().filter_map(jobs).flatten().collect_vec()
+            jobs.extend((first..end).step_by(BATCH).map(|first| Job { chunk, parents: first..end.min(first + BATCH) }));
+        }
+        jobs
     }
 
     /// Replaces the list by a job's children.
-    pub fn children(&self, Job(chunk, parents): Job, tree: &Tree, children: &mut Vec<Child>) {
+    pub fn children(&self, Job { chunk, parents }: Job, tree: &Tree, children: &mut Vec<Child>) {
         let (chunk, links, mut count) = (&self.chunks[chunk], &tree.links[..], 0);
         let (all_poses, hashed) = (&tree.poses[..], chunk.rows.len() / self.places);
         children.resize(parents.len() * chunk.generators.len(), Child::default());

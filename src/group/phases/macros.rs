@@ -19,6 +19,7 @@ const MACROS: Threshold<usize> = Threshold { usual: 300, shrunk: 6 };
 const LOOPS_A_MACRO: usize = 12;
 /// The search for them does this many times less work than the phase's for a solution.
 const LESS_WORK: usize = 4;
+/// The longest stretch of a loop that is looked up in the dictionary.
 const WINDOW: usize = 6;
 
 /// The shortest loops that are no products of shorter ones, and any others that make their group larger.

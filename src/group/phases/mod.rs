@@ -1,15 +1,16 @@
 //! Short solutions by a chain of ever finer colourings, from the orbits down to the goal's.
 //!
 //! Each phase uses words that keep the last colouring to reach the next, by meeting in the middle, and hands its
-//! shortest arrivals on. It is Thistlethwaite's method, with the subgroups chosen by [`plan`] and not by a person.
+//! shortest arrivals on. It is Thistlethwaite's method, with the subgroups chosen by [`subsets`] and [`part_way`].
 
 mod beam;
 mod expand;
 mod macros;
 mod near;
+mod part_way;
 mod phase;
-mod plan;
 mod space;
+mod subsets;
 
 use itertools::Itertools;
 
@@ -30,6 +31,7 @@ const BY_ROOT: Effort = Effort { entries: 16.0, work: 256.0 };
 /// The arrivals that a phase hands on, and the solutions that are shortened.
 const ARRIVALS: Threshold<usize> = Threshold { usual: 2000, shrunk: 8 };
 const SOLUTIONS: usize = 30;
+/// The short words that are known, and the longest stretch of a solution that is looked up among them.
 const DICTIONARY: Threshold<usize> = Threshold { usual: 10_000, shrunk: 16 };
 const WINDOW: usize = 24;
 /// The multiples of its work and of its depth that a phase tries until it finds something. It mostly fails because the
@@ -53,7 +55,7 @@ pub struct Phases {
 }
 
 impl Phases {
-    /// The goal's colouring is refined.
+    /// The goal's colouring must be [refined](Poses::refined).
     pub fn new(
         moves: &[Permutation],
         poses: &Poses,
@@ -66,7 +68,7 @@ impl Phases {
         let mut now = space.poses.orbits.clone();
         let log_most = effort.log_most_index(space.log_index(&now, &space.goal), budget);
         let parts = |from: &Colouring, to: &Colouring| (space.log_index(from, to) / log_most).ceil().max(1.0);
-        let planned = plan::by_subsets(&space, log_most, budget)?;
+        let planned = subsets::colourings(&space, log_most, budget)?;
         let steps = [&now].into_iter().chain(&planned).tuple_windows();
         let each = effort.shared_among(steps.map(|(from, to)| parts(from, to)).sum());
 
@@ -84,7 +86,7 @@ impl Phases {
                     ..=1.0 => target.clone(),
                     parts => {
                         let logs = [space.log_index(&now, target) / parts, log_most];
-                        plan::part_way(&space, &generators, [&now, target], logs, budget)?
+                        part_way::colouring(&space, &generators, [&now, target], logs, budget)?
                     }
                 };
                 let Effort { entries, work } = each.for_index(space.log_index(&now, &next));
@@ -108,6 +110,9 @@ impl Phases {
         for attempt in 0..ATTEMPTS {
             let mut routes = vec![start.clone()];
             for number in 0..self.phases.len() {
+                if routes.is_empty() {
+                    break;
+                }
                 routes = self.advance(number, &routes, budget)?;
             }
             routes.retain(|route| goal.is_kept_by(&poses.permutation(&route.poses)));
@@ -126,14 +131,13 @@ impl Phases {
         self.dictionary.shorten(word, WINDOW, budget)
     }
 
-    /// The arrivals of one phase.
+    /// The arrivals of one phase. There is a start.
     fn advance(&self, number: usize, starts: &[Route], budget: &Budget) -> Result<Vec<Route>, Limit> {
         let (phase, work) = &self.phases[number];
-        let (purpose, arrivals) = match number + 1 == self.phases.len() {
-            true => (Purpose::Finish, SOLUTIONS),
-            false => (Purpose::Onward, budget.threshold(ARRIVALS)),
-        };
-        for (harder, deeper) in TRIES.into_iter().filter(|_| !starts.is_empty()) {
+        let is_last = number + 1 == self.phases.len();
+        let (purpose, arrivals) =
+            if is_last { (Purpose::Finish, SOLUTIONS) } else { (Purpose::Onward, budget.threshold(ARRIVALS)) };
+        for (harder, deeper) in TRIES {
             let found = Beam { phase, purpose, work: harder * work, deeper, arrivals, budget }.run(starts)?;
             if !found.is_empty() {
                 return Ok(found);

@@ -98,7 +98,9 @@ fn no_view_of_a_database_is_above_the_true_distance() {
         let mut distances: IndexMap<Vec<u8>, u8> = puzzle.goals.iter().map(|goal| (goal.clone(), 0)).collect();
         while let Some((colours, distance)) = distances.get_index(done).map(|(colours, &far)| (colours.clone(), far)) {
             for to in &puzzle.turns {
-                distances.entry(to.iter().map(|&to| colours[usize::from(to)]).collect()).or_insert(distance + 1);
+                distances
+                    .entry(to.images().iter().map(|&to| colours[usize::from(to)]).collect())
+                    .or_insert(distance + 1);
             }
             for view in &heuristic.views {
                 let inverse = has_inverses.then(|| view.database.find(view.inverse_keys(&colours)));

@@ -1,7 +1,6 @@
-//! Chooses the colourings that the phases pass through.
+//! Chooses colourings for the phases to pass through, as the orbits of subsets of the moves.
 //!
-//! The orbits of a subset of the moves are a good one, since those moves serve the next phase as they are: that finds
-//! Kociemba's two phases of the cube. Where such a step is too large, a few pieces at a time are put in their places.
+//! Those moves then serve the next phase as they are. This finds Kociemba's two phases of the cube.
 
 use foldhash::HashSet;
 use itertools::Itertools;
@@ -10,7 +9,7 @@ use super::expand::{COMPARED, useful_pairs};
 use super::space::Space;
 use crate::group::chain::Chain;
 use crate::group::permutation::{Colouring, Permutation};
-use crate::group::words::{Sequence, shortest};
+use crate::group::words::Sequence;
 use crate::runtime::cpu::ones;
 use crate::runtime::{Budget, Limit};
 
@@ -18,11 +17,6 @@ use crate::runtime::{Budget, Limit};
 const KEPT_ALIKE: usize = 40;
 /// A colouring is of no use if its moves generate less than one part in so many of what keeps it.
 const MOST_MISSED: f64 = 200.0;
-/// A choice of pieces is judged on so many short words.
-const SHORT_WORDS: usize = 2000;
-/// A word that disturbs a chosen piece keeps this much of its weight, since it may still be part of a macro.
-const DISTURBED: f64 = 0.2;
-const SELDOM: f64 = 0.2;
 
 struct Candidate {
     colouring: Colouring,
@@ -36,7 +30,7 @@ struct Candidate {
 
 /// Colourings that subsets of the moves keep, after the orbits and down to the goal's, for the fewest moves in all.
 /// A step should have a logarithm of its index below `log_most`.
-pub fn by_subsets(space: &Space, log_most: f64, budget: &Budget) -> Result<Vec<Colouring>, Limit> {
+pub fn colourings(space: &Space, log_most: f64, budget: &Budget) -> Result<Vec<Colouring>, Limit> {
     let moves = with_half_turns(&space.moves);
     let (mut candidates, pairs) = (candidates(space, &moves, budget)?, useful_pairs(&Sequence::of_each(&moves)));
     let log_branching = |candidate: &Candidate| {
@@ -52,6 +46,7 @@ pub fn by_subsets(space: &Space, log_most: f64, budget: &Budget) -> Result<Vec<C
             let nexts = candidates.iter().zip(&ways).enumerate();
             let nexts = nexts.filter(|(_, (to, _))| to.is_useful != Some(false) && to.moves & !from.moves == 0);
             let by = nexts.map(|(next, (to, (rest, _)))| {
+                // A phase takes about the logarithm of its index in moves. What is past `log_most` counts threefold.
                 let log_index = from.log_size - to.log_size;
                 (rest + 1.0 + (log_index + 2.0 * (log_index - log_most).max(0.0)) / log_branching, next)
             });
@@ -70,10 +65,7 @@ pub fn by_subsets(space: &Space, log_most: f64, budget: &Budget) -> Result<Vec<C
 
 /// The first moves, and the squares of those that are quarter turns, which the macros will supply.
 fn with_half_turns(moves: &[Permutation]) -> Vec<Permutation> {
-    let halves = moves.iter().map(|step| step.then(step)).filter(|half| {
-        let is_identity = *half == Permutation::identity(half.images().len());
-        !is_identity && *half == half.inverse()
-    });
+    let halves = moves.iter().map(|step| step.then(step)).filter(|half| !half.is_identity() && *half == half.inverse());
     moves.iter().cloned().chain(halves).unique().take(COMPARED).collect()
 }
 
@@ -107,48 +99,4 @@ fn candidates(space: &Space, moves: &[Permutation], budget: &Budget) -> Result<V
     }
     all.push(candidate(space.poses.orbits.clone()));
     Ok(all)
-}
-
-/// A colouring on the way from one to a finer, with about `log_index` as the logarithm of its index. It splits off the
-/// colours that short words disturb least, so that the next phase keeps many of them.
-pub fn part_way(
-    space: &Space,
-    generators: &[Sequence],
-    [from, to]: [&Colouring; 2],
-    [log_index, log_most]: [f64; 2],
-    budget: &Budget,
-) -> Result<Colouring, Limit> {
-    let poses = &space.poses;
-    let words = shortest(&poses.homes, generators, SHORT_WORDS, budget)?;
-    let words = words[1..].iter().map(|route| poses.permutation(&route.poses)).collect_vec();
-    let mut weights = (0..words.len()).map(|rank| 1.0 / (rank + 11) as f64).collect_vec();
-    let disturbers = |colour| {
-        let members = to.like(colour).collect_vec();
-        (colour, words.iter().positions(|word| members.iter().any(|&place| to[word[place]] != colour)).collect_vec())
-    };
-    let colours = poses.homes.iter().map(|&home| to[home]).unique().map(disturbers).collect_vec();
-    let (mut now, log_top) = (from.clone(), space.log_size(from));
-    while now != *to && log_top - space.log_size(&now) < log_index {
-        budget.poll()?;
-        let (log_size, total) = (space.log_size(&now), weights.iter().sum::<f64>());
-        let open = colours.iter().filter(|(colour, _)| now.like(*colour).any(|place| to[place] != *colour));
-        let splits = open.map(|(colour, disturbers)| {
-            let split = poses.refined(&Colouring::by(now.len(), |place| (now[place], to[place] == *colour)));
-            let disturbing = disturbers.iter().map(|&word| weights[word]).sum::<f64>() / total;
-            // What is lost for what is gained. A parity gains nothing, so it waits until short words seldom change it.
-            let price = match log_size - space.log_size(&split) {
-                ..1e-6 if disturbing < SELDOM => 0.0,
-                ..1e-6 => f64::INFINITY,
-                gain => -(1.0 - (1.0 - DISTURBED) * disturbing).ln() / gain,
-            };
-            (price, split, disturbers)
-        });
-        let (_, split, disturbers) = splits.min_by(|a, b| a.0.total_cmp(&b.0)).expect("some colour is still mixed");
-        if log_top - space.log_size(&split) > log_most && log_size < log_top {
-            break;
-        }
-        disturbers.iter().for_each(|&word| weights[word] *= DISTURBED);
-        now = split;
-    }
-    Ok(now)
 }
