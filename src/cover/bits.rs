@@ -8,7 +8,7 @@ use crate::runtime::cpu::{ones, ones_in};
 pub struct Bits(Box<[u64]>);
 
 /// The words of a set that are not 0, each with its place.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Mask(Box<[(usize, u64)]>);
 
 impl Bits {
@@ -131,6 +131,10 @@ impl Mask {
     /// How many words it keeps, which is what using it costs.
     pub fn size(&self) -> usize {
         self.0.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.0)
     }
 }
 

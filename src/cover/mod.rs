@@ -14,6 +14,7 @@
 mod bits;
 mod cache;
 mod derive;
+mod node;
 mod problem;
 mod search;
 mod tuples;

@@ -6,27 +6,16 @@ use num_bigint::BigUint;
 
 use super::Cache;
 use super::bits::Bits;
-use super::derive::{Cliques, Cover, Origin, Part, Sum, Supply, Waste};
+use super::derive::{Cover, Origin, Supply, Waste};
+use super::node::Node;
 use super::tuples::Check;
 use crate::model::{Model, Position};
-use crate::runtime::cpu::ones;
 use crate::runtime::{Budget, Limit};
 use crate::table::Code;
 
 /// What a node costs besides its items, and what looking at one option of a sum does, in nanoseconds.
 const NODE_WORK: u64 = 100;
 const WEIGHT_WORK: u64 = 3;
-
-/// A set of options, and what may still be added to it.
-#[derive(Clone)]
-pub struct Node {
-    pub taken: Bits,
-    pub live: Bits,
-    /// The items that no option taken is in.
-    pub open: Bits,
-    /// The options that were live when the tests were last applied.
-    checked: Option<Bits>,
-}
 
 /// What a settled node is split by.
 #[derive(Clone, Copy)]
@@ -86,7 +75,9 @@ impl Problem {
 
     /// Asks for solutions of one move more, if there could be any.
     pub(super) fn lengthen(&mut self) -> Option<()> {
-        self.longest.filter(|&longest| self.length < longest)?;
+        if self.length >= self.longest? {
+            return None;
+        }
         let (waste, more) = (self.bounds.last_mut()?, self.cover.waste.as_ref()?.filled.heaviest);
         (self.length, waste.need, waste.room) = (self.length + 1, waste.need + more, waste.room + more);
         Some(())
@@ -130,21 +121,20 @@ impl Problem {
     /// The root with its items, and the length if that is fixed. `None` if there is no solution.
     fn counted(&mut self, start: &[Code]) -> Option<(Node, Option<u64>)> {
         let Cover { options, cliques, sums, .. } = &*self.cover;
-        let mut root = Node {
-            taken: Bits::none(options.len()),
-            live: self.cover.viable.clone(),
-            open: Bits::none(cliques.len()),
-            checked: None,
-        };
+        let mut root = Node::new(self.cover.viable.clone(), options.len(), cliques);
         for (cell, &code) in start.iter().enumerate() {
             root.live.remove_all(&self.cover.ruled_out[cell][code as usize]);
             let clashes = &self.cover.clashes[cell][code as usize];
-            (!clashes.iter().any(|&(other, code)| start[other.index()] == code)).then_some(())?;
+            if clashes.iter().any(|&(other, code)| start[other.index()] == code) {
+                return None;
+            }
         }
         let mut all = Vec::with_capacity(sums.len());
         for (place, sum) in sums.iter().enumerate() {
             let total = sum.total_at(start);
-            (total <= sum.most || sum.origin == Origin::Guard).then_some(())?;
+            if total > sum.most && sum.origin != Origin::Guard {
+                return None;
+            }
             let room = (sum.most - total).max(0);
             if room < sum.heaviest {
                 sum.weights.iter().filter(|weight| weight.1 > room).for_each(|weight| root.live.remove(weight.0));
@@ -159,7 +149,9 @@ impl Problem {
             let mut is_met = sum.origin == Origin::Implied;
             for parts in &sum.partitions {
                 let capacity: i64 = parts.iter().map(|part| i64::from(has_live.has(part.clique)) * part.heaviest).sum();
-                (capacity >= need).then_some(())?;
+                if capacity < need {
+                    return None;
+                }
                 is_met |= capacity <= room && (capacity == need || need <= 0);
                 if capacity == need {
                     let mut items = 0;
@@ -169,7 +161,9 @@ impl Problem {
                         root.live.remove_all(&part.lighter);
                         items += u64::from(is_item);
                     }
-                    length = length.or(has_every_move.then_some(items));
+                    if has_every_move {
+                        length.get_or_insert(items);
+                    }
                 }
             }
             if length.is_none()
@@ -177,7 +171,9 @@ impl Problem {
                 && sum.least == sum.most
                 && let Some(weight) = sum.even_weight()
             {
-                (need % weight == 0).then_some(())?;
+                if need % weight != 0 {
+                    return None;
+                }
                 length = Some(u64::try_from(need / weight).ok()?);
             }
             if !is_met {
@@ -188,7 +184,9 @@ impl Problem {
             let demand: usize = demands.iter().filter(|demand| root.open.has(demand.0)).map(|demand| demand.1).sum();
             let cells = cells.iter().filter(|&&cell| has_live.has(cell));
             let spare = cells.clone().count().checked_sub(demand)?;
-            cells.filter(|_| spare == 0).for_each(|&cell| root.open.insert(cell));
+            if spare == 0 {
+                cells.for_each(|&cell| root.open.insert(cell));
+            }
         }
         Some((root, length))
     }
@@ -229,10 +227,14 @@ impl Problem {
             }
         }
         if !self.checks.is_empty() {
+            // After the first time, a test is applied only if one of its options has been lost since.
             let mut lost = node.checked.replace(node.live.clone());
-            lost.iter_mut().for_each(|lost| lost.subtract(&node.live));
-            let mut due = self.checks.iter().filter(|check| lost.as_ref().is_none_or(|lost| check.reads(lost)));
-            due.try_for_each(|check| check.narrow(node, work))?;
+            if let Some(lost) = &mut lost {
+                lost.subtract(&node.live);
+            }
+            for check in self.checks.iter().filter(|check| lost.as_ref().is_none_or(|lost| check.reads(lost))) {
+                check.narrow(node, work)?;
+            }
         }
         Some(tightest.and_then(|(_, sum)| sum.weights.iter().map(|weight| weight.0).find(|&it| node.live.has(it))))
     }
@@ -256,84 +258,5 @@ impl Problem {
     pub(super) fn remainder(&self, node: &Node) -> Box<[u64]> {
         let added = self.bounds.iter().map(|bounds| node.added_to(&self.cover.sums[bounds.sum]) as u64);
         node.live.words().iter().chain(node.open.words()).copied().chain(added).collect()
-    }
-}
-
-impl Node {
-    #[inline(always)]
-    pub fn take(&mut self, option: usize, cliques: &Cliques) {
-        self.taken.insert(option);
-        self.live.remove(option);
-        for &clique in cliques.of_option(option) {
-            self.live.remove_all(cliques.mask(clique as usize));
-            self.open.remove(clique as usize);
-        }
-    }
-
-    pub fn with(&self, option: usize, cliques: &Cliques) -> Self {
-        let mut child = self.clone();
-        child.take(option, cliques);
-        child
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(self.live.words()) * 3 + size_of_val(self.open.words())
-    }
-
-    /// Takes the only option of an item until none has just one. Gives the scarcest item, if any is open.
-    #[inline(always)]
-    fn take_forced(&mut self, cliques: &Cliques, work: &mut u64) -> Option<Option<usize>> {
-        loop {
-            let (mut scarcest, mut has_taken) = (u64::MAX, false);
-            for place in 0..self.open.words().len() {
-                for item in ones(self.open.words()[place]).map(|bit| 64 * place + bit) {
-                    let mask = cliques.mask(item);
-                    *work += 2 + mask.size() as u64 / 2;
-                    let count = self.live.count_in(mask);
-                    if count <= 1 {
-                        // An option taken since this word was read may have covered it.
-                        if !self.open.has(item) {
-                            continue;
-                        }
-                        let only = self.live.among(mask).next()?;
-                        self.take(only, cliques);
-                        has_taken = true;
-                    } else {
-                        scarcest = scarcest.min((count as u64) << 32 | item as u64);
-                    }
-                }
-            }
-            if !has_taken {
-                return Some((scarcest != u64::MAX).then_some(scarcest as u32 as usize));
-            }
-        }
-    }
-
-    fn added_to(&self, sum: &Sum) -> i64 {
-        sum.weights.iter().filter(|weight| self.taken.has(weight.0)).map(|weight| weight.1).sum()
-    }
-
-    /// Drops the options with which some parts cannot add from `need` to `room`, and makes an item of each part that
-    /// they cannot do without. Gives how much more than the need they could add.
-    fn keep_within(&mut self, parts: &[Part], need: i64, room: i64) -> Option<i64> {
-        let span = |node: &Self, part: &Part| {
-            let live = part.weights.iter().filter(|weight| node.live.has(weight.0));
-            let (least, most) = live.fold((i64::MAX, 0), |(least, most), it| (least.min(it.1), most.max(it.1)));
-            (if node.open.has(part.clique) { least.min(most) } else { 0 }, most)
-        };
-        let spans = parts.iter().map(|part| span(self, part));
-        let (least, most) = spans.fold((0, 0), |total, span| (total.0 + span.0, total.1 + span.1));
-        (least <= room && most >= need).then_some(())?;
-        for part in parts.iter().filter(|part| part.heaviest > (room - least).min(most - need)) {
-            let own = span(self, part);
-            let fitting = need - (most - own.1)..=room - (least - own.0);
-            for &(option, _) in part.weights.iter().filter(|weight| !fitting.contains(&weight.1)) {
-                self.live.remove(option);
-            }
-            if *fitting.start() > 0 {
-                self.open.insert(part.clique);
-            }
-        }
-        Some(most - need)
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::bits::{Bits, Mask};
 use super::derive::{Cover, Test};
-use super::problem::Node;
+use super::node::Node;
 use crate::model::{CellId, Range, Term, Value};
 use crate::runtime::{Budget, Fuel, Limit, Threshold};
 use crate::table::{Code, Guard};
@@ -65,7 +65,9 @@ impl Check {
             };
             let mut check = Self::new(&term, must_hold, cover, start, live);
             check.list(cover, live, &fuel);
-            checks.extend((is_needed || check.listed.is_some()).then_some(check));
+            if is_needed || check.listed.is_some() {
+                checks.push(check);
+            }
         }
         fuel.limit().map(|()| checks)
     }
@@ -88,12 +90,13 @@ impl Check {
 
     /// Lists the ways to meet it, unless they are too many to find.
     fn list(&mut self, cover: &Cover, live: &Bits, fuel: &Fuel) -> Option<()> {
-        (1..=MOST_CELLS).contains(&self.slots.len()).then_some(())?;
-        let any = |slot: &Slot| slot.endings.iter().map(|it| Range::of(it.value)).fold(Range::default(), Range::join);
+        if !(1..=MOST_CELLS).contains(&self.slots.len()) {
+            return None;
+        }
         let mut lister = Lister {
             check: self,
             cover,
-            ranges: self.slots.iter().map(any).collect(),
+            ranges: self.slots.iter().map(|slot| range_of(slot.endings.iter().map(|ending| ending.value))).collect(),
             picked: Vec::new(),
             ways: Vec::new(),
             tries: fuel.budget().threshold(MOST_TRIED),
@@ -149,8 +152,7 @@ impl Check {
         if values.iter().all(|values| values.len() == 1) {
             return self.is_met(|slot| values[slot][0]);
         }
-        let range = |values: &Vec<Value>| values.iter().map(|&it| Range::of(it)).fold(Range::default(), Range::join);
-        let ranges = values.iter().map(range).collect_vec();
+        let ranges = values.iter().map(|values| range_of(values.iter().copied())).collect_vec();
         !values.iter().any(Vec::is_empty) && self.is_within(|slot| ranges[slot])
     }
 
@@ -169,6 +171,11 @@ impl Check {
     }
 }
 
+fn range_of(values: impl Iterator<Item = Value>) -> Range {
+    values.map(Range::of).fold(Range::default(), Range::join)
+}
+
+/// Finds the ways to meet a check, by backtracking through its slots.
 struct Lister<'a> {
     check: &'a Check,
     cover: &'a Cover,

@@ -42,11 +42,15 @@ impl Way {
 impl Conflicts {
     /// For tokens that move one at a time. `None` if no two can conflict.
     pub fn of(tokens: &Tokens, goal: &Guard, layout: &Layout) -> Option<Self> {
-        (layout.fields().len() <= MOST_CELLS).then_some(())?;
+        if layout.fields().len() > MOST_CELLS {
+            return None;
+        }
         let mut sources = tokens.kinds.iter().map(|kind| vec![Vec::new(); kind.places.len()]).collect_vec();
         let mut uses = vec![0; tokens.kinds.len()];
         for carry in tokens.flow.transitions.iter().flatten().filter(|carry| carry.from != carry.to) {
-            tokens.needed_by(carry).inspect(|&kind| uses[kind] += 1);
+            if let Some(kind) = tokens.needed_by(carry) {
+                uses[kind] += 1;
+            }
             for (old, new) in carry.pairs() {
                 let ((kind, from), (_, to)) = (tokens.home((carry.from, old))?, tokens.home((carry.to, new))?);
                 sources[kind][to].push(from);
@@ -67,7 +71,9 @@ impl Conflicts {
                 numbers[cell.index()][code as usize] = ways.len() as u16;
                 ways.push(way);
             }
-            (ways.len() <= MOST_WAYS).then_some(())?;
+            if ways.len() > MOST_WAYS {
+                return None;
+            }
         }
         let words = ways.len().div_ceil(64);
         let mut sets = vec![0; words * ways.len()];

@@ -23,15 +23,12 @@ pub struct Cliques {
 
 impl Cliques {
     /// Also gives whether every option that rules another out is ruled out by it.
-    pub fn of(
-        options: &Options,
-        given: impl Iterator<Item = Mask>,
-        ruled_out: &[Vec<Mask>],
-        fuel: &Fuel,
-    ) -> Option<(Self, bool)> {
+    pub fn of(options: &Options, given: Vec<Mask>, ruled_out: &[Vec<Mask>], fuel: &Fuel) -> Option<(Self, bool)> {
         let (count, words) = (options.len(), options.len().div_ceil(64));
         let mut cliques = Self { masks: IndexSet::default(), of_option: vec![Vec::new(); count], grown: 0..0 };
-        given.filter(|mask| mask.len() > 1).for_each(|mask| _ = cliques.add(mask));
+        for mask in given.into_iter().filter(|mask| mask.len() > 1) {
+            cliques.add(mask);
+        }
         cliques.grown = cliques.len()..cliques.len();
 
         fuel.hold(count * words * 8)?;
@@ -61,13 +58,19 @@ impl Cliques {
                 cliques.add(grown);
             }
         }
-        // Loops over masks mispredict less if those of one size come together.
-        let (given, mut masks) = (cliques.grown.start, Vec::from_iter(std::mem::take(&mut cliques.masks)));
-        masks[given..].sort_by_key(Mask::size);
-        cliques.of_option.iter_mut().for_each(Vec::clear);
-        masks.into_iter().for_each(|mask| _ = cliques.add(mask));
-        cliques.grown.end = cliques.len();
+        cliques.sort_grown();
         Some((cliques, is_mutual))
+    }
+
+    /// Numbers the grown cliques by size, since loops over masks mispredict less if those of one size come together.
+    fn sort_grown(&mut self) {
+        let mut masks = Vec::from_iter(std::mem::take(&mut self.masks));
+        masks[self.grown.start..].sort_by_key(Mask::size);
+        self.of_option.iter_mut().for_each(Vec::clear);
+        for mask in masks {
+            self.add(mask);
+        }
+        self.grown.end = self.len();
     }
 
     /// The conflicts of an option that no clique accounts for yet.

@@ -49,7 +49,9 @@ struct Reader<'a> {
 impl Conditions {
     /// It drops the options that write what no goal has.
     pub fn of(model: &Model, goal: &Goal, options: &mut Options, fuel: &Fuel) -> Option<Self> {
-        (!goal.when.mentions_stuck()).then_some(())?;
+        if goal.when.mentions_stuck() {
+            return None;
+        }
         let layout = options.layout.clone();
         let (mut ends, mut wider, mut tests, mut is_order_free) = (Guard::default(), IndexSet::new(), Vec::new(), true);
         let placed = goal.placed.iter().map(|&(cell, value)| Term::cell_holds(cell, value));
@@ -87,7 +89,9 @@ impl Conditions {
         };
         let mut reader = Reader { options, ends, found, fuel };
         reader.single_cells()?;
-        wider.iter().try_for_each(|(condition, origin)| reader.wider(condition, *origin))?;
+        for (condition, origin) in &wider {
+            reader.several_cells(condition, *origin)?;
+        }
         reader.guards()?;
         Some(reader.found)
     }
@@ -113,7 +117,8 @@ impl Reader<'_> {
         Some(())
     }
 
-    fn wider(&mut self, condition: &Term, origin: Origin) -> Option<()> {
+    /// Takes a condition on several cells as clashes, or else as a sum, or else as a test.
+    fn several_cells(&mut self, condition: &Term, origin: Origin) -> Option<()> {
         self.fuel.spend(64 * condition.size())?;
         let reads_counter = self.options.reads_counter(condition);
         if !reads_counter && self.add_clashes(condition, origin).is_some() {
@@ -122,7 +127,7 @@ impl Reader<'_> {
         let sum = Linear::of(condition, &self.options.layout).and_then(|sum| Sum::of(sum, origin, self.options));
         self.found.is_order_free &= origin == Origin::Goal
             || sum.as_ref().is_some_and(Sum::is_only_a_ceiling)
-            || !reads_counter && self.stays_broken(condition).is_some();
+            || !reads_counter && self.stays_broken(condition);
         match sum {
             Some(sum) => {
                 if !reads_counter && sum.even_weight().is_none() && sum.cells.len() <= MOST_CELLS_IMPLIED {
@@ -130,22 +135,26 @@ impl Reader<'_> {
                 }
                 self.found.sums.push(sum);
             }
-            None if reads_counter => (origin != Origin::Goal).then_some(())?,
+            None if reads_counter && origin == Origin::Goal => return None,
+            // The order of play is not free, so the interpreter sees to the forbid.
+            None if reads_counter => {}
             None => self.found.tests.push(Test::Holds(condition.clone())),
         }
         Some(())
     }
 
-    /// Whether filling a blank never mends a condition. `None` also if its cells have too many values to try.
-    fn stays_broken(&self, condition: &Term) -> Option<()> {
+    /// Whether filling a blank is shown never to mend a condition. Its cells may have too many values to try.
+    fn stays_broken(&self, condition: &Term) -> bool {
         let (options, cells) = (self.options, condition.cells());
         // A way to fill the cells is a number, with a digit for each.
         let (mut strides, mut ways) = (Vec::new(), 1usize);
         for &cell in &cells {
             strides.push(ways);
-            ways = Some(ways * options.layout[cell].values.len() as usize).filter(|&ways| ways <= MOST_WAYS_TRIED)?;
+            ways = ways.saturating_mul(options.layout[cell].values.len() as usize);
         }
-        self.fuel.spend(ways * condition.size())?;
+        if ways > MOST_WAYS_TRIED || self.fuel.spend(ways * condition.size()).is_none() {
+            return false;
+        }
         let code = |way: usize, place: usize| way / strides[place] % options.layout[cells[place]].values.len() as usize;
         let value =
             |way, cell| options.layout[cell].value_of(code(way, cells.partition_point(|&it| it < cell)) as Code);
@@ -154,16 +163,22 @@ impl Reader<'_> {
             let (cell, blank) = (cells[place], code(way, place));
             if options.is_blank((cell, blank as Code)) {
                 let filled = |&code: &Code| way - blank * strides[place] + code as usize * strides[place];
-                (!options.written[cell.index()].iter().any(|code| holds[filled(code)])).then_some(())?;
+                if options.written[cell.index()].iter().any(|code| holds[filled(code)]) {
+                    return false;
+                }
             }
         }
-        Some(())
+        true
     }
 
     /// Takes a condition as clashes, if knowing one of its cells leaves only tests of single others.
     fn add_clashes(&mut self, condition: &Term, origin: Origin) -> Option<()> {
         let mut read = Vec::new();
-        condition.walk(&mut |term| read.extend(if let Term::Cell(cell) = term { Some(*cell) } else { None }));
+        condition.walk(&mut |term| {
+            if let Term::Cell(cell) = term {
+                read.push(*cell);
+            }
+        });
         let pairs = [*read.first()?, *read.last()?].into_iter().find_map(|pivot| {
             let other = *read.iter().find(|&&cell| cell != pivot)?;
             self.failing_pairs(condition, pivot, other)
@@ -171,7 +186,9 @@ impl Reader<'_> {
         let (options, may_end) = (self.options, |(cell, code): Fact| self.ends.allows(cell, code));
         let has_blank = |pair: &[Fact; 2]| pair.iter().any(|&fact| options.is_blank(fact));
         let at_ends = pairs.iter().filter(|pair| pair.iter().all(|&fact| may_end(fact))).collect_vec();
-        (!at_ends.iter().any(|pair| has_blank(pair))).then_some(())?;
+        if at_ends.iter().any(|pair| has_blank(pair)) {
+            return None;
+        }
         self.found.is_order_free &= origin == Origin::Goal || !pairs.iter().any(has_blank);
         self.fuel.hold(32 * at_ends.len())?;
         for ((cell, code), other) in at_ends.into_iter().flat_map(|&[a, b]| [(a, b), (b, a)]) {
@@ -188,7 +205,9 @@ impl Reader<'_> {
             let rest = condition.given(&|cell| (cell == pivot).then(|| layout[cell].value_of(code)));
             let never = || Guard { tests: vec![(other, Default::default())], residue: Vec::new() };
             let rest = self.options.as_guard(&rest).unwrap_or_else(never);
-            rest.residue.is_empty().then_some(())?;
+            if !rest.residue.is_empty() {
+                return None;
+            }
             for (cell, codes) in rest.tests {
                 let failing = layout[cell].codes().filter(|code: &Code| !codes.contains(code));
                 pairs.extend(failing.map(|failing| [(pivot, code), (cell, failing)]));
@@ -238,9 +257,11 @@ impl Reader<'_> {
     fn ceiling(&self, guarded: &[(usize, u32, &Linear)]) -> Option<Sum> {
         let before = guarded[0].2;
         let mut sum = Sum::of(before.clone(), Origin::Guard, self.options).filter(Sum::is_only_a_ceiling)?;
-        sum.weights.iter().map(|weight| weight.0).eq(guarded.iter().map(|guard| guard.0)).then_some(())?;
-        let after = guarded.iter().zip(&sum.weights).map(|((.., before), (_, weight))| before.most + weight);
-        sum.most = after.into_iter().all_equal_value().ok()?;
+        if sum.weights.iter().map(|(option, _)| option).ne(guarded.iter().map(|(option, ..)| option)) {
+            return None;
+        }
+        let mut after = guarded.iter().zip(&sum.weights).map(|((.., before), (_, weight))| before.most + weight);
+        sum.most = after.all_equal_value().ok()?;
         Some(sum)
     }
 }

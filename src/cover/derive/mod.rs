@@ -6,6 +6,7 @@ mod cliques;
 mod conditions;
 mod options;
 mod sums;
+mod totals;
 
 use itertools::Itertools;
 
@@ -13,7 +14,8 @@ pub use self::cliques::Cliques;
 use self::conditions::Conditions;
 pub use self::conditions::Test;
 pub use self::options::{Fact, Options};
-pub use self::sums::{Origin, Part, Sum, Supply, Waste};
+pub use self::sums::{Origin, Part, Sum};
+pub use self::totals::{Supply, Waste};
 use super::bits::{Bits, Mask};
 use crate::model::{Goal, Model};
 use crate::runtime::{Budget, Fuel, Limit};
@@ -63,12 +65,12 @@ impl Cover {
         let viable = Bits::of((0..options.len()).filter(is_viable), options.len());
 
         let given = options.filled().map(|cell| options.writers[cell.index()].clone());
-        let given = given.chain(sums.iter().filter_map(Sum::as_clique));
+        let given = given.chain(sums.iter().filter_map(Sum::as_clique)).collect();
         let (mut cliques, is_mutual) = Cliques::of(&options, given, &ruled_out, fuel)?;
-        let waste = sums::complete(&mut sums, &options, &is_required, &mut cliques, fuel)?;
+        let waste = totals::complete(&mut sums, &options, &is_required, &mut cliques, fuel)?;
         let supply = Supply::of(&options, &is_required, &mut cliques);
 
-        let masks = ruled_out.iter().flatten().chain(cliques.masks()).map(|mask| 16 + 16 * mask.size()).sum::<usize>();
+        let masks = ruled_out.iter().flatten().chain(cliques.masks()).map(Mask::bytes).sum::<usize>();
         let weights = sums.iter().map(|sum| 32 * sum.weights.len()).sum::<usize>();
         Some(Self {
             is_order_free: is_order_free && is_mutual && !options.tests.iter().any(|test| options.enables(test)),
@@ -104,7 +106,7 @@ fn ruled_out(options: &Options, clashes: &[Vec<Vec<Fact>>], fuel: &Fuel) -> Opti
         let members = failed.flat_map(|(_, holders)| holders.iter().copied()).chain(clashing).collect_vec();
         fuel.spend(16 + 4 * members.len())?;
         let mask = Mask::from_iter(members);
-        fuel.hold(16 + 16 * mask.size()).map(|()| mask)
+        fuel.hold(mask.bytes()).map(|()| mask)
     };
     let layout = &options.layout;
     layout.cells().map(|cell| layout[cell].codes().map(|code| of_fact((cell, code))).collect()).collect()

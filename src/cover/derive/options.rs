@@ -16,7 +16,7 @@ const MOST_OPTIONS: usize = 1 << 15;
 /// That a cell holds a code.
 pub type Fact = (CellId, Code);
 
-/// One option.
+/// One option, since `Option` is taken.
 pub struct Placement {
     pub instance: InstanceId,
     /// In cell order, and never empty.
@@ -50,9 +50,13 @@ type Parts = Option<(Vec<u32>, Vec<u32>)>;
 
 impl Options {
     pub fn of(model: &Model, fuel: &Fuel) -> Option<Self> {
-        (model.metric == Metric::Step && model.blocks.is_empty() && !model.has_calls()).then_some(())?;
+        if model.metric != Metric::Step || !model.blocks.is_empty() || model.has_calls() {
+            return None;
+        }
         let layout = Layout::new(model.cells.iter().map(|cell| cell.domain.clone()));
-        layout.fields().iter().all(Field::is_narrow).then_some(())?;
+        if !layout.fields().iter().all(Field::is_narrow) {
+            return None;
+        }
         let mut is_counter = vec![false; model.cells.len()];
         for write in model.instances.iter().flat_map(|instance| &instance.writes) {
             is_counter[write.cell.index()] |= step_of(write).is_some();
@@ -71,16 +75,18 @@ impl Options {
         let (mut parts, mut by_effect) = (HashMap::default(), HashMap::default());
         for (id, instance) in model.instance_ids().zip(model.instances.iter()) {
             fuel.spend(64 + instance.guard.size())?;
-            (instance.cost == model.instances[0].cost).then_some(())?;
+            if instance.cost != model.instances[0].cost {
+                return None;
+            }
             let Some(guard) = options.parts(instance.guard.conjuncts(), &mut parts) else { continue };
             let option = options.placement(id, instance, guard)?;
             let first = *by_effect.entry((option.writes.clone(), option.steps.clone())).or_insert(options.len());
-            if let Some(first) = options.all.get(first) {
-                // Otherwise which of the two is the move would depend on the order of play.
-                (first.tests == option.tests && first.residue == option.residue).then_some(())?;
-            } else {
-                (options.len() < MOST_OPTIONS).then_some(())?;
-                options.all.push(option);
+            match options.all.get(first) {
+                Some(first) if first.tests == option.tests && first.residue == option.residue => {}
+                // Which of the two is the move would depend on the order of play.
+                Some(_) => return None,
+                None if options.len() == MOST_OPTIONS => return None,
+                None => options.all.push(option),
             }
         }
         fuel.hold(options.bytes()).map(|()| options)
@@ -112,6 +118,7 @@ impl Options {
         Some((set(tests), set(residue)))
     }
 
+    /// Gives a place to each test of a condition, and to what is left of it.
     fn numbered(&mut self, condition: &Term) -> Parts {
         let guard = self.as_guard(condition)?;
         let tests = guard.tests.into_iter().map(|test| self.tests.insert_full(test).0 as u32);
@@ -142,8 +149,10 @@ impl Options {
             }
         }
         // A move must change something, so one that writes a single cell tests that its own code is not there.
-        let unchanged =
-            (writes.len() == 1 && steps.is_empty()).then(|| writes[0]).filter(|it| allowed(it.0).contains(&it.1));
+        let unchanged = match writes[..] {
+            [(cell, code)] if steps.is_empty() && allowed(cell).contains(&code) => Some((cell, code)),
+            _ => None,
+        };
         for &(cell, code) in &writes {
             let (blanks, written) = (&mut self.blanks[cell.index()], &mut self.written[cell.index()]);
             for before in allowed(cell).into_iter().filter(|&before| unchanged != Some((cell, before))) {
@@ -154,7 +163,9 @@ impl Options {
             if !written.contains(&code) {
                 written.push(code);
             }
-            (!blanks.iter().any(|blank| written.contains(blank))).then_some(())?;
+            if blanks.iter().any(|blank| written.contains(blank)) {
+                return None;
+            }
         }
         if let Some((cell, code)) = unchanged {
             let test = self.tests.insert_full((cell, layout[cell].codes().filter(|&it| it != code).collect())).0 as u32;
@@ -233,8 +244,9 @@ impl Options {
 
 /// The constant that a write always adds to its cell, if that is what it does.
 fn step_of(write: &Write) -> Option<i64> {
-    (write.when == Term::TRUE && matches!(write.value, Term::Sum(_) | Term::Binary(Binary::Subtract, _)))
-        .then_some(())?;
+    if write.when != Term::TRUE || !matches!(write.value, Term::Sum(_) | Term::Binary(Binary::Subtract, _)) {
+        return None;
+    }
     let Affine { constant, parts } = Affine::of(&write.value)?;
     (parts == [(Term::Cell(write.cell), 1)]).then_some(constant)
 }

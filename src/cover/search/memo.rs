@@ -11,7 +11,8 @@ use foldhash::fast::FixedState;
 use num_bigint::BigUint;
 
 use super::{Lane, Progress};
-use crate::cover::problem::{Branching, Node, Problem};
+use crate::cover::node::Node;
+use crate::cover::problem::{Branching, Problem};
 use crate::runtime::cpu::Level;
 use crate::runtime::{Budget, Limit};
 
@@ -105,12 +106,12 @@ impl Memo {
 
     /// Does about so much more work.
     pub fn advance(&mut self, problem: &Problem, work: u64, budget: &Budget) -> Result<Progress<BigUint>, Limit> {
-        let _held = budget.charge(self.bytes).or_else(|_| {
+        let held = budget.charge(self.bytes);
+        if held.is_err() {
             // What is forgotten can be counted again.
             self.known.shards.clear();
             (self.known.len, self.bytes) = (0, 0);
-            budget.charge(0)
-        })?;
+        }
         let (until, mut meter) = (self.work + work, budget.meter());
         while self.work <= until {
             let next = match self.frames.last_mut() {
@@ -119,7 +120,10 @@ impl Memo {
                 None => return Ok(Progress::Done(self.total.clone())),
             };
             let tally = match next {
-                Some(node) => meter.tick().map(|()| self.enter(problem, node))?,
+                Some(node) => {
+                    meter.tick()?;
+                    self.enter(problem, node)
+                }
                 None => self.frames.pop().map(|frame| self.store(frame)),
             };
             let Some(Tally { solutions, nodes }) = tally else { continue };

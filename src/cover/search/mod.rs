@@ -15,7 +15,8 @@ use num_bigint::BigUint;
 
 use self::memo::Memo;
 use self::walk::{Found, Walk};
-use super::problem::{Node, Problem};
+use super::node::Node;
+use super::problem::Problem;
 use crate::model::{InstanceId, Model};
 use crate::runtime::{Budget, Limit, Threshold};
 
@@ -46,6 +47,7 @@ pub struct Search {
     count: BigUint,
     /// The first solution in the lanes that are done.
     first: Option<Vec<InstanceId>>,
+    /// Whether a count has gone on long enough to [turn](Self::turn) to stronger means.
     has_turned: bool,
     memo: Option<Memo>,
 }
@@ -77,8 +79,8 @@ impl Search {
         self.work + self.memo.as_ref().map_or(0, Memo::work)
     }
 
-    /// Looks for the first solution, until its work is about `until`. Where no other search runs beside it, it may use threads:
-    /// its work then depends on their number.
+    /// Looks for the first solution, until its work is about `until`. Where no other search runs beside it, it may
+    /// use threads: its work then depends on their number.
     pub fn first(
         &mut self,
         model: &Model,
@@ -122,7 +124,8 @@ impl Search {
     /// Counts the sets of moves that are solutions.
     pub fn count(&mut self, model: &Model, until: u64, budget: &Budget) -> Result<Progress<BigUint>, Limit> {
         while !self.lanes.is_empty() {
-            if self.work >= budget.threshold(FIRST_TRY) && !std::mem::replace(&mut self.has_turned, true) {
+            if self.work >= budget.threshold(FIRST_TRY) && !self.has_turned {
+                self.has_turned = true;
                 self.turn(budget)?;
             } else if !self.remember(budget)? {
                 let counts =
@@ -176,7 +179,7 @@ impl Search {
     ) -> Result<Vec<T>, Limit> {
         let _held = budget.charge(self.bytes())?;
         let is_large = self.work >= budget.threshold(FIRST_TRY);
-        let pool = (is_large && may_share).then(|| budget.pool()).flatten();
+        let pool = if is_large && may_share { budget.pool() } else { None };
         // Some lanes end early, so there are more than threads.
         let wanted = pool.map_or(1, |pool| 4 * pool.current_num_threads());
         while self.lanes.len() < wanted

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::walk::{Halt, Walk};
 use crate::cover::derive::Cliques;
-use crate::cover::problem::Node;
+use crate::cover::node::Node;
 use crate::runtime::Threshold;
 use crate::runtime::cpu::ones_in;
 
@@ -172,7 +172,9 @@ impl<'a, const W: usize> Numbering<'a, W> {
                 // Most nodes are dead ends, and on wide sets that is far quicker to see than to count.
                 let left = zip(sets.live, sets.taken, |a, b| a | b);
                 let has_any = |&item: &u32| !is_empty(zip(left, self.masks[item as usize], |a, b| a & b));
-                items[open.clone()].iter().all(has_any).then_some(())?;
+                if !items[open.clone()].iter().all(has_any) {
+                    return None;
+                }
             }
             *work += (open.len() * (W + 2) / 2) as u64;
             let (mut scarcest, mut end, mut has_taken) = (u64::MAX, own, false);
@@ -183,7 +185,9 @@ impl<'a, const W: usize> Numbering<'a, W> {
                 let is_open = is_empty(zip(sets.taken, mask, |a, b| a & b));
                 let count = select_unpredictable(is_open, count(options), u32::MAX);
                 if count <= 1 {
-                    (count == 1).then_some(())?;
+                    if count == 0 {
+                        return None;
+                    }
                     (sets, has_taken) = (self.with(sets, first(options)), true);
                     continue;
                 }

@@ -10,7 +10,8 @@ use super::Lane;
 use crate::analysis::{Chain, DescriptionGraph, automorphisms};
 use crate::cover::bits::Bits;
 use crate::cover::derive::Cliques;
-use crate::cover::problem::{Branching, Node, Problem};
+use crate::cover::node::Node;
+use crate::cover::problem::{Branching, Problem};
 use crate::runtime::{Budget, Fuel, Limit};
 use crate::table::UnionFind;
 
@@ -65,7 +66,9 @@ fn split(node: &Node, cliques: &Cliques, fuel: &Fuel) -> Option<Vec<Orbit>> {
     let (graph, mut chain) = (graph(node, &options, cliques, fuel)?, Chain::default());
     automorphisms(&graph, graph.leaves(), &mut chain, fuel);
     let order: f64 = chain.levels.iter().map(|level| level.orbit as f64).product();
-    (order > 1.0).then_some(())?;
+    if order <= 1.0 {
+        return None;
+    }
 
     // Two options of an item are alike if the pairs that they make with it are.
     let members = |(place, &item): (usize, &usize)| {
