@@ -5,7 +5,8 @@
 use itertools::Itertools;
 
 use super::descriptions::Traits;
-use super::names::turn_names;
+use super::travel::runs;
+use super::turns::turn_names;
 use super::{NO_MOVES, Notation, Purpose, lines};
 use crate::diagnostic::plain;
 use crate::model::{Model, Solution};
@@ -44,19 +45,22 @@ impl Notation<'_> {
             return NO_MOVES.into();
         }
         let model = self.model;
+        // The solution so far in each style. A style drops out at the first step that it has no words for.
         let mut texts = vec![Some(String::new()); STYLES.len()];
         let (mut before, mut names) = (solution.start().clone(), Vec::new());
         for chain in solution.walk(model) {
-            let slides = model.instances[chain[0].instance.index()].slide.is_some();
-            for run in chain.chunk_by(|a, b| slides && a.instance == b.instance) {
+            for run in runs(model, &chain) {
                 let traits = Traits::of(model, &before, run[0].clone());
                 let count = if run.len() > 1 { run.len().to_string() } else { String::new() };
                 for (text, (style, gap)) in texts.iter_mut().zip(STYLES) {
-                    *text = text.take().and_then(|text| {
-                        let (words, gap) = (style(model, &traits)?, if text.is_empty() { "" } else { gap });
-                        let space = if words.contains(' ') && run.len() > 1 { " " } else { "" };
-                        Some(text + gap + &plain(&words) + space + &count)
-                    });
+                    let Some(written) = text else { continue };
+                    let Some(words) = style(model, &traits) else {
+                        *text = None;
+                        continue;
+                    };
+                    let gap = if written.is_empty() { "" } else { gap };
+                    let space = if words.contains(' ') && run.len() > 1 { " " } else { "" };
+                    written.extend([gap, &plain(&words), space, &count]);
                 }
                 names.extend(run.iter().map(|step| step.instance));
                 before.clone_from(&run[run.len() - 1].position);
@@ -70,6 +74,7 @@ impl Notation<'_> {
         texts.find(|text| self.reads_as(text, solution)).unwrap_or_else(in_full)
     }
 
+    /// Whether reading the text leads through just the positions of the solution.
     fn reads_as(&self, text: &str, solution: &Solution) -> bool {
         let mut due = solution.walk(self.model).flatten();
         let mut is_due = |earlier, position: &_| {

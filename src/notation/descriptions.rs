@@ -54,6 +54,7 @@ impl Traits {
         }
     }
 
+    /// The step told in full in each of the two ways.
     fn tellings<'a>(&'a self, model: &'a Model) -> [Vec<Part<'a>>; 2] {
         let instance = &model.instances[self.step.instance.index()];
         let name = model.moves[instance.entry.index()].name.split_whitespace().map(Part::Name);
@@ -64,13 +65,8 @@ impl Traits {
         if !by_args.iter().any(|part| matches!(part, Part::Way(_))) {
             by_args.extend(self.direction.map(Part::Way));
         }
-        [
-            by_args,
-            opening()
-                .chain(self.ends.iter().map(|end| Part::Detail(end)))
-                .chain(self.direction.map(Part::Way))
-                .collect(),
-        ]
+        let ends = self.ends.iter().map(|end| Part::Detail(end));
+        [by_args, opening().chain(ends).chain(self.direction.map(Part::Way)).collect()]
     }
 }
 

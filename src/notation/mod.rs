@@ -15,6 +15,7 @@ mod replay;
 #[cfg(test)]
 mod tests;
 mod travel;
+mod turns;
 mod words;
 
 use std::borrow::Cow;
@@ -28,10 +29,15 @@ pub use layers::Layer;
 use names::Names;
 pub use positions::{glyph, glyph_rows, off_board_values, position_line};
 use replay::Replay;
-pub use travel::{Frame, frames};
+pub use travel::{Frame, frames, runs};
+pub use turns::turn_caption;
 
 /// How a solution of no moves is written.
 pub const NO_MOVES: &str = "(no moves)";
+/// The words that people put before a line of moves.
+const LABELS: &[&str] = &["step", "move", "solution", "moves", "start", "goal"];
+/// The marks that they put after a line's number.
+const AFTER_NUMBER: &[char] = &['.', ')', ':'];
 
 /// One line of moves, without its number.
 pub struct Line<'a> {
@@ -66,16 +72,26 @@ pub fn lines(text: &str) -> Vec<Line<'_>> {
 /// A typed line's number, if it has one, and its moves. `None` for a blank line or a comment.
 pub fn typed(line: &str) -> Option<(Option<u64>, &str)> {
     let line = line.trim();
-    let label = ["step", "move", "solution", "moves", "start", "goal"].into_iter().filter_map(|label| {
-        let rest = line.get(label.len()..).filter(|_| line[..label.len()].eq_ignore_ascii_case(label))?;
-        rest.strip_prefix(':')
-            .map(|moves| (None, moves.trim()))
-            .or_else(|| numbered(rest.trim_start(), &['.', ')', ':']))
-    });
-    let bullet = line.strip_prefix(['-', '*', '•']).filter(|rest| rest.starts_with(char::is_whitespace));
-    let unlabelled = numbered(line, &['.', ')', ':']).or(bullet.map(|rest| (None, rest.trim())));
-    let (number, moves) = label.chain(unlabelled).next().unwrap_or((None, line));
+    let (number, moves) =
+        labelled(line).or_else(|| numbered(line, AFTER_NUMBER)).or_else(|| bulleted(line)).unwrap_or((None, line));
     (!line.starts_with('#') && !moves.is_empty()).then_some((number, moves))
+}
+
+/// `Step 3: left`, or `Solution: left, up`.
+fn labelled(line: &str) -> Option<(Option<u64>, &str)> {
+    LABELS.iter().find_map(|label| {
+        let (_, rest) = line.split_at_checked(label.len()).filter(|(first, _)| first.eq_ignore_ascii_case(label))?;
+        match rest.strip_prefix(':') {
+            Some(moves) => Some((None, moves.trim())),
+            None => numbered(rest.trim_start(), AFTER_NUMBER),
+        }
+    })
+}
+
+/// `- left`.
+fn bulleted(line: &str) -> Option<(Option<u64>, &str)> {
+    let rest = line.strip_prefix(['-', '*', '•'])?;
+    rest.starts_with(char::is_whitespace).then(|| (None, rest.trim()))
 }
 
 /// The number at the very start of a line, and what follows it and one of `marks`.

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use foldhash::HashMap;
 use itertools::Itertools;
 
+use super::turns::turn_names;
 use super::words::{Joint, Vocabulary, Word, one_move};
 use crate::diagnostic::plain;
 use crate::model::{InstanceId, Model, Position};
@@ -13,9 +14,12 @@ const MOST_SUGGESTIONS: usize = 3;
 /// Edit distance is quadratic, and a longer phrase is no slip of the finger.
 const LONGEST_COMPARED: usize = 200;
 
+/// The instances that go by each name.
+type Index = HashMap<String, Vec<InstanceId>>;
+
 pub struct Names<'a> {
     model: &'a Model,
-    exact: HashMap<String, Vec<InstanceId>>,
+    exact: Index,
     /// Made only if some line is not just one name, as all of those in `solve`'s own output are.
     by_words: OnceCell<ByWords<'a>>,
 }
@@ -23,8 +27,8 @@ pub struct Names<'a> {
 struct ByWords<'a> {
     vocabulary: Vocabulary<'a>,
     /// The names' words, joined by spaces: as they are written, and in lower case.
-    cased: HashMap<String, Vec<InstanceId>>,
-    folded: HashMap<String, Vec<InstanceId>>,
+    cased: Index,
+    folded: Index,
     most_words: usize,
 }
 
@@ -38,10 +42,10 @@ fn parts(name: &str) -> impl Iterator<Item = &str> {
 
 impl<'a> Names<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let mut exact: HashMap<String, Vec<InstanceId>> = HashMap::default();
-        model
-            .instance_ids()
-            .for_each(|id| exact.entry(plain(model.instance_name(id).trim()).into()).or_default().push(id));
+        let mut exact = Index::default();
+        for id in model.instance_ids() {
+            exact.entry(plain(model.instance_name(id).trim()).into()).or_default().push(id);
+        }
         Self { model, exact, by_words: OnceCell::new() }
     }
 
@@ -51,21 +55,21 @@ impl<'a> Names<'a> {
 
     fn by_words(&self) -> &ByWords<'a> {
         self.by_words.get_or_init(|| {
-            let turns = self
-                .model
-                .instance_ids()
-                .flat_map(|id| turn_names(self.model, id).into_iter().map(move |name| (name, id)));
-            let turns = turns.filter(|(name, _)| !self.exact.contains_key(name)).collect_vec();
-            let names = self.model.instance_ids().map(|id| (plain(&self.model.instance_name(id)).into_owned(), id));
-            let (mut cased, mut folded, mut most_words) =
-                (HashMap::<_, Vec<_>>::default(), HashMap::<_, Vec<_>>::default(), 0);
-            for (name, id) in names.chain(turns) {
+            let model = self.model;
+            let mut names =
+                model.instance_ids().map(|id| (plain(&model.instance_name(id)).into_owned(), id)).collect_vec();
+            for id in model.instance_ids() {
+                let unclaimed = turn_names(model, id).into_iter().filter(|name| !self.exact.contains_key(name));
+                names.extend(unclaimed.map(|name| (name, id)));
+            }
+            let (mut cased, mut folded, mut most_words) = (Index::default(), Index::default(), 0);
+            for (name, id) in names {
                 let key = parts(&name).join(" ");
                 most_words = most_words.max(parts(&name).count());
                 folded.entry(key.to_lowercase()).or_default().push(id);
                 cased.entry(key).or_default().push(id);
             }
-            let vocabulary = Vocabulary::new(self.model, folded.keys().flat_map(|name| name.split(' ')));
+            let vocabulary = Vocabulary::new(model, folded.keys().flat_map(|name| name.split(' ')));
             ByWords { vocabulary, cased, folded, most_words }
         })
     }
@@ -83,8 +87,12 @@ impl<'a> Names<'a> {
     pub fn first(&self, words: &[Word], position: &Position) -> Option<Named> {
         let (used, instances) =
             self.said(words, position).into_iter().chain(self.named(words)).max_by_key(|found| found.0)?;
-        let after = Some(&words[used..]).filter(|after| after.first().is_some_and(|word| word.joint == Joint::Bracket));
-        Some(after.and_then(|after| self.named(after)).map_or((used, instances), |(more, named)| (used + more, named)))
+        if words.get(used).is_some_and(|next| next.joint == Joint::Bracket)
+            && let Some((more, named)) = self.named(&words[used..])
+        {
+            return Some((used + more, named));
+        }
+        Some((used, instances))
     }
 
     fn named(&self, words: &[Word]) -> Option<Named> {
@@ -126,24 +134,4 @@ impl<'a> Names<'a> {
             .take(MOST_SUGGESTIONS)
             .collect()
     }
-}
-
-/// A move with a short name and one number is a turn, which twisting puzzles write as `R`, `R2` and `R'`. The usual
-/// spelling comes first.
-pub fn turn_names(model: &Model, id: InstanceId) -> Vec<String> {
-    let instance = &model.instances[id.index()];
-    let name = &model.moves[instance.entry.index()].name;
-    let amount = instance.args().exactly_one().ok().and_then(|arg| arg.parse::<i64>().ok());
-    let amounts =
-        || model.instances.iter().filter(|other| other.entry == instance.entry).flat_map(|other| other.args());
-    let endings: &[&str] = match amount.filter(|_| name.chars().count() <= 2) {
-        None => return Vec::new(),
-        Some(1) => &["", "1"],
-        Some(-1) => &["'"],
-        Some(2) if !amounts().contains("-2") => &["2", "2'", " 2'"],
-        Some(3) if amounts().eq(["1", "2", "3"]) => &["'", "3"],
-        Some(amount) if amount < 0 => return vec![format!("{name}{}'", -amount)],
-        Some(amount) => return vec![format!("{name}{amount}")],
-    };
-    endings.iter().map(|ending| format!("{name}{ending}")).collect()
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Layer;
 use crate::diagnostic::plain;
-use crate::model::{CellKind, Model, Position, Reader, Shape, Value};
+use crate::model::{CellKind, Model, Position, Reader, Spot, Value};
 
 /// What a map would show for this value on the board.
 pub fn glyph(model: &Model, value: Value) -> Cow<'_, str> {
@@ -17,11 +17,20 @@ pub fn glyph(model: &Model, value: Value) -> Cow<'_, str> {
     }
 }
 
-/// The board's glyphs, row by row, with `separator` between those of a row.
+/// The board's glyphs, row by row, with `separator` between those of a row. A gap between two cells of a row is `#`.
 pub fn glyph_rows(model: &Model, position: &Position, separator: &str) -> Vec<String> {
     let Some(board) = &model.board else { return Vec::new() };
-    let rows = board.cells().chunk_by(|cell| (board.shape != Shape::Graph).then(|| board.spots[cell.index()].0));
-    rows.into_iter().map(|(_, row)| row.map(|cell| glyph(model, position.cell(cell))).join(separator)).collect()
+    let mut cells = board.cells();
+    let row = |spots: &[Spot]| {
+        let (mut glyphs, mut next_col) = (Vec::new(), spots[0].1);
+        for (&(_, col), cell) in spots.iter().zip(&mut cells) {
+            glyphs.extend((next_col..col).map(|_| "#".into()));
+            glyphs.push(glyph(model, position.cell(cell)));
+            next_col = col + 1;
+        }
+        glyphs.join(separator)
+    };
+    board.spots.chunk_by(|a, b| a.0 == b.0).map(row).collect()
 }
 
 /// The values of the jugs and variables, in the spec's order: `(3, 2)`. `None` if there are none.
@@ -34,8 +43,8 @@ pub fn off_board_values(model: &Model, position: &Position) -> Option<String> {
 
 /// A position on one line: `(3, 2)` for jugs and variables, `./oo/ooo` for a board, and `floor:..h` for a layer.
 pub fn position_line(model: &Model, position: &Position) -> String {
-    let rows = glyph_rows(model, position, if model.family.is_some() { " " } else { "" });
-    let board = (!rows.is_empty()).then(|| rows.join(if model.family.is_some() { " / " } else { "/" }));
+    let (in_a_row, between_rows) = if model.family.is_some() { (" ", " / ") } else { ("", "/") };
+    let board = model.board.is_some().then(|| glyph_rows(model, position, in_a_row).join(between_rows));
     board.into_iter().chain(off_board_values(model, position)).chain(layer_words(model, position)).join(" ")
 }
 

@@ -3,9 +3,7 @@
 use itertools::Itertools;
 
 use crate::diagnostic::grouped;
-use crate::model::{
-    Binary, CellId, CellKind, InstanceId, MAX_CASCADE, Model, Position, Reader, Refusal, Term, Unary, Value,
-};
+use crate::model::{CellId, CellKind, InstanceId, MAX_CASCADE, Model, Position, Reader, Refusal, Term, Unary, Value};
 
 /// A condition that reads more cells than this is not explained by listing them.
 const MOST_CELLS: usize = 8;
@@ -46,19 +44,13 @@ struct Words<'a> {
 
 impl Words<'_> {
     fn unmet(&self, condition: &Term) -> String {
-        match condition {
-            Term::Binary(Binary::Equal, pair) => match &**pair {
-                [Term::Cell(cell), Term::Const(wanted)] | [Term::Const(wanted), Term::Cell(cell)] => {
-                    return self.lacks(*cell, *wanted);
-                }
-                _ => {}
-            },
-            Term::Unary(Unary::IsFamily | Unary::IsPiece, operand) => {
-                if let Term::Cell(cell) = **operand {
-                    return self.state(cell);
-                }
-            }
-            _ => {}
+        if let Some((cell, wanted)) = condition.as_test() {
+            return self.lacks(cell, wanted);
+        }
+        if let Term::Unary(Unary::IsFamily | Unary::IsPiece, operand) = condition
+            && let Term::Cell(cell) = **operand
+        {
+            return self.state(cell);
         }
         match condition.cells() {
             cells if cells.is_empty() || cells.len() > MOST_CELLS => "its condition does not hold".into(),

@@ -108,6 +108,25 @@ fn turns_are_read_as_cubers_write_them() {
 }
 
 #[test]
+fn only_what_is_surely_a_turn_is_captioned_as_one() {
+    let captions = |moves: &str| {
+        let spec = format!("board = {{ shape = 'line', size = 5 }}\npieces.peg = 'o'\nstart.peg = 0\nmoves.{moves}");
+        let puzzle = spec.parse::<Spec>().unwrap().compile().unwrap();
+        puzzle.model().instance_ids().filter_map(|id| turn_caption(puzzle.model(), id)).join(" ")
+    };
+    assert_eq!(captions("R = 'for k in [1, 2, -2, -1] do rotate(cells, k)'"), "R R2 R2' R'");
+    assert_eq!(captions("go = 'for k in [1, -1] do rotate(cells, k)'"), "");
+    assert_eq!(captions("R = 'for k in 1..3 do swap(@0, cells[k])'"), "");
+}
+
+#[test]
+fn a_position_on_one_line_keeps_its_gaps_and_reads_back() {
+    let sokoban = model("mazes/sokoban", &[("start.map", "#######\n#@ #$.#\n#     #\n#######")]);
+    assert_eq!(position_line(&sokoban, &sokoban.start), "@.#$./.....");
+    all_mean(&sokoban, &["walk b2 c2"], &["@.#$./.....\n.@#$./....."]);
+}
+
+#[test]
 fn a_block_slides_as_many_steps_as_it_is_given() {
     let rush = model("sliding/rush-hour", &[("start.map", "oooooooooooLAAoooLoooooooooooooooooo")]);
     let ways = ["drive L south 2, drive A east 3", "L down 2 A right 3", "LD2 AR3", "drive L south x2 A e A e A e"];

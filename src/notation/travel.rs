@@ -3,12 +3,19 @@
 //! A position says only what each cell holds. The instance says more: a slide or a copied cell is a journey for
 //! certain, and a constant written in one cell and gone from another is taken for one.
 
+use itertools::Itertools;
+
 use crate::model::{Cascade, CellId, Instance, Model, Position, Reader, Step, Term, Value};
 
 /// A position that a step passes through or ends in, and where pieces went to make it.
 pub struct Frame {
     pub position: Position,
     pub hops: Vec<(CellId, CellId)>,
+}
+
+/// A move's steps, with those in which a block slides on in one direction taken together.
+pub fn runs<'a>(model: &'a Model, chain: &'a [Step]) -> impl Iterator<Item = &'a [Step]> {
+    chain.chunk_by(|a, b| a.instance == b.instance && model.instances[a.instance.index()].slide.is_some())
 }
 
 /// A step's body, and each instance that its calls carry out. After `most` of them it cuts to the end.
@@ -18,7 +25,10 @@ pub fn frames(model: &Model, before: &Position, step: &Step, most: usize) -> Vec
         return vec![Frame { position: step.position.clone(), hops }];
     }
     let (mut now, _) = model.body(before, instance).expect("the step applies");
-    let mut frames = Vec::from_iter((now != *before).then(|| Frame { position: now.clone(), hops }));
+    let mut frames = Vec::new();
+    if now != *before {
+        frames.push(Frame { position: now.clone(), hops });
+    }
     let mut cascade = Cascade::new(model, now.clone(), &instance.calls);
     while cascade.advance() == Ok(true) {
         if frames.len() >= most {
@@ -71,16 +81,17 @@ fn body_hops(
             hops.push((left.remove(place), write.cell));
         }
     }
+    // How far apart two cells are among the instance's arguments, and failing that in the board's own order.
+    let distance = |a: CellId, b: CellId| {
+        let place = |cell: CellId| instance.args().positions(|arg| arg == model.cells[cell.index()].name).last();
+        (place(a).zip(place(b)).map(|(a, b)| a.abs_diff(b)), a.index().abs_diff(b.index()))
+    };
     for write in arrivals.iter().filter(|write| write.value.constant().is_some()) {
         let (to, value) = (write.cell, after.cell(write.cell));
         let gone = |cell: CellId| before.cell(cell) == value && after.cell(cell) != value;
         // The farthest, since a peg that jumps and the peg that it takes both leave their holes.
-        let farthest = (0..left.len()).filter(|&place| gone(left[place])).max_by_key(|&place| {
-            let name = |cell: CellId| model.cells[cell.index()].name.as_str();
-            let order =
-                |cell| instance.args().enumerate().filter(|(_, arg)| *arg == name(cell)).map(|(at, _)| at).last();
-            (order(left[place]).zip(order(to)).map(|(a, b)| a.abs_diff(b)), left[place].index().abs_diff(to.index()))
-        });
+        let farthest =
+            (0..left.len()).filter(|&place| gone(left[place])).max_by_key(|&place| distance(left[place], to));
         if let Some(place) = farthest.filter(|_| before.cell(to) != value) {
             hops.push((left.remove(place), to));
         }
@@ -90,8 +101,6 @@ fn body_hops(
 
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
-
     use super::*;
     use crate::Spec;
 

@@ -149,7 +149,7 @@ impl<'a> Vocabulary<'a> {
                 || self.letters.contains(&letter)
                 || Direction::meant(&letter).is_some()
         };
-        // One slip in a long run should be pointed at, and not the whole run.
+        // One slip in a long run should be pointed at, and not the whole run, so four letters in five are enough.
         let (fitting, length) = (whole.lower.chars().filter(|&it| fits(it)).count(), whole.lower.chars().count());
         let is_run = if is_number { self.has_short_tiles } else { 5 * fitting >= 4 * length };
         if !is_run || self.is_whole(&whole.lower) || self.is_filler(whole) || !is_number && whole.number().is_some() {
@@ -167,8 +167,8 @@ impl<'a> Vocabulary<'a> {
         }
         let mut parts: Vec<Word> = parts.into_iter().map(|bytes| word(text, bytes, Joint::Glued)).collect();
         // Sokoban's `3r2u` has each count before its letter.
-        if !after_digit && self.letters.is_empty() {
-            for place in (1..parts.len()).rev().filter(|_| !is_number) {
+        if !is_number && !after_digit && self.letters.is_empty() {
+            for place in (1..parts.len()).rev() {
                 if parts[place - 1].number().is_some() {
                     parts.swap(place - 1, place);
                 }

@@ -2,14 +2,14 @@
 //!
 //! A move and the move that undoes it share one two-headed edge, which halves the work of laying most graphs out.
 
-use std::collections::{HashMap, HashSet};
 use std::io::{self, BufWriter, Write};
 
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::picture::Heading;
 use super::terminal::{Painter, Screen};
-use super::words::{glyph_rows, move_text, off_board_values, plain};
+use super::words::{caption, glyph_rows, off_board_values, plain, replayed};
 use crate::model::{Board, Model, Position};
 use crate::plan::Graph;
 
@@ -41,14 +41,21 @@ pub fn write(out: &mut dyn Write, model: &Model, heading: &Heading, graph: &Grap
     let painter = Painter::new(model, Screen::default());
     let on_path: HashSet<usize> = graph.best_path.iter().copied().collect();
     for (place, position) in graph.positions.iter().enumerate() {
-        let marks = [(place == 0, START), (model.is_goal(position), GOAL), (on_path.contains(&place), BEST)];
-        let marks: String = marks.into_iter().filter(|(holds, _)| *holds).flat_map(|(_, mark)| [", ", mark]).collect();
-        writeln!(out, r#"  {place} [label="{}"{marks}];"#, label(model, &painter, position))?;
+        write!(out, r#"  {place} [label="{}""#, label(model, &painter, position))?;
+        for (holds, mark) in [(place == 0, START), (model.is_goal(position), GOAL), (on_path.contains(&place), BEST)] {
+            if holds {
+                write!(out, ", {mark}")?;
+            }
+        }
+        writeln!(out, "];")?;
     }
 
     let best: HashSet<(usize, usize)> = graph.best_path.iter().copied().tuple_windows().collect();
     let moves: HashMap<_, _> = graph.moves.iter().map(|(from, to, made)| ((*from, *to), made)).collect();
-    let words = |from: usize, to: usize| escaped(&move_text(model, &graph.positions[from], &moves[&(from, to)].steps));
+    let words = |from: usize, to: usize| {
+        let before = &graph.positions[from];
+        escaped(&caption(model, before, &replayed(model, before, &moves[&(from, to)].steps)))
+    };
     let depths = depths(graph);
     for &(from, to, _) in &graph.moves {
         let (is_best, undone) = (best.contains(&(from, to)), moves.contains_key(&(to, from)));
@@ -85,18 +92,13 @@ fn depths(graph: &Graph) -> Vec<usize> {
 /// The position in its own shape, each line set flush left.
 fn label(model: &Model, painter: &Painter, position: &Position) -> String {
     let flush = |line: String| escaped(&line) + " \\l";
-    match off_board_values(model, position) {
-        Some(values) if model.board.is_none() => escaped(&values),
-        // Outlines would make each position four times as large, and the letters tell the blocks apart.
-        values
-            if !model.blocks.is_empty()
-                && model.layers().next().is_none()
-                && model.board.as_ref().is_some_and(is_whole) =>
-        {
-            glyph_rows(model, position, " ").into_iter().chain(values).map(flush).collect()
-        }
-        _ => painter.position(position, None).into_iter().map(flush).collect(),
+    let values = off_board_values(model, position);
+    let Some(board) = &model.board else { return escaped(&values.unwrap_or_default()) };
+    // Outlines would make each position four times as large, and the letters tell the blocks apart.
+    if !model.blocks.is_empty() && model.layers().next().is_none() && is_whole(board) {
+        return glyph_rows(model, position, " ").into_iter().chain(values).map(flush).collect();
     }
+    painter.position(position, None).into_iter().map(flush).collect()
 }
 
 fn is_whole(board: &Board) -> bool {

@@ -22,10 +22,9 @@ pub fn annotate(out: &mut dyn Write, diagnostic: &Diagnostic, file: &str, case: 
     }
     // The job's log shows the message alone, and the mistake may lie in a file that this one extends.
     let case = case.map(|case| format!(", in the case `{case}`")).unwrap_or_default();
-    let notes =
-        [Some(format!("in `{}`{case}", in_repository(file))), diagnostic.help().map(|help| format!("help: {help}"))];
-    let message =
-        std::iter::once(diagnostic.message()).chain(notes.iter().flatten().map(String::as_str)).map(data).join("%0A");
+    let mut lines = vec![diagnostic.message().to_owned(), format!("in `{}`{case}", in_repository(file))];
+    lines.extend(diagnostic.help().map(|help| format!("help: {help}")));
+    let message = lines.iter().map(|line| data(line)).join("%0A");
     writeln!(out, ",title={}::{message}", property(diagnostic.code().as_str()))
 }
 

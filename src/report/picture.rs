@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::words::{glyph, objective, plain};
 use crate::diagnostic::{clipped, listed};
-use crate::model::{CellId, CellKind, Goal, Model, Solution, Value};
+use crate::model::{Board, CellId, CellKind, Goal, Model, Shape, Solution, Value};
 use crate::plan::Exploration;
 
 /// A goal that places more cells than this is given as a map, not cell by cell.
@@ -73,29 +73,57 @@ fn one_line(text: &str) -> String {
 
 /// `peg on 3 and 5; large = 4; count(peg) == 2`.
 fn goal_words(model: &Model, goal: &Goal) -> String {
-    let name = |cell: CellId| &model.cells[cell.index()].name;
     let (on_board, off_board): (Vec<_>, Vec<_>) =
         goal.placed.iter().copied().partition(|(cell, _)| model.cells[cell.index()].kind == CellKind::Board);
-    let mut parts = Vec::new();
-    if on_board.len() > MOST_LISTED {
-        parts.push(map_line(model, &on_board));
-    } else {
-        for value in on_board.iter().map(|(_, value)| *value).unique() {
-            let cells = on_board.iter().filter(|(_, held)| *held == value).map(|(cell, _)| name(*cell));
-            let value = if value == model.empty() { "empty".into() } else { model.value_name(value) };
-            parts.push(format!("{value} on {}", listed(cells, "and")));
-        }
+    let mut parts = model.board.as_ref().map_or(Vec::new(), |board| board_words(model, board, &on_board));
+    for (cell, value) in off_board {
+        parts.push(format!("{} = {}", model.cells[cell.index()].name, model.value_name(value)));
     }
-    parts.extend(off_board.iter().map(|&(cell, value)| format!("{} = {}", name(cell), model.value_name(value))));
     parts.extend(goal.when_text.as_deref().filter(|when| *when != "true").map(one_line));
     parts.join("; ")
 }
 
-/// The rows of the goal's map, with `/` between them.
-fn map_line(model: &Model, placed: &[(CellId, Value)]) -> String {
-    let board = model.board.as_ref().expect("the goal places its cells");
+/// What a goal places on the board: cell by cell if that is short, and otherwise as a map.
+fn board_words(model: &Model, board: &Board, placed: &[(CellId, Value)]) -> Vec<String> {
+    if placed.len() <= MOST_LISTED {
+        return cells_by_value(model, placed);
+    }
+    let pieces = placed.iter().copied().filter(|&(_, value)| value != model.empty()).collect_vec();
+    if placed.len() < board.spots.len() || pieces.len() > MOST_LISTED.min(placed.len() / 2) {
+        return vec![map_line(model, board, placed)];
+    }
+    let mut parts = cells_by_value(model, &pieces);
+    parts.push(if parts.is_empty() { "every cell empty" } else { "every other cell empty" }.into());
+    parts
+}
+
+/// `peg on 3 and 5`, for each value.
+fn cells_by_value(model: &Model, placed: &[(CellId, Value)]) -> Vec<String> {
+    let cells_of = |value: Value| {
+        let cells = placed.iter().filter(|(_, held)| *held == value).map(|(cell, _)| &model.cells[cell.index()].name);
+        let value = if value == model.empty() { "empty".into() } else { model.value_name(value) };
+        format!("{value} on {}", listed(cells, "and"))
+    };
+    placed.iter().map(|(_, value)| *value).unique().map(cells_of).collect()
+}
+
+/// The goal's map, with `/` between its rows. A graph has no rows, so its boxes are parted instead.
+fn map_line(model: &Model, board: &Board, placed: &[(CellId, Value)]) -> String {
     let mut glyphs = vec!["?".into(); board.spots.len()];
-    placed.iter().for_each(|&(cell, value)| glyphs[cell.index()] = glyph(model, value));
-    let rows = board.spots.iter().zip(glyphs).chunk_by(|((row, _), _)| *row);
-    rows.into_iter().map(|(_, row)| row.map(|(_, glyph)| glyph).join(" ")).join(" / ")
+    for &(cell, value) in placed {
+        glyphs[cell.index()] = glyph(model, value);
+    }
+    let is_spaced = model.family.is_some() || glyphs.iter().any(|glyph| glyph.chars().count() > 1);
+    let mut line = String::new();
+    for (cell, glyph) in board.cells().zip(&glyphs) {
+        line += match cell.index() {
+            0 => "",
+            at if board.spots[at].0 != board.spots[at - 1].0 => " / ",
+            _ if board.shape == Shape::Graph && model.scenery.boxes.iter().any(|it| it.cells[0] == cell) => " / ",
+            _ if is_spaced => " ",
+            _ => "",
+        };
+        line += glyph;
+    }
+    line
 }

@@ -92,6 +92,16 @@ export function gameTests(test) {
     });
   }
 
+  for (const screen of [DESK, PHONE, PHONE_ON_ITS_SIDE]) {
+    test("a cube is won from the list, which begins in sight", "cube-game.html", screen, async (page) => {
+      await assertAllInView(page);
+      const [first] = await middles(page, "#moves button", "U");
+      assert.ok(first[1] < screen.height);
+      await page.click(`#moves button::-p-text("F'")`);
+      assert.deepEqual(await standing(page), ["1 move", BEST]);
+    });
+  }
+
   test("swipes steer, and the rules are shown a step at a time", "tilt-game.html", PHONE_ON_ITS_SIDE, async (page) => {
     await assertAllInView(page);
     await page.$eval("#actors", (actors) => {

@@ -44,6 +44,8 @@ export function playerTests(test) {
     assert.equal(await words(page, "#now"), "2 / 6 pour large into small");
     await page.reload();
     assert.equal(await board(page), "3/3 2/5");
+    await page.evaluate(() => location.assign("#5"));
+    await page.waitForSelector("li[value='5'][aria-current]");
     await page.click("li[value='4']");
     assert.equal(await board(page), "2/3 0/5");
     await page.select("#speed", "16");

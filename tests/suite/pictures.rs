@@ -174,6 +174,20 @@ fn a_turn_has_one_arrow_that_goes_its_way() {
 }
 
 #[test]
+fn a_turn_is_captioned_as_cubers_write_it_and_saved_by_its_name() {
+    let written = |name: &str| Folder::new().write(name, "puzzles/twisting/pocket-cube.toml --set start.moves=F");
+    assert!(has(&texts(&written("x.svg")), "1. F'"));
+    assert!(written("x.txt").contains("1. F -1\n") && written("x.json").contains(r#""text":"F -1""#));
+}
+
+#[test]
+fn a_heading_words_the_goal_briefly() {
+    let shown = |spec: &str| texts(&Folder::new().write("x.svg", &format!("show puzzles/{spec}.toml")));
+    assert!(has(&shown("pegs/french"), "Goal: peg on d4; every other cell empty"));
+    assert!(has(&shown("twisting/pyraminx"), "Goal: FFFFFFFFF / LLLLLLLLL / RRRRRRRRR / DDDDDDDDD"));
+}
+
+#[test]
 fn a_proof_shows_a_move_and_leaves_the_pegs_in_sight() {
     let svg = Folder::new().write("x.svg", "puzzles/pegs/french.toml");
     let texts = texts(&svg);
@@ -289,6 +303,7 @@ fn play_in(browser: &str) {
         ("balls-game.html", "play puzzles/stacks/ball-sort.toml"),
         ("jugs-game.html", "play puzzles/jugs.toml"),
         ("river-game.html", "play puzzles/crossings/wolf-goat-cabbage.toml"),
+        ("cube-game.html", "play puzzles/twisting/pocket-cube.toml --set start.moves=F --time-limit 1min"),
         ("markup-game.html", "play MARKUP --hints --time-limit 1min"),
     ] {
         folder.write(name, arguments);

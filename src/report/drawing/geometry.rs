@@ -20,6 +20,8 @@ pub struct Point {
     pub y: f64,
 }
 
+pub const ORIGIN: Point = point(0.0, 0.0);
+
 pub const fn point(x: f64, y: f64) -> Point {
     Point { x, y }
 }
@@ -65,15 +67,22 @@ impl Mul<f64> for Point {
 
 /// The top left and bottom right corners of the box round some points.
 pub fn bounds(points: impl IntoIterator<Item = Point>) -> (Point, Point) {
-    let widen = |(least, most): (Point, Point), (p, _): (Point, Point)| {
+    let widen = |(least, most): (Point, Point), p: Point| {
         (point(least.x.min(p.x), least.y.min(p.y)), point(most.x.max(p.x), most.y.max(p.y)))
     };
-    points.into_iter().map(|p| (p, p)).reduce(widen).unwrap_or_default()
+    let mut points = points.into_iter();
+    let first = points.next().unwrap_or_default();
+    points.fold((first, first), widen)
+}
+
+fn left_to_right(mut points: Vec<Point>) -> Vec<Point> {
+    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    points
 }
 
 /// The corners of the convex hull of some points, in order round it, by Andrew's monotone chain.
-pub fn hull(mut points: Vec<Point>) -> Vec<Point> {
-    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+pub fn hull(points: Vec<Point>) -> Vec<Point> {
+    let mut points = left_to_right(points);
     let mut corners = Vec::new();
     for _ in 0..2 {
         let mut side: Vec<Point> = Vec::new();
@@ -142,8 +151,7 @@ fn spread(points: Vec<Point>) -> Vec<Point> {
     if !span.is_normal() {
         return (0..points.len()).map(|place| point(place as f64, 0.0)).collect();
     }
-    let mut sorted = points.clone();
-    sorted.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let sorted = left_to_right(points.clone());
     let mut closest = span;
     for (place, &a) in sorted.iter().enumerate() {
         // A bounded look ahead keeps this linear, and is exact on any board small enough to read.

@@ -2,9 +2,8 @@
 
 pub mod geometry;
 pub mod palette;
-pub mod shelves;
+pub mod variables;
 
-use std::io;
 use std::ops::Range;
 
 use crate::model::{Model, Position, Solution, Step, Value};
@@ -20,7 +19,9 @@ pub fn view(position: &Position) -> View {
 pub fn goal_view(model: &Model) -> Option<View> {
     let placed = &model.goal.as_ref()?.placed;
     let mut view = vec![None; model.cells.len()];
-    placed.iter().for_each(|&(cell, value)| view[cell.index()] = Some(value));
+    for &(cell, value) in placed {
+        view[cell.index()] = Some(value);
+    }
     (!placed.is_empty()).then_some(view)
 }
 
@@ -30,21 +31,35 @@ pub fn left_out(moves: usize, most: usize, kept: usize) -> Range<usize> {
     if moves <= most { 0..0 } else { kept - kept / 3 + 1..moves - kept / 3 + 1 }
 }
 
-/// Hands over each move's number, the position before it, and its steps.
-pub fn replay(
-    model: &Model,
-    solution: &Solution,
-    mut each: impl FnMut(usize, &Position, &[Step]) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut before = solution.start().clone();
-    for (place, mut chain) in solution.walk(model).enumerate() {
-        each(place + 1, &before, &chain)?;
-        before = chain.pop().expect("a move has a step").position;
-    }
-    Ok(())
+/// One move of a solution.
+pub struct Move<'a> {
+    /// From 1.
+    pub number: usize,
+    pub before: &'a Position,
+    pub chain: &'a [Step],
+    pub after: &'a Position,
 }
 
-/// The position that a move leads to.
-pub fn end(chain: &[Step]) -> &Position {
-    &chain.last().expect("a move has a step").position
+/// Goes through a solution's moves. It lends each one, so that millions can be drawn without copying a position.
+pub struct Moves<'a> {
+    chains: Box<dyn Iterator<Item = Vec<Step>> + 'a>,
+    number: usize,
+    before: Position,
+    chain: Vec<Step>,
+}
+
+impl<'a> Moves<'a> {
+    pub fn of(model: &'a Model, solution: &'a Solution) -> Self {
+        Self { chains: Box::new(solution.walk(model)), number: 0, before: solution.start().clone(), chain: Vec::new() }
+    }
+
+    pub fn next(&mut self) -> Option<Move<'_>> {
+        if let Some(last) = self.chain.pop() {
+            self.before = last.position;
+        }
+        self.chain = self.chains.next()?;
+        self.number += 1;
+        let after = &self.chain.last().expect("a move has a step").position;
+        Some(Move { number: self.number, before: &self.before, chain: &self.chain, after })
+    }
 }

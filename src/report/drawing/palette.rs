@@ -1,8 +1,7 @@
 //! The colour of each piece: the spec's own if it gives one, and otherwise one that tells it from the rest.
 
-use std::collections::HashMap;
-
 use csscolorparser::NAMED_COLORS;
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use crate::model::{Model, Rgb, Value};
@@ -103,5 +102,9 @@ impl<'a> Palette<'a> {
 pub fn for_labels<'a>(labels: impl Iterator<Item = &'a String>) -> HashMap<&'a str, Rgb> {
     let different = labels.map(String::as_str).filter(|label| !label.is_empty()).unique().collect_vec();
     let colors = &SERIES[1..];
-    if different.len() > colors.len() { HashMap::new() } else { different.into_iter().zip(colors.to_vec()).collect() }
+    if different.len() > colors.len() {
+        HashMap::default()
+    } else {
+        different.into_iter().zip(colors.to_vec()).collect()
+    }
 }

@@ -12,15 +12,15 @@ const MOST_PLACES: u64 = 8;
 const MOST_TOKENS: usize = 32;
 
 #[derive(Default)]
-pub struct Shelves<'a> {
+pub struct Variables<'a> {
     /// Each jug with its capacity.
     pub jugs: Vec<(CellId, i64)>,
-    pub yards: Vec<Yard<'a>>,
+    pub token_sets: Vec<TokenSet<'a>>,
     pub readouts: Vec<Readout<'a>>,
 }
 
 /// Variables that range over the same few symbols.
-pub struct Yard<'a> {
+pub struct TokenSet<'a> {
     pub places: &'a Domain,
     pub tokens: Vec<Token<'a>>,
     pub is_river: bool,
@@ -46,16 +46,16 @@ pub struct Readout<'a> {
     pub cells: Vec<CellId>,
 }
 
-impl<'a> Shelves<'a> {
+impl<'a> Variables<'a> {
     /// The counts of a `river` become tokens too, unless they would be too many.
     pub fn new(model: &'a Model, river: Option<&'a River>) -> Self {
         let members = members(model);
         let of_kind = |kind| model.cell_ids().filter(move |cell| model.cells[cell.index()].kind == kind);
         let domain = |cell: CellId| &model.cells[cell.index()].domain;
 
-        let mut yards: IndexMap<&Domain, Vec<Token>> = IndexMap::new();
+        let mut token_sets: IndexMap<&Domain, Vec<Token>> = IndexMap::new();
         for cell in of_kind(CellKind::Variable).filter(|&cell| names_places(domain(cell))) {
-            yards.entry(domain(cell)).or_default().push(Token {
+            token_sets.entry(domain(cell)).or_default().push(Token {
                 cell,
                 member: members[cell.index()],
                 is_counted: false,
@@ -66,20 +66,20 @@ impl<'a> Shelves<'a> {
                 let token = move |index| Token { cell: *cell, member: Some(Member { group, index }), is_counted: true };
                 (0..domain(*cell).len() as usize - 1).map(token)
             });
-            yards[&river.banks].extend(counted.take(MOST_TOKENS));
+            token_sets[&river.banks].extend(counted.take(MOST_TOKENS));
         }
-        yards.retain(|_, tokens| (2..=MOST_TOKENS).contains(&tokens.len()));
+        token_sets.retain(|_, tokens| (2..=MOST_TOKENS).contains(&tokens.len()));
 
         let mut readouts: IndexMap<&str, Vec<CellId>> = IndexMap::new();
-        let is_token = |cell: CellId| yards.values().flatten().any(|token| token.cell == cell);
+        let is_token = |cell: CellId| token_sets.values().flatten().any(|token| token.cell == cell);
         for cell in of_kind(CellKind::Variable).filter(|&cell| !is_token(cell)) {
             let name = members[cell.index()].map_or(model.cells[cell.index()].name.as_str(), |member| member.group);
             readouts.entry(name).or_default().push(cell);
         }
-        let yard = |(places, tokens)| Yard { places, tokens, is_river: river.is_some_and(|it| it.banks == *places) };
+        let set = |(places, tokens)| TokenSet { places, tokens, is_river: river.is_some_and(|it| it.banks == *places) };
         Self {
             jugs: of_kind(CellKind::Jug).map(|jug| (jug, domain(jug).as_range().map_or(0, |(_, most)| most))).collect(),
-            yards: yards.into_iter().map(yard).collect(),
+            token_sets: token_sets.into_iter().map(set).collect(),
             readouts: readouts.into_iter().map(|(name, cells)| Readout { name, cells }).collect(),
         }
     }

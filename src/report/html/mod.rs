@@ -27,7 +27,7 @@ pub fn write(out: &mut dyn Write, picture: &Picture) -> io::Result<()> {
         (header(picture.heading, picture.headline))
         main {
             @match picture.subject {
-                Subject::Solution(solution) => (player::player(model, &stage, solution)?),
+                Subject::Solution(solution) => (player::player(model, &stage, solution)),
                 _ => .figures { @for figure in figures(picture, &stage) { (self::figure(figure)) } },
             }
             @for paragraph in picture.paragraphs { p { (plain(paragraph)) } }

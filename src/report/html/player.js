@@ -142,6 +142,12 @@ list.addEventListener("click", ({ target }) => {
 });
 bindKeys((key) => keys[key]);
 
-const wanted = recalled();
-current = Math.max(0, entries.findIndex((entry) => entry.value === wanted));
-go(current);
+/** Cuts to the move that the address names. */
+function recall() {
+  const wanted = recalled();
+  const move = Math.max(0, entries.findIndex((entry) => entry.value === wanted));
+  announce(move);
+  stopAt(move);
+}
+addEventListener("hashchange", recall);
+recall();

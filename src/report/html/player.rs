@@ -1,16 +1,14 @@
 //! The markup of the player: the stage, its controls, and the list of moves.
 
-use std::io;
-
 use maud::{Markup, html};
 
 use super::reel::Reel;
 use super::{drawing, embed};
 use crate::diagnostic::grouped;
 use crate::model::{Model, Solution};
-use crate::report::drawing::{end, left_out, replay, view};
+use crate::report::drawing::{Move, Moves, left_out, view};
 use crate::report::svg::{Planes, Stage};
-use crate::report::words::chain_text;
+use crate::report::words::caption;
 
 const SCRIPT: &[&str] = &[include_str!("stage.js"), include_str!("player.js")];
 /// A browser would choke on a page of more moves than this, so the middle of a longer solution is left out.
@@ -18,26 +16,26 @@ const MOST_MOVES: usize = 50_000;
 /// The list is cut into runs of this many moves, which the browser lays out only when they come into view.
 const RUN: usize = 100;
 
-pub fn player(model: &Model, stage: &Stage, solution: &Solution) -> io::Result<Markup> {
+pub fn player(model: &Model, stage: &Stage, solution: &Solution) -> Markup {
     let left_out = left_out(solution.moves(), MOST_MOVES, MOST_MOVES);
     let mut reel = Reel::new(model, stage);
     reel.cut_to(solution.start());
     let mut entries = vec![(0, "Start".to_owned())];
-    replay(model, solution, |number, before, chain| {
+    let mut moves = Moves::of(model, solution);
+    while let Some(Move { number, before, chain, after }) = moves.next() {
         if !left_out.contains(&number) {
             reel.add_move(before, chain);
-            entries.push((number, chain_text(model, before, chain)));
+            entries.push((number, caption(model, before, chain)));
         } else if number + 1 == left_out.end {
-            reel.cut_to(end(chain));
-            entries.push((number, format!("… after {} moves that are left out", grouped(left_out.len() as u64))));
+            reel.cut_to(after);
+            entries.push((number, format!("… after {} moves that are left out", grouped(left_out.len()))));
         }
-        Ok(())
-    })?;
+    }
 
     // The start is drawn in full, for a viewer that runs no script.
     let sprites = html! { g #actors { (stage.cast(&view(solution.start()))) } };
     let marks = Planes { under: html! { g #under {} }, over: html! { g #over {} } };
-    Ok(html! {
+    html! {
         .player {
             section.viewer aria-label="The position" {
                 #stage { (drawing(stage.size, "The position after the current move", stage.around(sprites, &marks))) }
@@ -69,7 +67,7 @@ pub fn player(model: &Model, stage: &Stage, solution: &Solution) -> io::Result<M
         }
         (reel.markup())
         (embed::script(SCRIPT))
-    })
+    }
 }
 
 fn button(id: &str, label: &str, icon: &str) -> Markup {

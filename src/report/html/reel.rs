@@ -22,7 +22,8 @@ struct Data<'a> {
     moves: &'a [Vec<Frame>],
 }
 
-/// One step, or one instance of its calls: the looks of the marks under and over the sprites, the actors that it places, and those that it removes.
+/// One step, or one instance of its calls: the looks of the marks under and over the sprites, the actors
+/// that it places, and those that it removes.
 #[derive(Serialize)]
 struct Frame(usize, usize, Vec<Placed>, Vec<usize>);
 
@@ -67,7 +68,9 @@ impl<'a> Reel<'a> {
         for step in chain {
             let most = MOST_FRAMES.min(self.spare_frames);
             for (place, next) in notation::frames(self.model, &motion.after, step, most).iter().enumerate() {
-                self.spare_frames = self.spare_frames.saturating_sub(place.min(1));
+                if place > 0 {
+                    self.spare_frames = self.spare_frames.saturating_sub(1);
+                }
                 motion.advance(next);
                 frames.push(self.frame(&next.position, &next.hops, self.stage.marks(&motion)));
             }
@@ -93,14 +96,8 @@ impl<'a> Reel<'a> {
             });
             if was.as_ref() != Some(&sprite) {
                 let Sprite { at, stretch, .. } = sprite;
-                placed.push(Placed(
-                    actor,
-                    self.look(sprite.look.clone()),
-                    px(at.x),
-                    px(at.y),
-                    fine(stretch.x),
-                    fine(stretch.y),
-                ));
+                let look = self.look(sprite.look.clone());
+                placed.push(Placed(actor, look, px(at.x), px(at.y), fine(stretch.x), fine(stretch.y)));
             }
             self.cast[slot] = Some((actor, sprite));
         }

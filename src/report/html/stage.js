@@ -18,6 +18,14 @@ export function element(id, kind) {
   throw new Error(`the page has no #${id}`);
 }
 
+/** Tells the styles how much height the heading and the controls take, so that the picture can have the rest. */
+function leaveRoom() {
+  const stage = element("stage", HTMLElement);
+  const bottom = (stage.parentElement ?? stage).getBoundingClientRect().bottom + scrollY;
+  document.body.style.setProperty("--taken", `${bottom - stage.offsetHeight}px`);
+}
+addEventListener("resize", leaveRoom);
+
 /** The actors on the page. One that is in two casts in a row glides from one place to the next. */
 export class Stage {
   /** @type {Map<number, { node: SVGGElement, look: string }>} */
@@ -26,6 +34,7 @@ export class Stage {
   constructor() {
     this.actors = element("actors", SVGGElement);
     this.actors.replaceChildren();
+    leaveRoom();
   }
 
   /**

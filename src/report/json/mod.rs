@@ -117,7 +117,11 @@ enum Body<'a> {
         source: Option<&'a str>,
         cells: Vec<&'a str>,
         start: Shown<'a>,
+        /// The moves.
         rules: Table,
+        /// The spec's `[rules]`.
+        #[serde(skip_serializing_if = "Table::is_empty")]
+        called_rules: Table,
         forbid: Table,
         instances: usize,
         #[serde(skip_serializing_if = "Table::is_empty")]
@@ -266,6 +270,7 @@ impl<'a> Json<'a> {
             cells: model.cells.iter().map(|cell| &*cell.name).collect(),
             start: self.keys.position(&model.start),
             rules: model.moves.iter().map(|rule| (rule.name.clone(), rule.text.as_str().into())).collect(),
+            called_rules: model.rules.iter().map(|rule| (rule.name.clone(), rule.text.as_str().into())).collect(),
             forbid: model.forbids.iter().map(|forbid| (forbid.name.clone(), forbid.text.as_str().into())).collect(),
             instances: model.instances.len(),
             table: table.iter().map(|section| (section.title.clone(), section.lines.clone().into())).collect(),

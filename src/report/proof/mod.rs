@@ -80,7 +80,7 @@ fn value_name(model: &Model, cell: CellId, value: Value) -> String {
     if model.is_empty(cell, value) { "empty".into() } else { plain(&model.value_name(value)).into() }
 }
 
-/// `a, b and c`.
+/// `a, b and c`. Unlike a message's list it is never cut short, as a proof is checked against all of it.
 fn listed(items: impl IntoIterator<Item = String>, last: &str) -> String {
     match &items.into_iter().collect_vec()[..] {
         [rest @ .., end] if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
@@ -96,11 +96,6 @@ fn named(model: &Model, cells: &[CellId]) -> String {
     }
 }
 
-/// A whole number with its thousands set apart.
-fn signed(total: i128) -> String {
-    format!("{}{}", if total < 0 { "-" } else { "" }, grouped(total.unsigned_abs()))
-}
-
 fn odd_or_even(total: i128) -> &'static str {
     if total % 2 == 0 { "even" } else { "odd" }
 }
@@ -111,7 +106,9 @@ fn is_whole_board(model: &Model, cells: &[CellId]) -> bool {
 
 fn marks(model: &Model, cells: &[CellId]) -> Vec<String> {
     let mut labels = vec![String::new(); model.cells.len()];
-    cells.iter().for_each(|cell| labels[cell.index()] = MARK.into());
+    for cell in cells {
+        labels[cell.index()] = MARK.into();
+    }
     labels
 }
 
@@ -121,7 +118,7 @@ fn conserved(model: &Model, sum: &LinearForm, total: i128) -> String {
         Some(&Entry::Holds(cell, value)) => format!("how many cells {}", holding(model, cell, value)),
         _ => format!("the total of {}", named(model, &sum.0.keys().map(|entry| entry.cell()).collect_vec())),
     };
-    format!("No move changes {what}. It is always {}, which decides what the goal leaves open.", signed(total))
+    format!("No move changes {what}. It is always {}, which decides what the goal leaves open.", grouped(total))
 }
 
 /// `hold peg`, or `are empty`.
@@ -131,10 +128,10 @@ fn holding(model: &Model, cell: CellId, value: Value) -> String {
 
 fn multiples(model: &Model, classes: &[(CellId, Class)]) -> Explanation {
     let describe = |class: Class| match (class.rest, class.step) {
-        (rest, 0) => signed(rest),
+        (rest, 0) => grouped(rest),
         (rest, 2) => format!("an {} number", odd_or_even(rest)),
-        (0, step) => format!("a multiple of {}", signed(step)),
-        (rest, step) => format!("{} more than a multiple of {}", signed(rest), signed(step)),
+        (0, step) => format!("a multiple of {}", grouped(step)),
+        (rest, step) => format!("{} more than a multiple of {}", grouped(rest), grouped(step)),
     };
     let claims = classes.iter().map(|(_, class)| *class).unique().map(|class| {
         let cells = classes.iter().filter(|claim| claim.1 == class).map(|claim| claim.0).collect_vec();
@@ -160,10 +157,14 @@ fn multiples(model: &Model, classes: &[(CellId, Class)]) -> Explanation {
 }
 
 fn parity(model: &Model, parity: &Parity, start: (u64, bool), goals: &[(u64, bool)]) -> Explanation {
-    let read = |group: &Vec<CellId>| match is_whole_board(model, group) {
-        true => "the board row by row".into(),
-        false if group.len() > MOST_NAMED => format!("the {} from {} on", named(model, group), name(model, group[0])),
-        false => named(model, group),
+    let read = |group: &Vec<CellId>| {
+        if is_whole_board(model, group) {
+            "the board row by row".into()
+        } else if group.len() > MOST_NAMED {
+            format!("the {} from {} on", named(model, group), name(model, group[0]))
+        } else {
+            named(model, group)
+        }
     };
     let cells = || parity.groups.iter().flatten().copied();
     let canonical = model.canonical(&model.start);

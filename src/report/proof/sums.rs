@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    Explanation, MOST_NAMED, grouped, holding, is_whole_board, listed, marks, name, named, odd_or_even, signed,
-    value_name,
+    Explanation, MOST_NAMED, grouped, holding, is_whole_board, listed, marks, name, named, odd_or_even, value_name,
 };
 use crate::analysis::linear::{Entry, LinearForm};
 use crate::model::{CellId, Model, Value};
@@ -39,7 +38,9 @@ impl Grid {
 
     fn labels(&self, model: &Model, label: impl Fn(&Vec<i128>) -> String) -> Vec<String> {
         let mut labels = vec![String::new(); model.cells.len()];
-        self.cells.iter().for_each(|(cell, weights)| labels[cell.index()] = label(weights));
+        for (cell, weights) in &self.cells {
+            labels[cell.index()] = label(weights);
+        }
         labels
     }
 
@@ -50,12 +51,12 @@ impl Grid {
     fn one_sum(&self, model: &Model) -> Sums {
         let (cells, holding) = (self.cells.iter().map(|(cell, _)| *cell).collect_vec(), self.holding(model));
         if self.cells.iter().all(|(_, weights)| *weights == [1]) {
-            let (labels, which) = match is_whole_board(model, &cells) || cells.len() == model.cells.len() {
-                true => (Vec::new(), "cells".into()),
-                false if cells.len() > MOST_NAMED => {
-                    (marks(model, &cells), format!("{} marked cells", grouped(cells.len())))
-                }
-                false => (marks(model, &cells), format!("marked cells ({})", named(model, &cells))),
+            let (labels, which) = if is_whole_board(model, &cells) || cells.len() == model.cells.len() {
+                (Vec::new(), "cells".into())
+            } else if cells.len() > MOST_NAMED {
+                (marks(model, &cells), format!("{} marked cells", grouped(cells.len())))
+            } else {
+                (marks(model, &cells), format!("marked cells ({})", named(model, &cells)))
             };
             return Sums { labels, recipe: format!("Count the {which} that {holding}."), noun: "count" };
         }
@@ -74,7 +75,9 @@ impl Grid {
     fn coloured(&self, model: &Model) -> Option<Sums> {
         let colours = self.cells.iter().map(|(_, weights)| weights).unique().collect_vec();
         let letters = ('A'..='Z').take(colours.len()).map(String::from).collect_vec();
-        (self.values.len() == 1 && letters.len() == colours.len()).then_some(())?;
+        if self.values.len() > 1 || letters.len() < colours.len() {
+            return None;
+        }
         let sums =
             (0..colours[0].len()).map(|sum| formula(colours.iter().map(|weights| weights[sum]).zip(letters.clone())));
         let recipe = format!(
@@ -83,9 +86,10 @@ impl Grid {
             listed(sums, "and")
         );
         let letter = |weights: &Vec<i128>| {
-            colours.iter().zip(&letters).find(|pair| *pair.0 == weights).map(|pair| pair.1.clone())
+            let place = colours.iter().position(|colour| *colour == weights).expect("every cell has a colour");
+            letters[place].clone()
         };
-        Some(Sums { labels: self.labels(model, |weights| letter(weights).unwrap_or_default()), recipe, noun: "sum" })
+        Some(Sums { labels: self.labels(model, letter), recipe, noun: "sum" })
     }
 }
 
@@ -105,9 +109,10 @@ fn formula(terms: impl Iterator<Item = (i128, String)>) -> String {
 }
 
 fn span((least, most): (i128, i128)) -> String {
-    match least == most {
-        true => format!("At the goal it is {}.", signed(least)),
-        false => format!("At a goal it is between {} and {}.", signed(least), signed(most)),
+    if least == most {
+        format!("At the goal it is {}.", grouped(least))
+    } else {
+        format!("At a goal it is between {} and {}.", grouped(least), grouped(most))
     }
 }
 
@@ -136,7 +141,7 @@ impl Sums {
 
     pub fn constant(self, start: i128, goals: (i128, i128)) -> Explanation {
         let moves = format!("No move changes that {}.", self.noun);
-        self.explained(moves, format!("At the start it is {}. {}", signed(start), span(goals)))
+        self.explained(moves, format!("At the start it is {}. {}", grouped(start), span(goals)))
     }
 
     /// A sum that never rises is told as its opposite, which never falls, if that has fewer minus signs.
@@ -145,12 +150,13 @@ impl Sums {
         let (sum, sign, verb, bound) =
             if is_turned { (sum.negated(), -1, "lowers", "most") } else { (sum.clone(), 1, "raises", "least") };
         let sums = Self::of(model, &[sum]);
-        let at_goal = match goals.0 == goals.1 {
-            true => span((sign * goals.0, sign * goals.0)),
-            false => format!("At a goal it is at {bound} {}.", signed(sign * goals.0)),
+        let at_goal = if goals.0 == goals.1 {
+            span((sign * goals.0, sign * goals.0))
+        } else {
+            format!("At a goal it is at {bound} {}.", grouped(sign * goals.0))
         };
         let moves = format!("No move {verb} that {}.", sums.noun);
-        sums.explained(moves, format!("At the start it is {}. {at_goal}", signed(sign * start)))
+        sums.explained(moves, format!("At the start it is {}. {at_goal}", grouped(sign * start)))
     }
 
     pub fn remainders(self, modulus: u32, start: &[i128], goals: &[Vec<i128>], is_exact: bool) -> Explanation {
@@ -171,7 +177,7 @@ impl Sums {
         let stated = |totals: &[i128]| {
             format!(
                 "{are} {}, which {} {}",
-                listed(totals.iter().copied().map(signed), "and"),
+                listed(totals.iter().copied().map(grouped), "and"),
                 if totals.len() == 1 { "is" } else { "are" },
                 rests(totals)
             )

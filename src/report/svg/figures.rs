@@ -11,9 +11,9 @@ use super::stage::{Planes, Stage};
 use crate::diagnostic::grouped;
 use crate::model::{Model, Position, Solution, Step};
 use crate::report::drawing::geometry::{Point, point};
-use crate::report::drawing::{end, goal_view, left_out, replay, view};
+use crate::report::drawing::{Move, Moves, goal_view, left_out, view};
 use crate::report::picture::{Picture, Subject};
-use crate::report::words::chain_text;
+use crate::report::words::caption;
 
 /// A strip shows up to this many moves whole, or fewer if they would draw more cells than `MOST_CELLS`.
 const MOST_MOVES: usize = 130;
@@ -78,8 +78,9 @@ pub fn goal_figure(model: &Model, stage: &Stage) -> Option<Figure> {
 }
 
 fn move_figure(model: &Model, stage: &Stage, before: &Position, chain: &[Step]) -> Figure {
-    let body = stage.still(&view(end(chain)), &stage.marks(&Motion::of(model, before, chain)));
-    Figure::new(&chain_text(model, before, chain), stage.size, body)
+    let motion = Motion::of(model, before, chain);
+    let body = stage.still(&view(&motion.after), &stage.marks(&motion));
+    Figure::new(&caption(model, before, chain), stage.size, body)
 }
 
 /// One step from the start by each of the first few moves, so that a reader can try a proof on them.
@@ -93,10 +94,11 @@ fn examples(model: &Model, stage: &Stage) -> Vec<Figure> {
 }
 
 fn strip(model: &Model, stage: &Stage, solution: &Solution) -> Vec<Figure> {
-    let most = (MOST_CELLS / model.cells.len().max(1)).min(MOST_MOVES);
+    let most = (MOST_CELLS / model.cells.len().max(1)).clamp(2, MOST_MOVES);
     let left_out = left_out(solution.moves(), most, KEPT.min(most - 1));
     let mut figures = Vec::new();
-    let drawn = replay(model, solution, |number, before, chain| {
+    let mut moves = Moves::of(model, solution);
+    while let Some(Move { number, before, chain, .. }) = moves.next() {
         if !left_out.contains(&number) {
             figures.push(Figure { number: Some(number), ..move_figure(model, stage, before, chain) });
         } else if number == left_out.start {
@@ -104,14 +106,12 @@ fn strip(model: &Model, stage: &Stage, solution: &Solution) -> Vec<Figure> {
                 |down: f64, size, class, words: &str| text(stage.size * 0.5 + point(0.0, down), size, class, words);
             let body = html! {
                 (line(-22.0, 28.0, "middle muted", "…"))
-                (line(6.0, 15.0, "middle bold", &grouped(left_out.len() as u64)))
+                (line(6.0, 15.0, "middle bold", &grouped(left_out.len())))
                 (line(24.0, 12.0, "middle muted", "more moves"))
             };
             figures.push(Figure::new("", stage.size, body));
         }
-        Ok(())
-    });
-    drawn.expect("drawing into memory cannot fail");
+    }
     figures
 }
 

@@ -6,7 +6,7 @@ use super::shapes::{Paint, hex, inked, moved, rounded, text, text_width};
 use super::stage::{Part, Planes};
 use crate::model::Model;
 use crate::notation::Layer;
-use crate::report::drawing::geometry::{Point, point};
+use crate::report::drawing::geometry::{ORIGIN, Point, point};
 use crate::report::drawing::palette;
 
 const FONT: f64 = 11.0;
@@ -29,14 +29,14 @@ pub fn in_region_color(place: usize, shapes: Markup) -> Markup {
 impl Key {
     /// `None` if there is nothing to explain.
     pub fn of(model: &Model) -> Option<Self> {
-        let (origin, size) = (point(0.0, 0.0), point(11.0, 11.0));
+        let size = point(11.0, 11.0);
         let mut entries = Vec::new();
         for (place, (name, _)) in model.board.as_ref()?.regions.iter().enumerate() {
-            entries.push((in_region_color(place, rounded(origin, size, 3.0, Paint::Class(""))), name.clone()));
+            entries.push((in_region_color(place, rounded(ORIGIN, size, 3.0, Paint::Class(""))), name.clone()));
         }
         for (value, letter) in Layer::all(model).into_iter().flat_map(|layer| layer.marks) {
             let color = palette::of_layer_value(model, value);
-            let swatch = html! { (rounded(origin, size, 3.0, Paint::Color(color))) (inked(origin, 9.0, color, &letter.to_string())) };
+            let swatch = html! { (rounded(ORIGIN, size, 3.0, Paint::Color(color))) (inked(ORIGIN, 9.0, color, &letter.to_string())) };
             entries.push((swatch, model.value_name(value).into()));
         }
         let widest = entries.iter().map(|(_, name)| text_width(name, FONT)).reduce(f64::max)?;

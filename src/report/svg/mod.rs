@@ -14,7 +14,7 @@ mod readouts;
 mod shapes;
 mod sheet;
 mod stage;
-mod yard;
+mod tokens;
 
 use std::io::{self, Write};
 

@@ -18,7 +18,9 @@ impl<'a> Motion<'a> {
     pub fn of(model: &Model, before: &'a Position, chain: &[Step]) -> Self {
         let mut motion = Self::at_rest(before);
         for step in chain {
-            frames(model, &motion.after, step, MOST_FRAMES).iter().for_each(|frame| motion.advance(frame));
+            for frame in frames(model, &motion.after, step, MOST_FRAMES) {
+                motion.advance(&frame);
+            }
         }
         motion
     }

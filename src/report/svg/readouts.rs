@@ -7,9 +7,9 @@ use super::motion::Motion;
 use super::shapes::{Paint, fitted, hex, inked, path, rounded, text, text_width};
 use super::stage::{Looks, Part, Planes, Sprite, Zone};
 use crate::model::{CellId, Domain, Model, Value};
-use crate::report::drawing::geometry::{Point, point};
+use crate::report::drawing::geometry::{ORIGIN, Point, point};
 use crate::report::drawing::palette::{self, Palette, WHITE, mix};
-use crate::report::drawing::shelves::Readout;
+use crate::report::drawing::variables::Readout;
 
 const FONT: f64 = 13.0;
 const CHIP_HEIGHT: f64 = 24.0;
@@ -55,13 +55,10 @@ impl<'a> Readouts<'a> {
             let range = domain.as_range().filter(|(least, most)| cells.len() == 1 && least < most);
             names.push((name, point(left, y)));
             for row in cells.chunks(CHIPS_IN_A_ROW) {
-                let x = |place: usize| left + 10.0 + size.x / 2.0 + (size.x + GAP) * place as f64;
-                chips.extend(row.iter().enumerate().map(|(place, &cell)| Chip {
-                    cell,
-                    at: point(x(place), y),
-                    size,
-                    range,
-                }));
+                for (place, &cell) in row.iter().enumerate() {
+                    let x = left + 10.0 + size.x / 2.0 + (size.x + GAP) * place as f64;
+                    chips.push(Chip { cell, at: point(x, y), size, range });
+                }
                 y += CHIP_HEIGHT + GAP + 1.0;
             }
         }
@@ -71,8 +68,7 @@ impl<'a> Readouts<'a> {
     }
 
     fn face(&self, chip: &Chip, value: Option<Value>) -> Markup {
-        let origin = point(0.0, 0.0);
-        let Some(value) = value else { return text(origin, FONT, "middle muted", "?") };
+        let Some(value) = value else { return text(ORIGIN, FONT, "middle muted", "?") };
         let words = self.model.value_name(value);
         let color = match value {
             Value::Piece(_) => Some(self.palette.of(value)),
@@ -83,9 +79,9 @@ impl<'a> Readouts<'a> {
         let size = fitted(&words, chip.size.x - 8.0, FONT);
         match color {
             Some(color) => {
-                html! { (rounded(origin, chip.size, 6.0, Paint::Color(color))) (inked(origin, size, color, &words)) }
+                html! { (rounded(ORIGIN, chip.size, 6.0, Paint::Color(color))) (inked(ORIGIN, size, color, &words)) }
             }
-            None => text(origin, size, "middle bold", &words),
+            None => text(ORIGIN, size, "middle bold", &words),
         }
     }
 }
@@ -106,7 +102,7 @@ impl Part for Readouts<'_> {
     fn backdrop(&self) -> Planes {
         let meters = || self.chips.iter().filter_map(|chip| Some((chip.meter(), chip.range?)));
         let notches = |(start, (least, most)): (Point, (i64, i64))| {
-            let steps = Some(most - least).filter(|&steps| steps <= MOST_NOTCHES).unwrap_or(0);
+            let steps = if most - least <= MOST_NOTCHES { most - least } else { 0 };
             let top = |step: i64| start + point(METER.x * step as f64 / steps as f64, -METER.y / 2.0);
             (1..steps).map(|step| format!("M{}v{}", top(step), METER.y)).join("")
         };

@@ -1,9 +1,9 @@
 //! The few shapes that everything is drawn from. Users' text enters the markup only through [`text`] and [`inked`].
 
-use std::collections::HashSet;
 use std::f64::consts::{FRAC_PI_2, PI};
 use std::fmt::{self, Display, Write};
 
+use foldhash::HashSet;
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
@@ -12,7 +12,7 @@ use crate::report::drawing::geometry::{Point, point};
 use crate::report::drawing::palette::{INK, ink_on, mix};
 use crate::report::words::plain;
 
-/// A length, to a tenth of a pixel.
+/// A length, to a tenth of a pixel. Adding zero turns `-0` into `0`.
 pub fn px(length: f64) -> f64 {
     (length * 10.0).round() / 10.0 + 0.0
 }
@@ -109,7 +109,9 @@ pub fn merged(squares: &[(Spot, Point)], pitch: f64, half: f64) -> String {
             (false, true) => &[point(short, long)],
             (false, false) => &[point(short, short)],
         };
-        sizes.iter().for_each(|&size| push_box(&mut data, centre - point(half, half), size));
+        for &size in sizes {
+            push_box(&mut data, centre - point(half, half), size);
+        }
     }
     data
 }

@@ -15,10 +15,10 @@ use super::key::Key;
 use super::motion::Motion;
 use super::readouts::Readouts;
 use super::shapes::moved;
-use super::yard::YardPart;
+use super::tokens::Tokens;
 use crate::model::{CellId, Model, Value};
 use crate::report::drawing::geometry::{Point, point};
-use crate::report::drawing::shelves::Shelves;
+use crate::report::drawing::variables::Variables;
 
 const BETWEEN_PARTS: f64 = 12.0;
 
@@ -81,7 +81,7 @@ pub struct Zone {
     pub radius: f64,
 }
 
-/// The board, its key, the jugs, a yard or the readouts, in coordinates of its own.
+/// The board, its key, the jugs, some tokens or the readouts, in coordinates of its own.
 pub trait Part {
     fn size(&self) -> Point;
 
@@ -136,13 +136,23 @@ pub struct Stage<'a> {
 
 impl<'a> Stage<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let Shelves { jugs, yards, readouts } = Shelves::new(model, model.scenery.river.as_ref());
+        let Variables { jugs, token_sets, readouts } = Variables::new(model, model.scenery.river.as_ref());
         let mut parts: Vec<Box<dyn Part>> = Vec::new();
-        parts.extend(model.board.iter().map(|board| Box::new(BoardPart::new(model, board)) as _));
-        parts.extend(Key::of(model).map(|key| Box::new(key) as _));
-        parts.extend((!jugs.is_empty()).then(|| Box::new(Jugs::new(model, jugs)) as _));
-        parts.extend(yards.into_iter().map(|yard| Box::new(YardPart::new(model, yard)) as _));
-        parts.extend((!readouts.is_empty()).then(|| Box::new(Readouts::new(model, readouts)) as _));
+        if let Some(board) = &model.board {
+            parts.push(Box::new(BoardPart::new(model, board)));
+        }
+        if let Some(key) = Key::of(model) {
+            parts.push(Box::new(key));
+        }
+        if !jugs.is_empty() {
+            parts.push(Box::new(Jugs::new(model, jugs)));
+        }
+        for set in token_sets {
+            parts.push(Box::new(Tokens::new(model, set)));
+        }
+        if !readouts.is_empty() {
+            parts.push(Box::new(Readouts::new(model, readouts)));
+        }
 
         let (mut holders, mut first_holders) = (Vec::new(), vec![None; model.cells.len()]);
         for (part, cells) in parts.iter().map(|part| part.cells()).enumerate() {
@@ -184,7 +194,9 @@ impl<'a> Stage<'a> {
             self.add_sprites(index, value, &mut sprites);
             if let Some((drop, below)) = self.pile(index) {
                 let gone = below.iter().filter(|cell| values[cell.index()] != value).count();
-                sprites[first..].iter_mut().for_each(|sprite| sprite.at.y += drop * gone as f64);
+                for sprite in &mut sprites[first..] {
+                    sprite.at.y += drop * gone as f64;
+                }
             }
         }
         sprites

@@ -5,22 +5,23 @@
 
 #[cfg(feature = "cli")]
 mod ansi;
+mod arrangement;
 mod board;
 mod ink;
 mod outlined;
 mod panels;
-mod shelves;
 mod solution;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
+mod variables;
 
 use super::drawing::palette::Palette;
-use super::drawing::shelves::Shelves;
+use super::drawing::variables::Variables;
 use super::drawing::{goal_view, view};
 use super::words::plain;
 use crate::model::{CellId, Model, Position, Value};
 use crate::notation::Layer;
-use board::Plan;
+use arrangement::Arrangement;
 use ink::Ink;
 pub(super) use ink::width;
 
@@ -39,9 +40,9 @@ pub struct Painter<'a> {
     screen: Screen,
     ink: Ink,
     palette: Palette<'a>,
-    shelves: Shelves<'a>,
-    /// The board's layout for glyphs.
-    plan: Plan,
+    variables: Variables<'a>,
+    /// Where the board's glyphs stand.
+    arrangement: Arrangement,
     /// For each of the board's cells, whether it is in a region.
     in_region: Vec<bool>,
     layers: Vec<Layer<'a>>,
@@ -69,15 +70,17 @@ impl<'a> Painter<'a> {
     pub fn new(model: &'a Model, screen: Screen) -> Self {
         let mut in_region = vec![false; model.cells.len()];
         let regions = model.board.iter().flat_map(|board| &board.regions);
-        regions.flat_map(|(_, cells)| cells).for_each(|cell| in_region[cell.index()] = true);
+        for cell in regions.flat_map(|(_, cells)| cells) {
+            in_region[cell.index()] = true;
+        }
         let layers = Layer::all(model);
         Self {
             model,
             screen,
             ink: Ink { color: screen.color },
             palette: Palette::new(model),
-            shelves: Shelves::new(model, None),
-            plan: Plan::new(model, board::widest_glyph(model) + layers.len()),
+            variables: Variables::new(model, None),
+            arrangement: Arrangement::new(model, board::widest_glyph(model) + layers.len()),
             in_region,
             layers,
         }
@@ -124,7 +127,7 @@ impl<'a> Painter<'a> {
     fn lines(&self, frame: Frame) -> Vec<String> {
         let mut text = String::new();
         self.draw_board(&mut text, frame);
-        self.draw_shelves(&mut text, frame, shelves::Form::Stacked);
+        self.draw_variables(&mut text, frame, variables::Form::Stacked);
         text.lines().map(str::to_owned).collect()
     }
 }

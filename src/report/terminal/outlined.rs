@@ -50,15 +50,16 @@ impl Painter<'_> {
         };
         let span = |part: fn(&Spot) -> i32| board.spots.iter().map(part).minmax().into_option().unwrap_or_default();
         let ((top, bottom), (left, right)) = (span(|spot| spot.0), span(|spot| spot.1));
-        let (wall, gap) = ("─".repeat(self.plan.entry + 2), " ".repeat(self.plan.entry + 2));
+        let (wall, gap) = ("─".repeat(self.arrangement.entry + 2), " ".repeat(self.arrangement.entry + 2));
         let moved =
             board.cells().filter(|&cell| frame.changed(cell)).map(|cell| frame.value(cell)).dedup().collect_vec();
 
         for row in top..=bottom + 1 {
             for col in left..=right + 1 {
+                // The four spots that meet at this corner, in reading order.
                 let [a, b, c, d] = [(row - 1, col - 1), (row - 1, col), (row, col - 1), (row, col)];
-                let arms = [(b, d), (a, c), (c, d), (a, b)].into_iter();
-                match arms.fold(0, |bits, (one, other)| bits * 2 + usize::from(parted(one, other))) {
+                let arm = |one, other, bit: usize| if parted(one, other) { bit } else { 0 };
+                match arm(a, b, 1) + arm(c, d, 2) + arm(a, c, 4) + arm(b, d, 8) {
                     0 => fill(out, " ", area(d)),
                     walls => self.ink.push(out, CORNERS[walls], || Style::Dim),
                 }
@@ -74,8 +75,10 @@ impl Painter<'_> {
                 match (board.cell_at((row, col)), here) {
                     (None, _) => out.push_str(&gap),
                     (Some(cell), Area::Block(block)) => {
-                        let letter =
-                            ink::padded(&glyph(self.model, Value::Block(block)), self.plan.entry - self.layers.len());
+                        let letter = ink::padded(
+                            &glyph(self.model, Value::Block(block)),
+                            self.arrangement.entry - self.layers.len(),
+                        );
                         let marks: String = self.layer_marks(frame, cell).map(|(letter, _)| letter).collect();
                         let moved = moved.contains(&Some(Value::Block(block))) || self.layer_changed(frame, cell);
                         let (open, close) = match (moved, self.in_region[cell.index()]) {

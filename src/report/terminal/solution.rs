@@ -3,12 +3,12 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use super::shelves::Form;
+use super::variables::Form;
 use super::{Frame, Painter};
 use crate::diagnostic::grouped;
 use crate::model::{Position, Solution};
-use crate::report::drawing::{View, end, left_out, replay};
-use crate::report::words::{chain_text, push_chain};
+use crate::report::drawing::{Move, Moves, View, left_out};
+use crate::report::words::{Audience, caption, push_move};
 
 /// A terminal shows a solution of up to this many moves whole, and `KEPT` moves of a longer one.
 const MOST_MOVES: usize = 150;
@@ -29,21 +29,21 @@ impl Painter<'_> {
         let left_out = left_out(solution.moves(), MOST_MOVES, KEPT);
         let mut first = vec![("Start".to_owned(), self.position(solution.start(), None))];
         let mut last = Vec::new();
-        replay(self.model, solution, |number, before, chain| {
+        let mut moves = Moves::of(self.model, solution);
+        while let Some(Move { number, before, chain, after }) = moves.next() {
             if !left_out.contains(&number) {
-                let title = format!("{number}. {}", chain_text(self.model, before, chain));
+                let title = format!("{number}. {}", caption(self.model, before, chain));
                 let panels = if left_out.is_empty() || number < left_out.start { &mut first } else { &mut last };
-                panels.push((title, self.position(end(chain), Some(before))));
+                panels.push((title, self.position(after, Some(before))));
             }
-            Ok(())
-        })?;
+        }
         let laid_out = |panels: Vec<(String, Vec<String>)>| {
             let (titles, drawings): (Vec<_>, Vec<_>) = panels.into_iter().unzip();
             self.beside(&titles.iter().map(String::as_str).zip(drawings).collect::<Vec<_>>()).join("\n") + "\n"
         };
         let mut text = laid_out(first);
         if !left_out.is_empty() {
-            let count = grouped(left_out.len() as u64);
+            let count = grouped(left_out.len());
             text += &format!("\n… {count} moves are left out. To see them all, add `| less` or `-o FILE`.\n\n");
             text += &laid_out(last);
         }
@@ -58,23 +58,26 @@ impl Painter<'_> {
             values.clear();
             values.extend(position.values().iter().copied().map(Some));
             drawn.clear();
-            self.draw_board(&mut drawn, Frame { values: &values, before, is_goal: false });
-            self.draw_shelves(&mut drawn, Frame { values: &values, before, is_goal: false }, Form::Inline);
-            drawn.split_inclusive('\n').for_each(|line| text.extend([if line == "\n" { "" } else { "  " }, line]));
+            let frame = Frame { values: &values, before, is_goal: false };
+            self.draw_board(&mut drawn, frame);
+            self.draw_variables(&mut drawn, frame, Form::Inline);
+            for line in drawn.split_inclusive('\n') {
+                text.extend([if line == "\n" { "" } else { "  " }, line]);
+            }
         };
         draw(&mut text, solution.start(), None);
         let gap = if self.model.board.is_some() { "\n" } else { "" };
-        replay(self.model, solution, |number, before, chain| {
+        let mut moves = Moves::of(self.model, solution);
+        while let Some(Move { number, before, chain, after }) = moves.next() {
             write!(text, "{gap}{number}. ").expect("a string takes any text");
-            push_chain(&mut text, self.model, before, chain, true);
+            push_move(&mut text, self.model, before, chain, Audience::Verifier);
             text.push('\n');
-            draw(&mut text, end(chain), Some(before));
+            draw(&mut text, after, Some(before));
             if text.len() >= CHUNK {
                 out.write_all(text.as_bytes())?;
                 text.clear();
             }
-            Ok(())
-        })?;
+        }
         out.write_all(text.as_bytes())
     }
 }

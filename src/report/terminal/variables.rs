@@ -6,7 +6,7 @@ use super::ink::{self, Style};
 use super::{Frame, Painter};
 use crate::model::{CellId, Value};
 use crate::report::drawing::palette::WATER;
-use crate::report::drawing::shelves::{Readout, Yard};
+use crate::report::drawing::variables::{Readout, TokenSet};
 
 /// The largest jug's gauge has one column for each unit, up to this many.
 const LONGEST_GAUGE: i64 = 16;
@@ -20,7 +20,7 @@ pub enum Form {
 }
 
 impl Painter<'_> {
-    pub(super) fn draw_shelves(&self, out: &mut String, frame: Frame, form: Form) {
+    pub(super) fn draw_variables(&self, out: &mut String, frame: Frame, form: Form) {
         let start = out.len();
         let column = if form == Form::Stacked { self.name_column() } else { 0 };
         let begin = |out: &mut String, name: &str, colon: &str| {
@@ -32,26 +32,29 @@ impl Painter<'_> {
                 }
                 _ => out.push(' '),
             }
-            out.extend([name, if form == Form::Inline { colon } else { "" }]);
-            if form == Form::Stacked {
-                ink::pad(out, column + 1 - ink::width(name));
+            out.push_str(name);
+            match form {
+                Form::Inline => out.push_str(colon),
+                Form::Stacked => ink::pad(out, column + 1 - ink::width(name)),
             }
         };
-        let largest = self.shelves.jugs.iter().map(|&(_, capacity)| capacity).fold(1, i64::max);
-        for &(jug, capacity) in &self.shelves.jugs {
+        let largest = self.variables.jugs.iter().map(|&(_, capacity)| capacity).fold(1, i64::max);
+        for &(jug, capacity) in &self.variables.jugs {
             begin(out, self.name(jug), "");
             self.draw_jug(out, frame, form, (jug, capacity), largest);
         }
-        for yard in &self.shelves.yards {
-            let any_free = yard.tokens.iter().any(|token| frame.value(token.cell).is_none());
-            for place in yard.places.values().map(Some).chain(any_free.then_some(None)) {
+        for set in &self.variables.token_sets {
+            let any_free = set.tokens.iter().any(|token| frame.value(token.cell).is_none());
+            for place in set.places.values().map(Some).chain(any_free.then_some(None)) {
                 begin(out, &place.map_or("?".into(), |place| self.model.value_name(place)), ":");
-                self.draw_place(out, frame, form, yard, place);
+                self.draw_place(out, frame, form, set, place);
             }
         }
-        for Readout { name, cells } in &self.shelves.readouts {
+        for Readout { name, cells } in &self.variables.readouts {
             begin(out, name, "");
-            cells.iter().for_each(|&cell| self.word(out, frame, form, cell, |out| self.draw_value(out, frame, cell)));
+            for &cell in cells {
+                self.word(out, frame, form, cell, |out| self.draw_value(out, frame, cell));
+            }
         }
         if out.len() > start {
             ink::end_line(out);
@@ -63,9 +66,9 @@ impl Painter<'_> {
     }
 
     fn name_column(&self) -> usize {
-        let jugs = self.shelves.jugs.iter().map(|&(jug, _)| ink::width(self.name(jug)));
-        let places = self.shelves.yards.iter().flat_map(|yard| yard.places.values());
-        let readouts = self.shelves.readouts.iter().map(|readout| ink::width(readout.name));
+        let jugs = self.variables.jugs.iter().map(|&(jug, _)| ink::width(self.name(jug)));
+        let places = self.variables.token_sets.iter().flat_map(|set| set.places.values());
+        let readouts = self.variables.readouts.iter().map(|readout| ink::width(readout.name));
         jugs.chain(places.map(|place| ink::width(&self.model.value_name(place)))).chain(readouts).fold(1, usize::max)
     }
 
@@ -107,14 +110,15 @@ impl Painter<'_> {
     }
 
     /// The tokens in one place. A run of a numbered group's members names the group once: `disc 0 1 4`.
-    fn draw_place(&self, out: &mut String, frame: Frame, form: Form, yard: &Yard, place: Option<Value>) {
-        let mut group = None;
-        for token in yard.tokens.iter().filter(|token| frame.value(token.cell) == place) {
-            let named = std::mem::replace(&mut group, token.member.map(|member| member.group));
-            if let Some(name) = group.filter(|_| named != group) {
+    fn draw_place(&self, out: &mut String, frame: Frame, form: Form, set: &TokenSet, place: Option<Value>) {
+        let mut last_group = None;
+        for token in set.tokens.iter().filter(|token| frame.value(token.cell) == place) {
+            let group = token.member.map(|member| member.group);
+            if let Some(name) = group.filter(|_| group != last_group) {
                 let unmarked = Frame { before: None, ..frame };
                 self.word(out, unmarked, form, token.cell, |out| self.ink.push(out, name, || Style::Dim));
             }
+            last_group = group;
             self.word(out, frame, form, token.cell, |out| match token.member {
                 Some(member) => self.ink.push(out, &member.index.to_string(), || Style::Bold),
                 None => self.ink.push(out, self.name(token.cell), || Style::Bold),

@@ -38,7 +38,9 @@ impl Columns {
             flush_right: rows.len() > 1 && rows[1..].iter().filter_map(|row| row.get(place)).all(is_figure),
         };
         let mut columns = Self((0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(column).collect());
-        rows.iter().for_each(|row| columns.fit(row));
+        for row in rows {
+            columns.fit(row);
+        }
         columns
     }
 

@@ -17,10 +17,10 @@ use std::io::{self, Write};
 use anstyle::Style;
 use itertools::Itertools;
 
-use super::drawing::replay;
+use super::drawing::{Move, Moves};
 use super::proof;
 use super::terminal::{Painter, Screen};
-use super::words::{plain, position_line, push_chain};
+use super::words::{Audience, plain, position_line, push_move};
 use crate::diagnostic::{counted, safe};
 use crate::model::{Model, Position, Solution};
 use crate::notation::NO_MOVES;
@@ -62,21 +62,26 @@ impl<'a> Text<'a> {
     /// One of many solutions, on one line. Off a terminal it is in the form that `verify` reads back.
     pub fn listed(&self, out: &mut dyn Write, number: u64, solution: &Solution) -> io::Result<()> {
         let mut line = format!("#{number}  {}", if solution.moves() == 0 { NO_MOVES } else { "" });
-        replay(self.model, solution, |number, before, chain| {
+        let audience = if self.screen.width.is_some() { Audience::Viewer } else { Audience::Verifier };
+        let mut moves = Moves::of(self.model, solution);
+        while let Some(Move { number, before, chain, .. }) = moves.next() {
             line += if number == 1 { "" } else { "; " };
-            push_chain(&mut line, self.model, before, chain, self.screen.width.is_none());
-            Ok(())
-        })?;
+            push_move(&mut line, self.model, before, chain, audience);
+        }
         writeln!(out, "{line}")
     }
 
     pub fn trace_step(&self, out: &mut dyn Write, number: usize, step: &TraceStep) -> io::Result<()> {
         let list = |list: &[Position]| list.iter().map(|position| position_line(self.model, position)).join("  ");
         let entry = |position, node: &TraceNode| {
-            let parent = node.parent.as_ref().map(|parent| format!(" from {}", position_line(self.model, parent)));
-            let costs =
-                node.costs.map(|Costs { g, h, f }| format!("  g={g} h={h} f={f}{}", parent.unwrap_or_default()));
-            position_line(self.model, position) + &costs.unwrap_or_default()
+            let mut entry = position_line(self.model, position);
+            if let Some(Costs { g, h, f }) = node.costs {
+                entry += &format!("  g={g} h={h} f={f}");
+                if let Some(parent) = &node.parent {
+                    entry += &format!(" from {}", position_line(self.model, parent));
+                }
+            }
+            entry
         };
         if let Some(depth) = step.depth_limit.filter(|_| step.taken_node.parent.is_none()) {
             writeln!(out, "Within {}:", counted(depth, "move"))?;
@@ -113,12 +118,8 @@ impl<'a> Text<'a> {
             )?;
         }
         if let Some(case) = case {
-            writeln!(
-                out,
-                "To start from the hardest position, add this to the spec:\n\n{}",
-                case.lines().map(safe).join("\n")
-            )?;
-            writeln!(out)?;
+            let case = case.lines().map(safe).join("\n");
+            writeln!(out, "To start from the hardest position, add this to the spec:\n\n{case}\n")?;
         }
         if let Err(stop) = &answer.result
             && !stop.by_depth.is_empty()
@@ -126,7 +127,9 @@ impl<'a> Text<'a> {
             depths::write(out, &stop.by_depth, self.screen)?;
             writeln!(out)?;
         }
-        estimate.map_or(Ok(()), |test| self.estimate(out, test))?;
+        if let Some(test) = estimate {
+            self.estimate(out, test)?;
+        }
         let explored = |space| verdict::exploration(space, estimate);
         self.conclude(out, &answer.result.as_ref().map_or_else(verdict::stopped, explored), &answer.stats)
     }

@@ -31,7 +31,9 @@ impl Text<'_> {
         let model = self.model;
         self.introduction(out)?;
         let mut instances = vec![0; model.moves.len()];
-        model.instances.iter().for_each(|instance| instances[instance.entry.index()] += 1);
+        for instance in model.instances.iter() {
+            instances[instance.entry.index()] += 1;
+        }
 
         let bold = self.bold();
         let counting = match model.metric {

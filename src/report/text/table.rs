@@ -33,7 +33,7 @@ impl Describer<'_> {
     fn sections(&self) -> Vec<Section> {
         let table = self.table;
         let (bits, words) = (table.layout.bits(), table.layout.words());
-        let goal = table.goal.as_ref().map(|goal| vec![self.tests(goal)]);
+        let goal = table.goal.as_ref().map_or("no position is a goal".into(), |goal| self.tests(goal));
         vec![
             Section {
                 title: format!("Layout: {bits} bits in {words} {}", if words == 1 { "word" } else { "words" }),
@@ -43,10 +43,7 @@ impl Describer<'_> {
                 title: format!("Rows: {}", table.transitions.len()),
                 lines: table.transitions.iter().map(|transition| self.transition(transition)).collect(),
             },
-            Section {
-                title: "Goal test".into(),
-                lines: vec![goal.unwrap_or_else(|| vec!["no position is a goal".into()])],
-            },
+            Section { title: "Goal test".into(), lines: vec![vec![goal]] },
         ]
     }
 
@@ -79,16 +76,17 @@ impl Describer<'_> {
 
     fn tests(&self, guard: &Guard) -> String {
         let tests = guard.tests.iter().map(|(cell, codes)| {
-            let others = self.table.layout[*cell].codes().filter(|&code| !guard.allows(*cell, code));
-            let list = |codes: &mut dyn Iterator<Item = Code>| codes.map(|code| self.value(*cell, code)).join("|");
-            if codes.len() > 1 && 2 * codes.len() as u64 > self.table.layout[*cell].values.len() {
-                format!("{} != {}", self.name(*cell), list(&mut { others }))
+            let (field, name) = (&self.table.layout[*cell], self.name(*cell));
+            let value = |code| self.value(*cell, code);
+            if codes.len() > 1 && 2 * codes.len() as u64 > field.values.len() {
+                format!("{name} != {}", field.codes().filter(|&code| !guard.allows(*cell, code)).map(value).join("|"))
             } else {
-                format!("{} == {}", self.name(*cell), list(&mut codes.iter().copied()))
+                format!("{name} == {}", codes.iter().copied().map(value).join("|"))
             }
         });
         let programs = guard.residue.iter().map(|condition| format!("a program on {}", self.cells(&condition.cells())));
-        Some(tests.chain(programs).join(", ")).filter(|tests| !tests.is_empty()).unwrap_or_else(|| "always".into())
+        let tests = tests.chain(programs).join(", ");
+        if tests.is_empty() { "always".into() } else { tests }
     }
 
     fn cells(&self, cells: &[CellId]) -> String {
@@ -125,25 +123,19 @@ impl Describer<'_> {
         if layout.words() > 1 {
             return String::new();
         }
-        let join = |marks: &mut dyn Iterator<Item = (CellId, Code)>| {
-            marks.fold((0, 0), |(mask, bits), (cell, code)| {
-                (mask | layout[cell].mask(), bits | layout[cell].placed(code))
-            })
-        };
-        let (mask, want) = join(
-            &mut transition
-                .guard
-                .tests
-                .iter()
-                .filter(|(_, codes)| codes.len() == 1)
-                .map(|(cell, codes)| (*cell, codes[0])),
-        );
-        let (clear, set) = join(
-            &mut transition
-                .changes
-                .iter()
-                .filter_map(|(cell, _)| Some((*cell, transition.known_after(*cell, layout)?))),
-        );
+        let (mut mask, mut want, mut clear, mut set) = (0, 0, 0, 0);
+        for (cell, codes) in &transition.guard.tests {
+            if let [code] = codes[..] {
+                mask |= layout[*cell].mask();
+                want |= layout[*cell].placed(code);
+            }
+        }
+        for (cell, _) in &transition.changes {
+            if let Some(code) = transition.known_after(*cell, layout) {
+                clear |= layout[*cell].mask();
+                set |= layout[*cell].placed(code);
+            }
+        }
         let digits = layout.bits().div_ceil(4) as usize;
         format!("mask {mask:0digits$x} want {want:0digits$x} clear {clear:0digits$x} set {set:0digits$x}")
     }

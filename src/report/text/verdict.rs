@@ -64,7 +64,8 @@ pub fn reason(model: &Model, reason: &Reason) -> String {
         Reason::GoalContradictsWhen => {
             let when = model.goal.as_ref().and_then(|goal| goal.when_text.as_deref()).unwrap_or("when");
             format!(
-                "What the goal places contradicts its condition, `{}`. To drop the condition, add `--set goal.when=true`.",
+                "What the goal places contradicts its condition, `{}`. To drop the condition, add \
+                 `--set goal.when=true`; and if the other cells must be empty, `--set goal.fill=empty`.",
                 plain(when.trim())
             )
         }
@@ -135,16 +136,14 @@ pub fn limit_remark(limit: Limit) -> &'static str {
 
 /// As `stop_reason`, for a table.
 pub fn stop_remark(stop: &Stopped) -> String {
-    let mut text = String::from(limit_remark(stop.limit));
+    let limit = limit_remark(stop.limit);
     if let Some(solution) = &stop.solution {
-        return format!("{text}, having found {}", solution_so_far(solution, stop));
+        return format!("{limit}, having found {}", solution_so_far(solution, stop));
     }
-    let none = stop.none_within.map(|moves| format!("found none within {}", counted(moves, "move")));
     let reached = stop.positions.map(|positions| format!("reached {}", counted(positions, "position")));
-    for (joint, known) in [", having ", " and "].into_iter().zip(reached.into_iter().chain(none)) {
-        text += &format!("{joint}{known}");
-    }
-    text
+    let none = stop.none_within.map(|moves| format!("found none within {}", counted(moves, "move")));
+    let known: Vec<String> = reached.into_iter().chain(none).collect();
+    if known.is_empty() { limit.into() } else { format!("{limit}, having {}", known.join(" and ")) }
 }
 
 pub fn count(count: &Count, is_ordered: bool) -> Wording {
@@ -167,16 +166,25 @@ pub fn count(count: &Count, is_ordered: bool) -> Wording {
 pub fn exploration(space: &Exploration, test: Option<&EstimateTest>) -> Wording {
     let mut paragraphs =
         vec![format!("{} and {}.", counted(space.goals, "goal"), counted(space.dead_ends, "dead end"))];
-    paragraphs.extend(space.winning.map(|winning| format!("{} can still be solved.", counted(winning, "position"))));
-    let lost = space.lost().filter(|&lost| lost > 0).map(|lost| counted(lost, "lost position"));
-    paragraphs.extend(lost.map(|lost| format!("That leaves {lost}; a dead end is one that has no move either.")));
-    paragraphs.extend(space.symmetries.as_ref().map(|symmetries| match u8::try_from(symmetries) {
-        Ok(1) => "No symmetry was found that keeps the rules, the start and the goal.".into(),
-        _ => format!("Every count is up to {} symmetries of the puzzle.", grouped(symmetries)),
-    }));
-    let hardest = space.hardest.as_ref().map(|(_, moves)| counted(moves, "move"));
-    paragraphs.extend(hardest.map(|moves| format!("The hardest position is {moves} from a goal.")));
-    paragraphs.extend(test.map(|test| estimate(test).into()));
+    if let Some(winning) = space.winning {
+        paragraphs.push(format!("{} can still be solved.", counted(winning, "position")));
+    }
+    if let Some(lost @ 1..) = space.lost() {
+        let lost = counted(lost, "lost position");
+        paragraphs.push(format!("That leaves {lost}; a dead end is one that has no move either."));
+    }
+    if let Some(symmetries) = &space.symmetries {
+        paragraphs.push(match u8::try_from(symmetries) {
+            Ok(1) => "No symmetry was found that keeps the rules, the start and the goal.".into(),
+            _ => format!("Every count is up to {} symmetries of the puzzle.", grouped(symmetries)),
+        });
+    }
+    if let Some((_, moves)) = &space.hardest {
+        paragraphs.push(format!("The hardest position is {} from a goal.", counted(moves, "move")));
+    }
+    if let Some(test) = test {
+        paragraphs.push(estimate(test).into());
+    }
     let (positions, depth) = (counted(space.positions(), "position"), counted(space.depth(), "move"));
     Wording { headline: format!("{positions}, the farthest {depth} from the start"), paragraphs }
 }

@@ -1,14 +1,13 @@
 // One level as it is being played: the moves made, the moves on offer, and what the player has picked.
 
 import { element, GLIDE, haste, Stage } from "../stage.js";
-import { dragged, EXACTLY, gestureOf, heading, only, ROUGHLY, simplest, tokenOf, touching } from "./gestures.js";
+import { gestureOf, offers, tokenOf } from "./gestures.js";
 import { Hints } from "./hints.js";
 import { Rules } from "./rules.js";
 import { Scene } from "./scene.js";
 
 /** @typedef {import("./gestures.js").Gesture} Gesture */
 /** @typedef {import("./gestures.js").Target} Target */
-/** @typedef {import("./rules.js").Pair} Pair */
 /**
  * @typedef {object} Level
  * @property {import("./rules.js").Table} rules
@@ -73,7 +72,7 @@ export class Game {
     });
     const [from, chained] = step.transition.stepped ?? [];
     const isNew = from === undefined || from !== now.chained;
-    const cheapest = this.offers(this.legal).find((offer) => offer.step.end === step.end)?.step ?? step;
+    const cheapest = offers(this.legal).find((offer) => offer.step.end === step.end)?.step ?? step;
     const cost = now.cost + (rules.table.chains ? BigInt(isNew) : cheapest.cost);
     this.turns.push({ position: step.after, actors, moves: now.moves + Number(isNew), cost, chained, landed: hops[0]?.landing });
     this.arrive([...frames.slice(0, -1), this.now], PACE / haste(frames.length));
@@ -111,23 +110,10 @@ export class Game {
   praise(score) {
     const { record } = this.level;
     const { moves, cost } = this.now;
+    if (moves === 0) return "The start is already a goal.";
     const isRecord = record?.moves === moves && record.cost === String(cost) && record.score === (score?.toString() ?? null);
     if (isRecord && record.proved) return "Solved, and it cannot be done better!";
     return this.legal.length > 0 ? "Solved. You may play on." : "Solved!";
-  }
-
-  /**
-   * One for each way to end: the cheapest, and then the first.
-   * @param {Gesture[]} gestures
-   */
-  offers(gestures) {
-    /** @type {Map<string, Gesture>} */
-    const best = new Map();
-    for (const gesture of gestures) {
-      const known = best.get(gesture.step.end);
-      if (!known || gesture.step.cost < known.step.cost) best.set(gesture.step.end, gesture);
-    }
-    return gestures.filter((gesture) => best.get(gesture.step.end) === gesture);
   }
 
   /**
@@ -141,7 +127,7 @@ export class Game {
     const list = element("moves", HTMLElement);
     const hadFocus = list.contains(document.activeElement);
     list.replaceChildren();
-    for (const gesture of this.offers(meant)) {
+    for (const gesture of offers(meant)) {
       const button = list.appendChild(document.createElement("button"));
       button.textContent = this.rules.words(gesture.step);
       button.classList.toggle("hinted", gesture.step.end === hinted?.step.end);
@@ -166,102 +152,6 @@ export class Game {
       const node = this.stage.shown.get(this.now.actors[2 * holder])?.node;
       return node && zones.length > 1 ? [[cell, node]] : [];
     });
-  }
-
-  /**
-   * What lies under a pointer: a token if there is one, and the nearest zone if that is close.
-   * @param {Pair} point On the screen.
-   * @returns {Target[]}
-   */
-  targetsAt(point) {
-    const { x, y } = new DOMPoint(...point).matrixTransform(this.stage.actors.getScreenCTM()?.inverse());
-    const gaps = this.scene.drawings.zones.map(([left, top, width, height]) =>
-      Math.max(Math.abs(x - left) - width / 2, Math.abs(y - top) - height / 2),
-    );
-    const nearest = gaps.indexOf(gaps.reduce((a, b) => Math.min(a, b)));
-    const under = document.elementsFromPoint(...point);
-    // In a pile only the top token moves, so a player points at the pile.
-    const held = this.tokens().filter(([cell, node]) => !this.scene.holder(cell).pile && under.some((it) => node.contains(it)));
-    return [...held.map(([cell]) => tokenOf(cell)), ...(gaps[nearest] < 10 ? [nearest] : [])];
-  }
-
-  /**
-   * Plays the step if there is only one, and otherwise waits to be told which.
-   * @param {Gesture[]} meant
-   * @param {Target[]} picked
-   */
-  settle(meant, picked) {
-    const gesture = only(meant);
-    if (gesture) this.play(gesture);
-    else if (meant.length > 0) this.narrow(meant, picked);
-    else this.narrow(this.legal, []);
-  }
-
-  /** @param {Target[]} place */
-  click(place) {
-    for (const target of this.picked.length > 0 ? place : []) {
-      const left = this.meant.filter(({ targets }) => targets.has(target));
-      if (left.length === 0) continue;
-      // A click that rules nothing out says that nothing more is to be picked.
-      const gesture = only(left.length === this.meant.length ? simplest(left) : left);
-      if (gesture) this.play(gesture);
-      else if (this.picked.includes(target)) this.narrow(this.legal, []);
-      else this.narrow(left, [...this.picked, target]);
-      return;
-    }
-    this.settle(touching(this.legal, place[0]), place.slice(0, 1));
-  }
-
-  /**
-   * A drag takes a piece to a place, or else sends it off in a direction, or else is a swipe.
-   * @param {Pair} start On the screen.
-   * @param {Pair} end
-   */
-  drag(start, end) {
-    const [from, to] = [this.targetsAt(start), this.targetsAt(end)];
-    /** @type {Pair} */
-    const way = [end[0] - start[0], end[1] - start[1]];
-    const { rules, scene, now } = this;
-    const sent = heading(this.legal, way, ROUGHLY, from[0] ?? Number.NaN);
-    const slide = only(sent);
-    if (slide && scene.holdsBlock(now.position, slide.hops[0].cell)) {
-      this.play(slide);
-      const pitch = scene.drawings.pitch * (this.stage.actors.getScreenCTM()?.a ?? 1);
-      for (let left = Math.round(Math.hypot(...way) / pitch) - 1; left > 0; left--) {
-        const next = only(heading(this.legal.filter(({ hops }) => hops[0]?.cell === this.now.landed), way, ROUGHLY));
-        if (next) this.play(next);
-      }
-      return;
-    }
-    // A drag of a piece that cannot go there must not move another like it.
-    const cell = scene.drawings.spots.findIndex((_, cell) => scene.zone(now.position, cell) === from[0]);
-    /** @param {Gesture} gesture */
-    const isTwin = ({ hops: [hop], step }) =>
-      hop && cell >= 0 && !step.transition.calls && rules.value(now.position, hop.cell) === rules.value(now.position, cell);
-    const swiped = only(heading(this.legal, way, ROUGHLY).filter((gesture) => !isTwin(gesture)));
-    const readings = [dragged(this.legal, from, to), sent, swiped ? [swiped] : []];
-    this.settle(readings.find((meant) => meant.length > 0) ?? [], from.slice(0, 1));
-  }
-
-  /**
-   * An arrow moves the piece that is picked, or the only one that can go that way, or else the one that moved last.
-   * @param {Pair} way
-   */
-  steer(way) {
-    const own = heading(this.meant, way, EXACTLY, this.picked[0]);
-    const meant = own.length > 0 ? own : heading(this.meant, way, EXACTLY);
-    const again = only(meant.filter(({ hops }) => hops.length > 0 && hops[0].cell === this.now.landed));
-    if (again) this.play(again);
-    else if (meant.length > 0) this.settle(meant, this.picked);
-  }
-
-  /**
-   * With a cell picked, a digit chooses the move whose words end in it.
-   * @param {string} digit
-   */
-  type(digit) {
-    const gesture = only(this.meant.filter(({ step }) => this.rules.words(step).endsWith(` ${digit}`)));
-    if (gesture && this.picked.length > 0) this.play(gesture);
   }
 
   hint() {

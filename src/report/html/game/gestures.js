@@ -135,3 +135,17 @@ export function simplest(gestures) {
 export function only(gestures) {
   return gestures.every(({ step }) => step.end === gestures[0].step.end) ? gestures[0] : undefined;
 }
+
+/**
+ * One for each way to end: the cheapest, and then the first.
+ * @param {Gesture[]} gestures
+ */
+export function offers(gestures) {
+  /** @type {Map<string, Gesture>} */
+  const best = new Map();
+  for (const gesture of gestures) {
+    const known = best.get(gesture.step.end);
+    if (!known || gesture.step.cost < known.step.cost) best.set(gesture.step.end, gesture);
+  }
+  return gestures.filter((gesture) => best.get(gesture.step.end) === gesture);
+}

@@ -2,6 +2,7 @@
 
 import { bindKeys, element, recalled, remember } from "../stage.js";
 import { Game } from "./game.js";
+import { click, drag, steer, type } from "./input.js";
 
 /** A pointer that travels fewer pixels than this has clicked. */
 const SHORTEST_DRAG = 18;
@@ -43,10 +44,10 @@ const actions = {
 };
 /** @type {Record<string, (() => void) | undefined>} */
 const keys = {
-  arrowup: () => game.steer([0, -1]),
-  arrowdown: () => game.steer([0, 1]),
-  arrowleft: () => game.steer([-1, 0]),
-  arrowright: () => game.steer([1, 0]),
+  arrowup: () => steer(game, [0, -1]),
+  arrowdown: () => steer(game, [0, 1]),
+  arrowleft: () => steer(game, [-1, 0]),
+  arrowright: () => steer(game, [1, 0]),
   escape: () => game.narrow(game.legal, []),
   backspace: actions.undo,
   u: actions.undo,
@@ -57,7 +58,8 @@ const keys = {
 
 for (const [id, action] of Object.entries(actions)) document.getElementById(id)?.addEventListener("click", action);
 chooser.addEventListener("change", () => turnTo(chooser.selectedIndex));
-bindKeys((key) => (/^\d$/.test(key) ? () => game.type(key) : keys[key.toLowerCase()]));
+addEventListener("hashchange", () => turnTo(recalled() - 1));
+bindKeys((key) => (/^\d$/.test(key) ? () => type(game, key) : keys[key.toLowerCase()]));
 
 /** @type {import("./rules.js").Pair | undefined} Where on the screen the pointer went down on the picture. */
 let pressed;
@@ -67,7 +69,7 @@ document.addEventListener("pointerdown", ({ target, button, isPrimary, clientX, 
 });
 document.addEventListener("pointerup", ({ clientX, clientY }) => {
   if (!pressed) return;
-  if (Math.hypot(clientX - pressed[0], clientY - pressed[1]) < SHORTEST_DRAG) game.click(game.targetsAt(pressed));
-  else game.drag(pressed, [clientX, clientY]);
+  if (Math.hypot(clientX - pressed[0], clientY - pressed[1]) < SHORTEST_DRAG) click(game, pressed);
+  else drag(game, pressed, [clientX, clientY]);
   pressed = undefined;
 });

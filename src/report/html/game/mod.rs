@@ -34,6 +34,7 @@ const SCRIPT: &[&str] = &[
     include_str!("gestures.js"),
     include_str!("hints.js"),
     include_str!("game.js"),
+    include_str!("input.js"),
     include_str!("levels.js"),
 ];
 /// Hints follow a longer solution only this far.
@@ -129,7 +130,9 @@ impl Level<'_> {
 /// The same puzzle with no two blocks alike, so that its table keeps their letters.
 fn lettered(model: &Model) -> Model {
     let mut model = model.clone();
-    model.blocks.iter_mut().enumerate().for_each(|(place, block)| block.kind = BlockId::new(place));
+    for (place, block) in model.blocks.iter_mut().enumerate() {
+        block.kind = BlockId::new(place);
+    }
     model
 }
 

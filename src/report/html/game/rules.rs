@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use super::pool::Pool;
 use super::terms::{Terms, written};
 use crate::model::{BlockId, CallId, CellId, InstanceId, Metric, Model, Phrase, Value};
-use crate::notation::{Direction, Gestures};
+use crate::notation::{Direction, Gestures, turn_caption};
 use crate::report::words::plain;
 use crate::runtime::{Budget, Limit};
 use crate::table::{self, Change, Code, Table};
@@ -103,7 +103,7 @@ impl Rules {
                 Phrase::Value(term) => self.terms.add(model, term).into(),
             };
             let words = match &*instance.say {
-                [] => vec![plain(&model.instance_name(id)).into()],
+                [] => vec![plain(&turn_caption(model, id).unwrap_or_else(|| model.instance_name(id))).into()],
                 say => say.iter().map(phrase).collect(),
             };
             let cells = gestures.cells(instance).into_iter().map(CellId::index).collect();

@@ -1,16 +1,16 @@
 // Picks the sprites for a position from those that the page carries, and follows the pieces from one to the next.
 
-import { COVERED, isBlock } from "./terms.js";
+import { COVERED } from "./terms.js";
 
 /** @typedef {import("./rules.js").Position} Position */
 /** @typedef {import("./rules.js").Pair} Pair */
-/** @typedef {[level: number, look: number, x: number, y: number, stretchX: number, stretchY: number][]} Outfit */
+/** @typedef {[level: number, look: number, x: number, y: number, stretchX: number, stretchY: number][]} Sprites */
 /** @typedef {[x: number, y: number, width: number, height: number, radius: number]} Zone A box, by its centre. */
-/** @typedef {{ cell: number, origin: Pair, wardrobe: number, zones: number[], pile?: [number, number[]] }} Holder */
+/** @typedef {{ cell: number, origin: Pair, spriteTable: number, zones: number[], pile?: [number, number[]] }} Holder */
 /**
  * @typedef {object} Drawings
  * @property {string[]} looks
- * @property {[listed: Record<number, Outfit>, others: Outfit | null][]} wardrobes
+ * @property {[listed: Record<number, Sprites>, others: Sprites | null][]} spriteTables
  * @property {Zone[]} zones
  * @property {Holder[]} holders
  * @property {Pair[]} spots
@@ -70,9 +70,9 @@ export class Scene {
   cast(position, actors) {
     /** @type {import("../stage.js").Cast} */
     const cast = new Map();
-    for (const [place, { cell, origin, wardrobe, pile: [drop, below] = [0, []] }] of this.drawings.holders.entries()) {
+    for (const [place, { cell, origin, spriteTable, pile: [drop, below] = [0, []] }] of this.drawings.holders.entries()) {
       const code = position[cell];
-      const [listed, others] = this.drawings.wardrobes[wardrobe];
+      const [listed, others] = this.drawings.spriteTables[spriteTable];
       const gone = below.filter((other) => this.rules.value(position, other) !== this.rules.value(position, cell));
       for (const [level, look, x, y, ...full] of listed[code] ?? others ?? []) {
         let markup = this.drawings.looks[look];
@@ -133,13 +133,5 @@ export class Scene {
     for (const [from] of hops) after[face(from)] = this.actorCount++;
     for (const [from, to] of hops) after[face(to)] = actors[face(from)];
     return after;
-  }
-
-  /**
-   * @param {Position} position
-   * @param {number} cell
-   */
-  holdsBlock(position, cell) {
-    return isBlock(this.rules.value(position, cell));
   }
 }

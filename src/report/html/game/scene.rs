@@ -16,10 +16,11 @@ use crate::runtime::{Budget, Limit};
 use crate::table::{Field, Layout};
 
 #[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Scene {
     looks: Pool,
     /// Each gives the sprites for every code of a cell, as they stand from its holder's origin.
-    wardrobes: Pool,
+    sprite_tables: Pool,
     zones: Pool,
     holders: Vec<Holder>,
     /// Each board cell's row and column.
@@ -32,10 +33,11 @@ pub struct Scene {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Holder {
     cell: usize,
     origin: [f64; 2],
-    wardrobe: usize,
+    sprite_table: usize,
     /// One zone, or for a token one for each code.
     zones: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,10 +68,10 @@ impl Scene {
             if zones.iter().all_equal() {
                 zones.truncate(1);
             }
-            let wardrobe = scene.wardrobe(stage, place, field, origin);
+            let sprite_table = scene.sprite_table(stage, place, field, origin);
             let pile = stage.pile(place).map(|(drop, below)| (drop, below.into_iter().map(CellId::index).collect()));
             let origin = [px(origin.x), px(origin.y)];
-            scene.holders.push(Holder { cell: holder.cell.index(), origin, wardrobe, zones, pile });
+            scene.holders.push(Holder { cell: holder.cell.index(), origin, sprite_table, zones, pile });
         }
         Ok(scene)
     }
@@ -79,8 +81,8 @@ impl Scene {
     }
 
     /// A cell may have billions of numbers, so a wide one gets the sprites of its last with `{}` where the number goes.
-    fn wardrobe(&mut self, stage: &Stage, holder: usize, field: &Field, origin: Point) -> usize {
-        let mut outfit = |value: Value, is_pattern: bool| {
+    fn sprite_table(&mut self, stage: &Stage, holder: usize, field: &Field, origin: Point) -> usize {
+        let mut sprites_of = |value: Value, is_pattern: bool| {
             let mut sprites = Vec::new();
             stage.add_sprites(holder, Some(value), &mut sprites);
             let sprite = |Sprite { level, look, at, stretch, .. }| {
@@ -91,14 +93,17 @@ impl Scene {
             };
             sprites.into_iter().map(sprite).collect::<Json>()
         };
-        let is_range = field.values.as_range().is_some();
-        let listed = (0..if is_range && !field.is_narrow() { 1 } else { field.values.len() })
-            .map(|code| (code, field.values.at(code)))
-            .filter(|&(code, value)| field.is_narrow() || code == 0 || value.number().is_none());
-        let listed: BTreeMap<u64, Json> = listed.map(|(code, value)| (code, outfit(value, false))).collect();
+        let mut listed = BTreeMap::from([(0, sprites_of(field.values.at(0), false))]);
+        if field.is_narrow() || field.values.as_range().is_none() {
+            for (code, value) in (0u64..).zip(field.values.values()).skip(1) {
+                if field.is_narrow() || value.number().is_none() {
+                    listed.insert(code, sprites_of(value, false));
+                }
+            }
+        }
         let last = (0..field.values.len()).rev().map(|code| field.values.at(code)).find(|it| it.number().is_some());
-        let others = last.filter(|_| !field.is_narrow()).map(|value| outfit(value, true));
-        self.wardrobes.add(json!([listed, others]))
+        let others = last.filter(|_| !field.is_narrow()).map(|value| sprites_of(value, true));
+        self.sprite_tables.add(json!([listed, others]))
     }
 }
 

@@ -11,6 +11,7 @@ use serde_json::{Value as Json, json};
 use super::*;
 use crate::model::{Metric, Step};
 use crate::report::drawing::view;
+use crate::report::words::caption;
 use crate::testing::random;
 use crate::{Limits, Spec};
 
@@ -40,7 +41,7 @@ fn walk(model: &Model, seed: u64) -> Json {
         let choice = (!steps.is_empty()).then(|| random.usize(..steps.len()));
         turns.push(json!({
             "picture": stage.cast(&view(&position)).0,
-            "offers": steps.iter().map(|step| plain(&model.step_text(step.instance, &position)).into_owned()).collect_vec(),
+            "offers": steps.iter().map(|step| caption(model, &position, std::slice::from_ref(step))).collect_vec(),
             "count": verdict::merit(moves, cost, model.score(&position)),
             "won": is_won,
             "choice": choice,

@@ -20,7 +20,9 @@ impl BoardPart<'_> {
     fn square_ground(&self) -> Markup {
         let (least, most) = bounds(self.centres.iter().copied());
         let mut is_open = vec![true; self.centres.len()];
-        self.model.scenery.tubes.iter().flat_map(|tube| &tube.cells).for_each(|cell| is_open[cell.index()] = false);
+        for cell in self.model.scenery.tubes.iter().flat_map(|tube| &tube.cells) {
+            is_open[cell.index()] = false;
+        }
         let open = || self.board.cells().filter(|cell| is_open[cell.index()]);
         let (mut squares, mut clues) = (String::new(), String::new());
         for cell in open() {
@@ -82,15 +84,20 @@ impl BoardPart<'_> {
 
     /// Dashed outlines where the goal wants its pieces and blocks. They lie under the pieces, so as to hide no letter.
     pub(super) fn targets(&self) -> Markup {
-        let placed = self.model.goal.iter().flat_map(|goal| &goal.placed);
-        let placed = placed.filter(|(cell, value)| cell.index() < self.centres.len() && *value != self.model.empty());
-        let targets = placed
-            .sorted()
-            .unique_by(|&&(cell, value)| (value, (!matches!(value, Value::Block(_))).then_some(cell)))
-            .collect_vec();
+        let mut targets: Vec<(CellId, Value)> = Vec::new();
+        for &(cell, value) in self.model.goal.iter().flat_map(|goal| &goal.placed).sorted() {
+            // A block is outlined whole from its first cell.
+            let is_outlined = matches!(value, Value::Block(_)) && targets.iter().any(|&(_, other)| other == value);
+            if cell.index() < self.centres.len() && value != self.model.empty() && !is_outlined {
+                targets.push((cell, value));
+            }
+            if targets.len() > MOST_TARGETS {
+                return html! {};
+            }
+        }
         let in_region = |cell| self.board.regions.iter().any(|(_, cells)| cells.contains(cell));
         html! {
-            @for (cell, value) in targets.iter().filter(|(cell, _)| targets.len() <= MOST_TARGETS && !in_region(cell)) {
+            @for (cell, value) in targets.iter().filter(|(cell, _)| !in_region(cell)) {
                 g.target stroke=(edge(self.palette.of(*value))) {
                     @match value {
                         Value::Block(block) => path d=(self.outline(*cell, &self.model.blocks[block.index()].shape)) {},

@@ -10,8 +10,11 @@ use crate::report::drawing::geometry::{Point, bounds, hull, point};
 use crate::report::drawing::palette;
 use crate::report::svg::shapes::{hex, path, text, vessel};
 
-/// From the centre of an enclosure's top row up to its label.
-pub(super) const LABEL_RISE: f64 = 41.0;
+/// The font size of an enclosure's label, and how far it stands above the centre of the top row. Holes have their names
+/// above them, and are set wider apart than squares.
+pub(super) fn label_style(squares: bool) -> (f64, f64) {
+    if squares { (14.0, 41.0) } else { (24.0, 46.0) }
+}
 
 /// The lines of a grid along which its labelled boxes and its tubes are drawn apart.
 #[derive(Default)]
@@ -73,7 +76,7 @@ impl BoardPart<'_> {
     /// A heavy line round each box of squares.
     pub(super) fn fences(&self) -> Markup {
         let mut sides = String::new();
-        for enclosure in self.model.scenery.boxes.iter().filter(|_| self.squares) {
+        for enclosure in &self.model.scenery.boxes {
             for (&cell, by) in enclosure.cells.iter().cartesian_product(SIDES) {
                 if self.board.offset(cell, by).is_none_or(|next| enclosure.cells.binary_search(&next).is_err()) {
                     sides += &side(self.centre(cell), by);
@@ -107,7 +110,7 @@ impl BoardPart<'_> {
         let scenery = &self.model.scenery;
         html! {
             @for enclosure in scenery.boxes.iter().chain(&scenery.tubes).filter(|it| !it.label.is_empty()) {
-                (text(self.label_spot(enclosure), 14.0, "middle bold haloed", &enclosure.label))
+                (text(self.label_spot(enclosure), label_style(self.squares).0, "middle bold haloed", &enclosure.label))
             }
         }
     }
@@ -120,6 +123,7 @@ impl BoardPart<'_> {
             self.squares && self.board.offset(cell, (-1, 0)).is_some_and(|above| top - self.centre(above).y <= PITCH)
         };
         let (left, right) = bounds(row.iter().map(|&&cell| self.centre(cell)));
-        (left + right) * 0.5 - point(0.0, if row.iter().any(is_crowded) { PITCH / 2.0 } else { LABEL_RISE })
+        (left + right) * 0.5
+            - point(0.0, if row.iter().any(is_crowded) { PITCH / 2.0 } else { label_style(self.squares).1 })
     }
 }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::BoardPart;
 use crate::model::Value;
-use crate::report::drawing::geometry::point;
+use crate::report::drawing::geometry::{ORIGIN, point};
 use crate::report::drawing::palette;
 use crate::report::svg::shapes::{Paint, inked, rounded};
 
@@ -22,7 +22,7 @@ impl BoardPart<'_> {
         let (across, down) = CORNERS[place % CORNERS.len()];
         let corner = point(across, down) * 17.0;
         html! {
-            g opacity="0.55" { (rounded(point(0.0, 0.0), point(side, side), if self.squares { 6.0 } else { side / 2.0 }, Paint::Color(color))) }
+            g opacity="0.55" { (rounded(ORIGIN, point(side, side), if self.squares { 6.0 } else { side / 2.0 }, Paint::Color(color))) }
             (rounded(corner, point(11.0, 11.0), 3.0, Paint::Color(color)))
             (inked(corner, 9.0, color, &letter.to_string()))
         }

@@ -54,11 +54,13 @@ impl BoardPart<'_> {
         let exchanged = motion.journeys.iter().any(|other| other != cells && other.iter().rev().eq(cells));
         let leg = |(&from, &to): (&CellId, &CellId)| {
             let (from, to) = (self.centre(from), self.centre(to));
-            let bow = match () {
-                () if exchanged => 11.0,
+            let bow = if exchanged {
+                11.0
+            } else if self.passes_a_piece(motion, from, to) {
                 // Over the top, whichever way it goes.
-                () if self.passes_a_piece(motion, from, to) => 19.0f64.copysign(to.x - from.x),
-                () => 0.0,
+                19.0f64.copysign(to.x - from.x)
+            } else {
+                0.0
             };
             Leg { to, bow }
         };

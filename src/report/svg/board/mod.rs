@@ -12,7 +12,7 @@ mod turns;
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use self::enclosures::{LABEL_RISE, Partings};
+use self::enclosures::{Partings, label_style};
 use super::motion::Motion;
 use super::shapes::{merged, path};
 use super::stage::{Looks, Part, Planes, Sprite, Zone};
@@ -55,6 +55,7 @@ impl<'a> BoardPart<'a> {
         let enclosures = || model.scenery.boxes.iter().chain(&model.scenery.tubes);
         let is_divided = !board.walls.is_empty() || board.shape == Shape::Grid && enclosures().next().is_some();
         let squares = has_squares(board) || !model.blocks.is_empty() || is_divided;
+        // From one cell to the next, across and down; and from the outermost centres to the edge of the picture.
         let (across, down, reach) = match board.shape {
             // A folded line's names stand between its rows.
             Shape::Line if squares => (PITCH, PITCH + 30.0, 31.0),
@@ -72,14 +73,17 @@ impl<'a> BoardPart<'a> {
 
         let (mut corner, far) = bounds(centres.iter().chain(walls.iter().map(|(_, at)| at)).copied());
         if enclosures().any(|it| !it.label.is_empty()) {
-            corner.y -= LABEL_RISE + 10.0 - reach;
+            let (size, rise) = label_style(squares);
+            corner.y -= rise + size * 0.7 - reach;
         }
         let mut names = names::place(model, board, &centres, corner, squares);
         let boxes = [corner, far].map(|at| (at, point(reach, reach)));
         let boxes = boxes.into_iter().chain(names.iter().map(names::Name::extent));
         let (least, most) = bounds(boxes.flat_map(|(at, half)| [at - half, at + half]));
         let others = names.iter_mut().map(|name| &mut name.at).chain(walls.iter_mut().map(|(_, at)| at));
-        centres.iter_mut().chain(others).for_each(|at| *at = *at - least);
+        for at in centres.iter_mut().chain(others) {
+            *at = *at - least;
+        }
         let is_filled_in = clues::is_filled_in(model, board);
         Self {
             model,
@@ -155,7 +159,7 @@ impl Part for BoardPart<'_> {
 
     fn backdrop(&self) -> Planes {
         let under = html! { (self.ground()) (self.regions(|_| true)) (self.targets()) };
-        let over = html! { (self.fences()) (path("vessel", &self.tubes())) (self.thin_walls()) };
+        let over = html! { @if self.squares { (self.fences()) } (path("vessel", &self.tubes())) (self.thin_walls()) };
         Planes { under, over }
     }
 

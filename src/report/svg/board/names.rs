@@ -46,6 +46,10 @@ pub fn place(model: &Model, board: &Board, centres: &[Point], corner: Point, squ
         _ if squares => each(8.5, "middle muted haloed", &|_, width| point(width / 2.0 - 20.0, -16.0)),
         // Straight up is the middle of a gap between a lattice's lines.
         _ if is_staggered(board) => each(10.0, "middle muted haloed", &|_, _| point(0.0, -DISC - 10.5)),
+        // With no lines to avoid, one side for all shows best which name is whose.
+        _ if board.links.is_empty() && board.at.is_some() => {
+            each(10.0, "middle muted haloed", &|_, width| point(-DISC - width / 2.0, -DISC))
+        }
         _ => {
             let gaps = widest_gaps(board, centres);
             each(11.0, "middle muted haloed", &|cell, width| {

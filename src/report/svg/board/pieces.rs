@@ -2,14 +2,12 @@
 
 use maud::{Markup, html};
 
-use super::{BoardPart, DISC, PITCH, offset};
+use super::{BoardPart, DISC, PITCH, SIDES, offset};
 use crate::model::{Block, Rgb, Spot, Value};
-use crate::report::drawing::geometry::{Point, bounds, point};
+use crate::report::drawing::geometry::{ORIGIN, Point, bounds, point};
 use crate::report::drawing::palette::{WHITE, mix};
 use crate::report::svg::shapes::{Paint, edge, fitted, hex, inked, merged, rounded, text};
 use crate::report::words::glyph;
-
-const ORIGIN: Point = point(0.0, 0.0);
 
 impl BoardPart<'_> {
     /// `None` is a cell that a goal leaves free.
@@ -21,12 +19,8 @@ impl BoardPart<'_> {
             return self::block(&self.model.blocks[block.index()], color, &words);
         }
         if self.is_written_in && self.squares && matches!(value, Value::Number(_)) {
-            return text(
-                ORIGIN,
-                fitted(&words, 36.0, 26.0),
-                if is_clue { "middle bold" } else { "middle answer" },
-                &words,
-            );
+            let class = if is_clue { "middle bold" } else { "middle answer" };
+            return text(ORIGIN, fitted(&words, 36.0, 26.0), class, &words);
         }
         // A pictograph brings its own colours, and needs a pale ground.
         let pictograph = words.chars().any(|c| c > '\u{2000}' && !c.is_alphanumeric());
@@ -69,9 +63,7 @@ fn block(block: &Block, color: Rgb, letter: &str) -> Markup {
 }
 
 fn is_alone(block: &Block, (row, col): Spot) -> bool {
-    [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
-        .iter()
-        .all(|spot| block.shape.binary_search(spot).is_err())
+    SIDES.iter().all(|by| block.shape.binary_search(&(row + by.0, col + by.1)).is_err())
 }
 
 /// Where a block's letter goes, from its anchor: a rectangle's middle, or else the square nearest to the middle.

@@ -29,6 +29,7 @@ impl BoardPart<'_> {
         let mut turns: IndexMap<[i64; 3], Turn> = IndexMap::new();
         for cycle in cycles(&motion.journeys) {
             let Some(turn) = Turn::of(cycle.into_iter().map(|cell| self.centre(cell)).collect()) else { continue };
+            // Cycles with one centre and one angle are one turn. Centres often lie on a half, where rounding could part them.
             let key = [turn.centre.x, turn.centre.y, turn.angle.to_degrees()].map(|it| (it + 0.25).round() as i64);
             turns.entry(key).or_insert(Turn { cells: Vec::new(), ..turn }).cells.extend(&turn.cells);
         }
@@ -45,7 +46,9 @@ fn cycles(journeys: &[Vec<CellId>]) -> Vec<Vec<CellId>> {
         while let Some(onward) = next.remove(&at) {
             cycle.push(std::mem::replace(&mut at, onward));
         }
-        cycles.extend((at == first).then_some(cycle));
+        if at == first {
+            cycles.push(cycle);
+        }
     }
     cycles
 }
