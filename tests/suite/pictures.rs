@@ -181,10 +181,13 @@ fn a_turn_is_captioned_as_cubers_write_it_and_saved_by_its_name() {
 }
 
 #[test]
-fn a_heading_words_the_goal_briefly() {
-    let shown = |spec: &str| texts(&Folder::new().write("x.svg", &format!("show puzzles/{spec}.toml")));
-    assert!(has(&shown("pegs/french"), "Goal: peg on d4; every other cell empty"));
-    assert!(has(&shown("twisting/pyraminx"), "Goal: FFFFFFFFF / LLLLLLLLL / RRRRRRRRR / DDDDDDDDD"));
+fn a_heading_words_the_goal_briefly_and_gives_a_long_param_only_if_it_was_changed() {
+    let shown = |arguments: &str| texts(&Folder::new().write("x.svg", &format!("show puzzles/{arguments}")));
+    assert!(has(&shown("pegs/french.toml"), "Goal: peg on d4; every other cell empty"));
+    let pyraminx = shown("twisting/pyraminx.toml --set tu_rings=[[0,26,13]]");
+    assert!(has(&pyraminx, "Goal: FFFFFFFFF / LLLLLLLLL / RRRRRRRRR / DDDDDDDDD"));
+    assert!(has(&pyraminx, "With turns = [1, -1], tu_rings = [[0,26,13]]"), "{pyraminx:?}");
+    assert!(has(&pyraminx, "front"));
 }
 
 #[test]
@@ -316,6 +319,7 @@ fn play_in(browser: &str) {
 fn layers_have_a_key_and_rules_are_listed() {
     let texts = texts(&Folder::new().write("x.svg", "show tests/additions/doors.toml"));
     assert!(["thick", "thin", "hole", "Rule: crumble"].iter().all(|words| has(&texts, words)), "{texts:?}");
+    assert!(Folder::new().write("x.json", "show tests/additions/doors.toml").contains(r#""called_rules":{"crumble":"#));
     // One cell of the start is thick, and two are thin; each has its letter in the goal's panel only where it is asked for.
     let letters = |letter: &str| texts.iter().filter(|text| *text == letter).count();
     assert_eq!([letters("t"), letters("h")], [1 + 2, 2 + 2]);

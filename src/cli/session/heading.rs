@@ -3,8 +3,16 @@
 use crate::report::picture::Heading;
 use crate::{Puzzle, Spec};
 
+/// A list that is written in more bytes than this is no setting that a reader could take in.
+const LONGEST_LIST: usize = 40;
+
 pub fn heading(spec: &Spec, puzzle: &Puzzle) -> Heading {
-    let mut settings = spec.merged().map(|merged| merged.params()).unwrap_or_default();
+    let params = |spec: &Spec| spec.merged().map(|merged| merged.params()).unwrap_or_default();
+    let mut settings = params(spec);
+    if settings.iter().any(|(_, value)| is_data(value)) {
+        let unchanged = params(&spec.base());
+        settings.retain(|param| !is_data(&param.1) || !unchanged.contains(param));
+    }
     for set in spec.sets() {
         let key = set.key.trim_start_matches("params.");
         if !key.starts_with("goal.") && settings.iter().all(|(name, _)| name != key) {
@@ -13,6 +21,11 @@ pub fn heading(spec: &Spec, puzzle: &Puzzle) -> Heading {
     }
     let heading = Heading::new(puzzle.model(), spec.case_name(), &settings);
     Heading { about: heading.about.filter(|_| !outdates_about(spec)), ..heading }
+}
+
+/// Whether a param is a long or nested list, which is part of the rules as the rings of a cube's stickers are.
+fn is_data(value: &str) -> bool {
+    value.strip_prefix('[').is_some_and(|items| items.contains('[') || value.len() > LONGEST_LIST)
 }
 
 /// Whether a variant replaces the goal that its file's `about` was written for, and says nothing in its place.
