@@ -18,8 +18,6 @@ use crate::runtime::{Budget, Charge, Limit, List, Threshold};
 /// Parents in one thread's task, and tasks between two merges.
 const TASK: Threshold<usize> = Threshold { usual: 128, shrunk: 2 };
 const TASKS: usize = 64;
-/// Children whose slots are prefetched together.
-const BATCH: usize = 256;
 /// In a larger family, sorting finds equal children sooner than comparing each with all before it.
 const MOST_COMPARED: usize = 32;
 
@@ -99,20 +97,19 @@ impl<'a, S: State> Layer<'a, S> {
     }
 
     /// Adds some children, and each one's parent's paths to its own.
-    fn gather(&mut self, children: Vec<Child<S>>, parents: &[&Paths]) -> Result<(), Limit> {
-        let (mut children, mut batch, mut ids) = (children.into_iter(), Vec::with_capacity(BATCH), Vec::new());
-        while children.len() > 0 {
-            batch.extend(children.by_ref().take(BATCH));
-            self.states.add_all(&mut batch, |child, _, parent| {
-                ids.push((child, parent));
-                Ok(())
-            })?;
-            let (len, before) = (self.states.len(), self.paths.len());
-            self.paths.reserve(len - before)?.resize(len, Paths::Few(0));
-            ids.iter().for_each(|&(child, _)| cpu::prefetch(&self.paths[child]));
-            for (child, parent) in ids.drain(..) {
-                self.paths[child].add(parents[parent as usize], &mut self.digits)?;
+    fn gather(&mut self, mut children: Vec<Child<S>>, parents: &[&Paths]) -> Result<(), Limit> {
+        let mut edges = Vec::with_capacity(children.len());
+        self.states.add_all(&mut children, |child, _, parent| {
+            if let Some(last) = self.paths.len().checked_sub(1) {
+                cpu::prefetch(&self.paths[child.min(last)]);
             }
+            edges.push((child, parent));
+            Ok(())
+        })?;
+        let (len, before) = (self.states.len(), self.paths.len());
+        self.paths.reserve(len - before)?.resize(len, Paths::Few(0));
+        for (child, parent) in edges {
+            self.paths[child].add(parents[parent as usize], &mut self.digits)?;
         }
         Ok(())
     }
@@ -165,7 +162,7 @@ impl<'a, S: State> ByLayers<'a, S> {
             }
         }
         std::mem::swap(layer, next);
-        next.states.clear(layer.states.len())?;
+        next.states.clear(2 * layer.states.len())?;
         next.paths.truncate(0);
         next.digits = budget.no_charge();
         Ok(())

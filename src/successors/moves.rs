@@ -8,6 +8,7 @@ use super::condition::Subject;
 use super::{Compiled, Generator, Packed};
 use crate::model::AtGoal;
 use crate::runtime::Budget;
+use crate::runtime::cpu::ones;
 use crate::search::{Arrival, Children, Origin, Parents, Ranking, Space};
 
 /// A smaller batch is not worth taking one transition at a time.
@@ -81,17 +82,16 @@ impl<'a, S: Packed> Moves<'a, S> {
             action.apply_to_each(parents.states, states[transition..].chunks_mut(count), &table.layout);
         }
         for (place, state) in parents.states.iter().enumerate() {
-            let (parent, mut has_move) = (parents.first + place as u32, false);
-            let wanted = !parents.arrivals.get(place).map_or(0, |&last| overlaps.needless_after_step(0, last));
-            for transition in 0..count {
-                let next = states[place * count + transition].clone();
-                let is_move = next != *state;
-                (states[kept], origins[kept]) = (next, Origin { parent, arrival: Arrival::step(transition) });
-                kept += usize::from(is_move) & (wanted >> transition) as usize;
-                has_move |= is_move;
-            }
-            if !has_move && parents.lists_stuck {
+            let (parent, row) = (parents.first + place as u32, place * count);
+            let moves = states[row..][..count].iter().rev().fold(0, |set, next| set << 1 | u64::from(next != state));
+            if moves == 0 && parents.lists_stuck {
                 children.stuck.push(parent);
+            }
+            let needless = parents.arrivals.get(place).map_or(0, |&last| overlaps.needless_after_step(0, last));
+            for transition in ones(moves & !needless) {
+                states[kept] = states[row + transition].clone();
+                origins[kept] = Origin { parent, arrival: Arrival::step(transition) };
+                kept += 1;
             }
         }
         children.truncate(first + kept);
