@@ -3,6 +3,7 @@
 mod budget;
 pub mod cpu;
 mod fuel;
+mod heap;
 mod limits;
 mod memo;
 mod memory;
@@ -12,6 +13,7 @@ mod tuning;
 
 pub use budget::{Budget, Charge, Meter};
 pub use fuel::Fuel;
+pub use heap::prepare_large_heap;
 pub use limits::{Limit, Limits, Progress};
 pub use memo::memoised;
 pub use memory::{HUGE_PAGE, List, Storage, Zeros};

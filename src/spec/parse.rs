@@ -5,9 +5,9 @@ use toml_parser::lexer::TokenKind;
 
 use super::cases::too_many_cases;
 use super::tree::{TomlTable, table_of};
-use super::{MAX_CASES, prepare_large_heap, toml_mistakes};
+use super::{MAX_CASES, toml_mistakes};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Sources, Span};
-use crate::runtime::{Budget, Limits};
+use crate::runtime::{Budget, Limits, prepare_large_heap};
 
 /// A shorter text takes too little memory to be worth judging.
 const LONG: usize = 1 << 16;

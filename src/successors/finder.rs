@@ -52,6 +52,16 @@ enum Index {
     Tops(Tops),
 }
 
+impl Index {
+    #[inline(never)]
+    fn find(&self, subject: &Subject) -> Found {
+        match self {
+            Self::Tree(tree) => tree.find(subject, |_| ()),
+            Self::Tops(tops) => tops.find(subject),
+        }
+    }
+}
+
 /// What a finder leaves untested of some guards, each with its place among them, in order.
 pub type Untested = Vec<(usize, Guard)>;
 
@@ -188,10 +198,7 @@ impl Finder {
     /// `among(n)` is the set of those from `64 * n` on that are wanted.
     #[inline(always)]
     pub fn find(&self, subject: &Subject, among: impl Fn(usize) -> u64, mut each: impl FnMut(usize) -> bool) -> bool {
-        let found: Option<Found> = self.index.as_deref().map(|index| match index {
-            Index::Tree(tree) => tree.find(subject, |_| ()),
-            Index::Tops(tops) => tops.find(subject),
-        });
+        let found: Option<Found> = self.index.as_deref().map(|index| index.find(subject));
         let found = found.as_deref();
         for index in 0..found.map_or(self.bands.len(), <[_]>::len) {
             let (band, mut transitions) = match found {

@@ -44,6 +44,7 @@ fn rows_do_not_fit_a_grid_that_one_line_has_drawn() {
     let maps = "pieces.t.numbers = '1..3'\nstart.map = '1 . 3 2'\ngoal.map = ['1 2', '3 .']";
     fails(&format!("board.shape = 'grid'\n{maps}"), Code::BadMap, "['1 2', '3 .']");
     valid(&format!("board = {{ shape = 'grid', size = 2 }}\n{maps}"));
+    valid(&format!("board = {{ shape = 'grid', rows = 1, cols = 4 }}\n{maps}"));
     valid(&format!("board.shape = 'line'\n{maps}"));
 }
 

@@ -38,6 +38,12 @@ pub(super) fn shape(world: &World) -> Res<Shape> {
     })
 }
 
+/// Whether `[board]` has a size or a map.
+pub(super) fn is_given(world: &World) -> bool {
+    let has_either = |keys: &types::Board| keys.size.key().or(keys.rows.key()).or(keys.map.key()).is_some();
+    world.spec.puzzle.board.get().is_some_and(has_either)
+}
+
 pub(super) fn build(world: &World) -> Res<Geometry> {
     let Given { key, value: keys, .. } = world.spec.puzzle.board.given().ok_or(Stop::Reported)?;
     let shape = shape(world)?;

@@ -13,7 +13,7 @@ use crate::ground::expr::{Choosing, Evaluator};
 use crate::ground::limits::{MAX_INSTANCES, too_many_instances};
 use crate::ground::{Res, Stop};
 use crate::model::{Call, CallId, Instance};
-use crate::spec::prepare_large_heap;
+use crate::runtime::prepare_large_heap;
 
 /// After each so many instances of one move, its loops' progress forecasts their number.
 const FORECAST_EVERY: u64 = 50_000;

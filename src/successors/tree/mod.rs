@@ -68,7 +68,6 @@ fn part<'a, T>(list: &'a [T], range: &Range<u32>) -> &'a [T] {
 
 impl Tree {
     /// `count` is told how many reads of a table each step is worth.
-    #[inline(never)]
     pub fn find(&self, subject: &Subject, mut count: impl FnMut(usize)) -> Found {
         let words = subject.words;
         let (mut open, mut passed): (SmallVec<[NodeId; 128]>, SmallVec<[u32; 64]>) = (smallvec![0], SmallVec::new());

@@ -44,6 +44,8 @@ pub(crate) struct Entry<'s> {
 pub(crate) struct Map<'s> {
     /// The board's.
     shape: Shape,
+    /// Whether `[board]` has a size or a map, so that the start's map does not draw it.
+    board_is_given: bool,
     rows: Vec<Vec<Entry<'s>>>,
     pub(super) span: Span,
     /// Whether each entry is a column of a grid, however wide it is.
@@ -168,7 +170,9 @@ impl<'s> Map<'s> {
         let mistake = |span, message| {
             Err(Mistake::new(Code::BadMap, span, message).help("give each cell one entry; `.` is an empty cell").into())
         };
-        if rows.len() > 1 && self.has_rows() {
+        // A board that is said to have one row is a line, however its maps are broken.
+        let is_line = board_rows.len() == 1 && self.board_is_given;
+        if rows.len() > 1 && self.has_rows() && !is_line {
             if board_rows.len() == 1 {
                 let message = format!("this map has {} rows, and the board has 1", rows.len());
                 let help = "give `[board]` its size; without one, a start's map on one line draws a board of one row";

@@ -90,7 +90,16 @@ pub(crate) fn read<'s>(world: &World<'s>, constant: &'s Constant, shows: Shows) 
     let texts: Option<Vec<&str>> = written.iter().map(Constant::text).collect();
     let spelling = spelling(world, texts.as_deref().unwrap_or_default(), shows);
     let (shape, span, by_word) = (board::shape(world)?, constant.span, spelling.by_word);
-    let mut map = Map { shape, rows: Vec::new(), span, by_word, width: 0, tab: None, entries: 0 };
+    let mut map = Map {
+        shape,
+        board_is_given: board::is_given(world),
+        rows: Vec::new(),
+        span,
+        by_word,
+        width: 0,
+        tab: None,
+        entries: 0,
+    };
     match (&constant.literal, texts) {
         (Literal::Text(text), _) => add_text(world, &mut map, text, constant.span, spelling)?,
         (_, Some(texts)) => {

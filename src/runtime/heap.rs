@@ -6,13 +6,13 @@
 
 use std::sync::Once;
 
-use crate::runtime::{Budget, cpu};
+use super::{Budget, cpu};
 
 /// Just under the largest block that glibc treats in this way.
 const BLOCK: usize = 31 << 20;
 
 /// Call this before ten megabytes or more are allocated in small parts. It acts once in a process, and only if there is room.
-pub(crate) fn prepare_large_heap(budget: &Budget) {
+pub fn prepare_large_heap(budget: &Budget) {
     static ONCE: Once = Once::new();
     if ONCE.is_completed() || budget.charge(BLOCK as u64).is_err() {
         return;
