@@ -1,44 +1,35 @@
 //! Answers a question about a puzzle: a scheduler runs the strategies that fit, and the model replays what they find.
+//!
+//! | part | holds |
+//! |---|---|
+//! | `puzzle`, `query`, `answer` | what a caller can ask, and what comes back |
+//! | `ask`, `questions` | the way from a query to a task, and from its outcome to the answer |
+//! | `task` | a table, a start and their analyses, which all strategies share |
+//! | `scheduler` | what a strategy is, and whose turn comes next |
+//! | `strategies` | one file for each method |
+//! | `outcomes` | counting, listing and exploring, each written once for every search |
+//! | `starts` | one search for many starts, by which levels are generated |
 
 mod answer;
-mod best_paths;
-mod compiled;
-mod depth_first;
-mod describe;
-mod estimate;
-mod explore;
-mod graph;
-mod groups;
-mod growth;
-mod guides;
-mod hazards;
-mod heuristics;
-mod known;
-mod last;
+mod ask;
+mod outcomes;
 mod puzzle;
 mod query;
 mod questions;
-mod replay;
 mod scheduler;
-mod scores;
-mod sets;
 pub(crate) mod starts;
 mod strategies;
-mod strategy;
-mod symmetry;
 mod task;
 #[cfg(test)]
 mod tests;
-mod view;
-mod work;
 
 pub use answer::{
     Answer, Costs, Count, Exploration, Graph, Listed, Reason, Stats, Stopped, TraceNode, TraceStep, Verdict,
 };
-pub(crate) use compiled::Caches;
-pub use describe::{Description, HeuristicFacts};
-pub use estimate::{EstimateTest, Overestimate, Plunge};
-pub use hazards::Hazards;
 pub use puzzle::Puzzle;
 pub use query::{ExploreOptions, Search, SolveOptions};
-pub use strategy::Declined;
+pub use questions::describe::{Description, HeuristicFacts};
+pub use questions::estimate::{EstimateTest, Overestimate, Plunge};
+pub use questions::hazards::Hazards;
+pub use scheduler::strategy::Declined;
+pub(crate) use task::compiled::Caches;

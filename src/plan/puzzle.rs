@@ -4,33 +4,30 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use super::compiled::{AnyWidth, Caches, Compiled};
-use super::hazards::{self, Hazards};
-use super::known::{Known, distance};
 use super::query::{Query, Trace};
-use super::questions::Question;
-use super::strategies::cover::{self, Filling};
-use super::strategies::fitting;
-use super::strategy::{Outcome, Step};
-use super::task::{Analyses, Task};
-use super::work::Costs;
-use super::{Answer, Count, Description, Exploration, ExploreOptions, Graph, Listed, SolveOptions, Stats, Stopped};
-use super::{EstimateTest, Search, TraceStep, Verdict, describe, graph, view};
+use super::questions::{describe, estimate, graph, hazards};
+use super::scheduler::known::distance;
+use super::scheduler::strategy::Outcome;
+use super::strategies::cover::Filling;
+use super::task::compiled::{Caches, Compiled};
+use super::{
+    Answer, Count, Description, EstimateTest, Exploration, ExploreOptions, Graph, Hazards, Listed, Search,
+    SolveOptions, Stopped, TraceStep, Verdict,
+};
 use crate::model::{Model, Position, Solution};
-use crate::runtime::cpu::Level;
-use crate::runtime::{Budget, Limit, Limits, memoised};
+use crate::runtime::{Budget, Limits};
 
 /// A checked puzzle, ready for questions. The first that needs a search builds the tables for all of them.
 pub struct Puzzle {
     model: Model,
-    compiled: OnceLock<Compiled>,
+    pub(super) compiled: OnceLock<Compiled>,
     /// Shared with the other variants of its spec.
-    cache: Arc<Caches>,
+    pub(super) caches: Arc<Caches>,
 }
 
 impl Puzzle {
-    pub(crate) fn new(model: Model, cache: Arc<Caches>) -> Self {
-        Self { model, compiled: OnceLock::new(), cache }
+    pub(crate) fn new(model: Model, caches: Arc<Caches>) -> Self {
+        Self { model, compiled: OnceLock::new(), caches }
     }
 
     pub(crate) fn model(&self) -> &Model {
@@ -147,9 +144,16 @@ impl Puzzle {
         self.ask(Query::Explore(options), limits, |question| question.exploration())
     }
 
+    /// As [`Puzzle::explore`], with the fewest moves to a goal if there is one and the search noted them.
+    #[allow(dead_code)]
+    pub(crate) fn explore_with_nearest_goal(&self, limits: &Limits) -> Answer<(Exploration, Option<u64>)> {
+        let query = Query::Explore(ExploreOptions::default());
+        self.ask(query, limits, |question| Ok((question.exploration()?, question.known.nearest_goal)))
+    }
+
     /// Tests `[search] estimate` on every position that can be reached. Gives `None` if the spec has no estimate.
     pub fn test_estimate(&self, limits: &Limits) -> Answer<Option<EstimateTest>> {
-        self.ask(Query::Explore(ExploreOptions::default()), limits, |question| question.task.test_estimate())
+        self.ask(Query::Explore(ExploreOptions::default()), limits, estimate::test)
     }
 
     /// How easily it is lost.
@@ -166,141 +170,4 @@ impl Puzzle {
     pub(crate) fn describe(&self, limits: &Limits) -> Answer<Description> {
         self.ask(Query::Count, limits, describe::of)
     }
-
-    pub(super) fn ask<T>(
-        &self,
-        query: Query,
-        limits: &Limits,
-        put: impl FnOnce(&mut Question) -> Result<T, Limit>,
-    ) -> Answer<T> {
-        self.ask_from(&self.model.start, query, &Budget::new(limits), put)
-    }
-
-    pub(super) fn ask_from<T>(
-        &self,
-        origin: &Position,
-        query: Query,
-        budget: &Budget,
-        put: impl FnOnce(&mut Question) -> Result<T, Limit>,
-    ) -> Answer<T> {
-        let filling = Filling::of(&self.model, origin, &query, &self.cache.covers, budget);
-        self.ask_table(origin, query, budget, filling, put)
-    }
-
-    /// The same, but a filling puzzle may be answered before it has a table. `early` makes the outcome into the answer,
-    /// unless that needs the table after all, as the reason why there is no solution does.
-    fn ask_early<T>(
-        &self,
-        origin: &Position,
-        query: Query,
-        budget: &Budget,
-        early: &dyn Fn(&Filling, Outcome) -> Option<T>,
-        put: impl FnOnce(&mut Question) -> Result<T, Limit>,
-    ) -> Answer<T> {
-        let mut filling = Filling::of(&self.model, origin, &query, &self.cache.covers, budget);
-        if let Ok(Some(search)) = &mut filling
-            && search.fits(&self.model, &query)
-        {
-            let mut known = Known::new(search.cost(), true, budget);
-            let result = match search.head_start((&self.model, origin, &query), &mut known, budget) {
-                Ok(Step::Done(outcome)) => early(search, outcome).map(Ok),
-                Ok(_) => None,
-                // A proof takes no nodes.
-                Err(Limit::Nodes) if budget.poisoned().is_none() => None,
-                Err(Limit::Memory) if budget.poisoned().is_none() => {
-                    filling = Ok(None);
-                    None
-                }
-                Err(limit) => Some(Err(known.stopped(limit))),
-            };
-            if let Some(result) = result {
-                return answer(result, cover::NAME, None, budget);
-            }
-        }
-        self.ask_table(origin, query, budget, filling, put)
-    }
-
-    fn ask_table<T>(
-        &self,
-        origin: &Position,
-        query: Query,
-        budget: &Budget,
-        filling: Result<Option<Filling>, Limit>,
-        put: impl FnOnce(&mut Question) -> Result<T, Limit>,
-    ) -> Answer<T> {
-        let is_named = query.search().is_some_and(|search| search != Search::Auto);
-        let (result, search, largest_open) =
-            match filling.and_then(|filling| self.question(origin, query, filling, budget)) {
-                Ok(mut question) => {
-                    let result = put(&mut question);
-                    if let Some(Some(heuristics)) = question.task.analyses.heuristics.get() {
-                        heuristics.add_credit(budget.expanded());
-                    }
-                    // A count checks for itself, since only its optional part may have been cut short.
-                    let is_count = matches!(query, Query::Count);
-                    let result = budget.poisoned().filter(|_| !is_count).map_or(result, Err);
-                    let result = result.map_err(|limit| stopped(limit, &mut question));
-                    (result, question.task.method.get(), question.known.largest_open.filter(|_| is_named))
-                }
-                Err(limit) => (Err(limit.into()), "none", None),
-            };
-        answer(result, search, largest_open, budget)
-    }
-
-    fn question<'a>(
-        &'a self,
-        origin: &'a Position,
-        query: Query<'a>,
-        filling: Option<Filling>,
-        budget: &'a Budget,
-    ) -> Result<Question<'a>, Limit> {
-        let compiled = memoised(&self.compiled, || Compiled::of(&self.model, &self.cache, budget))?;
-        let (model, table) = (&self.model, &*compiled.table);
-        let start = view::codes(origin, table, model).expect("play from this puzzle's start reached the position");
-        let node_cost = match compiled.leanest(budget)? {
-            AnyWidth::One(generators) => generators.forward.node_cost(&generators.forward.pack(&start)),
-            AnyWidth::Two(generators) => generators.forward.node_cost(&generators.forward.pack(&start)),
-            AnyWidth::Many(generators) => generators.forward.node_cost(&generators.forward.pack(&start)),
-        };
-        let task = Task {
-            model,
-            compiled,
-            table,
-            origin,
-            start,
-            query,
-            costs: Costs::of(table, node_cost, budget),
-            cache: &self.cache.heuristics,
-            coordinates: &self.cache.coordinates,
-            groups: &self.cache.groups,
-            budget,
-            level: Level::best(),
-            method: "none".into(),
-            filling: filling.into(),
-            analyses: Analyses::default(),
-        };
-        let known = Known::new(compiled.least_cost, compiled.has_equal_costs, budget);
-        Ok(Question { task, known, strategies: fitting(model, &query).to_vec(), wants_reason: true })
-    }
-}
-
-fn answer<T>(
-    result: Result<T, Stopped>,
-    search: &'static str,
-    largest_open: Option<u64>,
-    budget: &Budget,
-) -> Answer<T> {
-    Answer { result, stats: Stats { search, expanded: budget.expanded(), largest_open, elapsed: budget.elapsed() } }
-}
-
-fn stopped(limit: Limit, question: &mut Question) -> Stopped {
-    let mut stopped = question.known.stopped(limit);
-    if limit == Limit::Moves
-        && let Some(most) = question.task.query.max_moves()
-    {
-        // Some runs would have ruled out more than others, but all have ruled out this much.
-        stopped.none_within = Some(most);
-        stopped.at_least = question.known.after(most.saturating_add(1)).0;
-    }
-    stopped
 }

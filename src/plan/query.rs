@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::TraceStep;
-use crate::model::Solution;
+use crate::model::{Model, Position, Solution};
+use crate::runtime::Budget;
 
 /// Which search looks for a solution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -131,6 +132,11 @@ impl Query<'_> {
         if let Self::Explore(options) = self { Some(*options) } else { None }
     }
 
+    /// Whether a solution may have so many moves.
+    pub fn allows(&self, moves: u64) -> bool {
+        self.max_moves().is_none_or(|most| moves <= most)
+    }
+
     /// The most moves that a solution may have.
     pub fn max_moves(&self) -> Option<u64> {
         match self {
@@ -139,4 +145,13 @@ impl Query<'_> {
             Self::Count | Self::Explore(_) => None,
         }
     }
+}
+
+/// A query about one start, before any table is compiled.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub model: &'a Model,
+    pub origin: &'a Position,
+    pub query: Query<'a>,
+    pub budget: &'a Budget,
 }

@@ -4,8 +4,8 @@
 
 use std::sync::Arc;
 
-use super::compiled::{AnyWidth, Generators};
-use super::view;
+use super::task::compiled::{AnyWidth, Generators, each_width};
+use super::task::view;
 use crate::analysis::{Classes, Flow, Group, Potential, Sums, Tokens, goal_candidates};
 use crate::model::{AtGoal, Metric, Model, Position};
 use crate::runtime::{Budget, Fuel, Limit, List, Threshold};
@@ -45,11 +45,7 @@ impl<'a> SharedSpace<'a> {
 
     /// All the solvable ones among some different starts, unless they lead to too many positions.
     pub fn among(&self, starts: &dyn Fn(&mut EachStart) -> Result<(), Limit>) -> Result<Option<Solvable<'a>>, Limit> {
-        let solvable = match &self.generators {
-            AnyWidth::One(generators) => self.search_among(generators, starts),
-            AnyWidth::Two(generators) => self.search_among(generators, starts),
-            AnyWidth::Many(generators) => self.search_among(generators, starts),
-        };
+        let solvable = each_width!(&self.generators, |generators| self.search_among(generators, starts));
         self.budget.poisoned().map_or(solvable, Err)
     }
 
@@ -59,11 +55,7 @@ impl<'a> SharedSpace<'a> {
         if self.table.metric == Metric::Piece || self.table.has_rules() {
             return Ok(None);
         }
-        match &self.generators {
-            AnyWidth::One(generators) => self.search_backward(generators, is_start),
-            AnyWidth::Two(generators) => self.search_backward(generators, is_start),
-            AnyWidth::Many(generators) => self.search_backward(generators, is_start),
-        }
+        each_width!(&self.generators, |generators| self.search_backward(generators, is_start))
     }
 
     pub fn position(&self, solvable: &Solvable, place: usize) -> Position {

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 
 use super::query::Query;
 use super::questions::Question;
-use super::view::{View, at_width};
+use super::scheduler::strategy::Refusal;
+use super::task::view::{View, at_width};
 use super::*;
 use crate::model::{AtGoal, Position, Solution};
 use crate::runtime::cpu::Level;
@@ -39,9 +40,29 @@ fn ask<T>(
 
 /// Leaves a question only the strategies with these names.
 fn force<'q, 'a>(question: &'q mut Question<'a>, names: &[&str]) -> &'q mut Question<'a> {
-    question.strategies.retain(|strategy| names.contains(&strategy.name()));
+    let all = super::strategies::fitting(question.task.model, &question.task.query);
+    question.strategies = all.iter().copied().filter(|strategy| names.contains(&strategy.name())).collect();
     assert!(!question.strategies.is_empty(), "no strategy is called {names:?}");
     question
+}
+
+/// Puts a question to one strategy and its helpers. If it declines, the question stops as it does with no strategy left,
+/// but no helper runs and no proof answers in its place.
+fn ask_alone<T>(
+    puzzle: &Puzzle,
+    (name, helpers): (&str, &[&str]),
+    query: Query,
+    limits: &Limits,
+    put: impl FnOnce(&mut Question) -> Result<T, Limit>,
+) -> Answer<T> {
+    ask(puzzle, query, limits, |question| {
+        let named = force(question, &[name]).strategies[0];
+        if !named.serves(&question.task.query) || matches!(named.prepare(&question.task), Err(Refusal::Declined(_))) {
+            return Err(Limit::Memory);
+        }
+        question.wants_reason = false;
+        put(force(question, &[&[name], helpers].concat()))
+    })
 }
 
 fn solve(search: Search, any: bool, max_moves: Option<u64>) -> Query<'static> {

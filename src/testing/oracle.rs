@@ -6,7 +6,7 @@ use std::sync::{Mutex, OnceLock};
 use indexmap::{IndexMap, IndexSet};
 use num_bigint::BigUint;
 
-use crate::model::{AtGoal, Cost, Model, Position};
+use crate::model::{AtGoal, Cost, Metric, Model, Move, Position};
 use crate::runtime::{Budget, Tuning};
 use crate::table::Table;
 use crate::{Exploration, Limits, Puzzle};
@@ -106,30 +106,30 @@ impl Truth {
     pub fn of(model: &Model) -> Option<Self> {
         let mut depths = IndexMap::from([(model.canonical(&model.start), 0)]);
         let mut lettered = vec![model.start.clone()];
-        let mut next = 0;
-        while let Some(position) = lettered.get(next).cloned() {
-            for made in model.moves(&position, AtGoal::PlayOn) {
-                let depth = depths[next] + 1;
-                depths.entry(model.canonical(&made.position)).or_insert_with(|| {
-                    lettered.push(made.position);
+        let mut made: Vec<Vec<Move>> = Vec::new();
+        while let Some(position) = lettered.get(made.len()) {
+            let (onward, depth) = (model.moves(position, AtGoal::PlayOn), depths[made.len()] + 1);
+            for Move { position, .. } in &onward {
+                depths.entry(model.canonical(position)).or_insert_with(|| {
+                    lettered.push(position.clone());
                     depth
                 });
             }
-            next += 1;
+            made.push(onward);
             (depths.len() <= MOST_POSITIONS).then_some(())?;
         }
         let place = |position: &Position| depths.get_index_of(&model.canonical(position)).expect("it was reached");
         let is_goal: Vec<bool> = lettered.iter().map(|position| model.is_goal(position)).collect();
         let is_end: Vec<bool> = is_goal.iter().map(|&is_goal| is_goal && model.objective().is_none()).collect();
         let unless_goal = |place: usize| Some(&lettered[place]).filter(|_| !is_end[place]).into_iter();
-        let moves: Vec<Vec<_>> = (0..depths.len())
-            .map(|from| {
-                unless_goal(from)
-                    .flat_map(|at| model.moves(at, AtGoal::Stop))
-                    .map(|made| (place(&made.position), made.cost))
-                    .collect()
-            })
-            .collect();
+        // In a solution a chain stops at a goal. A single step is the same either way.
+        for (from, onward) in made.iter_mut().enumerate() {
+            if is_end[from] || model.metric == Metric::Piece {
+                *onward = unless_goal(from).flat_map(|at| model.moves(at, AtGoal::Stop)).collect();
+            }
+        }
+        let moves: Vec<Vec<_>> =
+            made.iter().map(|onward| onward.iter().map(|made| (place(&made.position), made.cost)).collect()).collect();
         let steps: Vec<BTreeSet<_>> = (0..depths.len())
             .map(|from| unless_goal(from).flat_map(|at| model.steps(at)).map(|step| place(&step.position)).collect())
             .collect();
@@ -149,8 +149,7 @@ impl Truth {
         let ends: Vec<usize> = (0..depths.len()).filter(|&place| best.is_some() && rank(place) == best).collect();
         let mut identities = IndexSet::new();
         let label = |from: usize, nth: usize| {
-            let made = &model.moves(&lettered[from], AtGoal::Stop)[nth];
-            identities.insert_full(model.move_identity(made.steps[0], &lettered[from])).0
+            identities.insert_full(model.move_identity(made[from][nth].steps[0], &lettered[from])).0
         };
         let solutions = match model.ordered {
             true => count_sequences(&moves, &distances, &ends),

@@ -12,8 +12,10 @@ use super::prelude::*;
 use crate::algebra::{Commuting, Times};
 use crate::analysis::goal_candidates;
 use crate::analysis::linear::Echelon;
-use crate::model::CellId;
-use crate::plan::{Reason, best_paths};
+use crate::model::{CellId, Solution};
+use crate::plan::Reason;
+use crate::plan::outcomes::best_paths;
+use crate::plan::outcomes::listing::{Each, Listing};
 use crate::runtime::Fuel;
 use crate::search::Distance;
 use crate::table::{Change, Code};
@@ -36,24 +38,16 @@ impl Strategy for Algebra {
         query.is_open_to_exact_search()
     }
 
-    fn setup(&self, _: &Task) -> Work {
-        0
-    }
-
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         let moves = Commuting::of(task.table).ok_or(Declined::OrderMatters)?;
-        let targets = at_width!(task, |view| targets(&view))?.ok_or(Declined::ManyGoals)?;
-        Ok(once(
-            "algebra",
-            |_| 0,
-            move |known| {
-                let fuel = Fuel::new(u64::MAX, task.budget);
-                let goals =
-                    targets.iter().filter_map(|wanted| moves.equations(&task.start, wanted, &fuel)).collect_vec();
-                fuel.limit()?;
-                at_width!(task, |view| System { view, moves: &moves, goals: &goals }.answer(known))
-            },
-        ))
+        let targets = targets(task)?.ok_or(Declined::ManyGoals)?;
+        let solve = move |known: &mut Known| {
+            let fuel = Fuel::new(u64::MAX, task.budget);
+            let goals = targets.iter().filter_map(|wanted| moves.equations(&task.start, wanted, &fuel)).collect_vec();
+            fuel.limit()?;
+            System { task, moves: &moves, goals: &goals }.answer(known)
+        };
+        Ok(once("algebra", |_| 0, solve))
     }
 }
 
@@ -61,20 +55,20 @@ impl Strategy for Algebra {
 type Target = Vec<(CellId, Code)>;
 
 /// Targets such that each goal has exactly one of them, and whatever has one is a goal.
-fn targets<S: Packed>(view: &View<S>) -> Result<Option<Vec<Target>>, Limit> {
-    let table = view.task.table;
+fn targets(task: &Task) -> Result<Option<Vec<Target>>, Limit> {
+    let table = task.table;
     let Some(goal) = &table.goal else { return Ok(None) };
     if goal.residue.is_empty() && goal.tests.iter().all(|(_, codes)| codes.len() == 1) {
         return Ok(Some(vec![goal.tests.iter().map(|(cell, codes)| (*cell, codes[0])).collect()]));
     }
-    let Some(candidates) = goal_candidates(table, None, MOST_GOALS, view.task.budget)? else { return Ok(None) };
-    let goals = candidates.into_iter().filter(|codes| view.generator.is_goal(&view.generator.pack(codes)));
-    Ok(Some(goals.map(|codes| table.layout.cells().zip(codes).collect()).collect()))
+    let Some(mut goals) = goal_candidates(table, None, MOST_GOALS, task.budget)? else { return Ok(None) };
+    at_width!(task, |view| goals.retain(|codes| view.generator.is_goal(&view.generator.pack(codes))));
+    Ok(Some(goals.into_iter().map(|codes| table.layout.cells().zip(codes).collect()).collect()))
 }
 
 /// For each goal that can be reached, its equations.
-struct System<'a, S: Packed> {
-    view: View<'a, S>,
+struct System<'a> {
+    task: &'a Task<'a>,
     moves: &'a Commuting,
     goals: &'a [Echelon],
 }
@@ -92,17 +86,16 @@ fn next_order(list: &mut [usize]) -> Option<()> {
     Some(())
 }
 
-impl<S: Packed> System<'_, S> {
+impl System<'_> {
     fn answer(&self, known: &mut Known) -> Result<Step, Limit> {
-        let (view, task) = (&self.view, self.view.task);
+        let task = self.task;
         let Some(first) = self.goals.first() else {
             return Ok(Step::Done(Outcome::Unsolvable(task.proof(PROOF_FUEL)?.unwrap_or(Reason::Exhausted))));
         };
         let spare_bits = self.moves.spare_bits(first);
         if task.query.is_any() && task.query.max_moves().is_none() && spare_bits > FEW_BITS {
-            let mut path = self.path(&moves_of(&self.moves.any(first, task.budget)?));
-            path.truncate(1 + path.iter().position(|state| view.generator.is_goal(state)).expect("it ends at a goal"));
-            return Ok(Step::Done(Outcome::Solved(view.solution(&path)?)));
+            let moves = moves_of(&self.moves.any(first, task.budget)?);
+            return Ok(Step::Done(Outcome::Solved(self.solution(&moves)?)));
         }
         // With more solutions of the equations than the puzzle has positions, a search is the quicker.
         if spare_bits > FEW_BITS.max(task.table.layout.bits().into()) {
@@ -112,9 +105,9 @@ impl<S: Packed> System<'_, S> {
         known.raise_distance(best);
         match task.query {
             Query::Count => Ok(best_paths::counted(self.count(best)?, best)),
-            Query::List(_, each) => best_paths::list(view, |found| self.list(best, found), each),
-            _ if task.query.max_moves().is_some_and(|most| best.1 > most) => Ok(Step::Retired),
-            _ => Ok(Step::Done(Outcome::Solved(view.solution(&self.path(&moves_of(&times)))?))),
+            Query::List(_, each) => self.list(best, each),
+            _ if !task.query.allows(best.1) => Ok(Step::Retired),
+            _ => Ok(Step::Done(Outcome::Solved(self.solution(&moves_of(&times))?))),
         }
     }
 
@@ -122,17 +115,17 @@ impl<S: Packed> System<'_, S> {
         let mut least: Option<(Distance, Vec<Times>)> = None;
         for equations in self.goals {
             let bound = least.as_ref().map(|(distance, _)| *distance);
-            least = self.moves.coset(equations, self.view.task.budget)?.least(bound)?.or(least);
+            least = self.moves.coset(equations, self.task.budget)?.least(bound)?.or(least);
         }
         Ok(least)
     }
 
     /// Hands over the moves of each best set.
-    fn best_sets(&self, best: Distance, mut each: impl FnMut(&[Times]) -> ControlFlow<()>) -> Result<(), Limit> {
+    fn best_sets(&self, best: Distance, each: &mut dyn FnMut(&[Times]) -> ControlFlow<()>) -> Result<(), Limit> {
         let mut flow = ControlFlow::Continue(best);
         for equations in self.goals {
             if flow.is_continue() {
-                self.moves.coset(equations, self.view.task.budget)?.walk(best, &mut |_, times| {
+                self.moves.coset(equations, self.task.budget)?.walk(best, &mut |_, times| {
                     flow = each(times).map_continue(|()| best);
                     flow
                 })?;
@@ -144,11 +137,11 @@ impl<S: Packed> System<'_, S> {
     fn count(&self, best: Distance) -> Result<BigUint, Limit> {
         // Sets that repeat their moves alike have the same number of orders.
         let mut shapes = std::collections::BTreeMap::<Vec<Times>, u64>::new();
-        self.best_sets(best, |times| {
+        self.best_sets(best, &mut |times| {
             *shapes.entry(times.iter().copied().filter(|&times| times > 1).sorted().collect()).or_default() += 1;
             ControlFlow::Continue(())
         })?;
-        if !self.view.task.model.ordered {
+        if !self.task.model.ordered {
             return Ok(shapes.values().sum::<u64>().into());
         }
         let factorial = |number: u64| (1..=number).product::<BigUint>();
@@ -158,36 +151,32 @@ impl<S: Packed> System<'_, S> {
         Ok(shapes.iter().map(|(repeats, sets)| orders(repeats) * sets).sum())
     }
 
-    /// Hands over every best solution, and gives how many.
-    fn list(&self, best: Distance, each: best_paths::Found<S>) -> Result<u64, Limit> {
-        let (mut listed, mut limit) = (0, None);
-        self.best_sets(best, |times| {
+    /// Hands over every best solution.
+    fn list(&self, best: Distance, each: Each) -> Result<Step, Limit> {
+        let mut listing = Listing::new(each, self.task.budget);
+        let searched = self.best_sets(best, &mut |times| {
             let mut moves = moves_of(times);
             loop {
-                limit = self.view.task.budget.poll().err();
-                if limit.is_some() {
-                    return ControlFlow::Break(());
-                }
-                listed += 1;
-                each(&self.path(&moves))?;
-                if !self.view.task.model.ordered || next_order(&mut moves).is_none() {
+                listing.add(|| self.task.budget.poll().and_then(|_| self.solution(&moves)))?;
+                if !self.task.model.ordered || next_order(&mut moves).is_none() {
                     return ControlFlow::Continue(());
                 }
             }
-        })?;
-        limit.map_or(Ok(listed), Err)
+        });
+        listing.end(searched)
     }
 
-    fn path(&self, moves: &[usize]) -> Vec<S> {
-        let (table, mut state) = (self.view.task.table, self.view.start());
+    /// The solution that makes these moves in this order.
+    fn solution(&self, moves: &[usize]) -> Result<Solution, Limit> {
+        let (task, mut codes) = (self.task, self.task.start.clone());
         let after = moves.iter().map(|&press| {
-            for (cell, change) in &table.transitions[self.moves.moves[press].0].changes {
-                let (Change::Map(map), field) = (change, &table.layout[*cell]) else { continue };
-                let code = map[field.get(state.words()) as usize];
-                field.set(state.words_mut(), code);
+            for (cell, change) in &task.table.transitions[self.moves.moves[press].0].changes {
+                if let Change::Map(map) = change {
+                    codes[cell.index()] = map[codes[cell.index()] as usize];
+                }
             }
-            state.clone()
+            codes.clone()
         });
-        [self.view.start()].into_iter().chain(after).collect()
+        task.solution(&mut std::iter::once(task.start.clone()).chain(after))
     }
 }

@@ -3,10 +3,10 @@
 
 use super::prelude::*;
 use crate::heuristic::{Heuristic, Runs};
-use crate::plan::best_paths::{self, BestPaths};
-use crate::plan::growth::Growth;
-use crate::plan::heuristics::Heuristics;
-use crate::plan::symmetry::{self, Reduction};
+use crate::plan::outcomes::best_paths::{self, BestPaths};
+use crate::plan::scheduler::growth::Growth;
+use crate::plan::task::heuristics::Heuristics;
+use crate::plan::task::symmetry::{self, Reduction};
 use crate::search::{self, Distance, Estimator, Turn};
 use crate::successors::Generator;
 
@@ -26,10 +26,6 @@ impl Strategy for UniformCost {
 
     fn serves(&self, query: &Query) -> bool {
         query.is_open_to_exact_search() && !query.is_any()
-    }
-
-    fn setup(&self, _: &Task) -> Work {
-        0
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
@@ -266,7 +262,7 @@ impl<S: Packed> Run for Searching<'_, S> {
                 (Turn::Exhausted, None) => return Ok(Step::EXHAUSTED),
                 (Turn::Found(best), _) if task.query.is_of_best_paths() => self.best = Some(best),
                 (Turn::Found(best), _) => {
-                    if task.query.max_moves().is_some_and(|most| best.1 > most) {
+                    if !task.query.allows(best.1) {
                         return Err(Limit::Moves);
                     }
                     let takes_first = takes_first_path(task) && orbits.is_none();

@@ -5,14 +5,14 @@
 
 use std::cell::RefCell;
 
-use super::incumbents;
-pub use super::incumbents::{setup_for_incumbents, share_for_incumbents};
+use super::incumbents::{self, setup_for_incumbents, share_for_incumbents};
 use super::prelude::*;
 use super::{astar, textbook};
 use crate::analysis::{Orbits, Quotient};
 use crate::guidance::Guide;
 use crate::heuristic::Heuristic;
-use crate::plan::symmetry;
+use crate::model::AtGoal;
+use crate::plan::task::symmetry;
 use crate::search::{self, Pruned, Space, Turn};
 use crate::successors::Generator;
 
@@ -117,7 +117,7 @@ impl<S: Packed> Run for ByMobility<'_, S> {
 
     fn step(&mut self, _: Work, known: &mut Known) -> Result<Step, Limit> {
         known.raise_moves(self.length);
-        if self.view.task.query.max_moves().is_some_and(|most| most < self.length) {
+        if !self.view.task.query.allows(self.length) {
             return Err(Limit::Moves);
         }
         let keeps_most = self.beams.is_multiple_of(2);
@@ -169,21 +169,15 @@ impl<S: Packed> Run for Guided<'_, S> {
 
     fn step(&mut self, _: Work, known: &mut Known) -> Result<Step, Limit> {
         let task = self.view.task;
-        let moves = self.pruned.as_ref().unwrap_or(self.view.generator).moves(crate::model::AtGoal::Stop, task.budget);
+        let moves = self.pruned.as_ref().unwrap_or(self.view.generator).moves(AtGoal::Stop, task.budget);
         let space = Quotient::new(moves, self.orbits.as_ref());
         let score = |state: &S| self.guide.score(state.words()).map(|score| score.try_into().unwrap_or(i64::MAX));
         // A beam that goes nowhere must give up long before a generous bound, so the bound is tested afterwards.
         let beam = search::Beam { width: self.width, max_moves: None, score: &score };
         let result = match run(beam, &space, space.class(&self.view.start), task, &mut self.spent)? {
             (Turn::Found(path), _) => {
-                let moves = path.len() - 1;
-                incumbents::offer_classes(
-                    &self.view,
-                    self.orbits.as_ref(),
-                    path,
-                    self.spent / task.costs.hashed_node,
-                    known,
-                )?;
+                let (moves, nodes) = (path.len() - 1, self.spent / task.costs.hashed_node);
+                incumbents::offer_classes(&self.view, self.orbits.as_ref(), path, nodes, known)?;
                 i64::MIN + moves as i64
             }
             (Turn::Exhausted, _) => return Ok(Step::Retired),

@@ -3,10 +3,9 @@
 use super::prelude::*;
 use crate::analysis::Subgroup;
 use crate::model::Metric;
-use crate::plan::best_paths::{self, BestPaths};
-use crate::plan::explore::{Explorer, sweep_forecast};
-use crate::plan::strategy::Refusal;
-use crate::plan::symmetry;
+use crate::plan::outcomes::best_paths::{self, BestPaths};
+use crate::plan::outcomes::explore::{Explorer, sweep_forecast};
+use crate::plan::task::symmetry;
 use crate::runtime::Fuel;
 use crate::search::Frontier;
 use crate::successors::Generator;
@@ -92,7 +91,7 @@ fn explore(task: &Task, sweep: &Sweep, group: Option<&Subgroup>, known: &mut Kno
 fn all_paths<S: Packed>(view: &View<S>, sweep: &Sweep, length: u64, known: &mut Known) -> Result<Step, Limit> {
     let (task, counter, distance) = (view.task, Counter::PLAIN, known.after(length));
     known.raise_moves(length);
-    if task.query.max_moves().is_some_and(|most| most < length) {
+    if !task.query.allows(length) {
         return Err(Limit::Moves);
     }
     let mut flood = Flood::new(sweep, &counter, task.budget)?;

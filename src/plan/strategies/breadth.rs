@@ -6,9 +6,9 @@
 use super::prelude::*;
 use crate::analysis::{Orbits, Quotient};
 use crate::model::AtGoal;
-use crate::plan::best_paths::{self, BestPaths};
-use crate::plan::growth::Growth;
-use crate::plan::symmetry::{self, Reduction};
+use crate::plan::outcomes::best_paths::{self, BestPaths};
+use crate::plan::scheduler::growth::Growth;
+use crate::plan::task::symmetry::{self, Reduction};
 use crate::search::{Bidirectional, Keep, Shared, Space};
 use crate::successors::Generator;
 

@@ -9,8 +9,7 @@ use itertools::Itertools;
 use super::prelude::*;
 use crate::analysis::Group;
 use crate::coordinates::{ByCoordinates, Cached, Colour, Coloured, Heuristic, MOST_PLACES};
-use crate::plan::growth::Growth;
-use crate::plan::strategy::Refusal;
+use crate::plan::scheduler::growth::Growth;
 use crate::runtime::{Charge, Fuel};
 use crate::search::ida::{Ending, Resume, Round};
 use crate::sweep::permutations::Twisty;
@@ -39,7 +38,7 @@ impl Strategy for Coordinates {
 
     /// An earlier case may have paid. But under a bound on moves, the wording of the answer depends on whether it ran.
     fn setup(&self, task: &Task) -> Work {
-        let is_paid = !task.coordinates.is_empty() && task.query.max_moves().is_none();
+        let is_paid = !task.caches.coordinates.is_empty() && task.query.max_moves().is_none();
         if is_paid { task.costs.analysis } else { task.costs.analysis.max(task.budget.threshold(SETUP)) }
     }
 
@@ -66,7 +65,7 @@ pub fn restated(task: &Task) -> Result<(Arc<Cached>, Vec<Colour>), Refusal> {
     });
     Declined::NoHeuristic.unless(is_met_halfway || task.informative_heuristic()?.is_some())?;
     let (puzzle, start) = Coloured::of(twisty, &goals).ok_or(Declined::NoDatabases)?;
-    let cached = task.coordinates.get(puzzle, || likely_symmetries(task, twisty), budget)?;
+    let cached = task.caches.coordinates.get(puzzle, || likely_symmetries(task, twisty), budget)?;
     Ok((cached, start))
 }
 
@@ -186,11 +185,8 @@ impl<const N: usize> Run for Deepening<'_, N> {
         match ending {
             None => search.round = Some(round),
             Some(Ending::Path(path)) => {
-                let codes = path.iter().map(|colours| self.cached.puzzle.codes(colours, &task.table.layout));
-                let solution = at_width!(leanest, task, |view| {
-                    view.solution(&codes.map(|codes| view.generator.pack(&codes)).collect_vec())?
-                });
-                return Ok(Step::Done(Outcome::Solved(solution)));
+                let mut positions = path.iter().map(|colours| self.cached.puzzle.codes(colours, &task.table.layout));
+                return Ok(Step::Done(Outcome::Solved(task.solution(&mut positions)?)));
             }
             Some(Ending::Beyond(None)) => return Ok(Step::Retired),
             Some(Ending::Beyond(Some((_, next)))) => {

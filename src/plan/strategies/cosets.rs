@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 
 use super::prelude::*;
-use crate::plan::best_paths::{self, BestPaths};
-use crate::plan::explore::{Explorer, sweep_forecast};
-use crate::plan::symmetry;
+use crate::plan::outcomes::best_paths::{self, BestPaths};
+use crate::plan::outcomes::explore::{Explorer, sweep_forecast};
+use crate::plan::task::symmetry;
 use crate::sweep;
 use crate::sweep::cosets::{self, Bounds, CosetSweep, Depths, Shape};
 use crate::sweep::permutations::Permutations;

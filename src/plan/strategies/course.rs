@@ -14,10 +14,6 @@ impl Strategy for Course {
         matches!(query.search(), Some(Search::Iddfs | Search::Ucs | Search::Greedy))
     }
 
-    fn setup(&self, _: &Task) -> Work {
-        0
-    }
-
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         let search = task.query.search().expect("it serves only named searches");
         let run = move |known: &mut Known| {

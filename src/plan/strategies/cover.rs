@@ -11,8 +11,10 @@ use num_bigint::BigUint;
 use super::prelude::*;
 use crate::cover::{self, Problem, Progress};
 use crate::model::{InstanceId, Model, Position, Solution};
-use crate::plan::{Count, best_paths};
-use crate::runtime::Budget;
+use crate::plan::Count;
+use crate::plan::outcomes::best_paths;
+use crate::plan::outcomes::listing::{Each, Listing};
+use crate::plan::query::Request;
 
 pub const NAME: &str = "exact cover";
 /// The head start: a few times what compiling an instance and looking for a proof take.
@@ -33,8 +35,8 @@ impl Strategy for Cover {
         query.is_open_to_exact_search()
     }
 
-    fn setup(&self, _: &Task) -> Work {
-        0
+    fn runs_beside_cover(&self, _: bool) -> bool {
+        true
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
@@ -60,9 +62,9 @@ impl Run for Covering<'_> {
     }
 
     fn step(&mut self, until: Work, known: &mut Known) -> Result<Step, Limit> {
-        let task = self.0;
-        let mut filling = task.filling.borrow_mut();
-        filling.as_mut().expect(PREPARED).advance((task.model, task.origin, &task.query), until, known, task.budget)
+        let Task { model, origin, query, budget, .. } = *self.0;
+        let mut filling = self.0.filling.borrow_mut();
+        filling.as_mut().expect(PREPARED).advance(Request { model, origin, query, budget }, until, known)
     }
 }
 
@@ -73,19 +75,10 @@ pub struct Filling {
     stopped: Option<Limit>,
 }
 
-/// A puzzle, where play starts, and what is asked.
-type Asked<'a> = (&'a Model, &'a Position, &'a Query<'a>);
-
 impl Filling {
     /// `None` if the puzzle or the query is not of this kind, or there is no room.
-    pub fn of(
-        model: &Model,
-        origin: &Position,
-        query: &Query,
-        cache: &cover::Cache,
-        budget: &Budget,
-    ) -> Result<Option<Self>, Limit> {
-        match Cover.serves(query).then(|| Problem::of(model, origin, cache, budget)) {
+    pub fn of(Request { model, origin, query, budget }: Request, cache: &cover::Cache) -> Result<Option<Self>, Limit> {
+        match Cover.serves(&query).then(|| Problem::of(model, origin, cache, budget)) {
             None | Some(Err(Limit::Memory)) => Ok(None),
             Some(problem) => Ok(problem?.map(|problem| Self { search: cover::Search::new(problem), stopped: None })),
         }
@@ -96,25 +89,16 @@ impl Filling {
         query.is_auto() || query.is_of_best_paths() && (self.search.problem().is_order_free() || !model.ordered)
     }
 
-    /// Whether a strategy may run beside it. Where the order is free and the length fixed, only a proof can beat it; and `layers` would list
-    /// sets of moves without a pause.
-    pub fn admits(&self, strategy: &dyn Strategy) -> bool {
-        match strategy.name() {
-            NAME | "proof" => true,
-            other => !self.search.problem().is_whole() && other != "layers",
-        }
+    /// Whether the order of its moves is free and their number fixed, so that only a proof can beat it.
+    pub fn is_whole(&self) -> bool {
+        self.search.problem().is_whole()
     }
 
     /// Works for about as long as the other strategies would take to be ready.
-    pub fn head_start(
-        &mut self,
-        asked @ (model, _, query): Asked,
-        known: &mut Known,
-        budget: &Budget,
-    ) -> Result<Step, Limit> {
-        let until = budget.threshold(HEAD_START_EACH_INSTANCE) * model.instances.len() as Work;
+    pub fn head_start(&mut self, request: Request, known: &mut Known) -> Result<Step, Limit> {
+        let until = request.budget.threshold(HEAD_START_EACH_INSTANCE) * request.model.instances.len() as Work;
         // A long count is usual, but a long search for one solution is a sign that there is a proof to find.
-        self.advance(asked, if query.is_auto() { until / 4 } else { until }, known, budget)
+        self.advance(request, if request.query.is_auto() { until / 4 } else { until }, known)
     }
 
     pub fn cost(&self) -> u64 {
@@ -140,22 +124,18 @@ impl Filling {
         Some(Count { best, score: None, solutions, all, recurs: false })
     }
 
-    fn advance(&mut self, asked: Asked, until: Work, known: &mut Known, budget: &Budget) -> Result<Step, Limit> {
+    fn advance(&mut self, request: Request, until: Work, known: &mut Known) -> Result<Step, Limit> {
         known.raise_moves(self.search.problem().length());
-        self.stopped
-            .map_or_else(|| self.search_on(asked, until, known, budget), Err)
-            .inspect_err(|&limit| self.stopped = Some(limit))
+        if let Some(limit) = self.stopped {
+            return Err(limit);
+        }
+        self.search_on(request, until, known).inspect_err(|&limit| self.stopped = Some(limit))
     }
 
-    fn search_on(
-        &mut self,
-        (model, origin, query): Asked,
-        until: Work,
-        known: &Known,
-        budget: &Budget,
-    ) -> Result<Step, Limit> {
+    fn search_on(&mut self, request: Request, until: Work, known: &Known) -> Result<Step, Limit> {
+        let Request { model, origin, query, budget } = request;
         let (length, search) = (self.search.problem().length(), &mut self.search);
-        if query.max_moves().is_some_and(|most| most < length) {
+        if !query.allows(length) {
             return Ok(Step::Paused);
         }
         let step = match query {
@@ -163,7 +143,7 @@ impl Filling {
                 let solutions = if model.ordered { sets * search.problem().orders() } else { sets };
                 best_paths::counted(solutions, known.after(length))
             }),
-            Query::List(_, each) => list(search, model, origin, until, each, budget)?,
+            Query::List(_, each) => list(search, request, until, each)?,
             _ => search.first(model, until, budget)?.map(|first| {
                 first.map_or(Step::EXHAUSTED, |moves| Step::Done(Outcome::Solved(played(model, origin, &moves))))
             }),
@@ -176,39 +156,19 @@ impl Filling {
     }
 }
 
-fn list(
-    search: &mut cover::Search,
-    model: &Model,
-    origin: &Position,
-    until: Work,
-    each: &dyn Fn(&Solution) -> ControlFlow<()>,
-    budget: &Budget,
-) -> Result<Progress<Step>, Limit> {
-    let (mut listed, mut limit) = (0, None);
+fn list(search: &mut cover::Search, request: Request, until: Work, each: Each) -> Result<Progress<Step>, Limit> {
+    let Request { model, origin, budget, .. } = request;
+    let mut listing = Listing::new(each, budget);
     let mut each_order = |moves: Vec<InstanceId>| {
         let orders = moves.iter().copied().permutations(moves.len());
         for order in orders.take(if model.ordered { usize::MAX } else { 1 }) {
-            limit = budget.poll().err();
-            if limit.is_some() {
-                return ControlFlow::Break(());
-            }
-            listed += 1;
-            each(&played(model, origin, &order))?;
+            listing.add(|| budget.poll().map(|_| played(model, origin, &order)))?;
         }
         ControlFlow::Continue(())
     };
-    let progress = search.list(model, until, &mut each_order, budget);
-    match limit.map_or(progress, Err) {
-        Ok(progress) => {
-            Ok(progress.map(|()| if listed > 0 { Step::Done(Outcome::Listed(listed)) } else { Step::EXHAUSTED }))
-        }
-        Err(limit) => {
-            // Another strategy would hand over the same solutions again.
-            if listed > 0 {
-                budget.poison(limit);
-            }
-            Err(limit)
-        }
+    match search.list(model, until, &mut each_order, budget) {
+        Ok(Progress::Paused) => Ok(Progress::Paused),
+        searched => listing.end(searched.map(drop)).map(Progress::Done),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Builds larger pattern databases for A* and IDA*, each time that the searches have earned them.
 
 use super::prelude::*;
-use crate::plan::heuristics::Heuristics;
+use crate::plan::task::heuristics::Heuristics;
 use crate::runtime::Charge;
 
 /// An entry takes about as long as five of the quickest nodes of IDA*, or one of the slowest.

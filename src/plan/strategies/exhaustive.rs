@@ -6,8 +6,8 @@
 use super::prelude::*;
 use crate::analysis::{Classes, Quotient};
 use crate::model::{AtGoal, Metric};
-use crate::plan::explore::Explorer;
-use crate::plan::symmetry::{self, Reduction};
+use crate::plan::outcomes::explore::Explorer;
+use crate::plan::task::symmetry::{self, Reduction};
 use crate::runtime::{List, Meter};
 use crate::search::{Backward, Breadth, Census, Frontier, Keep, Recall, Space, StateGraph};
 use crate::successors::Moves;
@@ -25,10 +25,6 @@ impl Strategy for Exhaustive {
 
     fn serves(&self, query: &Query) -> bool {
         query.exploring().is_some()
-    }
-
-    fn setup(&self, _: &Task) -> Work {
-        0
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
@@ -118,6 +114,9 @@ impl<S: Packed> Run for Exploring<'_, S> {
         };
         let mut frontier = Turn { view, space, recall, meter: task.budget.meter(), store, census, farthest, stored };
         loop {
+            if frontier.census.goals > 0 {
+                known.nearest_goal.get_or_insert(explorer.depth);
+            }
             let step = explorer.advance(&mut frontier, task, known)?;
             if !matches!(step, Step::Paused) || task.costs.hashed(explorer.positions) > until {
                 return Ok(step);

@@ -8,7 +8,7 @@ use super::incumbents::{self, share_for_incumbents};
 use super::prelude::*;
 use crate::analysis::{Orbits, Quotient};
 use crate::guidance::{Features, Guide};
-use crate::plan::symmetry;
+use crate::plan::task::symmetry;
 use crate::search::{self, Novelty, Turn};
 
 /// Breadth-first search has so many nodes to itself, since its solution is the better.

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::incumbents::delayed;
+use super::incumbents::{self, delayed};
 use super::prelude::*;
 use crate::group::{EFFORTS, Permutation, Solver};
 use crate::plan::Reason;
-use crate::plan::groups::Standing;
+use crate::plan::task::groups::Standing;
 use crate::sweep::permutations::Twisty;
+use crate::table::Code;
 
 /// Where the best solution is sought, each effort waits until the other runs bid this much: on a cube, until they have
 /// taken several times as long as it will. The bids must not tell whether an earlier case has paid for the set-up.
@@ -114,12 +115,7 @@ impl Run for Solving<'_> {
             Err(Limit::Memory) if known.incumbent.is_some() => return Ok(Step::Retired),
             word => word?,
         };
-        at_width!(task, |view| {
-            let path = self.path(&view, &word)?;
-            if task.query.max_moves().is_none_or(|most| path.len() as u64 - 1 <= most) {
-                known.offer(view.solution(&path)?);
-            }
-        });
+        incumbents::offer_solution(task, task.solution(&mut self.positions(&word))?, known);
         self.effort += 1;
         let Some(&bid) = BIDS.get(self.effort) else { return Ok(Step::Retired) };
         self.bid = bid;
@@ -128,25 +124,18 @@ impl Run for Solving<'_> {
 }
 
 impl Solving<'_> {
-    /// The positions of a word, up to the first goal. A turn that changes nothing is no move.
-    fn path<S: Packed>(&self, view: &View<S>, word: &[u16]) -> Result<Vec<S>, Limit> {
+    /// The start, and the position after each turn of a word.
+    fn positions(&self, word: &[u16]) -> impl Iterator<Item = Vec<Code>> {
         let (task, twisty) = (self.task, self.twisty);
-        let (mut shown, mut codes, mut path) = (twisty.start.clone(), task.start.clone(), vec![view.start()]);
-        for (number, &turn) in word.iter().enumerate() {
-            task.budget.poll_at(number + 1)?;
-            if view.generator.is_goal(&path[path.len() - 1]) {
-                break;
-            }
+        let (mut shown, mut codes) = (twisty.start.clone(), task.start.clone());
+        let after = word.iter().map(move |&turn| {
             shown = twisty.turns[usize::from(turn)].from.iter().map(|&source| shown[usize::from(source)]).collect();
             for (&cell, &value) in twisty.cells.iter().zip(&shown) {
                 let code = task.table.layout[cell].code_of(value);
                 codes[cell.index()] = code.expect("a cell's field has every value that play puts there");
             }
-            let next = view.generator.pack(&codes);
-            if next != path[path.len() - 1] {
-                path.push(next);
-            }
-        }
-        Ok(path)
+            codes.clone()
+        });
+        std::iter::once(task.start.clone()).chain(after)
     }
 }

@@ -3,8 +3,8 @@
 use super::prelude::*;
 use crate::heuristic::{ByExchanges, ByMoves, ByTransitions};
 use crate::model::Metric;
-use crate::plan::growth::Growth;
-use crate::plan::heuristics::Heuristics;
+use crate::plan::scheduler::growth::Growth;
+use crate::plan::task::heuristics::Heuristics;
 use crate::search::Distance;
 use crate::search::ida::{self, Ending, Resume, Round};
 

@@ -3,7 +3,8 @@
 
 use super::prelude::*;
 use crate::analysis::{Orbits, Quotient};
-use crate::plan::symmetry;
+use crate::model::Solution;
+use crate::plan::task::symmetry;
 use crate::search;
 use crate::table::{Guard, Transition};
 
@@ -69,6 +70,13 @@ pub fn forecast(task: &Task, known: &Known, next: Work, share: f64) -> Forecast 
     }
 }
 
+/// Offers a solution if it is within the bound on moves.
+pub fn offer_solution(task: &Task, solution: Solution, known: &mut Known) {
+    if task.query.allows(solution.moves() as u64) {
+        known.offer(solution);
+    }
+}
+
 /// Shortens a path that took so many nodes to find, and offers it if it is within the bound.
 pub fn offer<S: Packed>(view: &View<S>, path: Vec<S>, nodes: u64, known: &mut Known) -> Result<(), Limit> {
     offer_classes(view, None, path, nodes, known)
@@ -86,7 +94,7 @@ pub fn offer_classes<S: Packed>(
     let near = nodes / SEARCHED_FOR_EACH_NEAR + SPARE_WORK / task.costs.astar_node;
     let (max_moves, positions) = (task.query.max_moves(), path.len() + near as usize);
     let shortened = search::shorten(&classes, &mut path, max_moves, positions, task.budget);
-    if max_moves.is_none_or(|most| path.len() as u64 - 1 <= most) && task.budget.poisoned().is_none() {
+    if task.query.allows(path.len() as u64 - 1) && task.budget.poisoned().is_none() {
         known.offer(symmetry::solution(view, orbits, path)?);
     }
     shortened

@@ -1,8 +1,8 @@
 //! Counts the solutions where all have the same length: every path to a goal is a best one, so one pass will do.
 
 use super::prelude::*;
-use crate::plan::best_paths::{self, BestPaths};
-use crate::plan::symmetry::Reduction;
+use crate::plan::outcomes::best_paths::{self, BestPaths};
+use crate::plan::task::symmetry::Reduction;
 use crate::search::path_count::ByLayers;
 
 pub struct Layers;
@@ -16,8 +16,9 @@ impl Strategy for Layers {
         query.is_of_best_paths()
     }
 
-    fn setup(&self, _: &Task) -> Work {
-        0
+    /// It would list sets of moves without a pause.
+    fn runs_beside_cover(&self, _: bool) -> bool {
+        false
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {

@@ -28,7 +28,7 @@ mod textbook;
 mod winning;
 
 use super::query::Query;
-use super::strategy::Strategy;
+use super::scheduler::strategy::Strategy;
 use crate::model::Model;
 
 /// Where two bid the same, the earlier goes first.
@@ -74,12 +74,14 @@ pub fn fitting(model: &Model, query: &Query) -> &'static [&'static dyn Strategy]
 
 /// What every strategy's file needs.
 mod prelude {
-    pub(super) use crate::plan::known::Known;
     pub(super) use crate::plan::query::{Query, Search};
-    pub(super) use crate::plan::strategy::{Declined, Forecast, Outcome, Prepared, Run, Step, Strategy, once};
+    pub(super) use crate::plan::scheduler::known::Known;
+    pub(super) use crate::plan::scheduler::strategy::{
+        Declined, Forecast, Outcome, Prepared, Refusal, Run, Step, Strategy, once,
+    };
+    pub(super) use crate::plan::scheduler::work::Work;
     pub(super) use crate::plan::task::Task;
-    pub(super) use crate::plan::view::{View, at_width};
-    pub(super) use crate::plan::work::Work;
+    pub(super) use crate::plan::task::view::{View, at_width};
     pub(super) use crate::runtime::{Limit, Threshold};
     pub(super) use crate::successors::Packed;
 }

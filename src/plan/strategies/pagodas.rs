@@ -26,22 +26,14 @@ impl Strategy for Pagodas {
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         Declined::NoFixedLength.unless(task.fixed_length().is_some())?;
-        Ok(once(
-            "pagodas",
-            |_| 0,
-            move |_| {
-                let fuel = Fuel::new(task.budget.threshold(FUEL), task.budget);
-                if let Some(pagodas) = at_width!(task, |view| analysis::Pagodas::of(
-                    view.generator,
-                    task.compiled.sums(),
-                    &view.start,
-                    GAMES,
-                    &fuel
-                )) {
-                    task.analyses.pagodas.get_or_init(|| pagodas);
-                }
-                fuel.limit().map(|()| Step::Retired)
-            },
-        ))
+        let find = move |_: &mut Known| {
+            let (sums, fuel) = (task.compiled.sums(), Fuel::new(task.budget.threshold(FUEL), task.budget));
+            let found = at_width!(task, |view| analysis::Pagodas::of(view.generator, sums, &view.start, GAMES, &fuel));
+            if let Some(pagodas) = found {
+                task.analyses.pagodas.get_or_init(|| pagodas);
+            }
+            fuel.limit().map(|()| Step::Retired)
+        };
+        Ok(once("pagodas", |_| 0, find))
     }
 }

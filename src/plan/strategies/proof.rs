@@ -20,6 +20,10 @@ impl Strategy for Proof {
         task.costs.analysis
     }
 
+    fn runs_beside_cover(&self, _: bool) -> bool {
+        true
+    }
+
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         Ok(Box::new(Proving { task, next: task.costs.analysis }))
     }

@@ -2,13 +2,10 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
-
-use super::beam::setup_for_incumbents;
+use super::incumbents::{offer_solution, setup_for_incumbents};
 use super::prelude::*;
 use crate::agent::{self, Move, Reading, Solver};
 use crate::model::Solution;
-use crate::plan::strategy::Refusal;
 use crate::search::Turn;
 
 /// Reading the table and measuring the board take this much, and this much for each transition.
@@ -34,10 +31,7 @@ fn read(task: &Task) -> Result<Rc<Reading>, Refusal> {
 
 /// The solution that makes these moves, up to the first goal on their way.
 fn solution(task: &Task, reading: &Reading, moves: &[Move]) -> Result<Solution, Limit> {
-    at_width!(leanest, task, |view| {
-        let path = reading.positions(&task.table.layout, &task.start, moves).map(|codes| view.generator.pack(&codes));
-        view.solution(&path.take_while_inclusive(|state| !view.generator.is_goal(state)).collect_vec())
-    })
+    task.solution(&mut reading.positions(&task.table.layout, &task.start, moves))
 }
 
 pub struct Greedy;
@@ -100,10 +94,7 @@ struct Seeking<'t> {
 
 impl Seeking<'_> {
     fn offer(&self, moves: &[Move], known: &mut Known) -> Result<(), Limit> {
-        let solution = solution(self.task, &self.reading, moves)?;
-        if self.task.query.max_moves().is_none_or(|most| solution.moves() as u64 <= most) {
-            known.offer(solution);
-        }
+        offer_solution(self.task, solution(self.task, &self.reading, moves)?, known);
         Ok(())
     }
 

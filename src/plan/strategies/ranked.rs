@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::model::AtGoal;
-use crate::plan::explore::{Explorer, sweep_forecast};
+use crate::plan::outcomes::explore::{Explorer, sweep_forecast};
 use crate::sweep::ranked::{self, Ranking};
 
 /// Its tables cost about as much as this many nodes.

@@ -6,9 +6,9 @@
 
 use super::prelude::*;
 use crate::model::{AtGoal, Solution};
-use crate::plan::best_paths::{self, BestPaths};
-use crate::plan::known::distance;
-use crate::plan::scores::{Loss, Scorer};
+use crate::plan::outcomes::best_paths::{self, BestPaths};
+use crate::plan::scheduler::known::distance;
+use crate::plan::task::scores::{Loss, Scorer};
 use crate::search::{AStar, Distance, Estimator, Turn};
 
 /// The climb begins once the space has turned out larger than this. It gets one part of the work in so many, and gives
@@ -26,10 +26,6 @@ impl Strategy for BestScore {
 
     fn serves(&self, query: &Query) -> bool {
         query.is_open_to_exact_search()
-    }
-
-    fn setup(&self, _: &Task) -> Work {
-        0
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {

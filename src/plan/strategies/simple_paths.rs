@@ -2,8 +2,8 @@
 
 use super::prelude::*;
 use crate::model::AtGoal;
-use crate::plan::best_paths::{self, Found};
-use crate::plan::sets;
+use crate::plan::outcomes::best_paths::{self, Found};
+use crate::plan::outcomes::sets;
 use crate::search::{Pruned, StateGraph};
 
 pub struct SimplePaths;
@@ -17,25 +17,21 @@ impl Strategy for SimplePaths {
         matches!(query, Query::List(Some(_), _))
     }
 
-    fn setup(&self, _: &Task) -> Work {
-        0
-    }
-
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         at_width!(leanest, task, |view| {
             let graph = StateGraph::new(&view.moves(), view.start(), task.budget)?;
-            Ok(Box::new(Listing { view, graph, depth: 0 }))
+            Ok(Box::new(Walking { view, graph, depth: 0 }))
         })
     }
 }
 
-struct Listing<'t, S: Packed> {
+struct Walking<'t, S: Packed> {
     view: View<'t, S>,
     graph: StateGraph<'t, S>,
     depth: u64,
 }
 
-impl<S: Packed> Listing<'_, S> {
+impl<S: Packed> Walking<'_, S> {
     fn list(&self, bound: u64, found: Found<S>) -> Result<u64, Limit> {
         let (view, task) = (&self.view, self.view.task);
         if task.model.ordered {
@@ -50,7 +46,7 @@ impl<S: Packed> Listing<'_, S> {
     }
 }
 
-impl<S: Packed> Run for Listing<'_, S> {
+impl<S: Packed> Run for Walking<'_, S> {
     fn name(&self) -> &'static str {
         "dfs"
     }

@@ -1,12 +1,9 @@
 //! Ordered subgoals, which find some solution on a board too large for any search of whole positions.
 
-use itertools::Itertools;
-
 use super::incumbents::{moves_always_apply, offer, setup_for_incumbents, share_for_incumbents};
 use super::prelude::*;
 use crate::model::Metric;
-use crate::runtime::List;
-use crate::search::{Space, Turn};
+use crate::search::Turn;
 use crate::subgoals::{self, Shuffles};
 
 /// With fewer cells to mend, beams find far shorter solutions about as soon.
@@ -52,19 +49,6 @@ struct Fetching<'t> {
     spent: Work,
 }
 
-impl Fetching<'_> {
-    /// The positions of the solution that it has found, up to the first goal among them.
-    fn positions<S: Packed>(&self, view: &View<S>) -> Result<List<'_, S>, Limit> {
-        let mut path = List::owning(view.moves().heap_bytes(), self.task.budget);
-        let states = self.search.positions().map(|codes| view.generator.pack(&codes)).dedup();
-        for state in states.take_while_inclusive(|state| !view.generator.is_goal(state)) {
-            self.task.budget.poll_at(path.len())?;
-            path.push(state)?;
-        }
-        Ok(path)
-    }
-}
-
 impl Run for Fetching<'_> {
     fn name(&self) -> &'static str {
         "subgoals"
@@ -82,7 +66,8 @@ impl Run for Fetching<'_> {
         match turn {
             Turn::Paused => return Ok(Step::Paused),
             Turn::Found(()) => {
-                at_width!(leanest, task, |view| offer(&view, self.positions(&view)?.to_vec(), 0, known))?
+                let positions = &mut self.search.positions();
+                at_width!(leanest, task, |view| offer(&view, view.path(positions)?.to_vec(), 0, known))?;
             }
             Turn::Exhausted => {}
         }

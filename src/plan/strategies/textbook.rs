@@ -54,10 +54,6 @@ impl Strategy for BreadthFirst {
         query.search() == Some(Search::Bfs)
     }
 
-    fn setup(&self, _: &Task) -> Work {
-        0
-    }
-
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {
         at_width!(leanest, task, |view| Searching::boxed(view, Order::BreadthFirst))
     }
@@ -114,13 +110,10 @@ impl<S: Packed> Run for Searching<'_, S> {
         }
         let nodes = until / task.costs.hashed_node;
         let turn = match task.analyses.pagodas.get() {
-            Some(pagodas) => self.search.run(
-                &Pruned {
-                    space: &moves,
-                    keeps: |next: &S| !self.view.generator.laid_out(next, |words| pagodas.is_dead(words)),
-                },
-                nodes,
-            ),
+            Some(pagodas) => {
+                let is_alive = |next: &S| !self.view.generator.laid_out(next, |words| pagodas.is_dead(words));
+                self.search.run(&Pruned { space: &moves, keeps: is_alive }, nodes)
+            }
             None => self.search.run(&moves, nodes),
         };
         known.raise_moves(self.search.fewest_moves());

@@ -6,7 +6,7 @@
 use super::breadth;
 use super::prelude::*;
 use crate::analysis::Quotient;
-use crate::plan::symmetry;
+use crate::plan::task::symmetry;
 use crate::search::Frontier;
 use crate::sweep::bitmap::{Among, Counter, Flood, Sweep};
 

@@ -57,7 +57,7 @@ fn answer<T>(
 ) -> Option<T> {
     let Some(name) = name else { return Some(ask(&sample.puzzle, query, &threads(2), put).result.unwrap()) };
     let limits = Limits { nodes: Some(4000), memory: Some(2 << 20), ..threads(1) };
-    let answer = ask(&sample.puzzle, query, &limits, |question| put(force(question, &[name])));
+    let answer = ask_alone(&sample.puzzle, (name, &[]), query, &limits, put);
     answer.result.ok().filter(|_| answer.stats.search != "none")
 }
 

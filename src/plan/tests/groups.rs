@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::*;
 use crate::analysis::proof::{Argument, check as checker};
 use crate::model::CellId;
-use crate::plan::groups::Standing;
+use crate::plan::task::groups::Standing;
 use crate::runtime::Fuel;
 use crate::testing::oracle::{declared, puzzle, shrunk};
 use crate::testing::random::twisty;

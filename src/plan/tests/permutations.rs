@@ -3,8 +3,8 @@
 use itertools::{Itertools, iproduct};
 
 use super::*;
+use crate::plan::scheduler::strategy::{Prepared, Strategy};
 use crate::plan::strategies::cosets;
-use crate::plan::strategy::{Prepared, Strategy};
 use crate::plan::task::Task;
 use crate::sweep::cosets::Bounds;
 use crate::testing::oracle::puzzle;
@@ -43,10 +43,6 @@ impl Strategy for Shaped {
 
     fn serves(&self, _: &Query) -> bool {
         true
-    }
-
-    fn setup(&self, _: &Task) -> u64 {
-        0
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t> {

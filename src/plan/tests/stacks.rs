@@ -1,7 +1,7 @@
 //! Holds the reading of stacks, their heuristic and the sorting of interchangeable parts to the plain interpreter.
 
 use super::*;
-use crate::plan::symmetry::sorted_parts;
+use crate::plan::task::symmetry::sorted_parts;
 use crate::testing::oracle::puzzle;
 
 const SEEDS: u64 = 60;

@@ -31,8 +31,7 @@ fn answer<T>(
 ) -> Option<Result<T, Stopped>> {
     let Some(name) = name else { return Some(ask(&sample.puzzle, query, &threads(count), put).result) };
     let limits = Limits { nodes: Some(PATIENCE), memory: Some(2 << 20), ..threads(count) };
-    let answer =
-        ask(&sample.puzzle, query, &limits, |question| put(force(question, &[&[name], &HELPERS[..]].concat())));
+    let answer = ask_alone(&sample.puzzle, (name, &HELPERS), query, &limits, put);
     match answer.result {
         Err(stop) if stop.limit != Limit::Moves => {
             assert_bounds_hold(&stop, &sample.truth);

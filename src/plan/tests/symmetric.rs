@@ -7,7 +7,10 @@ use itertools::Itertools;
 use super::*;
 use crate::Spec;
 use crate::analysis::{Classes, Group, Quotient, Symmetry};
-use crate::plan::symmetry;
+use crate::plan::scheduler::known::Known;
+use crate::plan::scheduler::strategy::Outcome;
+use crate::plan::strategies::STRATEGIES;
+use crate::plan::task::symmetry;
 use crate::runtime::Fuel;
 use crate::testing::oracle::puzzle;
 
@@ -52,10 +55,7 @@ fn a_symmetry_maps_moves_to_moves_and_goals_to_goals() {
 
 #[test]
 fn every_count_up_to_symmetry_is_of_classes() {
-    fn compare<S: Packed>(view: &View<S>, Sample { puzzle, truth, .. }: &Sample) -> bool {
-        if truth.depths.len() > 300 {
-            return false;
-        }
+    fn compare<S: Packed>(view: &View<S>, truth: &Truth) -> bool {
         let (group, budget) = (symmetry::whole_group(view.task).unwrap(), view.task.budget);
         let states: indexmap::IndexSet<S> = truth.depths.keys().map(|position| packed(view, position)).collect();
         // Each position is joined with its images under the generators; or with blocks, with its canonical form.
@@ -76,12 +76,17 @@ fn every_count_up_to_symmetry_is_of_classes() {
         let classes = classes.map(|(_, class)| class).unique().collect_vec();
         let count = |counts: &dyn Fn(usize) -> bool| classes.iter().filter(|&&class| counts(class)).count() as u64;
 
-        let limits = Limits { memory: Some(64 << 20), ..threads(1) };
-        let explored =
-            |name| ask(puzzle, Query::Explore(CLASSES), &limits, |question| force(question, &[name]).exploration());
+        // Both searches run on this task, which has found the whole group already.
+        let explored = |name: &str| {
+            let strategy = *STRATEGIES.iter().find(|strategy| strategy.name() == name).unwrap();
+            match scheduler::run(&[strategy], view.task, &mut Known::new(0, false, budget)) {
+                Ok(Outcome::Explored(found)) => Some(found),
+                _ => None,
+            }
+        };
         let is_small = crate::sweep::bitmap::rough_bits(view.task.table) < 1e6;
-        let swept = is_small.then(|| explored("sweep").result.ok()).flatten();
-        for found in [explored("exhaustive").result.unwrap()].into_iter().chain(swept) {
+        let swept = is_small.then(|| explored("sweep")).flatten();
+        for found in [explored("exhaustive").unwrap()].into_iter().chain(swept) {
             let by_depth = (0..truth.by_depth.len() as u64).map(|depth| count(&|class| truth.depths[class] == depth));
             assert_eq!(found.by_depth, by_depth.collect_vec());
             assert_eq!(found.goals, count(&|class| truth.is_goal[class]));
@@ -92,7 +97,11 @@ fn every_count_up_to_symmetry_is_of_classes() {
         }
         classes.len() < truth.depths.len()
     }
-    let holds = |sample: &Sample| on_view!(sample, 1, |view| compare(&view, sample));
+    let holds = |Sample { puzzle, truth, .. }: &Sample| {
+        let limits = Limits { memory: Some(64 << 20), ..threads(1) };
+        let put = |question: &mut Question| Ok(at_width!(&question.task, |view| compare(&view, truth)));
+        truth.depths.len() <= 300 && ask(puzzle, Query::Explore(CLASSES), &limits, put).result.unwrap()
+    };
     check(15, holds);
     assert!(for_samples(crate::testing::random::rules, 60, holds) >= 1);
 }

@@ -51,7 +51,9 @@ fn finds_the_first_best(puzzle: &Puzzle, start: &Position, count: usize) -> bool
     let verdict = |search, names: &[&str]| {
         let budget = Budget::tuned(&Limits { nodes: Some(20_000), ..threads(count) }, Tuning::Shrunk);
         puzzle.ask_from(start, solve(search, false, None), &budget, |question| {
-            question.strategies.retain(|strategy| names.is_empty() || names.contains(&strategy.name()));
+            if !names.is_empty() {
+                force(question, names);
+            }
             Ok(match question.verdict()? {
                 Verdict::Solved { solution, best } => Some((solution, best)),
                 Verdict::Unsolvable(_) => None,

@@ -2,12 +2,12 @@
 
 use num_bigint::BigUint;
 
-use super::known::Known;
-use super::strategy::{Outcome, Step};
-use super::task::Task;
-use super::view::position;
-use super::work::Work;
-use super::{Exploration, ExploreOptions};
+use crate::plan::scheduler::known::Known;
+use crate::plan::scheduler::strategy::{Outcome, Step};
+use crate::plan::scheduler::work::Work;
+use crate::plan::task::Task;
+use crate::plan::task::view::position;
+use crate::plan::{Exploration, ExploreOptions};
 use crate::runtime::{Limit, Threshold};
 use crate::search::{Census, Frontier};
 
@@ -26,7 +26,7 @@ pub struct Explorer {
     can_return: bool,
     /// The number of symmetries, if its positions are classes.
     pub symmetries: Option<BigUint>,
-    depth: u64,
+    pub depth: u64,
     pub positions: u64,
 }
 

@@ -1,21 +1,35 @@
 //! One question about one start, with the analyses that depend on that start. Each is made once, for all strategies.
 
+pub mod compiled;
+mod estimate;
+pub mod groups;
+mod guides;
+pub mod heuristics;
+mod last;
+mod proofs;
+mod replay;
+pub mod scores;
+pub mod symmetry;
+pub mod view;
+
 use std::cell::{Cell, RefCell};
 use std::sync::{Arc, OnceLock};
 
-use super::compiled::Compiled;
-use super::heuristics::Heuristics;
-use super::query::Query;
+use self::compiled::{Caches, Compiled, each_width};
+use self::groups::GroupAnalyses;
+use self::heuristics::Heuristics;
+use self::view::at_width;
+use super::Search;
+use super::query::{Query, Request};
+use super::scheduler::strategy::{Declined, Refusal};
+use super::scheduler::work::{Costs, Work};
 use super::strategies::cover::Filling;
-use super::strategy::{Declined, Refusal};
-use super::work::{Costs, Work};
-use super::{Reason, Search};
-use crate::analysis::{Group, Pagodas, Subgroup, Tokens, goal_candidates, proof};
+use crate::analysis::{Group, Pagodas, Subgroup, Tokens, goal_candidates};
 use crate::guidance::{Conflicts, Unmet};
-use crate::heuristic::{Cache, CutOffs, Heuristic, Runs};
-use crate::model::{Metric, Model, Position};
+use crate::heuristic::{CutOffs, Heuristic, Runs};
+use crate::model::{Metric, Model, Position, Solution};
 use crate::runtime::cpu::Level;
-use crate::runtime::{Budget, Fuel, Limit, Threshold, memoised};
+use crate::runtime::{Budget, Limit, memoised};
 use crate::sweep;
 use crate::sweep::bitmap::{self, Sweep};
 use crate::sweep::ranked::Ranking;
@@ -25,12 +39,6 @@ use crate::table::{Code, Table};
 const MOST_GOALS: usize = 1 << 12;
 /// In a bitmap any emptier, a block would hold too few positions to be worth moving whole.
 const MOST_BITS_A_POSITION: f64 = 128.0;
-/// The fuel for a first look for a proof: about ten milliseconds, of which a puzzle of the usual size uses a
-/// twentieth; and for each instance a few times what it took to compile.
-const PROOF_FUEL: u64 = 1 << 22;
-const PROOF_FUEL_EACH_INSTANCE: u64 = 1 << 12;
-/// What is not found with this much, in a few seconds, is left to the searches.
-const MOST_PROOF_FUEL: Threshold<u64> = Threshold { usual: 1 << 31, shrunk: 0 };
 
 pub struct Task<'a> {
     pub model: &'a Model,
@@ -41,9 +49,7 @@ pub struct Task<'a> {
     pub start: Vec<Code>,
     pub query: Query<'a>,
     pub costs: Costs,
-    pub cache: &'a Cache,
-    pub coordinates: &'a crate::coordinates::Cache,
-    pub groups: &'a crate::group::Cache,
+    pub caches: &'a Caches,
     pub budget: &'a Budget,
     /// The vector instructions that sweeps use.
     pub level: Level,
@@ -64,12 +70,12 @@ pub struct Analyses {
     /// Once the search on coordinates has begun, the mean of its heuristic.
     pub coordinates: Cell<Option<f64>>,
     without_dead_ends: OnceLock<Option<Arc<Table>>>,
-    pub whole_group: OnceLock<Group>,
-    pub quick_subgroup: OnceLock<Subgroup>,
-    pub group: super::groups::GroupAnalyses,
-    pub runs: OnceLock<Option<Runs>>,
-    pub unmet: OnceLock<Unmet>,
-    pub conflicts: OnceLock<Option<Conflicts>>,
+    whole_group: OnceLock<Group>,
+    quick_subgroup: OnceLock<Subgroup>,
+    group: GroupAnalyses,
+    runs: OnceLock<Option<Runs>>,
+    unmet: OnceLock<Unmet>,
+    conflicts: OnceLock<Option<Conflicts>>,
     /// A strategy of its own finds these, once the searches have earned them.
     pub pagodas: OnceLock<Pagodas>,
     pub cut_offs: OnceLock<CutOffs>,
@@ -77,7 +83,45 @@ pub struct Analyses {
     proof_fuel: Cell<u64>,
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
+    pub fn new(
+        Request { model, origin, query, budget }: Request<'a>,
+        compiled: &'a Compiled,
+        caches: &'a Caches,
+        filling: Option<Filling>,
+    ) -> Result<Self, Limit> {
+        let table = &*compiled.table;
+        let start = view::codes(origin, table, model).expect("play from this puzzle's start reached the position");
+        let node_cost = each_width!(compiled.leanest(budget)?, |generators| {
+            generators.forward.node_cost(&generators.forward.pack(&start))
+        });
+        Ok(Self {
+            model,
+            compiled,
+            table,
+            origin,
+            start,
+            query,
+            costs: Costs::of(table, node_cost, budget),
+            caches,
+            budget,
+            level: Level::best(),
+            method: "none".into(),
+            filling: filling.into(),
+            analyses: Analyses::default(),
+        })
+    }
+
+    /// Whether the start has no move.
+    pub fn starts_stuck(&self) -> Result<bool, Limit> {
+        Ok(at_width!(leanest, self, |view| view.generator.is_stuck(&view.start)))
+    }
+
+    /// The solution that passes through these positions, the start first, as far as the first goal among them.
+    pub fn solution(&self, positions: &mut dyn Iterator<Item = Vec<Code>>) -> Result<Solution, Limit> {
+        at_width!(leanest, self, |view| view.solution(&view.path(positions)?))
+    }
+
     /// The number of moves of every solution, if a potential fixes it and they all cost the same.
     pub fn fixed_length(&self) -> Option<u64> {
         *self.analyses.fixed_length.get_or_init(|| {
@@ -125,8 +169,7 @@ impl Task<'_> {
     /// The bitmap sweep of single steps.
     pub fn sweep(&self) -> Result<&Sweep, Refusal> {
         let make = || {
-            Declined::NoMove
-                .unless(!super::view::at_width!(leanest, self, |view| view.generator.is_stuck(&view.start)))?;
+            Declined::NoMove.unless(!self.starts_stuck()?)?;
             let is_sparse = |(_, bound)| bound as f64 * MOST_BITS_A_POSITION < bitmap::rough_bits(self.table);
             Declined::TooSparse.unless(!self.ranks().is_ok_and(is_sparse))?;
             Ok(Sweep::new(self.table, &self.start, self.level, self.budget)?)
@@ -136,7 +179,7 @@ impl Task<'_> {
 
     /// What [`Task::heuristics`] will cost: nothing if an earlier case has paid, and that can change no answer.
     pub fn heuristic_setup(&self) -> Work {
-        let is_paid = self.cache.has_databases_for(self.table)
+        let is_paid = self.caches.heuristics.has_databases_for(self.table)
             && !self.is_repeatable()
             && self.query.max_moves().is_none()
             && self.compiled.potential(self.budget).is_none();
@@ -147,10 +190,17 @@ impl Task<'_> {
     pub fn heuristics(&self) -> Result<Option<&Heuristics>, Limit> {
         let make = || {
             let Some(tokens) = self.tokens()? else { return Ok(None) };
-            let cached = self.cache.get(self.table, tokens, &self.start, self.budget)?;
+            let cached = self.caches.heuristics.get(self.table, tokens, &self.start, self.budget)?;
             cached.map(|cached| Heuristics::new(cached, self.budget)).transpose()
         };
         Ok(memoised(&self.analyses.heuristics, make)?.as_ref())
+    }
+
+    /// Puts the question's nodes toward the pattern databases of later cases.
+    pub fn credit_heuristics(&self) {
+        if let Some(Some(heuristics)) = self.analyses.heuristics.get() {
+            heuristics.add_credit(self.budget.expanded());
+        }
     }
 
     /// The best heuristic so far, if it can tell a near position from a far one.
@@ -171,34 +221,5 @@ impl Task<'_> {
             Ok(pruned.map(|table| Arc::new(Table { start: self.start.clone(), ..table })))
         };
         Ok(memoised(&self.analyses.without_dead_ends, make)?.as_ref())
-    }
-
-    /// The fuel for the next look for a proof, unless one has come to its end.
-    pub fn next_proof_fuel(&self) -> Option<u64> {
-        let more = self.analyses.proof_fuel.get().saturating_mul(4);
-        (more <= self.budget.threshold(MOST_PROOF_FUEL)).then(|| more.max(self.first_proof_fuel()))
-    }
-
-    pub fn first_proof_fuel(&self) -> u64 {
-        PROOF_FUEL + PROOF_FUEL_EACH_INSTANCE * self.model.instances.len() as u64
-    }
-
-    /// A proof that there is no solution, if one is found with so much fuel.
-    pub fn proof(&self, steps: u64) -> Result<Option<Reason>, Limit> {
-        if steps <= self.analyses.proof_fuel.get() {
-            return Ok(None);
-        }
-        let fuel = Fuel::new(steps, self.budget);
-        if let Some(proof) = proof::find(self.model, self.compiled.sums(), self.origin, &fuel) {
-            return Ok(Some(Reason::Proof(Arc::new(proof))));
-        }
-        fuel.limit()?;
-        if self.analyses.proof_fuel.get() == 0
-            && let Some(proof) = self.proof_by_pieces(steps)?
-        {
-            return Ok(Some(Reason::Proof(Arc::new(proof))));
-        }
-        self.analyses.proof_fuel.set(if fuel.fell_short() { steps } else { u64::MAX });
-        Ok(None)
     }
 }

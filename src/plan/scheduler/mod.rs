@@ -4,10 +4,15 @@
 //! least by the time that it next has news, and a run that falls behind costs next to nothing. A strategy that is not
 //! prepared yet bids its set-up. A run that cannot foresee its news, or that alone is sure to end, claims a fixed share.
 
-use super::known::Known;
-use super::strategy::{Forecast, Outcome, Refusal, Run, Step, Strategy};
+pub mod growth;
+pub mod known;
+pub mod strategy;
+pub mod work;
+
+use self::known::Known;
+use self::strategy::{Forecast, Outcome, Refusal, Run, Step, Strategy};
+use self::work::Work;
 use super::task::Task;
-use super::work::Work;
 use crate::runtime::{Limit, Threshold};
 
 /// A turn adds a quarter to a run's work, and at least this much.
@@ -112,7 +117,7 @@ fn settle(step: Step, task: &Task, known: &mut Known) -> Result<Step, Limit> {
     if matches!(step, Step::Done(_)) {
         return Ok(step);
     }
-    if task.query.max_moves().is_some_and(|most| known.fewest_moves() > most) {
+    if !task.query.allows(known.fewest_moves()) {
         return Err(Limit::Moves);
     }
     // Where the turns may differ between runs, only the first best solution is the same in all of them.

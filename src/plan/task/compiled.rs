@@ -4,16 +4,16 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Reason;
 use super::last::Last;
 use crate::analysis::{Flow, Potential, Subgroup, Sums};
 use crate::heuristic;
 use crate::model::{Goal, Model};
+use crate::plan::Reason;
 use crate::runtime::{Budget, Fuel, Limit, memoised};
 use crate::search;
 use crate::successors::{Generator, Packed, Wide, Words};
 use crate::table::stacks::Stacks;
-use crate::table::{self, Code, Guard, Places, Table};
+use crate::table::{self, Guard, Places, Table};
 
 /// What the variants of one spec share.
 #[derive(Default)]
@@ -64,6 +64,18 @@ pub enum AnyWidth {
     Two(Generators<Words<2>>),
     Many(Generators<Wide>),
 }
+
+/// Evaluates an expression with the generators in an [`AnyWidth`]. It is compiled once for each width.
+macro_rules! each_width {
+    ($any:expr, |$generators:ident| $body:expr) => {
+        match $any {
+            $crate::plan::task::compiled::AnyWidth::One($generators) => $body,
+            $crate::plan::task::compiled::AnyWidth::Two($generators) => $body,
+            $crate::plan::task::compiled::AnyWidth::Many($generators) => $body,
+        }
+    };
+}
+pub(in crate::plan) use each_width;
 
 pub struct Generators<S: Packed> {
     pub forward: Generator<S>,
@@ -133,20 +145,15 @@ impl Compiled {
 
     /// Whether a short look finds a position at two depths, so that there is no potential.
     fn has_uneven_depths(&self, budget: &Budget) -> Result<bool, Limit> {
-        fn look<S: Packed>(generator: &Generator<S>, start: &[Code], budget: &Budget) -> bool {
-            let steps = generator.single_steps(budget);
-            let positions = generator.table().transitions.len().clamp(FEWEST_TO_DISPROVE, MOST_TO_DISPROVE);
-            search::paths::has_uneven_depths(&steps, generator.pack(start), positions)
-        }
         // A cascade that is too long would stop the question.
         if self.table.has_rules() {
             return Ok(false);
         }
-        Ok(match self.leanest(budget)? {
-            AnyWidth::One(generators) => look(&generators.forward, &self.table.start, budget),
-            AnyWidth::Two(generators) => look(&generators.forward, &self.table.start, budget),
-            AnyWidth::Many(generators) => look(&generators.forward, &self.table.start, budget),
-        })
+        let positions = self.table.transitions.len().clamp(FEWEST_TO_DISPROVE, MOST_TO_DISPROVE);
+        Ok(each_width!(self.leanest(budget)?, |generators| {
+            let (steps, start) = (generators.forward.single_steps(budget), generators.forward.pack(&self.table.start));
+            search::paths::has_uneven_depths(&steps, start, positions)
+        }))
     }
 
     /// The table as stacks, if its generator has read it so.
@@ -174,11 +181,7 @@ impl Compiled {
 
 impl AnyWidth {
     fn stacks(&self) -> Option<&Stacks> {
-        match self {
-            Self::One(generators) => generators.forward.stacks(),
-            Self::Two(generators) => generators.forward.stacks(),
-            Self::Many(generators) => generators.forward.stacks(),
-        }
+        each_width!(self, |generators| generators.forward.stacks())
     }
 
     pub fn new(table: &Arc<Table>, places: Option<&Places>, budget: &Budget) -> Result<Self, Limit> {

@@ -1,6 +1,6 @@
 //! A task's guides, and the analyses that they are made of.
 
-use super::task::Task;
+use super::Task;
 use crate::guidance::{Conflicts, Guide, Unmet};
 use crate::heuristic::{Heuristic, Runs};
 use crate::runtime::{Fuel, Limit, memoised};

@@ -1,14 +1,19 @@
 //! Puts a query to the scheduler, and makes its outcome into the answer that was asked for.
 
+mod depth_first;
+pub mod describe;
+pub mod estimate;
+pub mod graph;
+pub mod hazards;
+
 use num_bigint::BigUint;
 
-use super::known::Known;
 use super::query::Query;
-use super::strategies::cover;
-use super::strategy::{Outcome, Strategy};
-use super::symmetry::Reduction;
+use super::scheduler::known::Known;
+use super::scheduler::strategy::{Outcome, Strategy};
 use super::task::Task;
-use super::view::{View, at_width};
+use super::task::symmetry::Reduction;
+use super::task::view::{View, at_width};
 use super::{Count, Exploration, Listed, Reason, Search, Verdict, scheduler};
 use crate::runtime::Limit;
 use crate::search::path_count::{self, AllPaths};
@@ -105,11 +110,6 @@ impl Question<'_> {
             Some(reason) => return Ok(Outcome::Unsolvable(reason.clone())),
             None => {}
         }
-        if let Some(filling) = task.filling.borrow().as_ref().filter(|it| it.fits(task.model, &task.query))
-            && self.strategies.iter().any(|strategy| strategy.name() == cover::NAME)
-        {
-            self.strategies.retain(|&strategy| filling.admits(strategy));
-        }
         let limit = match scheduler::run(&self.strategies, task, &mut self.known) {
             Ok(Outcome::Unsolvable(Reason::Exhausted)) if self.might_have_stopped_at_bound() => Limit::Moves,
             Err(limit @ (Limit::Moves | Limit::Nodes | Limit::Memory)) => limit,
@@ -143,8 +143,7 @@ impl Question<'_> {
         if !self.wants_reason || matches!(reason, Reason::GoalContradictsWhen | Reason::GoalNeverHolds) {
             return reason;
         }
-        let is_stuck = || Ok::<_, Limit>(at_width!(leanest, task, |view| view.generator.is_stuck(&view.start)));
-        if is_stuck() == Ok(true) {
+        if task.starts_stuck() == Ok(true) {
             return Reason::NoMove;
         }
         if matches!(reason, Reason::Proof(_)) || task.query.is_textbook() {

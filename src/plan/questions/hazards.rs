@@ -1,8 +1,8 @@
 //! How easily a puzzle is lost: figures for a designer, read from the graph of all its positions and moves.
 
-use super::questions::Question;
-use super::view::at_width;
+use super::Question;
 use crate::model::AtGoal;
+use crate::plan::task::view::at_width;
 use crate::runtime::{Budget, Limit, List};
 use crate::search::{Space, State, StateGraph};
 

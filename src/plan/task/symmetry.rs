@@ -7,11 +7,11 @@
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 
-use super::task::Task;
+use super::Task;
 use super::view::View;
-use super::work::Work;
 use crate::analysis::{Group, Orbits, Quotient, Subgroup};
 use crate::model::{AtGoal, Solution};
+use crate::plan::scheduler::work::Work;
 use crate::runtime::{Fuel, Limit, Threshold, memoised};
 use crate::search::{Arrival, Children, Parents, Space};
 use crate::successors::Packed;

@@ -4,13 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
-use super::strategy::{Declined, Refusal};
-use super::task::Task;
+use super::Task;
 use super::view::at_width;
-use super::work::Work;
 use crate::analysis::proof::{self, Proof};
 use crate::group::{self, Accepts, Permutation, Prover, Reach, Solver};
 use crate::model::Value;
+use crate::plan::scheduler::strategy::{Declined, Refusal};
+use crate::plan::scheduler::work::Work;
 use crate::runtime::{Fuel, Limit, memoised};
 use crate::sweep;
 use crate::sweep::permutations::Twisty;
@@ -60,7 +60,7 @@ impl Task<'_> {
     /// How many arrangements the moves can make if no two stickers look alike.
     pub fn group_order(&self) -> Result<Option<BigUint>, Limit> {
         let Some(twisty) = unless_declined(self.twisty())? else { return Ok(None) };
-        Ok(Some(self.groups.solver(twisty, &accepts(twisty, &twisty.goal)).chain(self.budget)?.order()))
+        Ok(Some(self.caches.groups.solver(twisty, &accepts(twisty, &twisty.goal)).chain(self.budget)?.order()))
     }
 
     pub fn standing(&self, twisty: &Twisty) -> Result<&Standing, Limit> {
@@ -68,7 +68,7 @@ impl Task<'_> {
             let fuel = Fuel::new(FUEL, self.budget);
             let stand = |wanted: &[Vec<Value>]| {
                 let accepts = accepts(twisty, wanted);
-                let solver = self.groups.solver(twisty, &accepts);
+                let solver = self.caches.groups.solver(twisty, &accepts);
                 let reach = group::reach(solver.chain(self.budget)?, &accepts, &fuel);
                 fuel.limit().map(|()| match reach {
                     Reach::Found(position) => Standing::Reachable(solver, position),
@@ -110,7 +110,7 @@ impl Task<'_> {
             return Ok(None);
         }
         let (accepts, table) = (accepts(twisty, &twisty.goal), Table::of(self.model, self.budget)?);
-        let (solver, fuel) = (self.groups.solver(twisty, &accepts), Fuel::new(FUEL, self.budget));
+        let (solver, fuel) = (self.caches.groups.solver(twisty, &accepts), Fuel::new(FUEL, self.budget));
         let (model, start) = (self.model, self.origin);
         let prover = Prover { solver: &solver, cells: &twisty.cells, model, table: &table, start, fuel: &fuel };
         let is_unreachable = matches!(standing, Some(Standing::Unreachable));

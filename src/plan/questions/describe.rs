@@ -5,14 +5,14 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::query::Query;
-use super::questions::Question;
-use super::strategies::fitting;
-use super::strategy::{Declined, Refusal};
-use super::task::Task;
-use super::{ExploreOptions, Reason, SolveOptions};
+use super::Question;
 use crate::analysis::Group;
 use crate::heuristic::Source;
+use crate::plan::query::Query;
+use crate::plan::scheduler::strategy::{Declined, Refusal};
+use crate::plan::strategies::fitting;
+use crate::plan::task::Task;
+use crate::plan::{ExploreOptions, Reason, SolveOptions};
 use crate::runtime::{Fuel, Limit};
 use crate::table::Table;
 

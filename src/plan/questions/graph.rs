@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::questions::Question;
-use super::{Graph, Verdict};
+use super::Question;
 use crate::model::AtGoal;
+use crate::plan::{Graph, Verdict};
 use crate::runtime::Limit;
 
 /// `None` if there are more than `most` positions. The question must ask for a best solution.

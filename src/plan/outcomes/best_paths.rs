@@ -7,11 +7,12 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::query::Query;
+use super::listing::{Each, Listing};
 use super::sets;
-use super::strategy::{Outcome, Step};
-use super::view::View;
 use crate::analysis::Orbits;
+use crate::plan::query::Query;
+use crate::plan::scheduler::strategy::{Outcome, Step};
+use crate::plan::task::view::View;
 use crate::runtime::Limit;
 use crate::search::path_count::{ByLayers, Child};
 use crate::search::{Distance, Filtered, Shared, Space, paths};
@@ -93,32 +94,13 @@ impl<S: Packed> BestPaths<'_, S> {
 /// Takes a path of positions, and says whether to go on.
 pub type Found<'f, S> = &'f mut dyn FnMut(&[S]) -> ControlFlow<()>;
 
-/// Hands each path that `walk` finds to the caller, as a solution. `walk` gives how many there were.
+/// Hands each path that `walk` finds to the caller, as a solution.
 pub fn list<S: Packed>(
     view: &View<S>,
     walk: impl FnOnce(Found<S>) -> Result<u64, Limit>,
-    each: &dyn Fn(&crate::model::Solution) -> ControlFlow<()>,
+    each: Each,
 ) -> Result<Step, Limit> {
-    let (budget, mut has_begun) = (view.task.budget, false);
-    let listed = walk(&mut |path| {
-        has_begun = true;
-        match budget.poisoned().map_or_else(|| view.solution(path), Err) {
-            Ok(solution) => each(&solution),
-            Err(limit) => {
-                budget.poison(limit);
-                ControlFlow::Break(())
-            }
-        }
-    });
-    match listed {
-        Ok(0) => Ok(Step::EXHAUSTED),
-        Ok(listed) => Ok(Step::Done(Outcome::Listed(listed))),
-        Err(limit) => {
-            // Another strategy would hand over the same solutions again.
-            if has_begun {
-                budget.poison(limit);
-            }
-            Err(limit)
-        }
-    }
+    let mut listing = Listing::new(each, view.task.budget);
+    let walked = walk(&mut |path| listing.add(|| view.solution(path)));
+    listing.end(walked.map(drop))
 }

@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use super::known::distance;
-use super::query::Query;
-use super::questions::Question;
-use super::strategy::{Outcome, Step};
-use super::view::at_width;
-use super::{Answer, Listed, Puzzle, SolveOptions, Verdict, best_paths};
+use super::Question;
 use crate::model::Solution;
+use crate::plan::outcomes::best_paths;
+use crate::plan::query::Query;
+use crate::plan::scheduler::known::distance;
+use crate::plan::scheduler::strategy::{Outcome, Step};
+use crate::plan::task::view::at_width;
+use crate::plan::{Answer, Listed, Puzzle, SolveOptions, Verdict};
 use crate::runtime::{Limit, Limits};
 use crate::search::{Bound, backtrack};
 

@@ -1,7 +1,7 @@
 //! What the runs of one question have shown so far, which is what a stop reports.
 
-use super::Stopped;
 use crate::model::Solution;
+use crate::plan::Stopped;
 use crate::runtime::{Budget, Limit, List};
 use crate::search::Distance;
 
@@ -19,6 +19,8 @@ pub struct Known<'a> {
     pub best_scored: Option<(i64, Distance)>,
     /// When exploring: the sizes of the layers that some search has finished.
     pub by_depth: List<'a, u64>,
+    /// When exploring: the fewest moves to a goal, if the search notes them.
+    pub nearest_goal: Option<u64>,
     /// The most positions that an open list has held, if some search has one.
     pub largest_open: Option<u64>,
     budget: &'a Budget,
@@ -39,6 +41,7 @@ impl<'a> Known<'a> {
             incumbent: None,
             best_scored: None,
             by_depth,
+            nearest_goal: None,
             largest_open: None,
             budget,
         }

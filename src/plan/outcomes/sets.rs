@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use indexmap::IndexSet;
 
 use super::best_paths::Found;
-use super::view::{View, codes, position};
 use crate::model::{AtGoal, EntryId, InstanceId, Position};
+use crate::plan::task::view::{View, codes, position};
 use crate::runtime::Limit;
 use crate::search::sets::{self, Label, Multiset, Ways};
 use crate::search::{Space, StateGraph};

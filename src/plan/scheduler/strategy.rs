@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 use num_bigint::BigUint;
 
 use super::known::Known;
-use super::query::Query;
-use super::task::Task;
 use super::work::Work;
-use super::{Exploration, Reason};
 use crate::model::Solution;
+use crate::plan::query::Query;
+use crate::plan::task::Task;
+use crate::plan::{Exploration, Reason};
 use crate::runtime::{Limit, memoised};
 use crate::search::Distance;
 use crate::sweep;
@@ -22,11 +22,18 @@ pub trait Strategy: Sync {
 
     /// What [`Strategy::prepare`] will cost, which must be quick to say. It is not called until the other runs have
     /// spent about as much, so a small puzzle pays nothing for the methods that large ones need.
-    fn setup(&self, task: &Task) -> Work;
+    fn setup(&self, _: &Task) -> Work {
+        0
+    }
 
     /// The least that its run will bid, if that can be told unprepared. Preparing waits for that too.
     fn least_bid(&self, _: &Task, _: &Known) -> Work {
         0
+    }
+
+    /// Whether it is worth running beside an exact cover. One that `is_whole` searches every solution, in no order.
+    fn runs_beside_cover(&self, is_whole: bool) -> bool {
+        !is_whole
     }
 
     fn prepare<'t>(&self, task: &'t Task) -> Prepared<'t>;

@@ -1,12 +1,12 @@
 //! A task at the width of its positions. Strategies are the same for every width; their runs are made for one.
 
+use super::Task;
 use super::compiled::Generators;
-use super::query::Query;
-use super::task::Task;
-use super::{TraceNode, TraceStep};
 use crate::model::{AtGoal, Model, Position, Solution};
-use crate::runtime::Limit;
-use crate::search::{Listed, Tracer};
+use crate::plan::query::Query;
+use crate::plan::{TraceNode, TraceStep};
+use crate::runtime::{Limit, List};
+use crate::search::{Listed, Space, Tracer};
 use crate::successors::{Generator, Moves, Packed};
 use crate::table::{Code, Table};
 
@@ -19,34 +19,22 @@ pub struct View<'t, S: Packed> {
 }
 
 /// Evaluates an expression with a task's [`View`], or returns the limit that stops its generators from being made.
-/// A closure could not be generic over the width.
+/// A closure could not be generic over the width. The expression is compiled three times, so keep it short.
 ///
 /// Positions are as the table lays them out. With `leanest` first they may be stored in fewer words, which only
 /// [`Generator::laid_out`] can read.
 macro_rules! at_width {
     ($task:expr, |$view:ident| $body:expr) => {
-        $crate::plan::view::at_width!(laid_out, $task, |$view| $body)
+        $crate::plan::task::view::at_width!(laid_out, $task, |$view| $body)
     };
-    ($storage:ident, $task:expr, |$view:ident| $body:expr) => {{
-        use $crate::plan::compiled::AnyWidth;
-        use $crate::plan::view::View;
-        match $task.compiled.$storage($task.budget)? {
-            AnyWidth::One(generators) => {
-                let $view = View::new($task, generators);
-                $body
-            }
-            AnyWidth::Two(generators) => {
-                let $view = View::new($task, generators);
-                $body
-            }
-            AnyWidth::Many(generators) => {
-                let $view = View::new($task, generators);
-                $body
-            }
-        }
-    }};
+    ($storage:ident, $task:expr, |$view:ident| $body:expr) => {
+        $crate::plan::task::compiled::each_width!($task.compiled.$storage($task.budget)?, |generators| {
+            let $view = $crate::plan::task::view::View::new($task, generators);
+            $body
+        })
+    };
 }
-pub(super) use at_width;
+pub(in crate::plan) use at_width;
 
 impl<'t, S: Packed> View<'t, S> {
     pub fn new(task: &'t Task, generators: &'t Generators<S>) -> Self {
@@ -83,6 +71,23 @@ impl<'t, S: Packed> View<'t, S> {
         let goals =
             |all: &[Vec<Code>]| all.iter().filter_map(|codes| self.generator.try_pack(codes)).filter(is_goal).collect();
         Ok(self.task.goal_candidates()?.map(goals))
+    }
+
+    /// Packs a line of play, as far as its first goal. A step that changes nothing is left out.
+    pub fn path(&self, positions: &mut dyn Iterator<Item = Vec<Code>>) -> Result<List<'t, S>, Limit> {
+        let mut path = List::owning(self.moves().heap_bytes(), self.task.budget);
+        for codes in positions {
+            self.task.budget.poll_at(path.len() + 1)?;
+            let state = self.generator.pack(&codes);
+            let is_goal = self.generator.is_goal(&state);
+            if path.last() != Some(&state) {
+                path.push(state)?;
+            }
+            if is_goal {
+                break;
+            }
+        }
+        Ok(path)
     }
 
     /// The solution that passes through these positions.
