@@ -21,4 +21,4 @@ mod tuples;
 
 pub use cache::Cache;
 pub use problem::Problem;
-pub use search::{Progress, Search};
+pub use search::Search;

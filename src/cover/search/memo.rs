@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use num_bigint::BigUint;
 
-use super::{Lane, Progress};
+use super::Lane;
 use crate::cover::node::Node;
 use crate::cover::problem::{Branching, Problem};
 use crate::runtime::cpu::Level;
@@ -104,8 +104,8 @@ impl Memo {
         self.known.len > MOST_ON_TRIAL && !self.pays()
     }
 
-    /// Does about so much more work.
-    pub fn advance(&mut self, problem: &Problem, work: u64, budget: &Budget) -> Result<Progress<BigUint>, Limit> {
+    /// Does about so much more work. Gives the count once it is done.
+    pub fn advance(&mut self, problem: &Problem, work: u64, budget: &Budget) -> Result<Option<BigUint>, Limit> {
         let held = budget.charge(self.bytes);
         if held.is_err() {
             // What is forgotten can be counted again.
@@ -117,7 +117,7 @@ impl Memo {
             let next = match self.frames.last_mut() {
                 Some(frame) => frame.children.pop(),
                 None if let Some((root, _)) = self.roots.last() => Some(root.clone()),
-                None => return Ok(Progress::Done(self.total.clone())),
+                None => return Ok(Some(self.total.clone())),
             };
             let tally = match next {
                 Some(node) => {
@@ -134,7 +134,7 @@ impl Memo {
                 self.total += solutions * weight;
             }
         }
-        Ok(Progress::Paused)
+        Ok(None)
     }
 
     /// A node's tally, if that is known. Otherwise it begins on the node's children.

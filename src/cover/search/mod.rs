@@ -19,6 +19,7 @@ use super::node::Node;
 use super::problem::Problem;
 use crate::model::{InstanceId, Model};
 use crate::runtime::{Budget, Limit, Threshold};
+use crate::search::Turn;
 
 /// A search does this much work alone and plainly, before it turns to threads, symmetries and remembered counts.
 const FIRST_TRY: Threshold<u64> = Threshold { usual: 2_000_000, shrunk: 150 };
@@ -26,17 +27,6 @@ const FIRST_TRY: Threshold<u64> = Threshold { usual: 2_000_000, shrunk: 150 };
 const SLICE: Threshold<u64> = Threshold { usual: 4_000_000, shrunk: 100 };
 /// Of the count that remembers and the one that does not, the less promising gets one part of the work in so many.
 const LESSER_SHARE: Threshold<u64> = Threshold { usual: 32, shrunk: 1 };
-
-pub enum Progress<T> {
-    Paused,
-    Done(T),
-}
-
-impl<T> Progress<T> {
-    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Progress<U> {
-        if let Self::Done(result) = self { Progress::Done(change(result)) } else { Progress::Paused }
-    }
-}
 
 pub struct Search {
     problem: Problem,
@@ -47,8 +37,8 @@ pub struct Search {
     count: BigUint,
     /// The first solution in the lanes that are done.
     first: Option<Vec<InstanceId>>,
-    /// Whether a count has gone on long enough to [turn](Self::turn) to stronger means.
-    has_turned: bool,
+    /// Whether a count has gone on long enough to [escalate](Self::escalate).
+    has_escalated: bool,
     memo: Option<Memo>,
 }
 
@@ -58,7 +48,7 @@ type Lane = Vec<(Node, BigUint)>;
 impl Search {
     pub fn new(problem: Problem) -> Self {
         let lanes = whole_tree(&problem);
-        Self { problem, lanes, work: 0, count: BigUint::ZERO, first: None, has_turned: false, memo: None }
+        Self { problem, lanes, work: 0, count: BigUint::ZERO, first: None, has_escalated: false, memo: None }
     }
 
     /// After a search that found nothing, begins on solutions of one move more. False if there can be none.
@@ -66,7 +56,7 @@ impl Search {
         let may_be_longer = self.problem.lengthen().is_some();
         if may_be_longer {
             (self.work, self.lanes) = (self.work(), whole_tree(&self.problem));
-            (self.has_turned, self.memo) = (false, None);
+            (self.has_escalated, self.memo) = (false, None);
         }
         may_be_longer
     }
@@ -81,12 +71,7 @@ impl Search {
 
     /// Looks for the first solution, until its work is about `until`. Where no other search runs beside it, it may
     /// use threads: its work then depends on their number.
-    pub fn first(
-        &mut self,
-        model: &Model,
-        until: u64,
-        budget: &Budget,
-    ) -> Result<Progress<Option<Vec<InstanceId>>>, Limit> {
+    pub fn first(&mut self, model: &Model, until: u64, budget: &Budget) -> Result<Turn<Vec<InstanceId>>, Limit> {
         while !self.lanes.is_empty() {
             let ends = self.round(self.problem.is_whole(), budget, |problem, lane, work| {
                 let mut first = None;
@@ -101,46 +86,46 @@ impl Search {
                 self.first = first;
             }
             if self.pauses(until) {
-                return Ok(Progress::Paused);
+                return Ok(Turn::Paused);
             }
         }
-        Ok(Progress::Done(self.first.clone()))
+        Ok(self.first.clone().map_or(Turn::Exhausted, Turn::Found))
     }
 
     /// Hands over the moves of each solution, in a legal order. Once it has handed one over, it does not pause.
-    pub fn list(&mut self, model: &Model, until: u64, each: Found, budget: &Budget) -> Result<Progress<()>, Limit> {
+    pub fn list(&mut self, model: &Model, until: u64, each: Found, budget: &Budget) -> Result<Turn<()>, Limit> {
         while !self.lanes.is_empty() {
             let (_held, slice) = (budget.charge(self.bytes())?, budget.threshold(SLICE).min(until));
             let (work, count) = walk(&self.problem, model, &mut self.lanes[0], slice, Some(&mut *each), budget)?;
             self.work += work;
             self.count += count;
             if self.pauses(if self.count == BigUint::ZERO { until } else { u64::MAX }) {
-                return Ok(Progress::Paused);
+                return Ok(Turn::Paused);
             }
         }
-        Ok(Progress::Done(()))
+        Ok(Turn::Exhausted)
     }
 
     /// Counts the sets of moves that are solutions.
-    pub fn count(&mut self, model: &Model, until: u64, budget: &Budget) -> Result<Progress<BigUint>, Limit> {
+    pub fn count(&mut self, model: &Model, until: u64, budget: &Budget) -> Result<Turn<BigUint>, Limit> {
         while !self.lanes.is_empty() {
-            if self.work >= budget.threshold(FIRST_TRY) && !self.has_turned {
-                self.has_turned = true;
-                self.turn(budget)?;
+            if self.work >= budget.threshold(FIRST_TRY) && !self.has_escalated {
+                self.has_escalated = true;
+                self.escalate(budget)?;
             } else if !self.remember(budget)? {
                 let counts =
                     self.round(true, budget, |problem, lane, work| walk(problem, model, lane, work, None, budget))?;
                 self.count += counts.into_iter().sum::<BigUint>();
             }
             if self.pauses(until) {
-                return Ok(Progress::Paused);
+                return Ok(Turn::Paused);
             }
         }
-        Ok(Progress::Done(self.count.clone()))
+        Ok(Turn::Found(self.count.clone()))
     }
 
     /// Begins again from one node for each class under the symmetries, and sets a count that remembers beside this one.
-    fn turn(&mut self, budget: &Budget) -> Result<(), Limit> {
+    fn escalate(&mut self, budget: &Budget) -> Result<(), Limit> {
         let Some(root) = self.problem.root.as_ref().filter(|_| self.problem.has_only_sums()) else { return Ok(()) };
         let mut roots = vec![(root.clone(), 1u8.into())];
         if self.problem.is_plain() {
@@ -158,9 +143,9 @@ impl Search {
         let is_due = if memo.pays() { memo.work() / share <= self.work } else { memo.work() <= self.work / share };
         if is_due {
             match memo.advance(&self.problem, budget.threshold(SLICE) / 4, budget) {
-                Ok(Progress::Done(count)) => (self.lanes, self.count) = (Vec::new(), count),
-                Ok(Progress::Paused) if !memo.is_hopeless() => {}
-                Ok(Progress::Paused) | Err(Limit::Memory) => {
+                Ok(Some(count)) => (self.lanes, self.count) = (Vec::new(), count),
+                Ok(None) if !memo.is_hopeless() => {}
+                Ok(None) | Err(Limit::Memory) => {
                     self.work += memo.work();
                     self.memo = None;
                 }

@@ -9,12 +9,13 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::prelude::*;
-use crate::cover::{self, Problem, Progress};
+use crate::cover::{self, Problem};
 use crate::model::{InstanceId, Model, Position, Solution};
 use crate::plan::Count;
 use crate::plan::outcomes::best_paths;
 use crate::plan::outcomes::listing::{Each, Listing};
 use crate::plan::query::Request;
+use crate::search::Turn;
 
 pub const NAME: &str = "exact cover";
 /// The head start: a few times what compiling an instance and looking for a proof take.
@@ -139,24 +140,31 @@ impl Filling {
             return Ok(Step::Paused);
         }
         let step = match query {
-            Query::Count => search.count(model, until, budget)?.map(|sets| {
+            Query::Count => step_after(search.count(model, until, budget)?, |sets| {
                 let solutions = if model.ordered { sets * search.problem().orders() } else { sets };
                 best_paths::counted(solutions, known.after(length))
             }),
             Query::List(_, each) => list(search, request, until, each)?,
-            _ => search.first(model, until, budget)?.map(|first| {
-                first.map_or(Step::EXHAUSTED, |moves| Step::Done(Outcome::Solved(played(model, origin, &moves))))
+            _ => step_after(search.first(model, until, budget)?, |moves| {
+                Step::Done(Outcome::Solved(played(model, origin, &moves)))
             }),
         };
         Ok(match step {
-            Progress::Done(Step::Done(Outcome::Unsolvable(_))) if search.lengthen() => Step::Paused,
-            Progress::Done(step) => step,
-            Progress::Paused => Step::Paused,
+            Step::Done(Outcome::Unsolvable(_)) if search.lengthen() => Step::Paused,
+            step => step,
         })
     }
 }
 
-fn list(search: &mut cover::Search, request: Request, until: Work, each: Each) -> Result<Progress<Step>, Limit> {
+fn step_after<T>(turn: Turn<T>, found: impl FnOnce(T) -> Step) -> Step {
+    match turn {
+        Turn::Found(result) => found(result),
+        Turn::Exhausted => Step::EXHAUSTED,
+        Turn::Paused => Step::Paused,
+    }
+}
+
+fn list(search: &mut cover::Search, request: Request, until: Work, each: Each) -> Result<Step, Limit> {
     let Request { model, origin, budget, .. } = request;
     let mut listing = Listing::new(each, budget);
     let mut each_order = |moves: Vec<InstanceId>| {
@@ -167,8 +175,8 @@ fn list(search: &mut cover::Search, request: Request, until: Work, each: Each) -
         ControlFlow::Continue(())
     };
     match search.list(model, until, &mut each_order, budget) {
-        Ok(Progress::Paused) => Ok(Progress::Paused),
-        searched => listing.end(searched.map(drop)).map(Progress::Done),
+        Ok(Turn::Paused) => Ok(Step::Paused),
+        searched => listing.end(searched.map(drop)),
     }
 }
 
