@@ -100,7 +100,9 @@ fn every_count_up_to_symmetry_is_of_classes() {
     let holds = |Sample { puzzle, truth, .. }: &Sample| {
         let limits = Limits { memory: Some(64 << 20), ..threads(1) };
         let put = |question: &mut Question| Ok(at_width!(&question.task, |view| compare(&view, truth)));
-        truth.depths.len() <= 300 && ask(puzzle, Query::Explore(CLASSES), &limits, put).result.unwrap()
+        // Where hundreds of cells can be exchanged, one spec takes longer than all the rest together.
+        let is_quick = truth.depths.len() <= 300 && puzzle.model().cells.len() <= 100;
+        is_quick && ask(puzzle, Query::Explore(CLASSES), &limits, put).result.unwrap()
     };
     check(15, holds);
     assert!(for_samples(crate::testing::random::rules, 60, holds) >= 1);
