@@ -1,16 +1,16 @@
 //! Hands what was made for one case's rules and goal on to the next, so that the levels of a game pay for it once.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use crate::runtime::Limit;
+use crate::runtime::{Limit, Recent};
 use crate::table::Table;
 
 /// The last thing that was worth keeping, and its table without the start.
-pub struct Last<T>(Mutex<Option<(Table, Arc<T>)>>);
+pub struct Last<T>(Recent<(Table, Arc<T>), 1>);
 
 impl<T> Default for Last<T> {
     fn default() -> Self {
-        Self(Mutex::default())
+        Self(Recent::default())
     }
 }
 
@@ -22,14 +22,13 @@ impl<T> Last<T> {
         make: impl FnOnce() -> Result<T, Limit>,
         is_kept: impl FnOnce(&T) -> bool,
     ) -> Result<Arc<T>, Limit> {
-        let last = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let rules = Table { start: Vec::new(), ..table.clone() };
-        if let Some((_, kept)) = last().as_ref().filter(|(known, _)| *known == rules) {
-            return Ok(kept.clone());
+        if let Some(kept) = self.0.find(|(known, _)| *known == rules) {
+            return Ok(kept.1.clone());
         }
         let made = Arc::new(make()?);
         if is_kept(&made) {
-            *last() = Some((rules, made.clone()));
+            self.0.keep((rules, made.clone()), |_| false);
         }
         Ok(made)
     }
