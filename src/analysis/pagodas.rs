@@ -115,7 +115,7 @@ impl Pagodas {
     /// Keeps every solution, but not every reachable position.
     #[inline]
     pub fn is_dead(&self, words: &[u64]) -> bool {
-        let totals = self.slices.read(words).fold([0; LANES], add);
+        let totals = self.slices.fold(words, [0; LANES], add);
         (0..LANES).fold(false, |dead, lane| dead | (totals[lane] < self.floors[lane]))
     }
 }

@@ -44,7 +44,7 @@ impl Unmet {
 
     #[inline]
     pub fn of_tests(&self, words: &[u64]) -> u64 {
-        self.weights.read(words).sum::<u64>().saturating_add(total(&self.wide, words, &self.layout))
+        self.weights.sum(words).saturating_add(total(&self.wide, words, &self.layout))
     }
 
     #[inline]
@@ -68,7 +68,7 @@ impl Need {
             Self::All(parts) => total(parts, words, layout),
             Self::Any(parts) => parts.iter().map(|part| part.distance(words, layout)).min().unwrap_or(1),
             Self::Cell(field, distances) => distances[field.get(words) as usize],
-            Self::Sum(weights, least, most) => outside(weights.read(words).sum(), *least, *most),
+            Self::Sum(weights, least, most) => outside(weights.sum(words), *least, *most),
             Self::Difference(terms, least, most) => {
                 let [left, right] = terms.each_ref().map(|term| term.eval_number(&layout.reader(words)));
                 left.zip(right).map_or(1, |(left, right)| outside(left.saturating_sub(right), *least, *most))

@@ -99,7 +99,7 @@ impl Databases {
 
     /// A position's index in every lane of every bank.
     pub fn indexes(&self, words: &[u64]) -> Vec<u32> {
-        self.banks.iter().flat_map(|(starts, weights)| weights.read(words).fold(*starts, add)).collect()
+        self.banks.iter().flat_map(|(starts, weights)| weights.fold(words, *starts, add)).collect()
     }
 
     /// A function from a position to its bound, or to `None` if it is dead.
@@ -110,7 +110,7 @@ impl Databases {
         move |words| {
             let (mut direct, mut mirrored, mut most) = (0, 0, 0);
             for (starts, weights) in &self.banks {
-                let found = weights.read(words).fold(*starts, add).map(|index| u32::from(distances[index as usize]));
+                let found = weights.fold(words, *starts, add).map(|index| u32::from(distances[index as usize]));
                 direct += found[..BANK].iter().sum::<u32>();
                 mirrored += found[BANK..].iter().sum::<u32>();
                 most = found.into_iter().fold(most, u32::max);

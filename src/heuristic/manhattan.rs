@@ -34,7 +34,7 @@ impl Manhattan {
     /// `None` if some token can never reach a goal.
     #[inline]
     pub fn total(&self, words: &[u64]) -> Option<u32> {
-        self.sum.read(words).sum::<u64>().try_into().ok()
+        self.sum.sum(words).try_into().ok()
     }
 }
 

@@ -6,7 +6,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::index::Id;
-use super::{Breadth, Keep, Shared, State};
+use super::{Breadth, Keep, Shared, State, Stop};
 use crate::runtime::{Budget, Limit, Meter};
 
 pub struct Bidirectional<'a, S: State> {
@@ -60,7 +60,7 @@ impl<'a, S: State> Bidirectional<'a, S> {
         let width = self.width();
         self.expanded += width as u64;
         let Some(backward) = &mut self.backward else {
-            self.goal = self.forward.advance(space, meter, Some(&|state| space.is_goal(state)))?;
+            self.goal = self.forward.advance(space, meter, Stop::AtGoal)?;
             return Ok(());
         };
         let (near, far, space) = if self.forward.layer().len() == width {
@@ -68,7 +68,7 @@ impl<'a, S: State> Bidirectional<'a, S> {
         } else {
             (backward, &self.forward, reversed)
         };
-        near.advance(space, meter, None)?;
+        near.advance(space, meter, Stop::Never)?;
         self.meeting = far.met_among(space, near.layer());
         Ok(())
     }

@@ -48,6 +48,11 @@ impl Bucket {
         u64::from(self.high[slot]) << 32 | u64::from(self.low[slot])
     }
 
+    #[inline(always)]
+    fn set(&mut self, slot: usize, entry: u64) {
+        (self.high[slot], self.low[slot]) = ((entry >> 32) as u32, entry as u32);
+    }
+
     /// The slots that have an entry's high half, or are free.
     #[inline(always)]
     fn candidates(&self, entry: u64) -> impl Iterator<Item = usize> + use<> {
@@ -149,7 +154,7 @@ impl Buckets<&mut [Bucket]> {
                 let before = bucket.entry(slot);
                 let after = std::hint::select_unpredictable(before == 0, entry, before);
                 if is_same(after as u32) {
-                    (bucket.high[slot], bucket.low[slot]) = ((after >> 32) as u32, after as u32);
+                    bucket.set(slot, after);
                     let slot = ((self.first + place) * SLOTS + slot) as u32;
                     return Inserted { is_new: before != after, low: after as u32, slot };
                 }
@@ -162,6 +167,22 @@ impl Buckets<&mut [Bucket]> {
     #[inline(always)]
     pub fn insert_exact(&mut self, entry: u64) -> bool {
         self.insert(entry, |low| low == entry as u32).is_new
+    }
+
+    /// Takes the entries of some buckets of a smaller table. It must be empty.
+    fn refill(&mut self, old: &[Bucket]) {
+        // Reading a bucket so soon after writing to it would stall, so its slots are counted apart.
+        let mut taken = vec![0u8; self.buckets.len()];
+        for bucket in old {
+            for entry in bucket.entries() {
+                let mut place = self.home(entry);
+                while usize::from(taken[place]) == SLOTS {
+                    place = self.after(place);
+                }
+                self.buckets[place].set(taken[place].into(), entry);
+                taken[place] += 1;
+            }
+        }
     }
 
     pub fn set_low(&mut self, slot: u32, low: u32) {
@@ -223,11 +244,7 @@ impl<'a> HashTable<'a> {
         let old = self.buckets.chunks(GROWN_AT_ONCE);
         let new = Buckets::whole(&mut *grown).parts(old.len());
         let refill = |(mut new, old): (Buckets<&mut [Bucket]>, &[Bucket])| {
-            for bucket in old {
-                for entry in bucket.entries() {
-                    new.insert_exact(entry);
-                }
-            }
+            new.refill(old);
             Ok(())
         };
         self.budget.share(new.into_iter().zip(old).collect(), true, refill)?;

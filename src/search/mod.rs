@@ -29,7 +29,7 @@ pub use astar::{AStar, Estimator};
 pub use backtrack::{Bound, backtrack};
 pub use beam::Beam;
 pub use bidirectional::Bidirectional;
-pub use breadth::{Breadth, Keep, Recall};
+pub use breadth::{Breadth, Keep, Recall, Stop};
 pub use frontier::{Census, Frontier};
 pub use greedy::Greedy;
 pub use index::lineage;

@@ -5,6 +5,8 @@
 
 use std::hash::Hash;
 
+use itertools::Itertools;
+
 /// What a space tells itself of the move that led to a position. The default tells it nothing.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Arrival(pub u32);
@@ -116,6 +118,11 @@ pub trait Space {
 
     fn is_goal(&self, state: &Self::State) -> bool;
 
+    /// The places of the goals among a few thousand positions at most.
+    fn goals_among(&self, states: &[Self::State]) -> Vec<usize> {
+        states.iter().positions(|state| self.is_goal(state)).collect()
+    }
+
     /// How many positions this one stands for in a count.
     fn weight(&self, _state: &Self::State) -> u64 {
         1
@@ -186,6 +193,10 @@ impl<S: State, F: Sieve<S>> Space for Pruned<'_, S, F> {
 
     fn is_goal(&self, state: &S) -> bool {
         self.space.is_goal(state)
+    }
+
+    fn goals_among(&self, states: &[S]) -> Vec<usize> {
+        self.space.goals_among(states)
     }
 
     fn weight(&self, state: &S) -> u64 {

@@ -141,7 +141,7 @@ impl<S: Packed> Generator<S> {
         }
         // Most chains end after one step, and need no record of where they have been.
         if let Some((home, landed)) = link.stepped
-            && link.followers.iter().any(|&next| first.matches(&links[next as usize].guard.stencil))
+            && link.followers.iter().fold(false, |any, &next| any | first.matches(&links[next as usize].guard.stencil))
         {
             let first = Stop { state: first, landed, transition: transition as u32, steps: 1, touched };
             let mut reach = |stop: &Stop<S>| {

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 
 use super::bands::Bands;
 use super::formula::Formula;
@@ -88,6 +89,16 @@ impl<S: Packed> Test<S> {
         state.matches(&self.stencil) && self.others.iter().all(|condition| condition.holds(subject))
     }
 
+    /// The places of the positions that pass. The guard must not mention `stuck`.
+    pub fn passing(&self, states: &[S], layout: &Layout) -> Vec<usize> {
+        let mut passes: Vec<u64> = states.iter().map(|state| state.matches(&self.stencil).into()).collect();
+        if !passes.contains(&1) {
+            return Vec::new();
+        }
+        self.others.iter().for_each(|condition| condition.narrow(states, layout, 1, &mut passes));
+        passes.into_iter().positions(|passes| passes != 0).collect()
+    }
+
     pub fn reads(&self) -> usize {
         self.others.iter().map(|condition| condition.reads()).sum()
     }
@@ -99,13 +110,37 @@ impl Condition {
         match self {
             Self::Bits { word: index, mask, bits } => word(words, *index) & mask == *bits,
             Self::Among(field, allowed) => allowed[field.get(words) as usize],
-            Self::Sum(weights, range) => range.contains(&weights.fold(words, 0, |a, b| a + b)),
+            Self::Sum(weights, range) => range.contains(&weights.sum(words)),
             Self::All(parts) => parts.iter().all(|part| part.holds(subject)),
             Self::Any(parts) => parts.iter().any(|part| part.holds(subject)),
             Self::AnyGuard(bands) => (0..bands.len()).any(|band| bands.passing(band, words) != 0),
             Self::Not(inner) => !inner.holds(subject),
             Self::Remembered(memo, formula) => memo.reader().get(words, || formula.holds(subject).into()) != 0,
             Self::Computed(formula) => formula.holds(subject),
+        }
+    }
+
+    /// Asks it of several positions, each with a set, and takes `members` out of the sets of those where it fails. Tables
+    /// are read for all the positions in turn, which is several times as quick. It must not mention `stuck`.
+    pub fn narrow<S: Packed>(&self, states: &[S], layout: &Layout, members: u64, sets: &mut [u64]) {
+        let kept = |holds: bool| if holds { u64::MAX } else { !members };
+        match self {
+            Self::Sum(weights, range) => {
+                let (least, most) = (*range.start(), *range.end());
+                for (set, sum) in sets.iter_mut().zip(weights.sums(states)) {
+                    *set &= kept((least <= sum) & (sum <= most));
+                }
+            }
+            Self::AnyGuard(bands) if bands.len() == 1 => {
+                let mut passing = vec![u64::MAX; states.len()];
+                bands.narrow(0, states, &mut passing);
+                sets.iter_mut().zip(passing).for_each(|(set, passing)| *set &= kept(passing != 0));
+            }
+            _ => {
+                for (set, state) in sets.iter_mut().zip(states).filter(|(set, _)| **set & members != 0) {
+                    *set &= kept(self.holds(&Subject::plain(state.words(), layout)));
+                }
+            }
         }
     }
 

@@ -177,10 +177,8 @@ impl Finder {
                 sets.extend((0..states.len()).map(|place| among(place, band)));
                 let sets = &mut sets[band * states.len()..];
                 self.bands.narrow(band, states, sets);
-                for shared in self.shared_in(band) {
-                    for (state, set) in states.iter().zip(&mut *sets) {
-                        *set = narrowed(*set, shared, &Subject::plain(state.words(), layout));
-                    }
+                for (condition, sharing) in self.shared_in(band) {
+                    condition.narrow(states, layout, *sharing, sets);
                 }
             }
             return list_members(&sets, parents.first..parents.first + states.len() as u32, found);
@@ -206,8 +204,10 @@ impl Finder {
                 None => (index, self.bands.passing(index, subject.words)),
             };
             transitions &= among(band);
-            for shared in self.shared_in(band) {
-                transitions = narrowed(transitions, shared, subject);
+            for (condition, sharing) in self.shared_in(band) {
+                if transitions & sharing != 0 && !condition.holds(subject) {
+                    transitions &= !sharing;
+                }
             }
             while transitions != 0 {
                 if !each(band * BAND + transitions.trailing_zeros() as usize) {
@@ -223,12 +223,6 @@ impl Finder {
     fn shared_in(&self, band: usize) -> &[SharedCondition] {
         self.shared.get(band).map_or(&[], |shared| shared)
     }
-}
-
-/// A set of guards, less those that a shared condition fails.
-#[inline(always)]
-fn narrowed(set: u64, (condition, sharing): &SharedCondition, subject: &Subject) -> u64 {
-    if set & sharing == 0 || condition.holds(subject) { set } else { set & !sharing }
 }
 
 /// Lists sets of transitions parent by parent. They are given band by band.

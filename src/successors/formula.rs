@@ -169,7 +169,7 @@ impl Formula {
                     next = *target;
                     value
                 }
-                Weigh(weights, constant) => weights.fold(words, *constant, |a, b| a + b),
+                Weigh(weights, constant) => constant + weights.sum(words),
                 Call(formula) => formula.run(subject)?,
                 Walk(term) => encode(term.eval(subject)?)?,
             };

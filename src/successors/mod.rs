@@ -22,6 +22,8 @@ mod tree;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 pub use moves::{DeadEnds, Moves};
 pub use packed::{Packed, Wide, Words};
 pub use slices::{Slices, word};
@@ -29,7 +31,7 @@ pub use slices::{Slices, word};
 use self::bands::BAND;
 use self::compiled::Compiled;
 use self::condition::{Compiler, Subject, Test};
-use crate::model::{AtGoal, Metric};
+use crate::model::{AtGoal, Metric, Term};
 use crate::runtime::{Budget, Limit};
 use crate::table::stacks::Stacks;
 use crate::table::{Code, Places, Table};
@@ -41,6 +43,7 @@ pub struct Generator<S: Packed> {
     places: Option<Places>,
     compiled: Compiled<S>,
     goal: Option<Test<S>>,
+    goal_asks_stuck: bool,
 }
 
 /// In reads of a table, which take about a nanosecond each.
@@ -78,7 +81,8 @@ impl<S: Packed> Generator<S> {
     fn with(compiled: Compiled<S>, table: Arc<Table>, places: Option<Places>) -> Self {
         let stored = places.as_ref().map_or(&*table, Places::table);
         let goal = stored.goal.as_ref().map(|goal| Test::new(goal, &mut Compiler::new(&stored.layout)));
-        Self { table, places, compiled, goal }
+        let goal_asks_stuck = stored.goal.iter().flat_map(|goal| &goal.residue).any(Term::mentions_stuck);
+        Self { table, places, compiled, goal, goal_asks_stuck }
     }
 
     pub fn table(&self) -> &Table {
@@ -163,6 +167,14 @@ impl<S: Packed> Generator<S> {
             let stuck = || self.is_stuck(state);
             goal.passes(state, &Subject { words: state.words(), layout: &self.compiled.table.layout, stuck: &stuck })
         })
+    }
+
+    /// The places of the goals among some positions.
+    fn goals_among(&self, states: &[S]) -> Vec<usize> {
+        match &self.goal {
+            Some(goal) if !self.goal_asks_stuck => goal.passing(states, &self.compiled.table.layout),
+            _ => states.iter().positions(|state| self.is_goal(state)).collect(),
+        }
     }
 
     /// Whether no step applies.

@@ -97,6 +97,7 @@ impl<'a, S: Packed> Moves<'a, S> {
         children.truncate(first + kept);
     }
 
+    #[inline(never)]
     fn add_chains(&self, parents: &Parents<S>, at_goal: AtGoal, children: &mut Children<S>) {
         let mut found = Vec::new();
         self.find(parents, &mut found);
@@ -204,6 +205,10 @@ impl<S: Packed> Space for Moves<'_, S> {
     #[inline]
     fn is_goal(&self, state: &S) -> bool {
         self.generator.is_goal(state)
+    }
+
+    fn goals_among(&self, states: &[S]) -> Vec<usize> {
+        self.generator.goals_among(states)
     }
 
     fn ranking(&self) -> Option<&dyn Ranking<S>> {

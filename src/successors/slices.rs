@@ -3,6 +3,8 @@
 //! Where something is a product or a sum of one factor for each field, a table for each slice of the position
 //! gives the factors of several fields in one read.
 
+use std::ops::Add;
+
 use super::packed::Packed;
 use crate::table::{Code, Field};
 
@@ -50,16 +52,17 @@ impl<T: Copy> Slices<T> {
         Self { slices: slices.into(), entries: entries.into() }
     }
 
-    /// How many entries [`Slices::read`] gives.
+    /// How many entries are read for one position.
     pub fn reads(&self) -> usize {
         self.slices.len()
     }
 
-    /// Joins the entries of [`Slices::read`], in a loop that is sure to be compiled into its caller's vector code.
+    /// Joins the factors of all the fields, in a loop that is sure to be compiled into its caller's vector code.
     #[inline(always)]
     pub fn fold(&self, words: &[u64], mut joined: T, join: impl Fn(T, T) -> T) -> T {
-        for entry in self.read(words) {
-            joined = join(joined, entry);
+        for slice in &self.slices {
+            let bits = (word(words, slice.word as usize) >> slice.shift) as u32 & slice.mask;
+            joined = join(joined, self.entries[(slice.start + bits) as usize]);
         }
         joined
     }
@@ -88,14 +91,19 @@ impl<T: Copy> Slices<T> {
         let entries = &self.entries[start as usize..][..=mask as usize];
         move |words| entries[(word(words, index as usize) >> shift) as usize & mask as usize]
     }
+}
 
-    /// One entry for each slice: together, the factors of all the fields.
-    #[inline]
-    pub fn read(&self, words: &[u64]) -> impl Iterator<Item = T> {
-        self.slices.iter().map(move |slice| {
-            self.entries
-                [(slice.start + ((word(words, slice.word as usize) >> slice.shift) as u32 & slice.mask)) as usize]
-        })
+impl<T: Copy + Default + Add<Output = T>> Slices<T> {
+    #[inline(always)]
+    pub fn sum(&self, words: &[u64]) -> T {
+        self.fold(words, T::default(), T::add)
+    }
+
+    #[inline(always)]
+    pub fn sums<S: Packed>(&self, states: &[S]) -> Vec<T> {
+        let mut sums = vec![T::default(); states.len()];
+        self.fold_each(states, &mut sums, T::add);
+        sums
     }
 }
 

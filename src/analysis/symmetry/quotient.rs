@@ -125,6 +125,10 @@ impl<S: Packed, P: Space<State = S>> Space for Quotient<'_, P> {
         self.space.is_goal(state)
     }
 
+    fn goals_among(&self, states: &[S]) -> Vec<usize> {
+        self.space.goals_among(states)
+    }
+
     #[inline]
     fn weight(&self, state: &S) -> u64 {
         self.orbits.filter(|_| !self.counts_classes).map_or(1, |orbits| orbits.weight(state))

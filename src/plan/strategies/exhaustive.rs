@@ -9,12 +9,15 @@ use crate::model::{AtGoal, Metric};
 use crate::plan::outcomes::explore::Explorer;
 use crate::plan::task::symmetry::{self, Reduction};
 use crate::runtime::{List, Meter};
-use crate::search::{Backward, Breadth, Census, Frontier, Keep, Recall, Space, StateGraph};
+use crate::search::{Backward, Breadth, Census, Frontier, Keep, Recall, Space, StateGraph, Stop};
 use crate::successors::Moves;
 use crate::table::Code;
 
 /// In a space smaller than this, finding out how much can be forgotten costs more than it saves.
 const WORTH_FORGETTING: Threshold<u64> = Threshold { usual: 1 << 14, shrunk: 2 };
+
+/// Positions that are tested together for being goals.
+const GOALS_AT_ONCE: usize = 1 << 10;
 
 pub struct Exhaustive;
 
@@ -143,7 +146,7 @@ impl<S: Packed> Frontier for Turn<'_, '_, S> {
         let (layer, mut kept_goals) = match self.store {
             Store::Layers(search, goals) => {
                 search.forget(space, &|| self.recall)?;
-                search.advance(space, &mut self.meter, None)?;
+                search.advance(space, &mut self.meter, Stop::Never)?;
                 self.census.dead_ends = search.dead_ends();
                 (search.layer(), goals.as_mut())
             }
@@ -162,7 +165,9 @@ impl<S: Packed> Frontier for Turn<'_, '_, S> {
                 return Ok(if has_grown { size } else { 0 });
             }
         };
-        for goal in layer.iter().filter(|state| space.is_goal(state)) {
+        let goals =
+            layer.chunks(GOALS_AT_ONCE).flat_map(|some| space.goals_among(some).into_iter().map(|place| &some[place]));
+        for goal in goals {
             self.census.goals += space.weight(goal);
             if let Some(goals) = &mut kept_goals {
                 goals.push(goal.clone())?;
@@ -177,7 +182,7 @@ impl<S: Packed> Frontier for Turn<'_, '_, S> {
 
     fn has_next_layer(&mut self) -> Result<bool, Limit> {
         let Store::Layers(search, _) = self.store else { return Ok(self.advance()? > 0) };
-        let first = search.advance(&self.space, &mut self.meter, Some(&|_| true))?;
+        let first = search.advance(&self.space, &mut self.meter, Stop::AtAny)?;
         self.census.dead_ends = search.dead_ends();
         Ok(first.is_some())
     }

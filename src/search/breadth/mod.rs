@@ -46,8 +46,13 @@ pub enum Recall {
     Everything,
 }
 
-/// Says which position a search should stop at.
-type Stop<'s, S> = dyn Fn(&S) -> bool + Sync + 's;
+/// At which new position a search leaves its layer unfinished.
+#[derive(Clone, Copy)]
+pub enum Stop {
+    Never,
+    AtGoal,
+    AtAny,
+}
 
 /// It is lent its space for each layer, so that it can be paused and can go on in a reduced one.
 pub struct Breadth<'a, S: State> {
@@ -154,14 +159,8 @@ impl<'a, S: State> Breadth<'a, S> {
         index::lineage(last, |id| self.parents[id] as Id).map(|id| self.states[id].clone()).collect()
     }
 
-    /// Makes the next layer, showing `stop` each new position. If it stops at one, gives that one's id
-    /// and leaves the layer unfinished.
-    pub fn advance(
-        &mut self,
-        space: &Shared<S>,
-        meter: &mut Meter,
-        stop: Option<&Stop<S>>,
-    ) -> Result<Option<Id>, Limit> {
+    /// Makes the next layer. If it stops at a position, it gives that one's id.
+    pub fn advance(&mut self, space: &Shared<S>, meter: &mut Meter, stop: Stop) -> Result<Option<Id>, Limit> {
         self.met += self.layer().len();
         if let Some(ranking) = space.ranking() {
             self.seen.choose_store(ranking.bits())?;
@@ -190,7 +189,7 @@ impl<'a, S: State> Breadth<'a, S> {
             batch.find_keys(space, self.seen.keying);
             let first = self.states.len();
             self.admit(&mut batch)?;
-            if let Some(stopped) = self.first_wanted(first, stop) {
+            if let Some(stopped) = self.stopping_place(space, first, stop) {
                 return Ok(Some(stopped));
             }
         }
@@ -218,9 +217,13 @@ impl<'a, S: State> Breadth<'a, S> {
         Ok(())
     }
 
-    /// The first position from an id on that `stop` wants.
-    fn first_wanted(&self, first: Id, stop: Option<&Stop<S>>) -> Option<Id> {
-        self.states[first..].iter().position(stop?).map(|offset| first + offset)
+    /// The position to stop at, if there is one from an id on.
+    fn stopping_place(&self, space: &Shared<S>, first: Id, stop: Stop) -> Option<Id> {
+        match stop {
+            Stop::Never => None,
+            Stop::AtGoal => space.goals_among(&self.states[first..]).first().map(|offset| first + offset),
+            Stop::AtAny => (first < self.states.len()).then_some(first),
+        }
     }
 
     /// Stops skipping for good if a sample of the layer shows that it leaves out few children.

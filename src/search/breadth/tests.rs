@@ -33,7 +33,7 @@ fn assert_same_order(text: &str, runs: &[(Tuning, usize, Keep)]) {
             if keep == Keep::LastLayer {
                 search.forget(&space, &|| recall).unwrap();
             }
-            search.advance(&space, &mut budget.meter(), None).unwrap();
+            search.advance(&space, &mut budget.meter(), Stop::Never).unwrap();
         }
         assert!(met.iter().eq(expected.keys()), "{threads} threads");
         match keep {

@@ -54,7 +54,7 @@ impl<S: State> Breadth<'_, S> {
         space: &Shared<S>,
         layer: Range<Id>,
         round: &Round,
-        stop: Option<&Stop<S>>,
+        stop: Stop,
     ) -> Result<Option<Id>, Limit> {
         let (budget, keying, size) = (self.budget, self.seen.keying, round.task * round.tasks);
         let tasks = || (0..round.tasks).map(|_| Task::default()).collect::<Vec<_>>();
@@ -86,7 +86,7 @@ impl<S: State> Breadth<'_, S> {
                 Ok(())
             };
             let work = (0..states.len()).step_by(round.task).zip(making.iter_mut().zip(&mut charges)).collect();
-            let list = || self.list(&mut listing[..made], round.shards.is_some(), stop);
+            let list = || self.list(space, &mut listing[..made], round.shards.is_some(), stop);
             let (stopped, next) = rayon::join(list, || budget.share(work, true, make));
             if let Some(stopped) = stopped? {
                 return Ok(Some(stopped));
@@ -100,10 +100,16 @@ impl<S: State> Breadth<'_, S> {
         Ok(None)
     }
 
-    /// Adds the new children of some tasks to the list, and gives the first that `stop` wants.
-    fn list(&mut self, tasks: &mut [Task<S>], are_marked: bool, stop: Option<&Stop<S>>) -> Result<Option<Id>, Limit> {
-        let first = self.states.len();
+    /// Adds the new children of some tasks to the list, and gives the one to stop at.
+    fn list(
+        &mut self,
+        space: &Shared<S>,
+        tasks: &mut [Task<S>],
+        are_marked: bool,
+        stop: Stop,
+    ) -> Result<Option<Id>, Limit> {
         for task in tasks {
+            let first = self.states.len();
             if are_marked {
                 self.seen.number(task, self.states.len());
                 self.states.reserve(task.batch.kept.len())?.extend(task.batch.kept_states());
@@ -111,7 +117,10 @@ impl<S: State> Breadth<'_, S> {
             } else {
                 self.admit(&mut task.batch)?;
             }
+            if let Some(stopped) = self.stopping_place(space, first, stop) {
+                return Ok(Some(stopped));
+            }
         }
-        Ok(self.first_wanted(first, stop))
+        Ok(None)
     }
 }

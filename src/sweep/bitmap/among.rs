@@ -25,8 +25,8 @@ impl<S: Packed> Sieve<S> for Among<'_> {
     /// Each is a read from far away in memory, so all are asked for before any is looked at.
     fn sift(&self, children: &mut Children<S>, first: usize) {
         let bits = self.bitmap.bits();
-        let locate = |state: &S| bits.locate(self.sweep.numbering.place(state.words()));
-        let numbers: Vec<_> = children.states[first..].iter().map(locate).collect();
+        let places = self.sweep.numbering.places(&children.states[first..]);
+        let numbers: Vec<_> = places.map(|place| bits.locate(place)).collect();
         children.retain(first, |place, _| bits.has(numbers[place]));
     }
 }

@@ -14,7 +14,7 @@ use super::parity::{self, Implied};
 use super::separate::separate;
 use crate::model::CellId;
 use crate::runtime::{Budget, Threshold};
-use crate::successors::Slices;
+use crate::successors::{Packed, Slices};
 use crate::sweep::Declined;
 use crate::table::{Code, Layout, Table, Transition};
 
@@ -190,7 +190,16 @@ impl Numbering {
     /// The place of a packed position that has the start's parities.
     #[inline(always)]
     pub fn place(&self, words: &[u64]) -> Place {
-        let sum: u64 = self.places.read(words).sum();
+        self.place_at(self.places.sum(words))
+    }
+
+    /// The same for several.
+    pub fn places<S: Packed>(&self, states: &[S]) -> impl Iterator<Item = Place> {
+        self.places.sums(states).into_iter().map(|sum| self.place_at(sum))
+    }
+
+    #[inline(always)]
+    fn place_at(&self, sum: u64) -> Place {
         let part = |shift: u32, bits: u32| (sum >> shift) as usize % (1 << bits);
         let chunk = part(CHUNK_SHIFT, PHASE_SHIFT - CHUNK_SHIFT) + part(PHASE_SHIFT, 1) * self.phase_chunks;
         Place { chunk, block: part(BLOCK_SHIFT, BLOCK_SHIFT), bit: part(0, BLOCK_SHIFT) }
@@ -201,7 +210,7 @@ impl Numbering {
     pub fn place_if_numbered(&self, word: u64) -> Option<Place> {
         let place = self.place(&[word]);
         let class = self.top.classes[place.chunk] ^ self.middle.classes[place.block] ^ self.low.classes[place.bit];
-        (class == (self.places.read(&[word]).sum::<u64>() >> CLASS_SHIFT) as Class).then_some(place)
+        (class == (self.places.sum(&[word]) >> CLASS_SHIFT) as Class).then_some(place)
     }
 
     pub fn codes(&self, place: Place) -> Vec<Code> {
