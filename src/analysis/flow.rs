@@ -83,7 +83,8 @@ impl Flow {
     }
 }
 
-fn written(transition: &Transition) -> impl Iterator<Item = CellId> {
+/// The cells that a transition may write.
+pub fn written(transition: &Transition) -> impl Iterator<Item = CellId> {
     transition.changes.iter().map(|(cell, _)| *cell).chain(transition.residue.iter().map(|write| write.cell))
 }
 
@@ -91,8 +92,8 @@ fn touched(transition: &Transition) -> impl Iterator<Item = CellId> {
     transition.guard.tests.iter().map(|(cell, _)| *cell).chain(written(transition)).sorted().dedup()
 }
 
-/// The one cell that a residual write reads.
-fn source_of(write: &Write) -> Option<CellId> {
+/// The one cell that a residual write reads, if the write is always made.
+pub fn source_of(write: &Write) -> Option<CellId> {
     write.value.cells().into_iter().exactly_one().ok().filter(|_| write.when == Term::TRUE)
 }
 
@@ -109,9 +110,13 @@ fn named_sources(transition: &Transition) -> impl Iterator<Item = (CellId, CellI
 /// For each cell, whether nothing joined to it by `links` is among `faulty`.
 fn clear_of(cells: usize, links: Vec<(CellId, CellId)>, faulty: Vec<CellId>) -> Vec<bool> {
     let mut classes = UnionFind::new(cells);
-    links.iter().for_each(|(one, other)| classes.join(one.index(), other.index()));
+    for (one, other) in links {
+        classes.join(one.index(), other.index());
+    }
     let mut is_sound = vec![true; cells];
-    faulty.iter().for_each(|cell| is_sound[classes.first(cell.index())] = false);
+    for cell in faulty {
+        is_sound[classes.first(cell.index())] = false;
+    }
     (0..cells).map(|cell| is_sound[classes.first(cell)]).collect()
 }
 

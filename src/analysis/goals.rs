@@ -36,7 +36,9 @@ pub fn goal_candidates(
 
 fn backtrack(table: &Table, tokens: Option<&Tokens>, most: usize, fuel: &Fuel) -> Option<Vec<Vec<Code>>> {
     let (layout, Some(goal)) = (&table.layout, &table.goal) else { return Some(Vec::new()) };
-    layout.cells().all(|cell| layout[cell].is_narrow() || goal.test(cell).is_some()).then_some(())?;
+    if layout.cells().any(|cell| !layout[cell].is_narrow() && goal.test(cell).is_none()) {
+        return None;
+    }
     let allowed = layout.cells().map(|cell| goal.allowed(cell, layout)).collect_vec();
     let order = layout.cells().sorted_by_key(|cell| allowed[cell.index()].len()).collect_vec();
     let readers = goal.residue.iter().flat_map(|term| term.cells().into_iter().map(move |cell| (cell, term)));
@@ -49,7 +51,9 @@ fn backtrack(table: &Table, tokens: Option<&Tokens>, most: usize, fuel: &Fuel) -
     while let Some(depth) = tried.len().checked_sub(1) {
         fuel.spend(8)?;
         let Some(&cell) = order.get(depth) else {
-            (candidates.len() < most).then_some(())?;
+            if candidates.len() == most {
+                return None;
+            }
             fuel.hold(size_of::<Code>() * codes.len())?;
             candidates.push(codes.iter().copied().flatten().collect());
             tried.pop();

@@ -10,6 +10,7 @@
 //! Where moves call rules, the flow and the sums read each rule as a move of its own, which play may make or not.
 
 mod alternatives;
+mod distances;
 pub mod flow;
 mod goals;
 pub mod linear;
@@ -20,15 +21,16 @@ mod potential;
 pub mod proof;
 mod symmetry;
 pub mod tokens;
+mod weights;
 
 pub use alternatives::alternatives;
+pub use distances::{UNREACHABLE, distances_to};
 pub use flow::Flow;
 pub use goals::goal_candidates;
 pub use linear::Sums;
 pub use move_pruning::MovePruning;
 pub use pagodas::Pagodas;
 pub use potential::Potential;
-pub use symmetry::{Classes, Group, Orbits, Quotient, Subgroup, Symmetry};
+pub use symmetry::{Chain, Classes, DescriptionGraph, Group, Orbits, Quotient, Subgroup, Symmetry, automorphisms};
 pub use tokens::Tokens;
-
-pub use symmetry::{Chain, DescriptionGraph, automorphisms};
+pub use weights::sum_over;

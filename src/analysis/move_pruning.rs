@@ -37,22 +37,27 @@ impl MovePruning {
         if work > MOST_WORK || table.has_rules() || table.metric != Metric::Step {
             return Ok(None);
         }
-        let merging = if work * transitions.len() <= 8 * MOST_WORK { 0..transitions.len() } else { 0..0 };
+        let may_merge = work * transitions.len() <= 8 * MOST_WORK;
         let cost = |transition: usize| {
             table.transitions[transition].constant_cost().filter(|_| flow.is_exact[transition]).map(u128::from)
         };
         let is_redundant = |first: usize, second: usize, both: &[Carry]| {
-            let Some(total) = cost(first).zip(cost(second)).map(|(one, other)| one + other) else { return false };
+            let (Some(first_cost), Some(second_cost)) = (cost(first), cost(second)) else { return false };
+            let is_undone = || covers(&[], both, layout);
             // The position between two exchanged transitions is a new one, and might be forbidden.
             let may_exchange = second < first && table.forbids.is_empty();
-            let merges = |transition: usize| {
-                cost(transition).is_some_and(|cost| cost <= total) && covers(&transitions[transition], both, layout)
+            let commutes = || {
+                then(&transitions[second], &transitions[first], layout)
+                    .is_some_and(|other| covers(&other, both, layout))
             };
-            covers(&[], both, layout)
-                || may_exchange
-                    && then(&transitions[second], &transitions[first], layout)
-                        .is_some_and(|other| covers(&other, both, layout))
-                || both.len() < transitions[first].len() + transitions[second].len() && merging.clone().any(merges)
+            let shares_a_cell = both.len() < transitions[first].len() + transitions[second].len();
+            let does_both = |third: usize| {
+                cost(third).is_some_and(|cost| cost <= first_cost + second_cost)
+                    && covers(&transitions[third], both, layout)
+            };
+            is_undone()
+                || (may_exchange && commutes())
+                || (may_merge && shares_a_cell && (0..transitions.len()).any(does_both))
         };
         let words = transitions.len().div_ceil(64);
         let (mut sets, mut pruned) = (vec![0; transitions.len() * words], 0);

@@ -3,8 +3,11 @@
 //! No one function suits a whole game, and there are too many to list. So some games are played at random, and each
 //! function is made to condemn one of them at the earliest point where any function can.
 
-use super::linear::{Entry, Program, Sums, Unknowns};
+use super::linear::{Entry, Goals, Incidence, LinearForm, Program, Sums, Unknowns};
 use super::proof::check;
+use super::sum_over;
+use super::tokens::Place;
+use crate::model::Position;
 use crate::runtime::Fuel;
 use crate::successors::{Generator, Packed, Slices};
 use crate::table::Layout;
@@ -14,12 +17,13 @@ const LANES: usize = 16;
 const LONGEST_GAME: usize = 1 << 10;
 
 type Lanes = [i16; LANES];
+/// Gives the packed positions that are one step from a packed position.
+type Steps<'a> = &'a dyn Fn(&[u64]) -> Vec<Vec<u64>>;
 
 /// Up to `LANES` functions, each a weight for every code of every cell.
 pub struct Pagodas {
-    /// For each cell, for each code.
-    weights: Vec<Vec<Lanes>>,
-    slices: Slices<Lanes>,
+    weights: Vec<(Place, Lanes)>,
+    totals: Slices<Lanes>,
     /// The least total of any goal; 0 in a lane that is not used.
     floors: Lanes,
     count: usize,
@@ -34,90 +38,104 @@ impl Pagodas {
     ///
     /// A game on the English peg board takes about half a million steps.
     pub fn of<S: Packed>(generator: &Generator<S>, sums: &Sums, start: &S, games: usize, fuel: &Fuel) -> Option<Self> {
-        let layout = &generator.table().layout;
-        let (incidence, goals) = (sums.incidence(fuel)?, sums.goals(fuel)?);
+        let steps = |words: &[u64]| {
+            let (mut state, mut children) = (start.clone(), Vec::new());
+            state.words_mut().copy_from_slice(words);
+            generator.steps(&state, fuel.budget(), |_, child, _| {
+                children.push(child.words().to_vec());
+                true
+            });
+            children
+        };
+        Self::learn(&steps, sums, start.words(), games, fuel)
+    }
+
+    fn learn(steps: Steps, sums: &Sums, start: &[u64], games: usize, fuel: &Fuel) -> Option<Self> {
+        let (layout, incidence, goals) = (&sums.table.layout, sums.incidence(fuel)?, sums.goals(fuel)?);
         let unknowns = Unknowns::listed(incidence);
         let program = Program::new(&unknowns, goals, fuel)?;
-        let weights = layout.fields().iter().map(|field| field.codes().take_while(|_| field.is_narrow()));
-        let mut pagodas = Self::compiled(weights.map(|codes| codes.map(|_| [0; LANES]).collect()).collect(), layout);
-        let mut dice = 0;
+        let totals = sum_over(Vec::new(), layout, [0; LANES], add);
+        let (mut pagodas, mut dice) = (Self { weights: Vec::new(), totals, floors: [0; LANES], count: 0 }, 0);
         for _ in 0..games {
             if pagodas.count == LANES || fuel.fell_short() {
                 break;
             }
-            let game = pagodas.play(generator, start, &mut dice, fuel)?;
-            let condemn = |state: &S| {
-                let position = layout.position(&generator.unpack(state));
-                program.solve(&position, fuel, |sum| {
-                    let floor = check::floor(&sum, incidence, goals, fuel)?;
-                    (sum.total(&position) < floor).then_some((sum, floor))
-                })
-            };
+            let game = pagodas.play(steps, start, &mut dice, fuel);
             // A position that can be condemned leads only to others that can, so bisect.
             let (mut safe, mut end, mut found) = (0, game.len(), None);
             while safe < end {
                 let middle = if found.is_none() { end - 1 } else { (safe + end) / 2 };
-                match condemn(&game[middle]) {
+                let position = layout.position(&layout.unpack(&game[middle]));
+                match condemning(&position, &program, incidence, goals, fuel) {
                     None => safe = middle + 1,
                     earlier => (end, found) = (middle, earlier),
                 }
             }
-            // Totals must fit a lane.
-            let fits = |size: i128| size < i16::MAX.into();
-            let Some((sum, floor)) = found.filter(|(sum, floor)| {
-                fits(floor.abs()) && fits(sum.0.values().map(|&weight| i128::from(weight).abs()).sum())
-            }) else {
-                continue;
-            };
-            let Self { mut weights, mut floors, count, .. } = pagodas;
-            for (&entry, &weight) in &sum.0 {
-                let Entry::Holds(cell, value) = entry else { unreachable!("only listed values were given weights") };
-                weights[cell.index()][layout[cell].code_of(value)? as usize][count] = weight as i16;
+            if let Some((sum, floor)) = found {
+                pagodas.insert(&sum, floor, layout);
             }
-            floors[count] = floor as i16;
-            pagodas = Self { floors, count: count + 1, ..Self::compiled(weights, layout) };
         }
         (pagodas.count > 0).then_some(pagodas)
     }
 
-    fn compiled(weights: Vec<Vec<Lanes>>, layout: &Layout) -> Self {
-        let weighed = layout
-            .fields()
-            .iter()
-            .zip(&weights)
-            .filter(|(_, by_code)| by_code.iter().any(|lanes| *lanes != [0; LANES]));
-        let fields: Vec<_> = weighed.map(|(field, by_code)| (field, by_code.clone())).collect();
-        Self { slices: Slices::new(&fields, 8, [0; LANES], add), weights, floors: [0; LANES], count: 0 }
+    /// Gives a function the next lane, unless its totals might not fit one.
+    fn insert(&mut self, sum: &LinearForm, floor: i128, layout: &Layout) {
+        let heaviest: i128 = sum.0.values().map(|&weight| i128::from(weight).abs()).sum();
+        if heaviest.max(floor.abs()) >= i16::MAX.into() {
+            return;
+        }
+        for (&entry, &weight) in &sum.0 {
+            let Entry::Holds(cell, value) = entry else { unreachable!("only listed values were given weights") };
+            let code = layout[cell].code_of(value).expect("a listed value is one of its cell's");
+            let mut lanes = [0; LANES];
+            lanes[self.count] = weight as i16;
+            self.weights.push(((cell, code), lanes));
+        }
+        self.totals = sum_over(self.weights.clone(), layout, [0; LANES], add);
+        self.floors[self.count] = floor as i16;
+        self.count += 1;
     }
 
     /// A game of random steps, the same on every run, that avoids the positions already known to be dead.
-    fn play<S: Packed>(&self, generator: &Generator<S>, start: &S, dice: &mut u64, fuel: &Fuel) -> Option<Vec<S>> {
-        let mut game = Vec::from_iter(Some(start.clone()).filter(|start| !self.is_dead(start.words())));
-        while let Some(last) = game.last().filter(|_| game.len() < LONGEST_GAME) {
-            let mut open = Vec::new();
-            generator.steps(last, fuel.budget(), |_, next, _| {
-                if !self.is_dead(next.words()) {
-                    open.push(next);
-                }
-                true
-            });
-            if open.is_empty() || fuel.spend(16 * (open.len() + 1) * last.words().len()).is_none() {
+    fn play(&self, steps: Steps, start: &[u64], dice: &mut u64, fuel: &Fuel) -> Vec<Vec<u64>> {
+        if self.is_dead(start) {
+            return Vec::new();
+        }
+        let mut game = vec![start.to_vec()];
+        while game.len() < LONGEST_GAME {
+            let mut open = steps(&game[game.len() - 1]);
+            open.retain(|child| !self.is_dead(child));
+            if open.is_empty() || fuel.spend(16 * (open.len() + 1) * start.len()).is_none() {
                 break;
             }
             // Knuth's linear congruential generator.
             *dice = dice.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
             game.push(open.swap_remove((*dice >> 33) as usize % open.len()));
         }
-        Some(game)
+        game
     }
 
     /// Sound: no transition raises a total and every goal has at least its floor, so nothing lighter leads to a goal.
     /// Keeps every solution, but not every reachable position.
     #[inline]
     pub fn is_dead(&self, words: &[u64]) -> bool {
-        let totals = self.slices.fold(words, [0; LANES], add);
+        let totals = self.totals.fold(words, [0; LANES], add);
         (0..LANES).fold(false, |dead, lane| dead | (totals[lane] < self.floors[lane]))
     }
+}
+
+/// A checked pagoda function by which a position is lighter than every goal, and the least total of a goal.
+fn condemning(
+    position: &Position,
+    program: &Program,
+    incidence: &Incidence,
+    goals: &Goals,
+    fuel: &Fuel,
+) -> Option<(LinearForm, i128)> {
+    program.solve(position, fuel)?.into_iter().find_map(|sum| {
+        let floor = check::floor(&sum, incidence, goals, fuel)?;
+        (sum.total(position) < floor).then_some((sum, floor))
+    })
 }
 
 #[cfg(test)]

@@ -74,10 +74,13 @@ impl Potential {
         let undoes = |transition: &Transition| {
             undoing.iter().any(|back| back.changes == transition.changes && back.guard == transition.guard)
         };
-        (!table.transitions.iter().any(undoes)).then_some(())?;
+        if table.transitions.iter().any(undoes) {
+            return None;
+        }
 
         let (incidence, goals) = (sums.incidence(fuel)?, sums.goals(fuel)?);
         let unknowns = Unknowns::listed(incidence);
+        // The last unknown is what a step adds.
         let step = unknowns.weights + Unknowns::multipliers(goals).count();
         let mut equations = Echelon::new(step + 1, EXACT);
         equations.fix_at(&unknowns.effects(fuel)?, &[(step, 1)], fuel)?;
@@ -90,7 +93,11 @@ impl Potential {
             Some(Self { at_goal: at_goal.and_then(|span| span.0.try_into().ok()), ..potential })
         };
         let any = solve(&mut equations)?;
-        let gaps = unknowns.gaps(goals, &layout.position(&table.start), fuel).filter(|_| any.at_goal.is_none());
+        if any.at_goal.is_some() {
+            return Some(any);
+        }
+        // Look among these potentials for one that is the same at every goal.
+        let gaps = unknowns.gaps(goals, &layout.position(&table.start), fuel);
         let fixed = gaps.and_then(|gaps| equations.fix_gaps(&gaps, goals, unknowns.weights, fuel));
         fixed.and_then(|_| solve(&mut equations)).or(Some(any))
     }
@@ -127,6 +134,7 @@ impl Potential {
     }
 }
 
+/// A code's weight, or 0 if its cell has none.
 fn weight_in(weights: &ByCode, cell: CellId, code: Code) -> i64 {
     weights.binary_search_by_key(&cell, |(cell, _)| *cell).map_or(0, |found| weights[found].1[code as usize])
 }
@@ -140,7 +148,9 @@ fn only_total(cells: impl Iterator<Item = CellId>, term: Weights, guard: &Guard,
 /// What a transition adds to the total, if that is always the same.
 fn change(weights: Weights, transition: &Transition, layout: &Layout) -> Option<i64> {
     let is_weighed = |cell| layout[cell].is_narrow() && layout[cell].codes().any(|code| weights(cell, code) != 0);
-    (!transition.residue.iter().any(|write| is_weighed(write.cell))).then_some(())?;
+    if transition.residue.iter().any(|write| is_weighed(write.cell)) {
+        return None;
+    }
     let copy =
         |(to, change): &(CellId, Change)| if let Change::Copy(from) = change { Some((*from, *to)) } else { None };
     let copies = transition.changes.iter().filter_map(copy).into_group_map();

@@ -38,13 +38,19 @@ impl Tokens {
         let number = |cell: CellId, code: Code| firsts[cell.index()] + code as usize;
         let mut classes = UnionFind::new(places.len());
         for carry in flow.transitions.iter().flatten() {
-            carry.pairs().for_each(|(old, new)| classes.join(number(carry.from, old), number(carry.to, new)));
+            for (old, new) in carry.pairs() {
+                classes.join(number(carry.from, old), number(carry.to, new));
+            }
         }
-        let (mut kinds, mut homes) = (Vec::new(), vec![Vec::<(usize, usize)>::new(); layout.fields().len()]);
+        let (mut kinds, mut homes) = (Vec::new(), vec![Vec::new(); layout.fields().len()]);
+        // Each class's kind, at the number of its first place.
+        let mut kind_of = vec![0; places.len()];
         for (index, &(cell, code)) in places.iter().enumerate() {
-            let (first_cell, first_code) = places[classes.first(index)];
-            let kind = homes[first_cell.index()].get(first_code as usize).map_or(kinds.len(), |home| home.0);
-            kinds.resize_with(kinds.len().max(kind + 1), || Kind { places: Vec::new(), tokens: 0 });
+            if classes.first(index) == index {
+                kind_of[index] = kinds.len();
+                kinds.push(Kind { places: Vec::new(), tokens: 0 });
+            }
+            let kind = kind_of[classes.first(index)];
             homes[cell.index()].push((kind, kinds[kind].places.len()));
             kinds[kind].places.push((cell, code));
             kinds[kind].tokens += usize::from(start[cell.index()] == code);
@@ -63,7 +69,7 @@ impl Tokens {
     }
 
     /// The kind that a cell is sure to hold, given the codes that it may.
-    pub fn sure_kind(&self, cell: CellId, codes: impl Iterator<Item = Code>) -> Option<usize> {
+    fn sure_kind(&self, cell: CellId, codes: impl Iterator<Item = Code>) -> Option<usize> {
         codes.map(|code| Some(self.home((cell, code))?.0)).all_equal_value().ok()?
     }
 
@@ -89,8 +95,9 @@ impl Tokens {
             goal.tests.iter().filter(|(cell, codes)| self.sure_kind(*cell, codes.iter().copied()) == Some(kind));
         let claimed = claims.map(|(cell, _)| *cell).collect_vec();
         let Kind { places, tokens } = &self.kinds[kind];
-        let is_free = claimed.len() < *tokens;
-        places.iter().map(|&(cell, code)| goal.allows(cell, code) && (is_free || claimed.contains(&cell))).collect()
+        // Where the goal claims a cell for every token, none can stand elsewhere.
+        let is_open = |cell: CellId| claimed.len() < *tokens || claimed.binary_search(&cell).is_ok();
+        places.iter().map(|&(cell, code)| goal.allows(cell, code) && is_open(cell)).collect()
     }
 
     /// No more positions than this have these tokens: the orders of the kinds among the cells that share any, times the
@@ -115,4 +122,12 @@ impl Tokens {
         }
         bound.round()
     }
+}
+
+/// How many different orders there are of so many like things of each sort, or some huge number.
+#[inline]
+pub fn multiset_orders(counts: impl Iterator<Item = usize>) -> u128 {
+    // The nth thing, being the kth of its sort, multiplies them by n / k.
+    let things = counts.flat_map(|count| 1..=count as u128).zip(1..);
+    things.fold(1, |orders: u128, (of_its_sort, in_all)| orders.saturating_mul(in_all) / of_its_sort)
 }

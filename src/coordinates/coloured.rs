@@ -37,7 +37,7 @@ impl Coloured {
     /// changes no piece, so the goals that have others are left out.
     pub fn of(twisty: &Twisty, goals: &[Vec<Code>]) -> Option<(Self, Vec<Colour>)> {
         let places = twisty.start.len();
-        let turns = twisty.turns.iter().map(|turn| Permutation::taking(&turn.from)).unique().collect_vec();
+        let turns = twisty.turns.iter().map(|turn| Permutation::taking(turn)).unique().collect_vec();
         if places > MOST_PLACES || turns.len() > MOST_TURNS {
             return None;
         }

@@ -38,7 +38,7 @@ pub struct Cache(Recent<Solver, MOST_CACHED>);
 
 impl Cache {
     pub fn solver(&self, twisty: &Twisty, accepts: &Accepts) -> Arc<Solver> {
-        let moves = twisty.turns.iter().map(|turn| Permutation::taking(&turn.from)).collect_vec();
+        let moves = twisty.turns.iter().map(|turn| Permutation::taking(turn)).collect_vec();
         let goal = Colouring::by(accepts.len(), |place| &accepts[usize::from(place)]);
         let fits = |solver: &Solver| solver.moves == moves && solver.goal == goal;
         self.0.find(fits).unwrap_or_else(|| {

@@ -8,16 +8,16 @@
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
+use itertools::Itertools;
 use smallvec::SmallVec;
 
+use super::cells::{Cells, members, only};
 use crate::analysis::Tokens;
 use crate::analysis::tokens::Place;
 use crate::model::{CellId, Metric, Value};
 use crate::runtime::{Budget, Limit};
 use crate::table::{Change, Code, Field, Layout, Table, Transition};
 
-/// A set of cells, by their numbers.
-type Cells = u128;
 /// The landmarks of an errand that cannot be done. No cell has the last bit.
 const IMPOSSIBLE: Cells = Cells::MAX;
 const MOST_CELLS: usize = 127;
@@ -75,14 +75,15 @@ impl Blockers {
         if !may_stay.contains(&false) {
             return Ok(None);
         }
-        for ((stand, landmarks), may_stay) in stands.iter_mut().zip(landmarks(&may_stay, &steps, budget)?).zip(may_stay)
-        {
-            stand.to_goal = (!may_stay).then_some(landmarks);
+        let to_goal = landmarks(&may_stay, &steps, budget)?;
+        for place in may_stay.iter().positions(|may_stay| !may_stay) {
+            stands[place].to_goal = Some(to_goal[place]);
         }
         for cell in members(stands.iter().fold(0, |cells, stand| cells | stand.footprint)) {
             let is_off: Vec<bool> = stands.iter().map(|stand| stand.footprint >> cell & 1 == 0).collect();
-            for ((stand, landmarks), is_off) in stands.iter_mut().zip(landmarks(&is_off, &steps, budget)?).zip(is_off) {
-                stand.to_leave.extend((!is_off).then_some(landmarks));
+            let to_leave = landmarks(&is_off, &steps, budget)?;
+            for place in is_off.iter().positions(|is_off| !is_off) {
+                stands[place].to_leave.push(to_leave[place]);
             }
         }
 
@@ -101,6 +102,7 @@ impl Blockers {
         let mut due = pieces.iter().filter_map(|piece| piece.to_goal).fold(0, |all, one| all | one);
         let mut landmarks = 0;
         while due != 0 {
+            // Only `IMPOSSIBLE` has the last bit.
             if due >> MOST_CELLS != 0 {
                 return None;
             }
@@ -117,26 +119,18 @@ impl Blockers {
     }
 }
 
-fn only(cell: CellId) -> Cells {
-    1 << cell.index()
-}
-
-/// The numbers of the cells in a set.
-#[inline(always)]
-pub fn members(mut cells: Cells) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let lowest = (cells != 0).then(|| cells.trailing_zeros() as usize);
-        cells &= cells.wrapping_sub(1);
-        lowest
-    })
-}
-
 /// Goes through the steps until none changes anything.
 fn settle(steps: &[Step], budget: &Budget, mut changes: impl FnMut(&Step) -> bool) -> Result<(), Limit> {
-    while steps.iter().filter(|step| changes(step)).count() > 0 {
+    loop {
+        let mut has_changed = false;
+        for step in steps {
+            has_changed |= changes(step);
+        }
+        if !has_changed {
+            return Ok(());
+        }
         budget.poll()?;
     }
-    Ok(())
 }
 
 /// For each place, the cells that every route from it to an end needs blank.
@@ -155,8 +149,8 @@ fn read(table: &Table) -> Option<(IndexSet<Place, FixedState>, Vec<Step>)> {
     if table.metric != Metric::Piece || table.has_rules() {
         return None;
     }
-    let (blank, mut places, mut steps) =
-        (left_behind(table.transitions.first()?, layout)?, IndexSet::default(), Vec::new());
+    let blank = left_behind(table.transitions.first()?, layout)?;
+    let (mut places, mut steps) = (IndexSet::default(), Vec::new());
     for transition in table.transitions.iter() {
         let ((from, to), guard) = (transition.stepped?, &transition.guard);
         let value = |cell: CellId, code: Option<Code>| code.map(|code| layout[cell].value_of(code));
@@ -199,6 +193,6 @@ fn read(table: &Table) -> Option<(IndexSet<Place, FixedState>, Vec<Step>)> {
 fn left_behind(transition: &Transition, layout: &Layout) -> Option<Value> {
     let (_, to) = transition.stepped?;
     let others = transition.changes.iter().map(|(cell, _)| *cell).filter(|&cell| cell != to);
-    let values = others.filter_map(|cell| Some(layout[cell].value_of(transition.known_after(cell, layout)?)));
-    values.into_iter().find(|&value| value != Value::Covered)
+    let mut values = others.filter_map(|cell| Some(layout[cell].value_of(transition.known_after(cell, layout)?)));
+    values.find(|&value| value != Value::Covered)
 }

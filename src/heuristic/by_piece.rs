@@ -12,7 +12,7 @@ use crate::analysis::Flow;
 use crate::analysis::flow::Carry;
 use crate::analysis::pieces::{Pieces, Signature};
 use crate::model::{CellId, Domain, Term, Value};
-use crate::table::{Change, Code, Codes, Field, Guard, Layout, Table, Transition};
+use crate::table::{Change, Code, Field, Guard, Layout, Table, Transition};
 
 /// Pieces are found among the pairs of cells, for each transition.
 const MOST_CELLS: usize = 128;
@@ -26,6 +26,13 @@ pub type PieceWords = [u64; 8];
 /// A word of the second table's position, and some bits for it.
 type Gain = (u8, u64);
 
+/// A place where a piece's sticker can stand.
+struct Stand {
+    place: usize,
+    /// The code that each place of the piece then shows, unless one of them cannot.
+    shown: Option<Vec<(usize, Code)>>,
+}
+
 pub struct ByPiece {
     pub table: Table,
     /// The sticker by which each piece is followed. Starts with the same stickers give the same table.
@@ -38,50 +45,37 @@ impl ByPiece {
     /// `None` unless the transitions always apply and only move values about, and that tells some look-alikes apart.
     pub fn of(table: &Table, flow: &Flow, start: &[Code]) -> Option<Self> {
         let (layout, goal, cells) = (&table.layout, table.goal.as_ref()?, table.layout.live_cells().collect_vec());
-        let keeps_values = |carry: &Carry| {
-            carry.pairs().all(|(old, new)| layout[carry.from].value_of(old) == layout[carry.to].value_of(new))
-        };
-        let is_small = cells.len() <= MOST_CELLS && cells.len().pow(2) * flow.transitions.len() <= MOST_PAIRS;
-        let is_followed = cells.iter().all(|cell| flow.is_followed[cell.index()]);
-        let is_free =
-            table.transitions.iter().all(|transition| transition.guard.tests.is_empty()) && !table.has_rules();
-        (is_small && is_followed && is_free && flow.transitions.iter().flatten().all(keeps_values)).then_some(())?;
-        let place_of = |cell: CellId| cells.partition_point(|&other| other < cell);
-        let sources = |carries: &Vec<Carry>| {
-            let mut from = (0..cells.len() as u8).collect_vec();
-            carries.iter().for_each(|carry| from[place_of(carry.to)] = place_of(carry.from) as u8);
-            from
-        };
-        let permutations = flow.transitions.iter().map(sources).collect_vec();
+        let permutations = permutations(table, flow, &cells)?;
         let pieces = Pieces::of(cells.len(), &permutations);
 
         // A piece is followed by its least sticker, wherever it stands.
         let field = |place: usize| &layout[cells[place]];
         let signature = |place| pieces.signature(place, |other| field(other).value_of(start[cells[other].index()]));
         let counts = (0..cells.len()).map(signature).counts();
+        let bits = |slot: &[usize]| slot.iter().map(|&place| field(place).bits).sum::<u32>();
         let slots = (0..cells.len()).map(|place| pieces.places(place)).unique();
-        let slots = slots.filter(|slot| slot.iter().map(|&place| field(place).bits).sum::<u32>() <= MOST_PIECE_BITS);
-        let slots = slots.filter(|slot| slot.len() > 1).collect_vec();
+        let slots = slots.filter(|slot| slot.len() > 1 && bits(slot) <= MOST_PIECE_BITS).collect_vec();
         let stickers = slots.iter().filter_map(|slot| slot.iter().map(|&place| signature(place)).min());
         let stickers = stickers.filter(|sticker| counts[sticker] == 1).sorted().collect_vec();
-        (stickers.len() > 1).then_some(())?;
+        if stickers.len() < 2 {
+            return None;
+        }
 
-        // For each piece, each place where its sticker can stand, with the codes that the piece then shows.
-        let shown_at = |sticker, place| {
+        let stand = |sticker, place| {
             let coded = |(other, value)| Some((other, field(other).code_of(value)?));
-            Some((place, pieces.placed(sticker, place)?.into_iter().map(coded).collect::<Option<Vec<_>>>()))
+            Some(Stand { place, shown: pieces.placed(sticker, place)?.into_iter().map(coded).collect() })
         };
-        let stands =
-            stickers.iter().map(|sticker| (0..cells.len()).filter_map(|at| shown_at(sticker, at)).collect_vec());
-        let stands = stands.collect_vec();
+        let stands_of = |sticker| (0..cells.len()).filter_map(|place| stand(sticker, place)).collect();
+        let stands: Vec<Vec<Stand>> = stickers.iter().map(stands_of).collect();
         let by_piece = Layout::new(stands.iter().map(|stands| Domain::range(0, stands.len() as i64 - 1)));
         let mut readers = Vec::new();
         for slot in &slots {
-            let mut entries = vec![(0, 0); 1 << slot.iter().map(|&place| field(place).bits).sum::<u32>()];
+            let mut entries = vec![(0, 0); 1 << bits(slot)];
             for (stands, piece) in stands.iter().zip(by_piece.fields()) {
-                for (code, (_, shown)) in (0..).zip(stands).filter(|(_, (place, _))| slot.contains(place)) {
-                    let Some(shown) = shown else { continue };
-                    let index = shown.iter().sorted().fold(0, |index, &(at, code)| index << field(at).bits | code);
+                for (code, stand) in (0..).zip(stands).filter(|(_, stand)| slot.contains(&stand.place)) {
+                    let Some(shown) = &stand.shown else { continue };
+                    let index =
+                        shown.iter().sorted_unstable().fold(0, |index, &(at, code)| index << field(at).bits | code);
                     entries[index as usize] = (piece.word as u8, piece.placed(code));
                 }
             }
@@ -91,15 +85,11 @@ impl ByPiece {
         let mut wanted = Guard::default();
         for (piece, stands) in by_piece.cells().zip(&stands) {
             let is_goal = |shown: &Vec<(usize, Code)>| shown.iter().all(|&(at, code)| goal.allows(cells[at], code));
-            let allowed = stands.iter().positions(|(_, shown)| shown.as_ref().is_some_and(is_goal));
-            wanted.restrict(piece, allowed.map(|code| code as Code).collect::<Codes>(), &by_piece)?;
+            let allowed = stands.iter().positions(|stand| stand.shown.as_ref().is_some_and(is_goal));
+            wanted.restrict(piece, allowed.map(|code| code as Code).collect(), &by_piece)?;
         }
         let moved = |(original, from): (&Transition, &Vec<u8>)| {
-            let change = |stands: &Vec<(usize, _)>| {
-                let next = |(old, _): &(usize, _)| stands.iter().position(|(new, _)| usize::from(from[*new]) == *old);
-                Change::Map(stands.iter().filter_map(next).map(|code| code as Code).collect())
-            };
-            let changes = by_piece.cells().zip(stands.iter().map(change)).collect();
+            let changes = by_piece.cells().zip(stands.iter().map(|stands| change(stands, from))).collect();
             let cost = Term::number(super::least_cost(original, layout) as i64);
             Transition { changes, cost, ..Transition::of(original.instance) }.normalised(&by_piece)
         };
@@ -122,4 +112,33 @@ impl ByPiece {
         }
         pieces
     }
+}
+
+/// For each transition, the place that each place takes its value from. A place is an index into `cells`.
+fn permutations(table: &Table, flow: &Flow, cells: &[CellId]) -> Option<Vec<Vec<u8>>> {
+    let layout = &table.layout;
+    let keeps_values = |carry: &Carry| {
+        carry.pairs().all(|(old, new)| layout[carry.from].value_of(old) == layout[carry.to].value_of(new))
+    };
+    let is_small = cells.len() <= MOST_CELLS && cells.len().pow(2) * flow.transitions.len() <= MOST_PAIRS;
+    let is_followed = cells.iter().all(|cell| flow.is_followed[cell.index()]);
+    let is_free = table.transitions.iter().all(|transition| transition.guard.tests.is_empty()) && !table.has_rules();
+    if !(is_small && is_followed && is_free && flow.transitions.iter().flatten().all(keeps_values)) {
+        return None;
+    }
+    let place_of = |cell: CellId| cells.partition_point(|&other| other < cell);
+    let sources = |carries: &Vec<Carry>| {
+        let mut from = (0..cells.len() as u8).collect_vec();
+        for carry in carries {
+            from[place_of(carry.to)] = place_of(carry.from) as u8;
+        }
+        from
+    };
+    Some(flow.transitions.iter().map(sources).collect())
+}
+
+/// What a permutation does to the cell of a piece with these stands.
+fn change(stands: &[Stand], from: &[u8]) -> Change {
+    let next = |old: &Stand| stands.iter().position(|new| usize::from(from[new.place]) == old.place);
+    Change::Map(stands.iter().filter_map(next).map(|code| code as Code).collect())
 }

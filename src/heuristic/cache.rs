@@ -32,7 +32,7 @@ pub struct Cached {
 impl Cache {
     /// Whether an earlier case with these rules has built pattern databases.
     pub fn has_databases_for(&self, table: &Table) -> bool {
-        self.entries().iter().any(|entry| entry.bytes.load(Relaxed) > 0 && entry.has_rules_of(table))
+        self.entries().iter().any(|entry| entry.bytes.load(Relaxed) > 0 && entry.abstraction.has_rules_of(table))
     }
 
     /// `None` if the table has no abstraction.
@@ -43,13 +43,8 @@ impl Cache {
         start: &[Code],
         budget: &Budget,
     ) -> Result<Option<Arc<Cached>>, Limit> {
-        let (census, pieces) = (tokens.census(), ByPiece::of(table, &tokens.flow, start).map(Arc::new));
-        let fits = |entry: &Arc<Cached>| {
-            let own = &entry.abstraction;
-            let [stickers, own_stickers] =
-                [&pieces, &own.pieces].map(|pieces| pieces.as_ref().map(|pieces| &pieces.stickers));
-            entry.has_rules_of(table) && census == own.tokens.census() && stickers == own_stickers
-        };
+        let pieces = ByPiece::of(table, &tokens.flow, start).map(Arc::new);
+        let fits = |entry: &Arc<Cached>| entry.abstraction.is_of(table, tokens, pieces.as_deref());
         let known = self.entries().iter().find(|entry| fits(entry)).cloned();
         let entry = match known {
             Some(entry) => entry,
@@ -79,13 +74,6 @@ impl Cache {
 }
 
 impl Cached {
-    fn has_rules_of(&self, table: &Table) -> bool {
-        let (Table { layout, start: _, transitions, rules, goal, forbids, metric }, own) =
-            (table, &self.abstraction.table);
-        (goal, metric, layout, forbids, transitions, rules)
-            == (&own.goal, &own.metric, &own.layout, &own.forbids, &own.transitions, &own.rules)
-    }
-
     /// Builds the levels up to this one, or waits for whoever is building them.
     pub fn heuristic(&self, level: usize, budget: &Budget) -> Result<Arc<Heuristic>, Limit> {
         let mut heuristics = budget.lock(&self.heuristics)?;

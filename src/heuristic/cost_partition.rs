@@ -69,48 +69,14 @@ impl CostPartition {
             return Ok(None);
         }
 
-        let mut uses = vec![0; kinds.len()];
-        for carries in transitions {
-            let moving = carries.iter().filter(|carry| carry.pairs().all(|pair| carry.moves(pair)));
-            moving.filter_map(|carry| tokens.needed_by(carry)).unique().for_each(|kind| uses[kind] += 1);
-        }
-        let present = (0..kinds.len()).filter(|&kind| kinds[kind].tokens > 0 && kinds[kind].places.len() > 1);
-        let (goals, mut is_counted) = (alternatives(goal, &table.layout), vec![false; kinds.len()]);
-        for kind in present.clone() {
-            budget.poll_at(kind)?;
-            is_counted[kind] = goals.iter().any(|goal| tokens.goal_places(kind, goal).contains(&false));
-        }
-        let moved = |carries: &[Carry], is_counted: &[bool]| {
-            carries.iter().filter(|carry| tokens.moved_by(carry).any(|kind| is_counted[kind])).count() as u32
-        };
-        let most_moved =
-            |is_counted: &[bool]| transitions.iter().map(|carries| moved(carries, is_counted)).max().unwrap_or(0);
-
-        // What most transitions need and move is the background against which the rest moves: first empty space, then
-        // the agent. Each goes uncounted for as long as a step moves several counted tokens.
-        let working = table.bodies().filter(|body| !body.changes.is_empty() || !body.residue.is_empty()).count();
-        let busy = present.filter(|&kind| 2 * uses[kind] > working);
-        let is_single = |&kind: &usize| kinds[kind].tokens == 1 && kinds[kind].places.len() <= MOST_AGENT_PLACES;
-        let agent = busy.clone().filter(is_single).max_by_key(|&kind| uses[kind]);
-        let commonest_first = busy.filter(|&kind| Some(kind) != agent).sorted_by_key(|&kind| kinds[kind].tokens).rev();
-        let mut background = commonest_first.collect_vec();
-        let has_space = background.first().is_some_and(|&kind| kinds[kind].tokens > 1);
-        if let Some(agent) = agent {
-            background.insert(has_space.into(), agent);
-        }
-        for &kind in background.iter().take(MOST_UNCOUNTED) {
-            if most_moved(&is_counted) > 1 && is_counted.iter().filter(|&&is| is).count() > 1 {
-                is_counted[kind] = false;
-            }
-        }
-        let agent = agent.filter(|&kind| !is_counted[kind]);
-
+        let goals = alternatives(goal, &table.layout);
+        let (agent, is_counted) = roles(&tokens, &goals, table, budget)?;
         let _charge = budget.charge((all_places * labels.len() * size_of::<u16>()) as u64)?;
         let mut projections = vec![Projection::default(); kinds.len()];
         for kind in (0..kinds.len()).filter(|&kind| is_counted[kind] || agent == Some(kind)) {
             projections[kind] = projection_of(kind, &tokens, &labels, budget)?;
         }
-        let is_counting = |carries: &Vec<Carry>| moved(carries, &is_counted) > 0;
+        let is_counting = |carries: &Vec<Carry>| moved(carries, &tokens, &is_counted) > 0;
         let counting = table.bodies().zip(transitions).filter(|(_, carries)| is_counting(carries));
         Ok(Some(Self {
             goals,
@@ -118,7 +84,7 @@ impl CostPartition {
             projections,
             agent,
             counted: is_counted.iter().positions(|&is| is).collect(),
-            most_moved: most_moved(&is_counted).max(1),
+            most_moved: most_moved(&tokens, &is_counted).max(1),
             least_cost: counting.map(|(transition, _)| super::least_cost(transition, &table.layout)).min().unwrap_or(0),
             counts_moves: table.metric == Metric::Step
                 && !transitions[table.transitions.len()..].iter().any(is_counting),
@@ -132,7 +98,58 @@ impl CostPartition {
     }
 }
 
-/// Splits a transition until no carry takes two codes to one.
+/// The agent, if there is one, and for each kind whether it is counted.
+fn roles(
+    tokens: &Tokens,
+    goals: &[Guard],
+    table: &Table,
+    budget: &Budget,
+) -> Result<(Option<usize>, Vec<bool>), Limit> {
+    let kinds = &tokens.kinds;
+    let mut uses = vec![0; kinds.len()];
+    for carries in &tokens.flow.transitions {
+        let moving = carries.iter().filter(|carry| carry.pairs().all(|pair| carry.moves(pair)));
+        for kind in moving.filter_map(|carry| tokens.needed_by(carry)).unique() {
+            uses[kind] += 1;
+        }
+    }
+    let present = (0..kinds.len()).filter(|&kind| kinds[kind].tokens > 0 && kinds[kind].places.len() > 1);
+    let mut is_counted = vec![false; kinds.len()];
+    for kind in present.clone() {
+        budget.poll_at(kind)?;
+        is_counted[kind] = goals.iter().any(|goal| tokens.goal_places(kind, goal).contains(&false));
+    }
+
+    // What most transitions need and move is the background against which the rest moves: first empty space, then
+    // the agent. Each goes uncounted for as long as a step moves several counted tokens.
+    let working = table.bodies().filter(|body| !body.changes.is_empty() || !body.residue.is_empty()).count();
+    let busy = present.filter(|&kind| 2 * uses[kind] > working);
+    let is_single = |&kind: &usize| kinds[kind].tokens == 1 && kinds[kind].places.len() <= MOST_AGENT_PLACES;
+    let agent = busy.clone().filter(is_single).max_by_key(|&kind| uses[kind]);
+    let others = busy.filter(|&kind| Some(kind) != agent).map(|kind| (kinds[kind].tokens, kind));
+    let mut background = others.sorted_unstable().rev().map(|(_, kind)| kind).collect_vec();
+    let has_space = background.first().is_some_and(|&kind| kinds[kind].tokens > 1);
+    if let Some(agent) = agent {
+        background.insert(has_space.into(), agent);
+    }
+    for &kind in background.iter().take(MOST_UNCOUNTED) {
+        if most_moved(tokens, &is_counted) > 1 && is_counted.iter().filter(|&&is| is).count() > 1 {
+            is_counted[kind] = false;
+        }
+    }
+    Ok((agent.filter(|&kind| !is_counted[kind]), is_counted))
+}
+
+/// How many counted tokens a transition may move.
+fn moved(carries: &[Carry], tokens: &Tokens, is_counted: &[bool]) -> u32 {
+    carries.iter().filter(|carry| tokens.moved_by(carry).any(|kind| is_counted[kind])).count() as u32
+}
+
+fn most_moved(tokens: &Tokens, is_counted: &[bool]) -> u32 {
+    tokens.flow.transitions.iter().map(|carries| moved(carries, tokens, is_counted)).max().unwrap_or(0)
+}
+
+/// Splits a transition until no carry takes two codes to one. `None` if that makes too many labels.
 fn labels_of(carries: &[Carry]) -> Option<Vec<Vec<Carry>>> {
     let parts_of = |carry: &Carry| {
         let (mut parts, mut taken) = (Vec::new(), [0; 256]);
@@ -145,10 +162,8 @@ fn labels_of(carries: &[Carry]) -> Option<Vec<Vec<Carry>>> {
         parts
     };
     let parts = carries.iter().map(parts_of).collect_vec();
-    parts
-        .iter()
-        .try_fold(1, |count, parts| Some(count * parts.len()).filter(|&count| count <= MOST_LABELS_OF_A_TRANSITION))?;
-    Some(parts.into_iter().multi_cartesian_product().collect())
+    let count = parts.iter().map(Vec::len).fold(1, usize::saturating_mul);
+    (count <= MOST_LABELS_OF_A_TRANSITION).then(|| parts.into_iter().multi_cartesian_product().collect())
 }
 
 fn projection_of(kind: usize, tokens: &Tokens, labels: &[Vec<Carry>], budget: &Budget) -> Result<Projection, Limit> {

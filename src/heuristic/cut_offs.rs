@@ -12,17 +12,14 @@
 
 use itertools::Itertools;
 
-use super::blockers::members;
-use super::manhattan::sum_over;
-use crate::analysis::alternatives;
+use super::cells::{Cells, members, only};
 use crate::analysis::flow::moved_values;
+use crate::analysis::{alternatives, sum_over};
 use crate::model::{CellId, Term, Value};
 use crate::runtime::Fuel;
 use crate::successors::{DeadEnds, Slices};
 use crate::table::{Change, Code, Field, Guard, Layout, Table, Transition};
 
-/// A set of cells, by their numbers.
-type Cells = u128;
 const MOST_CELLS: usize = Cells::BITS as usize;
 
 pub struct CutOffs {
@@ -123,13 +120,13 @@ impl CutOffs {
         let mut weights = Vec::new();
         for (cell, code) in cells().flat_map(|cell| layout[cell].codes().map(move |code| (cell, code))) {
             let value = layout[cell].value_of(code);
-            let (is_blank, is_head) = (value == blank, heads.iter().any(|head| head.value == value));
-            let set = |is: bool, cells: Cells| if is { cells } else { 0 };
-            let once = set(is_blank || is_head, neighbours[cell.index()]);
-            weights.push((
-                (cell, code),
-                Tally { blank: set(is_blank, only(cell)), heads: set(is_head, only(cell)), once, twice: 0 },
-            ));
+
+            let (own, once) = (only(cell), neighbours[cell.index()]);
+            if value == blank {
+                weights.push(((cell, code), Tally { blank: own, once, ..Tally::default() }));
+            } else if heads.iter().any(|head| head.value == value) {
+                weights.push(((cell, code), Tally { heads: own, once, ..Tally::default() }));
+            }
         }
         Some(Self {
             tallies: sum_over(weights, layout, Tally::default(), Tally::join),
@@ -153,10 +150,6 @@ impl CutOffs {
         }
         near
     }
-}
-
-fn only(cell: CellId) -> Cells {
-    1 << cell.index()
 }
 
 fn allows(guard: &Guard, cell: CellId, value: Value, layout: &Layout) -> bool {
@@ -188,15 +181,16 @@ struct Paths<'a> {
 impl<'a> Paths<'a> {
     /// Finds the steps: the transitions that carry one value to a cell, and nothing back.
     fn of(table: &'a Table, fuel: &Fuel) -> Option<Self> {
-        let (layout, mut steps, mut blanks, mut heads, mut board) =
-            (&table.layout, Vec::new(), Vec::new(), Vec::new(), 0);
+        let layout = &table.layout;
+        let (mut steps, mut blanks, mut heads, mut board) = (Vec::new(), Vec::new(), Vec::new(), 0);
         for transition in table.transitions.iter() {
             fuel.spend(16 * transition.changes.len())?;
             let step = moved_values(transition, layout).into_iter().at_most_one().ok()?;
             if let Some((from, to)) = step {
-                (from.max(to).index() < MOST_CELLS && layout[from].is_narrow() && layout[to].is_narrow())
-                    .then_some(())?;
-                transition.change(from)?;
+                let fits = |cell: CellId| cell.index() < MOST_CELLS && layout[cell].is_narrow();
+                if !fits(from) || !fits(to) || transition.change(from).is_none() {
+                    return None;
+                }
                 blanks.push(layout[to].value_of(transition.guard.known(to, layout)?));
                 heads.extend(values(&transition.guard, from, layout));
                 board |= only(from) | only(to);
@@ -224,8 +218,12 @@ impl<'a> Paths<'a> {
     /// `None` if the transition does on the board what no path can.
     fn add(&mut self, transition: &Transition, step: Option<(CellId, CellId)>) -> Option<()> {
         let (layout, guard) = (self.layout, &transition.guard);
-        (!transition.residue.iter().any(|write| self.is_on_board(write.cell))).then_some(())?;
-        step.into_iter().for_each(|(from, to)| self.join(from, to));
+        if transition.residue.iter().any(|write| self.is_on_board(write.cell)) {
+            return None;
+        }
+        if let Some((from, to)) = step {
+            self.join(from, to);
+        }
         for (cell, change) in &transition.changes {
             if !self.is_on_board(*cell) || step.is_some_and(|(_, to)| to == *cell) {
                 continue;
@@ -233,18 +231,23 @@ impl<'a> Paths<'a> {
             let before = values(guard, *cell, layout);
             let after = match change {
                 Change::Set(code) => vec![layout[*cell].value_of(*code)],
-                Change::Map(map) => guard
-                    .allowed(*cell, layout)
-                    .iter()
-                    .map(|&code| layout[*cell].value_of(map[code as usize]))
-                    .collect(),
+                Change::Map(map) => {
+                    let codes = guard.allowed(*cell, layout);
+                    codes.iter().map(|&code| layout[*cell].value_of(map[code as usize])).collect()
+                }
                 Change::Copy(_) => return None,
             };
             if before.contains(&self.blank) {
-                self.add_beginning(transition, &after)?;
+                if !self.is_beginning(transition, &after) {
+                    return None;
+                }
+                self.may_begin = true;
                 continue;
             }
-            after.iter().all(|&value| value != self.blank && self.head(value).is_none()).then_some(())?;
+            // What is left must be a trail.
+            if after.iter().any(|&value| value == self.blank || self.head(value).is_some()) {
+                return None;
+            }
             if step.is_none_or(|(from, _)| from != *cell) {
                 for head in before.into_iter().filter_map(|value| self.head(value)).collect_vec() {
                     self.add_ending(head, *cell, guard);
@@ -271,14 +274,12 @@ impl<'a> Paths<'a> {
         }
     }
 
-    /// A move may put a head on a blank cell, if it does nothing else and there is no head yet.
-    fn add_beginning(&mut self, transition: &Transition, after: &[Value]) -> Option<()> {
+    /// Whether a move that writes a blank cell only puts a head there, and only while there is none.
+    fn is_beginning(&self, transition: &Transition, after: &[Value]) -> bool {
         let has_no_head =
             |cell| self.heads.iter().all(|head| !allows(&transition.guard, cell, head.value, self.layout));
         let is_first = members(self.board).map(CellId::new).all(has_no_head);
-        self.may_begin = true;
-        (is_first && transition.changes.len() == 1 && after.iter().all(|&value| self.head(value).is_some()))
-            .then_some(())
+        is_first && transition.changes.len() == 1 && after.iter().all(|&value| self.head(value).is_some())
     }
 }
 

@@ -11,10 +11,10 @@
 use itertools::Itertools;
 
 use super::cost_partition::CostPartition;
-use super::manhattan::sum_over;
+
 use super::pattern::{self, DEAD};
-use crate::analysis::Symmetry;
 use crate::analysis::tokens::{Kind, Place, Tokens};
+use crate::analysis::{Symmetry, sum_over};
 use crate::runtime::{Budget, Limit, Storage, Zeros};
 use crate::successors::Slices;
 use crate::table::Layout;
@@ -80,10 +80,7 @@ impl Databases {
         Ok(Self {
             banks: groups.chunks(BANK).map(bank).collect(),
             distances: distances.released(),
-            mean: means
-                .into_iter()
-                .reduce(|one, other| if adds_up { one + other } else { one.max(other) })
-                .unwrap_or(0.0),
+            mean: if adds_up { means.iter().sum() } else { means.into_iter().fold(0.0, f64::max) },
             adds_up,
             is_mirrored: mirror.is_some(),
         })

@@ -49,19 +49,28 @@ pub fn pruned(table: &Table, partition: &CostPartition, budget: &Budget) -> Resu
         }
         let alone = pattern::alive(&[kind], partition, budget)?;
         for &(transition, place, agent) in &arrivals {
-            transitions[transition].take_if(|_| alone[place] & agent == 0);
+            if alone[place] & agent == 0 {
+                transitions[transition] = None;
+            }
         }
         for &partner in partners.iter().filter(|&&partner| partner != kind || tokens.kinds[kind].tokens > 1) {
             let together = pattern::alive(&[kind, partner], partition, budget)?;
             let partner_alone = pattern::alive(&[partner], partition, budget)?;
-            // No transition that is left puts the partner where it is dead by itself, so that needs no test.
             for (other, &(cell, code)) in tokens.kinds[partner].places.iter().enumerate() {
                 budget.poll()?;
-                for &(transition, place, agent) in arrivals.iter().filter(|_| partner_alone[other] != 0) {
+                // No transition that is left puts the partner where it is dead by itself, so that needs no test.
+                if partner_alone[other] == 0 {
+                    continue;
+                }
+                for &(transition, place, agent) in &arrivals {
                     let is_dead = together[other * alone.len() + place] & agent == 0;
                     if is_dead && leaving(&tokens.flow.transitions[transition], cell).is_none() {
                         let others = layout[cell].codes().filter(|&other| other != code).collect();
-                        transitions[transition].take_if(|kept| kept.guard.restrict(cell, others, layout).is_none());
+                        if let Some(kept) = &mut transitions[transition]
+                            && kept.guard.restrict(cell, others, layout).is_none()
+                        {
+                            transitions[transition] = None;
+                        }
                     }
                 }
             }

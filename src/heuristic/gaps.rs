@@ -6,11 +6,13 @@
 //! it. Every other pair must be broken some day, so the steps are at least the bad pairs over the most that one step
 //! breaks. A joint may also tie an end cell to nothing, as the plate under a stack of pancakes does.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use crate::analysis::flow::{Carry, Flow, leaving};
 use crate::model::CellId;
-use crate::runtime::Fuel;
+use crate::runtime::{Budget, Limit};
 use crate::table::{Code, Field, Guard, Layout};
 
 /// The most pairs of codes at all joints together, times the transitions.
@@ -29,40 +31,40 @@ pub struct Gaps {
 }
 
 impl Gaps {
-    pub fn of(flow: &Flow, goal: &Guard, layout: &Layout, fuel: &Fuel) -> Option<Self> {
+    /// `None` if the count would say little, or the table is too large.
+    pub fn of(flow: &Flow, goal: &Guard, layout: &Layout, budget: &Budget) -> Result<Option<Self>, Limit> {
         let cells = layout.cells().filter(|cell| flow.is_followed[cell.index()]).collect_vec();
-        let (&first, &last) = (cells.first()?, cells.get(2..)?.last()?);
+        let [first, _, .., last] = cells[..] else { return Ok(None) };
         let pairs: usize = cells.iter().map(|&cell| 1 << (2 * layout[cell].bits)).sum();
-        (pairs.max(cells.len() * WORK_OF_A_JOINT) * flow.transitions.len() <= MOST_WORK).then_some(())?;
+        let work = pairs.max(cells.len() * WORK_OF_A_JOINT) * flow.transitions.len();
         // A goal that leaves most cells free allows nearly every pair.
-        (2 * goal.tests.len() > cells.len()).then_some(())?;
+        if work > MOST_WORK || 2 * goal.tests.len() <= cells.len() {
+            return Ok(None);
+        }
         let line = cells.array_windows::<2>().copied().collect_vec();
         let endings =
             [vec![], vec![[first, last]], vec![[first, first]], vec![[last, last]], vec![[first, first], [last, last]]];
-        let shapes = endings.into_iter().map(|ends| line.iter().copied().chain(ends).sorted().collect_vec());
-        let broken = |joints: &[Joint]| {
-            let by_transition = flow
-                .transitions
-                .iter()
-                .map(|carries| joints.iter().filter(|&&joint| carried(joint, carries, joints).is_none()).count());
-            by_transition.max().unwrap_or(0).max(1)
-        };
+        let shapes = endings.map(|ends| line.iter().copied().chain(ends).sorted_unstable().collect_vec());
         let (most_broken, joints) = shapes
-            .map(|joints| (broken(&joints), joints))
-            .min_by_key(|(broken, joints)| (*broken, std::cmp::Reverse(joints.len())))?;
+            .into_iter()
+            .map(|joints| (most_broken(&joints, flow), joints))
+            .min_by_key(|(broken, joints)| (*broken, Reverse(joints.len())))
+            .expect("there are five shapes");
         // Where one step can break most joints, the count says next to nothing.
-        (2 * most_broken < joints.len()).then_some(())?;
+        if 2 * most_broken >= joints.len() {
+            return Ok(None);
+        }
 
-        let is_bad = bad_pairs(&joints, flow, goal, layout, fuel)?;
+        let is_bad = bad_pairs(&joints, flow, goal, layout, budget)?;
         let share = |(joint, is_bad): (&Joint, &Vec<bool>)| {
             let pairs = code_pairs(*joint, layout).map(|codes| is_bad[slot(codes, &layout[joint[1]])]).collect_vec();
             pairs.iter().filter(|&&bad| bad).count() as f64 / pairs.len() as f64
         };
-        Some(Self {
+        Ok(Some(Self {
             mean: joints.iter().zip(&is_bad).map(share).sum(),
             joints: joints.iter().map(|joint| joint.map(|cell| layout[cell].clone())).zip(is_bad).collect(),
             most_broken: most_broken as u32,
-        })
+        }))
     }
 
     #[inline]
@@ -89,7 +91,21 @@ fn carried(joint: Joint, carries: &[Carry], joints: &[Joint]) -> Option<(usize, 
     Some((joints.binary_search(&[one.min(other), one.max(other)]).ok()?, other < one))
 }
 
-fn bad_pairs(joints: &[Joint], flow: &Flow, goal: &Guard, layout: &Layout, fuel: &Fuel) -> Option<Vec<Vec<bool>>> {
+/// The most joints that one step breaks, and at least 1.
+fn most_broken(joints: &[Joint], flow: &Flow) -> usize {
+    let broken =
+        |carries: &Vec<Carry>| joints.iter().filter(|&&joint| carried(joint, carries, joints).is_none()).count();
+    flow.transitions.iter().map(broken).fold(1, usize::max)
+}
+
+/// For each joint and pair of codes, whether a search back from the pairs that the goal allows never meets it.
+fn bad_pairs(
+    joints: &[Joint],
+    flow: &Flow,
+    goal: &Guard,
+    layout: &Layout,
+    budget: &Budget,
+) -> Result<Vec<Vec<bool>>, Limit> {
     let mut is_bad =
         joints.iter().map(|joint| vec![true; 1 << (layout[joint[0]].bits + layout[joint[1]].bits)]).collect_vec();
     // For each joint, the joints that some transition carries to it, with what happens to their two codes.
@@ -98,7 +114,8 @@ fn bad_pairs(joints: &[Joint], flow: &Flow, goal: &Guard, layout: &Layout, fuel:
     for (from, &joint) in joints.iter().enumerate() {
         for carries in &flow.transitions {
             let both = joint.map(|cell| leaving(carries, cell));
-            if let Some((to, is_turned)) = carried(joint, carries, joints).filter(|_| both.iter().any(Option::is_some))
+            if both.iter().any(Option::is_some)
+                && let Some((to, is_turned)) = carried(joint, carries, joints)
             {
                 arrivals[to].push((from, is_turned, both));
             }
@@ -110,9 +127,11 @@ fn bad_pairs(joints: &[Joint], flow: &Flow, goal: &Guard, layout: &Layout, fuel:
         std::mem::replace(&mut is_bad[joint][slot(codes, &layout[joints[joint][1]])], false)
     };
     waiting.retain(&mut is_new);
+    let mut turn = 0;
     while let Some((to, codes)) = waiting.pop() {
         for &(from, is_turned, both) in &arrivals[to] {
-            fuel.spend(16 + both.iter().flatten().map(|carry| carry.image.len()).sum::<usize>())?;
+            turn += 1;
+            budget.poll_at(turn)?;
             let sources = |end: usize| {
                 let code = codes[end ^ usize::from(is_turned)];
                 let carried = both[end].into_iter().flat_map(Carry::pairs).filter(move |pair| pair.1 == code);
@@ -122,5 +141,5 @@ fn bad_pairs(joints: &[Joint], flow: &Flow, goal: &Guard, layout: &Layout, fuel:
             waiting.extend(earlier.filter(&mut is_new));
         }
     }
-    Some(is_bad)
+    Ok(is_bad)
 }

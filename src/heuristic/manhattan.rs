@@ -5,10 +5,10 @@
 
 use super::cost_partition::CostPartition;
 use super::pattern::{self, DEAD};
-use crate::analysis::tokens::Place;
+use crate::analysis::sum_over;
 use crate::runtime::{Budget, Limit};
 use crate::successors::Slices;
-use crate::table::{Field, Layout};
+use crate::table::Layout;
 
 /// The weight of a dead place: more than any sum of distances.
 const DEAD_WEIGHT: u64 = 1 << 32;
@@ -36,16 +36,4 @@ impl Manhattan {
     pub fn total(&self, words: &[u64]) -> Option<u32> {
         self.sum.sum(words).try_into().ok()
     }
-}
-
-/// Tables whose entries for a position add up to the weights of the places that it takes.
-pub fn sum_over<T: Copy>(weights: Vec<(Place, T)>, layout: &Layout, zero: T, add: impl Fn(T, T) -> T) -> Slices<T> {
-    let mut fields: Vec<(&Field, Vec<T>)> = layout.fields().iter().map(|field| (field, Vec::new())).collect();
-    for ((cell, code), weight) in weights {
-        let (field, by_code) = &mut fields[cell.index()];
-        by_code.resize(field.values.len() as usize, zero);
-        by_code[code as usize] = add(by_code[code as usize], weight);
-    }
-    fields.retain(|(_, by_code)| !by_code.is_empty());
-    Slices::new(&fields, 8, zero, add)
 }

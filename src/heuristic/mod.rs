@@ -18,9 +18,11 @@
 //! Limits: loose tokens that look alike get no databases, nor do those that chains or rules move; a cell computed from
 //! several others is not followed; and a goal that is only a sum gives no bound.
 
+mod abstraction;
 mod blockers;
 mod by_piece;
 mod cache;
+mod cells;
 mod cost_partition;
 mod cut_offs;
 mod databases;
@@ -34,10 +36,9 @@ mod routes;
 mod runs;
 mod trees;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use itertools::Itertools;
-
+pub use abstraction::Abstraction;
 pub use cache::{Cache, Cached};
 pub use cut_offs::CutOffs;
 pub use exchanges::ByExchanges;
@@ -46,174 +47,16 @@ pub use trees::{ByMoves, ByTransitions};
 
 use self::blockers::Blockers;
 use self::by_piece::ByPiece;
-use self::cost_partition::CostPartition;
 use self::databases::Databases;
 use self::exchanges::Exchanges;
 use self::gaps::Gaps;
-use self::grouping::Affinity;
 use self::manhattan::Manhattan;
 use self::routes::Routes;
-use crate::analysis::{Flow, Group, MovePruning, Subgroup, Tokens};
-use crate::runtime::{Budget, Fuel, Limit, Threshold, memoised};
 use crate::search::Distance;
 use crate::table::{Layout, Table, Transition};
 
-/// The most entries in one database, at each level above the first. Choosing the groups and a mirror takes a few
-/// milliseconds, which the smallest do not repay.
-const SIZES: Threshold<[usize; 5]> = Threshold {
-    usual: [1 << 12, 1 << 16, 1 << 20, 1 << 24, 1 << 28],
-    shrunk: [1 << 6, 1 << 9, 1 << 12, 1 << 16, 1 << 20],
-};
-/// The symmetries among which a mirror is chosen: as many as a cube has.
-const MOST_MIRRORS: usize = 48;
 /// A bound whose mean is below this share of the best one's rarely decides, and is not read.
 const WORTH_READING: f64 = 0.8;
-
-/// What is known of one set of rules, one goal and one set of tokens, whatever the start.
-pub struct Abstraction {
-    table: Table,
-    tokens: Tokens,
-    /// If there are such pieces, the partition and all bounds are of their table.
-    pieces: Option<Arc<ByPiece>>,
-    partition: CostPartition,
-    manhattan: Arc<Manhattan>,
-    gaps: Option<Arc<Gaps>>,
-    routes: Option<Arc<Routes>>,
-    blockers: Option<Arc<Blockers>>,
-    /// For each level above the first: the most entries in a database, and the entries in all.
-    levels: Vec<(usize, u64)>,
-    symmetries: OnceLock<Subgroup>,
-    move_pruning: OnceLock<Option<MovePruning>>,
-}
-
-impl Abstraction {
-    /// `None` if the table has no goal, or is too large.
-    fn new(
-        table: &Table,
-        tokens: &Tokens,
-        pieces: Option<Arc<ByPiece>>,
-        budget: &Budget,
-    ) -> Result<Option<Self>, Limit> {
-        let (followed, own_tokens) = match pieces.as_deref() {
-            None => (table, Some(tokens.clone())),
-            Some(ByPiece { table, .. }) => {
-                (table, Flow::of(table, budget)?.map(|flow| Tokens::of(flow.into(), &table.layout, &table.start)))
-            }
-        };
-        let (Some(goal), Some(own_tokens)) = (&followed.goal, own_tokens) else { return Ok(None) };
-        let Some(partition) = CostPartition::of(own_tokens, followed, goal, budget)? else { return Ok(None) };
-        let mut levels = Vec::new();
-        for entries in budget.threshold(SIZES) {
-            let groups = Self::kept(grouping::in_order(&partition, entries), &partition);
-            if partition.counts_moves && groups.iter().any(|group| group.len() > 1) {
-                levels.push((entries, groups.iter().map(|group| pattern::size(group, &partition) as u64).sum()));
-            }
-        }
-        levels.dedup_by_key(|(_, in_all)| *in_all);
-        let gaps = |fuel: &Fuel| Some(Gaps::of(&tokens.flow, goal, &table.layout, fuel).map(Arc::new));
-        Ok(Some(Self {
-            table: table.clone(),
-            tokens: tokens.clone(),
-            manhattan: Arc::new(Manhattan::new(&partition.counted, &partition, &followed.layout, budget)?),
-            gaps: if pieces.is_some() || table.has_rules() { None } else { Fuel::unlimited(budget, gaps)? },
-            routes: Routes::of(&partition, followed, budget)?.map(Arc::new),
-            blockers: Blockers::of(table, tokens, budget)?.map(Arc::new),
-            pieces,
-            levels,
-            symmetries: OnceLock::new(),
-            move_pruning: OnceLock::new(),
-            partition,
-        }))
-    }
-
-    /// Where only the greatest distance counts, more databases than one bank cost more than they add.
-    fn kept(mut groups: Vec<Vec<usize>>, partition: &CostPartition) -> Vec<Vec<usize>> {
-        groups.truncate(if partition.most_moved == 1 { usize::MAX } else { databases::BANK });
-        groups
-    }
-
-    /// The entries that a level's databases have in all, if there is such a level. Level 0 has no databases.
-    pub fn entries(&self, level: usize) -> Option<u64> {
-        if level == 0 { Some(0) } else { Some(self.levels.get(level - 1)?.1) }
-    }
-
-    /// The same for every caller, with any number of threads.
-    pub fn heuristic(&self, level: usize, budget: &Budget) -> Result<Heuristic, Limit> {
-        let (partition, table) = (&self.partition, self.pieces.as_ref().map_or(&self.table, |pieces| &pieces.table));
-        let mut heuristic = Heuristic {
-            pieces: self.pieces.clone(),
-            // The routes to each alternative say more than the distances to any.
-            manhattan: (self.routes.is_none() || !partition.counts_moves).then(|| self.manhattan.clone()),
-            gaps: self.gaps.clone(),
-            routes: self.routes.clone(),
-            blockers: self.blockers.clone(),
-            databases: None,
-            exchanges: None,
-            most_moved: partition.most_moved,
-            step_cost: partition.least_cost,
-            counts_moves: partition.counts_moves,
-        };
-        if level > 0 {
-            let (entries, in_all) = self.levels[level - 1];
-            let mut groups = grouping::in_order(partition, entries);
-            let is_worth_choosing = entries > budget.threshold(SIZES)[0] && groups.len() > 1;
-            if is_worth_choosing {
-                groups = Affinity::of(partition, in_all, budget)?.improve(groups, partition, entries, budget)?;
-            }
-            let groups = Self::kept(groups, partition);
-            let alike =
-                partition.counted.iter().copied().filter(|&kind| partition.tokens.kinds[kind].tokens > 1).collect_vec();
-            if self.adds_up() {
-                let manhattan = (!alike.is_empty()).then(|| Manhattan::new(&alike, partition, &table.layout, budget));
-                heuristic.manhattan = manhattan.transpose()?.map(Arc::new);
-            }
-            // What is added to the databases is read from the position itself, so it cannot be added to its image's.
-            let mut mirror = None;
-            if is_worth_choosing && (!self.adds_up() || alike.is_empty()) {
-                let symmetries = memoised(&self.symmetries, || {
-                    let fuel = Fuel::new(Group::QUICK_LOOK, budget);
-                    let listed = Group::of(table, None, &fuel).listed(MOST_MIRRORS, &fuel);
-                    fuel.limit().map(|()| listed)
-                })?;
-                mirror = databases::mirror(symmetries.elements().unwrap_or_default(), &groups, &partition.tokens);
-            }
-            heuristic.databases = Some(Databases::build(&groups, mirror, partition, &table.layout, budget)?);
-        }
-        heuristic.drop_weak_bounds();
-        if heuristic.gaps.is_some() || !partition.counts_moves {
-            heuristic.step_cost = cheapest_transition(table);
-        }
-        if let Heuristic {
-            databases: Some(databases),
-            pieces: None,
-            manhattan: None,
-            gaps: None,
-            routes: None,
-            most_moved: 1,
-            ..
-        } = &heuristic
-            && let Some(move_pruning) = self.move_pruning(budget)?
-        {
-            heuristic.exchanges = Exchanges::of(table, databases, move_pruning);
-        }
-        Ok(heuristic)
-    }
-
-    /// The transitions worth trying after each, where that can be said.
-    pub fn move_pruning(&self, budget: &Budget) -> Result<Option<&MovePruning>, Limit> {
-        Ok(memoised(&self.move_pruning, || MovePruning::of(&self.tokens, &self.table, budget))?.as_ref())
-    }
-
-    /// The table without its moves to dead positions, if any are found. Its start may be another case's.
-    pub fn pruned(&self, budget: &Budget) -> Result<Option<Table>, Limit> {
-        if self.pieces.is_some() { Ok(None) } else { dead::pruned(&self.table, &self.partition, budget) }
-    }
-
-    /// Whether the distances of different tokens add up.
-    pub fn adds_up(&self) -> bool {
-        self.partition.most_moved == 1
-    }
-}
 
 /// The least that any step can cost.
 pub fn cheapest_transition(table: &Table) -> u64 {

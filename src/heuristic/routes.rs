@@ -11,9 +11,10 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::cost_partition::CostPartition;
-use super::manhattan::sum_over;
+
 use crate::analysis::flow::Carry;
 use crate::analysis::tokens::Place;
+use crate::analysis::{UNREACHABLE, distances_to, sum_over};
 use crate::model::{CallId, CellId, Metric};
 use crate::runtime::{Budget, Fuel, Limit};
 use crate::successors::Slices;
@@ -27,7 +28,6 @@ const STEP: usize = 16;
 /// The distances to several alternatives, which are read at once.
 type Lanes = [u16; LANES];
 const LANES: usize = 8;
-const DEAD: u16 = u16::MAX;
 
 pub struct Routes {
     banks: Vec<Slices<Lanes>>,
@@ -60,8 +60,9 @@ impl Routes {
         for goal in &partition.goals {
             let (mut distances, mut means) = (Vec::new(), Vec::new());
             for &kind in &partition.counted {
-                let own = distances_to(tokens.goal_places(kind, goal), &before[kind], fuel)?;
-                let alive = own.iter().filter(|&&distance| distance != DEAD).map(|&distance| f64::from(distance));
+                let own = own_distances(&tokens.goal_places(kind, goal), &before[kind], fuel)?;
+                let alive =
+                    own.iter().filter(|&&distance| distance != UNREACHABLE).map(|&distance| f64::from(distance));
                 let average = alive.clone().sum::<f64>() / alive.count().max(1) as f64;
                 means.extend(std::iter::repeat_n(average, tokens.kinds[kind].tokens));
                 distances.extend(own);
@@ -71,9 +72,9 @@ impl Routes {
             by_goal.push(distances);
         }
         // No sum of living tokens' distances may be taken for a dead one.
-        let farthest = by_goal.iter().flatten().filter(|&&distance| distance != DEAD).max()?;
+        let farthest = by_goal.iter().flatten().filter(|&&distance| distance != UNREACHABLE).max()?;
         let all_tokens: usize = partition.counted.iter().map(|&kind| tokens.kinds[kind].tokens).sum();
-        let most_moved = most_moved.filter(|_| usize::from(*farthest) * all_tokens < DEAD.into());
+        let most_moved = most_moved.filter(|_| usize::from(*farthest) * all_tokens < UNREACHABLE.into());
 
         let places = partition.counted.iter().flat_map(|&kind| &tokens.kinds[kind].places).copied().collect_vec();
         let bank = |goals: &[Vec<u16>]| {
@@ -94,8 +95,12 @@ impl Routes {
             Some(_) => bank.fold(words, [0; LANES], |one, other| join(one, other, true)),
             None => bank.fold(words, [0; LANES], |one, other| join(one, other, false)),
         };
-        let least = self.banks.iter().map(|bank| read(bank).into_iter().fold(DEAD, u16::min)).fold(DEAD, u16::min);
-        (least != DEAD).then(|| u32::from(least).div_ceil(self.most_moved.unwrap_or(1)))
+        let least = self
+            .banks
+            .iter()
+            .map(|bank| read(bank).into_iter().fold(UNREACHABLE, u16::min))
+            .fold(UNREACHABLE, u16::min);
+        (least != UNREACHABLE).then(|| u32::from(least).div_ceil(self.most_moved.unwrap_or(1)))
     }
 }
 
@@ -104,19 +109,12 @@ fn join(one: Lanes, other: Lanes, adds_up: bool) -> Lanes {
     std::array::from_fn(|lane| if adds_up { one[lane].saturating_add(other[lane]) } else { one[lane].max(other[lane]) })
 }
 
-/// Searches back from the goal's places of one kind.
-fn distances_to(is_goal: Vec<bool>, before: &[Vec<usize>], fuel: &Fuel) -> Option<Vec<u16>> {
-    let mut distances = is_goal.iter().map(|&is_goal| if is_goal { 0 } else { DEAD }).collect_vec();
-    let mut open: std::collections::VecDeque<usize> = is_goal.iter().positions(|&is_goal| is_goal).collect();
-    while let Some(place) = open.pop_front() {
-        fuel.spend(STEP + before[place].len())?;
-        for &earlier in &before[place] {
-            if distances[earlier] == DEAD {
-                distances[earlier] = distances[place] + 1;
-                open.push_back(earlier);
-            }
-        }
-    }
+/// For each place of one kind, the moves to the nearest that a goal allows.
+fn own_distances(is_goal: &[bool], before: &[Vec<usize>], fuel: &Fuel) -> Option<Vec<u16>> {
+    let goals = is_goal.iter().positions(|&is_goal| is_goal).collect();
+    let distances = distances_to(goals, before.len(), |place| before[place].iter().copied());
+    let reached = before.iter().zip(&distances).filter(|&(_, &distance)| distance != UNREACHABLE);
+    fuel.spend(reached.map(|(before, _)| STEP + before.len()).sum())?;
     Some(distances)
 }
 
@@ -133,11 +131,12 @@ struct Moves<'a> {
 impl<'a> Moves<'a> {
     fn new(partition: &'a CostPartition, table: &'a Table, fuel: &'a Fuel<'a>) -> Self {
         let is_counted = (0..partition.tokens.kinds.len()).map(|kind| partition.counted.contains(&kind)).collect();
-        let firsts = table
-            .rules
-            .iter()
-            .scan(table.transitions.len(), |next, rules| Some(std::mem::replace(next, *next + rules.len())));
-        Self { partition, table, is_counted, firsts: firsts.collect(), fuel }
+        let (mut firsts, mut next) = (Vec::new(), table.transitions.len());
+        for rules in table.rules.iter() {
+            firsts.push(next);
+            next += rules.len();
+        }
+        Self { partition, table, is_counted, firsts, fuel }
     }
 
     /// Each rule of a call: its place among the bodies, and its own calls.
@@ -191,7 +190,9 @@ impl<'a> Moves<'a> {
                 while let Some(place) = due.pop() {
                     self.fuel.spend(STEP)?;
                     if seen.insert(place) {
-                        self.fuel.hold(if routes.insert((from, place)) { 3 * STEP } else { 0 })?;
+                        if routes.insert((from, place)) {
+                            self.fuel.hold(3 * STEP)?;
+                        }
                         due.extend(onward.get(&place).into_iter().flatten());
                     }
                 }

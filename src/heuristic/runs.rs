@@ -25,7 +25,10 @@ pub struct Runs {
 impl Runs {
     /// For the positions that play reaches from `start`. `None` if the goal may allow a mixed stack.
     pub fn of(stacks: &Stacks, table: &Table, start: &[Code], fuel: &Fuel) -> Option<Self> {
-        let (layout, goal) = (&table.layout, table.goal.as_ref().filter(|_| !stacks.has_hole(start))?);
+        if stacks.has_hole(start) {
+            return None;
+        }
+        let (layout, goal) = (&table.layout, table.goal.as_ref()?);
         let tallest = stacks.cells.iter().max_by_key(|stack| stack.len())?;
         // Most goals say the same of every stack.
         let (mut known, mut lowest) = (HashSet::default(), tallest.len());
@@ -37,14 +40,13 @@ impl Runs {
             }
         }
         let mut pieces = vec![0; layout[tallest[0]].values.len() as usize];
-        stacks.cells.iter().flatten().for_each(|cell| pieces[start[cell.index()] as usize] += 1);
+        for cell in stacks.cells.iter().flatten() {
+            pieces[start[cell.index()] as usize] += 1;
+        }
         let most = u32::from(stacks.pours.iter().map(|pour| pour.pieces).max()?);
+        let bits = |stack: &Vec<CellId>| stack.iter().map(|&cell| Bits::of(&layout[cell])).collect();
         Some(Self {
-            cells: stacks
-                .cells
-                .iter()
-                .map(|stack| stack.iter().map(|&cell| Bits::of(&layout[cell])).collect())
-                .collect(),
+            cells: stacks.cells.iter().map(bits).collect(),
             pours: (0..=tallest.len() as u32).map(|length| length.div_ceil(most)).collect(),
             homes: pieces.iter().map(|pieces| pieces / lowest as u32).collect(),
         })
@@ -67,8 +69,9 @@ impl Runs {
                 }
             }
         }
-        total
-            + lowest.iter().zip(&self.homes).map(|(&(all, most), homes)| all.saturating_sub(homes * most)).sum::<u32>()
+        // Of a colour's lowest runs, one may stay for each home.
+        let homeless = lowest.iter().zip(&self.homes).map(|(&(all, most), homes)| all.saturating_sub(homes * most));
+        total + homeless.sum::<u32>()
     }
 }
 
@@ -105,7 +108,9 @@ fn least_height(demand: &Guard, cells: &[CellId], layout: &Layout, fuel: &Fuel) 
             let Some(guard) = uniform else { break };
             for other in guard.allowed(cell, layout).into_iter().filter(|&code| code != colour) {
                 if given(&guard, cell, other)?.is_some() {
-                    (other == EMPTY).then_some(())?;
+                    if other != EMPTY {
+                        return None;
+                    }
                     least = least.min(height);
                 }
             }

@@ -2,14 +2,14 @@
 
 use super::Heuristic;
 use crate::analysis::MovePruning;
-use crate::runtime::cpu;
+use crate::runtime::{Budget, cpu};
 use crate::search::ida::{Branch, Tree};
 use crate::search::{Distance, Space};
 use crate::successors::{Generator, Moves, Packed};
 
 /// Counts steps and ignores costs, which is the usual case and the fast one. A bound's cost is unused.
 pub struct ByTransitions<'a, S: Packed> {
-    pub budget: &'a crate::runtime::Budget,
+    pub budget: &'a Budget,
     pub generator: &'a Generator<S>,
     pub heuristic: &'a Heuristic,
     pub move_pruning: &'a MovePruning,
@@ -122,7 +122,7 @@ impl<S: Packed, H: Fn(&S) -> Option<Distance> + Sync> Tree for ByMoves<'_, S, H>
                     return;
                 }
                 if total > bound {
-                    beyond = beyond.into_iter().chain([total]).min();
+                    beyond = Some(beyond.map_or(total, |least| total.min(least)));
                 } else {
                     children.push(((child, state.clone(), cost), parent));
                 }

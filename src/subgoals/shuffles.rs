@@ -10,13 +10,13 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::analysis::flow::moved_values;
+use crate::analysis::{self, flow::moved_values};
 use crate::model::CellId;
 use crate::runtime::{Budget, Charge, Limit};
 use crate::table::{Code, Codes, Layout, Table, Transition};
 
 /// The distance between cells that no moves join.
-pub const FAR: u16 = u16::MAX;
+pub const FAR: u16 = analysis::UNREACHABLE;
 /// Each is a part of every node, so more would make the searches slow.
 const MOST_SCARCE: usize = 64;
 /// A condition is tried on every value of its cell, and every pair of cells has a distance.
@@ -121,17 +121,8 @@ impl<'a> Shuffles<'a> {
     }
 
     fn distances_to(&self, end: CellId) -> Vec<u16> {
-        let (mut distances, mut open) = (vec![FAR; self.sources.len()], std::collections::VecDeque::from([end]));
-        distances[end.index()] = 0;
-        while let Some(cell) = open.pop_front() {
-            for &source in self.sources(cell) {
-                if distances[source.index()] == FAR {
-                    distances[source.index()] = distances[cell.index()] + 1;
-                    open.push_back(source);
-                }
-            }
-        }
-        distances
+        let before = |cell: usize| self.sources[cell].iter().map(|source| source.index());
+        analysis::distances_to(vec![end.index()], self.sources.len(), before)
     }
 
     /// Where a path leaves the value of a cell.

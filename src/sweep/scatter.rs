@@ -30,6 +30,7 @@ pub fn add(
     }
 }
 
+/// How many bits are set.
 #[inline(always)]
 pub fn count(row: &[u64]) -> usize {
     row.iter().map(|word| word.count_ones() as usize).sum()

@@ -4,6 +4,9 @@
 //! multiple of the modulus. Unlike Gauss's form it needs no division, and every partial solution extends to a whole
 //! one. Rows are sparse, because a move touches few cells and a board's equations stay in a narrow band.
 
+use std::cmp::Reverse;
+use std::ops::Range;
+
 use num_integer::Integer;
 
 use crate::runtime::Fuel;
@@ -55,7 +58,8 @@ impl Echelon {
         unknown?
     }
 
-    fn load(&mut self, form: &[(usize, i64)]) -> std::ops::Range<usize> {
+    /// Makes a form the work, and gives the unknowns that it spans.
+    fn load(&mut self, form: &[(usize, i64)]) -> Range<usize> {
         let (mut start, mut end) = (usize::MAX, 0);
         for &(unknown, factor) in form {
             self.work[unknown] += factor.rem_euclid(self.modulus as i64) as u64;
@@ -64,8 +68,9 @@ impl Echelon {
         start.min(end)..end
     }
 
-    /// Clears the work from the left, up to the first unknown whose row cannot clear it.
-    fn reduce(&mut self, span: &mut std::ops::Range<usize>, fuel: &Fuel) -> Option<Option<usize>> {
+    /// Clears the work from the left, and gives the first unknown whose row cannot clear it, if there is one. The outer
+    /// `None` is for fuel that ran out.
+    fn reduce(&mut self, span: &mut Range<usize>, fuel: &Fuel) -> Option<Option<usize>> {
         let mut steps = 8 + span.len() / 2;
         while span.start < span.end {
             let unknown = span.start;
@@ -74,7 +79,10 @@ impl Echelon {
                 if factor % pivot != 0 {
                     return fuel.spend(steps).map(|()| Some(unknown));
                 }
-                steps += 4 + if factor == 0 { 0 } else { self.add_row(unknown, self.modulus - factor / pivot, span) };
+                steps += 4;
+                if factor != 0 {
+                    steps += self.add_row(unknown, self.modulus - factor / pivot, span);
+                }
                 self.work[unknown] = 0;
             }
             span.start += 1;
@@ -82,8 +90,8 @@ impl Echelon {
         fuel.spend(steps).map(|()| None)
     }
 
-    /// Gives the steps that it took.
-    fn add_row(&mut self, unknown: usize, times: u64, span: &mut std::ops::Range<usize>) -> usize {
+    /// Adds a multiple of a row to the work. Gives the steps that it took.
+    fn add_row(&mut self, unknown: usize, times: u64, span: &mut Range<usize>) -> usize {
         let row = &self.rows[unknown];
         row.iter().for_each(|&(other, factor)| self.work[other as usize] += times * u64::from(factor));
         span.end = span.end.max(row.last().map_or(0, |&(last, _)| last as usize + 1));
@@ -91,7 +99,7 @@ impl Echelon {
     }
 
     /// One step of Euclid's algorithm on a row and the work: the row takes their common divisor, and the work a 0.
-    fn exchange(&mut self, unknown: usize, span: &mut std::ops::Range<usize>) {
+    fn exchange(&mut self, unknown: usize, span: &mut Range<usize>) {
         let modulus = self.modulus;
         let (pivot, factor) = (self.pivot(unknown) as i64, (self.work[unknown] % modulus) as i64);
         let euclid = pivot.extended_gcd(&factor);
@@ -119,6 +127,7 @@ impl Echelon {
         (0..self.rows.len()).map(|unknown| (unknown, self.pivot(unknown) as u32)).filter(|&(_, order)| order > 1)
     }
 
+    /// The generator with this `last`, by substituting back.
     pub fn generator(&self, last: usize, fuel: &Fuel) -> Option<Vec<u32>> {
         fuel.spend(self.rows.len() + self.rows[..last].iter().map(|row| 4 + row.len() / 2).sum::<usize>())?;
         let mut values = vec![0; self.rows.len()];
@@ -147,12 +156,12 @@ impl Echelon {
     }
 
     /// `a + times * b`.
-    pub fn sum(&self, a: &[u32], times: u32, b: &[u32]) -> Vec<u32> {
+    fn sum(&self, a: &[u32], times: u32, b: &[u32]) -> Vec<u32> {
         let sum = |(&a, &b): (&u32, &u32)| (u64::from(a) + u64::from(times) * u64::from(b)) % self.modulus;
         a.iter().zip(b).map(|pair| sum(pair) as u32).collect()
     }
 
-    pub fn value(&self, form: &[(usize, i64)], values: &[u32]) -> u32 {
+    fn value(&self, form: &[(usize, i64)], values: &[u32]) -> u32 {
         let sum: i128 = form.iter().map(|&(unknown, factor)| i128::from(factor) * i128::from(values[unknown])).sum();
         sum.rem_euclid(self.modulus.into()) as u32
     }
@@ -175,7 +184,7 @@ impl Echelon {
         let rank = |values: &Vec<u32>| {
             let lifted = self.lifted(values).filter(|_| self.value(target, values) != 0)?;
             let sizes = || lifted[..shown].iter().map(|value| value.abs());
-            Some((sizes().filter(|&size| size > 0).count(), sizes().sum::<i64>(), std::cmp::Reverse(lifted)))
+            Some((sizes().filter(|&size| size > 0).count(), sizes().sum::<i64>(), Reverse(lifted)))
         };
         if let Some(all) = self.solutions(MOST_TRIED, fuel) {
             return all.iter().filter_map(rank).min().map(|(_, _, lifted)| lifted.0);

@@ -27,7 +27,7 @@ pub struct Case {
 pub struct Goals(pub Vec<Case>);
 
 /// How far each condition's sum has come.
-type Progress = [i64; MOST_CONDITIONS];
+pub type Progress = [i64; MOST_CONDITIONS];
 /// The remainder of each of several sums.
 pub type Remainders = SmallVec<[u32; 4]>;
 
@@ -36,16 +36,14 @@ impl Goals {
         let layout = &table.layout;
         let (mut open, mut cases) = (Vec::from_iter(table.goal.clone()), Vec::new());
         while let Some(guard) = open.pop() {
-            let steps = 64 + 4 * guard.tests.len() + 32 * guard.residue.iter().map(Term::size).sum::<usize>();
-            fuel.spend(steps)?;
+            fuel.spend(steps_to_settle(&guard))?;
             fuel.hold(size_of::<(CellId, Codes)>() * guard.tests.len())?;
             let room = MOST_CASES.saturating_sub(open.len() + cases.len());
-            if let Some(split) = alternatives(&guard, layout).filter(|split| split.1.len() <= room) {
-                let (place, alternatives) = split;
+            if let Some((place, alternatives)) = split(&guard, layout).filter(|split| split.1.len() <= room) {
                 let mut rest = guard;
                 rest.residue.remove(place);
                 for alternative in alternatives.into_iter().rev() {
-                    fuel.spend(64 + 4 * rest.tests.len() + 32 * rest.residue.iter().map(Term::size).sum::<usize>())?;
+                    fuel.spend(steps_to_settle(&rest))?;
                     let mut case = rest.clone();
                     case.residue.push(alternative);
                     open.extend(case.settled(layout));
@@ -104,7 +102,9 @@ impl Goals {
         // The samples of a wide cell miss some remainders.
         let is_free =
             |cell| !incidence.layout[cell].is_narrow() && self.0.iter().any(|case| case.guard.test(cell).is_none());
-        (!sums.iter().flat_map(|sum| sum.0.keys()).any(|entry| is_free(entry.cell()))).then_some(())?;
+        if sums.iter().flat_map(|sum| sum.0.keys()).any(|entry| is_free(entry.cell())) {
+            return None;
+        }
         let add = |so_far: &Remainders, cell, value| {
             let totals = sums.iter().zip(so_far).map(|(sum, &rest)| i128::from(rest) + sum.of(cell, value));
             totals.map(|total| total.rem_euclid(modulus.into()) as u32).collect()
@@ -143,8 +143,9 @@ impl Goals {
             });
             let mut reached = BTreeMap::from([(Progress::default(), vec![zero.clone()])]);
             for (cell, choice) in &choices {
-                for (condition, rest) in to_come.iter_mut().enumerate() {
-                    *rest = (rest.0 - span(choice, condition).0, rest.1 - span(choice, condition).1);
+                for (sum, rest) in to_come.iter_mut().enumerate() {
+                    let (least, most) = span(choice, sum);
+                    *rest = (rest.0 - least, rest.1 - most);
                 }
                 let mut next: BTreeMap<Progress, Vec<T>> = BTreeMap::new();
                 for (progress, totals) in &reached {
@@ -152,12 +153,12 @@ impl Goals {
                     for (value, by) in choice {
                         let progress: Progress = std::array::from_fn(|sum| progress[sum] + by[sum]);
                         let mut bounds = case.conditions.iter().zip(progress).zip(to_come);
-                        if bounds
-                            .all(|((sum, so_far), rest)| so_far + rest.0 <= sum.most && so_far + rest.1 >= sum.least)
-                        {
-                            next.entry(progress)
-                                .or_default()
-                                .extend(totals.iter().map(|total| add(total, *cell, *value)));
+                        let may_hold = bounds.all(|((sum, so_far), (least, most))| {
+                            so_far + least <= sum.most && so_far + most >= sum.least
+                        });
+                        if may_hold {
+                            let added = totals.iter().map(|total| add(total, *cell, *value));
+                            next.entry(progress).or_default().extend(added);
                         }
                     }
                 }
@@ -183,8 +184,12 @@ impl Case {
     }
 }
 
+fn steps_to_settle(guard: &Guard) -> usize {
+    64 + 4 * guard.tests.len() + 32 * guard.residue.iter().map(Term::size).sum::<usize>()
+}
+
 /// The place of a condition in the residue, and simpler ones of which one holds wherever it does.
-fn alternatives(guard: &Guard, layout: &Layout) -> Option<(usize, Vec<Term>)> {
+fn split(guard: &Guard, layout: &Layout) -> Option<(usize, Vec<Term>)> {
     const FEW_VALUES: u64 = 8;
     guard.residue.iter().enumerate().find_map(|(place, condition)| match (condition, &condition.cells()[..]) {
         (Term::Or(terms), _) => Some((place, terms.to_vec())),

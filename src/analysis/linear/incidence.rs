@@ -12,6 +12,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::Entry;
+use crate::analysis::flow;
 use crate::model::{CellId, Term, Value, Write};
 use crate::runtime::Fuel;
 use crate::table::{Affine, Change, Guard, Layout, Table, Transition};
@@ -93,11 +94,12 @@ impl Incidence {
         holds.into_iter().chain(number.map(|number| (Entry::Number(cell), number * times)))
     }
 
+    /// The one cell that a write reads, if the write can be tried on each of its values.
     fn only_source(&self, write: &Write) -> Option<CellId> {
-        let [source] = write.value.cells()[..] else { return None };
-        (write.when == Term::TRUE && self.layout[source].is_narrow()).then_some(source)
+        flow::source_of(write).filter(|&source| self.layout[source].is_narrow())
     }
 
+    /// The choices that one transition makes.
     fn effect(&self, transition: &Transition, fuel: &Fuel) -> Option<Vec<Choice>> {
         let mut uses: BTreeMap<CellId, Vec<Use>> = BTreeMap::new();
         let mut parts: IndexMap<Term, Amounts> = IndexMap::new();
@@ -111,29 +113,31 @@ impl Incidence {
             let (cell, number) = (write.cell, Entry::Number(write.cell));
             let one_of =
                 |amounts: Vec<i64>| amounts.into_iter().map(|by| [(number, by)].into_iter().collect()).collect();
+            let any_number = || self.run(&Term::Cell(cell), &Guard::default()).map(one_of);
             if let Some(source) = self.only_source(write) {
                 uses.entry(source).or_default().push(Use::Write(write));
             } else if !self.numeric[cell.index()] {
                 continue;
-            } else if let Some(sum) = Affine::of(&write.value).filter(|sum| self.is_modest(sum, &transition.guard)) {
-                if write.when != Term::TRUE && sum.parts == [(Term::Cell(cell), 1)] {
-                    choices.push(one_of(vec![0, sum.constant]));
-                    continue;
-                } else if write.when != Term::TRUE {
-                    choices.push(one_of(self.run(&Term::Cell(cell), &Guard::default())?));
-                } else {
-                    choices.push(one_of(vec![sum.constant]));
-                    for (part, factor) in sum.parts {
-                        match part {
-                            Term::Cell(source) if self.numeric[source.index()] => {
-                                uses.entry(source).or_default().push(Use::Scaled(cell, factor));
+            } else {
+                match Affine::of(&write.value).filter(|sum| self.is_modest(sum, &transition.guard)) {
+                    Some(sum) if write.when == Term::TRUE => {
+                        choices.push(one_of(vec![sum.constant]));
+                        for (part, factor) in sum.parts {
+                            match part {
+                                Term::Cell(source) if self.numeric[source.index()] => {
+                                    uses.entry(source).or_default().push(Use::Scaled(cell, factor));
+                                }
+                                part => parts.entry(part).or_default().push((number, factor)),
                             }
-                            part => parts.entry(part).or_default().push((number, factor)),
                         }
                     }
+                    // It adds a constant or nothing, so the old number stays.
+                    Some(sum) if sum.parts == [(Term::Cell(cell), 1)] => {
+                        choices.push(one_of(vec![0, sum.constant]));
+                        continue;
+                    }
+                    _ => choices.push(any_number()?),
                 }
-            } else {
-                choices.push(one_of(self.run(&Term::Cell(cell), &Guard::default())?));
             }
             uses.entry(cell).or_default().push(Use::Out);
         }

@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 pub use echelon::{EXACT, Echelon, Form};
 pub use form::{Entry, LinearForm};
 pub use goals::{Case, Goals};
-pub use incidence::Incidence;
+pub use incidence::{Amounts, Incidence};
 pub use pagoda::Program;
 pub use unknowns::Unknowns;
 

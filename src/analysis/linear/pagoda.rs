@@ -34,18 +34,22 @@ struct Draft {
 
 impl<'a> Program<'a> {
     pub fn new(unknowns: &'a Unknowns, goals: &'a Goals, fuel: &Fuel) -> Option<Self> {
-        (unknowns.weights <= MOST_SIZE).then_some(())?;
+        if unknowns.weights > MOST_SIZE {
+            return None;
+        }
         Some(Self { unknowns, goals, effects: unknowns.effects(fuel)? })
     }
 
-    /// Whole weights near to the smallest that put `start` below every goal, for `accept` to try in turn.
-    pub fn solve<T>(&self, start: &Position, fuel: &Fuel, accept: impl FnMut(LinearForm) -> Option<T>) -> Option<T> {
+    /// A few sums to check in turn, whose whole weights are near to the smallest that put `start` below every goal.
+    pub fn solve(&self, start: &Position, fuel: &Fuel) -> Option<Vec<LinearForm>> {
         let gaps = self.unknowns.gaps(self.goals, start, fuel)?;
         let choices = || self.effects.iter().chain(&gaps).flatten();
         let constraints = self.effects.len() + choices().map(Vec::len).filter(|&forms| forms > 1).sum::<usize>();
         let size = constraints + self.unknowns.weights;
         let is_tame = choices().flatten().flatten().all(|(_, factor)| factor.abs() <= LARGEST_FACTOR);
-        (size <= MOST_SIZE && is_tame).then_some(())?;
+        if size > MOST_SIZE || !is_tame {
+            return None;
+        }
         fuel.spend(size * (400 + 4 * size))?;
 
         let mut problem = Problem::new(OptimizationDirection::Minimize);
@@ -54,8 +58,13 @@ impl<'a> Program<'a> {
         variables
             .extend(Unknowns::multipliers(self.goals).map(|signed| (variable(0.0), signed.then(|| variable(0.0)))));
         let mut draft = Draft { problem, variables };
-        self.effects.iter().for_each(|effect| draft.bound(effect, 1.0, 0.0));
-        gaps.iter().for_each(|gap| draft.bound(gap, -1.0, -1.0));
+        // No move adds more than 0, and every goal has at least 1 more than the start.
+        for effect in &self.effects {
+            draft.bound(effect, 1.0, 0.0);
+        }
+        for gap in &gaps {
+            draft.bound(gap, -1.0, -1.0);
+        }
 
         draft.problem.set_time_limit(PAUSE_EVERY);
         let mut outcome = draft.problem.solve().ok()?;
@@ -68,7 +77,7 @@ impl<'a> Program<'a> {
             solution.var_value(plus) - minus.map_or(0.0, |minus| solution.var_value(minus))
         };
         let weights = draft.variables[..self.unknowns.weights].iter().map(value).collect_vec();
-        whole_multiples(&weights).map(|weights| self.unknowns.sum(&weights)).find_map(accept)
+        Some(whole_multiples(&weights).map(|weights| self.unknowns.sum(&weights)).collect())
     }
 }
 

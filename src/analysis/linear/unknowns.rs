@@ -1,9 +1,10 @@
 //! The weights to be found, and the forms in them that transitions and goals give.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use itertools::Itertools;
 
+use super::goals::Progress;
+use super::incidence::{Amounts, Choice};
 use super::{Case, Echelon, Entry, Form, Goals, Incidence, LinearForm};
 use crate::model::{Position, Value};
 use crate::runtime::Fuel;
@@ -14,7 +15,7 @@ pub type Spread = Vec<Vec<Form>>;
 /// The unknowns are the weights, then a multiplier for each condition of each of the goal's cases.
 pub struct Unknowns<'a> {
     incidence: &'a Incidence,
-    of_entry: HashMap<Entry, usize, foldhash::fast::FixedState>,
+    of_entry: HashMap<Entry, usize>,
     pub weights: usize,
 }
 
@@ -93,9 +94,9 @@ impl<'a> Unknowns<'a> {
 
     /// What each transition adds to the sum.
     pub fn effects(&self, fuel: &Fuel) -> Option<Vec<Spread>> {
-        let spread = |effect: &Vec<Vec<_>>| {
+        let spread = |effect: &Vec<Choice>| {
             fuel.spend(24 * effect.iter().map(Vec::len).sum::<usize>())?;
-            let form = |amounts: &super::incidence::Amounts| self.form(amounts.iter().copied());
+            let form = |amounts: &Amounts| self.form(amounts.iter().copied());
             Some(effect.iter().map(|choice| choice.iter().map(form).dedup().collect()).collect())
         };
         self.incidence.effects.iter().map(spread).collect()
@@ -118,7 +119,7 @@ impl<'a> Unknowns<'a> {
             for cell in self.incidence.layout.live_cells() {
                 let choice = case.choice(cell, self.incidence);
                 fuel.spend(48 * choice.len())?;
-                let form = |(value, adds): (Value, [i64; 2])| {
+                let form = |(value, adds): (Value, Progress)| {
                     let before = self.incidence.amounts(cell, start.values()[cell.index()], -1);
                     let mut form = self.form(self.incidence.amounts(cell, value, 1).chain(before));
                     form.extend(multipliers.clone().zip(adds));
@@ -134,13 +135,16 @@ impl<'a> Unknowns<'a> {
 
 impl Echelon {
     /// Requires that a spread comes to the same whatever is chosen, and gives that.
-    pub fn fix(&mut self, spread: &Spread, fuel: &Fuel) -> Option<Form> {
+    fn fix(&mut self, spread: &Spread, fuel: &Fuel) -> Option<Form> {
         for choice in spread {
-            choice[1..].iter().try_for_each(|form| self.equate(form, &choice[0], fuel))?;
+            for form in &choice[1..] {
+                self.equate(form, &choice[0], fuel)?;
+            }
         }
         Some(spread.iter().flat_map(|choice| &choice[0]).copied().collect())
     }
 
+    /// Requires that two forms are equal.
     pub fn equate(&mut self, a: &[(usize, i64)], b: &[(usize, i64)], fuel: &Fuel) -> Option<()> {
         let difference: Form = a.iter().copied().chain(b.iter().map(|&(unknown, factor)| (unknown, -factor))).collect();
         self.add(&difference, fuel)
@@ -148,16 +152,21 @@ impl Echelon {
 
     /// Requires that each of the spreads always comes to `value`.
     pub fn fix_at(&mut self, spreads: &[Spread], value: &[(usize, i64)], fuel: &Fuel) -> Option<()> {
-        spreads.iter().try_for_each(|spread| {
+        for spread in spreads {
             let form = self.fix(spread, fuel)?;
-            self.equate(&form, value, fuel)
-        })
+            self.equate(&form, value, fuel)?;
+        }
+        Some(())
     }
 
     /// Requires that the gap is the same at every goal, and gives it.
     pub fn fix_gaps(&mut self, gaps: &[Spread], goals: &Goals, weights: usize, fuel: &Fuel) -> Option<Form> {
-        let mut bounds = (weights..).zip(Unknowns::multipliers(goals)).filter(|(_, is_equation)| !is_equation);
-        bounds.try_for_each(|(multiplier, _)| self.add(&[(multiplier, 1)], fuel))?;
+        // A sum that is only bounded may differ from goal to goal, so no multiple of it can be used.
+        for (multiplier, is_equation) in (weights..).zip(Unknowns::multipliers(goals)) {
+            if !is_equation {
+                self.add(&[(multiplier, 1)], fuel)?;
+            }
+        }
         let gap = self.fix(gaps.first()?, fuel)?;
         self.fix_at(&gaps[1..], &gap, fuel).map(|()| gap)
     }

@@ -67,16 +67,21 @@ impl Finder<'_> {
         const MOST_SUMS: usize = 12;
         const MOST_TRIED: usize = 32;
         let Self { incidence, goals, start, fuel } = *self;
-        (goals.0.len() > 1 || !goals.0[0].conditions.is_empty()).then_some(())?;
+        if goals.0.len() == 1 && goals.0[0].conditions.is_empty() {
+            return None;
+        }
         let mut equations = Echelon::new(general.weights, modulus);
         equations.fix_at(&general.effects(fuel)?, &[], fuel)?;
-        (1..=MOST_SUMS).contains(&equations.freedoms().count()).then_some(())?;
+        if !(1..=MOST_SUMS).contains(&equations.freedoms().count()) {
+            return None;
+        }
         let sum_of = |values: &[u32]| Some(general.sum(&equations.lifted(values)?));
         let basis = equations.freedoms().map(|(last, _)| sum_of(&equations.generator(last, fuel)?));
         let mut basis: Vec<LinearForm> = basis.collect::<Option<_>>()?;
         let prove = |sums: Vec<LinearForm>| check::remainders(sums, modulus, incidence, goals, start, fuel);
         let mut proof = prove(basis.clone())?;
 
+        // One or two small sums are easier to read than the whole basis. Failing that, drop each that is not needed.
         let all = equations.solutions(MOST_TRIED, fuel).unwrap_or_default();
         let all = all.iter().skip(1).filter_map(|values| sum_of(values)).sorted_by_key(|sum| sum.0.len()).collect_vec();
         if let Some(simpler) = (1..=2).flat_map(|count| all.iter().cloned().combinations(count)).find_map(prove) {

@@ -31,6 +31,7 @@ pub fn played(proof: Proof, model: &Model, start: &Position, budget: &Budget) ->
     (!check::is_refuted_in_play(&proof, model, start, &Fuel::new(PLAY_FUEL, budget))).then_some(proof)
 }
 
+/// A proof about the rules as written if there is one, since it assumes less than one about the narrowed table.
 fn on_tables(model: &Model, narrowed: &Sums, start: &Position, fuel: &Fuel) -> Option<Proof> {
     // Whatever holds for the rules as written holds for the narrowed table, which is smaller and at hand.
     let assuming = if narrowed.table.goal.is_some() { Some(on_table(narrowed, start, fuel)?) } else { None };
@@ -62,6 +63,6 @@ fn on_table(sums: &Sums, start: &Position, fuel: &Fuel) -> Option<Proof> {
 }
 
 fn pagoda(incidence: &Incidence, goals: &Goals, start: &Position, fuel: &Fuel) -> Option<Proof> {
-    let accept = |sum| check::bound(sum, incidence, goals, start, fuel);
-    Program::new(&Unknowns::general(incidence), goals, fuel)?.solve(start, fuel, accept)
+    let proposed = Program::new(&Unknowns::general(incidence), goals, fuel)?.solve(start, fuel)?;
+    proposed.into_iter().find_map(|sum| check::bound(sum, incidence, goals, start, fuel))
 }

@@ -11,11 +11,16 @@ use crate::runtime::Fuel;
 pub fn find(model: &Model, start: &Position, fuel: &Fuel) -> Option<Proof> {
     /// Past this many cells, it is not worth trying the proof without each.
     const MOST_SPARED: usize = 16;
-    let class = |cell: usize| Class::new(start.values()[cell].number().filter(|_| model.blocks.is_empty())?.into(), 0);
-    let mut classes: Vec<Option<Class>> = (0..model.cells.len()).map(class).collect();
+    if !model.blocks.is_empty() {
+        return None;
+    }
+    let mut classes: Vec<Option<Class>> =
+        start.values().iter().map(|value| Class::new(value.number()?.into(), 0)).collect();
     let mut has_widened = true;
     while std::mem::take(&mut has_widened) {
-        classes.iter().flatten().next()?;
+        if classes.iter().all(Option::is_none) {
+            return None;
+        }
         for instance in check::instances(model) {
             for (cell, written) in check::written(instance, &classes, fuel)? {
                 let wider = Class::join(classes[cell.index()], written);

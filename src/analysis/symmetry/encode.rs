@@ -79,6 +79,7 @@ struct Encoder<'a> {
     fuel: &'a Fuel<'a>,
 }
 
+/// The graph whose automorphisms are the table's symmetries; given a position, those that leave it as it is.
 pub fn graph(table: &Table, facts: &Facts, fixing: Option<&[Code]>, fuel: &Fuel) -> Option<DescriptionGraph> {
     let (layout, graph) = (&table.layout, DescriptionGraph::new(facts.len() + table.rules.len()));
     let mut encoder = Encoder { layout, facts, graph, roles: IndexSet::default(), terms: HashMap::default(), fuel };
@@ -130,7 +131,9 @@ fn combinations(transitions: &[Transition], layout: &Layout, fuel: &Fuel) -> Opt
     }
     let cells = cells.into_iter().sorted_unstable().dedup().collect_vec();
     let count = cells.iter().fold(1, |count: u64, &cell| count.saturating_mul(layout[cell].values.len()));
-    (2..=MOST_COMBINATIONS).contains(&count).then_some(())?;
+    if !(2..=MOST_COMBINATIONS).contains(&count) {
+        return None;
+    }
     let mut split = transitions.to_vec();
     for cell in cells {
         let cases = split.iter().flat_map(|transition| transition.split_on(cell, layout)).collect_vec();
@@ -198,8 +201,10 @@ impl Encoder<'_> {
         let cells = equal_pairs.iter().flatten().copied().sorted().dedup().collect_vec();
         let place = |cell| cells.partition_point(|&other| other < cell);
         let mut classes = UnionFind::new(cells.len());
-        equal_pairs.iter().for_each(|&[one, other]| classes.join(place(one), place(other)));
-        let members = cells.iter().map(|&cell| (classes.first(place(cell)), cell)).sorted().collect_vec();
+        for [one, other] in equal_pairs {
+            classes.join(place(one), place(other));
+        }
+        let members = cells.iter().map(|&cell| (classes.first(place(cell)), cell)).sorted_unstable().collect_vec();
         for class in members.chunk_by(|one, other| one.0 == other.0) {
             let equal = class.iter().map(|(_, cell)| *cell).collect_vec();
             edges.push(self.edge(Role::Requires, |encoder| encoder.matches(Binary::Equal, &equal))?);

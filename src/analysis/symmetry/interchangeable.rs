@@ -27,7 +27,7 @@ impl Subgroup {
             search::exchanges(&graph, facts.len(), FEWEST_PARTS, &mut generators, fuel);
         }
         let families = Tiers::new(&generators, &facts, fuel).next().unwrap_or_default();
-        let listed = vec![Symmetry::undoing(&identity(facts.len()), &facts)];
+        let listed = vec![Symmetry::new(identity(facts.len()), &facts)];
         // Sorting needs only the group's facts.
         Self { group: Group { facts, chain: Chain::default(), unanchored: None }, families, listed }
     }

@@ -7,13 +7,16 @@
 //! Sound: an image is judged by its facts' orbits under the group that is left, which that group cannot change. So
 //! the classes of the images kept under that group depend only on the position's class, and the last group is trivial.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::graph::mix;
-use super::parts::{Sorter, Tiers};
-use super::permutation::{Fact, compose, identity};
+use super::parts::Tiers;
+use super::permutation::{Fact, compose, identity, inverse};
+use super::sorter::Sorter;
 use super::{Group, Symmetry};
 use crate::runtime::Fuel;
 use crate::successors::Packed;
@@ -63,7 +66,7 @@ impl MinimalImages {
             families.iter_mut().for_each(|family| family.retain(|part| !part.contains(&level.base)));
             families.retain(|family| family.len() > 1);
             levels.push(Level {
-                transversal: from_base.into_values().map(|images| Symmetry::undoing(&images, facts)).collect(),
+                transversal: from_base.into_values().map(|images| Symmetry::new(inverse(&images), facts)).collect(),
                 weights: (0..facts.len()).map(|fact| mix(1 + orbits.first(fact) as u64)).collect(),
                 sorters: families.iter().map(|family| Sorter::new(family, facts)).collect(),
             });
@@ -73,21 +76,25 @@ impl MinimalImages {
 
     /// Replaces each position by the one that stands for its class, unless the fuel runs out.
     pub fn lower<S: Packed>(&self, states: &mut [S], fuel: &Fuel) -> Option<()> {
+        self.lower_words(&mut states.iter_mut().map(S::words_mut), fuel)
+    }
+
+    fn lower_words(&self, positions: &mut dyn Iterator<Item = &mut [u64]>, fuel: &Fuel) -> Option<()> {
         let (old, new, blocks) = (self.group.packing(), self.group.layout(), self.group.unanchored.as_ref());
         // Like parts give a position many children that differ only in their order.
-        let mut known: HashMap<Vec<u64>, S> = HashMap::default();
-        for state in states {
-            let codes = old.unpack(state.words());
+        let mut known: HashMap<Vec<u64>, Vec<u64>> = HashMap::default();
+        for position in positions {
+            let codes = old.unpack(position);
             let mut words = new.packed(&blocks.map(|blocks| blocks.codes(&codes)).unwrap_or(codes));
             self.sorters.iter().for_each(|sorter| sorter.sort(&mut words));
-            if !known.contains_key(&words) {
-                let least = new.unpack(&self.least(&words, fuel)?);
-                known.insert(
-                    words.clone(),
-                    S::pack(&blocks.map(|blocks| blocks.anchored(&least)).unwrap_or(least), old),
-                );
-            }
-            *state = known[&words].clone();
+            let least = match known.entry(words) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => {
+                    let least = new.unpack(&self.least(entry.key(), fuel)?);
+                    entry.insert(old.packed(&blocks.map(|blocks| blocks.anchored(&least)).unwrap_or(least)))
+                }
+            };
+            position[..least.len()].copy_from_slice(least);
         }
         Some(())
     }

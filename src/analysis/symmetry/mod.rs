@@ -19,6 +19,7 @@ mod permutation;
 mod priority;
 mod quotient;
 mod search;
+mod sorter;
 mod subgroup;
 #[cfg(test)]
 mod tests;
@@ -82,7 +83,7 @@ impl Group {
     }
 
     pub fn generators(&self) -> impl Iterator<Item = Symmetry> {
-        self.chain.generators.iter().map(|images| Symmetry { images: images.clone(), facts: self.facts.clone() })
+        self.chain.generators.iter().map(|images| Symmetry::new(images.clone(), &self.facts))
     }
 
     /// The cells and codes that its symmetries speak of: the table's, and more cells for any blocks.

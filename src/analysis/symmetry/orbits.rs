@@ -13,7 +13,7 @@ use std::marker::PhantomData;
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
-use super::parts::Sorter;
+use super::sorter::Sorter;
 use super::{Subgroup, Symmetry};
 use crate::model::CellId;
 use crate::runtime::Fuel;

@@ -76,20 +76,24 @@ pub fn compose(first: &[Fact], second: &[Fact]) -> Permutation {
     first.iter().map(|&fact| second[fact as usize]).collect()
 }
 
+pub fn inverse(permutation: &[Fact]) -> Permutation {
+    let mut inverse = identity(permutation.len());
+    for (fact, &image) in (0..).zip(permutation) {
+        inverse[image as usize] = fact;
+    }
+    inverse
+}
+
 /// A renaming of cells and values that maps moves to moves of the same cost and piece, goals to goals, and forbidden
 /// positions likewise. A cell that never changes stays, and a wide cell keeps its codes.
 #[derive(Clone, Debug)]
 pub struct Symmetry {
     pub(super) images: Permutation,
-    pub(super) facts: Arc<Facts>,
+    facts: Arc<Facts>,
 }
 
 impl Symmetry {
-    pub(super) fn undoing(permutation: &[Fact], facts: &Arc<Facts>) -> Self {
-        let mut images = identity(permutation.len());
-        for (fact, &image) in (0..).zip(permutation) {
-            images[image as usize] = fact;
-        }
+    pub(super) fn new(images: Permutation, facts: &Arc<Facts>) -> Self {
         Self { images, facts: facts.clone() }
     }
 

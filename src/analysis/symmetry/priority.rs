@@ -5,6 +5,7 @@
 
 use itertools::Itertools;
 
+use crate::analysis::flow;
 use crate::model::{CallId, CellId};
 use crate::runtime::Fuel;
 use crate::table::{Change, Codes, Rule, Transition};
@@ -39,15 +40,16 @@ pub fn priorities(call: CallId, rules: &[Rule], fuel: &Fuel) -> Option<Vec<[usiz
 /// The cells that a transition writes; and in order, all that it reads or writes.
 fn written_and_used(transition: &Transition) -> (Vec<CellId>, Vec<CellId>) {
     let Transition { guard, changes, residue, .. } = transition;
-    let written = changes.iter().map(|(cell, _)| *cell).chain(residue.iter().map(|write| write.cell)).collect_vec();
+    let written = flow::written(transition).collect_vec();
     let mut used = written.clone();
     used.extend(guard.tests.iter().map(|(cell, _)| cell));
-    used.extend(
-        guard.residue.iter().flat_map(|term| term.cells()).chain(residue.iter().flat_map(|write| write.cells())),
-    );
-    used.extend(
-        changes.iter().filter_map(|(_, change)| if let Change::Copy(source) = change { Some(source) } else { None }),
-    );
+    used.extend(guard.residue.iter().flat_map(|term| term.cells()));
+    used.extend(residue.iter().flat_map(|write| write.cells()));
+    for (_, change) in changes {
+        if let Change::Copy(source) = change {
+            used.push(*source);
+        }
+    }
     used.sort_unstable();
     (written, used)
 }

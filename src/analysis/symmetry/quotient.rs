@@ -87,8 +87,10 @@ impl<'a, S: Packed, P: Space<State = S>> Quotient<'a, P> {
             // nearer goal, and then that one will do.
             let (class, mut best) = (orbits.canonical(&path[place]), None);
             self.space.successors(&path[place - 1], &mut |next, cost| {
-                let rank = (orbits.canonical(&next) != class, cost);
-                if (!rank.0 || self.space.is_goal(&next)) && best.as_ref().is_none_or(|(least, _)| rank < *least) {
+                let is_elsewhere = orbits.canonical(&next) != class;
+                let rank = (is_elsewhere, cost);
+                if (!is_elsewhere || self.space.is_goal(&next)) && best.as_ref().is_none_or(|(least, _)| rank < *least)
+                {
                     best = Some((rank, next));
                 }
             });

@@ -137,7 +137,8 @@ impl Search<'_> {
         }
     }
 
-    /// An automorphism that takes the first way's colours at this depth to these, if there is one.
+    /// An automorphism that takes the first way's colours at this depth to these, if there is one. The outer `None` is
+    /// for fuel that ran out.
     fn follow(&self, depth: usize, colours: Colouring) -> Option<Option<Permutation>> {
         let (first, colouring) = (&self.colourings[depth], self.refine(colours)?);
         let Some(proposed) = matching(first, &colouring) else { return Some(None) };
@@ -145,7 +146,9 @@ impl Search<'_> {
             return Some(Some(proposed));
         }
         let Some(&base) = self.base.get(depth) else { return Some(None) };
-        for rival in facts_of(&colouring, first[base]).sorted_by_key(|&rival| rival != base) {
+        // Leaving the base fact where it is works most often.
+        let rivals = || facts_of(&colouring, first[base]);
+        for rival in rivals().filter(|&rival| rival == base).chain(rivals().filter(|&rival| rival != base)) {
             if let Some(found) = self.follow(depth + 1, singling_out(&colouring, rival))? {
                 return Some(Some(found));
             }
@@ -159,11 +162,13 @@ impl Search<'_> {
 /// Most generators exchange two parts and leave the rest alone, so this finds them long before every fact has its own
 /// colour (Darga, Sakallah and Markov, "Faster symmetry discovery using sparsity of symmetries", 2008).
 fn matching(from: &[u64], to: &[u64]) -> Option<Permutation> {
-    let moved = (0..from.len()).filter(|&fact| from[fact] != to[fact]);
+    let moved = |colours: &[u64]| {
+        let moved = (0..from.len()).filter(|&fact| from[fact] != to[fact]);
+        moved.map(|fact| (colours[fact], fact)).sorted_unstable()
+    };
     let mut permutation = identity(from.len());
-    let sources = moved.clone().sorted_by_key(|&fact| from[fact]);
-    for (fact, image) in sources.zip(moved.sorted_by_key(|&fact| to[fact])) {
-        if from[fact] != to[image] {
+    for ((colour, fact), (new_colour, image)) in moved(from).zip(moved(to)) {
+        if colour != new_colour {
             return None;
         }
         permutation[fact] = image as Fact;

@@ -1,12 +1,14 @@
 //! A group in the form that gives canonical positions quickly: every order of some parts, times a short list.
 
+use std::cmp::Reverse;
+
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::parts::{Family, Tiers};
-use super::permutation::{Fact, Permutation, compose, identity};
+use super::permutation::{Fact, Permutation, compose, identity, inverse};
 use super::{Group, Symmetry, orbits};
 use crate::runtime::Fuel;
 
@@ -32,7 +34,8 @@ impl Group {
     /// As much of the group as sorting and a list of `most` reach, by whichever is quicker where both reach as far.
     pub fn subgroup(&self, most: usize, fuel: &Fuel) -> Subgroup {
         let (listed, sorted) = (self.listed(most, fuel), self.cosets(self.families(fuel), most, fuel));
-        if (sorted.order(), listed.reads()) > (listed.order(), sorted.reads()) { sorted } else { listed }
+        let merit = |subgroup: &Subgroup| (subgroup.order(), Reverse(subgroup.reads()));
+        if merit(&sorted) > merit(&listed) { sorted } else { listed }
     }
 
     /// The whole group, by whichever of the two is quicker, if a canonical form then takes at most so many reads.
@@ -87,13 +90,14 @@ impl Group {
                 cosets.extend(generators.iter().map(|generator| coset_of(compose(&known, generator))));
                 done += 1;
             }
+            // With this generator the list grew too long, or the fuel ran out before it was whole.
             if done < cosets.len() || cosets.len() > most {
                 cosets.truncate(before);
                 generators.pop();
             }
         }
-        let others = cosets.iter().skip(1).map(|sources| Symmetry::undoing(sources, &self.facts));
-        let listed = [Symmetry::undoing(&identity(facts), &self.facts)].into_iter().chain(others).collect();
+        let others = cosets.iter().skip(1).map(|sources| Symmetry::new(inverse(sources), &self.facts));
+        let listed = [Symmetry::new(identity(facts), &self.facts)].into_iter().chain(others).collect();
         Subgroup { group: self.clone(), families, listed }
     }
 }

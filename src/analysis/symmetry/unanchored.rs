@@ -30,7 +30,9 @@ impl Unanchored {
             .flat_map(|cell| old[cell].codes().map(move |code| (cell, code)))
             .filter(|&(cell, code)| matches!(old[cell].value_of(code), Value::Block(_)))
             .collect_vec();
-        (!places.is_empty()).then_some(())?;
+        if places.is_empty() {
+            return None;
+        }
         let board = old.fields().iter().map(|field| match field.may_be_covered() {
             true => Domain::of(field.values.values().map(Value::as_read).dedup().collect()),
             false => field.values.clone(),

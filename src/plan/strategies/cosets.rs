@@ -106,7 +106,7 @@ fn shortest_paths<S: Packed>(view: &View<S>, mut depths: Depths, known: &mut Kno
         moves += 1;
     }
     let (mut on_paths, mut charge) = (HashMap::default(), task.budget.no_charge());
-    depths.best_paths(|codes, depth| {
+    depths.best_paths(&mut |codes, depth| {
         on_paths.insert(view.generator.pack(codes), depth);
         charge.add((4 * size_of::<(S, u64)>() + size_of_val(view.start.words())) as u64)
     })?;

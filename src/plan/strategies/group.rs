@@ -129,7 +129,7 @@ impl Solving<'_> {
         let (task, twisty) = (self.task, self.twisty);
         let (mut shown, mut codes) = (twisty.start.clone(), task.start.clone());
         let after = word.iter().map(move |&turn| {
-            shown = twisty.turns[usize::from(turn)].from.iter().map(|&source| shown[usize::from(source)]).collect();
+            shown = twisty.turns[usize::from(turn)].iter().map(|&source| shown[usize::from(source)]).collect();
             for (&cell, &value) in twisty.cells.iter().zip(&shown) {
                 let code = task.table.layout[cell].code_of(value);
                 codes[cell.index()] = code.expect("a cell's field has every value that play puts there");

@@ -14,6 +14,9 @@ use crate::table::Code;
 /// What a hash set takes for each address, as it grows.
 const BYTES_EACH: u64 = 4 * size_of::<Address>() as u64;
 
+/// Takes a position's codes and its depth.
+type Each<'a> = dyn FnMut(&[Code], u64) -> Result<(), Limit> + 'a;
+
 pub struct Depths<'a> {
     sweep: CosetSweep<'a>,
     /// The binary digits of one more than each depth.
@@ -61,8 +64,8 @@ impl<'a> Depths<'a> {
         Ok(true)
     }
 
-    /// Hands over the codes and the depth of each position on a shortest way to a goal of the last layer.
-    pub fn best_paths(&self, mut each: impl FnMut(&[Code], u64) -> Result<(), Limit>) -> Result<(), Limit> {
+    /// Hands over each position on a shortest way to a goal of the last layer.
+    pub fn best_paths(&self, each: &mut Each) -> Result<(), Limit> {
         let CosetSweep { cosets, flood, .. } = &self.sweep;
         let (mut layer, mut codes) = (self.goals.to_vec(), Vec::new());
         let (mut meter, mut charge) = (cosets.budget.meter(), cosets.budget.no_charge());

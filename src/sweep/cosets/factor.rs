@@ -70,8 +70,13 @@ impl<'a> Edges<'a> {
     /// The same edges, each listed at its other end, by label.
     pub fn reversed(&self, budget: &'a Budget) -> Result<Self, Limit> {
         let mut starts = List::filled(0, self.starts.len(), budget)?;
-        self.edges.iter().for_each(|edge| starts[edge.end as usize] += 1);
-        (1..starts.len()).for_each(|placement| starts[placement] += starts[placement - 1]);
+        // A counting sort: each start begins at the end of its list, and moves down as the list is filled.
+        for edge in self.edges.iter() {
+            starts[edge.end as usize] += 1;
+        }
+        for placement in 1..starts.len() {
+            starts[placement] += starts[placement - 1];
+        }
         let mut edges = List::filled(Edge::default(), self.edges.len(), budget)?;
         for placement in (0..starts.len() - 1).rev() {
             for edge in self.of(placement) {
@@ -204,9 +209,9 @@ impl<'a> Factor<'a> {
     /// Sorts the placements by what they have at the places that the fewest moves touch. Most moves then take a run of
     /// placements to a few runs.
     pub fn sort(&mut self, whole: &Whole, budget: &'a Budget) -> Result<(), Limit> {
-        let touching = |&place: &usize| whole.moves.iter().filter(|from| usize::from(from[place]) != place).count();
-        let places = (0..self.places).sorted_by_cached_key(touching).collect_vec();
-        let key = |&placement: &usize| places.iter().map(|&place| self.tokens(placement)[place]).collect_vec();
+        let touching = |place: usize| whole.moves.iter().filter(|from| usize::from(from[place]) != place).count();
+        let places = (0..self.places).map(|place| (touching(place), place)).sorted_unstable().collect_vec();
+        let key = |&placement: &usize| places.iter().map(|&(_, place)| self.tokens(placement)[place]).collect_vec();
         let order = (0..self.len()).sorted_by_cached_key(key).collect_vec();
         let mut numbers = vec![0; self.len()];
         (0..).zip(&order).for_each(|(number, &old)| numbers[old] = number);

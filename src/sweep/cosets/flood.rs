@@ -11,9 +11,9 @@ use itertools::{Itertools, izip};
 use super::factor::{Edge, Edges};
 use super::labels::{Direction, Labels};
 use super::{Address, Cosets};
-use crate::runtime::cpu;
-use crate::runtime::cpu::ones_in;
+use crate::runtime::cpu::{self, ones_in};
 use crate::runtime::{Limit, List, Threshold, Zeros};
+use crate::sweep::scatter;
 
 /// Words in the blocks of one task: enough to repay handing it out, few enough to share a layer evenly.
 const TASK_WORDS: Threshold<usize> = Threshold { usual: 1 << 15, shrunk: 8 };
@@ -52,6 +52,7 @@ pub struct Flood<'a> {
     /// The side that the last layer wrote.
     last: usize,
     fillings: List<'a, Filling>,
+    /// How many positions the last layer has.
     layer: u64,
     /// The first position of the deepest layer.
     pub farthest: Address,
@@ -109,8 +110,12 @@ impl<'a> Flood<'a> {
             farthest: Address { block: 0, bit: cosets.bits.start },
         };
         let (first, start) = (&mut flood.sides[0], cosets.bits.start);
-        (flood.words[start / 64], first.changed[0], flood.fillings[0].count) = (1 << (start % 64), true, 1);
-        cosets.blocks.edges.of(0).iter().for_each(|edge| first.due[edge.end as usize].store(true, Relaxed));
+        flood.words[start / 64] = 1 << (start % 64);
+        flood.fillings[0].count = 1;
+        first.changed[0] = true;
+        for edge in cosets.blocks.edges.of(0) {
+            first.due[edge.end as usize].store(true, Relaxed);
+        }
         Ok(flood)
     }
 
@@ -134,6 +139,7 @@ impl<'a> Flood<'a> {
         F: FnMut(usize, &[u64], &mut [u64]) -> bool,
     {
         self.direction = Direction::Backward;
+        // This pass reads every block, so it is always worth sharing between threads.
         self.layer = u64::MAX;
         self.pass(|pass, task| {
             let (mut select, mut kept) = (select(), vec![0; pass.words]);
@@ -274,13 +280,13 @@ impl Task<'_> {
     #[inline(always)]
     fn record(&mut self, pass: &Pass, index: usize, before: &[u64]) {
         let (block, words) = (self.first + index, &self.new[index * pass.words..][..pass.words]);
-        let count = words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>() as u32;
+        let count = scatter::count(words) as u32;
         if count == self.fillings[index].count {
             return;
         }
         if self.found.first.is_none() {
-            let fresh = words.iter().zip(before).map(|(now, before)| now & !before).collect_vec();
-            self.found.first = ones_in(fresh.iter().copied()).next().map(|bit| Address { block, bit });
+            let fresh = words.iter().zip(before).map(|(now, before)| now & !before);
+            self.found.first = ones_in(fresh).next().map(|bit| Address { block, bit });
         }
         self.found.count += u64::from(count - self.fillings[index].count);
         (self.fillings[index], self.changed[index]) = (Filling { count, side: pass.side }, true);

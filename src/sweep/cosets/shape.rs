@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::factor::{Cut, Factor, Numbering, Whole, tokens_for};
 use super::scatter::Scatter;
+use crate::analysis::tokens::multiset_orders;
 use crate::runtime::cpu::{Fetch, Level};
 use crate::runtime::{Budget, Limit};
 use crate::sweep::Declined;
@@ -19,6 +20,9 @@ use crate::sweep::permutations::{Colours, Permutations};
 const PRODUCTS: usize = 37;
 /// One colour with more edges than this leaves too little for the bits to be worth it.
 const MOST_EDGES: usize = 1 << 22;
+
+/// The most bits that one shuffle can take.
+const MOST_SHUFFLED: usize = 128;
 
 /// With no more moves than this, the edges that first reach the blocks are a good part of all edges.
 const FEW_MOVES: usize = 4;
@@ -38,7 +42,7 @@ pub struct Bounds {
 impl Default for Bounds {
     /// Larger blocks mean fewer edges but larger tables for the labels; these stay within the second cache.
     fn default() -> Self {
-        Self { block: 8192, lane: 128, fewest: 16 }
+        Self { block: 8192, lane: MOST_SHUFFLED as u64, fewest: 16 }
     }
 }
 
@@ -72,9 +76,12 @@ impl Shape {
 
         let size = |sizes: &[u64]| sizes.iter().fold(1, |product: u64, &size| product.saturating_mul(size));
         let within = |most: u64| (1..sizes.len()).find(|&cut| size(&sizes[cut..]) <= most).unwrap_or(sizes.len());
+        // `sizes[..lanes]` are of the colours that pick the block, `sizes[lanes..bits]` the lane, and the rest the bit.
         let mut bits = within(bounds.lane);
         let is_scattered = size(&sizes[bits..]) < bounds.fewest && bits > 1;
-        bits -= usize::from(is_scattered);
+        if is_scattered {
+            bits -= 1;
+        }
         if !(bounds.fewest..=Scatter::MOST_BITS).contains(&size(&sizes[bits..])) {
             return Err(Declined::NoUsefulBlocks);
         }
@@ -82,13 +89,13 @@ impl Shape {
         let is_by_place = |cut: usize| {
             let counts = order[cut - 1..].iter().map(|(_, count)| *count);
             let has_repeats = counts.clone().any(|count| count > 1);
-            orders(counts) == size(&sizes[cut..]) && (has_repeats || puzzle.moves.len() > FEW_MOVES)
+            multiset_orders(counts) == size(&sizes[cut..]).into() && (has_repeats || puzzle.moves.len() > FEW_MOVES)
         };
         let fits = |&cut: &usize| {
             let scale = if is_by_place(cut) && size(&sizes[..=cut]) > MANY_BLOCKS { LARGER } else { 1 };
             size(&sizes[cut..]) <= scale * bounds.block && size(&sizes[cut..bits]) <= Fetch::LANES as u64
         };
-        let lanes = (1..bits).find(fits).filter(|_| !is_scattered).unwrap_or(bits);
+        let lanes = if is_scattered { bits } else { (1..bits).find(fits).unwrap_or(bits) };
         Ok(Self {
             blocks: size(&sizes[..lanes]),
             lanes: size(&sizes[lanes..bits]),
@@ -121,7 +128,7 @@ impl Shape {
             is_trial: false,
         };
         let (most_lanes, most_bits) =
-            if self.is_scattered { (1, Scatter::MOST_BITS as usize) } else { (Fetch::LANES, 128) };
+            if self.is_scattered { (1, Scatter::MOST_BITS as usize) } else { (Fetch::LANES, MOST_SHUFFLED) };
         let blocks =
             Factor::new(&whole(puzzle, self.block_colours), cut(self.block_colours, usize::MAX), level, budget)?;
         let lanes = Factor::new(&blocks.inner(), cut(self.lane_colours, most_lanes), level, budget)?;
@@ -134,12 +141,6 @@ impl Shape {
         }
         Ok([blocks, lanes, bits])
     }
-}
-
-/// How many orders there are of so many pieces of each colour, or some huge number.
-fn orders(counts: impl Iterator<Item = usize>) -> u64 {
-    let pieces = counts.flat_map(|count| 1..=count as u64).zip(1..);
-    pieces.fold(1, |orders: u64, (of_colour, in_all)| orders.saturating_mul(in_all) / of_colour)
 }
 
 /// The puzzle as a factor takes it, when these colours are tracked.

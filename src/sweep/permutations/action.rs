@@ -56,7 +56,9 @@ fn common_action(cases: &[Case], layout: &Layout) -> Option<Action> {
         for &case in cases {
             for code in case.0.guard.allowed(source, layout) {
                 let value = layout[cell].value_of(after(case, cell, (source, code), layout)?);
-                (*turn[code as usize].get_or_insert(value) == value).then_some(())?;
+                if *turn[code as usize].get_or_insert(value) != value {
+                    return None;
+                }
             }
         }
         let turn = field.values.values().zip(turn).map(|(own, turned)| turned.unwrap_or(own)).collect_vec();

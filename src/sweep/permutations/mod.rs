@@ -2,7 +2,6 @@
 
 mod action;
 mod stickers;
-#[allow(dead_code)]
 mod twisty;
 
 use std::hash::Hash;
@@ -11,10 +10,8 @@ use std::ops::BitOrAssign;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
-#[allow(unused_imports)]
-pub use twisty::{Turn, Twisty};
-
 use self::stickers::Stickers;
+pub use self::twisty::Twisty;
 use super::Declined;
 use crate::analysis::Flow;
 use crate::analysis::pieces::Pieces;
@@ -70,7 +67,9 @@ impl Permutations {
             from.iter().enumerate().for_each(|(place, &source)| orbits.join(place, source.into()));
         }
         let mut colours = vec![0; start.len()];
-        start.iter().enumerate().for_each(|(place, colour)| colours[orbits.first(place)] |= 1 << colour);
+        for (place, colour) in start.iter().enumerate() {
+            colours[orbits.first(place)] |= 1 << colour;
+        }
         let visitors = (0..start.len()).map(|place| colours[orbits.first(place)]).collect();
 
         let mut puzzle = Self { cells, start, values, visitors, moves: Vec::new() };

@@ -7,21 +7,13 @@ use super::stickers::Stickers;
 use super::{action, may_fit, merged};
 use crate::analysis::Flow;
 use crate::analysis::pieces::Pieces;
-use crate::model::{CellId, InstanceId, Value};
+use crate::model::{CellId, Value};
 use crate::runtime::Budget;
 use crate::sweep::Declined;
 use crate::table::{Code, Guard, Layout, Table, Transition};
 
 /// A place is a byte.
 const MOST_PLACES: usize = 256;
-
-/// One move. Where it would only exchange look-alikes, it changes nothing and so is not legal.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Turn {
-    pub instance: InstanceId,
-    /// The place that each place takes its content from.
-    pub from: Vec<u8>,
-}
 
 pub struct Twisty {
     /// The cell that each of the first places shows. Further places come from twists.
@@ -30,8 +22,9 @@ pub struct Twisty {
     pub start: Vec<Value>,
     /// What each place may show, by the goal's tests of single cells. Nothing, if no position is a goal.
     pub goal: Vec<Vec<Value>>,
-    /// In instance order.
-    pub turns: Vec<Turn>,
+    /// For each move in instance order, the place that each place takes its content from. Where a move would only
+    /// exchange look-alikes, it changes nothing and so is not legal.
+    pub turns: Vec<Vec<u8>>,
     pub pieces: Pieces,
     /// Each place's cell, and what the place shows for each code of that.
     shows: Vec<(CellId, Vec<Value>)>,
@@ -55,15 +48,15 @@ impl Twisty {
                 instances.push((cases[0].instance, action));
             }
         }
-        instances.sort();
+        instances.sort_unstable();
         let mut stickers = Stickers::new(layout, MOST_PLACES);
         let permutations = stickers.permutations(&actions.keys().map(Vec::as_slice).collect_vec())?;
         let start = stickers.shown(start);
-        let turn = |(instance, action): (InstanceId, usize)| Turn { instance, from: permutations[action].clone() };
+
         Ok(Self {
             cells: layout.live_cells().collect(),
             goal: table.goal.as_ref().map_or_else(|| vec![Vec::new(); start.len()], |goal| stickers.allowed(goal)),
-            turns: instances.into_iter().map(turn).collect(),
+            turns: instances.into_iter().map(|(_, action)| permutations[action].clone()).collect(),
             pieces: Pieces::of(start.len(), &permutations),
             shows: stickers.cells().zip(stickers.allowed(&Guard::default())).collect(),
             start,
@@ -77,9 +70,11 @@ impl Twisty {
 
     /// What a permutation of the cells makes of each place, if it takes them all to places.
     pub fn renamed(&self, image: impl Fn(CellId) -> CellId) -> Option<Vec<u8>> {
-        let of = |cell: CellId| self.shows.iter().positions(move |(own, _)| *own == cell);
+        let places_of = |cell: CellId| self.shows.iter().positions(move |(own, _)| *own == cell);
+        // The nth place of a cell becomes the nth place of its image.
         let place = |(place, (cell, _)): (usize, &(CellId, _))| {
-            Some(of(image(*cell)).nth(of(*cell).position(|other| other == place)?)? as u8)
+            let nth = places_of(*cell).position(|other| other == place)?;
+            Some(places_of(image(*cell)).nth(nth)? as u8)
         };
         self.shows.iter().enumerate().map(place).collect()
     }

@@ -16,6 +16,7 @@ use crate::runtime::cpu;
 use crate::runtime::{Budget, Limit, List, Threshold, Zeros};
 use crate::search::{Census, Children, Frontier, Parents, Shared};
 use crate::successors::Packed;
+use crate::sweep::scatter;
 use crate::table::{Code, Layout};
 
 /// A word holds this many positions: one bit of each in its low half, the other in its high half.
@@ -142,7 +143,7 @@ impl<S: Packed> Frontier for Ranked<'_, S> {
                 let goals = waiting(index, *word >> HALF, 0).filter(|&rank| space.is_goal(cursor.position(rank)));
                 *word = goals.fold(0, |word, rank| word | 1 << place(rank).1);
             }
-            Ok(words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>())
+            Ok(scatter::count(words) as u64)
         })?;
         (self.half, self.layer) = (0, counts.iter().sum());
         for page in 0..self.is_listed.len() as u32 {
@@ -171,8 +172,9 @@ impl<S: Packed> Frontier for Ranked<'_, S> {
         self.pages.truncate(0);
         (self.half, self.layer) = (HALF - half, 0);
         for Found { new, goals, dead_ends, pages } in found {
-            (self.layer, self.goals, self.dead_ends) =
-                (self.layer + new, self.goals + goals, self.dead_ends + dead_ends);
+            self.layer += new;
+            self.goals += goals;
+            self.dead_ends += dead_ends;
             self.pages.reserve(pages.len())?.extend(pages);
         }
         self.pages.sort_unstable();

@@ -58,6 +58,7 @@ impl Step {
     }
 }
 
+#[derive(Default)]
 struct Slice {
     word: usize,
     shift: u32,
@@ -98,8 +99,11 @@ impl<'a> Ranking<'a> {
         let mut remainders = IndexSet::from([whole.clone()]);
         for cells in runs(layout, budget.threshold(SLICE_BITS)) {
             let (mut slice, handfuls) = Slice::new(&cells, tokens, &whole, layout);
-            let steps = Some(remainders.len() * handfuls.len()).filter(|&steps| steps <= MOST_STEPS);
-            charge.add((BYTES_A_STEP * steps.ok_or(Limit::Memory)?) as u64)?;
+            let steps = remainders.len() * handfuls.len();
+            if steps > MOST_STEPS {
+                return Err(Limit::Memory);
+            }
+            charge.add((BYTES_A_STEP * steps) as u64)?;
             let (mut left, mut lead) = (IndexSet::new(), Vec::new());
             for (index, (remainder, handful)) in remainders.iter().cartesian_product(&handfuls).enumerate() {
                 budget.poll_at(index)?;
@@ -108,7 +112,7 @@ impl<'a> Ranking<'a> {
                     lead.push((index, left.insert_full(rest).0));
                 }
             }
-            slice.steps.resize(remainders.len() * handfuls.len(), Step::default());
+            slice.steps.resize(steps, Step::default());
             slices.push(slice);
             leads.push(lead);
             remainders = left;
@@ -207,9 +211,11 @@ impl Slice {
             let mut left = whole.clone();
             for &cell in cells {
                 let field = &layout[cell];
-                let code =
-                    Some((bits << first.shift & field.mask()) >> field.shift).filter(|&code| code < field.values.len());
-                if let Some((kind, _)) = tokens.home((cell, code? as Code)) {
+                let code = (bits << first.shift & field.mask()) >> field.shift;
+                if code >= field.values.len() {
+                    return None;
+                }
+                if let Some((kind, _)) = tokens.home((cell, code as Code)) {
                     left[kind] = left[kind].checked_sub(1)?;
                 }
             }
@@ -221,18 +227,7 @@ impl Slice {
         let bits: u32 = cells.iter().map(|&cell| layout[cell].bits).sum();
         let readings = (0..1 << bits).map(read).map(Option::unwrap_or_default).collect();
         let (handfuls, orders) = orders.into_iter().unzip();
-        (
-            Self {
-                word: first.word,
-                shift: first.shift,
-                readings,
-                orders,
-                steps: Vec::new(),
-                choices: Vec::new(),
-                ways: Vec::new(),
-            },
-            handfuls,
-        )
+        (Self { word: first.word, shift: first.shift, readings, orders, ..Self::default() }, handfuls)
     }
 
     #[inline(always)]

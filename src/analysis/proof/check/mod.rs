@@ -9,7 +9,7 @@ mod play;
 mod sums;
 
 pub use multiples::{Class, instances, multiples, written};
-pub use parity::{Parity, Shuffle, arrangement, inversions, parity};
+pub use parity::{Parity, Shuffle, arrangement, arrangements, held, inversions, parity};
 pub use pieces::{Slot, exchanges, exchanges_between, placing, total_twist, twists};
 pub use play::is_refuted_in_play;
 #[cfg(test)]

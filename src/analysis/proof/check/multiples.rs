@@ -62,13 +62,21 @@ impl Class {
 fn class_of(term: &Term, cells: &[Option<Class>]) -> Option<Class> {
     let operands = || term.operands().iter().map(|operand| class_of(operand, cells));
     let truth = |holds: bool| if holds { TRUE } else { FALSE };
-    let not = |class| if class == TRUE { FALSE } else { TRUE.filter(|_| class == FALSE) };
-    let decide = |decisive: Option<Class>| match operands()
-        .filter(|&class| class != not(decisive))
-        .reduce(|a, b| if b == decisive { b } else { a })
-    {
-        None => not(decisive),
-        Some(class) => class.filter(|_| class == decisive),
+    let not = |class| match class {
+        TRUE => FALSE,
+        FALSE => TRUE,
+        _ => None,
+    };
+    // One false operand decides an `and`, and one true operand an `or`.
+    let decide = |decisive: Option<Class>| {
+        let mut is_known = true;
+        for class in operands() {
+            if class == decisive {
+                return decisive;
+            }
+            is_known &= class == not(decisive);
+        }
+        if is_known { not(decisive) } else { None }
     };
     match term {
         Term::Const(Value::Bool(holds)) => truth(*holds),
@@ -138,14 +146,18 @@ pub fn written(instance: &Instance, cells: &[Option<Class>], fuel: &Fuel) -> Opt
 pub fn multiples(cells: &[Option<Class>], model: &Model, start: &Position, fuel: &Fuel) -> Option<Proof> {
     let allows = |cell: CellId, value: Value| cells[cell.index()].is_none_or(|class| class.holds(value));
     // A slide writes cells too.
-    (model.blocks.is_empty() && model.cell_ids().all(|cell| allows(cell, start.values()[cell.index()])))
-        .then_some(())?;
+    if !model.blocks.is_empty() || !model.cell_ids().all(|cell| allows(cell, start.values()[cell.index()])) {
+        return None;
+    }
     let goal = model.goal.as_ref()?;
-    (goal.placed.iter().any(|&(cell, value)| !allows(cell, value)) || class_of(&goal.when, cells) == FALSE)
-        .then_some(())?;
+    if goal.placed.iter().all(|&(cell, value)| allows(cell, value)) && class_of(&goal.when, cells) != FALSE {
+        return None;
+    }
     for instance in instances(model) {
         let keeps = |(cell, class): (CellId, _)| Class::join(cells[cell.index()], class) == cells[cell.index()];
-        written(instance, cells, fuel)?.into_iter().all(keeps).then_some(())?;
+        if !written(instance, cells, fuel)?.into_iter().all(keeps) {
+            return None;
+        }
     }
     let claims: Vec<_> = model.cell_ids().filter_map(|cell| Some((cell, cells[cell.index()]?))).collect();
     (!claims.is_empty()).then(|| Proof::new(Argument::Multiples(claims)))

@@ -36,20 +36,12 @@ impl<'a> Shuffle<'a> {
     pub fn is_odd_on(&self, group: &[CellId]) -> Option<bool> {
         let is_member = |cell: &CellId| group.binary_search(cell).is_ok();
         let changed = self.transition.changes.iter().map(|&(cell, _)| cell).filter(is_member).collect_vec();
-        let sources = self.moves.iter().filter(|(_, to)| is_member(to)).map(|&(from, _)| from);
-        (sources.eq(changed.iter().copied()) && !self.transition.residue.iter().any(|write| is_member(&write.cell)))
-            .then_some(())?;
-        let within = self.moves.iter().filter(|(_, to)| is_member(to));
-        let mut places = within.map(|(_, to)| changed.binary_search(to).ok()).collect::<Option<Vec<usize>>>()?;
-        let mut is_odd = false;
-        for place in 0..places.len() {
-            while places[place] != place {
-                let home = places[place];
-                places.swap(place, home);
-                is_odd = !is_odd;
-            }
+        let (sources, targets): (Vec<_>, Vec<_>) = self.moves.iter().copied().filter(|(_, to)| is_member(to)).unzip();
+        if sources != changed || self.transition.residue.iter().any(|write| is_member(&write.cell)) {
+            return None;
         }
-        Some(is_odd)
+        let places = targets.iter().map(|to| changed.binary_search(to).ok()).collect::<Option<_>>()?;
+        Some(exchanges_in(places) % 2 == 1)
     }
 
     /// Each way in which it may take a value that a group holds just once: from where, and to where.
@@ -69,11 +61,34 @@ impl<'a> Shuffle<'a> {
     }
 }
 
+/// The fewest exchanges that make a permutation.
+pub fn exchanges_in(mut permutation: Vec<usize>) -> u64 {
+    let mut exchanges = 0;
+    for place in 0..permutation.len() {
+        while permutation[place] != place {
+            let home = permutation[place];
+            permutation.swap(place, home);
+            exchanges += 1;
+        }
+    }
+    exchanges
+}
+
+/// What some cells hold.
+pub fn held(cells: &[CellId], position: &Position) -> Vec<Value> {
+    cells.iter().map(|&cell| position.cell(cell)).collect()
+}
+
+/// The [`arrangement`] of each group.
+pub fn arrangements(groups: &[Vec<CellId>], case: &Case, layout: &Layout, start: &Position) -> Option<Vec<Vec<Value>>> {
+    groups.iter().map(|group| arrangement(group, case, layout, start)).collect()
+}
+
 /// What a group holds at a goal, if the case leaves at most one of its cells open and asks for the start's values.
 pub fn arrangement(group: &[CellId], case: &Case, layout: &Layout, start: &Position) -> Option<Vec<Value>> {
     let known = group.iter().map(|&cell| Some(layout[cell].value_of(case.guard.known(cell, layout)?))).collect_vec();
     let placed = known.iter().flatten().sorted().collect_vec();
-    let held = group.iter().map(|&cell| start.cell(cell)).sorted().collect_vec();
+    let held = held(group, start).into_iter().sorted().collect_vec();
     let spare = held.iter().copied().find(|value| placed.binary_search(&value).is_err());
     let values: Vec<Value> = known.iter().map(|value| value.or(spare)).collect::<Option<_>>()?;
     values.iter().sorted().eq(&held).then_some(values)
@@ -100,9 +115,10 @@ pub fn parity(parity: Parity, table: &Table, goals: &Goals, start: &Position, fu
         let Some((gap, _)) = gap else { return Some((pairs, false)) };
         Some((pairs, is_marked(groups[0][values.first()?.iter().position(|value| value == gap)?])))
     };
-    let at_start = groups.iter().map(|group| group.iter().map(|&cell| start.cell(cell)).collect_vec()).collect_vec();
-    (groups.iter().all(|group| group.is_sorted()) && at_start.iter().all(|values| values.iter().all_unique()))
-        .then_some(())?;
+    let at_start = groups.iter().map(|group| held(group, start)).collect_vec();
+    if !groups.iter().all(|group| group.is_sorted()) || !at_start.iter().all(|values| values.iter().all_unique()) {
+        return None;
+    }
     let at_start = count(at_start)?;
 
     for transition in table.transitions.iter() {
@@ -115,12 +131,15 @@ pub fn parity(parity: Parity, table: &Table, goals: &Goals, start: &Position, fu
                 shuffle.ways_of(*gap, &groups[0]).iter().all(|&(from, to)| is_odd == (is_marked(from) != is_marked(to)))
             }
         };
-        keeps.then_some(())?;
+        if !keeps {
+            return None;
+        }
     }
-    let at_goal =
-        |case| count(groups.iter().map(|group| arrangement(group, case, layout, start)).collect::<Option<_>>()?);
+    let at_goal = |case| count(arrangements(groups, case, layout, start)?);
     let goals: Vec<_> = goals.0.iter().map(at_goal).collect::<Option<_>>()?;
     let is_odd = |&(pairs, on_mark): &(u64, bool)| (pairs % 2 == 1) != on_mark;
-    goals.iter().all(|goal| is_odd(goal) != is_odd(&at_start)).then_some(())?;
+    if goals.iter().any(|goal| is_odd(goal) == is_odd(&at_start)) {
+        return None;
+    }
     Some(Proof::new(Argument::Parity { parity, start: at_start, goals: goals.into_iter().unique().collect() }))
 }

@@ -5,6 +5,7 @@
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
+use super::parity::{exchanges_in, held};
 use super::{Argument, Proof};
 use crate::model::{CellId, Instance, Model, Position, Reader, Term, Value};
 use crate::runtime::Fuel;
@@ -15,17 +16,13 @@ pub type Slot = Vec<CellId>;
 
 /// The cell whose value an instance leaves in this one, if there is always such a cell.
 fn source(instance: &Instance, cell: CellId) -> Option<CellId> {
-    (instance.calls.is_empty() && instance.slide.is_none()).then_some(())?;
-    match instance.writes.iter().find(|write| write.cell == cell) {
-        None => Some(cell),
-        Some(write) if write.when != Term::TRUE => None,
-        Some(write) => {
-            if let Term::Cell(source) = write.value {
-                Some(source)
-            } else {
-                None
-            }
-        }
+    if !instance.calls.is_empty() || instance.slide.is_some() {
+        return None;
+    }
+    let Some(write) = instance.writes.iter().find(|write| write.cell == cell) else { return Some(cell) };
+    match write.value {
+        Term::Cell(source) if write.when == Term::TRUE => Some(source),
+        _ => None,
     }
 }
 
@@ -44,7 +41,9 @@ fn arrivals(instance: &Instance, slots: &[Slot], fuel: &Fuel) -> Option<Vec<(usi
 
 /// The start, with what every goal has in these slots. `None` if they overlap, or the goal leaves a cell of theirs open.
 fn at_goal<'s>(slots: impl Iterator<Item = &'s Slot> + Clone, table: &Table, start: &Position) -> Option<Position> {
-    (slots.clone().all(|slot| !slot.is_empty()) && slots.clone().flatten().all_unique()).then_some(())?;
+    if slots.clone().any(Vec::is_empty) || !slots.clone().flatten().all_unique() {
+        return None;
+    }
     let mut position = start.clone();
     for &cell in slots.flatten() {
         position.0[cell.index()] = table.layout[cell].value_of(table.goal.as_ref()?.known(cell, &table.layout)?);
@@ -65,35 +64,26 @@ pub fn total_twist(slots: &[Slot], position: &Position) -> Option<u64> {
 pub fn twists(slots: Vec<Slot>, model: &Model, table: &Table, start: &Position, fuel: &Fuel) -> Option<Proof> {
     let size = slots.iter().map(Vec::len).all_equal_value().ok()?;
     let (start, goal) = (total_twist(&slots, start)?, total_twist(&slots, &at_goal(slots.iter(), table, start)?)?);
-    (!start.abs_diff(goal).is_multiple_of(size as u64)).then_some(())?;
+    if start.abs_diff(goal).is_multiple_of(size as u64) {
+        return None;
+    }
     for instance in model.instances.iter() {
         let turn = |(from, sources): (usize, Slot)| {
             let round = || slots[from].iter().cycle();
             (0..size).find(|&turn| round().skip(turn).take(size).eq(&sources))
         };
         let total: usize = arrivals(instance, &slots, fuel)?.into_iter().map(turn).sum::<Option<_>>()?;
-        total.is_multiple_of(size).then_some(())?;
-    }
-    Some(Proof::new(Argument::Twists { slots, start, goal }))
-}
-
-/// The fewest exchanges that make a permutation.
-fn exchanges_in(mut permutation: Vec<usize>) -> u64 {
-    let mut exchanges = 0;
-    for place in 0..permutation.len() {
-        while permutation[place] != place {
-            let home = permutation[place];
-            permutation.swap(place, home);
-            exchanges += 1;
+        if !total.is_multiple_of(size) {
+            return None;
         }
     }
-    exchanges
+    Some(Proof::new(Argument::Twists { slots, start, goal }))
 }
 
 /// The fewest exchanges of two pieces that bring each to its slot in the goal. `None` unless the two positions have the
 /// same pieces, all different. A piece is known by its values, in any order.
 pub fn exchanges_between(kinds: &[Vec<Slot>], position: &Position, goal: &Position) -> Option<u64> {
-    let piece = |slot: &Slot, position: &Position| slot.iter().map(|&cell| position.cell(cell)).sorted().collect_vec();
+    let piece = |slot: &Slot, position: &Position| held(slot, position).into_iter().sorted().collect_vec();
     let within = |slots: &Vec<Slot>| {
         let mut homes: HashMap<_, _> = slots.iter().map(|slot| piece(slot, goal)).zip(0..).collect();
         Some(exchanges_in(slots.iter().map(|slot| homes.remove(&piece(slot, position))).collect::<Option<_>>()?))
@@ -110,7 +100,9 @@ pub fn exchanges(kinds: Vec<Vec<Slot>>, model: &Model, table: &Table, start: &Po
         let within = |slots: &Vec<Slot>| {
             Some(exchanges_in(arrivals(instance, slots, fuel)?.into_iter().map(|(from, _)| from).collect()))
         };
-        kinds.iter().map(within).sum::<Option<u64>>()?.is_multiple_of(2).then_some(())?;
+        if kinds.iter().map(within).sum::<Option<u64>>()? % 2 == 1 {
+            return None;
+        }
     }
     Some(Proof::new(Argument::Exchanges { kinds, needed, goal }))
 }
@@ -126,7 +118,9 @@ pub fn placing(cells: Vec<CellId>, model: &Model, table: &Table, start: &Positio
     let (mut seen, mut waiting) = (HashSet::from_iter([first.clone()]), vec![first]);
     while let Some(sources) = waiting.pop() {
         fuel.hold(2 * (size_of_val(&sources) + size_of_val(&sources[..])))?;
-        sources.iter().zip(&wanted).any(|(&cell, (_, values))| !values.contains(&start.cell(cell))).then_some(())?;
+        if sources.iter().zip(&wanted).all(|(&cell, (_, values))| values.contains(&start.cell(cell))) {
+            return None;
+        }
         for instance in model.instances.iter() {
             fuel.spend(16 + sources.len() * instance.writes.len() / 4)?;
             let earlier: Vec<CellId> = sources.iter().map(|&cell| source(instance, cell)).collect::<Option<_>>()?;

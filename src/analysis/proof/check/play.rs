@@ -4,7 +4,7 @@
 //! the compiler cannot by itself put a false proof before the user. It plays only a few games, so it can refute a proof
 //! but not make one.
 
-use super::{Argument, Proof, exchanges_between, inversions, total_twist};
+use super::{Argument, Proof, exchanges_between, held, inversions, total_twist};
 use crate::model::{InstanceId, Model, Position, Reader};
 use crate::runtime::Fuel;
 
@@ -15,7 +15,7 @@ const STEPS: usize = 256;
 pub fn is_refuted_in_play(proof: &Proof, model: &Model, start: &Position, fuel: &Fuel) -> bool {
     let (mut position, count) = (start.clone(), model.instances.len());
     for step in 0..STEPS {
-        // Each step looks from another instance on, so that play is varied.
+        // Each step looks from another instance on. Any numbers would do that give these no short period.
         let ids = (0..count).map(|offset| InstanceId::new((offset + step * step * 7919 / 61) % count));
         let mut affordable = ids.take_while(|id| fuel.spend(4 * model.instances[id.index()].guard.size()).is_some());
         let Some(next) = affordable.find_map(|id| model.apply(&position, id).ok()) else {
@@ -45,9 +45,8 @@ impl Proof {
             }
             Argument::Multiples(classes) => classes.iter().all(|(cell, class)| class.holds(after.cell(*cell))),
             Argument::Parity { parity, start, .. } => {
-                let held = |group: &Vec<_>| group.iter().map(|&cell| after.cell(cell)).collect::<Vec<_>>();
-                let pairs: Option<u64> = parity.groups.iter().map(|group| inversions(&held(group), fuel)).sum();
-                let on_mark = parity.gap.iter().any(|(gap, marked)| held(marked).contains(gap));
+                let pairs: Option<u64> = parity.groups.iter().map(|group| inversions(&held(group, after), fuel)).sum();
+                let on_mark = parity.gap.iter().any(|(gap, marked)| held(marked, after).contains(gap));
                 pairs.is_none_or(|pairs| ((pairs + start.0) % 2 == 1) == (on_mark != start.1))
             }
             Argument::Twists { slots, start, .. } => {

@@ -122,6 +122,7 @@ impl<'a> Coset<'a> {
         }
     }
 
+    /// A distance, with the moves that some of the unknowns stand for.
     fn plus(&self, so_far: Distance, times: &[Times], unknowns: std::ops::Range<usize>) -> Distance {
         let (times, costs) = (&times[unknowns.clone()], &self.costs[unknowns]);
         let moves: u64 = times.iter().map(|&times| u64::from(times as u16)).sum();
@@ -151,10 +152,9 @@ impl<'a> Coset<'a> {
         }
         spectrum.clear();
         spectrum.resize(1 << TOGETHER, 0);
-        self.signatures
-            .iter()
-            .zip(times)
-            .for_each(|(&bits, &times)| spectrum[usize::from(bits)] += 1 - 2 * i32::from(times));
+        for (&bits, &times) in self.signatures.iter().zip(times) {
+            spectrum[usize::from(bits)] += 1 - 2 * i32::from(times);
+        }
         transform(spectrum);
         let distance = |total: i32| {
             let moves = (self.signatures.len() as i32 - total) as u64 / 2;
@@ -166,10 +166,9 @@ impl<'a> Coset<'a> {
         for (sum, &total) in (0u16..).zip(spectrum.iter()) {
             if distance(total) <= *bound {
                 let mut times = times.to_vec();
-                times
-                    .iter_mut()
-                    .zip(&self.signatures)
-                    .for_each(|(times, bits)| *times ^= (bits & sum).count_ones() as Times & 1);
+                for (times, bits) in times.iter_mut().zip(&self.signatures) {
+                    *times ^= (bits & sum).count_ones() as Times & 1;
+                }
                 *bound = each(distance(total), &times)?;
             }
         }
