@@ -11,10 +11,11 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::cells::{Cells, members, only};
+use super::cells::{Cells, only};
 use crate::analysis::Tokens;
 use crate::analysis::tokens::Place;
 use crate::model::{CellId, Metric, Value};
+use crate::runtime::cpu::ones;
 use crate::runtime::{Budget, Limit};
 use crate::table::{Change, Code, Field, Layout, Table, Transition};
 
@@ -69,7 +70,7 @@ impl Blockers {
         let may_stay = |(&place, stand): (&Place, &Stand)| {
             let may_be_covered = |cell| layout[cell].code_of(Value::Covered).is_none_or(|code| goal.allows(cell, code));
             tokens.home(place).is_none_or(|(kind, number)| goal_places[kind][number])
-                && members(stand.footprint & !only(place.0)).all(|cell| may_be_covered(CellId::new(cell)))
+                && ones(stand.footprint & !only(place.0)).all(|cell| may_be_covered(CellId::new(cell)))
         };
         let may_stay: Vec<bool> = places.iter().zip(&stands).map(may_stay).collect();
         if !may_stay.contains(&false) {
@@ -79,7 +80,7 @@ impl Blockers {
         for place in may_stay.iter().positions(|may_stay| !may_stay) {
             stands[place].to_goal = Some(to_goal[place]);
         }
-        for cell in members(stands.iter().fold(0, |cells, stand| cells | stand.footprint)) {
+        for cell in ones(stands.iter().fold(0, |cells, stand| cells | stand.footprint)) {
             let is_off: Vec<bool> = stands.iter().map(|stand| stand.footprint >> cell & 1 == 0).collect();
             let to_leave = landmarks(&is_off, &steps, budget)?;
             for place in is_off.iter().positions(|is_off| !is_off) {
@@ -91,7 +92,7 @@ impl Blockers {
             let stands = layout[cell].codes().map(|code| Some(places.get_index_of(&(cell, code))? as u16));
             (layout[cell].clone(), stands.collect())
         };
-        let anchors = members(places.iter().fold(0, |cells, (anchor, _)| cells | only(*anchor)));
+        let anchors = ones(places.iter().fold(0, |cells, (anchor, _)| cells | only(*anchor)));
         Ok(Some(Self { anchors: anchors.map(|cell| by_code(CellId::new(cell))).collect(), stands }))
     }
 
@@ -109,7 +110,7 @@ impl Blockers {
             landmarks |= due;
             let mut next = 0;
             for piece in &pieces {
-                for cell in members(piece.footprint & due) {
+                for cell in ones(piece.footprint & due) {
                     next |= piece.to_leave[(piece.footprint & ((1 << cell) - 1)).count_ones() as usize];
                 }
             }

@@ -12,11 +12,12 @@
 
 use itertools::Itertools;
 
-use super::cells::{Cells, members, only};
+use super::cells::{Cells, only};
 use crate::analysis::flow::moved_values;
 use crate::analysis::{alternatives, sum_over};
 use crate::model::{CellId, Term, Value};
 use crate::runtime::Fuel;
+use crate::runtime::cpu::ones;
 use crate::successors::{DeadEnds, Slices};
 use crate::table::{Change, Code, Field, Guard, Layout, Table, Transition};
 
@@ -76,11 +77,11 @@ impl DeadEnds for CutOffs {
         }
         let value = |cell: usize| self.fields[cell].value_of(self.fields[cell].get(words));
         let mut cut_off = blank & self.to_fill;
-        for cell in members(heads) {
+        for cell in ones(heads) {
             let head = self.heads.iter().find(|head| head.value == value(cell)).expect("the tally counts only heads");
             let near = self.within_reach(cell, blank);
             let meets = |other: usize| other != cell && head.partners.contains(&value(other));
-            if (near & blank | 1 << cell) & head.ends == 0 && !members(near & !blank).any(meets) {
+            if (near & blank | 1 << cell) & head.ends == 0 && !ones(near & !blank).any(meets) {
                 return true;
             }
             cut_off &= !near;
@@ -107,7 +108,7 @@ impl CutOffs {
         if may_begin && may_end {
             return None;
         }
-        let cells = || members(board).map(CellId::new);
+        let cells = || ones(board).map(CellId::new);
         // Symmetries may exchange the heads' values, so each is taken to be as many as the most.
         let count =
             |head: &Head| cells().filter(|&cell| layout[cell].value_of(start[cell.index()]) == head.value).count();
@@ -120,7 +121,6 @@ impl CutOffs {
         let mut weights = Vec::new();
         for (cell, code) in cells().flat_map(|cell| layout[cell].codes().map(move |code| (cell, code))) {
             let value = layout[cell].value_of(code);
-
             let (own, once) = (only(cell), neighbours[cell.index()]);
             if value == blank {
                 weights.push(((cell, code), Tally { blank: own, once, ..Tally::default() }));
@@ -146,7 +146,7 @@ impl CutOffs {
         while near & blank != done {
             let new = near & blank & !done;
             done |= new;
-            near = members(new).fold(near, |near, cell| near | self.neighbours[cell]);
+            near = ones(new).fold(near, |near, cell| near | self.neighbours[cell]);
         }
         near
     }
@@ -158,7 +158,7 @@ fn allows(guard: &Guard, cell: CellId, value: Value, layout: &Layout) -> bool {
 
 /// Where one of at most `count` heads may stand in a goal.
 fn resting_places(head: Value, count: usize, goal: &Guard, board: Cells, layout: &Layout) -> Cells {
-    let allowed = members(board).map(CellId::new).filter(|&cell| allows(goal, cell, head, layout));
+    let allowed = ones(board).map(CellId::new).filter(|&cell| allows(goal, cell, head, layout));
     let claimed: Cells = allowed.clone().filter(|&cell| goal.known(cell, layout).is_some()).map(only).sum();
     if claimed.count_ones() as usize >= count { claimed } else { allowed.map(only).sum() }
 }
@@ -278,7 +278,7 @@ impl<'a> Paths<'a> {
     fn is_beginning(&self, transition: &Transition, after: &[Value]) -> bool {
         let has_no_head =
             |cell| self.heads.iter().all(|head| !allows(&transition.guard, cell, head.value, self.layout));
-        let is_first = members(self.board).map(CellId::new).all(has_no_head);
+        let is_first = ones(self.board).map(CellId::new).all(has_no_head);
         is_first && transition.changes.len() == 1 && after.iter().all(|&value| self.head(value).is_some())
     }
 }

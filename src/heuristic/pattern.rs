@@ -10,11 +10,10 @@ use itertools::Itertools;
 use num_traits::PrimInt;
 
 use super::cost_partition::{BLOCKED, CostPartition, Projection};
-use crate::runtime::cpu;
-use crate::runtime::{Budget, Limit, List, Zeros};
+use crate::runtime::{Budget, Limit, List, Zeros, cpu};
 use crate::table::Guard;
 
-/// The distance of a placement from which no goal can be reached. Greater distances are stored as one less.
+/// The distance of a placement from which no goal can be reached. A distance above 254 is stored as 254.
 pub const DEAD: u8 = u8::MAX;
 /// Placements expanded between two rounds of admitting their predecessors.
 const BATCH: usize = 64;
@@ -54,7 +53,7 @@ struct Agent<M> {
     ends: Vec<M>,
     /// For each 64 labels, then each byte of a set of places, then its value: those that may have left it in one.
     arrivals: Vec<[u64; 256]>,
-    /// The different amounts by which a move turns a set's bits.
+    /// The different amounts by which a move rotates a set's bits.
     turns: Vec<u32>,
 }
 
@@ -63,7 +62,7 @@ struct Digit<M> {
     places: u32,
     /// For each place, then each label: what going back by it adds to the index.
     offsets: Vec<u32>,
-    /// For each place, then each 64 labels: those that may have left the digit here, and those that turned it.
+    /// For each place, then each 64 labels: those that may have left the digit here, and those that changed it.
     labels: Vec<(u64, u64)>,
     /// For each place, then each of the agent's turns: where the agent can make it and leave the digit alone.
     free: Vec<M>,
@@ -73,6 +72,7 @@ fn bit<M: PrimInt>(place: usize) -> M {
     M::one() << place
 }
 
+/// How far a set's bits must be rotated to take one place to another.
 fn turn<M>(from: usize, to: u16) -> u32 {
     (to as u32).wrapping_sub(from as u32) % (8 * size_of::<M>() as u32)
 }
@@ -113,9 +113,8 @@ fn moves(projection: &Projection, labels: usize) -> impl Iterator<Item = (usize,
 /// Two tokens as one, the first as the lower digit.
 fn product(low: &Projection, high: &Projection, labels: usize) -> Projection {
     let pairs = high.before.chunks(labels).cartesian_product(low.before.chunks(labels));
-    let join = |(&up, &down): (&u16, &u16)| match up == BLOCKED || down == BLOCKED {
-        true => BLOCKED,
-        false => up * low.places as u16 + down,
+    let join = |(&up, &down): (&u16, &u16)| {
+        if up == BLOCKED || down == BLOCKED { BLOCKED } else { up * low.places as u16 + down }
     };
     Projection {
         before: pairs.flat_map(|(high, low)| high.iter().zip(low).map(join)).collect(),
@@ -147,9 +146,9 @@ fn digits<M: PrimInt>(
         };
         for (place, label, before) in moves(&projection, labels) {
             digit.offsets[place * labels + label] = u32::from(before).wrapping_sub(place as u32).wrapping_mul(stride);
-            let (open, turning) = &mut digit.labels[place * words + label / 64];
+            let (open, changing) = &mut digit.labels[place * words + label / 64];
             *open |= 1 << (label % 64);
-            *turning |= u64::from(usize::from(before) != place) << (label % 64);
+            *changing |= u64::from(usize::from(before) != place) << (label % 64);
         }
         for place in 0..projection.places {
             budget.poll_at(place + 1)?;
@@ -166,13 +165,13 @@ fn digits<M: PrimInt>(
     projections.map(digit).collect()
 }
 
-/// Lists each placement that might be a goal, with the places that the agent may then have. Several alternatives may
-/// list the same.
-fn goals<M: PrimInt>(
+/// Hands over each placement that might be a goal, with the places that the agent may then have. Several alternatives
+/// may give the same.
+fn goals(
     kinds: &[usize],
     partition: &CostPartition,
-    into: &mut List<(u32, M)>,
     budget: &Budget,
+    each: &mut dyn FnMut(u32, u128) -> Result<(), Limit>,
 ) -> Result<(), Limit> {
     let cell = |kind: usize, place: usize| partition.tokens.kinds[kind].places[place].0;
     let allowed = |goal: &Guard| {
@@ -180,15 +179,15 @@ fn goals<M: PrimInt>(
         (kinds.iter().map(|&kind| places(kind)).collect_vec(), partition.agent.map_or(vec![0], places))
     };
     for (own_goals, agent_goals) in partition.goals.iter().map(allowed).unique() {
-        for (turn, places) in own_goals.into_iter().multi_cartesian_product().enumerate() {
-            budget.poll_at(turn)?;
+        for (count, places) in own_goals.into_iter().multi_cartesian_product().enumerate() {
+            budget.poll_at(count)?;
             let cells = kinds.iter().zip(&places).map(|(&kind, &place)| cell(kind, place)).collect_vec();
             let is_clear = |&&place: &&usize| partition.agent.is_none_or(|kind| !cells.contains(&cell(kind, place)));
-            let region = agent_goals.iter().filter(is_clear).fold(M::zero(), |region, &place| region | bit(place));
+            let region = agent_goals.iter().filter(is_clear).fold(0, |region, &place| region | 1 << place);
             let values = kinds.iter().zip(&places).rev();
             let index = values.fold(0, |index, (&kind, &place)| index * partition.projections[kind].places + place);
-            if region != M::zero() && cells.iter().enumerate().all(|(token, cell)| !cells[..token].contains(cell)) {
-                into.push((index as u32, region))?;
+            if region != 0 && cells.iter().enumerate().all(|(token, cell)| !cells[..token].contains(cell)) {
+                each(index as u32, region)?;
             }
         }
     }
@@ -199,8 +198,9 @@ struct Builder<M> {
     agent: Agent<M>,
     digits: Vec<Digit<M>>,
     labels: usize,
-    /// The values of the index in hand.
+    /// The digits of the index in hand.
     values: Vec<usize>,
+    /// For each of the agent's turns, where it can make it at that index and move no token.
     free: Vec<M>,
 }
 
@@ -241,11 +241,11 @@ impl<M: PrimInt + Pod> Builder<M> {
         let digits = self.digits.iter().zip(&self.values);
         for word in 0..words {
             let sets = digits.clone().map(|(digit, value)| digit.labels[value * words + word]);
-            let (open, turning) = sets.fold((!0, 0), |all, one| (all.0 & one.0, all.1 | one.1));
+            let (open, changing) = sets.fold((!0, 0), |all, one| (all.0 & one.0, all.1 | one.1));
             let little = region.to_le();
             let bytes = self.agent.arrivals[word * size_of::<M>()..].iter().zip(bytemuck::bytes_of(&little));
             let arriving = bytes.fold(0, |labels, (sets, &byte)| labels | sets[usize::from(byte)]);
-            for label in cpu::ones(open & turning & arriving).map(|label| 64 * word + label) {
+            for label in cpu::ones(open & changing & arriving).map(|label| 64 * word + label) {
                 let offsets = digits.clone().map(|(digit, value)| digit.offsets[value * labels + label]);
                 let earlier = offsets.fold(index, u32::wrapping_add);
                 let mut ends = region & self.agent.ends[label];
@@ -277,9 +277,11 @@ fn search<'a, M: PrimInt + Pod>(
     distances.fill(DEAD);
 
     let (mut layer, mut next) = (List::new(budget), List::new(budget));
-    goals(kinds, partition, &mut layer, budget)?;
-    for (turn, (index, region)) in layer.iter_mut().enumerate() {
-        budget.poll_at(turn)?;
+    goals(kinds, partition, budget, &mut |index, region| {
+        layer.push((index, M::from(region).expect("it has a bit for each of the agent's places")))
+    })?;
+    for (count, (index, region)) in layer.iter_mut().enumerate() {
+        budget.poll_at(count)?;
         *region = builder.flood(*index, *region);
         seen[*index as usize] = seen[*index as usize] | *region;
     }

@@ -56,7 +56,7 @@ impl Bucket {
     /// The slots that have an entry's high half, or are free.
     #[inline(always)]
     fn candidates(&self, entry: u64) -> impl Iterator<Item = usize> + use<> {
-        cpu::ones(cpu::equal_or_zero(&self.high, &self.low, (entry >> 32) as u32).into()).map(|slot| slot % SLOTS)
+        cpu::ones(u64::from(cpu::equal_or_zero(&self.high, &self.low, (entry >> 32) as u32))).map(|slot| slot % SLOTS)
     }
 
     fn entries(&self) -> impl Iterator<Item = u64> {

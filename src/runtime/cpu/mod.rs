@@ -6,6 +6,8 @@ mod shuffle;
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
 
+use num_traits::{PrimInt, WrappingSub};
+
 pub use shuffle::{Fetch, LongShuffle, Shuffles};
 
 /// Lets threads share plain words for as long as they are borrowed.
@@ -49,10 +51,10 @@ pub fn address_space_limit() -> u64 {
 
 /// The places of the bits that are set, in rising order.
 #[inline(always)]
-pub fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
+pub fn ones<W: PrimInt + WrappingSub>(mut word: W) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
+        let lowest = (word != W::zero()).then(|| word.trailing_zeros() as usize);
+        word = word & word.wrapping_sub(&W::one());
         lowest
     })
 }

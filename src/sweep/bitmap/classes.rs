@@ -69,11 +69,8 @@ fn unchanged_by(symmetry: &Symmetry, layout: &Layout) -> Vec<Vec<u64>> {
     let fillings = |first: CellId| {
         let closes =
             |&code: &_| cycle(first, code).last().is_some_and(|(last, left)| symmetry.image(last, left).1 == code);
-        layout[first]
-            .codes()
-            .filter(closes)
-            .map(|code| cycle(first, code).map(|(cell, code)| layout[cell].placed(code)).sum())
-            .collect()
+        let packed = |code| cycle(first, code).map(|(cell, code)| layout[cell].placed(code)).sum();
+        layout[first].codes().filter(closes).map(packed).collect()
     };
     firsts.map(fillings).collect()
 }

@@ -49,18 +49,18 @@ impl<'a> Bitmap<'a> {
         }
     }
 
-    pub fn bits(&self) -> Bits<'_> {
-        Bits { words: bytemuck::cast_slice(&self.blocks), chunk_blocks: self.chunk_blocks }
+    pub fn bits(&self) -> BitReader<'_> {
+        BitReader { words: bytemuck::cast_slice(&self.blocks), chunk_blocks: self.chunk_blocks }
     }
 }
 
 /// A bitmap, to be read a bit at a time.
-pub struct Bits<'a> {
+pub struct BitReader<'a> {
     words: &'a [u64],
     chunk_blocks: usize,
 }
 
-impl Bits<'_> {
+impl BitReader<'_> {
     /// The number of a position's bit, which starts to load.
     #[inline(always)]
     pub fn locate(&self, place: Place) -> usize {

@@ -32,9 +32,9 @@ impl Sweep {
             Set::Layer(layer) => layer.parts().map(|part| (part.chunk, part.present)).collect(),
         };
         if end == End::Goal {
-            chunks.iter_mut().for_each(|(chunk, present)| {
-                *present = *present & (self.goal.blocks(*chunk) | self.stuck_goal().blocks(*chunk))
-            });
+            for (chunk, present) in &mut chunks {
+                *present = *present & (self.goal.blocks(*chunk) | self.stuck_goal().blocks(*chunk));
+            }
         }
         chunks.retain(|(_, present)| !present.is_empty());
         self.in_tasks(&mut chunks, budget, || {

@@ -32,10 +32,19 @@ pub enum Within<'a> {
     Layer(&'a Layer<'a>),
 }
 
-/// One chunk's work: the parts that lead to it, each by a route, and its share of the positions seen.
+/// A part of the old layer, a route, and the chunk that the route takes the part to.
+#[derive(Clone, Copy)]
+struct Link {
+    target: u32,
+    route: u32,
+    part: u32,
+}
+
+/// One chunk's work: the links that lead to it, and its share of the positions seen.
 struct Target<'a> {
     chunk: usize,
-    sources: &'a [(u32, u32, u32)],
+    sources: &'a [Link],
+    /// Whether the sources are likely to be out of the cache.
     is_far: bool,
     seen: Option<(&'a mut [Block], &'a mut Block)>,
 }
@@ -58,23 +67,26 @@ impl Sweep {
             Within::Layer(layer) => layer.part(chunk as usize).is_some(),
         };
         let _charge =
-            budget.charge((layer.parts().len() * (size_of::<Part>() + routes.len() * size_of::<[u32; 3]>())) as u64)?;
+            budget.charge((layer.parts().len() * (size_of::<Part>() + routes.len() * size_of::<Link>())) as u64)?;
         let parts = layer.parts().collect_vec();
         // Most routes keep the order of chunks, so this is a list of sorted runs, which a stable sort merges quickly.
         let mut links = Vec::new();
         for (number, route) in (0..).zip(routes) {
-            let targets =
-                (0..).zip(&parts).filter_map(|(place, part)| Some((route.targets[part.chunk]?, number, place)));
-            links.extend(targets.filter(|link| is_open(link.0)));
+            let link =
+                |(part, source): (u32, &Part)| Some(Link { target: route.targets[source.chunk]?, route: number, part });
+            links.extend((0..).zip(&parts).filter_map(link).filter(|link| is_open(link.target)));
         }
-        links.sort_by_key(|link| link.0);
+        links.sort_by_key(|link| link.target);
         let is_far = parts.iter().map(|part| part.present.count()).sum::<u64>() > budget.threshold(CACHED_BLOCKS);
-        let groups = links.chunk_by(|a, b| a.0 == b.0);
-        let mut targets =
-            groups.map(|sources| Target { chunk: sources[0].0 as usize, sources, is_far, seen: None }).collect_vec();
+        let groups = links.chunk_by(|a, b| a.target == b.target);
+        let mut targets = groups
+            .map(|sources| Target { chunk: sources[0].target as usize, sources, is_far, seen: None })
+            .collect_vec();
         if let Some(seen) = seen {
-            let shares = seen.chunks_mut(targets.iter().map(|target| target.chunk).collect_vec().into_iter());
-            targets.iter_mut().zip(shares).for_each(|(target, share)| target.seen = Some(share));
+            let chunks = targets.iter().map(|target| target.chunk).collect_vec();
+            for (target, share) in targets.iter_mut().zip(seen.chunks_mut(chunks.into_iter())) {
+                target.seen = Some(share);
+            }
         }
         self.in_tasks(&mut targets, budget, || {
             let (mut results, parts) = (Box::new([Block::EMPTY; BITS]), &parts);
@@ -103,8 +115,8 @@ impl Sweep {
         let (numbering, chunk) = (&self.numbering, target.chunk);
         let middle_classes = numbering.middle.classes.first_chunk().expect("it is padded to a whole chunk");
         let mut touched = Touched::default();
-        for (place, &(_, route, part)) in target.sources.iter().enumerate() {
-            if let Some(&(_, route, part)) = target.sources.get(place + AHEAD).filter(|_| target.is_far) {
+        for (place, &Link { route, part, .. }) in target.sources.iter().enumerate() {
+            if let Some(&Link { route, part, .. }) = target.sources.get(place + AHEAD).filter(|_| target.is_far) {
                 let later = &parts[part as usize];
                 routes[route as usize].prefetch(later, numbering.top.classes[later.chunk]);
             }

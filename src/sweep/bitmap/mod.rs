@@ -33,7 +33,7 @@ use super::Declined;
 use crate::model::Term;
 use crate::runtime::cpu::Level;
 use crate::runtime::{Budget, Limit, Threshold};
-use crate::table::{Code, Guard, Table};
+use crate::table::{Code, Field, Guard, Table};
 
 /// Chunks in one thread's task: well under a millisecond's work.
 const TASK: Threshold<usize> = Threshold { usual: 8, shrunk: 1 };
@@ -75,15 +75,16 @@ impl Sweep {
         if table.forbids.iter().any(|forbid| Guard::default().range(forbid, layout).may_lack_value) {
             return Err(Declined::ForbidWithoutValue);
         }
+        if layout.fields().iter().any(Field::may_be_covered) {
+            return Err(Declined::Blocks);
+        }
+        let forward = moves::routes(table, &numbering, budget)?;
+        let reversed = table.reversed(budget)?.ok_or(Declined::TooManyPredecessors)?;
         let forbidden = Guard { tests: Vec::new(), residue: vec![Term::or(table.forbids.iter().cloned())] };
         Ok(Self {
             start: layout.packed(start),
-            forward: moves::routes(table, &numbering, budget)?,
-            backward: moves::routes(
-                &table.reversed(budget)?.ok_or(Declined::TooManyPredecessors)?,
-                &numbering,
-                budget,
-            )?,
+            forward,
+            backward: moves::routes(&reversed, &numbering, budget)?,
             goal: goal(false)?,
             goal_if_stuck: asks_stuck.then(|| goal(true)).transpose()?,
             forbidden: Region::new(Some(&forbidden), false, &numbering, layout)?,

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::block::{BITS, Block, Shift, WORDS};
-use super::numbering::{Class, Digits, Numbering};
+use super::numbering::{Class, Digit, Digits, Numbering};
 use super::part::Part;
 use super::separate::{images, mentions, separate};
 use crate::runtime::{Budget, cpu};
@@ -43,9 +43,11 @@ pub struct Bundle {
 type Action = Vec<Vec<Option<Code>>>;
 
 fn action(transition: &Transition, part: &Digits, layout: &Layout) -> Action {
-    let on_digit = |digit: &super::numbering::Digit| {
+    let on_digit = |digit: &Digit| {
         let mut map = (0..digit.radix).map(|value| (!mentions(transition, digit.cell)).then_some(value)).collect_vec();
-        images(transition, digit.cell, layout).for_each(|(from, to)| map[digit.of(from) as usize] = Some(digit.of(to)));
+        for (from, to) in images(transition, digit.cell, layout) {
+            map[digit.of(from) as usize] = Some(digit.of(to));
+        }
         map
     };
     part.digits.iter().map(on_digit).collect()
@@ -56,9 +58,31 @@ fn targets(action: &Action, part: &Digits) -> Vec<Option<u32>> {
     part.table(Some(0), |so_far, place, value, stride| Some(so_far? + action[place][value as usize]? * stride as u32))
 }
 
-/// For each shift, the bits that it sets in each class; and the bits where it applies in each class.
-#[derive(Default)]
-struct Draft(BTreeMap<Shift, Vec<Block>>, Vec<Block>);
+/// What some transitions do within a block.
+struct Draft {
+    /// For each shift, the bits that it sets in each class.
+    masks: BTreeMap<Shift, Vec<Block>>,
+    /// The bits where they apply in each class.
+    applies: Vec<Block>,
+}
+
+impl Draft {
+    fn new(classes: usize) -> Self {
+        Self { masks: BTreeMap::new(), applies: vec![Block::EMPTY; classes] }
+    }
+
+    fn masks_of(&mut self, shift: Shift) -> &mut Vec<Block> {
+        self.masks.entry(shift).or_insert_with(|| vec![Block::EMPTY; self.applies.len()])
+    }
+
+    fn add(&mut self, other: &Self) {
+        let unite = |all: &mut [Block], more: &[Block]| all.iter_mut().zip(more).for_each(|(all, more)| *all |= *more);
+        for (&shift, more) in &other.masks {
+            unite(self.masks_of(shift), more);
+        }
+        unite(&mut self.applies, &other.applies);
+    }
+}
 
 /// The tables of all routes together have at most this many entries, and the masks this many blocks.
 const MOST_TARGETS: usize = 1 << 24;
@@ -77,14 +101,8 @@ pub fn routes(table: &Table, numbering: &Numbering, budget: &Budget) -> Result<V
         let shifts = shifts(&transition, numbering, layout);
         let route = drafts.entry(action(&transition, &numbering.top, layout)).or_default();
         for key in by_distance {
-            let draft = route.entry(key).or_insert_with(|| Draft(BTreeMap::new(), vec![Block::EMPTY; classes]));
-            let unite =
-                |all: &mut Vec<Block>, more: &[Block]| all.iter_mut().zip(more).for_each(|(all, more)| *all |= *more);
-            shifts.0.iter().for_each(|(shift, more)| {
-                unite(draft.0.entry(*shift).or_insert_with(|| vec![Block::EMPTY; classes]), more)
-            });
-            unite(&mut draft.1, &shifts.1);
-            masks += classes * (shifts.0.len() + 2);
+            route.entry(key).or_insert_with(|| Draft::new(classes)).add(&shifts);
+            masks += classes * (shifts.masks.len() + 2);
         }
         if masks > MOST_MASKS || drafts.len() * numbering.chunks() > MOST_TARGETS {
             return Err(Declined::TooManyMasks);
@@ -117,19 +135,19 @@ fn pairs(targets: Vec<Option<u32>>) -> impl Iterator<Item = (usize, usize)> {
 fn shifts(transition: &Transition, numbering: &Numbering, layout: &Layout) -> Draft {
     let classes = numbering.classes();
     let allows = |class: usize| {
-        numbering
-            .implied
-            .iter()
-            .enumerate()
-            .all(|(bit, &cell)| transition.guard.allows(cell, (class >> bit & 1) as Code))
+        let mut implied = numbering.implied.iter().enumerate();
+        implied.all(|(bit, &cell)| transition.guard.allows(cell, (class >> bit & 1) as Code))
     };
     let allowed = (0..classes).filter(|&class| allows(class)).collect_vec();
-    let mut draft = Draft(BTreeMap::new(), vec![Block::EMPTY; classes]);
+    let mut draft = Draft::new(classes);
     for (from, to) in pairs(targets(&action(transition, &numbering.low, layout), &numbering.low)) {
-        let masks = draft.0.entry(Shift::between(from, to)).or_insert_with(|| vec![Block::EMPTY; classes]);
-        for class in allowed.iter().map(|whole| whole ^ usize::from(numbering.low.classes[from])) {
+        let classes = allowed.iter().map(|whole| whole ^ usize::from(numbering.low.classes[from]));
+        let masks = draft.masks_of(Shift::between(from, to));
+        for class in classes.clone() {
             masks[class].insert(to);
-            draft.1[class].insert(from);
+        }
+        for class in classes {
+            draft.applies[class].insert(from);
         }
     }
     draft
@@ -152,22 +170,19 @@ impl Route {
 }
 
 impl Bundle {
-    fn new(distance: isize, sources: Block, Draft(shifts, applies): Draft, numbering: &Numbering) -> Self {
-        let classes = 0..numbering.classes();
+    fn new(distance: isize, sources: Block, draft: Draft, numbering: &Numbering) -> Self {
+        let (Draft { masks, applies }, classes) = (draft, 0..numbering.classes());
         let live = |class: usize| {
-            sources
-                .ones()
-                .filter(|&block| !applies[class ^ usize::from(numbering.middle.classes[block])].is_empty())
-                .collect()
+            let is_live = |&block: &usize| !applies[class ^ usize::from(numbering.middle.classes[block])].is_empty();
+            sources.ones().filter(is_live).collect()
         };
+        let is_all_or_none = |bits: &Block| bits.is_empty() || bits.count() == numbering.low.len() as u64;
         Self {
             sources: classes.clone().map(live).collect(),
             distance,
-            masks: classes.flat_map(|class| shifts.values().map(move |masks| masks[class])).collect(),
-            shifts: shifts.into_keys().collect(),
-            applies_throughout: applies
-                .iter()
-                .all(|bits| bits.is_empty() || bits.count() == numbering.low.len() as u64),
+            masks: classes.flat_map(|class| masks.values().map(move |by_class| by_class[class])).collect(),
+            shifts: masks.into_keys().collect(),
+            applies_throughout: applies.iter().all(is_all_or_none),
             applies,
         }
     }

@@ -16,7 +16,7 @@ use crate::model::CellId;
 use crate::runtime::{Budget, Threshold};
 use crate::successors::{Packed, Slices};
 use crate::sweep::Declined;
-use crate::table::{Code, Layout, Table, Transition};
+use crate::table::{Code, Codes, Layout, Table, Transition};
 
 /// Each implied cell halves the bitmap but doubles the masks.
 const MOST_IMPLIED: usize = 6;
@@ -26,6 +26,7 @@ const BLOCK_POSITIONS: Threshold<usize> = Threshold { usual: BITS, shrunk: 128 }
 /// 32 KiB, which stays in the nearest cache while every transition writes to it.
 const CHUNK_BLOCKS: Threshold<usize> = Threshold { usual: BITS, shrunk: 6 };
 
+/// Where each part of a place stands in the sum that `Numbering::places` gives.
 const BLOCK_SHIFT: u32 = 12;
 const CHUNK_SHIFT: u32 = 24;
 const PHASE_SHIFT: u32 = 48;
@@ -118,8 +119,7 @@ impl Numbering {
     pub fn new(table: &Table, start: &[Code], budget: &Budget) -> Result<Self, Declined> {
         let layout = &table.layout;
         let radix = |cell: CellId| layout[cell].values.len();
-        if layout.live_cells().map(|cell| radix(cell) as f64).product::<f64>() > MOST_BITS * (1 << MOST_IMPLIED) as f64
-        {
+        if super::rough_bits(table) > MOST_BITS * (1 << MOST_IMPLIED) as f64 {
             return Err(Declined::TooManyPositions);
         }
         if !layout.fields().iter().all(|field| field.is_narrow()) {
@@ -230,13 +230,11 @@ impl Numbering {
 fn busiest_first(transitions: &[Transition], layout: &Layout) -> Vec<CellId> {
     let mut changes = vec![0.0; layout.fields().len()];
     for transition in transitions {
-        let chance: f64 = transition
-            .guard
-            .tests
-            .iter()
-            .map(|(cell, codes)| codes.len() as f64 / layout[*cell].values.len() as f64)
-            .product();
-        transition.changes.iter().for_each(|(cell, _)| changes[cell.index()] += chance);
+        let share = |(cell, codes): &(CellId, Codes)| codes.len() as f64 / layout[*cell].values.len() as f64;
+        let chance: f64 = transition.guard.tests.iter().map(share).product();
+        for (cell, _) in &transition.changes {
+            changes[cell.index()] += chance;
+        }
     }
     layout.live_cells().sorted_by(|a, b| changes[b.index()].total_cmp(&changes[a.index()])).collect()
 }
@@ -245,17 +243,20 @@ fn places(parts: [&Digits; 3], implied: &[Implied], start: &[Code], layout: &Lay
     let mut weights = layout.fields().iter().map(|field| (field, field.codes().map(|_| 0).collect_vec())).collect_vec();
     for (part, mut stride) in parts.into_iter().zip([1u64, 1 << BLOCK_SHIFT, 1 << CHUNK_SHIFT]) {
         for digit in &part.digits {
-            (0..)
-                .zip(&mut weights[digit.cell.index()].1)
-                .for_each(|(code, weight)| *weight += stride * u64::from(digit.of(code)));
+            for (code, weight) in (0..).zip(&mut weights[digit.cell.index()].1) {
+                *weight += stride * u64::from(digit.of(code));
+            }
             stride *= u64::from(digit.radix);
         }
     }
-    (CLASS_SHIFT..).zip(implied).for_each(|(bit, implied)| weights[implied.cell.index()].1[1] = 1 << bit);
+    for (bit, implied) in (CLASS_SHIFT..).zip(implied) {
+        weights[implied.cell.index()].1[1] = 1 << bit;
+    }
     // The phase is odd where an odd number of these cells differ from the start.
-    let telling = implied.iter().find(|implied| implied.by_phase).into_iter();
-    for cell in telling.flat_map(|implied| implied.by.iter().chain([&implied.cell])) {
-        weights[cell.index()].1[1 - start[cell.index()] as usize] += 1 << PHASE_SHIFT;
+    if let Some(implied) = implied.iter().find(|implied| implied.by_phase) {
+        for cell in implied.by.iter().chain([&implied.cell]) {
+            weights[cell.index()].1[1 - start[cell.index()] as usize] += 1 << PHASE_SHIFT;
+        }
     }
     weights.retain(|(field, _)| field.bits > 0);
     Slices::new(&weights, 11, 0, |a, b| a + b)

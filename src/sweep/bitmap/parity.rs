@@ -24,11 +24,13 @@ pub fn implied(transitions: &[Transition], binary: &[CellId]) -> Vec<Implied> {
     // Each pivot, and a set that holds it and no other pivot.
     let mut basis: Vec<(usize, u64)> = Vec::new();
     for transition in transitions {
-        let flipped =
-            cells().filter(|&(_, cell)| transition.change(cell).is_some()).fold(1, |set, (bit, _)| set | 1 << bit);
-        let rest = basis
-            .iter()
-            .fold(flipped, |rest: u64, &(pivot, set)| if rest >> pivot & 1 != 0 { rest ^ set } else { rest });
+        let flipped = cells().filter(|&(_, cell)| transition.change(cell).is_some());
+        let mut rest: u64 = flipped.fold(1, |set, (bit, _)| set | 1 << bit);
+        for &(pivot, set) in &basis {
+            if rest >> pivot & 1 != 0 {
+                rest ^= set;
+            }
+        }
         if rest != 0 {
             let pivot = rest.trailing_zeros() as usize;
             basis.iter_mut().filter(|(_, set)| set >> pivot & 1 != 0).for_each(|(_, set)| *set ^= rest);

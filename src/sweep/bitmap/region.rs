@@ -20,12 +20,12 @@ const MOST_MASKS: usize = 1 << 13;
 const FAILED: u32 = 0;
 
 /// One level of the diagram: the next node for each node and value.
-struct Level {
+struct Branches {
     radix: usize,
     next: Vec<u32>,
 }
 
-fn walk(levels: &[Level], node: u32, values: impl Iterator<Item = Code>) -> u32 {
+fn walk(levels: &[Branches], node: u32, values: impl Iterator<Item = Code>) -> u32 {
     levels
         .iter()
         .zip(values)
@@ -33,7 +33,7 @@ fn walk(levels: &[Level], node: u32, values: impl Iterator<Item = Code>) -> u32 
 }
 
 /// The node that each value of a part leads to.
-fn fan_out(levels: &[Level], node: u32) -> Vec<u32> {
+fn fan_out(levels: &[Branches], node: u32) -> Vec<u32> {
     levels.iter().fold(vec![node], |nodes, level| {
         nodes.iter().flat_map(|&node| &level.next[node as usize * level.radix..][..level.radix]).copied().collect()
     })
@@ -50,16 +50,14 @@ pub struct Region {
 }
 
 impl Region {
-    /// Where a guard holds, if `stuck` has this value.
+    /// Where a guard holds, if `stuck` has this value. The layout must have no blocks.
     pub fn new(guard: Option<&Guard>, stuck: bool, numbering: &Numbering, layout: &Layout) -> Result<Self, Declined> {
         let tests = guard.iter().flat_map(|guard| &guard.tests).map(|(cell, codes)| {
             Term::or(
                 codes.iter().map(|&code| Term::equal(Term::Cell(*cell), Term::Const(layout[*cell].value_of(code)))),
             )
         });
-        if layout.fields().iter().any(|field| field.may_be_covered()) {
-            return Err(Declined::Blocks);
-        }
+
         let condition = guard.map_or(Term::FALSE, |guard| Term::and(tests.chain(guard.residue.iter().cloned())));
         let condition = condition.substitute(&|leaf| (*leaf == Term::Stuck).then_some(Term::Const(Value::Bool(stuck))));
         let condition = Guard::default().simplify(&condition, layout);
@@ -74,20 +72,16 @@ impl Region {
             return Err(Declined::IntricateCondition);
         }
         let low = diagram.descend(&numbering.low)?;
-        let implied = numbering
-            .implied
-            .iter()
-            .map(|&cell| diagram.level(Digit { cell, unit: 1, radix: 2 }))
-            .collect::<Result<Vec<_>, _>>()?;
+        let implied = numbering.implied.iter().map(|&cell| diagram.level(Digit { cell, unit: 1, radix: 2 }));
+        let implied: Vec<_> = implied.collect::<Result<_, _>>()?;
 
         let mut masks = Vec::new();
         for bits in (0..middle_nodes).map(|node| fan_out(&low, node)) {
             masks.extend((0..classes as Class).map(|class| {
                 let holds = |&bit: &usize| {
                     let class = class ^ numbering.low.classes[bit];
-                    bits[bit] != FAILED
-                        && walk(&implied, bits[bit], (0..Class::BITS).map(|cell| Code::from(class >> cell & 1)))
-                            != FAILED
+                    let codes = (0..Class::BITS).map(|cell| Code::from(class >> cell & 1));
+                    bits[bit] != FAILED && walk(&implied, bits[bit], codes) != FAILED
                 };
                 (0..bits.len()).filter(holds).collect::<Block>()
             }));
@@ -124,11 +118,11 @@ struct Diagram<'a> {
 }
 
 impl Diagram<'_> {
-    fn descend(&mut self, part: &Digits) -> Result<Vec<Level>, Declined> {
+    fn descend(&mut self, part: &Digits) -> Result<Vec<Branches>, Declined> {
         part.digits.iter().rev().map(|&digit| self.level(digit)).collect()
     }
 
-    fn level(&mut self, digit: Digit) -> Result<Level, Declined> {
+    fn level(&mut self, digit: Digit) -> Result<Branches, Declined> {
         let (layout, field) = (self.layout, &self.layout[digit.cell]);
         let mut below = IndexSet::from([(Term::FALSE, 0)]);
         let mut next = Vec::new();
@@ -150,6 +144,6 @@ impl Diagram<'_> {
             }
         }
         self.nodes = below;
-        Ok(Level { radix: digit.radix as usize, next })
+        Ok(Branches { radix: digit.radix as usize, next })
     }
 }

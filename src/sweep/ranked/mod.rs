@@ -74,7 +74,7 @@ struct Pass<'p, S> {
 /// The ranks that a word has waiting in one half.
 fn waiting(index: usize, word: u64, half: u32) -> impl Iterator<Item = u64> {
     let bits = (word >> half & !(word >> (HALF - half))) as u32;
-    cpu::ones(bits.into()).map(move |bit| index as u64 * u64::from(HALF) + bit as u64)
+    cpu::ones(u64::from(bits)).map(move |bit| index as u64 * u64::from(HALF) + bit as u64)
 }
 
 /// A rank's word, and its bit in each half.

@@ -79,7 +79,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn kinds_in(&self, cell: CellId) -> impl Iterator<Item = usize> + use<> {
-        ones(self.slots.holds[cell.index()].into())
+        ones(self.slots.holds[cell.index()])
     }
 
     fn term(&self, old: &Term) -> Result<Term, Misfit> {
