@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 from measure import ROOT
 
@@ -28,6 +28,15 @@ def drawn(_scale: int) -> str:
 
 def drawn_levels(scale: int) -> str:
     return "".join(f"; Room {number}\n" + "\n".join(rows) + "\n\n" for number, rows in enumerate(rooms(scale)))
+
+
+def repeated(scale: int) -> str:
+    return drawn(scale)
+
+
+def repeated_levels(scale: int) -> str:
+    """Some of the rooms, each followed by its mirror image."""
+    return "".join("\n".join([*rows, "", *reversed(rows)]) + "\n\n" for rows in islice(rooms(scale), 10 * scale))
 
 
 def run_length(scale: int) -> str:

@@ -48,6 +48,7 @@ SEARCHED = [
 # The rules for each format of level file, and its levels.
 PACKS = {
     packs.drawn: packs.drawn_levels,
+    packs.repeated: packs.repeated_levels,
     packs.run_length: packs.run_length_levels,
     packs.one_line: packs.one_line_levels,
     packs.database: packs.database_levels,
@@ -104,6 +105,8 @@ def single_puzzles() -> Iterator[Job]:
         yield Job(workload, "play", "terminal play spec.toml", typed=lambda _: "q\n")
         yield Job(workload, "page", "solve play spec.toml -o game.html")
         yield Job(workload, "page-hints", "solve play spec.toml -o game.html --hints")
+    for form in ("svg", "html"):
+        yield Job(workloads.tubes, form, f"solve spec.toml --format {form}")
     for form in ("json", "svg", "dot"):
         yield Job(workloads.small_space, f"explore-{form}", f"solve explore spec.toml --format {form}")
     yield Job(workloads.small_space, "trace", "solve spec.toml --search bfs --trace={hundreds}")
@@ -127,7 +130,8 @@ def many_puzzles() -> Iterator[Job]:
     yield Job(workloads.wrong_cases, "update", "solve check spec.toml --update")
     yield Job(workloads.tiny, "check-files", "solve check files --no-solve")
     yield Job(workloads.tiny, "count-files", "solve count files --shard 1/10")
-    for rules in PACKS:
+    yield Job(packs.repeated, "validate", "solve check spec.toml --levels levels.txt --no-solve")
+    for rules in (packs.drawn, packs.run_length, packs.one_line, packs.database):
         for question, command in {
             "solve": "solve spec.toml",
             "count": "solve count spec.toml --format csv",
@@ -160,7 +164,7 @@ def teaching() -> Iterator[Job]:
     for form in ("text", "json"):
         command = f"solve spec.toml --search astar --trace={{tens}} --format {form}"
         yield Job(workloads.estimated, f"trace-{form}", command)
-    yield Job(workloads.falling, "course-iddfs", "solve spec.toml --search iddfs")
+    yield Job(workloads.tubes, "course-iddfs", "solve spec.toml --search iddfs")
     yield Job(workloads.small_space, "compare", "solve spec.toml --search dfs,bfs,ucs,greedy,astar")
     yield Job(workloads.many_solutions, "all-dfs", "solve spec.toml --all --search dfs --limit {thousands}")
 

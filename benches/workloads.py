@@ -140,6 +140,18 @@ def tested_cases(scale: int) -> str:
     return many_cases(scale).replace("[[cases]]", "[[cases]]\nexpect.solvable = true")
 
 
+def tubes(scale: int) -> str:
+    """A picture with groups of cells, in which a ball goes down each tube in turn."""
+    return f"""
+        board = {{ shape = "grid", rows = 4, cols = {10 * scale} }}
+        pieces.ball = "o"
+        start.ball = "rows[0]"
+        goal.ball = "rows[3]"
+        moves.drop = "for c in rows[0] if c == ball and c + west != ball do swap(c, c + 3 * south)"
+        picture.tubes = "cols"
+    """
+
+
 def estimated(scale: int) -> str:
     return costs(scale).replace("% 10", "% 10 + 1") + '    search.estimate = "99 - x + y.capacity - y"'
 
