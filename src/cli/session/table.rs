@@ -105,6 +105,7 @@ pub fn tabulate(mut session: Session, columns: &[&str], work: Work) -> Result<St
     meter.clear();
     // A lone puzzle with a mistake has only that to show.
     if format == Format::Text && labels.heads().is_empty() && findings.status == Status::Invalid {
+        output.abandon();
         return session.close(findings);
     }
     ranked.sort_by(|(a, ..), (b, ..)| a.partial_cmp(b).expect("a rank is a number"));
