@@ -145,7 +145,6 @@ impl Puzzle {
     }
 
     /// As [`Puzzle::explore`], with the fewest moves to a goal if there is one and the search noted them.
-    #[allow(dead_code)]
     pub(crate) fn explore_with_nearest_goal(&self, limits: &Limits) -> Answer<(Exploration, Option<u64>)> {
         let query = Query::Explore(ExploreOptions::default());
         self.ask(query, limits, |question| Ok((question.exploration()?, question.known.nearest_goal)))

@@ -266,3 +266,25 @@ fn update_gives_a_level_a_case_and_leaves_a_database_to_fail() {
     folder.solve(&["check", "--update"]).exits(1);
     assert_eq!(folder.read("b.toml"), database);
 }
+
+#[test]
+fn one_search_of_a_small_space_gives_the_moves_that_solving_does() {
+    let cars = "board = { shape = 'grid', blocks = true }\nstart.map = ['AAB..', '..B..', '.CC..', '.....']\n\
+        goal.A = 'c1'\nmoves.drive = 'for b in blocks, d in b.axis do slide(b, d)'";
+    let chains = format!("{cars}\nmetric = 'piece'");
+    let [at_start, dearer, lost] = [("\"top\"", "0"), ("at += n", "at += n cost n * n * n"), ("1..2", "[3]")]
+        .map(|(old, new)| STAIRS.replace(old, new));
+    // Each is expected to have one position, which is wrong, so that all that was found is shown.
+    // That `lost` has no solution is seen without a search.
+    for (spec, is_one_search) in
+        [(STAIRS, true), (cars, true), (&chains, true), (&at_start, true), (&dearer, false), (&lost, true)]
+    {
+        let folder = Folder::new().with("a.toml", format!("{spec}\nexpect = {{ moves = 99, positions = 1 }}"));
+        let checked = folder.solve(&["check", "--json"]).exits(1).json();
+        let [solved, explored] =
+            [&["a.toml", "--json"][..], &["explore", "a.toml", "--json"]].map(|args| folder.solve(args).json());
+        assert_eq!([&checked["moves"], &checked["cost"]], [&solved["moves"], &solved["cost"]], "{spec}");
+        assert_eq!(checked["positions"], explored["positions"], "{spec}");
+        assert_eq!(checked["stats"]["expanded"] == explored["stats"]["expanded"], is_one_search, "{spec}");
+    }
+}

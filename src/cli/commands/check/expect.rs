@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::edit::Amendment;
+use crate::cli::levels::counts_only_moves;
 use crate::cli::output::rows::field;
 use crate::cli::status::Status;
 use crate::cli::work::allowance::Allowance;
@@ -13,7 +14,11 @@ use crate::diagnostic::grouped;
 use crate::ground::{Expect, Expected};
 use crate::report::text::verdict;
 use crate::{Answer, Code, Cost, Diagnostic, ExploreOptions, Limit, Limits, Location, Puzzle, SolveOptions};
-use crate::{Stopped, Verdict};
+use crate::{Exploration, Stopped, Verdict};
+
+/// A space of up to this many positions is explored first, which may save the search for a solution. A larger one might
+/// leave that search no time.
+const SMALL: u64 = 100_000;
 
 #[derive(Default)]
 pub struct Tested {
@@ -87,13 +92,19 @@ pub fn test(puzzle: Puzzle, expect: &Expect, is_blank: bool, allowance: Allowanc
     }
     let needs_count = expect.solutions.is_some() || is_blank;
     let mut test = Test { puzzle, expect, allowance, tested: Tested::default() };
-    match play {
-        Some(_) if needs_count => test.count(play),
-        Some(_) => test.solve(play, SolveOptions { any: length.is_none(), ..SolveOptions::default() }),
-        None => {}
+    let small = if length.is_some() && !needs_count { test.explore_if_small() } else { None };
+    match (&small, play) {
+        (Some((_, Some(moves))), _) => _ = test.best(Some((*moves, Cost::from(*moves))), None),
+        (_, Some(_)) if needs_count => test.count(play),
+        (_, Some(_)) => test.solve(play, SolveOptions { any: length.is_none(), ..SolveOptions::default() }),
+        (_, None) => {}
     }
-    if space.is_some() || is_blank && play.is_none() {
-        test.explore(space);
+    if let Some((exploration, _)) = small {
+        test.space(&exploration);
+    } else if (space.is_some() || is_blank && play.is_none())
+        && let Some(exploration) = test.put(space, |puzzle, limits| puzzle.explore(ExploreOptions::default(), limits))
+    {
+        test.space(&exploration);
     }
     test.tested
 }
@@ -136,10 +147,22 @@ impl Test<'_> {
         }
     }
 
-    fn explore(&mut self, key: Option<&Location>) {
-        let Some(space) = self.put(key, |puzzle, limits| puzzle.explore(ExploreOptions::default(), limits)) else {
-            return;
-        };
+    /// The space, if it is expected to be small and is so, with the moves of a best solution if the search saw them.
+    ///
+    /// Sound: an exploration plays on past goals, but a shortest way to the nearest one passes no other.
+    fn explore_if_small(&mut self) -> Option<(Exploration, Option<u64>)> {
+        let is_small = self.expect.positions.as_ref().is_some_and(|positions| positions.value <= SMALL.into());
+        if !is_small || !counts_only_moves(self.puzzle.model()) {
+            return None;
+        }
+        let limits = self.allowance.left();
+        let nodes = Some(limits.nodes.map_or(SMALL, |nodes| nodes.min(SMALL)));
+        let Answer { result, stats } = self.puzzle.explore_with_nearest_goal(&Limits { nodes, ..limits });
+        self.tested.expanded += stats.expanded;
+        result.ok()
+    }
+
+    fn space(&mut self, space: &Exploration) {
         (self.tested.found.positions, self.tested.found.depth) = (Some(space.positions()), Some(space.depth()));
         self.compare(&self.expect.positions, "the number of positions", space.positions().into());
         self.compare(&self.expect.depth, "the depth", space.depth());

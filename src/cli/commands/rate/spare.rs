@@ -1,18 +1,17 @@
 //! Counts the pieces that a level does not need: those that can each be taken away with the best cost unchanged.
 
 use super::figures::Figures;
-use crate::cli::levels::paste;
+use crate::cli::levels::{counts_only_moves, paste};
 use crate::cli::work::allowance::Allowance;
 use crate::ground::{self, Halt};
-use crate::model::{BlockId, CellId, Model, Position, Reader, Term, Value};
+use crate::model::{BlockId, CellId, Model, Position, Reader, Value};
 use crate::{Limit, Limits, Puzzle, Solution, Spec, Verdict};
 
 /// `None` if any piece is left in doubt, as by a limit.
 pub fn count(spec: &Spec, puzzle: &Puzzle, best: &Solution, limits: &Limits, figures: &mut Figures) -> Option<u64> {
     let (model, allowance) = (puzzle.model(), Allowance::start(limits));
     // Where cost is moves, a longer solution is of no interest.
-    let is_uniform = model.instances.iter().all(|instance| instance.cost == Term::Const(Value::Number(1)));
-    let max_moves = (is_uniform && model.objective().is_none()).then(|| best.moves() as u64);
+    let max_moves = counts_only_moves(model).then(|| best.moves() as u64);
     let mut is_as_good = |thinned: Model| {
         if thinned.forbids.iter().any(|forbid| forbid.condition.holds(&thinned.start)) {
             return Some(false);
