@@ -78,6 +78,13 @@ fn shards_laid_end_to_end_are_the_whole_table() {
 }
 
 #[test]
+fn show_takes_its_share_of_a_template_s_cases() {
+    let folder = Folder::new().with("a.toml", template());
+    let shown = |shard| folder.solve(&["show", "a.toml", "--json", "--shard", shard]).exits(0).column("/case");
+    assert_eq!(["1/2", "2/2"].map(shown), [json!(["low"]), json!(["high"])]);
+}
+
+#[test]
 fn listings_come_in_order_with_any_number_of_threads() {
     let listed =
         |threads| solve(&[TEASER, "--each", "hole=0..5", "--all", "--limit", "3", "--json", "--threads", threads]);
