@@ -53,6 +53,8 @@ struct Agent<M> {
     ends: Vec<M>,
     /// For each 64 labels, then each byte of a set of places, then its value: those that may have left it in one.
     arrivals: Vec<[u64; 256]>,
+    /// The bytes that a set of its places takes.
+    bytes: usize,
     /// The different amounts by which a move rotates a set's bits.
     turns: Vec<u32>,
 }
@@ -86,7 +88,8 @@ impl<M: PrimInt> Agent<M> {
             ends[label] = ends[label] | bit(place);
             turns.push(turn::<M>(place, before));
         }
-        let arrivals = ends.chunks(64).cartesian_product(0..size_of::<M>()).map(|(ends, byte)| {
+        let bytes = projection.places.div_ceil(8);
+        let arrivals = ends.chunks(64).cartesian_product(0..bytes).map(|(ends, byte)| {
             let mut sets = [0; 256];
             for low in 0..8 {
                 let at = ends.iter().positions(|&ends| ends & bit(8 * byte + low) != M::zero());
@@ -98,6 +101,7 @@ impl<M: PrimInt> Agent<M> {
         Self {
             projection,
             arrivals: arrivals.collect(),
+            bytes,
             ends,
             turns: turns.into_iter().filter(|&turn| turn != 0).sorted().dedup().collect(),
         }
@@ -243,7 +247,9 @@ impl<M: PrimInt + Pod> Builder<M> {
             let sets = digits.clone().map(|(digit, value)| digit.labels[value * words + word]);
             let (open, changing) = sets.fold((!0, 0), |all, one| (all.0 & one.0, all.1 | one.1));
             let little = region.to_le();
-            let bytes = self.agent.arrivals[word * size_of::<M>()..].iter().zip(bytemuck::bytes_of(&little));
+            let bytes = self.agent.arrivals[word * self.agent.bytes..][..self.agent.bytes]
+                .iter()
+                .zip(bytemuck::bytes_of(&little));
             let arriving = bytes.fold(0, |labels, (sets, &byte)| labels | sets[usize::from(byte)]);
             for label in cpu::ones(open & changing & arriving).map(|label| 64 * word + label) {
                 let offsets = digits.clone().map(|(digit, value)| digit.offsets[value * labels + label]);

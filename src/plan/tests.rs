@@ -22,9 +22,11 @@ const EVERYTHING: ExploreOptions = ExploreOptions { winning: true, hardest: true
 
 /// Runs a check on every kind of random spec, and makes sure that it applied to at least `least` of them.
 fn check(least: usize, check: impl Fn(&Sample) -> bool) {
-    let themed = [pegs, toggles, counters, permutations, pushers, agents, blocks, wide, rules, fillings, stacks]
+    let themed = [pegs, toggles, counters, permutations, pushers, agents, blocks, wide, rules, fillings]
         .map(|generator| for_samples(generator, 12, &check));
-    let applied = for_samples(random_spec, 100, &check) + themed.iter().sum::<usize>();
+    // Most stacks have a twist that their own search declines.
+    let applied =
+        for_samples(random_spec, 100, &check) + for_samples(stacks, 24, &check) + themed.iter().sum::<usize>();
     assert!(applied >= least, "only {applied} specs reached the code under test");
 }
 
