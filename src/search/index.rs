@@ -41,7 +41,9 @@ pub fn insert<S: Eq>(buckets: &mut Buckets<&mut [Bucket]>, states: &mut Vec<S>, 
     // It is listed first, and taken off again if it was there, since that needs no branch.
     let last = states.len();
     states.push(state);
-    let inserted = buckets.insert(entry(hash, last), |low| states[id_of(low)] == states[last]);
+    // A long position is not worth comparing with itself to save a branch.
+    let is_same = |id: Id| (std::mem::needs_drop::<S>() && id == last) || states[id] == states[last];
+    let inserted = buckets.insert(entry(hash, last), |low| is_same(id_of(low)));
     states.truncate(last + usize::from(inserted.is_new));
     (id_of(inserted.low), inserted.is_new)
 }

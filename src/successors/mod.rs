@@ -171,8 +171,13 @@ impl<S: Packed> Generator<S> {
 
     /// The places of the goals among some positions.
     fn goals_among(&self, states: &[S]) -> Vec<usize> {
+        /// Fewer than this are quicker one by one.
+        const FEWEST_TOGETHER: usize = 8;
         match &self.goal {
-            Some(goal) if !self.goal_asks_stuck => goal.passing(states, &self.compiled.table.layout),
+            None => Vec::new(),
+            Some(goal) if !self.goal_asks_stuck && states.len() >= FEWEST_TOGETHER => {
+                goal.passing(states, &self.compiled.table.layout)
+            }
             _ => states.iter().positions(|state| self.is_goal(state)).collect(),
         }
     }

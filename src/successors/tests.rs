@@ -29,7 +29,11 @@ fn assert_agrees<S: Packed>(generator: &Generator<S>, model: &Model, position: &
     assert_eq!(generator.unpack(&state), codes(position));
     assert_eq!(generator.laid_out(&state, <[u64]>::to_vec), generator.table().layout.packed(&codes(position)));
     assert_eq!(generator.is_goal(&state), model.is_goal(position), "{position:?}");
-    assert_eq!(generator.goals_among(std::slice::from_ref(&state)) == [0], model.is_goal(position), "{position:?}");
+    assert_eq!(
+        generator.goals_among(&vec![state.clone(); 9]).len(),
+        9 * usize::from(model.is_goal(position)),
+        "{position:?}"
+    );
 
     let mut made = Vec::new();
     generator.steps(&state, budget, |transition, next, cost| {

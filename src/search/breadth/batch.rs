@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use super::BATCH;
 use super::keying::Keying;
-use crate::runtime::{Limit, Meter, Tuning};
+use crate::runtime::{Limit, Meter, Threshold, Tuning};
 use crate::search::hash_table::AHEAD;
 use crate::search::{Children, Origin, Parents, Shared, State};
 
+/// Positions that own memory come in smaller batches, since the allocator is quickest with what it has just freed.
+const BATCH_ON_THE_HEAP: Threshold<usize> = Threshold { usual: 256, shrunk: 8 };
 /// The most parents that are expanded together.
 const LONGEST_RUN: usize = 512;
 
@@ -50,7 +52,8 @@ impl<S: State> Batch<S> {
         meter: &mut Meter,
         tuning: Tuning,
     ) -> Result<(), Limit> {
-        let (first, size) = (self.children.len(), tuning.of(BATCH));
+        let size = tuning.of(if space.heap_bytes() > 0 { BATCH_ON_THE_HEAP } else { BATCH });
+        let first = self.children.len();
         while self.children.len() < first + size && places.start < places.end {
             let (run, before) =
                 (places.start..places.start + meter.take(self.run.min(places.len()))?, self.children.len());

@@ -79,7 +79,8 @@ pub struct Breadth<'a, S: State> {
     /// The positions in all layers, forgotten or not.
     met: usize,
     dead_ends: u64,
-    batch: Batch<S>,
+    /// Kept between layers for its memory, and boxed because a narrow layer takes less time than moving it would.
+    batch: Option<Box<Batch<S>>>,
 }
 
 impl<'a, S: State> Breadth<'a, S> {
@@ -106,7 +107,7 @@ impl<'a, S: State> Breadth<'a, S> {
             depth: 0,
             met: 0,
             dead_ends: 0,
-            batch: Batch::default(),
+            batch: None,
         })
     }
 
@@ -177,7 +178,7 @@ impl<'a, S: State> Breadth<'a, S> {
         if let Some(round) = Round::for_layer(layer.len(), self.seen.keying, self.budget) {
             return round.pool.install(|| self.advance_on_all_threads(space, layer, &round, stop));
         }
-        let (mut places, mut batch) = (0..layer.len(), std::mem::take(&mut self.batch));
+        let (mut places, mut batch) = (0..layer.len(), self.batch.take().unwrap_or_default());
         while !places.is_empty() {
             let parents = Parents {
                 states: &self.states[layer.clone()],
@@ -193,7 +194,7 @@ impl<'a, S: State> Breadth<'a, S> {
                 return Ok(Some(stopped));
             }
         }
-        self.batch = batch;
+        self.batch = Some(batch);
         Ok(None)
     }
 
