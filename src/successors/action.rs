@@ -1,6 +1,5 @@
 //! What one transition does, compiled to masks, shifts and look-ups.
 
-use std::slice::ChunksMut;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -224,26 +223,23 @@ impl<S: Packed> Action<S> {
         }
     }
 
-    /// Writes its result for each position at the head of a row, or the position itself where it does not apply.
+    /// Adds its result for each position to a list, or the position itself where it does not apply.
     #[inline(never)]
-    pub fn apply_to_each(&self, states: &[S], rows: ChunksMut<S>, layout: &Layout) {
-        let (pairs, only_stamps) = (states.iter().zip(rows), self.first_copy.mask == 0);
+    pub fn apply_to_each(&self, states: &[S], results: &mut Vec<S>, layout: &Layout) {
+        let (states, only_stamps) = (states.iter(), self.first_copy.mask == 0);
         match &self.extra {
-            Extra::Nothing if only_stamps => pairs.for_each(|(state, row)| row[0] = state.stamped(&self.stamp)),
+            Extra::Nothing if only_stamps => results.extend(states.map(|state| state.stamped(&self.stamp))),
             Extra::OneProgram(program) if only_stamps && let Some(memo) = &program.memo => {
                 let (reader, program, word, shift) = (memo.reader(), &**program, program.word, program.shift);
-                for (state, row) in pairs {
+                results.extend(states.map(move |state| {
                     let flips = reader.get(state.words(), || program.remembered(state.words(), layout));
                     let mut next = state.stamped(&self.stamp);
                     flip(next.words_mut(), word, u64::from(flips) << shift);
-                    row[0] = if flips == REFUSED { state.clone() } else { next };
-                }
+                    if flips == REFUSED { state.clone() } else { next }
+                }));
             }
-            _ => {
-                for (state, row) in pairs {
-                    row[0] = self.apply(state, layout).map_or_else(|| state.clone(), |(next, _)| next);
-                }
-            }
+            _ => results
+                .extend(states.map(|state| self.apply(state, layout).map_or_else(|| state.clone(), |(next, _)| next))),
         }
     }
 

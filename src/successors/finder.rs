@@ -226,7 +226,7 @@ impl Finder {
 }
 
 /// Lists sets of transitions parent by parent. They are given band by band.
-fn list_members(sets: &[u64], parents: Range<u32>, found: &mut Vec<Origin>) {
+pub fn list_members(sets: &[u64], parents: Range<u32>, found: &mut Vec<Origin>) {
     /// So many members are written whether or not a set has them, since its size is hard to predict.
     const AT_ONCE: usize = 4;
     Level::best().run(

@@ -5,11 +5,11 @@
 
 use super::chains::LastMove;
 use super::condition::Subject;
+use super::finder::list_members;
 use super::{Compiled, Generator, Packed};
 use crate::model::AtGoal;
-use crate::runtime::Budget;
-use crate::runtime::cpu::ones;
-use crate::search::{Arrival, Children, Origin, Parents, Ranking, Space};
+use crate::runtime::{Budget, cpu};
+use crate::search::{Children, Origin, Parents, Ranking, Space};
 
 /// A smaller batch is not worth taking one transition at a time.
 const FEWEST_BY_TRANSITION: usize = 8;
@@ -74,27 +74,27 @@ impl<'a, S: Packed> Moves<'a, S> {
     #[inline(never)]
     fn add_steps_by_transition(&self, parents: &Parents<S>, children: &mut Children<S>) {
         let Compiled { moves, table, overlaps, .. } = self.compiled;
-        let (first, count) = (children.len(), moves.actions.len());
-        children.states.resize(first + count * parents.states.len(), S::zeroed(0));
-        children.origins.resize(children.len(), Origin::default());
-        let (states, origins, mut kept) = (&mut children.states[first..], &mut children.origins[first..], 0);
+        let count = parents.states.len();
+        // The results transition by transition, and for each parent the set of those that are moves.
+        let (mut results, mut sets) = (Vec::with_capacity(count * moves.actions.len()), vec![0; count]);
         for (transition, action) in moves.actions.iter().enumerate() {
-            action.apply_to_each(parents.states, states[transition..].chunks_mut(count), &table.layout);
-        }
-        for (place, state) in parents.states.iter().enumerate() {
-            let (parent, row) = (parents.first + place as u32, place * count);
-            let moves = states[row..][..count].iter().rev().fold(0, |set, next| set << 1 | u64::from(next != state));
-            if moves == 0 && parents.lists_stuck {
-                children.stuck.push(parent);
-            }
-            let needless = parents.arrivals.get(place).map_or(0, |&last| overlaps.needless_after_step(0, last));
-            for transition in ones(moves & !needless) {
-                states[kept] = states[row + transition].clone();
-                origins[kept] = Origin { parent, arrival: Arrival::step(transition) };
-                kept += 1;
+            action.apply_to_each(parents.states, &mut results, &table.layout);
+            for ((set, state), next) in sets.iter_mut().zip(parents.states).zip(&results[transition * count..]) {
+                *set |= u64::from(next != state) << transition;
             }
         }
-        children.truncate(first + kept);
+        if parents.lists_stuck {
+            children.stuck.extend((parents.first..).zip(&sets).filter(|&(_, &set)| set == 0).map(|(parent, _)| parent));
+        }
+        for (set, &last) in sets.iter_mut().zip(parents.arrivals) {
+            *set &= !overlaps.needless_after_step(0, last);
+        }
+        let first = children.len();
+        list_members(&sets, parents.first..parents.first + count as u32, &mut children.origins);
+        let result = |origin: &Origin| {
+            results[origin.arrival.first() * count + (origin.parent - parents.first) as usize].clone()
+        };
+        children.states.extend(children.origins[first..].iter().map(result));
     }
 
     #[inline(never)]
@@ -126,10 +126,12 @@ impl<'a, S: Packed> Moves<'a, S> {
         let mut is_childless: smallvec::SmallVec<[bool; 256]> = smallvec::smallvec![true; parents.states.len()];
         let is_childless = &mut is_childless[..];
         origins.iter().for_each(|origin| is_childless[(origin.parent - parents.first) as usize] = false);
-        for ((parent, state), &mut is_childless) in (parents.first..).zip(parents.states).zip(is_childless) {
-            if is_childless && (parents.arrivals.is_empty() || self.compiled.is_stuck(state)) {
-                stuck.push(parent);
-            }
+        let first = stuck.len();
+        stuck.extend(parents.first..parents.first + parents.states.len() as u32);
+        cpu::retain_unpredictable(stuck, first, |place, _| is_childless[place]);
+        if !parents.arrivals.is_empty() {
+            let is_stuck = |parent: u32| self.compiled.is_stuck(&parents.states[(parent - parents.first) as usize]);
+            cpu::retain_unpredictable(stuck, first, |_, &parent| is_stuck(parent));
         }
     }
 }
