@@ -66,6 +66,18 @@ pub struct Indexed<S, const LANES: usize> {
     transition: u16,
 }
 
+/// A child that is being judged, and has not been made.
+#[derive(Clone, Copy, Default)]
+struct Child {
+    parent: u32,
+    outcome: u16,
+    /// Its distance in the database that changes on each side.
+    found: [u8; 2],
+    /// On the side in hand: its entry in that database, and the sum of the other distances.
+    index: u32,
+    others: u32,
+}
+
 /// The transitions compiled for one heuristic.
 pub struct Exchanges {
     /// By outcome. Number 0 is that of every transition that does not apply.
@@ -204,58 +216,57 @@ impl<S: Packed, const LANES: usize> Tree for ByExchanges<'_, S, LANES> {
         let (shifts, flips, followers) = (&shifts[..], &flips[..], &followers[..]);
         // A child stays if its bound is below this.
         let too_far = bound.1.saturating_sub(moves).min(REFUSED.into()) as u32;
-        let entry = |node: &Self::Node, outcome: u16, side: usize| {
-            let shift = &shifts[usize::from(outcome)];
-            let lane = usize::from(shift.lanes[side]) % LANES;
-            (lane, &distances[node.indexes[lane].wrapping_add(shift.by[side]) as usize])
-        };
-        // Each child's parent, outcome, and distance in the database that changes on each side. Whether one stays
-        // cannot be predicted, so it is always written and only the count depends on it.
-        let mut kept =
-            vec![(0u32, 0u16, [0u8; 2]); parents.len() * followers[usize::from(parents[0].0.transition)].len()];
-        let (mut count, mut least_excess) = (0, u32::MAX);
         // The look-ups miss the cache, so a whole batch is asked for before any is read.
-        for (place, (node, _)) in (0..).zip(parents) {
+        let ask = |node: &Self::Node, child: Child, side: usize| {
+            let shift = &shifts[usize::from(child.outcome)];
+            let lane = usize::from(shift.lanes[side]) % LANES;
+            let index = node.indexes[lane].wrapping_add(shift.by[side]);
+            cpu::prefetch(&distances[index as usize]);
+            let others = u32::from(node.sums[side]) - u32::from(node.distances[lane]) + u32::from(shift.penalty);
+            Child { index, others, ..child }
+        };
+        // Whether a child stays cannot be predicted, so it is always written and only the count depends on it.
+        let mut kept = vec![Child::default(); parents.len() * followers[usize::from(parents[0].0.transition)].len()];
+        let (mut count, mut least_excess) = (0, u32::MAX);
+        for (parent, (node, _)) in (0..).zip(parents) {
             let read = |index: u16| word(node.state.words(), index.into());
             for exchange in &followers[usize::from(node.transition)] {
                 let piece = (read(exchange.words[1]) >> exchange.piece_shift) as u8 & exchange.piece_mask;
                 let applies = read(exchange.words[0]) & exchange.mask == exchange.want;
                 let outcome = select_unpredictable(applies, exchange.first + u16::from(piece), 0);
-                cpu::prefetch(entry(node, outcome, 0).1);
-                kept[count] = (place, outcome, [0; 2]);
+                kept[count] = ask(node, Child { parent, outcome, ..Child::default() }, 0);
                 count += usize::from(applies);
             }
         }
-        for side in 0..2 {
-            for index in 0..std::mem::take(&mut count) {
-                let (place, outcome, mut found) = kept[index];
-                let node = &parents[place as usize].0;
-                let (lane, &distance) = entry(node, outcome, side);
-                let others = u32::from(node.sums[side]) - u32::from(node.distances[lane]);
-                let left = others + u32::from(distance) + u32::from(shifts[usize::from(outcome)].penalty);
+        let mut cut_off = |kept: &mut Vec<Child>, side: usize| {
+            let (children, mut count) = (&mut kept[..], 0);
+            for place in 0..children.len() {
+                let child = children[place];
+                let distance = distances[child.index as usize];
+                let left = child.others + u32::from(distance);
                 least_excess = least_excess.min(left.wrapping_sub(too_far));
-                found[side] = distance;
-                kept[count] = (place, outcome, found);
+                children[count] = child;
+                children[count].found[side] = distance;
                 count += usize::from(left < too_far);
             }
-            // Only what is left needs the mirror's look-up.
-            if side == 0 {
-                for &(place, outcome, _) in &kept[..count] {
-                    cpu::prefetch(entry(&parents[place as usize].0, outcome, 1).1);
-                }
-            }
-        }
-        children.extend(kept[..count].iter().map(|&(place, ..)| (parents[place as usize].0.clone(), first + place)));
-        for ((child, _), &(_, outcome, found)) in children.iter_mut().zip(&kept) {
-            let (shift, flip) = (&shifts[usize::from(outcome)], &flips[usize::from(outcome)]);
-            for (side, distance) in found.into_iter().enumerate() {
+            kept.truncate(count);
+        };
+        kept.truncate(count);
+        cut_off(&mut kept, 0);
+        // Only what is left needs the mirror's look-up.
+        kept.iter_mut().for_each(|child| *child = ask(&parents[child.parent as usize].0, *child, 1));
+        cut_off(&mut kept, 1);
+        children.extend(kept.iter().map(|child| (parents[child.parent as usize].0.clone(), first + child.parent)));
+        for ((node, _), child) in children.iter_mut().zip(&kept) {
+            let (shift, flip) = (&shifts[usize::from(child.outcome)], &flips[usize::from(child.outcome)]);
+            for (side, distance) in child.found.into_iter().enumerate() {
                 let lane = usize::from(shift.lanes[side]) % LANES;
-                child.indexes[lane] = child.indexes[lane].wrapping_add(shift.by[side]);
-                child.sums[side] = child.sums[side] - u16::from(child.distances[lane]) + u16::from(distance);
-                child.distances[lane] = distance;
-                child.state.words_mut()[usize::from(flip.words[side])] ^= flip.bits[side];
+                node.indexes[lane] = node.indexes[lane].wrapping_add(shift.by[side]);
+                node.sums[side] = node.sums[side] - u16::from(node.distances[lane]) + u16::from(distance);
+                node.distances[lane] = distance;
+                node.state.words_mut()[usize::from(flip.words[side])] ^= flip.bits[side];
             }
-            child.transition = flip.transition;
+            node.transition = flip.transition;
         }
         let left = too_far.checked_add(least_excess).filter(|&left| left < REFUSED.into())?;
         Some((0, moves + 1 + u64::from(left)))
