@@ -20,6 +20,8 @@ use crate::sweep::permutations::{Colours, Permutations};
 const PRODUCTS: usize = 37;
 /// One colour with more edges than this leaves too little for the bits to be worth it.
 const MOST_EDGES: usize = 1 << 22;
+/// Every move is tried on every placement, so where moves seldom apply, the tries outweigh the edges.
+const MOST_TRIES: usize = 4 * MOST_EDGES;
 
 /// The most bits that one shuffle can take.
 const MOST_SHUFFLED: usize = 128;
@@ -155,14 +157,14 @@ fn whole(puzzle: &Permutations, tracked: Colours) -> Whole<'_> {
 
 /// How many placements each set of colours has, given those of the sets before it.
 fn sizes(puzzle: &Permutations, sets: &[Colours], level: Level, budget: &Budget) -> Result<Vec<u64>, Limit> {
-    let cut = |tracked| Cut {
+    let cut = |tracked, moves: usize| Cut {
         tracked,
         numbering: Numbering::AsReached,
-        most_placements: usize::MAX,
+        most_placements: MOST_TRIES / moves.max(1),
         most_edges: MOST_EDGES,
         is_trial: true,
     };
-    let mut factor = Factor::new(&whole(puzzle, sets[0]), cut(sets[0]), level, budget)?;
+    let mut factor = Factor::new(&whole(puzzle, sets[0]), cut(sets[0], puzzle.moves.len()), level, budget)?;
     let mut sizes = vec![factor.len() as u64];
     for &set in &sets[1..] {
         let Whole { start, moves, tests } = factor.inner();
@@ -171,7 +173,7 @@ fn sizes(puzzle: &Permutations, sets: &[Colours], level: Level, budget: &Budget)
             products[index % PRODUCTS].iter_mut().for_each(|source| *source = from[usize::from(*source)]);
         }
         let few = Whole { start, moves: products.iter().map(Vec::as_slice).collect(), tests };
-        factor = Factor::new(&few, cut(set), level, budget)?;
+        factor = Factor::new(&few, cut(set, products.len()), level, budget)?;
         sizes.push(factor.len() as u64);
     }
     Ok(sizes)
