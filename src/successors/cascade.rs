@@ -12,39 +12,45 @@ use crate::runtime::{Budget, Limit};
 const FIRST_CHECKPOINT: u64 = 64;
 
 impl<S: Packed> Compiled<S> {
-    /// The position in which the calls end, or `None` if they never settle.
-    pub(super) fn cascade(&self, mut state: S, calls: &[CallId], budget: Option<&Budget>) -> Result<Option<S>, Limit> {
-        let mut pending: SmallVec<[CallId; 16]> = calls.iter().rev().copied().collect();
+    /// Takes a position to where the calls end, and gives whether they do.
+    pub(super) fn cascade(&self, state: &mut S, calls: &[CallId], budget: Option<&Budget>) -> Result<bool, Limit> {
+        // The calls to make after `calls`, the first last.
+        let (mut calls, mut later) = (calls, SmallVec::<[CallId; 16]>::new());
         // The state after the last power of two of steps. Meeting it again shows a loop, as in Brent's algorithm.
-        let (mut checkpoint, mut steps) = (None, 0u64);
-        while let Some(call) = pending.pop() {
-            let Some((rule, next)) = self.first_rule(call, &state) else { continue };
-            state = next;
-            for &call in self.table.rules[call.index()][rule].calls.iter().rev() {
-                pending.push(call);
+        let (mut checkpoint, mut steps) = (None::<(S, Vec<CallId>)>, 0u64);
+        while let Some(call) = calls.split_off_first().copied().or_else(|| later.pop()) {
+            let Some(rule) = self.apply_first_rule(call, state) else { continue };
+            let own_calls = &self.table.rules[call.index()][rule].calls;
+            if !own_calls.is_empty() {
+                std::mem::replace(&mut calls, own_calls).iter().rev().for_each(|&call| later.push(call));
             }
             steps += 1;
             if steps < FIRST_CHECKPOINT {
                 continue;
             }
-            if checkpoint.as_ref().is_some_and(|(earlier, calls)| state == *earlier && pending == *calls) {
-                return Ok(None);
+            let pending = || later.iter().chain(calls.iter().rev()).copied();
+            if checkpoint
+                .as_ref()
+                .is_some_and(|(earlier, calls)| state == earlier && pending().eq(calls.iter().copied()))
+            {
+                return Ok(false);
             }
             if steps == MAX_CASCADE {
                 return Err(Limit::Cascade);
             }
             if steps.is_power_of_two() {
-                checkpoint = Some((state.clone(), pending.clone()));
+                checkpoint = Some((state.clone(), pending().collect()));
             }
             if let Some(budget) = budget {
                 budget.poll_at(steps as usize)?;
             }
         }
-        Ok(Some(state))
+        Ok(true)
     }
 
+    /// Gives which of the call's rules it applied, if any.
     #[inline(always)]
-    fn first_rule(&self, call: CallId, state: &S) -> Option<(usize, S)> {
+    fn apply_first_rule(&self, call: CallId, state: &mut S) -> Option<usize> {
         let (rules, layout, mut first) = (&self.rules[call.index()], &self.table.layout, None);
         rules.finder.find(
             &Subject::plain(state.words(), layout),
@@ -55,6 +61,8 @@ impl<S: Packed> Compiled<S> {
                 first.is_none()
             },
         );
-        first
+        let (rule, next) = first?;
+        *state = next;
+        Some(rule)
     }
 }

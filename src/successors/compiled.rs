@@ -135,21 +135,22 @@ impl<S: Packed> Compiled<S> {
     pub fn step(&self, state: &S, transition: usize, budget: &Budget) -> Option<(S, u64)> {
         let (mut next, cost) = self.moves.actions[transition].apply(state, &self.table.layout)?;
         if !self.is_direct {
-            next = self.aftermath(next, transition, Some(budget)).map_err(|limit| budget.poison(limit)).ok()??;
+            // Only this copy is lent, so that `next` can stay in registers where moves are direct.
+            let mut end = next;
+            let stands =
+                self.aftermath(&mut end, transition, Some(budget)).map_err(|limit| budget.poison(limit)).ok()?;
+            next = stands.then_some(end)?;
         }
         (next != *state).then_some((next, cost))
     }
 
-    /// Where a move ends after its calls, unless they never settle or that is forbidden. It takes the position by
-    /// value, so that the caller's can stay in registers.
+    /// Makes a move's calls, and gives whether they settle in a position that is allowed. It works in place, since
+    /// handing a position back inside a `Result` takes as long as a short cascade does.
     #[inline(never)]
-    fn aftermath(&self, state: S, transition: usize, budget: Option<&Budget>) -> Result<Option<S>, Limit> {
-        let end = if self.rules.is_empty() {
-            Some(state)
-        } else {
-            self.cascade(state, &self.table.transitions[transition].calls, budget)?
-        };
-        Ok(end.filter(|end| !self.is_forbidden(end)))
+    fn aftermath(&self, state: &mut S, transition: usize, budget: Option<&Budget>) -> Result<bool, Limit> {
+        let settles =
+            self.rules.is_empty() || self.cascade(state, &self.table.transitions[transition].calls, budget)?;
+        Ok(settles && !self.is_forbidden(state))
     }
 
     pub fn is_forbidden(&self, state: &S) -> bool {
@@ -161,8 +162,8 @@ impl<S: Packed> Compiled<S> {
         let layout = &self.table.layout;
         let fails = |transition: usize| match self.moves.actions[transition].apply(state, layout) {
             // A cascade that is too long to follow may be a move.
-            Some((next, _)) => {
-                self.aftermath(next, transition, None).is_ok_and(|end| end.is_none_or(|end| end == *state))
+            Some((mut end, _)) => {
+                self.aftermath(&mut end, transition, None).is_ok_and(|stands| !stands || end == *state)
             }
             None => true,
         };
