@@ -5,13 +5,18 @@ use std::sync::Arc;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
+use super::bands::Bands;
 use super::condition::{Compiler, Subject, Test};
 use super::formula::Formula;
 use super::memo::Memo;
 use super::packed::{Mark, Packed};
 use super::slices::word;
 use crate::model::{CellId, Term, Value, Write};
-use crate::table::{Change, Code, Field, Guard, Layout, Transition};
+use crate::runtime::cpu::ones_in;
+use crate::table::{Change, Code, Field, Guard, Layout, Transition, is_long};
+
+/// With so many writes that have conditions, most do nothing at any one time, and it pays to find the few that may.
+const FEWEST_GATED: usize = 8;
 
 pub struct Action<S: Packed> {
     /// Sets and flips bits, and clears the fields that copies and maps then fill.
@@ -44,6 +49,8 @@ struct Rest<S: Packed> {
     test: Option<Test<S>>,
     maps: Box<[(Field, Arc<[Code]>)]>,
     programs: Box<[Program]>,
+    /// If it has them, a guard for each program, which writes nothing unless that passes.
+    gates: Option<Bands>,
     /// The places of look-alike pieces, to be put in order again.
     sorted: Box<[Arc<[Field]>]>,
     cost: Option<Arc<Formula>>,
@@ -174,7 +181,8 @@ impl<S: Packed> Action<S> {
 
         let (writes, mut programs) =
             (transition.residue.iter().sorted_by_key(|write| write.cell).collect_vec(), Vec::new());
-        for writes in writes.chunk_by(|a, b| layout[a.cell].word == layout[b.cell].word) {
+        let gates = gates(&writes, compiler);
+        for writes in writes.chunk_by(|a, b| gates.is_none() && layout[a.cell].word == layout[b.cell].word) {
             Program::add(writes, compiler, &mut programs);
         }
         let cost = transition.constant_cost();
@@ -186,6 +194,7 @@ impl<S: Packed> Action<S> {
                 test: untested.map(|guard| Test::new(guard, compiler)),
                 maps: maps.into(),
                 programs: programs.into(),
+                gates,
                 sorted: sorted.into(),
                 cost: cost.is_none().then(|| compiler.formula(&transition.cost)),
             })),
@@ -253,11 +262,17 @@ impl<S: Packed> Action<S> {
         for (field, map) in &rest.maps {
             flip(next.words_mut(), field.word, field.placed(map[field.get(subject.words) as usize]));
         }
-        for program in &rest.programs {
-            next = program.apply(state, next, layout)?;
+        if let Some(gates) = &rest.gates {
+            for program in ones_in((0..gates.len()).map(|band| gates.passing(band, subject.words))) {
+                next = rest.programs[program].apply(state, next, layout)?;
+            }
+        } else {
+            for program in &rest.programs {
+                next = program.apply(state, next, layout)?;
+            }
         }
         for fields in &rest.sorted {
-            sort(fields, next.words_mut());
+            next = sorted(fields, next);
         }
         let cost = match &rest.cost {
             Some(cost) => cost.value(subject)?.number()?.unsigned_abs(),
@@ -279,12 +294,27 @@ impl<S: Packed> Action<S> {
     }
 }
 
-fn sort(fields: &[Field], words: &mut [u64]) {
-    let mut codes: SmallVec<[Code; 16]> = fields.iter().map(|field| field.get(words)).collect();
+/// For each write, tests that must pass for its condition to hold; unless too few have any.
+fn gates(writes: &[&Write], compiler: &mut Compiler) -> Option<Bands> {
+    let gate = |&Write { when, .. }: &&Write| {
+        // A condition with no value refuses the whole transition, so it cannot be passed over.
+        let may_be_skipped = !is_long(when) && compiler.has_value(when);
+        may_be_skipped.then(|| Guard::of(when, compiler.layout)).flatten().unwrap_or_default()
+    };
+    let guards = if writes.len() >= FEWEST_GATED { writes.iter().map(gate).collect_vec() } else { return None };
+    let gated = guards.iter().filter(|guard| !guard.tests.is_empty()).count();
+    (gated >= FEWEST_GATED).then(|| compiler.bands(&guards.iter().collect_vec()))
+}
+
+/// It takes the position by value, so that the caller's can stay in registers.
+#[inline(never)]
+fn sorted<S: Packed>(fields: &[Field], mut state: S) -> S {
+    let mut codes: SmallVec<[Code; 16]> = fields.iter().map(|field| field.get(state.words())).collect();
     if !codes.is_sorted() {
         codes.sort_unstable();
-        fields.iter().zip(codes).for_each(|(field, code)| field.set(words, code));
+        fields.iter().zip(codes).for_each(|(field, code)| field.set(state.words_mut(), code));
     }
+    state
 }
 
 /// `words[index] ^= bits`, in a form that leaves a narrow position in registers.

@@ -18,6 +18,10 @@ use crate::table::{ByCode, Codes, Field, Guard, Layout, Linear, is_long};
 const MEMO_ALLOWANCE: usize = 1 << 21;
 /// The parts of long terms that one generator looks into. Past that, it only makes formulas of them.
 const LONG_ALLOWANCE: usize = 1 << 21;
+/// The parts of terms that one generator evaluates to fill tables, and what it counts for the memory of each cell's entries.
+const TABULATING_ALLOWANCE: usize = 1 << 25;
+const TABULATING_A_CELL: usize = 1 << 10;
+const WIDEST_TABULATED: u32 = 16;
 /// The slices of one generator's bands that are a whole byte wide. More would not fit the cache.
 const WIDE_SLICE_ALLOWANCE: usize = 1 << 9;
 
@@ -163,12 +167,14 @@ pub struct Compiler<'a> {
     position_bits: u32,
     memo_allowance: usize,
     long_allowance: usize,
+    tabulating_allowance: usize,
     wide_slice_allowance: usize,
     conditions: HashMap<Term, Arc<Condition>>,
     formulas: HashMap<Term, Arc<Formula>>,
     sets: HashMap<(CellId, Codes), Arc<Condition>>,
     sums: HashMap<ByCode, Arc<Slices<i64>>>,
     decodings: HashSet<Arc<[i64]>>,
+    few_cells: HashMap<Term, Option<Vec<CellId>>>,
 }
 
 impl<'a> Compiler<'a> {
@@ -178,18 +184,32 @@ impl<'a> Compiler<'a> {
             position_bits: layout.bits(),
             memo_allowance: MEMO_ALLOWANCE,
             long_allowance: LONG_ALLOWANCE,
+            tabulating_allowance: TABULATING_ALLOWANCE,
             wide_slice_allowance: WIDE_SLICE_ALLOWANCE,
             conditions: HashMap::default(),
             formulas: HashMap::default(),
             sets: HashMap::default(),
             sums: HashMap::default(),
             decodings: HashSet::default(),
+            few_cells: HashMap::default(),
         }
     }
 
     /// Whether there is still time to walk over a term.
     pub fn can_afford(&mut self, term: &Term) -> bool {
         !is_long(term) || self.long_allowance.checked_sub(term.size()).map(|left| self.long_allowance = left).is_some()
+    }
+
+    /// `None` unless there is still time to evaluate a term for each code of a field.
+    pub fn pay_to_tabulate(&mut self, term: &Term, field: &Field) -> Option<()> {
+        let work =
+            (field.bits <= WIDEST_TABULATED).then(|| TABULATING_A_CELL + term.size() * field.values.len() as usize)?;
+        self.tabulating_allowance.checked_sub(work).map(|left| self.tabulating_allowance = left)
+    }
+
+    /// Whether a term has a value in every position.
+    pub fn has_value(&self, term: &Term) -> bool {
+        term.is_total() || !Guard::default().range(term, self.layout).may_lack_value
     }
 
     /// A memo keyed by these cells, which are in order, if one fits.
@@ -278,7 +298,8 @@ impl<'a> Compiler<'a> {
             });
         }
         if !self.can_afford(term) {
-            return None;
+            let cells = self.few_cells(term).filter(|_| !term.mentions_stuck())?;
+            return Some(Condition::Remembered(self.memo(&cells)?, Formula::new(term, self)));
         }
         let cells = term.cells();
         let bits: u32 = cells.iter().map(|&cell| layout[cell].bits).sum();
@@ -301,24 +322,42 @@ impl<'a> Compiler<'a> {
             return Some(Condition::Remembered(memo, Formula::new(term, self)));
         }
         // A part with no value fails the whole, so only `and` can be taken apart without knowing that each has one.
-        let has_value = || term.is_total() || !Guard::default().range(term, layout).may_lack_value;
         Some(match term {
-            Term::And(parts) if parts.len() >= MANY_PARTS && has_value() => {
+            Term::And(parts) if parts.len() >= MANY_PARTS && self.has_value(term) => {
                 Condition::Not(Arc::new(self.any(parts.iter().cloned().map(Term::negated))))
             }
             Term::And(parts) => Condition::All(self.each(parts)),
-            Term::Or(parts) if has_value() => self.any(parts.iter().cloned()),
-            Term::Unary(Unary::Not, inner) if has_value() => Condition::Not(self.condition(inner)),
-            Term::Binary(Binary::NotEqual, _) if has_value() => Condition::Not(self.condition(&term.clone().negated())),
+            Term::Or(parts) if self.has_value(term) => self.any(parts.iter().cloned()),
+            Term::Unary(Unary::Not, inner) if self.has_value(term) => Condition::Not(self.condition(inner)),
+            Term::Binary(Binary::NotEqual, _) if self.has_value(term) => {
+                Condition::Not(self.condition(&term.clone().negated()))
+            }
             _ => return None,
         })
+    }
+
+    /// The cells that a term reads and that can change, if a memo could be keyed by them. It looks into each long part once.
+    fn few_cells(&mut self, term: &Term) -> Option<Vec<CellId>> {
+        let layout = self.layout;
+        if !is_long(term) {
+            return Some(term.cells().into_iter().filter(|&cell| layout[cell].bits > 0).collect());
+        }
+        if let Some(known) = self.few_cells.get(term) {
+            return known.clone();
+        }
+        let cells = term.operands().iter().try_fold(Vec::new(), |cells, operand| {
+            let cells = cells.into_iter().merge(self.few_cells(operand)?).dedup().collect_vec();
+            Memo::bits(&cells, layout).map(|_| cells)
+        });
+        self.few_cells.insert(term.clone(), cells.clone());
+        cells
     }
 
     /// Parts that only test single cells are looked up together, as transitions are. Each must have a value.
     fn any(&mut self, parts: impl Iterator<Item = Term>) -> Condition {
         let (layout, mut guards, mut others) = (self.layout, Vec::new(), Vec::new());
         for part in parts {
-            match (Guard { tests: Vec::new(), residue: vec![part.clone()] }).settled(layout) {
+            match Guard::of(&part, layout) {
                 Some(guard)
                     if guard.residue.is_empty() && guard.tests.iter().all(|(cell, _)| layout[*cell].is_narrow()) =>
                 {

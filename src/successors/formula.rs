@@ -4,14 +4,16 @@
 //! and every value is one integer. The code handles only the ordinary course of things: at anything else, such as a
 //! division by zero or a piece where a number should be, it gives up, and the term itself decides.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use num_integer::Integer;
 
 use super::condition::{Compiler, Subject};
 use super::slices::Slices;
 use crate::model::{Binary, CellId, PieceId, SymbolId, Term, Unary, Value};
-use crate::table::{Linear, is_long};
+use crate::table::{Linear, is_long, is_long_extreme};
 
 /// Values that are no numbers are kept below this.
 const LEAST_NUMBER: i64 = i64::MIN + (1 << 34);
@@ -55,6 +57,8 @@ enum Instruction {
     Jump(usize),
     /// Loads a sum of weights and a constant.
     Weigh(Arc<Slices<i64>>, i64),
+    /// Loads the least entry of some slices, with these bits flipped. With all flipped, that gives a greatest value.
+    Least(Box<Slices<i64>>, i64),
     /// Loads a long term that other formulas may share.
     Call(Arc<Formula>),
     /// Loads a term that has no instructions.
@@ -112,6 +116,7 @@ impl Formula {
     pub fn reads(&self) -> usize {
         let reads = |instruction: &Instruction| match instruction {
             Instruction::Weigh(weights, _) => weights.reads(),
+            Instruction::Least(entries, _) => entries.reads(),
             Instruction::Call(formula) => formula.reads(),
             Instruction::Walk(term) => 3 * term.size(),
             _ => 1,
@@ -170,6 +175,7 @@ impl Formula {
                     value
                 }
                 Weigh(weights, constant) => constant + weights.sum(words),
+                Least(entries, flipped) => entries.fold(words, i64::MAX, i64::min) ^ flipped,
                 Call(formula) => formula.run(subject)?,
                 Walk(term) => encode(term.eval(subject)?)?,
             };
@@ -211,6 +217,9 @@ impl Assembler<'_, '_> {
             // No cell holds the code -1.
             let constant = layout[cell].code_of(value).map_or(-1, i64::from);
             self.code.extend([Load(self.field(cell, 0)), Equal(Operand { constant, ..Operand::default() })]);
+            return Some(());
+        }
+        if is_long_extreme(term) && self.tabulate(term).is_some() {
             return Some(());
         }
         match term {
@@ -334,5 +343,36 @@ impl Assembler<'_, '_> {
         let (weights, fixed) = self.compiler.weights(linear.weights);
         self.code.push(Instruction::Weigh(weights, fixed - linear.most));
         Some(())
+    }
+
+    /// For the least or greatest of terms that each read one cell. False is less than true, so `and` and `or` are too.
+    fn tabulate(&mut self, extreme: &Term) -> Option<()> {
+        let (layout, is_logical) = (self.compiler.layout, matches!(extreme, Term::And(_) | Term::Or(_)));
+        let flipped = if matches!(extreme, Term::Max(_) | Term::Or(_)) { !0 } else { 0 };
+        let mut by_cell: BTreeMap<CellId, Vec<i64>> = BTreeMap::new();
+        let mut fixed = i64::MAX;
+        for operand in extreme.operands() {
+            let cell = operand.cells().into_iter().at_most_one().ok()?;
+            let entry = |held: Value| {
+                let value = operand.eval(&|_| held)?;
+                let is_of_its_kind = if is_logical { value.boolean().is_some() } else { value.number().is_some() };
+                encode(value).filter(|_| is_of_its_kind).map(|value| value ^ flipped)
+            };
+            match cell {
+                Some(cell) if layout[cell].bits > 0 => {
+                    self.compiler.pay_to_tabulate(operand, &layout[cell])?;
+                    let entries =
+                        by_cell.entry(cell).or_insert_with(|| layout[cell].codes().map(|_| i64::MAX).collect());
+                    for (least, held) in entries.iter_mut().zip(layout[cell].values.values()) {
+                        *least = entry(held)?.min(*least);
+                    }
+                }
+                _ => fixed = fixed.min(entry(cell.map_or(Value::Empty, |cell| layout[cell].value_of(0)))?),
+            }
+        }
+        let fields = by_cell.into_iter().map(|(cell, entries)| (&layout[cell], entries)).collect_vec();
+        (!fields.is_empty()).then(|| {
+            self.code.push(Instruction::Least(Box::new(Slices::new(&fields, 8, fixed, i64::min)), flipped));
+        })
     }
 }

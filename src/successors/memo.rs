@@ -26,9 +26,14 @@ pub struct Memo {
 }
 
 impl Memo {
+    /// The width of a key of these cells, unless that is too wide.
+    pub fn bits(cells: &[CellId], layout: &Layout) -> Option<u32> {
+        Some(cells.iter().map(|&cell| layout[cell].bits).sum()).filter(|&bits| bits <= MOST_BITS)
+    }
+
     /// A table keyed by these cells, which are in order, if it fits what is left of the allowance of entries.
     pub fn new(cells: &[CellId], layout: &Layout, allowance: &mut usize) -> Option<Self> {
-        let bits = Some(cells.iter().map(|&cell| layout[cell].bits).sum::<u32>()).filter(|&bits| bits <= MOST_BITS)?;
+        let bits = Self::bits(cells, layout)?;
         *allowance = allowance.checked_sub(1 << bits)?;
         let mut filled = 0;
         let runs = cells.iter().map(|&cell| &layout[cell]).map(|field| {

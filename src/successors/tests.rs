@@ -173,6 +173,67 @@ fn a_walker_and_boxes_on_a_large_board_fit_one_word() {
     play(&Generator::<Words<1>>::by_places(table, &places, &budget).unwrap().unwrap(), &model, &budget);
 }
 
+/// A square map with a few walls, these pieces, and the rest drawn from `filling`.
+fn random_map(dice: &mut fastrand::Rng, size: usize, pieces: &str, filling: &[u8]) -> String {
+    let others = std::iter::repeat_with(|| if dice.u8(..8) == 0 { b'#' } else { filling[dice.usize(..filling.len())] });
+    let mut cells = pieces.bytes().chain(others).take(size * size).collect_vec();
+    dice.shuffle(&mut cells);
+    let rows = cells.chunks(size).map(|row| str::from_utf8(row).unwrap()).join("\n");
+    format!("board.shape = 'grid'\nstart.map = '''\n{rows}\n'''\n")
+}
+
+#[test]
+fn long_extremes_are_read_from_tables() {
+    let distances = [
+        "abs(c.row - where(thief).row) + abs(c.col - where(thief).col)",
+        "abs(c.index - where(thief).index)",
+        "abs(c.col - max(x.col for x in cells if x == thief))",
+        "abs(c.row - min(if x == thief then x.row - 9 else 5 for x in cells) - 9)",
+        "abs(c.col - (if all(x != thief for x in cells if x.row > 0) then 0 else 9))",
+    ];
+    for (seed, distance) in (0..).zip(distances) {
+        let dice = &mut fastrand::Rng::with_seed(seed);
+        // The first has so many long conditions that not all of them are looked into.
+        for (size, thieves) in [(if seed == 0 { 13 } else { 9 }, 1), (8, 2)] {
+            let text = random_map(dice, size, &format!("g{}", "t".repeat(thieves)), b".")
+                + &format!(
+                    "pieces = {{ thief = 't', guard = 'g' }}\ndefine.'gap(c)' = '{distance}'\n\
+                     moves.run = 'thief empty -> empty thief then chase then chase'\n\
+                     rules.chase = 'guard _ -> empty guard if gap($2) < gap($1)'"
+                );
+            let (model, budget) = (model(&text), oracle::shrunk());
+            let (table, by_place) = (narrowed(&model, &budget), by_places(narrowed(&model, &budget), &budget));
+            assert!(by_place.is_some() || thieves > 1, "{text}");
+            for generator in by_place.into_iter().chain([Generator::new(table, &budget).unwrap()]) {
+                play(&generator, &model, &budget);
+            }
+        }
+    }
+}
+
+#[test]
+fn many_writes_with_conditions_happen_just_where_those_hold() {
+    let conditions = [
+        "c == k and mine in neighbors(c)",
+        "c != k and count(mine, neighbors(c)) == 1",
+        "c == k or c + north == mine",
+        // It has no value on every third turn, which refuses the move even where no cell has the colour.
+        "6 / (turn % 3) > 1 and c == k",
+    ];
+    for (seed, condition) in (0..).zip(conditions) {
+        for size in [4, 9] {
+            let text = random_map(&mut fastrand::Rng::with_seed(seed), size, "*", b"rgb")
+                + &format!(
+                    "pieces = {{ red = 'r', green = 'g', blue = 'b', mine = '*' }}\nvars.turn = '0..5'\n\
+                     moves.wait = 'toggle(turn)'\n\
+                     moves.pick = 'for k in [red, green, blue] do toggle(turn), (c = mine for c in cells if {condition})'"
+                );
+            let (model, [budget, _]) = (model(&text), budgets());
+            play(&Generator::<Wide>::new(narrowed(&model, &budget), &budget).unwrap(), &model, &budget);
+        }
+    }
+}
+
 #[test]
 fn formulas_agree_with_terms_at_the_ends_of_the_numbers() {
     for value in [

@@ -24,7 +24,7 @@ pub use cache::Cache;
 pub use layout::{Bits, Code, Field, Layout};
 pub use linear::{ByCode, Linear};
 pub use places::Places;
-pub use settle::is_long;
+pub use settle::{is_long, is_long_extreme};
 pub use transition::{Change, Codes, Guard, Rule, Transition};
 pub use union_find::UnionFind;
 

@@ -10,9 +10,14 @@ pub fn is_long(term: &Term) -> bool {
     term.size() > LONGEST_SHORT
 }
 
+/// Whether it is a long `min`, `max`, `and` or `or`. Where each operand reads one cell, those are read from tables.
+pub fn is_long_extreme(term: &Term) -> bool {
+    is_long(term) && !term.mentions_stuck() && matches!(term, Term::Min(_) | Term::Max(_) | Term::And(_) | Term::Or(_))
+}
+
 impl Guard {
     /// The guard for one condition, or `None` if that is found never to hold.
-    pub(super) fn of(condition: &Term, layout: &Layout) -> Option<Self> {
+    pub fn of(condition: &Term, layout: &Layout) -> Option<Self> {
         Self { tests: Vec::new(), residue: vec![condition.clone()] }.settled(layout)
     }
 

@@ -166,7 +166,11 @@ impl Evaluator<'_> {
         let some = Term::or(members.iter().map(|(condition, _)| condition.clone()));
         let terms =
             members.into_iter().map(|(condition, term)| Term::choice(condition, term, losing.clone())).collect();
-        Ok(Term::choice(some, if greatest { Term::max(terms) } else { Term::min(terms) }, Term::Undefined))
+        Ok(self.first_copy(Term::choice(
+            some,
+            if greatest { Term::max(terms) } else { Term::min(terms) },
+            Term::Undefined,
+        )))
     }
 
     fn around(&mut self, function: Function, cell: &Expr, span: Span) -> Res<Item> {

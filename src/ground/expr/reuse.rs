@@ -109,6 +109,12 @@ impl Evaluator<'_> {
         Ok(item)
     }
 
+    /// The copy of a term that has been judged before, if there is one. Two copies take long to compare.
+    pub(super) fn first_copy(&self, term: Term) -> Term {
+        self.range(&term);
+        self.memo.ranges.borrow().get_key_value(&term).map_or(term, |(first, _)| first.clone())
+    }
+
     /// What a term may give. A large one that many instances share is judged once.
     pub(crate) fn range(&self, term: &Term) -> Range {
         if (term.size() as u64) < LEAST_STEPS {

@@ -9,14 +9,14 @@ use super::{Meaning, Slots};
 use crate::model::{Binary, CellId, Term, Value, Write};
 use crate::runtime::cpu::ones;
 use crate::runtime::{Budget, Limit};
-use crate::table::{Change, Code, Guard, Rule, Table, Transition, is_long};
+use crate::table::{Change, Code, Guard, Rule, Table, Transition, is_long, is_long_extreme};
 
 /// The most tries at putting a piece on a cell, for one transition.
 const MOST_TRIES: usize = 512;
 /// The most cases for each transition of a long table.
 const MOST_GROWTH: usize = 16;
-/// A longer term would be slower on slots than on the cells, where it is read a byte at a time.
-const LONGEST_TERM: usize = 2048;
+/// A term of more steps would be slower on slots than on the cells, where it is read a byte at a time.
+const MOST_STEPS: usize = 2048;
 
 /// Why a table cannot have these slots.
 pub enum Misfit {
@@ -32,6 +32,7 @@ type Decided = (CellId, Option<(usize, CellId)>);
 pub struct Rewriter<'a> {
     slots: &'a Slots,
     long_terms: RefCell<HashMap<Term, Term>>,
+    long_steps: RefCell<HashMap<Term, usize>>,
     tries_left: usize,
     budget: &'a Budget,
 }
@@ -46,7 +47,7 @@ fn stands_on(slot: usize, cell: CellId) -> Term {
 
 impl<'a> Rewriter<'a> {
     pub fn new(slots: &'a Slots, budget: &'a Budget) -> Self {
-        Self { slots, long_terms: RefCell::default(), tries_left: 0, budget }
+        Self { slots, long_terms: RefCell::default(), long_steps: RefCell::default(), tries_left: 0, budget }
     }
 
     /// The new table, and the origin of each of its transitions.
@@ -87,7 +88,22 @@ impl<'a> Rewriter<'a> {
             return Ok(Term::Const(value));
         }
         let new = self.substituted(old);
-        if new.size() > LONGEST_TERM && new != *old { Err(Misfit::TooLarge) } else { Ok(new) }
+        if new != *old && self.steps(&new) > MOST_STEPS { Err(Misfit::TooLarge) } else { Ok(new) }
+    }
+
+    /// About how many steps a new term takes. Asking where one piece stands is long to write, but only a look-up.
+    fn steps(&self, term: &Term) -> usize {
+        if !is_long(term) {
+            return term.size();
+        }
+        if let Some(&known) = self.long_steps.borrow().get(term) {
+            return known;
+        }
+        let live_cells = || term.cells().into_iter().filter(|&cell| self.slots.new[cell].bits > 0).count();
+        let operands = if is_long_extreme(term) && live_cells() == 1 { &[] } else { term.operands() };
+        let steps = operands.iter().map(|operand| self.steps(operand)).fold(1, usize::saturating_add);
+        self.long_steps.borrow_mut().insert(term.clone(), steps);
+        steps
     }
 
     fn substituted(&self, term: &Term) -> Term {
