@@ -36,7 +36,9 @@ impl Strategy for Ranked {
         Declined::AlreadyDense.unless(plain_bits > budget.threshold(PLAIN_BITS_A_RANK) * bound as f64)?;
         Declined::NoWayBack.unless(!options.looks_back() || task.compiled.is_reversible(budget)?)?;
         // It is no faster than the plain search, only leaner, so the sweeps go first.
-        let nodes = budget.threshold(SETUP_NODES).max(bound / RANKS_A_NODE);
+        // Where that stores pieces by place, it is far faster, so this waits until that has run out of memory.
+        let nodes = if task.compiled.stores_by_place() { bound } else { bound / RANKS_A_NODE };
+        let nodes = nodes.max(budget.threshold(SETUP_NODES));
         Ok(once(
             "ranked",
             move |known| sweep_forecast(nodes, task, known),

@@ -124,6 +124,10 @@ impl Compiled {
         self.by_places.as_ref().map_or_else(|| self.laid_out(budget), Ok)
     }
 
+    pub fn stores_by_place(&self) -> bool {
+        self.by_places.is_some()
+    }
+
     /// Where the transitions carry values, unless they are too many.
     pub fn flow(&self, budget: &Budget) -> Result<Option<&Arc<Flow>>, Limit> {
         Ok(memoised(&self.flow, || Ok(Flow::of(&self.table, budget)?.map(Arc::new)))?.as_ref())
@@ -158,7 +162,7 @@ impl Compiled {
 
     /// The table as stacks, if its generator has read it so.
     pub fn stacks(&self) -> Option<&Stacks> {
-        self.laid_out.get().filter(|_| self.by_places.is_none())?.stacks()
+        self.laid_out.get().filter(|_| !self.stores_by_place())?.stacks()
     }
 
     /// Every order of the interchangeable parts.
@@ -214,6 +218,5 @@ impl<S: Packed> Generators<S> {
 
 /// Why a goal holds nowhere: its `when` is at fault only together with the cells it places, or alone.
 fn why_never(goal: &Goal, table: &Table) -> Reason {
-    let when_alone = Guard { tests: Vec::new(), residue: vec![goal.when.clone()] }.settled(&table.layout);
-    if when_alone.is_some() { Reason::GoalContradictsWhen } else { Reason::GoalNeverHolds }
+    if Guard::of(&goal.when, &table.layout).is_some() { Reason::GoalContradictsWhen } else { Reason::GoalNeverHolds }
 }
