@@ -159,10 +159,13 @@ impl Builder<'_> {
         let span = self.span(&name).to(self.span(&arguments));
         let Some(function) = Function::named(name.as_str()) else {
             let name = Local { text: name.as_str().into(), span: self.span(&name) };
-            if Verb::named(&name.text).is_some() {
+            if let Some(verb) = Verb::named(&name.text) {
                 let mistake =
                     Mistake::new(Code::Syntax, name.span, format!("`{}` is an effect, so it has no value", name.text));
-                return self.invalid(mistake.help("effects stand after `do`, with commas between them"));
+                return self.invalid(mistake.help(match verb {
+                    Verb::Reverse => "to read a list backward, index it from its end: `list[len(list) - 1 - i]`",
+                    _ => "effects stand after `do`, with commas between them",
+                }));
             }
             let arguments = self.arguments(&name.text, (0, usize::MAX, ""), arguments, span).unwrap_or_default();
             return Expr { form: Form::Use(name, arguments), span };

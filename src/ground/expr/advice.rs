@@ -26,6 +26,7 @@ pub(super) fn instead(world: &World, expr: &Expr, kind: Kind, wanted: &str) -> O
         "a list" if is_piece => format!("for the cells that hold it, write `for c in cells if c == {text}`"),
         "a list" if kind.may_be(Sorts::NUMBER) => "the numbers below n are `0..n - 1`".into(),
         "a number" if kind.is_cell() && kind.may_be(Sorts::PIECE) => "a cell's own number is `c.index`".into(),
+        "a number" if !kind.is_list() && kind.may_be(Sorts::BOOL) => format!("write `(if {text} then 1 else 0)`"),
         "a value" if kind.may_be(Sorts::CLASS) => "name one piece, or copy it from a cell".into(),
         _ if is_piece && wanted.starts_with("a cell") => {
             format!("a piece is what a cell holds: find its cell with `for c in cells if c == {text}`, and use `c`")

@@ -115,6 +115,7 @@ pub enum Refusal {
 pub enum Declined {
     EqualCosts,
     UnequalCosts,
+    CheapestFirstTakesHeuristic,
     FreeMoves,
     NoFreeMoves,
     FixedLength,

@@ -56,8 +56,7 @@ impl Strategy for AStar {
             _ => {
                 Declined::FixedLength.unless(task.fixed_length().is_none())?;
                 Declined::NoHeuristic.unless(task.informative_heuristic()?.is_some())?;
-                // Uniform-cost search takes up the heuristic itself, and keeps its work.
-                Declined::UnequalCosts.unless(task.compiled.has_equal_costs)?;
+                Declined::CheapestFirstTakesHeuristic.unless(task.compiled.has_equal_costs)?;
             }
         }
         let lead = match task.runs()? {

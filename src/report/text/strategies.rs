@@ -135,6 +135,9 @@ fn declined(reason: &Declined) -> &str {
     match reason {
         Declined::EqualCosts => "every move costs the same",
         Declined::UnequalCosts => "moves differ in cost",
+        Declined::CheapestFirstTakesHeuristic => {
+            "moves differ in cost, so cheapest-first turns into it, and keeps its work"
+        }
         Declined::FreeMoves => "some moves cost nothing",
         Declined::NoFreeMoves => "no move is free",
         Declined::FixedLength => "every solution has the same length",
