@@ -297,12 +297,6 @@ impl<'a> Compiler<'a> {
                 bits: field.placed(field.code_of(value)?),
             });
         }
-        if !self.can_afford(term) {
-            let cells = self.few_cells(term).filter(|_| !term.mentions_stuck())?;
-            return Some(Condition::Remembered(self.memo(&cells)?, Formula::new(term, self)));
-        }
-        let cells = term.cells();
-        let bits: u32 = cells.iter().map(|&cell| layout[cell].bits).sum();
         // A sum on more bits than this takes fewer reads from slices than it would miss the cache in a memo.
         const WIDEST_REMEMBERED_SUM: u32 = 10;
         // A formula this short is quicker than a memo.
@@ -310,16 +304,23 @@ impl<'a> Compiler<'a> {
         if term.size() < SHORTEST_REMEMBERED {
             return None;
         }
-        if bits > WIDEST_REMEMBERED_SUM
+        let (cells, is_affordable) = (self.few_cells(term), self.can_afford(term));
+        let bits = cells.as_ref().and_then(|cells| Memo::bits(cells, layout));
+        if is_affordable
+            && bits.is_none_or(|bits| bits > WIDEST_REMEMBERED_SUM)
             && let Some(linear) = Linear::of(term, layout)
         {
             return Some(self.sum(linear));
         }
-        if !term.mentions_stuck()
+        if let Some(cells) = cells
+            && !term.mentions_stuck()
             && (is_long(term) || !self.is_whole_position(&cells))
             && let Some(memo) = self.memo(&cells)
         {
             return Some(Condition::Remembered(memo, Formula::new(term, self)));
+        }
+        if !is_affordable {
+            return None;
         }
         // A part with no value fails the whole, so only `and` can be taken apart without knowing that each has one.
         Some(match term {
@@ -336,7 +337,8 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// The cells that a term reads and that can change, if a memo could be keyed by them. It looks into each long part once.
+    /// The cells that a term reads and that can change, unless it is long and they are too many for a memo. It looks into
+    /// each long part once.
     fn few_cells(&mut self, term: &Term) -> Option<Vec<CellId>> {
         let layout = self.layout;
         if !is_long(term) {

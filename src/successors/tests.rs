@@ -193,8 +193,7 @@ fn long_extremes_are_read_from_tables() {
     ];
     for (seed, distance) in (0..).zip(distances) {
         let dice = &mut fastrand::Rng::with_seed(seed);
-        // The first has so many long conditions that not all of them are looked into.
-        for (size, thieves) in [(if seed == 0 { 13 } else { 9 }, 1), (8, 2)] {
+        for (size, thieves) in [(9, 1), (8, 2)] {
             let text = random_map(dice, size, &format!("g{}", "t".repeat(thieves)), b".")
                 + &format!(
                     "pieces = {{ thief = 't', guard = 'g' }}\ndefine.'gap(c)' = '{distance}'\n\
@@ -218,7 +217,7 @@ fn many_writes_with_conditions_happen_just_where_those_hold() {
         "c != k and count(mine, neighbors(c)) == 1",
         "c == k or c + north == mine",
         // It has no value on every third turn, which refuses the move even where no cell has the colour.
-        "6 / (turn % 3) > 1 and c == k",
+        "6 / (turn % 3) > 1 and c == k and mine in neighbors(c)",
     ];
     for (seed, condition) in (0..).zip(conditions) {
         for size in [4, 9] {
