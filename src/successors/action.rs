@@ -6,12 +6,12 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::bands::Bands;
-use super::condition::{Compiler, Subject, Test};
+use super::condition::{Compiler, Condition, Subject, Test};
 use super::formula::Formula;
 use super::memo::Memo;
 use super::packed::{Mark, Packed};
 use super::slices::word;
-use crate::model::{CellId, Term, Value, Write};
+use crate::model::{CellId, Value, Write};
 use crate::runtime::cpu::ones_in;
 use crate::table::{Change, Code, Field, Guard, Layout, Transition, is_long};
 
@@ -69,26 +69,40 @@ struct Program {
 struct Assignment {
     field: Field,
     may_be_covered: bool,
-    when: Option<Arc<Formula>>,
+    when: When,
     value: Formula,
+}
+
+enum When {
+    Always,
+    /// For a term that always has a value. It may have tables of its own.
+    Holds(Arc<Condition>),
+    Computed(Arc<Formula>),
 }
 
 /// In a memo, in place of the bits to flip: the transition does not apply.
 const REFUSED: u32 = 1 << 31;
 
 impl Assignment {
-    fn new(write: &Write, compiler: &mut Compiler) -> Self {
+    fn new(write: &Write, is_remembered: bool, compiler: &mut Compiler) -> Self {
         let field = compiler.layout[write.cell].clone();
-        let when = (write.when != Term::TRUE).then(|| compiler.formula(&write.when));
+        let when = match &write.when {
+            when if when.is_true() => When::Always,
+            when if when.is_total() && !is_remembered => When::Holds(compiler.condition(when)),
+            when => When::Computed(compiler.formula(when)),
+        };
         Self { may_be_covered: field.may_be_covered(), field, when, value: Formula::new(&write.value, compiler) }
     }
 
     /// The bits to flip, or `None` where [`Write::value_from`] refuses.
     #[inline(always)]
     fn flips(&self, subject: &Subject) -> Option<u64> {
-        if let Some(when) = &self.when
-            && when.value(subject)? == Value::Bool(false)
-        {
+        let happens = match &self.when {
+            When::Always => true,
+            When::Holds(condition) => condition.holds(subject),
+            When::Computed(formula) => formula.value(subject)? != Value::Bool(false),
+        };
+        if !happens {
             return Some(0);
         }
         let (old, value) = (self.field.get(subject.words), self.value.value(subject)?);
@@ -105,15 +119,22 @@ impl Program {
         let layout = compiler.layout;
         let written = writes.iter().fold(0, |bits, write| bits | layout[write.cell].mask());
         let shift = written.trailing_zeros() % u64::BITS;
-        let cells: Option<Vec<CellId>> = (!writes.iter().any(|write| write.is_long()))
-            .then(|| writes.iter().flat_map(|write| write.cells()).sorted().dedup().collect())
-            .filter(|cells: &Vec<_>| !compiler.is_whole_position(cells));
-        let memo = cells.as_ref().filter(|_| written >> shift < REFUSED.into()).and_then(|cells| compiler.memo(cells));
-        if memo.is_none() && cells.is_some() && writes.len() > 1 {
+        let cells = Self::key(writes, compiler).filter(|_| written >> shift < REFUSED.into());
+        let memo = cells.and_then(|cells| compiler.memo(&cells));
+        if memo.is_none() && writes.len() > 1 && writes.iter().any(|&write| Self::key(&[write], compiler).is_some()) {
             return writes.iter().for_each(|&write| Self::add(&[write], compiler, programs));
         }
-        let assignments = writes.iter().map(|write| Assignment::new(write, compiler)).collect();
+        let assignments = writes.iter().map(|write| Assignment::new(write, memo.is_some(), compiler)).collect();
         programs.push(Self { word: layout[writes[0].cell].word, shift, assignments, memo });
+    }
+
+    /// The cells that decide what some writes do, if a memo of them might be of use.
+    fn key(writes: &[&Write], compiler: &mut Compiler) -> Option<Vec<CellId>> {
+        let mut cells = writes.iter().map(|write| write.cell).collect_vec();
+        for term in writes.iter().flat_map(|write| [&write.when, &write.value]) {
+            cells.extend(compiler.few_cells(term)?);
+        }
+        Some(cells.into_iter().sorted().dedup().collect_vec()).filter(|cells| !compiler.is_whole_position(cells))
     }
 
     /// Makes its writes to `next`, reading the position before the move.

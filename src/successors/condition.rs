@@ -339,7 +339,7 @@ impl<'a> Compiler<'a> {
 
     /// The cells that a term reads and that can change, unless it is long and they are too many for a memo. It looks into
     /// each long part once.
-    fn few_cells(&mut self, term: &Term) -> Option<Vec<CellId>> {
+    pub fn few_cells(&mut self, term: &Term) -> Option<Vec<CellId>> {
         let layout = self.layout;
         if !is_long(term) {
             return Some(term.cells().into_iter().filter(|&cell| layout[cell].bits > 0).collect());

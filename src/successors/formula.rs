@@ -219,6 +219,11 @@ impl Assembler<'_, '_> {
             self.code.extend([Load(self.field(cell, 0)), Equal(Operand { constant, ..Operand::default() })]);
             return Some(());
         }
+        if let Some((one, other, are_equal)) = layout.comparison(term) {
+            let compare = if are_equal { Equal } else { NotEqual };
+            self.code.extend([Load(self.field(one, 0)), compare(self.field(other, 0))]);
+            return Some(());
+        }
         if is_long_extreme(term) && self.tabulate(term).is_some() {
             return Some(());
         }

@@ -216,6 +216,7 @@ fn many_writes_with_conditions_happen_just_where_those_hold() {
         "c == k and mine in neighbors(c)",
         "c != k and count(mine, neighbors(c)) == 1",
         "c == k or c + north == mine",
+        "any(c == c + d and c + d != c + 2 * d for d in directions) and c == k",
         // It has no value on every third turn, which refuses the move even where no cell has the colour.
         "6 / (turn % 3) > 1 and c == k and mine in neighbors(c)",
     ];

@@ -21,8 +21,8 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use self::rewrite::{Misfit, Rewriter};
-use super::{Code, Field, Layout, Table, Transition};
-use crate::model::{CellId, Domain, Metric, Value};
+use super::{Code, Field, Layout, Table, Transition, is_long};
+use crate::model::{CellId, Domain, Metric, Term, Value};
 use crate::runtime::{Budget, Limit, Threshold};
 
 /// A narrower position is quick enough as it is.
@@ -72,13 +72,16 @@ struct Kind {
 impl Places {
     /// `None` if no piece is scarce enough to be worth it. The table should be narrowed.
     pub fn of(table: &Table, budget: &Budget) -> Result<Option<Self>, Limit> {
-        if table.layout.words() < budget.threshold(FEWEST_WORDS) {
+        // Where a piece stands is then known at once, which repays slots on a board of any size.
+        let seeks_piece = has_long_min_or_max(table);
+        if table.layout.words() < budget.threshold(FEWEST_WORDS) && !seeks_piece {
             return Ok(None);
         }
-        let mut scarce = scarce_values(table, budget.threshold(LEAST_SAVING));
+        let least_saving = budget.threshold(LEAST_SAVING).min(if seeks_piece { 1 } else { usize::MAX });
+        let mut scarce = scarce_values(table, least_saving);
         for _ in 0..MOST_TRIES {
             let slots = Arc::new(Slots::new(&table.layout, &scarce));
-            if scarce.is_empty() || slots.new.words() * budget.threshold(LEAST_SAVING) > table.layout.words() {
+            if scarce.is_empty() || slots.new.words() * least_saving > table.layout.words() {
                 break;
             }
             match Self::rewritten(table, slots, budget) {
@@ -153,6 +156,15 @@ impl Places {
         }
         laid_out
     }
+}
+
+/// Whether one of the table's first long conditions has a long `min` or `max`, as `where(...)` does.
+fn has_long_min_or_max(table: &Table) -> bool {
+    const SAMPLE: usize = 16;
+    fn has_one(term: &Term) -> bool {
+        is_long(term) && (matches!(term, Term::Min(_) | Term::Max(_)) || term.operands().iter().any(has_one))
+    }
+    table.bodies().flat_map(|body| &body.guard.residue).filter(|term| is_long(term)).take(SAMPLE).any(has_one)
 }
 
 /// The values whose slots would be small beside the cells that can hold them, each with its number at the start.
