@@ -143,3 +143,11 @@ fn lights_out_is_solved_best_at_any_size() {
     let count = spec.compile().unwrap().count(&Limits::default()).result.unwrap();
     assert_eq!(count.solutions, BigUint::from(4 * (1..=15).product::<u64>()));
 }
+
+#[test]
+fn a_proof_speaks_of_a_block_by_its_first_cell() {
+    let spec = "board = { shape = 'grid', blocks = true }\nstart.map = ['AA..', '..BB', 'CC..']\ngoal.A = 'c1'\n\
+                moves.slide = 'for b in blocks, d in [west, south] do slide(b, d)'";
+    let text = reason(spec);
+    assert!(text.contains("how many cells hold the first cell of A"), "{text}");
+}

@@ -77,7 +77,16 @@ fn name(model: &Model, cell: CellId) -> String {
 }
 
 fn value_name(model: &Model, cell: CellId, value: Value) -> String {
-    if model.is_empty(cell, value) { "empty".into() } else { plain(&model.value_name(value)).into() }
+    let name = if model.is_empty(cell, value) { "empty".into() } else { plain(&model.value_name(value)).into() };
+    // A proof is of canonical positions, where a block stands on its first cell, and for all that look like it.
+    let block = match value {
+        Value::Block(block) => block,
+        Value::Covered => return "a part of a block other than its first cell".into(),
+        _ => return name,
+    };
+    let has_look_alike = model.blocks.iter().filter(|other| other.kind == block).count() > 1;
+    let which = if has_look_alike { format!("a block like {name}") } else { name };
+    if model.blocks[block.index()].shape.len() > 1 { format!("the first cell of {which}") } else { which }
 }
 
 /// `a, b and c`. Unlike a message's list it is never cut short, as a proof is checked against all of it.
