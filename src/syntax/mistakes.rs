@@ -256,6 +256,9 @@ impl Stop<'_> {
             "where" | "when" | "unless" => "a condition starts with `if`",
             "mod" => "write `%`",
             "to" => "a range is written `a..b`, and a pattern with `->`",
+            "," if self.in_move && self.tried(Rule::FOR) && !self.tried(Rule::DO) => {
+                "brackets repeat one effect: write `(EFFECT for x in LIST)` for each, with commas between them"
+            }
             "," if self.tried(Rule::DO) => "each `let` and `if` is a clause of its own, with no comma before it",
             "," if !self.in_move => "a list takes square brackets, and conditions are joined by `and`",
             "." if self.tried(Rule::item) => "an empty cell is `empty` in a pattern",

@@ -10,6 +10,9 @@ use crate::model::{CellId, Term, Value};
 use crate::spec::Constant;
 use crate::syntax::{Binding, Expr, Form, Function, is_name};
 
+const STORED_DIRECTION: &str = "a cell cannot hold a direction. Give it symbols, and pair them with directions: \
+    `for [f, d] in [[up, north], [down, south]] if facing == f`";
+
 /// Help for an expression of one kind, where another is wanted.
 pub(super) fn instead(world: &World, expr: &Expr, kind: Kind, wanted: &str) -> Option<String> {
     let text = world.quote(expr.span);
@@ -27,6 +30,8 @@ pub(super) fn instead(world: &World, expr: &Expr, kind: Kind, wanted: &str) -> O
         "a list" if kind.may_be(Sorts::NUMBER) => "the numbers below n are `0..n - 1`".into(),
         "a number" if kind.is_cell() && kind.may_be(Sorts::PIECE) => "a cell's own number is `c.index`".into(),
         "a number" if !kind.is_list() && kind.may_be(Sorts::BOOL) => format!("write `(if {text} then 1 else 0)`"),
+        "a value" if kind.may_be(Sorts::DIRECTION) => STORED_DIRECTION.into(),
+        _ if kind.is_cell() && wanted.starts_with("a direction") => STORED_DIRECTION.into(),
         "a value" if kind.may_be(Sorts::CLASS) => "name one piece, or copy it from a cell".into(),
         _ if is_piece && wanted.starts_with("a cell") => {
             format!("a piece is what a cell holds: find its cell with `for c in cells if c == {text}`, and use `c`")

@@ -23,6 +23,7 @@ pub(super) struct Draft {
     steppers: Vec<Stepper>,
     /// That no swap so far is carried out.
     unswapped: Term,
+    has_repeated_effect: bool,
 }
 
 impl Draft {
@@ -37,6 +38,7 @@ impl Draft {
             metric,
             steppers: Vec::new(),
             unswapped: Term::TRUE,
+            has_repeated_effect: false,
         }
     }
 
@@ -55,6 +57,7 @@ impl Draft {
         match &effect.action {
             Action::Invalid | Action::Stray(_) => Err(Stop::Reported),
             Action::Each(inner, clauses) => evaluator.each(clauses, Choosing::Members, &mut |evaluator, conditions| {
+                self.has_repeated_effect = true;
                 let own = evaluator.all_of(conditions, span)?;
                 let when = if when.is_true() { own } else { evaluator.all_of(&[when.clone(), own], span)? };
                 if !when.is_false() {
@@ -188,8 +191,12 @@ impl Draft {
             let mistake = Mistake::new(Code::DoubleWrite, second, format!("this move writes cell `{name}` twice"));
             let mistake =
                 if first == second { mistake } else { mistake.label("the second write").also(first, "the first") };
-            let help = "all effects happen at once; `for a, b in LIST` takes different members, \
-                and `if a is not b` rules a pair out";
+            let help = if self.has_repeated_effect && first == second {
+                "a repeated effect may name each cell only once, whatever the position. Go through the cells that are \
+                written, as in `(x = empty for x in cells if any(...))`, or add up first, as in `n += count(...)`"
+            } else {
+                "all effects happen at once; `for a, b in LIST` takes different members, and `if a is not b` rules a pair out"
+            };
             return Err(mistake.help(help).into());
         }
         let on_board = self.origins.first().filter(|(cell, _)| cell.index() < world.board_len());
