@@ -1,7 +1,10 @@
 //! Applies a condition on several cells at the nodes of a search.
 //!
 //! Where the ways to fill its cells are few, those that meet it are listed, and an option lives only while one of them
-//! has its value. Otherwise interval arithmetic tells when it can no longer be met.
+//! has its value. A weighted sum drops the values that would put it out of bounds. Otherwise interval arithmetic tells when
+//! it can no longer be met.
+
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
@@ -10,7 +13,7 @@ use super::derive::{Cover, Test};
 use super::node::Node;
 use crate::model::{CellId, Range, Term, Value};
 use crate::runtime::{Budget, Fuel, Limit, Threshold};
-use crate::table::{Code, Guard};
+use crate::table::{Code, Guard, Linear};
 
 /// The most ways that are tried for one condition, enough for six cells of a sudoku; and the most cells.
 const MOST_TRIED: Threshold<usize> = Threshold { usual: 1 << 17, shrunk: 40 };
@@ -25,6 +28,8 @@ pub struct Check {
     slots: Vec<Slot>,
     /// How many ways meet it, if they are listed.
     listed: Option<usize>,
+    /// If it only bounds the sum of the endings' weights, as a cryptarithm does.
+    sum: Option<RangeInclusive<i64>>,
 }
 
 /// A cell that the term reads, and that an option may fill.
@@ -41,6 +46,7 @@ struct Ending {
     writers: Option<Mask>,
     /// The listed ways that have it.
     ways: Bits,
+    weight: i64,
 }
 
 impl Slot {
@@ -76,16 +82,27 @@ impl Check {
         let options = &cover.options;
         let at_start = |cell: CellId| options.layout[cell].value_of(start[cell.index()]);
         let term = term.given(&|cell| (!live.meets(&options.writers[cell.index()])).then(|| at_start(cell)));
+        let linear = Linear::of(&term, &options.layout).filter(|_| must_hold);
+        let weight = |cell: CellId, value| {
+            let (_, by_code) = linear.as_ref()?.weights.iter().find(|(weighed, _)| *weighed == cell)?;
+            Some(by_code[options.layout[cell].code_of(value)? as usize])
+        };
         let slot = |cell: CellId| {
             let (field, writers) = (&options.layout[cell], options.writers[cell.index()].clone());
             let written =
                 field.codes().map(|code| (field.value_of(code), Mask::from_iter(options.writing((cell, code)))));
             let written = written.filter(|(_, writers)| live.meets(writers)).map(|(value, it)| (value, Some(it)));
             let blank = (!cover.is_required[cell.index()]).then(|| (at_start(cell), None));
-            let endings = written.chain(blank).map(|(value, writers)| Ending { value, writers, ways: Bits::none(0) });
+            let endings = written.chain(blank).map(|(value, writers)| Ending {
+                value,
+                writers,
+                ways: Bits::none(0),
+                weight: weight(cell, value).unwrap_or(0),
+            });
             Slot { cell, writers, endings: endings.collect() }
         };
-        Self { slots: term.cells().into_iter().map(slot).collect(), term, must_hold, listed: None }
+        let sum = linear.as_ref().map(|linear| linear.least..=linear.most);
+        Self { slots: term.cells().into_iter().map(slot).collect(), term, must_hold, listed: None, sum }
     }
 
     /// Lists the ways to meet it, unless they are too many to find.
@@ -125,6 +142,9 @@ impl Check {
     pub fn narrow(&self, node: &mut Node, work: &mut u64) -> Option<()> {
         *work += self.slots.iter().map(|slot| 8 * slot.endings.len() as u64).sum::<u64>();
         let Some(count) = self.listed else {
+            if let Some(bounds) = &self.sum {
+                return self.keep_within(bounds, node);
+            }
             *work += 16 * self.term.size() as u64;
             return self.may_be_met(node).then_some(());
         };
@@ -145,6 +165,19 @@ impl Check {
             }
         }
         Some(())
+    }
+
+    fn keep_within(&self, bounds: &RangeInclusive<i64>, node: &mut Node) -> Option<()> {
+        let span = |slot: &Slot| slot.possible(node).map(|ending| ending.weight).minmax().into_option();
+        let spans: Vec<_> = self.slots.iter().map(span).collect::<Option<_>>()?;
+        let (least, most) = spans.iter().fold((0, 0), |total, span| (total.0 + span.0, total.1 + span.1));
+        let may_fit = |least, most| least <= *bounds.end() && most >= *bounds.start();
+        for (slot, own) in self.slots.iter().zip(spans) {
+            let misfits =
+                slot.endings.iter().filter(|it| !may_fit(least - own.0 + it.weight, most - own.1 + it.weight));
+            misfits.filter_map(|ending| ending.writers.as_ref()).for_each(|writers| node.live.remove_all(writers));
+        }
+        may_fit(least, most).then_some(())
     }
 
     fn may_be_met(&self, node: &Node) -> bool {

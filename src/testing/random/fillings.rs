@@ -115,7 +115,8 @@ fn numbers(dice: &mut Dice) -> Draft {
         let [a, b] = [(); 2].map(|()| format!("@{}", dice.below(cells)));
         match dice.below(9) {
             0 => goal += &format!(" and sum({cage}) == {total}"),
-            1 => goal += &format!(" and {a} <= {b}"),
+            1 if total % 2 == 0 => goal += &format!(" and {a} <= {b}"),
+            1 => goal += &format!(" and sum({cage}) + {a} {} 3 * {b} + 1", if total == 5 { "==" } else { "<" }),
             2 => goal += &format!(" and {a} * {b} + max({cage}) != {total}"),
             3 => guard += &format!(" and ({outside} or sum({cage}) + n <= {total})"),
             4 => guard += &format!(" and ({outside} or count(empty, {cage}) > 1 or sum({cage}) + n == {total})"),
