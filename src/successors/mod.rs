@@ -169,6 +169,16 @@ impl<S: Packed> Generator<S> {
         })
     }
 
+    /// Compiles a term that gives a number, such as an objective or an estimate.
+    pub fn number<'g>(&'g self, term: &Term) -> impl Fn(&S) -> Option<i64> + Send + Sync + use<'g, S> {
+        let layout = &self.table().layout;
+        let formula = Compiler::new(layout).formula(term);
+        move |state| {
+            let stuck = || self.is_stuck(state);
+            self.laid_out(state, |words| formula.value(&Subject { words, layout, stuck: &stuck })?.number())
+        }
+    }
+
     /// The places of the goals among some positions.
     fn goals_among(&self, states: &[S]) -> Vec<usize> {
         /// Fewer than this are quicker one by one.

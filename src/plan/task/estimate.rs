@@ -18,19 +18,14 @@ impl<'t> Task<'t> {
 }
 
 impl<'t, S: Packed> View<'t, S> {
-    fn number(&self, term: &'t Term) -> impl Fn(&S) -> Option<i64> + Sync + use<'t, S> {
-        let (layout, generator) = (&self.task.table.layout, self.generator);
-        move |state| generator.laid_out(state, |words| term.eval_number(&layout.reader(words)))
-    }
-
     /// It reads as 0 where it is negative or has no value.
     pub fn guess(&self, estimate: &'t Term) -> impl Fn(&S) -> u64 + Sync + use<'t, S> {
-        let number = self.number(estimate);
+        let number = self.generator.number(estimate);
         move |state| number(state).unwrap_or(0).max(0).unsigned_abs()
     }
 
     pub fn preference(&self) -> Option<Box<Preference<'t, S>>> {
-        Some(Box::new(self.number(self.task.model.prefer.as_ref()?)))
+        Some(Box::new(self.generator.number(self.task.model.prefer.as_ref()?)))
     }
 
     /// The estimate as a distance. It calls no position dead.

@@ -1,36 +1,23 @@
 //! `maximize` and `minimize`: the scores of packed positions, and the spaces whose goals are those that score enough.
 
+use std::sync::Arc;
+
 use super::view::View;
-use crate::model::{AtGoal, CellId, Objective, Range, Reader, Value};
+use crate::model::{AtGoal, Objective, Range};
 use crate::search::Space;
-use crate::successors::{Generator, Moves, Packed};
+use crate::successors::{Moves, Packed};
 
 /// A score as [`Objective::loss`] gives it: the less the better.
 pub type Loss = i128;
 
+type Score<'t, S> = dyn Fn(&S) -> Option<i64> + Send + Sync + 't;
+
 #[derive(Clone)]
 pub struct Scorer<'t, S: Packed> {
-    generator: &'t Generator<S>,
+    score: Arc<Score<'t, S>>,
     pub objective: &'t Objective,
     /// No position loses less, whatever its cells hold.
     pub ideal: Loss,
-}
-
-struct Scored<'a, S: Packed> {
-    generator: &'a Generator<S>,
-    state: &'a S,
-    /// The position in the table's layout.
-    words: &'a [u64],
-}
-
-impl<S: Packed> Reader for Scored<'_, S> {
-    fn cell(&self, cell: CellId) -> Value {
-        self.generator.table().layout.reader(self.words).cell(cell)
-    }
-
-    fn stuck(&self) -> bool {
-        self.generator.is_stuck(self.state)
-    }
 }
 
 impl<'t, S: Packed> Scorer<'t, S> {
@@ -40,12 +27,11 @@ impl<'t, S: Packed> Scorer<'t, S> {
         let (least, most) = range.numbers.unwrap_or_default();
         let best = if objective.maximize { most } else { least };
         let ideal = objective.loss(best.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
-        Self { generator: view.generator, objective, ideal }
+        Self { score: Arc::new(view.generator.number(&objective.term)), objective, ideal }
     }
 
     pub fn score(&self, state: &S) -> Option<i64> {
-        let generator = self.generator;
-        generator.laid_out(state, |words| self.objective.term.eval_number(&Scored { generator, state, words }))
+        (self.score)(state)
     }
 
     pub fn loss(&self, state: &S) -> Option<Loss> {
