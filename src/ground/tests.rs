@@ -66,6 +66,11 @@ fn four_times_the_cells_take_about_four_times_the_steps() {
         "for a, b in cells if b is in neighbors(a) do swap(a, b)",
         "for a in cells, b in neighbors(a) if b is in mud do swap(a, b)",
         "man empty -> empty man if $2.row > where(man).row",
+        "for c in cells, n in 0..1 let ground = [mud, rows[0]][n] if c is in ground do c = man",
+        "for c in cells let near = if c.row > 0 then evens else [0, 2] if c.index not in near do c = man",
+        "for c in cells let ground = mud if c is in ground + rows[0] do c = man",
+        "for c in cells, n in 0..1 let ground = [mud, rows[0]][n] if count(x == man for x in ground) == 0 do c = man",
+        "man empty -> empty man then sink($2, mud)",
         "for d in directions do man empty -> empty man along d then glide($2, d)",
         "for d in directions do man empty -> empty man along d then skate($2, d)",
     ] {
@@ -76,6 +81,7 @@ fn four_times_the_cells_take_about_four_times_the_steps() {
                     "board.shape = 'grid'\npieces.man = '@'\nlegend.'~' = 'empty on mud'\nstart.map = {map:?}
                     params.evens = '[2 * c.index for c in cells]'
                     rules.glide = 'for c in cells, d in directions do swap(c, c + d) then glide(c + d, d)'
+                    rules.sink = 'for c in cells, ground in [mud, rows[0]] if c is in ground do c = empty'
                     rules.skate = 'for c in cells, d in directions do man empty -> empty man along d if $1 is c'
                     moves.m = '{moves}'"
                 ),

@@ -8,6 +8,9 @@ use crate::ground::Res;
 use crate::ground::expr::{Item, List, Place};
 use crate::model::{CellId, Domain, Term, Value};
 
+/// Each copy of a list's name is paid for, so that the limit on steps bounds their memory.
+const BYTES_A_STEP: u64 = 4;
+
 impl World<'_> {
     pub(crate) fn value_name(&self, value: Value) -> Cow<'_, str> {
         let blocks = self.geometry().and_then(|geometry| geometry.blocks.as_deref());
@@ -38,7 +41,7 @@ impl World<'_> {
     }
 
     /// An item as one word, with no space in it.
-    pub(crate) fn item_name(&self, item: &Item, span: Span) -> Res<Cow<'_, str>> {
+    pub(crate) fn item_name<'a>(&'a self, item: &'a Item, span: Span) -> Res<Cow<'a, str>> {
         self.effort.spend(1, span)?;
         Ok(match (item, self.geometry()) {
             (Item::Value(Term::Const(value)), _) => self.value_name(*value),
@@ -49,8 +52,17 @@ impl World<'_> {
             (Item::Block(block), _) => self.value_name(Value::Block(*block)),
             (Item::Family, _) => self.family.as_ref().map_or("", |family| family.name).into(),
             (Item::AnyPiece, _) => "piece".into(),
-            (Item::List(list), _) => format!("[{}]", self.member_names(list, span)?.join(",")).into(),
+            (Item::List(list), _) => self.list_name(list, span)?,
         })
+    }
+
+    fn list_name<'a>(&self, list: &'a List, span: Span) -> Res<Cow<'a, str>> {
+        let spelled = || self.member_names(list, span).map(|names| format!("[{}]", names.join(",")));
+        let List::Items(members) = list else { return spelled().map(Cow::from) };
+        if let Some(name) = members.name.get() {
+            return self.effort.spend(name.len() as u64 / BYTES_A_STEP, span).map(|()| Cow::from(&**name));
+        }
+        spelled().map(|name| Cow::from(&**members.name.get_or_init(|| name.into())))
     }
 
     pub(crate) fn member_names(&self, list: &List, span: Span) -> Res<Vec<String>> {

@@ -1,6 +1,9 @@
 //! What an expression gives while a rule is expanded. Only a value survives into the model; the rest is constant.
 
+use std::rc::Rc;
+
 use super::List;
+use super::list::ListKey;
 use crate::model::{BlockId, CellId, Term, Value};
 
 /// A row and a column, or the difference of two. Wider than a spot, since it may be far off the board.
@@ -36,7 +39,7 @@ pub(crate) enum Key {
     Direction(Point),
     Family,
     AnyPiece,
-    List(Vec<Key>),
+    List(Rc<ListKey>),
     /// Numbers that follow one another, however the list was written: the first, and how many.
     Run(i64, u64),
 }
@@ -86,10 +89,7 @@ impl Item {
             Self::Block(_) => return None,
             Self::Family => Key::Family,
             Self::AnyPiece => Key::AnyPiece,
-            Self::List(list) => match list.as_run() {
-                Some(first) => Key::Run(first, list.len()),
-                None => Key::List(list.iter().map(|member| member.key()).collect::<Option<_>>()?),
-            },
+            Self::List(list) => list.key()?,
         })
     }
 

@@ -1,10 +1,12 @@
 //! Constant lists. One that is searched again and again, such as a region, gets an index, and so serves as a set.
 
 use std::cell::{Cell, OnceCell};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
 use smallvec::SmallVec;
 
 use super::{Item, Key};
@@ -20,14 +22,30 @@ pub(crate) enum List {
     Items(Rc<Members>),
 }
 
+/// What takes a pass over all of them is kept, since every instance may ask it of the same region.
 #[derive(Debug, Default)]
 pub(crate) struct Members {
     items: Vec<Item>,
     makeup: OnceCell<Makeup>,
+    key: OnceCell<Option<Key>>,
+    pub(crate) name: OnceCell<Box<str>>,
     /// Many lists are built to be searched once, so an index waits for the second search.
     was_searched: Cell<bool>,
     /// One for each [`Match`].
     indexes: [OnceCell<Box<Index>>; 2],
+}
+
+/// The keys of a list's members. It is hashed in one step, and [`Rc`] finds it equal to itself in one.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct ListKey {
+    hash: u64,
+    pub(super) members: Vec<Key>,
+}
+
+impl Hash for ListKey {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.hash);
+    }
 }
 
 /// It is boxed where it is kept, since most lists are short and never get one.
@@ -101,13 +119,28 @@ impl List {
     }
 
     /// Its first member, if it is numbers that follow one another.
-    pub(crate) fn as_run(&self) -> Option<i64> {
+    fn as_run(&self) -> Option<i64> {
         let first = self.iter().next()?.constant_number()?;
         let Self::Items(members) = self else { return Some(first) };
         let follows = |(index, member): (usize, &Item)| {
             member.constant_number().is_some_and(|n| n.checked_sub(first) == Some(index as i64))
         };
         members.iter().enumerate().all(follows).then_some(first)
+    }
+
+    /// `None` if some member has none.
+    pub(crate) fn key(&self) -> Option<Key> {
+        let key = || {
+            if let Some(first) = self.as_run() {
+                return Some(Key::Run(first, self.len()));
+            }
+            let members: Vec<_> = self.iter().map(|member| member.key()).collect::<Option<_>>()?;
+            Some(Key::List(Rc::new(ListKey { hash: FixedState::default().hash_one(&members), members })))
+        };
+        match self {
+            Self::Range(..) => key(),
+            Self::Items(members) => members.key.get_or_init(key).clone(),
+        }
     }
 
     pub(crate) fn makeup(&self) -> Makeup {
@@ -126,6 +159,11 @@ impl List {
             let ends = members.iter().try_fold((i64::MAX, i64::MIN), widened);
             ends.map_or(Makeup::Mixed, |(least, most)| Makeup::Numbers(least, most))
         })
+    }
+
+    /// If not, its members are all places or all constant numbers, and need no look one by one.
+    pub(crate) fn is_mixed(&self) -> bool {
+        matches!(self.makeup(), Makeup::Mixed)
     }
 
     /// Where the members stand that match a key.

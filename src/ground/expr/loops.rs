@@ -319,7 +319,7 @@ impl<'w> Evaluator<'w> {
                     conditions.push(term.clone().has_value());
                 }
             }
-            Item::List(List::Items(members)) if !matches!(expr.form, Form::Name(_)) => {
+            Item::List(list @ List::Items(members)) if !matches!(expr.form, Form::Name(_)) && list.is_mixed() => {
                 self.spend(members.len() as u64, expr.span)?;
                 members.iter().try_for_each(|member| self.define(member, expr, conditions))?;
             }

@@ -4,11 +4,13 @@
 //! loop over `v` would evaluate it where an `if` rules it out, so instead its results are remembered.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use smallvec::SmallVec;
 
+use super::list::ListKey;
 use super::{Checker, Evaluator, Item, Key, Kind};
 use crate::ground::Res;
 use crate::model::{Range, Term};
@@ -29,9 +31,36 @@ type Occasion = (*const Expr, SmallVec<[Key; 3]>);
 #[derive(Default)]
 pub(super) struct Memo {
     results: HashMap<Occasion, Item>,
+    /// The lists in those occasions. Many may share one, and its parts count once.
+    lists: HashSet<Rc<ListKey>>,
     parts: u64,
     /// The ranges of large terms.
     ranges: RefCell<HashMap<Term, Range>>,
+}
+
+impl Memo {
+    fn remember(&mut self, occasion: Occasion, item: Item, steps: u64) {
+        if self.parts > MOST_PARTS {
+            self.results.clear();
+            self.lists.clear();
+            self.parts = 0;
+        }
+        for key in &occasion.1 {
+            if let Key::List(list) = key
+                && self.lists.insert(Rc::clone(list))
+            {
+                self.parts += list.members.len() as u64;
+            }
+        }
+        // It cannot have more parts of its own than it took steps.
+        self.parts += ENTRY_PARTS
+            + steps.min(match &item {
+                Item::Value(term) => term.size() as u64,
+                Item::List(list) => list.len().saturating_mul(4),
+                _ => 1,
+            });
+        self.results.insert(occasion, item);
+    }
 }
 
 /// Something that an expression uses.
@@ -80,8 +109,8 @@ impl Checker<'_> {
 impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn reused(&mut self, expr: &Expr, slots: &[usize]) -> Res<Item> {
-        // Comparing lists could take longer than the work that it saves.
-        if slots.iter().any(|&slot| matches!(self.locals[slot], Item::List(_))) {
+        // Comparing lists of lists could take longer than the work that it saves.
+        if slots.iter().any(|&slot| matches!(&self.locals[slot], Item::List(list) if list.is_mixed())) {
             return self.item(expr);
         }
         let Some(keys) = slots.iter().map(|&slot| self.locals[slot].key()).collect() else { return self.item(expr) };
@@ -93,18 +122,7 @@ impl Evaluator<'_> {
         let item = self.item(expr)?;
         let steps = self.world.effort.spent() - before;
         if steps >= LEAST_STEPS || matches!(&item, Item::Value(term) if term.size() > 1) {
-            if self.memo.parts > MOST_PARTS {
-                self.memo.results.clear();
-                self.memo.parts = 0;
-            }
-            // It cannot have more parts of its own than it took steps.
-            self.memo.parts += ENTRY_PARTS
-                + steps.min(match &item {
-                    Item::Value(term) => term.size() as u64,
-                    Item::List(list) => list.len().saturating_mul(4),
-                    _ => 1,
-                });
-            self.memo.results.insert(occasion, item.clone());
+            self.memo.remember(occasion, item.clone(), steps);
         }
         Ok(item)
     }

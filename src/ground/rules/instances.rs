@@ -10,6 +10,9 @@ use crate::ground::{Res, Stop};
 use crate::model::{CallId, EntryId, Instance, Phrase, Term, Value};
 use crate::syntax::{Clause, Expr, Words};
 
+/// Naming so many members takes more steps than the rest of an ordinary instance.
+const LONG_LIST: u64 = 100;
+
 /// Calls, each as its rule and its arguments. One with an argument that has no value has `None`.
 pub(super) type Called = IndexSet<(EntryId, Option<Vec<Key>>), foldhash::fast::RandomState>;
 
@@ -85,7 +88,7 @@ impl Body {
         for (place, choice) in evaluator.choices().enumerate() {
             instance.block_args |= u64::from(matches!(choice, Item::Block(_))) << place;
             words.push(' ');
-            words.push_str(&world.item_name(choice, self.key)?);
+            words.push_str(&world.item_name(choice, self.key).map_err(|stop| with_naming_help(stop, choice))?);
         }
         for &place in &evaluator.matched {
             words.push(' ');
@@ -125,6 +128,21 @@ impl Checked<'_> {
     }
 }
 
+/// Where the steps run out on naming a long list, says how to keep it out of the names.
+fn with_naming_help(stop: Stop, choice: &Item) -> Stop {
+    match (stop, choice) {
+        (Stop::Error(mistake), Item::List(list)) if mistake.code == Code::Limit && list.len() >= LONG_LIST => {
+            let help = format!(
+                "each instance's name spells out its `for` values, and one is a list of {}; \
+                choose that with `let`, as in `for n in 0..1 let ground = [mud, ice][n]`",
+                list.len()
+            );
+            mistake.help(help).into()
+        }
+        (stop, _) => stop,
+    }
+}
+
 fn cost(evaluator: &mut Evaluator, amount: &Expr, span: Span) -> Res<Term> {
     let term = evaluator.number(amount)?;
     if let Term::Const(Value::Number(0..)) = term {
@@ -158,7 +176,7 @@ fn must_be_constant(evaluator: &Evaluator, argument: &Item, expr: &Expr) -> Res<
             let help = "pass the cells, and read them in the rule; or try each value: `for v in x.values if x == v`";
             Err(Mistake::new(Code::NotConstant, expr.span, message).help(help).into())
         }
-        Item::List(List::Items(members)) => {
+        Item::List(list @ List::Items(members)) if list.is_mixed() => {
             members.iter().try_for_each(|member| must_be_constant(evaluator, member, expr))
         }
         _ => Ok(()),
